@@ -1,0 +1,5 @@
+"""`python -m draftdeck`."""
+
+from draftdeck.cli import main
+
+main()

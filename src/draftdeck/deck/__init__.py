@@ -1,0 +1,1 @@
+"""The deck model, with its Markdown and JSON forms."""

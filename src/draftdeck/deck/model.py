@@ -1,0 +1,134 @@
+"""The deck model. Fields typed `Rich` hold inline Markdown; read them with `spans` or `plain`."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+type Rich = str
+
+ChartKind = Literal["column", "bar", "line", "area", "pie", "doughnut", "stacked-column", "stacked-bar", "scatter"]
+DiagramKind = Literal["kpi", "steps", "timeline", "cards", "compare", "matrix", "agenda"]
+Alignment = Literal["left", "center", "right"]
+
+
+class _Node(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Paragraph(_Node):
+    """Running text, or a subheading within a slide."""
+
+    type: Literal["paragraph"] = "paragraph"
+    text: Rich
+    heading: bool = False
+
+
+class Item(_Node):
+    """One line of a list. `number` is set where the list is numbered."""
+
+    text: Rich
+    level: int = Field(default=0, ge=0, le=8)
+    number: int | None = None
+
+
+class Bullets(_Node):
+    """A list, with nested items flattened to levels."""
+
+    type: Literal["bullets"] = "bullets"
+    items: list[Item]
+
+
+class Table(_Node):
+    """Every row is as long as the header. A column with no alignment is aligned by its content."""
+
+    type: Literal["table"] = "table"
+    header: list[Rich]
+    rows: list[list[Rich]]
+    align: list[Alignment | None] = []
+
+
+class Chart(_Node):
+    """Categories in the first column and a series in each other one, as typed: `1,200億円`, `△35`, `N/A`."""
+
+    type: Literal["chart"] = "chart"
+    kind: ChartKind = "column"
+    header: list[Rich]
+    rows: list[list[Rich]]
+
+
+class Entry(_Node):
+    """One tile, step, card, side or quadrant. On a KPI tile the label is the figure."""
+
+    label: Rich
+    details: list[Rich] = []
+
+
+class Diagram(_Node):
+    """A list drawn as shapes."""
+
+    type: Literal["diagram"] = "diagram"
+    kind: DiagramKind
+    entries: list[Entry]
+
+
+class Quote(_Node):
+    """A quotation."""
+
+    type: Literal["quote"] = "quote"
+    text: Rich
+    author: Rich = ""
+
+
+class Code(_Node):
+    """Literal text in a monospaced font."""
+
+    type: Literal["code"] = "code"
+    text: str
+    language: str = ""
+
+
+class Image(_Node):
+    """A picture, named as an upload or by its path below the deck's folder."""
+
+    type: Literal["image"] = "image"
+    path: str
+    alt: str = ""
+
+
+type Content = Annotated[
+    Paragraph | Bullets | Table | Chart | Diagram | Quote | Code | Image, Field(discriminator="type")
+]
+
+
+class Columns(_Node):
+    """Content side by side."""
+
+    type: Literal["columns"] = "columns"
+    columns: list[list[Content]]
+
+
+type Block = Annotated[
+    Paragraph | Bullets | Table | Chart | Diagram | Quote | Code | Image | Columns, Field(discriminator="type")
+]
+
+
+class Slide(_Node):
+    """A content slide or a section divider. Notes are plain text."""
+
+    title: Rich = ""
+    kind: Literal["content", "section"] = "content"
+    blocks: list[Block] = []
+    notes: str = ""
+
+
+class Deck(_Node):
+    """A deck has a cover, which is not among `slides`, if it has a title. `notes` are the cover's."""
+
+    title: Rich = ""
+    subtitle: Rich = ""
+    author: str = ""
+    date: str = ""
+    lang: str = ""
+    footer: str = ""
+    notes: str = ""
+    slides: list[Slide] = []

@@ -1,0 +1,1 @@
+"""Profiles, commands and supervision of the model server."""

@@ -1,0 +1,1 @@
+"""Relays model calls and records them."""

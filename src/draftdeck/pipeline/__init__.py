@@ -1,0 +1,1 @@
+"""Read, write, render and report."""

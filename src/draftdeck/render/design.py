@@ -1,0 +1,30 @@
+"""How a deck should look, and what comes of rendering it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+type ImageLoader = Callable[[str], bytes]
+"""Returns the image that a deck names, or raises `DraftDeckError` with the reason."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """A company template or one of our themes. `theme`, `accent` and `logo` apply only without a template."""
+
+    template: bytes | None = field(default=None, repr=False)
+    theme: str | None = None
+    """`light` (the default), `dark` or `business`."""
+    accent: str | None = None
+    """A colour as `#RRGGBB`."""
+    logo: bytes | None = field(default=None, repr=False)
+    layouts: Mapping[str, str] = field(default_factory=dict)
+    """Overrides of the layouts chosen: a role to a layout's name or number."""
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """A PowerPoint file. `slides` counts the cover and continuation slides."""
+
+    pptx: bytes = field(repr=False)
+    slides: int
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Ownership of the engine and its gateway."""

@@ -1,0 +1,1 @@
+"""Documents to passages, tables and pictures."""

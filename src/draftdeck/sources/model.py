@@ -1,0 +1,56 @@
+"""What a reader makes of a file: plain text, tables and pictures in reading order."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something stands in its file."""
+
+    file: str
+    headings: tuple[str, ...] = ()
+    """The headings above it, outermost first, without the document's title. A sheet's name is a heading."""
+    page: int | None = None
+    """The page of a PDF or the slide of a deck, from 1."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One paragraph or list item, as plain text."""
+
+    place: Place
+    text: str
+    is_list_item: bool = False
+
+
+@dataclass(frozen=True)
+class SourceTable:
+    """Cells as plain text; every row is as long as the header. Figures are spelled as `parse_figure` reads them."""
+
+    place: Place
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An embedded PNG, JPEG or GIF. Its name is safe as a file name, and the same only for the same bytes."""
+
+    place: Place
+    name: str
+    data: bytes = field(repr=False)
+    alt: str = ""
+
+
+type Part = Passage | SourceTable | Picture
+
+
+@dataclass(frozen=True)
+class Document:
+    """One file's content. The title is empty where the file has none."""
+
+    name: str
+    title: str
+    parts: tuple[Part, ...]
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Decoding, cleaning and reading text, for decks and sources alike."""

@@ -1,0 +1,1 @@
+"""Measuring settings and choosing the fastest."""

@@ -1,0 +1,1 @@
+"""Documents or a topic to a deck."""

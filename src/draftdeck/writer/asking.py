@@ -1,0 +1,75 @@
+"""The one thing that the writer needs from outside: a function that asks a model."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from draftdeck.errors import CancelledError, DraftDeckError
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a deck has come. `done` and `total` count the stage's own steps."""
+
+    stage: Literal["reading", "outline", "slides", "rendering"]
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True)
+class Control:
+    """At `deadline`, on the monotonic clock, the writer returns what it has; `cancel` makes it raise."""
+
+    deadline: float | None = None
+    cancel: threading.Event = field(default_factory=threading.Event)
+    on_progress: Callable[[Progress], None] = lambda _: None
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+
+    @property
+    def should_stop(self) -> bool:
+        return self.cancel.is_set() or self.seconds_left == 0
+
+    def raise_if_cancelled(self) -> None:
+        if self.cancel.is_set():
+            raise CancelledError("Cancelled.")
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """One call, with thinking off. Whoever streams the reply should give up once `control.should_stop`."""
+
+    messages: tuple[Message, ...]
+    schema: Mapping[str, Any] | None
+    max_tokens: int
+    temperature: float = 0.0
+    control: Control = field(default_factory=Control)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    cut_off: bool = False
+
+
+class ModelError(DraftDeckError):
+    """One call failed; others may still succeed."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """`ask` is called from up to `parallel` threads at once, and raises `ModelError` when a call fails."""
+
+    ask: Callable[[Request], Reply]
+    context_tokens: int = 4096
+    parallel: int = 8
