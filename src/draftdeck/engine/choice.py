@@ -1,0 +1,92 @@
+"""What a user may choose about the engine. Whatever is left out comes from the tuner, the profile or the hardware."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+
+from draftdeck.errors import DraftDeckError
+
+Method = Literal["dspark", "dflash", "mtp", "eagle3", "draft-model", "ngram", "none"]
+METHODS: tuple[Method, ...] = get_args(Method)
+Quantization = Literal["Q8_0", "Q4_0", "F16"]
+DepthSchedule = tuple[tuple[PositiveInt, PositiveInt, PositiveInt], ...]
+
+# These mean something only together with the method that they were chosen for.
+DRAFTING_FIELDS = frozenset({"method", "drafter", "depth", "confidence", "depth_schedule", "adaptive_verification"})
+
+
+class EngineError(DraftDeckError):
+    """The engine cannot be started, reached or changed as asked."""
+
+
+class EngineChoice(BaseModel):
+    """Every field is optional; None leaves it to be resolved."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    profile: str | None = None
+    url: str | None = None
+    """An OpenAI base URL to attach to, instead of launching anything."""
+    model: str | None = None
+    """A checkpoint folder, a GGUF file or a hub name, in place of the profile's. With `url`, a served name."""
+    quantization: Quantization | None = None
+    """The form that a safetensors checkpoint is converted to for llama.cpp."""
+
+    method: Method | None = None
+    drafter: str | None = None
+    depth: Annotated[int, Field(ge=1, le=64)] | None = None
+    confidence: Annotated[float, Field(ge=0, le=1)] | None = None
+    """llama.cpp stops a draft at a token less likely than this."""
+    depth_schedule: DepthSchedule | None = None
+    """vLLM's depth by batch size: (smallest batch, largest batch, depth) for each range."""
+    adaptive_verification: bool | None = None
+
+    context: Annotated[int, Field(ge=256)] | None = None
+    """Tokens for each request."""
+    slots: PositiveInt | None = None
+    """Requests that the engine runs at once."""
+    parallel: PositiveInt | None = None
+    """Slides that the writer asks for at once. Changing it needs no restart."""
+    memory_fraction: Annotated[float, Field(gt=0, le=1)] | None = None
+    threads: PositiveInt | None = None
+
+    program: str | None = None
+    """The user's own `vllm` or `llama-server`."""
+    container: bool | None = None
+    image: str | None = None
+    engine_version: str | None = None
+    """The vLLM version to write the command for, instead of the detected one."""
+    extra_flags: tuple[str, ...] | None = None
+    """Added to the engine's command. The embedded engine takes `name=value`, for llama.cpp's `CommonParams`."""
+
+    @classmethod
+    def checked(cls, **values: Any) -> Self:
+        """A choice from a user's values, or an `EngineError` that names the wrong one."""
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            raise EngineError(f"Cannot use this engine setting: {first_fault(error)}") from None
+
+    def given(self) -> dict[str, Any]:
+        """The fields that are not None."""
+        return self.model_dump(exclude_none=True)
+
+    def updated(self, change: "EngineChoice") -> "EngineChoice":
+        """This choice with `change` laid over it.
+
+        Another profile or URL starts afresh. Naming a method drops the earlier depth, confidence and schedule,
+        and the earlier drafter unless the method stays the same.
+        """
+        if change.profile not in (None, self.profile) or change.url not in (None, self.url):
+            return change
+        kept = self.given()
+        if change.method:
+            dropped = DRAFTING_FIELDS - {"drafter"} if change.method == self.method else DRAFTING_FIELDS
+            kept = {name: value for name, value in kept.items() if name not in dropped}
+        return EngineChoice(**kept | change.given())
+
+
+def first_fault(error: ValidationError) -> str:
+    """The first thing that pydantic refused, as a sentence."""
+    fault = error.errors()[0]
+    return f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.".removeprefix(": ")
