@@ -1,0 +1,142 @@
+"""The colours and sizes that suit one slide, and the measuring of text in them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from draftdeck.deck import Span, spans
+from draftdeck.deck.model import Alignment, Rich
+from draftdeck.render import metrics
+from draftdeck.render.colours import TEXT_CONTRAST, Colour, Rgb, contrast, is_dark
+
+SMALLEST = 12.0
+
+
+@dataclass(frozen=True)
+class Para:
+    """A paragraph to measure or draw. Sizes are in points; with no colour it has the slide's text colour."""
+
+    text: Rich | tuple[Span, ...]
+    size: float
+    colour: Colour | None = None
+    bold: bool = False
+    align: Alignment = "left"
+    bullet: bool = False
+    before: float = 0
+    """Space above it, unless it is the first."""
+
+    @cached_property
+    def spans(self) -> tuple[Span, ...]:
+        return tuple(spans(self.text)) if isinstance(self.text, str) else self.text
+
+    @property
+    def indent(self) -> float:
+        return self.size if self.bullet else 0
+
+
+@dataclass(frozen=True)
+class Style:
+    """What content needs to look at home on one layout."""
+
+    ground: Rgb
+    """The colour behind the content."""
+    scheme: tuple[Colour, ...]
+    """The theme's `tx1`, `bg1`, `tx2`, `bg2`, six accents and `hlink`."""
+    scale: float
+    """1 on a slide of 960 by 540 points. Multiply gaps and paddings by it."""
+    stretch: float
+    """The width of the body font beside Arial's."""
+    lang: str = "en-US"
+    east_asian: str = ""
+    """The font for Japanese text, where the theme names none."""
+
+    @property
+    def least(self) -> float:
+        """No text may be smaller."""
+        return self.points(SMALLEST)
+
+    @property
+    def size(self) -> float:
+        """A comfortable size for body text."""
+        return self.points(18)
+
+    def points(self, size: float) -> float:
+        """A font size meant for a slide of 960 by 540 points, for this slide."""
+        return max(SMALLEST, float(round(size * self.scale)))
+
+    def sizes(self, largest: float) -> list[float]:
+        """The sizes to try in turn: from `points(largest)` down to `least`."""
+        steps = [size for size in range(int(largest), int(SMALLEST) - 1, -1) if size <= 16 or size % 2 == 0]
+        return sorted({self.points(size) for size in (largest, *steps)}, reverse=True)
+
+    @cached_property
+    def text(self) -> Colour:
+        return self._ink(self.ground)
+
+    @cached_property
+    def muted(self) -> Colour:
+        """For secondary text. Readable on the slide and on `surface`."""
+        return self.text.shifted(-0.25 if is_dark(self.ground) else 0.3).readable_on(self.surface.rgb, 5.5)
+
+    @cached_property
+    def series(self) -> tuple[Colour, ...]:
+        """The six accents, each visible on the slide, those that stand out by themselves first."""
+        accents = sorted(self.scheme[4:10], key=lambda colour: contrast(colour.rgb, self.ground) < 1.6)
+        return tuple(colour.readable_on(self.ground, 1.6) for colour in accents)
+
+    @cached_property
+    def accent(self) -> Colour:
+        """For fills and lines; write on it in `on(accent)`."""
+        return self.series[0].readable_on(self.ground)
+
+    @cached_property
+    def accent_text(self) -> Colour:
+        """The accent for text. Readable on the slide, on `surface` and on `tint(accent)`."""
+        return self.accent.readable_on(self.surface.rgb).readable_on(self.tint(self.accent).rgb)
+
+    @cached_property
+    def surface(self) -> Colour:
+        """The quiet fill of a card or a band."""
+        return self._paper.shifted(0.09 if is_dark(self.ground) else -0.04)
+
+    @cached_property
+    def rule(self) -> Colour:
+        """For hairlines and grid lines."""
+        return self._paper.shifted(0.24 if is_dark(self.ground) else -0.16)
+
+    def tint(self, colour: Colour) -> Colour:
+        """A faint version of an accent, as a fill on which `text` stays readable."""
+        return colour.shifted(-0.7 if is_dark(self.ground) else 0.88)
+
+    def on(self, fill: Colour) -> Colour:
+        """The colour for text on this fill."""
+        return self._ink(fill.rgb)
+
+    def width(self, para: Para) -> float:
+        """The width that the paragraph needs so as not to wrap."""
+        return para.indent + para.size * metrics.text_ems(para.spans, para.bold, self.stretch)
+
+    def word_width(self, para: Para) -> float:
+        """The width that it needs so that no word is cut."""
+        return para.indent + para.size * metrics.word_ems(para.spans, para.bold, self.stretch)
+
+    def lines(self, para: Para, width: float) -> int:
+        return metrics.count_lines(para.spans, para.bold, self.stretch, (width - para.indent) / para.size + 1e-6)
+
+    def height(self, paras: Sequence[Para], width: float) -> float:
+        """The height of the paragraphs, wrapped at this width. Insets are the caller's to take off."""
+        text = sum(self.lines(para, width) * para.size * metrics.LINE_PITCH for para in paras)
+        return text + sum(para.before for para in paras[1:])
+
+    @cached_property
+    def _paper(self) -> Colour:
+        return min(self.scheme[:10], key=lambda colour: _distance(colour.rgb, self.ground))
+
+    def _ink(self, ground: Rgb) -> Colour:
+        best = max(self.scheme[:2], key=lambda colour: contrast(colour.rgb, ground))
+        readable = (colour for colour in self.scheme[:2] if contrast(colour.rgb, ground) >= TEXT_CONTRAST)
+        return next(readable, best.readable_on(ground))
+
+
+def _distance(one: Iterable[float], other: Iterable[float]) -> float:
+    return sum((a - b) ** 2 for a, b in zip(one, other, strict=True))
