@@ -1,1 +1,17 @@
-"""Measuring settings and choosing the fastest."""
+"""Measures seconds per deck, and finds the engine setting that takes the fewest."""
+
+from draftdeck.tuning.results import BenchResult, CurvePoint, PromptResult, Trial, TuneResult
+from draftdeck.tuning.saved import Baseline, baseline, latest_tuning
+from draftdeck.tuning.setting import Setting
+
+__all__ = [
+    "Baseline",
+    "BenchResult",
+    "CurvePoint",
+    "PromptResult",
+    "Setting",
+    "Trial",
+    "TuneResult",
+    "baseline",
+    "latest_tuning",
+]

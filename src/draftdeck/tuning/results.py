@@ -1,0 +1,163 @@
+"""The results of `bench` and `tune`, in the form in which they are printed as JSON and saved."""
+
+import platform
+import shlex
+import sys
+from datetime import UTC, datetime
+from typing import Any, Literal, Self
+
+from pydantic import computed_field
+
+from draftdeck import __version__
+from draftdeck.engine import EngineRun
+from draftdeck.tuning.samples import Sample, Summary, sound
+from draftdeck.tuning.setting import Record, Setting
+
+ArmName = Literal["a", "b", "c", "d"]
+
+
+class Provenance(Record):
+    """What it takes to repeat a measurement."""
+
+    measured_at: datetime
+    command: str
+    hardware: str | None
+    system: str
+    versions: dict[str, str | None]
+    profile: str | None
+    model: str
+    engine_command: str | None
+
+    @classmethod
+    def of(cls, run: EngineRun) -> Self:
+        return cls(
+            measured_at=datetime.now(UTC),
+            command=shlex.join(["draftdeck", *sys.argv[1:]]),
+            hardware=run.hardware,
+            system=platform.platform(),
+            versions={"draftdeck": __version__, "python": platform.python_version(), run.engine: run.version},
+            profile=run.profile,
+            model=run.model,
+            engine_command=run.command,
+        )
+
+
+class Result(Record):
+    """`format` rises only when an earlier release could no longer read the file."""
+
+    format: Literal[1] = 1
+    kind: str
+    provenance: Provenance
+
+
+class Measured(Record):
+    """The samples of one setting."""
+
+    setting: Setting
+    samples: tuple[Sample, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def summary(self) -> Summary | None:
+        """Leaves out the samples that have a flaw."""
+        return Summary.of(sound(self.samples))
+
+
+class Arm(Measured):
+    """One way to make a deck."""
+
+    description: str
+
+
+class Comparison(Record):
+    """One call without drafting, against the faster arm of our writer."""
+
+    speedup: float | None = None
+    fastest: ArmName | None = None
+    shortfalls: tuple[str, ...] = ()
+    """How the faster decks are the lesser ones. The speed-up is like for like only where there is none."""
+
+
+class BenchResult(Result, Comparison):
+    """The four arms. An attached engine gives only the two that it can run as it is."""
+
+    kind: Literal["bench"] = "bench"
+    arms: dict[ArmName, Arm]
+    documents: dict[str, Comparison]
+    slides: int
+    rounds: int
+    notes: tuple[str, ...] = ()
+
+
+class Answers(Measured):
+    """One setting's answers to the plain prompt."""
+
+    texts: tuple[str, ...]
+
+
+class Difference(Record):
+    """Where two answers part, counted from 1, and how each goes on from there."""
+
+    character: int
+    line: int
+    before: str
+    plain: str
+    drafted: str
+
+
+class PromptResult(Result):
+    """One greedy answer with and without the drafter. `speedup` compares the speeds of decoding."""
+
+    kind: Literal["prompt"] = "prompt"
+    prompt: str
+    max_tokens: int
+    plain: Answers
+    drafted: Answers
+    speedup: float | None
+    identical: bool
+    first_difference: Difference | None
+    notes: tuple[str, ...] = ()
+
+
+class Trial(Measured):
+    """One candidate of a tuning, which is run once on every document in each pass."""
+
+    passes: int = 0
+    predicted_seconds: float | None = None
+    """What the deep run foretold, before this was measured."""
+    error: str | None = None
+    """Why it could not be started or timed."""
+
+
+class CurvePoint(Record):
+    """Seconds per deck at one depth of a method. Depth 0 is no drafting."""
+
+    method: str
+    depth: int
+    measured_seconds: float | None = None
+    predicted_seconds: float | None = None
+    tokens_per_step: float | None = None
+    recommended: bool = False
+
+
+class TuneResult(Result):
+    """A tuning, which is saved after every trial. Only one that is complete or out of time has a winner."""
+
+    kind: Literal["tune"] = "tune"
+    status: Literal["unfinished", "out-of-time", "complete"] = "unfinished"
+    fingerprint: str
+    """Stands for the machine, model and workload: a tuning is resumed only where it is the same."""
+    start: Setting
+    trials: tuple[Trial, ...] = ()
+    curve: tuple[CurvePoint, ...] = ()
+    winner: Setting | None = None
+    tied: tuple[Setting, ...] = ()
+    """The other settings that the measurements cannot tell from the fastest."""
+    speedup: float | None = None
+    """No drafting, over the winner."""
+    prediction_error: float | None = None
+    """The largest miss of a prediction that was checked, as a share of the measured time."""
+    verdict: str = ""
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
