@@ -66,6 +66,8 @@ class Summary(Record):
     tokens_per_second: float | None
     stream_tokens_per_second: float | None
     prompt_tokens_per_second: float | None
+    streams: float | None
+    """How many calls the engine worked on at once, on average."""
     prompt_tokens: float | None
     completion_tokens: float | None
     acceptance: float | None
@@ -83,7 +85,7 @@ class Summary(Record):
         accepted_per_step = ratio(counts.accepted_tokens, counts.draft_steps)
         engine_share = ratio(counts.engine_seconds, sum(sample.seconds for sample in samples))
         read_tokens = None if counts.prompt_tokens is None else counts.prompt_tokens - (counts.cached_tokens or 0)
-        quality = _mean_quality(samples)
+        quality = mean_quality(samples)
         return cls(
             runs=len(samples),
             seconds_per_deck=mean_seconds(samples),
@@ -91,6 +93,7 @@ class Summary(Record):
             tokens_per_second=ratio(counts.completion_tokens, counts.engine_seconds),
             stream_tokens_per_second=counts.stream_tokens_per_second,
             prompt_tokens_per_second=ratio(read_tokens, counts.prompt_seconds),
+            streams=ratio(call_seconds(counts), counts.engine_seconds),
             prompt_tokens=ratio(counts.prompt_tokens, len(samples)),
             completion_tokens=ratio(counts.completion_tokens, len(samples)),
             acceptance=ratio(counts.accepted_tokens, counts.drafted_tokens),
@@ -111,6 +114,22 @@ def sound(samples: Iterable[Sample]) -> list[Sample]:
 
 def mean_seconds(samples: Sequence[Sample]) -> float:
     return _mean(samples, lambda sample: sample.seconds)
+
+
+def call_seconds(counts: Counts) -> float | None:
+    return (counts.prompt_seconds or 0) + counts.decode_seconds if counts.decode_seconds else None
+
+
+def paired(first: Iterable[Sample], second: Iterable[Sample]) -> tuple[list[Sample], list[Sample]]:
+    """The sound samples of the documents that both sides have sound samples of."""
+    first, second = sound(first), sound(second)
+    shared = {sample.document for sample in first} & {sample.document for sample in second}
+    return [each for each in first if each.document in shared], [each for each in second if each.document in shared]
+
+
+def speedup(before: Iterable[Sample], after: Iterable[Sample]) -> float | None:
+    before, after = paired(before, after)
+    return mean_seconds(before) / mean_seconds(after) if before else None
 
 
 def spread(groups: Iterable[Sequence[Sample]]) -> float | None:
@@ -157,7 +176,7 @@ def _mean(samples: Sequence[Sample], value: Callable[[Sample], float]) -> float:
     return fmean(fmean(map(value, same)) for same in _by_document(samples))
 
 
-def _mean_quality(samples: Sequence[Sample]) -> Quality | None:
+def mean_quality(samples: Sequence[Sample]) -> Quality | None:
     decks = [sample for sample in samples if sample.quality]
 
     def mean_of(name: str) -> float:

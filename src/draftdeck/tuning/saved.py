@@ -1,6 +1,6 @@
 """Results as files in the data folder, and what the dashboard reads from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from draftdeck.settings import Settings
 from draftdeck.tuning.results import BenchResult, Measured, PromptResult, Result, TuneResult
+from draftdeck.tuning.samples import Summary, speedup
 
 type AnyResult = BenchResult | PromptResult | TuneResult
 
@@ -23,11 +24,9 @@ class Baseline:
     """A model's latest measured speeds without drafting. What was never measured is None."""
 
     measured_at: datetime
-    seconds_per_deck: float | None
-    """With our writer."""
-    stream_tokens_per_second: float | None
-    """Each stream of our writer, whose slides are written side by side."""
-    single_stream_tokens_per_second: float | None
+    writer: Summary | None
+    """Our writer, whose slides are written side by side."""
+    single: Summary | None
     """One call with the engine to itself."""
 
 
@@ -63,27 +62,38 @@ def latest_tuning(model: str | None = None) -> TuneResult | None:
 
 def baseline(model: str) -> Baseline | None:
     """`model` is `EngineRun.model`. Returns None if neither `bench` nor `tune` has run it without drafting."""
-    found = [(result.provenance.measured_at, *_without_drafting(result)) for result in saved_results(model)]
-    found = [(at, writer, single) for at, writer, single in found if writer or single]
-    if not found:
-        return None
-    writer = next((writer.summary for _, writer, _ in found if writer), None)
-    single = next((single.summary for _, _, single in found if single), None)
-    return Baseline(
-        measured_at=found[0][0],
-        seconds_per_deck=writer.seconds_per_deck if writer else None,
-        stream_tokens_per_second=writer.stream_tokens_per_second if writer else None,
-        single_stream_tokens_per_second=single.stream_tokens_per_second if single else None,
-    )
+    measured_at = writer = single = None
+    for result in saved_results(model):
+        writer = writer or _first_plain(_writer_runs(result))
+        single = single or _first_plain(_single_calls(result))
+        if writer or single:
+            measured_at = measured_at or result.provenance.measured_at
+    return Baseline(measured_at, writer, single) if measured_at else None
 
 
-def _without_drafting(result: AnyResult) -> list[Measured | None]:
-    """The writer's decks and the single calls, where the result has sound ones."""
-    pair: list[Measured | None]
+def drafting_speedup(model: str, method: str, depth: int | None) -> float | None:
+    """Seconds per deck without drafting over those with this setting, from the newest result that has both."""
+    for result in saved_results(model):
+        runs = _writer_runs(result)
+        matches = (run for run in runs if (run.setting.method, run.setting.depth) == (method, depth))
+        drafted = next((run for run in matches if run.summary), None)
+        plain = next((run for run in runs if not run.setting.drafts), None)
+        if drafted and plain and (gain := speedup(plain.samples, drafted.samples)):
+            return gain
+    return None
+
+
+def _writer_runs(result: AnyResult) -> Sequence[Measured]:
     if isinstance(result, BenchResult):
-        pair = [result.arms.get("c"), result.arms.get("a")]
-    elif isinstance(result, PromptResult):
-        pair = [None, result.plain]
-    else:
-        pair = [next((trial for trial in result.trials if not trial.setting.drafts), None), None]
-    return [each if each and each.summary else None for each in pair]
+        return [arm for name, arm in result.arms.items() if name in "cd"]
+    return result.trials if isinstance(result, TuneResult) else ()
+
+
+def _single_calls(result: AnyResult) -> Sequence[Measured]:
+    if isinstance(result, BenchResult):
+        return [arm for name, arm in result.arms.items() if name in "ab"]
+    return (result.plain,) if isinstance(result, PromptResult) else ()
+
+
+def _first_plain(runs: Sequence[Measured]) -> Summary | None:
+    return next((run.summary for run in runs if not run.setting.drafts), None)
