@@ -20,3 +20,12 @@ class Settings(BaseSettings):
 
     api_key: SecretStr | None = None
     """The key of the server that `--url` names."""
+
+    database_url: SecretStr | None = None
+    """A PostgreSQL or SQLite URL for the job store, in place of the file in `home`."""
+
+    job_idle_seconds: float = Field(default=60, gt=0)
+    """How long after its last call a job that sent no render report counts as ended."""
+
+    retention_days: float | None = Field(default=None, gt=0)
+    """The gateway deletes older jobs. Unset, it keeps them all."""

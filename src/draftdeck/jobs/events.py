@@ -125,6 +125,12 @@ class StillRunning(JobEvent):
 
 
 @dataclass(frozen=True)
+class GatewayClosed(JobEvent):
+    def apply(self, job: Job) -> None:
+        end_unreported(job)
+
+
+@dataclass(frozen=True)
 class Reported(JobEvent):
     """A render report, which ends the job."""
 
@@ -152,13 +158,14 @@ class Reported(JobEvent):
 
 def end_unreported(job: Job) -> None:
     """Ends a job that sent no render report, by how its calls went."""
-    if job.running_calls:
-        job.status, job.running_calls, job.busy_since = Status.INTERRUPTED, 0, None
-    elif job.status is Status.RUNNING:
-        if job.calls > job.failed_calls + job.cancelled_calls:
+    if job.status is Status.RUNNING:
+        if job.running_calls:
+            job.status = Status.INTERRUPTED
+        elif job.calls > job.failed_calls + job.cancelled_calls:
             job.status = Status.DONE
         else:
             job.status = Status.FAILED if job.failed_calls else Status.CANCELLED
+    job.running_calls, job.busy_since = 0, None
 
 
 def _choose_drafting(job: Job) -> None:

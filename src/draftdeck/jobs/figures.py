@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from draftdeck.jobs.tables import EngineRun, Job
+from draftdeck.jobs.tables import Job, Run
 
 
-def job_figures(job: Job, run: EngineRun | None = None) -> dict[str, Any]:
+def job_figures(job: Job, run: Run | None = None) -> dict[str, Any]:
     """The JSON form of a job. Rates are sums divided by sums, and None where either is unknown."""
     accepted_per_step = _ratio(job.accepted_tokens, job.draft_steps)
     return {

@@ -39,7 +39,7 @@ def _json() -> Any:
     return Field(default=None, sa_column=Column(JSON(none_as_null=True)))
 
 
-class EngineRun(SQLModel, table=True):
+class Run(SQLModel, table=True):
     """One start of an engine, or one attachment to a running one."""
 
     __tablename__ = "engine_run"
@@ -94,7 +94,7 @@ class Job(Measured, table=True):
     """The run that served its latest call."""
 
     calls: int = 0
-    running_calls: int = 0
+    running_calls: int = Field(default=0, index=True)
     failed_calls: int = 0
     cut_off_calls: int = 0
     cancelled_calls: int = 0
