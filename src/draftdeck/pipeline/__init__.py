@@ -1,1 +1,46 @@
-"""Read, write, render and report."""
+"""Read, write, render and report: DraftDeck as a library."""
+
+from draftdeck.pipeline.decks import (
+    Brief,
+    Outcome,
+    Plan,
+    Upload,
+    make_deck,
+    plan_deck,
+    read_sources,
+    render_text,
+    revise_deck,
+)
+from draftdeck.pipeline.reporting import Gateway
+from draftdeck.protocol import JOB_HEADER, base_url, job_header, new_job_id
+from draftdeck.render import THEMES, Design, ImageLoader, folder_images, uploaded_images
+from draftdeck.writer import Control, Message, Model, ModelError, Progress, Reply, Request
+
+__all__ = [
+    "JOB_HEADER",
+    "THEMES",
+    "Brief",
+    "Control",
+    "Design",
+    "Gateway",
+    "ImageLoader",
+    "Message",
+    "Model",
+    "ModelError",
+    "Outcome",
+    "Plan",
+    "Progress",
+    "Reply",
+    "Request",
+    "Upload",
+    "base_url",
+    "folder_images",
+    "job_header",
+    "make_deck",
+    "new_job_id",
+    "plan_deck",
+    "read_sources",
+    "render_text",
+    "revise_deck",
+    "uploaded_images",
+]

@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from draftdeck.errors import CancelledError, DraftDeckError
 
+_SECONDS_BETWEEN_YIELDS = 0.05
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -25,6 +27,7 @@ class Control:
     deadline: float | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[[Progress], None] = lambda _: None
+    _next_yield: list[float] = field(default_factory=lambda: [0.0], init=False, repr=False, compare=False)
 
     @property
     def seconds_left(self) -> float | None:
@@ -37,6 +40,14 @@ class Control:
     def raise_if_cancelled(self) -> None:
         if self.cancel.is_set():
             raise CancelledError("Cancelled.")
+
+    def pause(self) -> None:
+        """Called often during long computations, so that they can be cancelled and do not starve a gevent process."""
+        self.raise_if_cancelled()
+        if time.monotonic() >= self._next_yield[0]:
+            # Gevent runs its timers only for a sleep above zero.
+            time.sleep(0.0001)
+            self._next_yield[0] = time.monotonic() + _SECONDS_BETWEEN_YIELDS
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,170 @@
+"""The one path from input to a PowerPoint file, for the command line, the Dify tools, the dashboard and `bench`."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from draftdeck.deck import Deck, parse_deck, replace_slide, to_markdown
+from draftdeck.errors import DraftDeckError
+from draftdeck.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
+from draftdeck.sources import Document, read_document
+from draftdeck.text import clean
+from draftdeck.writer import (
+    Control,
+    Model,
+    Progress,
+    language_tag,
+    outline_topic,
+    revise_cover,
+    revise_slide,
+    write_from_documents,
+    write_from_topic,
+)
+
+MOST_SLIDES_WRITTEN = 200
+_DEFAULT_DESIGN = Design()
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What to write. `slides` counts the cover; with no `language` the deck has that of its sources or topic."""
+
+    sources: Sequence[Upload] = ()
+    topic: str = ""
+    slides: int | None = None
+    language: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.sources and not self.topic.strip():
+            raise DraftDeckError("Give a source document or a topic.")
+        if self.slides is not None and not 2 <= self.slides <= MOST_SLIDES_WRITTEN:
+            raise DraftDeckError(f"Ask for 2 to {MOST_SLIDES_WRITTEN} slides, counting the cover, not {self.slides}.")
+        object.__setattr__(self, "topic", " ".join(clean(self.topic).split()))
+        object.__setattr__(self, "language", language_tag(self.language) if self.language.strip() else "")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished deck. The counts of who wrote the slides are None where no model was involved."""
+
+    deck: Deck
+    markdown: str
+    pptx: bytes = field(repr=False)
+    slides: int
+    warnings: tuple[str, ...]
+    render_seconds: float
+    images: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The sources' pictures that the Markdown names."""
+    model_slides: int | None = None
+    fallback_slides: int | None = None
+    source_slides: int | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The cover as Markdown, and for each slide a prompt that a model answers with that slide's Markdown."""
+
+    cover: str
+    slides: list[str]
+    warnings: tuple[str, ...]
+
+
+def read_sources(brief: Brief, control: Control | None = None) -> list[Document]:
+    """Reads a brief's files. A caller that must start an engine first can refuse bad ones before it does."""
+    control, documents = control or Control(), []
+    for done, upload in enumerate(brief.sources):
+        control.on_progress(Progress("reading", done, len(brief.sources)))
+        document = read_document(upload.data, upload.name, pause=control.pause)
+        if not document.parts:
+            raise DraftDeckError(f"{document.name} has no text to make slides from.")
+        documents.append(document)
+    return documents
+
+
+def make_deck(
+    brief: Brief,
+    model: Model,
+    design: Design = _DEFAULT_DESIGN,
+    control: Control | None = None,
+    documents: Sequence[Document] | None = None,
+) -> Outcome:
+    """Writes and renders a deck. `documents` are the brief's sources, if they have been read already."""
+    control, room = control or Control(), measure_room(design)
+    if documents := documents or read_sources(brief, control):
+        written = write_from_documents(documents, brief.topic, brief.slides, brief.language, model, room, control)
+    else:
+        written = write_from_topic(brief.topic, brief.slides, brief.language, model, room, control)
+    outcome = _render(
+        written.deck, to_markdown(written.deck), written.warnings, design, uploaded_images(written.images), control
+    )
+    return replace(
+        outcome,
+        images=written.images,
+        model_slides=written.authors.count("model"),
+        fallback_slides=written.authors.count("fallback"),
+        source_slides=written.authors.count("source"),
+    )
+
+
+def plan_deck(brief: Brief, model: Model, control: Control | None = None) -> Plan:
+    """Outlines a topic for a caller that has each slide written by itself."""
+    if brief.sources:
+        raise DraftDeckError("An outline is made from a topic. Write a whole deck from documents instead.")
+    outline = outline_topic(brief.topic, brief.slides, brief.language, model, control or Control())
+    prompts = [outline.markdown_prompt(index) for index in range(len(outline.slides))]
+    return Plan(to_markdown(outline.cover), prompts, tuple(outline.warnings))
+
+
+def render_text(
+    text: str | bytes,
+    design: Design = _DEFAULT_DESIGN,
+    images: ImageLoader | None = None,
+    control: Control | None = None,
+    name: str = "deck",
+) -> Outcome:
+    """Renders a deck given as Markdown or JSON."""
+    parsed = parse_deck(text, name)
+    return _render(parsed.deck, to_markdown(parsed.deck), parsed.warnings, design, images, control or Control())
+
+
+def revise_deck(
+    markdown: str,
+    slide: int,
+    instruction: str,
+    model: Model,
+    design: Design = _DEFAULT_DESIGN,
+    images: ImageLoader | None = None,
+    control: Control | None = None,
+) -> Outcome:
+    """Rewrites the slide that has this number in the rendered deck, and leaves the others as they are."""
+    control, deck = control or Control(), parse_deck(markdown).deck
+    if not (instruction := clean(instruction).strip()):
+        raise DraftDeckError("Say how the slide should change.")
+    origins = render_deck(deck, design, images, pause=control.pause).origins
+    if not 1 <= slide <= len(origins):
+        raise DraftDeckError(f"There is no slide {slide}: the deck has {len(origins)}, counting from 1.")
+    if (index := origins[slide - 1]) is None:
+        revised = to_markdown(revise_cover(deck, instruction, model, control))
+    else:
+        rewritten = revise_slide(deck.slides[index], instruction, model, measure_room(design), control)
+        revised = markdown if rewritten == deck.slides[index] else replace_slide(markdown, index, rewritten)
+    parsed = parse_deck(revised)
+    unchanged = ["The model left the slide as it was. Try a more specific instruction."] if parsed.deck == deck else []
+    outcome = _render(parsed.deck, revised, [*unchanged, *parsed.warnings], design, images, control)
+    return replace(outcome, model_slides=1, fallback_slides=0)
+
+
+def _render(
+    deck: Deck, markdown: str, warnings: Sequence[str], design: Design, images: ImageLoader | None, control: Control
+) -> Outcome:
+    control.on_progress(Progress("rendering"))
+    started = time.perf_counter()
+    rendered = render_deck(deck, design, images, pause=control.pause)
+    seconds = time.perf_counter() - started
+    return Outcome(deck, markdown, rendered.pptx, rendered.slides, (*warnings, *rendered.warnings), seconds)

@@ -1,0 +1,134 @@
+"""Checks what a model wrote against the passages that it was given."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from draftdeck.text import detect_language
+from draftdeck.writer.mentions import Mention, implied, is_vague, mentions, normalise
+from draftdeck.writer.names import invented_names
+from draftdeck.writer.wording import terms
+
+_DANGLING = re.compile(
+    r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|of|to|with|from|than|is|are|was|were|that|which)|[をがの])$"
+)
+_CLAUSE_END = re.compile(r",(?!\d)|[;、]| (?:and|but|while|whereas) ")
+_RISE = re.compile(r"\b(?:ros?e|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w\w*|climb\w+)\b|増|上が|上昇", re.IGNORECASE)
+_FALL = re.compile(r"\b(?:f[ae]ll\w*|decreas\w+|drop\w*|declin\w+|reduc\w+)\b|減|下が|低下|短縮", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"\b(?:not|no|never|cannot|unable|inability|without|lack\w*|fail\w*|miss\w*|short)\b|n['’]t|な[いか]|ず|未|不可",
+    re.IGNORECASE,
+)
+_NOT_PROSE = re.compile(r"[{}\ufffd]|</?think>|(.{2,}?)\1{3,}(?<![\d ,.0-])")
+_LEAST_SHARE_FROM_SOURCE = 0.4
+_SHARE_OF_A_REPEAT = 0.8
+_WIDE = ("ja", "zh", "ko")
+
+
+@dataclass(frozen=True)
+class _Clause:
+    text: str
+    terms: set[str]
+    figures: list[Mention]
+
+    @classmethod
+    def split(cls, sentence: str) -> list["_Clause"]:
+        return [cls(text, terms(text), mentions(text)) for text in _CLAUSE_END.split(normalise(sentence))]
+
+    def states(self, figure: Mention) -> bool:
+        return any(map(figure.is_backed_by, self.figures))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The sentences that a slide cites, and the headings and titles around them."""
+
+    sentences: Sequence[str]
+    context: str
+    language: str
+    translated: bool = False
+    """The slide is in another language than the sentences, so that only figures can be compared."""
+
+    def faults(self, text: str) -> Iterator[str]:
+        """Yields what is wrong with one title or point, worded for the model and the user alike."""
+        for figure in mentions(text):
+            if not is_vague(figure) and not any(map(figure.is_backed_by, self._figures)):
+                yield f'"{figure.text}" is not in the source'
+        if self.translated:
+            return
+        # German writes every noun with a capital.
+        for name in invented_names(text, self._text, capitals_mark_names=not self.language.startswith("de")):
+            yield f'the name "{name}" is not in the source'
+        own = terms(text)
+        if len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
+            yield f'"{text}" is not what the source says'
+        for clause in _Clause.split(text):
+            yield from self._distortions(clause, text)
+
+    def _distortions(self, clause: _Clause, whole: str) -> Iterator[str]:
+        """Small models put real figures on the wrong things, and turn statements round."""
+        if not self._clauses:
+            return
+        closest = max(self._clauses, key=lambda other: len(clause.terms & other.terms))
+        closeness = len(clause.terms & closest.terms)
+        for figure in clause.figures:
+            homes = [other for other in self._clauses if other.states(figure)]
+            rivals = [other for other in closest.figures if other.unit == figure.unit]
+            # A point may join two clauses, so only a figure that displaces another one is suspect.
+            displaces = rivals and not any(clause.states(rival) for rival in rivals)
+            if (
+                homes
+                and displaces
+                and closeness
+                and not any(clause.terms & home.terms - closest.terms for home in homes)
+            ):
+                yield f'"{figure.text}" belongs to something else in the source'
+            if homes and _trend(clause.text) and all(_trend(home.text) == -_trend(clause.text) for home in homes):
+                yield f'"{clause.text.strip()}" reverses the source'
+        copied = len(clause.terms) >= 3 and clause.terms <= closest.terms and 2 * closeness > len(closest.terms)
+        if copied and _DENIAL.search(closest.text) and not _DENIAL.search(whole):
+            yield f'"{clause.text.strip()}" drops a "not" of the source'
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join([self.context, *self.sentences])
+
+    @cached_property
+    def _terms(self) -> set[str]:
+        return terms(self._text)
+
+    @cached_property
+    def _figures(self) -> list[Mention]:
+        return mentions(self._text) + implied(self._text)
+
+    @cached_property
+    def _clauses(self) -> list[_Clause]:
+        return [clause for sentence in self.sentences for clause in _Clause.split(sentence)]
+
+
+def line_faults(text: str) -> Iterator[str]:
+    """Yields what is wrong with one title or point whatever its source."""
+    if not any(char.isalnum() for char in text):
+        yield "a line is empty"
+    elif _DANGLING.search(text) or any(text.count(left) > text.count(right) for left, right in ("()", "（）", "「」")):
+        yield f'"{text}" is cut off'
+    elif _NOT_PROSE.search(text):
+        yield f'"{text}" is garbled'
+
+
+def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
+    """Yields what is wrong with a slide's points taken together, and with their language if one is given."""
+    said = [terms(point) | {str(figure.value) for figure in mentions(point)} or {point} for point in points]
+    for index, point in enumerate(points):
+        if any(
+            len(said[index] & earlier) >= _SHARE_OF_A_REPEAT * len(said[index] | earlier) for earlier in said[:index]
+        ):
+            yield f'"{point}" repeats another point'
+    # Short Latin text is too easily taken for another Latin language, so only the script is compared.
+    if language and language.startswith(_WIDE) != detect_language(" ".join(points)).startswith(_WIDE):
+        yield "it is in the wrong language"
+
+
+def _trend(text: str) -> int:
+    return bool(_RISE.search(text)) - bool(_FALL.search(text))

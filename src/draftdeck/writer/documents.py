@@ -1,0 +1,128 @@
+"""Writes a deck from documents."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draftdeck.deck import Deck, Slide, escape, plain
+from draftdeck.sources import Document, Passage, SourceTable
+from draftdeck.text import detect_language
+from draftdeck.writer import tables
+from draftdeck.writer.asking import Control, Model, Progress
+from draftdeck.writer.checking import Evidence
+from draftdeck.writer.drafting import Attempt, Question, as_line, record
+from draftdeck.writer.layout import agenda
+from draftdeck.writer.material import Stock, take_stock
+from draftdeck.writer.outline import make_outline
+from draftdeck.writer.parallel import attempt_all
+from draftdeck.writer.phrases import language_name, phrases
+from draftdeck.writer.result import Written, WrittenSlide, assemble
+from draftdeck.writer.room import Room
+from draftdeck.writer.source_slide import Setting, SourceSlide, citation
+
+# The rest of a context goes to the instruction, a correction and the answer.
+_SHARE_OF_CONTEXT_FOR_SOURCE = 5
+_MOST_SOURCE_TOKENS = 6000
+_PARTS_TO_TELL_LANGUAGE = 200
+
+
+def write_from_documents(
+    documents: Sequence[Document],
+    topic: str,
+    slides: int | None,
+    language: str,
+    model: Model,
+    room: Room,
+    control: Control,
+) -> Written:
+    """No document may be empty. `slides` counts the cover; an empty `language` means the documents' own."""
+    control.on_progress(Progress("outline"))
+    stock = take_stock(documents, topic, control.pause)
+    own_language = _language_of(documents)
+    setting = Setting(
+        title=stock.title,
+        focus=topic,
+        language=language or own_language,
+        translated=bool(language) and language.split("-")[0] != own_language.split("-")[0],
+        source_tokens=min(_MOST_SOURCE_TOKENS, model.context_tokens // _SHARE_OF_CONTEXT_FOR_SOURCE),
+        room=room,
+    )
+
+    def rows_that_fit(table: SourceTable) -> int:
+        return len(table.rows if tables.as_chart(table) else tables.trimmed(table, Slide(title="-"), room).rows)
+
+    outline = make_outline(stock.pieces, None if slides is None else slides - 1, rows_that_fit)
+    planned = [SourceSlide(material, setting) for material in outline.slides]
+    questions = []
+    for one in planned:
+        control.pause()
+        questions += [one.question] if one.question else []
+    if setting.translated:
+        questions.append(_cover_question(stock, setting.language))
+    attempts = iter(attempt_all(questions, model, control))
+    written: list[WrittenSlide] = []
+    for one in planned:
+        control.pause()
+        written.append(one.finish(next(attempts) if one.question else None, written[-1].slide if written else None))
+    written = _numbered_where_alike(written)
+    if outline.has_agenda:
+        headings = (
+            [plain(one.slide.title) for one in written] if setting.translated else [one.heading for one in planned]
+        )
+        written.insert(0, WrittenSlide(agenda(phrases(setting.language).agenda, headings, room), "source"))
+
+    warnings = [warning for document in documents for warning in document.warnings]
+    if slides is not None and len(written) + 1 < slides:
+        warnings.append(f"The source has material for {len(written) + 1} slides, not {slides}; nothing was made up.")
+    if (read := sum(len(one.excerpt) for one in planned)) < (
+        held := sum(len(one.material.sentences) for one in planned)
+    ):
+        warnings.append(
+            f"The source is long: each slide was written from the most informative sentences of its part, "
+            f"{read:,} of {held:,} in all. The notes hold them."
+        )
+    return assemble(_cover(stock, documents, setting.language, next(attempts, None), warnings), written, warnings)
+
+
+def _language_of(documents: Sequence[Document]) -> str:
+    parts = [part for document in documents for part in document.parts]
+    sample = parts[:: max(1, len(parts) // _PARTS_TO_TELL_LANGUAGE)]
+    prose = [part.text[:1000] for part in sample if isinstance(part, Passage)]
+    cells = [" ".join(row) for part in sample if isinstance(part, SourceTable) for row in (part.header, *part.rows[:5])]
+    return detect_language("\n".join([documents[0].title, *(prose or cells)]))
+
+
+def _cover_question(stock: Stock, language: str) -> Question:
+    lines = [stock.title, stock.lead.text if stock.lead else ""]
+    evidence = Evidence(lines, "", language, translated=True)
+    return Question(
+        f"Translate this title and subtitle into {language_name(language)}. Keep every number exactly.",
+        f"Title: {lines[0]}\nSubtitle: {lines[1]}",
+        record(title=str, subtitle=str),
+        max_tokens=300,
+        check=lambda answer: evidence.faults(" ".join(answer.values())) if answer["title"] else ["the title is empty"],
+    )
+
+
+def _cover(
+    stock: Stock, documents: Sequence[Document], language: str, translation: Attempt | None, warnings: list[str]
+) -> Deck:
+    title, subtitle = stock.title, stock.lead.text if stock.lead else ""
+    if translation and translation.faults:
+        warnings.append(f"Slide 1: was not translated: {translation.faults[0]}.")
+    elif translation and translation.answer:
+        title, subtitle = as_line(translation.answer["title"]), subtitle and as_line(translation.answer["subtitle"])
+    files = [replace(document.parts[0].place, headings=(), page=None) for document in documents]
+    notes = f"{subtitle}\n\n{citation(files, language)}".strip()
+    return Deck(title=escape(title), subtitle=escape(subtitle), lang=language, notes=notes)
+
+
+def _numbered_where_alike(written: list[WrittenSlide]) -> list[WrittenSlide]:
+    totals, seen = Counter(one.slide.title for one in written), Counter[str]()
+    numbered = []
+    for one in written:
+        title = one.slide.title
+        seen[title] += 1
+        suffix = f" ({seen[title]}/{totals[title]})" if totals[title] > 1 else ""
+        numbered.append(replace(one, slide=one.slide.model_copy(update={"title": title + suffix})))
+    return numbered

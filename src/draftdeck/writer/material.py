@@ -1,0 +1,95 @@
+"""Sorts documents into a cover and pieces of material, each of which could be one slide."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from pathlib import PurePath
+
+from draftdeck.sources import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.text import sentences
+from draftdeck.writer.salience import Sentence, score_sentences
+from draftdeck.writer.wording import ems, without_full_stop
+
+_SUBTITLE_EMS = 80
+_EXHIBIT_EMS = 120
+# Text with no full stops is cut into lengths that any context can hold.
+_LONGEST_SENTENCE = 400
+
+
+@dataclass(frozen=True)
+class Material:
+    """Sentences, tables and pictures that stand together in the source."""
+
+    sentences: tuple[Sentence, ...] = ()
+    exhibits: tuple[SourceTable | Picture, ...] = ()
+    is_page: bool = False
+    """It holds some rows of a table that runs over several slides."""
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return list(dict.fromkeys(part.place for part in (*self.sentences, *self.exhibits)))
+
+    @cached_property
+    def size(self) -> float:
+        return sum(ems(sentence.text) for sentence in self.sentences) + _EXHIBIT_EMS * len(self.exhibits)
+
+    @property
+    def headings(self) -> list[str]:
+        """The heading that all of it stands under or, if there is none, those of its parts."""
+        paths = list(dict.fromkeys(place.headings for place in self.places if place.headings))
+        shared = [level[0] for level in zip(*paths, strict=False) if len(set(level)) == 1]
+        return shared[-1:] or list(dict.fromkeys(path[0] for path in paths))
+
+    def __add__(self, other: "Material") -> "Material":
+        return Material(self.sentences + other.sentences, self.exhibits + other.exhibits)
+
+
+@dataclass(frozen=True)
+class Stock:
+    """All that a deck can be made from."""
+
+    title: str
+    lead: Sentence | None
+    """A short opening paragraph, which serves as the subtitle."""
+    pieces: list[Material]
+
+
+def take_stock(documents: Sequence[Document], topic: str, pause: Callable[[], None]) -> Stock:
+    """Returns one piece for each section's text and one for each table or picture."""
+    parts = [part for document in documents for part in document.parts]
+    lead = _lead(documents[0]) if len(documents) == 1 else None
+    pieces = list(_pieces(parts[1:] if lead else parts, pause))
+    scores = iter(score_sentences([one.text for piece in pieces for one in piece.sentences], topic, pause))
+    pieces = [
+        replace(piece, sentences=tuple(replace(one, score=next(scores)) for one in piece.sentences)) for piece in pieces
+    ]
+    titles = [documents[0].title, topic] if len(documents) == 1 else [topic, documents[0].title]
+    return Stock(next(filter(None, titles), PurePath(documents[0].name).stem), lead, pieces)
+
+
+def _lead(document: Document) -> Sentence | None:
+    first, *rest = document.parts
+    if not isinstance(first, Passage) or first.place.headings or first.is_list_item or ems(first.text) > _SUBTITLE_EMS:
+        return None
+    return Sentence(without_full_stop(first.text), first.place) if rest and rest[0].place.headings else None
+
+
+def _pieces(parts: Sequence[Part], pause: Callable[[], None]) -> Iterator[Material]:
+    for _, group in groupby(parts, key=lambda part: (part.place.file, part.place.headings)):
+        section = list(group)
+        text: list[Sentence] = []
+        for part in section:
+            pause()
+            if isinstance(part, Passage):
+                text += (Sentence(line, part.place) for line in _lines(part.text))
+        if text:
+            yield Material(tuple(text))
+        yield from (Material(exhibits=(part,)) for part in section if not isinstance(part, Passage))
+
+
+def _lines(text: str) -> Iterator[str]:
+    for sentence in sentences(text):
+        line = " ".join(sentence.split())
+        yield from [line] if len(line) <= _LONGEST_SENTENCE else textwrap.wrap(line, _LONGEST_SENTENCE)

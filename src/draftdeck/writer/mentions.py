@@ -1,0 +1,135 @@
+"""The figures and dates in running text, in a form that does not depend on their spelling or language."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = (
+    {word: value for value, word in enumerate(f"{_SMALL} eighteen nineteen".split(), 1)}
+    | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
+    | {"twice": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3, "dozen": 12}
+)
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
+_KANJI = dict(zip("一二三四五六七八九十", range(1, 11), strict=True))
+_SCALES = {
+    **dict.fromkeys(("hundred", "百"), 1e2),
+    **dict.fromkeys(("thousand", "k", "千"), 1e3),
+    **dict.fromkeys(("million", "m", "mn", "百万"), 1e6),
+    **dict.fromkeys(("billion", "b", "bn"), 1e9),
+    **dict.fromkeys(("trillion", "兆"), 1e12),
+    **{"万": 1e4, "千万": 1e7, "億": 1e8},
+}
+_UNITS = {
+    "%": r"%|percent\b|per cent\b|パーセント",
+    "$": r"dollars?\b|usd\b|ドル",
+    "¥": r"yen\b|jpy\b|円",
+    "€": r"€|euros?\b|eur\b|ユーロ",
+    "minutes": r"min(?:ute)?s?\b|分(?![野類の])",
+    "hours": r"h(?:ou)?rs?\b|h\b|時間",
+    "days": r"days?\b|日間",
+    "weeks": r"weeks?\b|週間?",
+    "months": r"months?\b|[かカヵヶケ箇]月",
+    "years": r"years?\b|年(?!度)",
+    "month": r"月",
+}
+_ANY_UNIT = "|".join(f"(?P<unit{index}>{pattern})" for index, pattern in enumerate(_UNITS.values()))
+_ANY_SCALE = "|".join(
+    rf"\s?{scale}\b" if len(scale) > 1 and scale.isascii() else rf"{scale}\b" if scale.isascii() else scale
+    for scale in sorted(_SCALES, key=len, reverse=True)
+)
+_NUMBER = re.compile(
+    rf"(?P<sign>(?<![^\s(、はが])[-−](?=[$¥€£]?\d)|[▲△](?=\d))?(?P<currency>[$¥€£])?"
+    rf"(?:(?P<digits>\d{{1,3}}(?:,\d{{3}}(?!\d))+(?:\.\d+)?|\d+(?:[.,]\d{{1,2}}(?!\d)|\.\d+)?)"
+    rf"|\b(?P<word>{'|'.join(_WORDS)})\b(?:-(?P<ones>{'|'.join(_SMALL.split()[:9])})\b)?"
+    rf"|(?P<kanji>[{''.join(_KANJI)}])(?=[つ名人台件回社倍割点週]|[かカヶ]月))"
+    rf"(?P<scale>{_ANY_SCALE})?(?:[ -]?(?:{_ANY_UNIT}))?",
+    re.IGNORECASE | re.ASCII,
+)
+# "May" and "March" are verbs too, so only a capital makes a month.
+MONTH = re.compile(
+    rf"\b(?:{'|'.join(month.title() for month in MONTHS)}|{'|'.join(month[:3].title() for month in MONTHS)}|Sept)\b",
+    re.ASCII,
+)
+_RANGE_JOINT = re.compile(r"\s*(?:to|and|-|–|~|→|から)\s*")
+_UNITS_THAT_MUST_BE_STATED = {"%", "month"}
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A figure where it stands. `unit` is empty where none that we know follows it."""
+
+    value: float
+    unit: str
+    text: str
+    start: int
+    end: int
+
+    def is_backed_by(self, other: "Mention") -> bool:
+        """Whether a source that says `other` supports this. Words such as "fell by" may stand for a sign."""
+        if self.value not in (other.value, abs(other.value)):
+            return False
+        if self.unit == other.unit:
+            return True
+        if not self.unit:
+            return other.unit != "month"
+        return not other.unit and self.unit not in _UNITS_THAT_MUST_BE_STATED
+
+
+def normalise(text: str) -> str:
+    """Full-width digits and marks become their plain forms."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def mentions(text: str) -> list[Mention]:
+    """Returns the figures and months of `normalise(text)`, in order."""
+    text = normalise(text)
+    found: list[Mention] = []
+    for match in _NUMBER.finditer(text):
+        mention = _read(match)
+        gap = text[found[-1].end : mention.start] if found else None
+        if gap == "" and found[-1].text[-1] in "万億兆":  # 1億2,000万円 is one figure.
+            head = found.pop()
+            mention = replace(
+                mention, value=head.value + mention.value, text=head.text + mention.text, start=head.start
+            )
+        elif gap and not found[-1].unit and _RANGE_JOINT.fullmatch(gap):  # In "71 to 78%" both are percentages.
+            found[-1] = replace(found[-1], unit=mention.unit)
+        found.append(mention)
+    for match in MONTH.finditer(text):
+        number = next(index for index, month in enumerate(MONTHS, 1) if month.startswith(match[0].lower()))
+        found.append(Mention(number, "month", match[0], *match.span()))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def implied(text: str) -> list[Mention]:
+    """Returns what a source supports without stating it as a figure: "third quarter" backs Q3, "2026-04-01" April."""
+    text = normalise(text)
+    ordinals = [(value, "") for word, value in _ORDINALS.items() if word in text.lower()]
+    halves = [(value, "") for value, pattern in ((1, "上半?期"), (2, "下半?期")) if re.search(pattern, text)]
+    months = [(int(month), "month") for month in re.findall(r"\d{4}[-/.](\d{1,2})\b", text)]
+    return [Mention(value, unit, "", 0, 0) for value, unit in (*ordinals, *halves, *months)]
+
+
+def figures(text: str) -> set[float]:
+    """Returns the sizes of the figures in a text, months aside: `$1.9M`, `1,900,000` and `190万` are one."""
+    return {abs(mention.value) for mention in mentions(text) if mention.unit != "month" and not is_vague(mention)}
+
+
+def is_vague(mention: Mention) -> bool:
+    """Whether this is the word "one", which is more often an article than a count."""
+    return mention.text.lower() == "one" or mention.text == "一"
+
+
+def _read(match: re.Match[str]) -> Mention:
+    if digits := match["digits"]:
+        value = float(digits.replace(",", "." if re.fullmatch(r"\d+,\d{1,2}", digits) else ""))
+    elif match["word"]:
+        value = _WORDS[match["word"].lower()] + _WORDS.get((match["ones"] or "").lower(), 0)
+    else:
+        value = _KANJI[match["kanji"]]
+    value *= _SCALES.get((match["scale"] or "").strip().lower(), 1) * (-1 if match["sign"] else 1)
+    unit = next((unit for index, unit in enumerate(_UNITS) if match[f"unit{index}"]), "")
+    return Mention(round(value, 6), match["currency"] or unit, match[0], *match.span())

@@ -1,0 +1,89 @@
+"""The few words that the writer puts in a deck by itself."""
+
+import re
+from dataclasses import dataclass
+
+from draftdeck.errors import DraftDeckError
+
+
+@dataclass(frozen=True)
+class Phrases:
+    agenda: str
+    overview: str
+    source: str
+    page: str
+    share: str
+    item: str
+    rose: str
+    fell: str
+    highest: str
+    largest_share: str
+    part_of_table: str
+    joint: str
+
+
+_ENGLISH = Phrases(
+    agenda="Agenda",
+    overview="Overview",
+    source="Source: {}",
+    page="p. {}",
+    share="Share",
+    item="Item",
+    rose="{series} rose from {first} in {start} to {last} in {end}",
+    fell="{series} fell from {first} in {start} to {last} in {end}",
+    highest="{series}: {category} is highest at {value}",
+    largest_share="{category}: the largest share at {value}",
+    part_of_table="An excerpt of a table with {rows} rows and {columns} columns",
+    joint=" / ",
+)
+_JAPANESE = Phrases(
+    agenda="目次",
+    overview="概要",
+    source="出典：{}",
+    page="{}ページ",
+    share="構成比",
+    item="項目",
+    rose="{series}は{start}の{first}から{end}の{last}に増加",
+    fell="{series}は{start}の{first}から{end}の{last}に減少",
+    highest="{series}は{category}が{value}で最大",
+    largest_share="{category}が{value}で最多",
+    part_of_table="全{rows}行・{columns}列の表から抜粋",
+    joint="／",
+)
+_LANGUAGES = {
+    "en": ("en-US", "English", "英語"),
+    "ja": ("ja-JP", "Japanese", "日本語", "jp"),
+    "zh": ("zh-CN", "Chinese", "中国語", "中文"),
+    "ko": ("ko-KR", "Korean", "韓国語"),
+    "de": ("de-DE", "German", "Deutsch"),
+    "fr": ("fr-FR", "French", "Français"),
+    "es": ("es-ES", "Spanish", "Español"),
+    "it": ("it-IT", "Italian", "Italiano"),
+    "pt": ("pt-BR", "Portuguese", "Português"),
+}
+
+
+def phrases(language: str) -> Phrases:
+    return _JAPANESE if language.startswith("ja") else _ENGLISH
+
+
+def has_own_phrases(language: str) -> bool:
+    return language.startswith(("en", "ja"))
+
+
+def language_name(language: str) -> str:
+    """Returns what a prompt calls the language of a tag."""
+    known = _LANGUAGES.get(language.split("-")[0])
+    return known[1] if known else f'the language "{language}"'
+
+
+def language_tag(typed: str) -> str:
+    """Returns the tag for what a user typed: `ja`, `ja_JP`, `Japanese` and `日本語` all give `ja-JP`."""
+    typed = typed.strip().replace("_", "-")
+    for code, names in _LANGUAGES.items():
+        if typed.lower() in (code, *map(str.lower, names)):
+            return names[0]
+    if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", typed):
+        raise DraftDeckError(f'"{typed}" is not a language. Use a code such as en, ja or de-DE.')
+    code, dash, rest = typed.partition("-")
+    return code.lower() + dash + rest

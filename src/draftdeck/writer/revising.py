@@ -1,0 +1,129 @@
+"""Rewrites one slide to an instruction. Its tables, charts, pictures and code are kept by reference."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from draftdeck.deck import (
+    Block,
+    Bullets,
+    Chart,
+    ChartKind,
+    Columns,
+    Deck,
+    Diagram,
+    Paragraph,
+    Quote,
+    Slide,
+    Table,
+    escape,
+    plain,
+)
+from draftdeck.errors import DraftDeckError
+from draftdeck.writer.asking import Control, Model
+from draftdeck.writer.checking import Evidence, line_faults, list_faults
+from draftdeck.writer.drafting import Answer, Question, as_line, record, text_list
+from draftdeck.writer.layout import lay_out
+from draftdeck.writer.parallel import attempt_all
+from draftdeck.writer.room import Room
+from draftdeck.writer.visuals import DIAGRAM_KINDS, as_bullets
+from draftdeck.writer.wording import tokens
+
+_KEEP = "keep"
+_MOST_POINTS = 8
+_ROWS_SHOWN = 12
+
+
+def revise_slide(slide: Slide, instruction: str, model: Model, room: Room, control: Control) -> Slide:
+    """Returns the slide rewritten; raises if the model cannot do so without inventing figures."""
+    blocks = list(_flattened(slide.blocks))
+    kept = [block for block in blocks if not isinstance(block, Paragraph | Bullets | Diagram)]
+    points = [point for block in blocks for point in _points(block)]
+    rows = [" | ".join(map(plain, row)) for block in kept if isinstance(block, Table | Chart) for row in _head(block)]
+    quotes = [plain(block.text) for block in kept if isinstance(block, Quote)]
+    visuals = [_KEEP, "table", *get_args(ChartKind)] if rows else [_KEEP, "bullets", *DIAGRAM_KINDS]
+    fields = {"headline": str, "visual": {"type": "string", "enum": visuals}}
+    if slide.kind == "content":
+        fields["bullets"] = text_list(0 if kept or not points else 1, max(_MOST_POINTS, len(points)))
+    shown = "\n".join([f"Headline: {plain(slide.title)}", *(f"- {point}" for point in points), *rows, *quotes])
+    background = f"Background: {slide.notes[: model.context_tokens // 4]}\n\n" if slide.notes else ""
+    answer = _ask(background + shown, instruction, record(**fields), model, control)
+
+    visual, revised = answer["visual"], [as_line(point) for point in answer.get("bullets", points)]
+    retitled = slide.model_copy(update={"title": _unless_same(slide.title, answer["headline"])})
+    if visual == _KEEP and revised == [as_line(point) for point in points]:
+        return retitled
+    if visual == _KEEP:
+        visual = next((block.kind for block in blocks if isinstance(block, Diagram)), "bullets")
+    bare = retitled.model_copy(update={"blocks": [_redrawn(block, visual) for block in kept]})
+    fitted, left_out = lay_out(bare, revised, room, visual=visual)
+    # What the user asked for is never dropped: the renderer continues it on a further slide.
+    return bare.model_copy(update={"blocks": [*bare.blocks, *as_bullets(revised)]}) if left_out else fitted
+
+
+def revise_cover(deck: Deck, instruction: str, model: Model, control: Control) -> Deck:
+    """Returns the deck with its title and subtitle rewritten."""
+    shown = f"Title: {plain(deck.title)}\nSubtitle: {plain(deck.subtitle)}"
+    answer = _ask(shown, instruction, record(title=str, subtitle=str), model, control)
+    return deck.model_copy(update={name: _unless_same(getattr(deck, name), answer[name]) for name in answer})
+
+
+def _ask(shown: str, instruction: str, schema: dict[str, object], model: Model, control: Control) -> Answer:
+    # An instruction may ask for new words or another language, so only figures are held to the slide.
+    evidence = Evidence([shown, instruction], "", "", translated=True)
+
+    def check(answer: Answer) -> Iterator[str]:
+        points = [as_line(point) for point in answer.get("bullets", [])]
+        for line in (as_line(answer.get("headline") or answer.get("title", "")), *points):
+            yield from line_faults(line)
+            yield from evidence.faults(line)
+        yield from evidence.faults(answer.get("subtitle", ""))
+        yield from list_faults(points)
+
+    question = Question(
+        "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own.",
+        f"{shown}\n\nInstruction: {instruction}",
+        schema,
+        min(model.context_tokens // 2, 300 + 2 * tokens(shown)),
+        check,
+    )
+    [result] = attempt_all([question], model, control)
+    if result.faults or result.answer is None:
+        raise DraftDeckError(f"The slide is unchanged, as the model's revision was not usable: {result.faults[0]}.")
+    return result.answer
+
+
+def _unless_same(old: str, new: str) -> str:
+    """Text that the model only repeated keeps its bold and its links."""
+    return old if as_line(new) == as_line(plain(old)) else escape(as_line(new))
+
+
+def _flattened(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield from [inner for column in block.columns for inner in column] if isinstance(block, Columns) else [block]
+
+
+def _points(block: Block) -> list[str]:
+    match block:
+        case Paragraph():
+            return [plain(block.text)]
+        case Bullets():
+            return [plain(item.text) for item in block.items]
+        case Diagram():
+            pairs = [(plain(entry.label), "; ".join(map(plain, entry.details))) for entry in block.entries]
+            return [
+                details if block.kind == "kpi" and label in details else ": ".join(filter(None, (label, details)))
+                for label, details in pairs
+            ]
+    return []
+
+
+def _head(block: Table | Chart) -> list[list[str]]:
+    return [block.header, *block.rows[:_ROWS_SHOWN]]
+
+
+def _redrawn(block: Block, visual: str) -> Block:
+    if not isinstance(block, Table | Chart):
+        return block
+    if visual in get_args(ChartKind):
+        return Chart.model_validate({"kind": visual, "header": block.header, "rows": block.rows})
+    return Table(header=block.header, rows=block.rows) if visual == "table" and isinstance(block, Chart) else block

@@ -1,0 +1,73 @@
+"""Ranks a source's sentences, so that a slide over many pages gets those that say the most."""
+
+import heapq
+import math
+import re
+import statistics
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from draftdeck.sources import Place
+from draftdeck.writer.mentions import is_vague, mentions
+from draftdeck.writer.wording import terms
+
+CONCLUSION = re.compile(
+    r"\b(?:recommend|approv|decid|decision|conclu|propos|must\b|deadline|critical|key\b|important)"
+    r"|推奨|承認|決定|結論|提案|必要|期限|重要",
+    re.IGNORECASE,
+)
+_RAREST_TERMS = 8
+_STANDOUT_RATIO = 1.5
+_LEAST_SENTENCES_FOR_STANDOUTS = 12
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    place: Place
+    score: float = 0.0
+
+
+def score_sentences(texts: Sequence[str], focus: str, pause: Callable[[], None]) -> list[float]:
+    """Scores rare words, figures, conclusions and words of the focus; a document's stock phrases score low."""
+    said = []
+    for text in texts:
+        pause()
+        said.append(terms(text))
+    spread = Counter(term for own in said for term in own)
+    wanted = terms(focus)
+    scores = []
+    for text, own in zip(texts, said, strict=True):
+        pause()
+        rarity = sum(heapq.nlargest(_RAREST_TERMS, (math.log(1 + len(texts) / spread[term]) for term in own)))
+        amounts = [figure for figure in mentions(text) if not is_vague(figure)]
+        emphasis = (
+            0.3 * bool(amounts) + 0.2 * any(figure.unit for figure in amounts) + 0.3 * bool(CONCLUSION.search(text))
+        )
+        scores.append(rarity * (1 + emphasis + 0.5 * bool(own & wanted)))
+    return scores
+
+
+def best(sentences: Sequence[Sentence], budget: float, cost: Callable[[str], float]) -> list[Sentence]:
+    """Returns, in their own order, the best sentences within a budget and at least one; near-copies are left out."""
+    if sum(cost(sentence.text) for sentence in sentences) <= budget:
+        return list(sentences)
+    chosen: dict[int, set[str]] = {}
+    for index in heapq.nlargest(400, range(len(sentences)), key=lambda index: sentences[index].score):
+        text = sentences[index].text
+        if chosen and cost(text) > budget:
+            continue
+        own = terms(text) | {figure.text for figure in mentions(text)}
+        if not any(len(own & other) > 0.7 * len(own | other) for other in chosen.values()):
+            chosen[index] = own
+            budget -= cost(text)
+    return [sentences[index] for index in sorted(chosen)]
+
+
+def standouts(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Returns the few sentences of a long stretch that say far more than the rest, which a slide must not miss."""
+    if len(sentences) < _LEAST_SENTENCES_FOR_STANDOUTS:
+        return []
+    bar = _STANDOUT_RATIO * statistics.median(sentence.score for sentence in sentences)
+    return [sentence for sentence in heapq.nlargest(2, sentences, key=lambda one: one.score) if sentence.score > bar]

@@ -1,0 +1,109 @@
+"""Picks the visual that suits a slide's points. It rearranges their words and adds none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from draftdeck.deck import Block, Bullets, Diagram, DiagramKind, Entry, Item, Paragraph, escape
+from draftdeck.writer.mentions import MONTH, mentions, normalise
+from draftdeck.writer.wording import capitalised, ems
+
+_DATE = (
+    rf"(?:(?i:by|from|until|before|after) )?(?:(?i:early |mid-?|late |(?:the )?end of ))?"
+    rf"(?:(?:\d{{1,2}} )?{MONTH.pattern}(?: \d{{1,2}}\b)?(?:,? \d{{4}})?|[QH][1-4](?: \d{{4}})?|(?i:week) \d+)"
+    r"|(?:\d{4}年度?)?\d{1,2}月(?:\d{1,2}日)?(?:末|[上中下]旬)?(?:まで|から|以降)?"
+    r"|20\d\d(?![\d,.]\d)(?:年度?(?:まで)?)?"
+)
+_OPENING_DATE = re.compile(rf"^(?:(?i:in|on) )?(?P<date>{_DATE})(?:には?|は)?[\s,、:：]*(?:we (?:will )?)?(?P<rest>.+)")
+_CLOSING_DATE = re.compile(rf"^(?:We (?:will )?)?(?P<rest>.+?),?(?: in| on)? \(?(?P<date>{_DATE})\)?$")
+_BEFORE_NEXT_DATE = re.compile(rf"(?<=[\u4e00-\u9fff])し、(?={_DATE})|、(?={_DATE})|,? and (?=(?:in|on) (?:{_DATE}))")
+_LABELLED = re.compile(r"^(?P<label>[^:：]+?)(?::\s+|：\s*| [–—] )(?P<rest>.+)")
+_SUBJECT = re.compile(
+    r"^(?:The )?(?P<label>.+?)(?:は、?| (?=(?:would|will|costs?|takes?|needs?|requires?|offers?|saves?)\b))(?P<rest>.+)"
+)
+_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?to ")
+_COUNTER = re.compile(r"[増減]|[個本名人件台回社倍点]")
+_HEADING_SUGGESTS: dict[DiagramKind, re.Pattern[str]] = {
+    "matrix": re.compile(r"SWOT|matrix|マトリ", re.IGNORECASE),
+    "compare": re.compile(r"option|alternative|compar|\bvs\b|versus|比較|選択肢|対策案", re.IGNORECASE),
+    "steps": re.compile(r"steps|process|procedure|workflow|手順|流れ|ステップ|プロセス", re.IGNORECASE),
+}
+_LABEL_EMS = 18
+_TILE_TEXT_EMS = 70
+_ENTRY_COUNTS: dict[DiagramKind, range] = {
+    "timeline": range(3, 7),
+    "matrix": range(4, 5),
+    "compare": range(2, 4),
+    "steps": range(3, 7),
+    "kpi": range(3, 5),
+    "cards": range(2, 7),
+}
+DIAGRAM_KINDS = tuple(_ENTRY_COUNTS)
+
+
+def as_bullets(points: Sequence[str]) -> list[Block]:
+    return [Bullets(items=[Item(text=escape(point)) for point in points])] if points else []
+
+
+def diagrams(points: Sequence[str], heading: str, wanted: str = "") -> Iterator[list[Block]]:
+    """Yields the diagrams that the points could form, best first; `wanted` is a kind that a model or user chose."""
+    suggested = [kind for kind, pattern in _HEADING_SUGGESTS.items() if pattern.search(heading)]
+    chosen = [kind for kind in DIAGRAM_KINDS if kind == wanted]
+    for kind in dict.fromkeys([*chosen, "timeline", *suggested, "kpi", "cards"]):
+        read = [_entries(kind, point, insist=kind == wanted) for point in points]
+        entries = [entry for own in read for entry in own]
+        # One point that does not fit the pattern, such as a condition or a verdict, stands beneath.
+        others = [Paragraph(text=escape(point)) for point, own in zip(points, read, strict=True) if not own]
+        if len({entry.label for entry in entries}) == len(entries) in _ENTRY_COUNTS[kind] and len(others) <= 1:
+            yield [Diagram(kind=kind, entries=entries), *others]
+
+
+def _entries(kind: DiagramKind, point: str, *, insist: bool) -> list[Entry]:
+    labelled = _entry(_LABELLED.match(point))
+    match kind:
+        case "timeline":
+            found = _dated(point) or (labelled if insist else [])
+        case "kpi":
+            found = _tile(point)
+        case "compare":
+            found = labelled or _entry(_SUBJECT.match(point))
+        case _:
+            found = labelled
+    takes_plain_points = kind == "steps" or (insist and kind in ("cards", "matrix", "compare"))
+    return found or ([Entry(label=escape(point))] if takes_plain_points else [])
+
+
+def _entry(match: re.Match[str] | None, label_group: str = "label") -> list[Entry]:
+    if not match or ems(match[label_group]) > _LABEL_EMS:
+        return []
+    return [Entry(label=escape(capitalised(match[label_group])), details=[escape(capitalised(match["rest"]))])]
+
+
+def _dated(point: str) -> list[Entry]:
+    parts = _BEFORE_NEXT_DATE.split(point) if _OPENING_DATE.match(point) else [point]
+    read = [_entry(_OPENING_DATE.match(part) or _CLOSING_DATE.match(part), "date") for part in parts]
+    return [entry for own in read for entry in own] if all(read) else []
+
+
+def _tile(point: str) -> list[Entry]:
+    """The tile shows the point's first figure, or its change from one figure to another, above the whole point."""
+    text = normalise(point)
+    amounts = [
+        figure
+        for figure in mentions(text)
+        if figure.unit != "month"
+        and not re.fullmatch(r"\D+|(?:19|20)\d\d年?", figure.text)
+        and not re.search(r"[A-Za-z第]$", text[: figure.start])
+        and not re.match(r" ?(?:号|日|回あたり|st|nd|rd|th\b|" + MONTH.pattern + ")", text[figure.end :])
+    ]
+    if not amounts or ems(point) > _TILE_TEXT_EMS:
+        return []
+    changes = [pair for pair in pairwise(amounts) if _CHANGE.fullmatch(text[pair[0].end : pair[1].start])]
+    if changes and re.search(r"\bfrom\b|から|→", text):
+        before, figure = changes[0]
+        opening = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", before.text) + " → "
+    else:
+        opening, figure = "", amounts[0]
+    counter = _COUNTER.match(text, figure.end)
+    label = opening + figure.text + (counter[0] if counter else "")
+    return [Entry(label=escape(label), details=[escape(point.removeprefix(f"{label}: "))])]
