@@ -23,7 +23,10 @@ class Gateway:
     url: str
     key: str | None = field(default=None, repr=False)
 
-    def report(self, job: str, outcome: Outcome) -> Figures | None:
+    def report(self, job: str, outcome: Outcome | None) -> Figures | None:
+        """Ends a job, which may have made no deck."""
+        if outcome is None:
+            return self._call(job, {"status": "done"})
         report = {
             "status": "done",
             "slides": outcome.slides,

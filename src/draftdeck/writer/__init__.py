@@ -7,6 +7,7 @@ from draftdeck.writer.phrases import language_tag
 from draftdeck.writer.result import Written
 from draftdeck.writer.revising import revise_cover, revise_slide
 from draftdeck.writer.topic import outline_topic, write_from_topic
+from draftdeck.writer.wording import estimate_tokens
 
 __all__ = [
     "Control",
@@ -17,6 +18,7 @@ __all__ = [
     "Reply",
     "Request",
     "Written",
+    "estimate_tokens",
     "figures",
     "language_tag",
     "outline_topic",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from draftdeck.writer.checking import Evidence, line_faults, list_faults
 from draftdeck.writer.drafting import Answer, Question, as_line, record, text_list
 from draftdeck.writer.phrases import language_name
-from draftdeck.writer.wording import tokens
+from draftdeck.writer.wording import estimate_tokens
 
 # Every slide's call reads this again, and on a CPU a token read costs a third of one written.
 _INSTRUCTION = (
@@ -51,5 +51,9 @@ def condensing(passages: Passages, most_points: int) -> Question:
         instruction += f" The deck is about: {passages.focus}"
     allowance = _TOKENS_PER_POINT * (count + 1) * (2 if passages.translated or not text.isascii() else 1)
     if passages.translated:
-        instruction, allowance, fields = instruction + _NOTES_TOO, allowance + 2 * tokens(text), fields | {"notes": str}
+        instruction, allowance, fields = (
+            instruction + _NOTES_TOO,
+            allowance + 2 * estimate_tokens(text),
+            fields | {"notes": str},
+        )
     return Question(instruction, f"{passages.heading}\n{text}".strip(), record(**fields), allowance, check)

@@ -26,7 +26,7 @@ from draftdeck.writer.layout import lay_out
 from draftdeck.writer.parallel import attempt_all
 from draftdeck.writer.room import Room
 from draftdeck.writer.visuals import DIAGRAM_KINDS, as_bullets
-from draftdeck.writer.wording import tokens
+from draftdeck.writer.wording import estimate_tokens
 
 _KEEP = "keep"
 _MOST_POINTS = 8
@@ -83,7 +83,7 @@ def _ask(shown: str, instruction: str, schema: dict[str, object], model: Model, 
         "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own.",
         f"{shown}\n\nInstruction: {instruction}",
         schema,
-        min(model.context_tokens // 2, 300 + 2 * tokens(shown)),
+        min(model.context_tokens // 2, 300 + 2 * estimate_tokens(shown)),
         check,
     )
     [result] = attempt_all([question], model, control)

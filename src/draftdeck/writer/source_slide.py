@@ -19,7 +19,7 @@ from draftdeck.writer.result import Author, WrittenSlide
 from draftdeck.writer.room import Room
 from draftdeck.writer.salience import Sentence, best, standouts
 from draftdeck.writer.shares import breakdown
-from draftdeck.writer.wording import ems, terms, tokens
+from draftdeck.writer.wording import ems, estimate_tokens, terms
 
 _SHORT_PASSAGE_EMS = 70
 _MOST_POINTS = 5
@@ -49,7 +49,7 @@ class SourceSlide:
     @cached_property
     def excerpt(self) -> list[Sentence]:
         """The sentences that the slide cites: all of its material, or as many of the best as one call can read."""
-        return best(self.material.sentences, self.setting.source_tokens, tokens)
+        return best(self.material.sentences, self.setting.source_tokens, estimate_tokens)
 
     @cached_property
     def heading(self) -> str:

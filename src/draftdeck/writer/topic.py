@@ -14,7 +14,7 @@ from draftdeck.writer.parallel import attempt_all
 from draftdeck.writer.phrases import language_name
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 from draftdeck.writer.room import Room
-from draftdeck.writer.wording import tokens
+from draftdeck.writer.wording import estimate_tokens
 
 NO_SOURCE = "There is no source document, so the model supplied every fact and figure. Check them before you present."
 _DEFAULT_SLIDES = 8
@@ -66,7 +66,7 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
     language, count = language or detect_language(topic), (slides or _DEFAULT_SLIDES) - 1
     entry = record(headline=str, visual={"type": "string", "enum": list(_FORMS)})
     allowance = _TOKENS_PER_OUTLINE_ENTRY * (count + 2)
-    if allowance + tokens(topic) > model.context_tokens:
+    if allowance + estimate_tokens(topic) > model.context_tokens:
         raise DraftDeckError(
             f"The topic and an outline of {count + 1} slides do not fit the model's {model.context_tokens:,} tokens. "
             "Ask for fewer slides, or give a long text as a source document."

@@ -29,7 +29,7 @@ def ems(text: str) -> float:
     return len(text) / 2 if text.isascii() else sum(1 if is_wide(char) else 0.5 for char in text)
 
 
-def tokens(text: str) -> int:
+def estimate_tokens(text: str) -> int:
     """Returns a generous guess at a text's tokens: small vocabularies spend two on a Japanese character."""
     extra_bytes = len(text.encode()) - len(text)
     return 1 + len(text) // 3 + extra_bytes * 4 // 5

@@ -1,0 +1,49 @@
+"""The options that the commands which make a deck share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from draftdeck.cli.files import read_file
+from draftdeck.errors import DraftDeckError
+from draftdeck.render import THEMES, Design
+
+_PANEL = "Design"
+
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="OUT.pptx", help="The deck to write.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace earlier files without keeping copies of them.")]
+Template = Annotated[Path | None, typer.Option(metavar="FILE", help="Your .pptx or .potx.", rich_help_panel=_PANEL)]
+Theme = Annotated[
+    str | None, typer.Option(metavar="NAME", help=f"Without a template: {', '.join(THEMES)}.", rich_help_panel=_PANEL)
+]
+Accent = Annotated[str | None, typer.Option(metavar="#RRGGBB", help="The theme's accent.", rich_help_panel=_PANEL)]
+Logo = Annotated[Path | None, typer.Option(metavar="FILE", help="A logo for the theme.", rich_help_panel=_PANEL)]
+Layouts = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--layout",
+        metavar="ROLE=LAYOUT",
+        help="Use this layout, by name or number, for a role; see `draftdeck template`.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+def design_from(
+    template: Path | None, theme: str | None, accent: str | None, logo: Path | None, layouts: list[str] | None
+) -> Design:
+    overrides = {}
+    for override in layouts or []:
+        role, equals, layout = override.partition("=")
+        if not equals:
+            raise DraftDeckError(f'Write --layout as ROLE=LAYOUT, such as content=3, not "{override}".')
+        overrides[role.strip()] = layout.strip()
+    return Design(
+        template=read_file(template) if template else None,
+        theme=theme,
+        accent=accent,
+        logo=read_file(logo) if logo else None,
+        layouts=overrides,
+    )

@@ -1,0 +1,36 @@
+"""`draftdeck render`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from draftdeck.cli import options
+from draftdeck.cli.console import print_json, say, warn
+from draftdeck.cli.files import check_output, deck_beside, read_file, save
+from draftdeck.pipeline import folder_images, render_text
+
+
+def render(
+    deck: Annotated[Path, typer.Argument(help="A deck in Markdown or JSON.")],
+    output: options.Output = None,
+    template: options.Template = None,
+    theme: options.Theme = None,
+    accent: options.Accent = None,
+    logo: options.Logo = None,
+    layouts: options.Layouts = None,
+    force: options.Force = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Turn a Markdown or JSON deck into PowerPoint, with no model."""
+    text, output = read_file(deck), output or deck_beside(deck)
+    check_output(output, [deck, *filter(None, [template])])
+    design = options.design_from(template, theme, accent, logo, layouts)
+    outcome = render_text(text, design, folder_images(deck.parent), name=deck.name)
+    save({output: outcome.pptx}, keep_earlier=not force)
+    for warning in outcome.warnings:
+        warn(warning)
+    say(f"{output}: {outcome.slides} slides in {outcome.render_seconds:.1f} s")
+    if as_json:
+        seconds = round(outcome.render_seconds, 3)
+        print_json({"output": str(output), "slides": outcome.slides, "seconds": seconds, "warnings": outcome.warnings})

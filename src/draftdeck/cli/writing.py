@@ -1,0 +1,86 @@
+"""Runs one job that needs a model: the engine, live progress, the files, the report and the closing line."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from draftdeck.cli.console import print_json, say, stderr, warn
+from draftdeck.cli.files import save
+from draftdeck.engine import EngineChoice
+from draftdeck.pipeline import Control, Gateway, Model, Outcome, Progress
+
+_STAGES = {"reading": "Reading", "outline": "Outlining", "slides": "Writing slides", "rendering": "Rendering"}
+# A job whose figures could not be fetched still has every key.
+_UNKNOWN = dict.fromkeys(
+    ("calls", "seconds", "completion_tokens", "tokens_per_second", "drafted_tokens", "accepted_tokens")
+)
+
+
+def run_job(
+    job: str,
+    choice: EngineChoice,
+    write: Callable[[Model, Control], Outcome],
+    output: Path,
+    markdown: Path,
+    *,
+    force: bool,
+    as_json: bool,
+) -> None:
+    from draftdeck.service import open_session
+    from draftdeck.service.model import connect_model
+
+    with open_session(choice, say) as session:
+        gateway, started = Gateway(session.url, session.key), time.monotonic()
+        with _progress_shown() as control:
+            try:
+                outcome = write(connect_model(session.url, session.key, job, choice.parallel), control)
+                pictures = {markdown.with_name(name): data for name, data in outcome.images.items()}
+                save({**pictures, markdown: outcome.markdown.encode(), output: outcome.pptx}, keep_earlier=not force)
+            except BaseException as error:
+                control.cancel.set()
+                gateway.report_failure(job, str(error) or "Interrupted.", isinstance(error, KeyboardInterrupt))
+                raise
+        figures = {"job": job, "status": "done", **_UNKNOWN, **(gateway.report(job, outcome) or {})}
+    if figures["seconds"] is None:
+        figures["seconds"] = round(time.monotonic() - started, 3)
+    figures |= {
+        "slides": outcome.slides,
+        "warnings": outcome.warnings,
+        "output": str(output),
+        "markdown": str(markdown),
+    }
+    figures |= {name: getattr(outcome, name) for name in ("model_slides", "fallback_slides", "source_slides")}
+    for warning in outcome.warnings:
+        warn(warning)
+    say(f"To change it, edit {markdown} and run `draftdeck render` on it.")
+    say(f"{output}: {_closing_line(figures)}")
+    if as_json:
+        print_json(figures)
+
+
+def _closing_line(figures: dict[str, Any]) -> str:
+    speed, drafted = figures["tokens_per_second"], figures["drafted_tokens"]
+    authors = f"{figures['model_slides']} by the model, {figures['fallback_slides']} fell back"
+    if drafted and figures["accepted_tokens"] is not None:
+        acceptance = f"{figures['accepted_tokens'] / drafted:.0%} of {drafted:,} drafted tokens accepted"
+    else:
+        acceptance = "no drafts counted"
+    rate = "tok/s unknown" if speed is None else f"{speed:.1f} tok/s"
+    return f"{figures['slides']} slides ({authors}) in {figures['seconds']:.1f} s, {rate}, {acceptance}"
+
+
+@contextmanager
+def _progress_shown() -> Iterator[Control]:
+    """A terminal gets one live line, and a log a line for each step."""
+    with stderr.status("Starting") as status:
+
+        def show(progress: Progress) -> None:
+            line = _STAGES[progress.stage] + (f": {progress.done} of {progress.total} done" if progress.total else "")
+            if stderr.is_terminal:
+                status.update(line)
+            else:
+                say(line)
+
+        yield Control(on_progress=show)

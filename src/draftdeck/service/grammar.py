@@ -1,0 +1,61 @@
+"""Writes a JSON schema as a llama.cpp grammar that allows no line breaks or indentation.
+
+Given the schema itself, llama.cpp lets the model choose the white space, which costs a third more tokens.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+_STRING = r'''string ::= "\"" ([^"\\\x00-\x1F\x7F] | "\\" ["\\/nt] | "\\u" [0-9a-fA-F]{4})* "\""'''
+_KNOWN_KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "minItems", "maxItems", "enum"}
+
+
+class _UnsupportedError(Exception):
+    """The schema uses something that is left to the engine's own converter."""
+
+
+def compact_grammar(schema: Mapping[str, Any]) -> str | None:
+    """Returns the grammar of a schema of objects, arrays and strings, or None for any other."""
+    rules = [_STRING]
+
+    def rule(node: Mapping[str, Any]) -> str:
+        if not node.keys() <= _KNOWN_KEYWORDS:
+            raise _UnsupportedError
+        if "enum" in node:
+            body = " | ".join(_literal(json.dumps(value, ensure_ascii=False)) for value in node["enum"])
+        elif node.get("type") == "string":
+            return "string"
+        elif node.get("type") == "array" and "items" in node:
+            body = _array(rule(node["items"]), node.get("minItems", 0), node.get("maxItems"))
+        elif node.get("type") == "object" and "properties" in node:
+            body = _object({name: rule(shape) for name, shape in node["properties"].items()}, node.get("required", ()))
+        else:
+            raise _UnsupportedError
+        rules.append(f"rule{len(rules)} ::= {body}")
+        return f"rule{len(rules) - 1}"
+
+    try:
+        root = rule(schema)
+    except _UnsupportedError:
+        return None
+    return "\n".join([f"root ::= {root}", *rules])
+
+
+def _array(item: str, least: int, most: int | None) -> str:
+    if most == 0:
+        return '"[]"'
+    items = item if most == 1 else f'{item} ("," " "? {item}){{{max(0, least - 1)},{"" if most is None else most - 1}}}'
+    return f'"[" ({items}){"" if least else "?"} "]"'
+
+
+def _object(fields: Mapping[str, str], required: Any) -> str:
+    members = [(f'{_literal(json.dumps(name) + ":")} " "? {value}', name in required) for name, value in fields.items()]
+    if not members or not members[0][1]:
+        raise _UnsupportedError
+    rest = " ".join(f'("," " "? {member}){"" if needed else "?"}' for member, needed in members[1:])
+    return f'"{{" {members[0][0]} {rest} "}}"'
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
