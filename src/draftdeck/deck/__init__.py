@@ -1,6 +1,8 @@
 """The deck model, with its Markdown and JSON forms."""
 
+from draftdeck.deck.forms import Parsed, json_schema, parse_deck, replace_slide, to_json
 from draftdeck.deck.inline import Span, escape, plain, spans
+from draftdeck.deck.markdown.writer import to_markdown
 from draftdeck.deck.model import (
     Alignment,
     Block,
@@ -39,12 +41,18 @@ __all__ = [
     "Image",
     "Item",
     "Paragraph",
+    "Parsed",
     "Quote",
     "Rich",
     "Slide",
     "Span",
     "Table",
     "escape",
+    "json_schema",
+    "parse_deck",
     "plain",
+    "replace_slide",
     "spans",
+    "to_json",
+    "to_markdown",
 ]

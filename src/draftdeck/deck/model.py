@@ -64,11 +64,13 @@ class Entry(_Node):
 
 
 class Diagram(_Node):
-    """A list drawn as shapes."""
+    """A list drawn as shapes. A matrix is read row by row, and may name what grows to the right and upwards."""
 
     type: Literal["diagram"] = "diagram"
     kind: DiagramKind
     entries: list[Entry]
+    x_axis: Rich = ""
+    y_axis: Rich = ""
 
 
 class Quote(_Node):

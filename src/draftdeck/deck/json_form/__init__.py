@@ -1,0 +1,1 @@
+"""The JSON form: the model as it stands, and the shorter ways in which models write it."""

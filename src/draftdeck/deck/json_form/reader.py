@@ -1,0 +1,223 @@
+"""Builds a deck from JSON. Words under a key that we do not know are still shown, with a warning."""
+
+import re
+from collections.abc import Sequence
+
+from draftdeck.deck.json_form.data import read_data
+from draftdeck.deck.json_form.fields import Fields, text_of
+from draftdeck.deck.json_form.syntax import Json, listed
+from draftdeck.deck.markdown.containers import flattened
+from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS
+from draftdeck.deck.markdown.lines import numbered_lines
+from draftdeck.deck.markdown.prose import read_prose
+from draftdeck.deck.markdown.scanner import titled
+from draftdeck.deck.model import (
+    Block,
+    Bullets,
+    Chart,
+    Code,
+    Columns,
+    Deck,
+    Diagram,
+    DiagramKind,
+    Entry,
+    Image,
+    Item,
+    Paragraph,
+    Quote,
+    Slide,
+)
+from draftdeck.deck.report import Report
+from draftdeck.deck.shaping import DEEPEST_LEVEL, chart_kind, diagram_kind, finished, split_label
+from draftdeck.text import clean
+
+_NOTES = ("notes", "speaker_notes", "note", "presenter_notes")
+_LISTS = ("bullets", "bullet_points", "points", "key_points", "items", "list")
+_TEXTS = ("text", "paragraph", "subtitle", "description", "summary", "message", "caption")
+_MIXED = ("blocks", "content", "contents", "body", "elements")
+# Beside a `value` or a `date`, `label` is what models call the caption.
+_LABELS = ("figure", "value", "date", "when", "label", "title", "name", "heading", "step", "text")
+_BULLET = re.compile(r"[-*•] +|・(?!・)")
+
+
+def read_json(values: list[Json], report: Report) -> Deck:
+    """`values` are one deck, a list of slides, or a slide each."""
+    value: Json = values[0] if len(values) == 1 else [slide for value in values for slide in listed(value)]
+    while isinstance(value, dict) and len(value) == 1 and "slides" in _keys(inner := next(iter(value.values()))):
+        value = inner  # {"presentation": {...}}
+    is_deck = isinstance(value, dict) and (bool(_keys(value) & {"slides", "pages"}) or _keys(value) <= {*FIELDS})
+    fields = Fields(value if is_deck and isinstance(value, dict) else {"slides": value})
+    cover = {name: fields.text(name, *(alias for alias in ALIASES if ALIASES[alias] == name)) for name in FIELDS}
+    cover["author"] = cover["author"].replace("\n", ", ")
+    cover["notes"] = fields.text(*_NOTES)
+    slides = []
+    for index, entry in enumerate(listed(fields.take("slides", "pages")), 1):
+        for inner in listed(entry["slides"]) if isinstance(entry, dict) and entry.keys() == {"slides"} else [entry]:
+            slides.append(_SlideReader(report, f"slide {index}").slide(inner, cover if index == 1 else None))
+    if rest := fields.rest():
+        report.warn("top level", f"not known, so moved to the first notes: {', '.join(rest)[:200]}.")
+        cover["notes"] = f"{cover['notes']}\n{text_of(rest)}".strip()
+    return finished(Deck.model_validate({**cover, "slides": [slide for slide in slides if slide]}), report)
+
+
+def _keys(value: Json) -> set[str]:
+    return {*Fields(value).unread} if isinstance(value, dict) else set()
+
+
+class _SlideReader:
+    def __init__(self, report: Report, place: str) -> None:
+        self.report = report
+        self.place = place
+
+    def slide(self, value: Json, cover: dict[str, str] | None) -> Slide | None:
+        """None if it is the cover, whose fields go to `cover`."""
+        fields = Fields(value if isinstance(value, dict) else {"content": value})
+        looks = {text_of(fields.unread.get(key)).lower() for key in ("kind", "type", "layout", "slide_type")}
+        title = fields.text("title", "heading", "headline", "slide_title")
+        if (heading := titled(2, title)).is_labelled:
+            title = heading.text
+        notes = fields.text(*_NOTES)
+        is_cover = bool(looks & {"title", "cover", "title_slide", "title slide"})
+        if cover is not None and is_cover and fields.rest().keys() <= {*FIELDS} and cover["title"] in ("", title):
+            for name, text in {
+                "title": title,
+                "notes": notes,
+                **{key: fields.text(key) for key in fields.rest()},
+            }.items():
+                cover[name] = cover[name] if text in cover[name] else f"{cover[name]}\n{text}".strip()
+            return None
+        is_section = is_cover or any(look.startswith(("section", "divider")) for look in looks)
+        if kind := next(filter(None, map(diagram_kind, sorted(looks))), None):
+            entries = fields.take("entries", *_LISTS)
+            fields.unread |= {kind: entries} if entries and kind not in fields.unread else {"bullets": entries}
+        blocks = self._keyed(fields)
+        is_section = is_section and (not is_cover or all(isinstance(block, Paragraph) for block in blocks))
+        return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, notes=notes)
+
+    def _keyed(self, fields: Fields) -> list[Block]:
+        """The blocks of an object whose keys say what they are, in the order written."""
+        sides = [side for side in (fields.take("left", "left_column"), fields.take("right", "right_column")) if side]
+        blocks: list[Block] = []
+        for key, value in fields.rest().items():
+            if (known := self._block(key, value)) is not None:
+                blocks += known
+                continue
+            self.report.warn(self.place, f"the key {clean(key)[:40]} is not known, so its text is shown as it is.")
+            blocks += self._mixed(value)
+        return blocks + self._columns(sides)
+
+    def _mixed(self, value: Json) -> list[Block]:
+        """A text is Markdown; a list of texts is bullets; an object is one block or several."""
+        if isinstance(value, dict):
+            fields = Fields(value)
+            name = text_of(fields.unread.get("type")).lower()
+            if name == "diagram":
+                name = diagram_kind(text_of(fields.unread.get("kind"))) or "cards"
+            return known if (known := self._block(name, value)) is not None else self._headed(fields)
+        if not isinstance(value, list):
+            return [block for _, block in read_prose(numbered_lines(text_of(value)), self.report)]
+        if all(not isinstance(entry, dict) or ("type" not in entry and "text" in entry) for entry in value):
+            return self._bullets(value, is_numbered=False)
+        return [block for entry in value for block in self._mixed(entry)]
+
+    def _headed(self, fields: Fields) -> list[Block]:
+        heading = fields.text("title", "heading", "header", "label", "name")
+        return [*([Paragraph(text=heading, heading=True)] if heading else []), *self._keyed(fields)]
+
+    def _block(self, name: str, value: Json) -> list[Block] | None:
+        """What a value under this key, or an object of this type, holds; None if the name is not known."""
+        fields = Fields(value if isinstance(value, dict) else {"data": value})
+        blocks: list[Block]
+        if name in _MIXED and (not isinstance(value, dict) or value.get("type") != name):
+            return self._mixed(value)
+        if name in (*_TEXTS, "heading"):
+            is_heading = fields.take("heading") is True if fields.unread.get("heading") in (True, False) else False
+            texts = listed(fields.take("data", "text", "content"))
+            blocks = [
+                Paragraph(text=text, heading=is_heading or name == "heading") for text in map(text_of, texts) if text
+            ]
+        elif name in (*_LISTS, "numbered"):
+            is_numbered = fields.take("numbered", "ordered") is True or name == "numbered"
+            blocks = self._bullets(listed(fields.take("data", *_LISTS, "content")), is_numbered)
+        elif name in ("table", "chart") or (name != "column" and chart_kind(name)):
+            blocks = self._data(name, fields)
+        elif kind := diagram_kind(name):
+            blocks = self._diagram(kind, fields)
+        elif name == "columns":
+            blocks = self._columns(listed(fields.take("data", "columns")))
+        elif name == "quote":
+            blocks = [Quote(text=fields.text("data", "text", "quote"), author=fields.text("author", "by", "source"))]
+        elif name == "code":
+            code = fields.take("data", "text", "code", "content")
+            text = clean(code).strip("\n") if isinstance(code, str) else text_of(code)
+            blocks = [Code(text=text, language=re.sub(r"[^\w+#-]", "", fields.text("language", "lang")))]
+        elif name in ("image", "picture", "image_url", "image_path"):
+            path = fields.text("data", "path", "src", "url", "file")
+            blocks = [Image(path=path, alt=fields.text("alt"))] if path else []
+        else:
+            return None
+        heading = fields.text("title", "heading")
+        return [*([Paragraph(text=heading, heading=True)] if heading else []), *blocks, *self._keyed(fields)]
+
+    def _bullets(self, values: list[Json], is_numbered: bool) -> list[Block]:
+        items = self._items(values, 0, is_numbered)
+        return [Bullets(items=items)] if items else []
+
+    def _items(self, values: Sequence[Json], level: int, is_numbered: bool = False) -> list[Item]:
+        items: list[Item] = []
+        count = 0
+        for value in values:
+            if isinstance(value, list):
+                items += self._items(value, level + 1)
+                continue
+            fields = Fields(value if isinstance(value, dict) else {"text": value})
+            depth, number = _whole(fields.take("level", "indent")) or level, _whole(fields.take("number"))
+            text = fields.text("text", "title", "point", "label", "heading")
+            if not isinstance(value, dict) and (marker := _BULLET.match(text)):
+                text = text[marker.end() :]
+            if text:
+                count += 1
+                items.append(Item(text=text, level=min(depth, DEEPEST_LEVEL), number=count if is_numbered else number))
+            for key, inner in fields.rest().items():
+                nested = listed(inner) if text else [{"text": key, "items": inner}]
+                items += self._items(nested, depth + bool(text)) if key.strip() else self._items(listed(inner), depth)
+        return items
+
+    def _data(self, name: str, fields: Fields) -> list[Block]:
+        named = fields.text("kind", "chart_type") or fields.text("type")
+        unit = fields.text("unit") if name != "table" else ""
+        table = read_data(fields, self.report, self.place)
+        if table is None or name == "table":
+            return [table] if table else []
+        kind = chart_kind(named) or chart_kind(name)
+        if not kind and named not in ("", "chart"):
+            self.report.warn(self.place, f"{named[:40]} is not a kind of chart that can be drawn, so columns are used.")
+        header = [table.header[0], *(f"{series} ({unit})" if unit else series for series in table.header[1:])]
+        return [Chart(kind=kind or "column", header=header, rows=table.rows)]
+
+    def _diagram(self, kind: DiagramKind, fields: Fields) -> list[Block]:
+        axes = {"x_axis": fields.text("x_axis", "x"), "y_axis": fields.text("y_axis", "y")}
+        values = listed(fields.take("data", "entries", kind, *_LISTS))
+        if not values:  # {"Before": [...], "After": [...]}
+            values = [{"label": key, "details": inner} for key, inner in fields.rest().items()]
+            fields.unread.clear()
+        entries = [entry for value in values if (entry := _entry(value))]
+        return [Diagram(kind=kind, entries=entries, **axes)] if entries or kind == "agenda" else []
+
+    def _columns(self, values: Sequence[Json]) -> list[Block]:
+        columns = [column for value in values if (column := flattened(self._mixed(value)))]
+        return [Columns(columns=columns)] if len(columns) > 1 else [block for column in columns for block in column]
+
+
+def _entry(value: Json) -> Entry | None:
+    if isinstance(value, dict):
+        fields = Fields(value)
+        label = fields.text(*_LABELS)
+        texts = [label, *(text_of(part) for inner in fields.rest().values() for part in listed(inner))]
+    else:
+        texts = [text_of(part) for part in value] if isinstance(value, list) else split_label(text_of(value))
+    return Entry(label=texts[0], details=[text for text in texts[1:] if text]) if any(texts) else None
+
+
+def _whole(value: Json) -> int | None:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\d{1,3}", value) else None

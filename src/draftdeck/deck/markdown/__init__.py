@@ -1,0 +1,1 @@
+"""The Markdown form. Reading goes from lines, past what surrounds a model's reply, through tokens to slides."""

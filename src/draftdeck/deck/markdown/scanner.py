@@ -1,0 +1,332 @@
+"""Cuts lines into a flat run of tokens: headings, rules, the two ends of containers, notes and content."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from draftdeck.deck.inline import plain
+from draftdeck.deck.markdown import html
+from draftdeck.deck.markdown.lines import (
+    FENCE,
+    HEADING,
+    RULE,
+    SLIDE_LABEL,
+    Line,
+    closes_fence,
+    masked,
+    starts_slide,
+    unbolded,
+)
+from draftdeck.deck.markdown.prose import literal, read_prose
+from draftdeck.deck.markdown.references import with_references_resolved
+from draftdeck.deck.markdown.tables import underlines_columns
+from draftdeck.deck.model import Code, Content, Image
+from draftdeck.deck.report import Report
+
+
+class Heading(NamedTuple):
+    """`is_labelled` where it was written as `Slide 3: …`; `classes` are pandoc's `{.name}`."""
+
+    level: int
+    text: str
+    is_labelled: bool = False
+    classes: str = ""
+
+
+class Open(NamedTuple):
+    """`::: name arguments`, or a `<div>`."""
+
+    name: str
+    arguments: str = ""
+
+
+class Notes(NamedTuple):
+    """What the speaker says."""
+
+    text: str
+
+
+class Footer(NamedTuple):
+    """Marp's directive."""
+
+    text: str
+
+
+class Close:
+    """A line of colons alone, or `</div>`."""
+
+
+class Rule:
+    """A line between slides."""
+
+
+class Token(NamedTuple):
+    """What was found, and on which line it starts."""
+
+    line: int
+    value: Heading | Open | Close | Rule | Notes | Footer | Content
+
+
+_CONTAINER = re.compile(r"\s*[:：]{3,}+\s*+(.*)")
+_CONTAINER_NAME = re.compile(r"\{?\s*(?:#[\w-]+\s+)?\.?([\w-]*)(.*)")
+_NOTES_NAMES = {"notes", "note", "speaker-notes", "speaker", "ノート", "発表者ノート"}
+_NOTES_LABEL = re.compile(
+    r"(?:[-*>] |#{3,6} )?[*_(（【]{0,2}(?:(?:speaker|presenter)(?:['’]s)? notes?|(?:スピーカー|発表者|発表)ノート)"
+    r"[*_】]{0,2}(?:[:：][*_]{0,2}\s*|$)|[*_]{0,2}(?:notes|ノート)[*_]{0,2}[:：][*_]{0,2}$|\?\?\?$",
+    re.I,
+)
+_DIRECTIVE = re.compile(
+    r"_?(class|paginate|header|footer|theme|style|color|size|background\w*|transition|headingDivider|math|marp)\s?:(.*)"
+    r"|(?:fit|\.slide:.*|\.element:.*|prettier-ignore.*|markdownlint-.*|pause|end_slide)$"
+)
+_ATTRIBUTES = re.compile(r"\{(?:-|[.#][A-Za-z][^{}]*|[\w-]+=[^{}]*)\}$")
+_IMAGE = re.compile(
+    r"""!\[([^\[\]]*)\]\(\s*+(?:<([^<>]+)>|((?:[^()"]|\([^()]*\))+?))(?:\s"[^"]*")?\)(?:\{[^{}]*\})?|<img\s([^<>]*)>""",
+    re.I,
+)
+_IMAGE_STYLE = re.compile(r"(?:w|h|width|height|left|right|opacity|blur|brightness):\S+|bg|center")
+_BACKGROUND_STYLE = re.compile(r"left|right|fit|contain|cover|auto|vertical|\d+%")
+_DIV = re.compile(r"\s*<(/?)div\b([^<>]*)>", re.I)
+_SPACING = re.compile(r"(?:<br\s?/?>|&nbsp;|</?(?:center|p)\b[^<>]*>|\. \. \.|\\newpage|\\pause|\s)+", re.I)
+_SQUARE_HEADING = re.compile(r"[■◆]\s*([^■◆].*)|【([^【】]+)】$")
+
+
+def scan(lines: list[Line], report: Report) -> list[Token]:
+    return _Scanner(with_references_resolved(lines), report).run()
+
+
+def is_marked_up(text: str) -> bool:
+    """Whether a line of this text would be read as more than prose."""
+    patterns = (FENCE, RULE, _CONTAINER, _NOTES_LABEL, _DIV, _SQUARE_HEADING, html.BLOCK_OPENS)
+    return (
+        starts_slide(text)
+        or any(pattern.match(text) for pattern in patterns)
+        or bool(_SPACING.fullmatch(text))
+        or html.as_heading(text) != text
+    )
+
+
+class _Scanner:
+    def __init__(self, lines: list[Line], report: Report) -> None:
+        self.lines = lines
+        self.report = report
+        self.index = 0
+        self.tokens: list[Token] = []
+        self.prose: list[Line] = []
+        self.pictures: list[Token] = []
+        self.has_hashes = any(HEADING.match(line.text) for line in lines)
+        self.last_comment_end = max((line.number for line in lines if "-->" in line.text), default=0)
+
+    def run(self) -> list[Token]:
+        while self.index < len(self.lines):
+            number, text = self.lines[self.index]
+            self.index += 1
+            if fence := FENCE.match(text):
+                self._code(number, fence)
+            else:
+                self._line(number, self._without_asides(number, text))
+        self._flush()
+        return sorted(self.tokens, key=lambda token: token.line)
+
+    def _flush(self) -> None:
+        self.tokens += [Token(*block) for block in read_prose(self.prose, self.report)] + self.pictures
+        self.prose, self.pictures = [], []
+
+    def _add(self, number: int, value: Heading | Open | Close | Rule | Content) -> None:
+        self._flush()
+        self.tokens.append(Token(number, value))
+
+    def _neighbour(self, offset: int) -> str:
+        """The line so many after the one being read."""
+        index = self.index - 1 + offset
+        return self.lines[index].text.strip() if 0 <= index < len(self.lines) else ""
+
+    def _line(self, number: int, text: str) -> None:
+        while div := _DIV.match(text):
+            is_row = re.search("columns|cols|grid|flex|row", div[2])
+            self._add(number, Close() if div[1] else Open("columns" if is_row else "div"))
+            text = text[div.end() :]
+        content = text.rstrip()
+        while content.lower().endswith("</div>"):
+            content = content[: -len("</div>")].rstrip()
+        self._classify(number, content if (closed := text[len(content) :].lower().count("</div>")) else text)
+        for _ in range(closed):
+            self._add(number, Close())
+
+    def _classify(self, number: int, text: str) -> None:
+        stripped = text.strip()
+        if not stripped or _SPACING.fullmatch(stripped):
+            self.prose.append(Line(number, ""))
+        elif label := _NOTES_LABEL.match(stripped):
+            self._notes(number, stripped[label.end() :], is_fenced=False)
+        elif container := _CONTAINER.match(text):
+            self._container(number, container[1].rstrip(": ："))
+        elif RULE.match(text) and not (underlines_columns(text) and (self._neighbour(-1) or self._neighbour(1))):
+            self._add(number, Rule())
+        elif heading := self._heading(html.as_heading(stripped)):
+            self._add(number, heading)
+            self._flush()
+        elif element := html.BLOCK_OPENS.match(text):
+            self._element(number, element[1].lower())
+        else:
+            self.prose.append(Line(number, text))
+
+    def _heading(self, text: str) -> Heading | None:
+        if heading := HEADING.match(text):
+            return titled(len(heading[1]), heading[2])
+        if SLIDE_LABEL.match(text.replace("**", "")):
+            return titled(2, text)
+        below = self._neighbour(1)
+        # Dashes under a line end a slide, unless the whole deck underlines its headings.
+        is_underlined = below.startswith("===") or (below.startswith("----") and not self.has_hashes)
+        if is_underlined and not below.strip(below[0]) and not self._neighbour(-1) and text[0].isalnum():
+            self.index += 1
+            return titled(1 if below[0] == "=" else 2, text)
+        square = _SQUARE_HEADING.match(text)
+        if square and text[0] not in (self._neighbour(-1)[:1], below[:1]):
+            return Heading(3, square[1] or square[2])
+        return None
+
+    def _code(self, number: int, fence: re.Match[str]) -> None:
+        margin = " " * fence.start(1)
+        texts = []
+        while self.index < len(self.lines) and not closes_fence(self.lines[self.index].text, fence[1]):
+            texts.append(self.lines[self.index].text.removeprefix(margin))
+            self.index += 1
+        if self.index == len(self.lines) and any(texts):
+            self.report.warn(number, "this code fence is never closed, so all that follows is shown as code.")
+        self.index += 1
+        language = re.match(r"\{?\.?([\w+#-]*)", fence[2])
+        if fence[2].strip() in ("mermaid", "plantuml", "dot"):
+            self.report.warn(
+                number, f"{fence[2].strip()} is shown as code. Use ::: chart, steps or timeline to draw it."
+            )
+        if code := "\n".join(texts).strip("\n"):
+            self._add(number, Code(text=code, language=language[1] if language else ""))
+
+    def _container(self, number: int, rest: str) -> None:
+        opening = _CONTAINER_NAME.match(rest)
+        if not rest or not opening:
+            self._add(number, Close())
+        elif opening[1].lower() in _NOTES_NAMES:
+            text = opening[2].strip(" }:：")
+            if self.lines[self.index - 1].text.rstrip().endswith(":::") and text:
+                self.tokens.append(Token(number, Notes(plain(text))))
+            else:
+                self._notes(number, "" if text.lower() == "notes" else text, is_fenced=True)
+        else:
+            self._add(number, Open(opening[1].lower(), opening[2].strip(" }:：")))
+
+    def _notes(self, number: int, first: str, is_fenced: bool) -> None:
+        """Notes run to their closing line or, if it was forgotten, to the next slide."""
+        start = self.index
+        end = self._closing_line() if is_fenced else None
+        if end is None:
+            end = next((i for i in range(start, len(self.lines)) if _ends_notes(self.lines[i].text)), len(self.lines))
+            self.index = end
+        else:
+            self.index = end + 1
+        texts = [first, *(line.text for line in self.lines[start:end])]
+        self._flush()
+        notes = "\n".join(plain(literal(text)) for text in texts).strip().removesuffix(":::").rstrip()
+        self.tokens.append(Token(number, Notes(notes)))
+
+    def _closing_line(self) -> int | None:
+        for index in range(self.index, len(self.lines)):
+            if container := _CONTAINER.match(self.lines[index].text):
+                return None if container[1].strip() else index
+        return None
+
+    def _element(self, number: int, tag: str) -> None:
+        start = self.index - 1
+        self.index = max(self.index, html.element_end(self.lines, start, tag))
+        if tag in ("style", "script"):
+            self.report.warn(number, f"<{tag}> is not used. The look comes from the theme or template.")
+        else:
+            self.prose += html.as_markdown(self.lines[start : self.index], tag)
+
+    def _without_asides(self, number: int, text: str) -> str:
+        """Takes comments and pictures out of a line: they are the slide's, wherever they stand."""
+        if "<!--" in text:
+            text = self._without_comments(number, text)
+        if "＊＊" in text:
+            text = re.sub("＊＊([^＊]+)＊＊", r"**\1**", text)
+        if "![" not in text and "<img" not in text.lower():
+            return text
+        mask = masked(text)
+        rest = _IMAGE.sub(lambda image: image[0] if mask[image.start()] == "\0" else self._picture(number, image), text)
+        if not rest.strip():
+            self._flush()
+        return rest
+
+    def _picture(self, number: int, image: re.Match[str]) -> str:
+        alt, path = image[1] or "", image[2] or unquote(image[3] or "").strip()
+        if image[4] is not None:
+            attributes = {
+                name.lower(): value for name, _, value in re.findall(r"""\b(src|alt)=(["'])(.*?)\2""", image[4])
+            }
+            alt, path = attributes.get("alt", ""), attributes.get("src", "")
+        words = alt.split()
+        if "bg" in words:
+            words = [word for word in words if not _BACKGROUND_STYLE.fullmatch(word)]
+        if "bg" in words or words == ["center"] or ":" in alt:
+            words = [word for word in words if not _IMAGE_STYLE.fullmatch(word)]
+        if not path:
+            return image[0]
+        self.pictures.append(Token(number, Image(path=path, alt=plain(" ".join(words)))))
+        return ""
+
+    def _without_comments(self, number: int, text: str) -> str:
+        kept = []
+        mask, position = masked(text), 0
+        while (start := mask.find("<!--", position)) >= 0:
+            end = text.find("-->", start + 4)
+            if end < 0 and self.lines[self.index - 1].number >= self.last_comment_end:
+                self.report.warn(number, "this comment is never closed, so it is shown as text.")
+                break
+            kept.append(text[position:start])
+            texts = []
+            start += 4
+            while end < 0 and self.index < len(self.lines):
+                texts.append(text[start:])
+                text, start = self.lines[self.index].text, 0
+                mask, end = masked(text), text.find("-->")
+                self.index += 1
+            self._comment(number, [*texts, text[start:end]])
+            position = end + 3
+        return "".join(kept) + text[position:]
+
+    def _comment(self, number: int, texts: list[str]) -> None:
+        said = []
+        for text in map(str.strip, texts):
+            if not (directive := _DIRECTIVE.match(text)):
+                said.append(text)
+            elif directive[1] == "footer":
+                self.tokens.append(Token(number, Footer(plain(directive[2].strip(" \"'")))))
+            elif directive[1] not in (None, "paginate"):
+                self.report.warn("Marp's directives", f"{directive[1]} is not used.")
+        notes = re.sub(r"^(?:(?:speaker )?notes?|(?:発表者)?ノート)[:：]\s*", "", "\n".join(said).strip(), flags=re.I)
+        if notes:
+            self.tokens.append(Token(number, Notes(plain(notes))))
+        elif texts == [" "]:  # the usual way to keep two lists apart
+            self._flush()
+
+
+def _ends_notes(text: str) -> bool:
+    heading = HEADING.match(text)
+    return bool(RULE.match(text) or _CONTAINER.match(text) or (len(heading[1]) <= 3 if heading else starts_slide(text)))
+
+
+def titled(level: int, text: str) -> Heading:
+    text = text.strip()
+    if (bare := text.rstrip("#")) != text and bare[-1:] in ("", " "):
+        text = bare.rstrip()
+    if text.startswith("\\") and literal(text) != text:
+        return Heading(level, literal(text))
+    attributes = _ATTRIBUTES.search(text[-200:])
+    text = unbolded(text.removesuffix(attributes[0]).rstrip() if attributes else text)
+    bare = text.replace("**", "", 2) if text.startswith("**") else text
+    label = SLIDE_LABEL.match(bare)
+    return Heading(
+        level, unbolded(bare[label.end() :]) if label else text, bool(label), attributes[0] if attributes else ""
+    )

@@ -1,0 +1,170 @@
+"""Writes the Markdown that reads back as the same deck, and that a person would want to edit."""
+
+import json
+import re
+
+from draftdeck.deck.inline import escape, plain
+from draftdeck.deck.markdown.front_matter import FIELDS
+from draftdeck.deck.markdown.lines import LINE_END, SLIDE_LABEL, masked, unbolded
+from draftdeck.deck.markdown.prose import AUTHOR, ITEM, QUOTE, literal
+from draftdeck.deck.markdown.scanner import is_marked_up
+from draftdeck.deck.model import (
+    Alignment,
+    Block,
+    Bullets,
+    Chart,
+    Code,
+    Columns,
+    Deck,
+    Diagram,
+    Entry,
+    Image,
+    Paragraph,
+    Quote,
+    Rich,
+    Slide,
+    Table,
+)
+from draftdeck.deck.shaping import split_label
+
+_DIVIDERS: dict[Alignment | None, str] = {None: "---", "left": ":--", "center": ":-:", "right": "--:"}
+_ASIDE = re.compile(r"<(?=!--|/?think|img\s|/div>)|(?<=!)\[|\[(?=\^|[^\[\]]*\]:)|＊(?=＊)", re.I)
+_READ_SPECIALLY = re.compile(r"\||｜|\+[-=:]|(?:Table)?: |===|\[[ xX]\] |\[!")
+
+
+def to_markdown(deck: Deck) -> str:
+    """The deck as Markdown. A deck with only slides gives just those, so it can stand in a prompt or another deck."""
+    fields = {name: value for name in FIELDS if (value := getattr(deck, name))}
+    if deck.slides and deck.slides[0].kind == "section":
+        fields.setdefault("title", "")  # or the section would be read as the cover
+    parts = (
+        ["\n".join(["---", *(f"{name}: {_scalar(value)}" for name, value in fields.items()), "---"])] if fields else []
+    )
+    parts += _notes(deck.notes)
+    for index, slide in enumerate(deck.slides):
+        repeats_cover = index == 0 and plain(slide.title) == plain(deck.title)
+        parts.append(slide_markdown(slide, marks_section=repeats_cover))
+    return "\n\n".join(parts) + "\n"
+
+
+def slide_markdown(slide: Slide, marks_section: bool = False) -> str:
+    if slide.kind == "content":
+        heading = _heading("##", slide.title)
+    else:
+        heading = _heading("#", slide.title) + (" {.section}" if slide.blocks or marks_section else "")
+    return "\n\n".join([heading, *_blocks(slide.blocks), *_notes(slide.notes)])
+
+
+def _scalar(value: str) -> str:
+    is_plain = value == value.strip() and re.match(r"\w", value) and not re.search(r": | #|\n|:$", value)
+    return value if is_plain else json.dumps(value, ensure_ascii=False)
+
+
+def _inline(rich: Rich) -> str:
+    """On one line, with nothing that would be taken out of it as a comment or a picture."""
+    text = LINE_END.sub("<br>", rich.strip())
+    mask = masked(text)
+    return _ASIDE.sub(lambda m: m[0] if mask[m.start()] == "\0" else "&#xFF0A;" if m[0] == "＊" else f"\\{m[0]}", text)
+
+
+def _guarded(text: str) -> str:
+    return f"\\ {text}" if literal(f"\\{text}") != text else f"\\{text}"
+
+
+def _line(rich: Rich) -> str:
+    text = _inline(rich)
+    is_special = is_marked_up(text) or ITEM.match(text) or QUOTE.match(text) or _READ_SPECIALLY.match(text)
+    return _guarded(text) if is_special or literal(text) != text else text
+
+
+def _heading(marks: str, title: Rich) -> str:
+    text = _inline(title)
+    is_special = SLIDE_LABEL.match(text.replace("**", "")) or unbolded(text) != text or is_marked_up(f"- {text}")
+    text = _guarded(text) if text and (is_special or literal(text) != text) else text
+    return f"{marks} {re.sub(r'(?<![^ ])#(?=#*$)|(?<!\\)\{(?=[^{}]*\}$)', r'\\\g<0>', text)}".rstrip()
+
+
+def _item(rich: Rich) -> str:
+    text = _inline(rich)
+    is_special = is_marked_up(f"- {text}") or _READ_SPECIALLY.match(text) or literal(text) != text
+    return _guarded(text) if is_special else text
+
+
+def _notes(notes: str) -> list[str]:
+    texts = [_inline(escape(text)) for text in LINE_END.split(notes.strip())]
+    body = "\n".join(
+        _guarded(text) if text and (is_marked_up(text) or literal(text) != text) else text for text in texts
+    )
+    return [f"::: notes\n{body}\n:::"] if body else []
+
+
+def _blocks(blocks: list[Block]) -> list[str]:
+    parts = []
+    for index, block in enumerate(blocks):
+        if index and isinstance(block, Bullets) and isinstance(blocks[index - 1], Bullets):
+            parts.append("<!-- -->")
+        parts.append(_block(block))
+    return parts
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph():
+            return _heading("###", block.text) if block.heading else _line(block.text)
+        case Bullets():
+            markers = ("-" if item.number is None else f"{item.number}." for item in block.items)
+            pairs = zip(markers, block.items, strict=True)
+            return "\n".join(f"{'    ' * item.level}{marker} {_item(item.text)}" for marker, item in pairs)
+        case Table():
+            return _table(block.header, block.rows, block.align)
+        case Chart():
+            return f"::: chart {block.kind}\n{_table(block.header, block.rows, [])}\n:::"
+        case Diagram():
+            axes = {"x": block.x_axis, "y": block.y_axis}
+            options = [
+                f" {name}={json.dumps(_inline(text), ensure_ascii=False)}" for name, text in axes.items() if text
+            ]
+            return "\n".join([f"::: {block.kind}{''.join(options)}", *map(_entry, block.entries), ":::"])
+        case Quote():
+            text = _line(block.text)
+            text = _guarded(text) if AUTHOR.match(text) else text
+            return f"> {text}\n> — {_inline(block.author)}" if block.author else f"> {text}"
+        case Code():
+            # Backticks around Markdown are how a model wraps its reply; tildes never are.
+            mark = (
+                "~"
+                if block.language.lower() in ("", "md", "markdown") and re.search("^[#-]", block.text, re.M)
+                else "`"
+            )
+            fence = mark * max(3, *(len(run) + 1 for run in re.findall(f"{mark}+|$", block.text)))
+            return f"{fence}{block.language}\n{block.text}\n{fence}"
+        case Image():
+            path = f"<{block.path}>" if re.search(r'[\s()"%]', block.path) else block.path
+            alt = escape(" ".join(block.alt.split())).replace("\\[", "[").replace("[", "&#91;").replace("]", "&#93;")
+            return f"![{alt}]({path})"
+        case Columns():
+            columns = ["\n".join(["::: column", "\n\n".join(_blocks([*column])), ":::"]) for column in block.columns]
+            return "\n".join([":::: columns", *columns, "::::"])
+
+
+def _entry(entry: Entry) -> str:
+    label = _item(entry.label)
+    if len(split_label(label)) > 1 or unbolded(label) != label or label.endswith("\\") or not label:
+        label += "&#8203;" if not label else "\\"
+    return "\n".join([f"- {label}", *(f"    - {_item(detail)}" for detail in entry.details)])
+
+
+def _table(header: list[Rich], rows: list[list[Rich]], align: list[Alignment | None]) -> str:
+    def row(cells: list[Rich]) -> str:
+        return "| " + " | ".join(_cell(cell) for cell in cells) + " |"
+
+    divider = "|".join(_DIVIDERS[align[index] if index < len(align) else None] for index in range(len(header)))
+    return "\n".join([row(header), f"|{divider}|", *map(row, rows)])
+
+
+def _cell(rich: Rich) -> str:
+    """A backtick with no partner in its cell would pair with one in the next, and hide the pipe between them."""
+    text = _inline(rich)
+    mask = masked(text)
+    text = re.sub("`", lambda tick: "\\`" if mask[tick.start()] == "`" else "`", text)
+    return re.sub(r"^(?=:?-{3})", r"\\", text.replace("|", "\\|"))
