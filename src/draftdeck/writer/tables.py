@@ -13,7 +13,8 @@ from draftdeck.writer.room import Room
 from draftdeck.writer.wording import ems
 
 _PERIOD = re.compile(
-    rf"{MONTH.pattern}|^(?:FY|CY)? ?(?:19|20)\d\d(?!\d)|FY ?\d\d|\b[QH][1-4]\b|\b[1-4]Q\b|\bWeek \d|\d(?:月|年|週)|四半期|[上下]期"
+    rf"{MONTH.pattern}|^(?:FY|CY)? ?(?:19|20)\d\d(?!\d)|FY ?\d\d|\b[QH][1-4]\b|\b[1-4]Q\b"
+    r"|\bWeek \d|\d(?:月|年|週)|四半期|[上下]期"
 )
 _TOTAL = re.compile(r"(?:grand |sub)?total|sum|[合総小]?計|総合計", re.IGNORECASE)
 _GAP = re.compile(r"|[-–—ー―]|n/?a", re.IGNORECASE)

@@ -41,7 +41,7 @@ class TopicOutline:
     warnings: list[str]
 
     def briefing(self, index: int) -> str:
-        """Returns what the writer of one slide must know: the topic, and the slides around it, so as not to repeat them."""
+        """Returns the topic and one slide's headline, with those around it so that they are not repeated."""
         around = self.slides[max(0, index - _NEIGHBOURS_SHOWN) : index + _NEIGHBOURS_SHOWN + 1]
         others = "; ".join(headline for headline, _ in around if headline != self.slides[index][0])
         return (
@@ -54,8 +54,9 @@ class TopicOutline:
         form, least, most = _FORMS[visual]
         body = "- …" if visual == "bullets" else f"::: {visual}\n- …: …\n:::"
         return (
-            f"{self.briefing(index)}\n\nWrite this one slide in {language_name(self.cover.lang)}, with {least} to {most} "
-            f"{form}. Invent no statistics or names. Answer with only Markdown, in this form:\n\n"
+            f"{self.briefing(index)}\n\nWrite this one slide in {language_name(self.cover.lang)}, "
+            f"with {least} to {most} {form}. Invent no statistics or names. "
+            "Answer with only Markdown, in this form:\n\n"
             f"## {escape(headline)}\n{body}\n::: notes\nTwo sentences for the speaker.\n:::"
         )
 
