@@ -1,8 +1,11 @@
 """Chooses, launches and supervises the inference engine, and reads its statistics."""
 
 from draftdeck.engine.choice import METHODS, EngineChoice, EngineError, Method
+from draftdeck.engine.guard import GuardedProcess
+from draftdeck.engine.saved import load_choice, save_choice
 from draftdeck.engine.statistics import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
 from draftdeck.engine.status import EngineRun, EngineState, EngineStatus
+from draftdeck.engine.supervisor import Supervisor, dry_run
 
 __all__ = [
     "METHODS",
@@ -12,9 +15,14 @@ __all__ = [
     "EngineRun",
     "EngineState",
     "EngineStatus",
+    "GuardedProcess",
     "Method",
     "ReplyStatistics",
     "ServerMetrics",
+    "Supervisor",
+    "dry_run",
+    "load_choice",
     "read_metrics",
     "read_reply",
+    "save_choice",
 ]

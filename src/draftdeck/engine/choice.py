@@ -1,5 +1,7 @@
 """What a user may choose about the engine. Whatever is left out comes from the tuner, the profile or the hardware."""
 
+import os
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
@@ -57,11 +59,17 @@ class EngineChoice(BaseModel):
     engine_version: str | None = None
     """The vLLM version to write the command for, instead of the detected one."""
     extra_flags: tuple[str, ...] | None = None
-    """Added to the engine's command. The embedded engine takes `name=value`, for llama.cpp's `CommonParams`."""
+    """Added to the engine's command. The embedded engine also takes `FIELD=VALUE`, for llama.cpp's `CommonParams`."""
 
     @classmethod
     def checked(cls, **values: Any) -> Self:
         """A choice from a user's values, or an `EngineError` that names the wrong one."""
+        # The engine may be owned by a process that runs in another folder.
+        for name in () if values.get("url") else ("model", "drafter", "program", "profile"):
+            value = str(values.get(name) or "")
+            if value and (name in ("model", "drafter") or value.endswith(".toml") or "/" in value):
+                path = Path(value).expanduser()
+                values[name] = os.path.abspath(path) if path.exists() else value  # noqa: PTH100 - links are kept
         try:
             return cls(**values)
         except ValidationError as error:
@@ -84,6 +92,11 @@ class EngineChoice(BaseModel):
             dropped = DRAFTING_FIELDS - {"drafter"} if change.method == self.method else DRAFTING_FIELDS
             kept = {name: value for name, value in kept.items() if name not in dropped}
         return EngineChoice(**kept | change.given())
+
+
+def flag_of(field: str) -> str:
+    """The command-line option that sets a field of `EngineChoice`."""
+    return f"--{field.replace('_', '-')}"
 
 
 def first_fault(error: ValidationError) -> str:

@@ -1,0 +1,134 @@
+"""Asks a running engine about itself."""
+
+import http.client
+import json
+import re
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from draftdeck.engine.choice import EngineError
+from draftdeck.engine.statistics import read_metrics
+from draftdeck.engine.status import EngineRun
+
+_TIMEOUT_SECONDS = 10
+_MAX_BYTES = 16 * 2**20
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """`url` is an OpenAI base URL."""
+
+    url: str
+    key: str | None = field(default=None, repr=False)
+
+    @classmethod
+    def parse(cls, url: str, key: str | None) -> Self:
+        """Forgives spaces, a missing scheme and a missing /v1."""
+        url = url.strip().rstrip("/").removesuffix("/chat/completions")
+        try:
+            parts = urlsplit(url if "://" in url else f"http://{url}")
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.query
+        except ValueError:
+            valid = False
+        if "@" in url:
+            raise EngineError("--url must hold no password. Put the server's key in DRAFTDECK_API_KEY.")
+        if not valid or not re.fullmatch(r"[!-~]+", url):
+            raise EngineError(f"{url} is not a server's URL. Write it like http://127.0.0.1:8000/v1.")
+        key = (key or "").strip()
+        if not re.fullmatch(r"[ -~]*", key):
+            raise EngineError("DRAFTDECK_API_KEY holds characters that no key has. Copy it again.")
+        return cls(f"{parts.scheme}://{parts.netloc}{parts.path or '/v1'}", key or None)
+
+    @property
+    def root(self) -> str:
+        return self.url.removesuffix("/v1")
+
+    def request(self, url: str, method: str = "GET") -> tuple[int, str]:
+        """The status and body; status 0 and the reason if nothing answers. It takes no proxy and no redirect."""
+        parts = urlsplit(url)
+        connect = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+        headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
+        try:
+            with closing(connect(parts.netloc, timeout=_TIMEOUT_SECONDS)) as connection:
+                connection.request(method, f"{parts.path}?{parts.query}".removesuffix("?"), headers=headers)
+                response = connection.getresponse()
+                return response.status, response.read(_MAX_BYTES).decode(errors="replace")
+        except (OSError, UnicodeError, http.client.HTTPException) as error:
+            return 0, getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+    def is_healthy(self) -> bool:
+        return self.request(f"{self.root}/health")[0] == 200
+
+    def describe(self, wanted_model: str | None = None) -> EngineRun:
+        """What the server tells of itself."""
+        entry = self._model_entry(wanted_model)
+        run = EngineRun(
+            engine="other",
+            attached=True,
+            model=str(entry.get("root") or entry["id"]),
+            served_model=entry["id"],
+            context=_whole(entry.get("max_model_len")),
+            parallel=_whole(_object(entry.get("draftdeck")).get("parallel")) or 8,
+        )
+        if entry.get("owned_by") == "vllm":
+            return run.model_copy(update=self._vllm_details())
+        if entry.get("owned_by") == "llamacpp":
+            return run.model_copy(update=self._llama_details())
+        return run
+
+    def erase_slots(self, slots: int) -> bool:
+        """Empties llama.cpp's slots; False if it refuses."""
+        return all(self.request(f"{self.root}/slots/{slot}?action=erase", "POST")[0] == 200 for slot in range(slots))
+
+    def _json(self, url: str) -> Any:
+        status, body = self.request(url)
+        try:
+            return json.loads(body) if status == 200 else None
+        except ValueError:
+            return None
+
+    def _model_entry(self, wanted: str | None) -> dict[str, Any]:
+        listed = _object(self._json(f"{self.url}/models")).get("data")
+        entries = {entry["id"]: entry for entry in _objects(listed) if isinstance(entry.get("id"), str)}
+        if not entries:
+            raise EngineError(f"{self.url} lists no model. --url must be an OpenAI base URL, ending in /v1.")
+        if wanted and wanted not in entries:
+            raise EngineError(f"{self.url} does not serve {wanted}. It has: {', '.join(entries)}.")
+        return entries[wanted or next(iter(entries))]
+
+    def _vllm_details(self) -> dict[str, Any]:
+        version = _object(self._json(f"{self.root}/version")).get("version")
+        details = {"engine": "vllm", "version": version and str(version)}
+        metrics = read_metrics(self.request(f"{self.root}/metrics")[1])
+        if metrics.drafting:
+            # It has a counter for each draft position, and does not name its method.
+            return details | {"depth": len(metrics.drafting.accepted_by_position or ()) or None}
+        return details if metrics.running is None else details | {"method": "none"}
+
+    def _llama_details(self) -> dict[str, Any]:
+        properties = _object(self._json(f"{self.root}/props"))
+        slots = _whole(properties.get("total_slots"))
+        details = {
+            "engine": "llama.cpp",
+            "version": str(properties.get("build_info", "")) or None,
+            "context": _whole(_object(properties.get("default_generation_settings")).get("n_ctx")),
+            "slots": slots,
+            "parallel": slots or 8,
+        }
+        # /props says "none" while it drafts; only /slots tells the truth.
+        drafts = [slot.get("speculative") for slot in _objects(self._json(f"{self.root}/slots"))]
+        return details | {"method": "none"} if drafts and drafts[0] is False else details
+
+
+def _object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    return [_object(each) for each in value] if isinstance(value, list) else []
+
+
+def _whole(value: object) -> int | None:
+    return value if isinstance(value, int) and value > 0 else None

@@ -1,0 +1,100 @@
+"""A child process that never outlives us, even when we are killed with `kill -9`.
+
+A watcher, which is this file run as a script, holds the reading end of a pipe from us. However we end, the system
+closes that pipe; the watcher then ends the child's whole process group.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+_GRACE_SECONDS = 10.0
+_CLEANUP_SECONDS = 60.0
+
+
+class GuardedProcess:
+    """Runs `command` in a process group of its own. `cleanup` runs once the group has ended, to remove a container.
+
+    The other options are `subprocess.Popen`'s.
+    """
+
+    def __init__(self, command: Sequence[str], *, cleanup: Sequence[str] = (), **options: Any) -> None:
+        self._watcher = subprocess.Popen(
+            [sys.executable, "-I", "-S", __file__, *cleanup],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+        try:
+            self._child = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
+        except BaseException:
+            self._watcher.communicate()
+            raise
+        assert self._watcher.stdin
+        self._pipe = self._watcher.stdin
+        self._pipe.write(str(self._child.pid).encode())
+        self.pid = self._child.pid
+        self.stdout = self._child.stdout
+
+    def poll(self) -> int | None:
+        """The exit status, or None while the child runs."""
+        return self._child.poll()
+
+    def stop(self) -> None:
+        """Ends the whole group, politely at first, and waits for that. Also call it after the child has ended."""
+        if self._pipe.closed:
+            return
+        self._pipe.close()
+        if self._watcher.poll() is not None:
+            _signal_group(self.pid, force=True)
+        try:
+            self._child.wait(2 * _GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            _signal_group(self.pid, force=True)
+            self._child.wait()
+        self._watcher.wait()
+
+
+def _signal_group(leader: int, *, force: bool) -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(leader)], capture_output=True, check=False)
+        else:
+            os.killpg(leader, signal.SIGKILL if force else signal.SIGTERM)
+
+
+def _group_exists(leader: int) -> bool:
+    try:
+        os.killpg(leader, 0)
+    except (OSError, AttributeError):
+        return False
+    return True
+
+
+def _watch(cleanup: Sequence[str]) -> None:
+    # systemd signals every process of a service at once, and the watcher must be the last to go.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if not (told := sys.stdin.read()):
+        return
+    leader = int(told)
+    _signal_group(leader, force=False)
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while _group_exists(leader):
+        if time.monotonic() > deadline:
+            _signal_group(leader, force=True)
+            break
+        time.sleep(0.01)
+    if cleanup:
+        subprocess.run(cleanup, timeout=_CLEANUP_SECONDS, check=False)
+
+
+if __name__ == "__main__":
+    _watch(sys.argv[1:])

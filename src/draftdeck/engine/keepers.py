@@ -1,0 +1,273 @@
+"""The loops that keep an engine: one launches and relaunches it, the other only watches someone else's."""
+
+import secrets
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from draftdeck.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
+from draftdeck.engine.choice import EngineChoice, EngineError, flag_of
+from draftdeck.engine.drafting import max_depths, tunables
+from draftdeck.engine.endpoint import Endpoint
+from draftdeck.engine.plan import Plan, resolve
+from draftdeck.engine.process import EngineProcess, log_path
+from draftdeck.engine.saved import load_choice
+from draftdeck.engine.status import EngineRun, EngineState
+from draftdeck.settings import Settings
+
+_LOADING_POLL_SECONDS = 0.02
+_WITH_URL = {"url", "model", "method", "drafter", "depth", "context", "parallel"}
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How long the supervisor waits, and how often it tries."""
+
+    health_seconds: float = 2.0
+    missed_checks: int = 5
+    silent_loading_seconds: float = 1800.0
+    """A start fails when the engine has neither answered nor logged for this long."""
+    backoff_seconds: tuple[float, ...] = (1, 2, 5, 15)
+    """The wait after each crash in a row; one more crash ends the trying."""
+    stable_seconds: float = 600.0
+    """After serving this long, earlier crashes are forgotten."""
+
+
+Report = Callable[["Keeper", EngineState, str], None]
+
+
+class Keeper(ABC):
+    """`keep` runs on a thread of its own until `halt`, and tells `report` of each change of state."""
+
+    def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
+        self.choice = choice
+        self.endpoint: Endpoint | None = None
+        self.run: EngineRun | None = None
+        self._report = report
+        self._patience = patience
+        self._halted = threading.Event()
+
+    def keep(self) -> None:
+        try:
+            self._keep()
+        except Exception as error:
+            # Whoever waits for the engine would otherwise wait for ever.
+            known = isinstance(error, EngineError | OSError)
+            self._enter(EngineState.FAILED, str(error) if known else f"{type(error).__name__}: {error}")
+
+    @property
+    def is_halted(self) -> bool:
+        return self._halted.is_set()
+
+    def halt(self) -> None:
+        """Returns once nothing that this keeper started is running."""
+        self._halted.set()
+
+    def set_parallel(self, parallel: int) -> None:
+        self.choice = self.choice.model_copy(update={"parallel": parallel})
+        if self.run:
+            self.run = self.run.model_copy(update={"choice": self.choice, "parallel": parallel})
+
+    @abstractmethod
+    def _keep(self) -> None: ...
+
+    def _enter(self, state: EngineState, detail: str = "") -> None:
+        self._report(self, state, detail)
+
+
+class Launcher(Keeper):
+    """Fetches the checkpoints, starts the engine, and starts it again after a crash.
+
+    `fallback` is what to go on with if the hub does not hand out the plan's model.
+    """
+
+    def __init__(
+        self, plan: Plan, report: Report, patience: Patience, say: Say, fallback: EngineChoice | None = None
+    ) -> None:
+        super().__init__(plan.choice, report, patience)
+        self.plan = plan
+        self._say = say
+        self._fallback = fallback
+        self._process: EngineProcess | None = None
+        self._key = secrets.token_urlsafe(32)
+        self._process_lock = threading.Lock()
+
+    def halt(self) -> None:
+        super().halt()
+        # The thread itself may be deep in a download, which ends only with the program.
+        self._stop_process()
+
+    def _keep(self) -> None:
+        self._prepare()
+        crashes = 0
+        while process := self._spawn():
+            try:
+                fault = self._load(process)
+                if fault is None:
+                    ready_at = time.monotonic()
+                    fault = self._watch(process)
+                    crashes = 0 if time.monotonic() - ready_at > self._patience.stable_seconds else crashes
+            finally:
+                self._stop_process()
+            if self._halted.is_set():
+                return
+            cause = f"{fault} The log is {log_path()}." if fault else process.explain()
+            if self.run is None:
+                raise EngineError(f"The engine did not start. {cause}")
+            if crashes == len(self._patience.backoff_seconds):
+                raise EngineError(f"The engine failed {crashes + 1} times in a row and stays stopped. {cause}")
+            self._enter(EngineState.RESTARTING, f"The engine stopped and is being restarted. {cause}")
+            self._halted.wait(self._patience.backoff_seconds[crashes])
+            crashes += 1
+
+    def _prepare(self) -> None:
+        try:
+            self._fetch()
+        except (HubRefusedError, HubUnreachableError) as error:
+            if self._fallback is None or self.plan.has_on_disk(self.plan.model):
+                raise
+            fallback = resolve(self._fallback, self.plan.hardware)
+            refused = isinstance(error, HubRefusedError)
+            if not refused and not fallback.has_on_disk(fallback.model):
+                raise
+            self._say(
+                f"The model hub {'refused' if refused else 'cannot be reached for'} {self.plan.profile.name}. "
+                f"Going on with {fallback.profile.name} ({fallback.profile.description})."
+            )
+            self.plan, self.choice = fallback, fallback.choice
+            for note in fallback.notes:
+                self._say(note)
+            self._fetch()
+
+    def _fetch(self) -> None:
+        plan = self.plan
+
+        def progress(message: str) -> None:
+            self._say(message)
+            self._enter(EngineState.PREPARING, message)
+
+        if plan.profile.download_gb and not plan.choice.model and not plan.has_on_disk(plan.model):
+            progress(f"{plan.profile.name} needs a download of about {plan.profile.download_gb:g} GB.")
+        for checkpoint in plan.checkpoints:
+            if plan.profile.engine == "llama.cpp":
+                checkpoint.fetch_gguf(plan.quantization, progress)
+            else:
+                checkpoint.fetch(progress)
+
+    def _spawn(self) -> EngineProcess | None:
+        with self._process_lock:
+            self._process = None if self._halted.is_set() else EngineProcess(self.plan, self._key)
+            return self._process
+
+    def _stop_process(self) -> None:
+        with self._process_lock:
+            if self._process:
+                self._process.stop()
+
+    def _load(self, process: EngineProcess) -> str | None:
+        """None once the engine is ready; else what went wrong, or "" if its log must tell."""
+        plan, started = self.plan, time.monotonic()
+        drafting = f"{plan.drafting.method} at depth {plan.drafting.depth}" if plan.drafting.depth else "no drafting"
+        loading = f"Loading {plan.model_name} on {plan.runtime}, with {drafting}."
+        self._say(loading)
+        self._enter(EngineState.LOADING, loading)
+        while not process.endpoint.is_healthy():
+            # A small model is noticed at once, and a large one is not asked fifty times a second.
+            pause = min(max(_LOADING_POLL_SECONDS, (time.monotonic() - started) / 100), 1)
+            if self._halted.wait(pause) or process.has_ended():
+                return ""
+            if time.monotonic() - process.last_output > self._patience.silent_loading_seconds:
+                return "It hung while loading."
+        self.endpoint, self.run = process.endpoint, self._describe(process)
+        process.forget_output()
+        self._enter(EngineState.READY)
+        return None
+
+    def _watch(self, process: EngineProcess) -> str:
+        missed, checked_at = 0, time.monotonic()
+        while not self._halted.wait(0.1) and not process.has_ended():
+            if time.monotonic() - checked_at >= self._patience.health_seconds:
+                missed = 0 if process.endpoint.is_healthy() else missed + 1
+                checked_at = time.monotonic()
+            if missed >= self._patience.missed_checks:
+                return "It stopped answering its health check."
+        return ""
+
+    def _describe(self, process: EngineProcess) -> EngineRun:
+        plan, told = self.plan, process.endpoint.describe()
+        return EngineRun(
+            engine=plan.profile.engine,
+            version=told.version if plan.profile.engine == "vllm" and told.version else plan.runtime.version,
+            profile=plan.profile.name,
+            model=plan.model_name,
+            served_model=told.served_model,
+            method=plan.drafting.method,
+            drafter=str(plan.drafting.drafter) if plan.drafting.drafter else None,
+            depth=plan.drafting.depth,
+            confidence=plan.drafting.confidence,
+            context=min(filter(None, (told.context, plan.context)), default=None),
+            slots=told.slots or plan.slots,
+            parallel=self.choice.parallel or plan.parallel,
+            command=str(process.launch),
+            hardware=str(plan.hardware),
+            ceiling_tokens_per_second=plan.ceiling_tokens_per_second,
+            max_depths=max_depths(plan.profile, plan.runtime, plan.choice),
+            tunable=tunables(plan.profile, plan.runtime),
+            choice=self.choice,
+        )
+
+
+class Watcher(Keeper):
+    """Follows a server that someone else runs."""
+
+    endpoint: Endpoint
+
+    def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
+        if unusable := sorted(choice.given().keys() - _WITH_URL):
+            flags = ", ".join(map(flag_of, unusable))
+            raise EngineError(f"--url attaches to a server that is already running, so {flags} cannot apply.")
+        key = Settings().api_key
+        endpoint = Endpoint.parse(choice.url or "", key.get_secret_value() if key else None)
+        super().__init__(choice.model_copy(update={"url": endpoint.url}), report, patience)
+        self.endpoint = endpoint
+
+    def _keep(self) -> None:
+        state, missed = EngineState.STOPPED, 0
+        while True:
+            status, body = self.endpoint.request(f"{self.endpoint.url}/models")
+            missed = 0 if status == 200 else missed + 1
+            # A busy server may miss one check.
+            if state is not EngineState.READY or missed >= 2:
+                state, detail = self._assess(self.endpoint, status, body)
+                self._enter(state, detail)
+            if self._halted.wait(self._patience.health_seconds):
+                return
+
+    def _assess(self, endpoint: Endpoint, status: int, body: str) -> tuple[EngineState, str]:
+        if status == 503:
+            return EngineState.LOADING, f"{endpoint.url} is still loading."
+        try:
+            if status != 200:
+                raise EngineError(_refusal(endpoint, status, body))
+            told = endpoint.describe(self.choice.model)
+        except EngineError as error:
+            return EngineState.UNREACHABLE, str(error)
+        # The server does not name its method or drafter, so the user's word is recorded.
+        stated = (load_choice(self.choice) or EngineChoice()).model_dump(include={"parallel"}, exclude_none=True)
+        stated |= {name: value for name, value in self.choice.given().items() if name in EngineRun.model_fields}
+        if told.method == "none":
+            stated = {name: value for name, value in stated.items() if name not in ("method", "drafter", "depth")}
+        stated.pop("model", None)
+        run = told.model_copy(update=stated)
+        self.run = run.model_copy(update={"choice": self.choice.model_copy(update={"parallel": run.parallel})})
+        return EngineState.READY, ""
+
+
+def _refusal(endpoint: Endpoint, status: int, reason: str) -> str:
+    if status == 0:
+        return f"Cannot reach {endpoint.url}: {reason}. Check that the server is running, and the URL."
+    if status in (401, 403):
+        return f"{endpoint.url} refused the key (HTTP {status}). Put its key in DRAFTDECK_API_KEY."
+    return f"{endpoint.url}/models answered HTTP {status}. --url must be an OpenAI base URL, ending in /v1."

@@ -1,0 +1,200 @@
+"""The command and environment that start a planned engine."""
+
+import json
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from draftdeck.engine import embedded
+from draftdeck.engine.checkpoints import Checkpoint
+from draftdeck.engine.choice import EngineError
+from draftdeck.engine.drafting import LLAMA_TYPES
+from draftdeck.engine.plan import Plan
+from draftdeck.engine.profiles import Flags, as_arguments
+from draftdeck.settings import Settings
+
+HOST = "127.0.0.1"
+_OWN_PORT = "the gateway is the engine's only client, and `serve --host` and `--port` place the gateway"
+_OWN_DRAFTING = "use --method, --drafter and --depth, so that jobs are recorded with their true settings"
+_RESERVED_FLAGS = {
+    "--host": _OWN_PORT,
+    "--port": _OWN_PORT,
+    "--api-key": "DraftDeck makes the engine's key, and keeps it off the command line",
+    "--hf-token": "set HF_TOKEN, which stays off the command line",
+    "--model": "use DraftDeck's own --model",
+    "--speculative-config": _OWN_DRAFTING,
+    "--spec-type": _OWN_DRAFTING,
+}
+_PASSED_TO_CONTAINER = ("HF_ENDPOINT", "HF_HUB_OFFLINE", "HTTPS_PROXY", "NO_PROXY", "CUDA_VISIBLE_DEVICES")
+# Without this, a DSpark user got 250,000 spaces in one JSON reply.
+_STRUCTURED_OUTPUTS = '{"backend":"xgrammar","disable_any_whitespace":true}'
+
+
+@dataclass(frozen=True)
+class Launch:
+    """`environment` is added to ours and holds the secrets. `cleanup` removes what outlives the process."""
+
+    command: tuple[str, ...]
+    environment: dict[str, str]
+    cleanup: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return shlex.join(self.command)
+
+
+def plan_launch(plan: Plan, port: int, key: str = "") -> Launch:
+    """How to start `plan` on this loopback port."""
+    if plan.profile.engine == "llama.cpp":
+        environment = plan.profile.environment | {"LLAMA_API_KEY": key}
+        return Launch((*plan.runtime.command, *_llama_arguments(plan, port)), environment)
+    environment = {"VLLM_NO_USAGE_STATS": "1"} | plan.profile.environment | {"VLLM_API_KEY": key}
+    if plan.runtime.kind == "container":
+        return _in_container(plan, port, environment)
+    # vLLM compiles kernels with the tools that were installed beside it.
+    path = os.pathsep.join([str(Path(plan.runtime.command[0]).parent), *os.get_exec_path()])
+    return Launch((*plan.runtime.command, *_vllm_arguments(plan, port)), {"PATH": path} | environment)
+
+
+def slot_folder() -> Path:
+    """llama.cpp empties a slot only if it has a folder where it could also save one."""
+    return Settings().home / "slots"
+
+
+def _with_users_flags(own: Flags, plan: Plan) -> list[str]:
+    """Our flags, then the profile's, then the user's; a later one replaces an earlier one of its name."""
+    extra = plan.choice.extra_flags or ()
+    named = _flag_names(extra)
+    for flag in sorted(named | _flag_names(as_arguments(plan.profile.flags))):
+        if reason := _RESERVED_FLAGS.get(flag.partition(".")[0]):
+            raise EngineError(f"{flag} cannot be given as an engine flag: {reason}.")
+    flags = own | plan.profile.flags
+    return [*as_arguments({n: v for n, v in flags.items() if not {f"--{n}", f"--no-{n}"} & named}), *extra]
+
+
+def _flag_names(words: Sequence[str]) -> set[str]:
+    return {word.partition("=")[0].replace("_", "-") for word in words if word.startswith("--")}
+
+
+def _vllm_arguments(plan: Plan, port: int) -> list[str]:
+    if plan.model.is_gguf:
+        raise EngineError(f"{plan.profile.name} runs on vLLM. For a GGUF file, use --profile llama.cpp.")
+    drafts = plan.drafting.method != "none"
+    flags: Flags = {
+        "host": HOST,
+        "port": port,
+        "revision": plan.model.revision or False,
+        "max-model-len": plan.context or False,
+        "max-num-seqs": plan.slots,
+        # Unset, it means all of the memory on 0.35.
+        "gpu-memory-utilization": f"{plan.memory_fraction:g}",
+        "speculative-config": drafts and json.dumps(_speculative_config(plan), separators=(",", ":")),
+        # Start-up fails with this flag and no drafting.
+        "per-request-spec-decode-metrics": drafts and plan.runtime.since("0.29") and "summary",
+        "enable-per-request-metrics": True,
+        "enable-prompt-tokens-details": True,
+        "structured-outputs-config": _STRUCTURED_OUTPUTS,
+        "disable-access-log-for-endpoints": "/health,/metrics",
+        # 0.27.1 crashes without it; it is the default from 0.28, and 0.35 refuses it.
+        "mamba-cache-mode": plan.profile.mamba and not plan.runtime.since("0.28") and "align",
+    }
+    arguments = [str(plan.model), *_with_users_flags(flags, plan)]
+    if plan.drafting.method in ("ngram", "draft-model"):
+        # vLLM refuses asynchronous scheduling with these.
+        return [word for word in arguments if word != "--async-scheduling"]
+    return arguments
+
+
+def _speculative_config(plan: Plan) -> dict[str, JsonValue]:
+    drafting, is_ngram = plan.drafting, plan.drafting.method == "ngram"
+    config: dict[str, JsonValue] = {
+        "method": drafting.method.replace("-", "_"),
+        "model": drafting.drafter and str(drafting.drafter),
+        "revision": drafting.drafter and drafting.drafter.revision,
+        "num_speculative_tokens": drafting.depth,
+        "num_speculative_tokens_per_batch_size": [list(each) for each in drafting.depth_schedule or ()] or None,
+        "enable_adaptive_verification": drafting.adaptive_verification,
+        "prompt_lookup_min": drafting.defaults.match_tokens if is_ngram else None,
+        "prompt_lookup_max": drafting.defaults.match_tokens + 2 if is_ngram else None,
+    }
+    return {name: value for name, value in config.items() if value is not None} | drafting.defaults.config
+
+
+def _in_container(plan: Plan, port: int, environment: dict[str, str]) -> Launch:
+    from huggingface_hub import constants, get_token
+
+    name = f"draftdeck-vllm-{port}"
+    if token := get_token():
+        environment = environment | {"HF_TOKEN": token}
+    # A variable named without a value is copied from docker's own environment, so no secret is on the command line.
+    variables = dict.fromkeys(["HF_TOKEN", *environment, *filter(os.environ.get, _PASSED_TO_CONTAINER)])
+    volumes = [
+        f"{Path(constants.HF_HUB_CACHE).absolute()}:/root/.cache/huggingface/hub",
+        # Compiled kernels, which would otherwise add minutes to every restart.
+        f"{Settings().cache.absolute() / 'vllm'}:/root/.cache/vllm",
+        *dict.fromkeys(f"{folder}:{folder}:ro" for folder in map(_mounted_folder, plan.checkpoints) if folder),
+    ]
+    # On the host's network the server binds loopback; on a bridge, other containers would reach its open routes.
+    command = [*plan.runtime.command, "--rm", "--name", name, "--gpus", "all", "--ipc=host", "--network", "host"]
+    command += [word for variable in variables for word in ("-e", variable)]
+    command += [word for volume in volumes for word in ("-v", volume)]
+    command += [str(plan.runtime.image), *_vllm_arguments(plan, port)]
+    return Launch(tuple(command), environment, cleanup=("docker", "rm", "--force", name))
+
+
+def _mounted_folder(checkpoint: Checkpoint) -> Path | None:
+    # A snapshot in a hub cache holds only links to files two folders up.
+    path = checkpoint.path
+    return path.parents[1] if path and path.parent.name == "snapshots" else path
+
+
+def _llama_arguments(plan: Plan, port: int) -> list[str]:
+    drafting, is_ngram = plan.drafting, plan.drafting.method == "ngram"
+    depth = drafting.depth or False
+
+    def file_of(checkpoint: Checkpoint) -> str:
+        return str(checkpoint.gguf_path(plan.quantization) or checkpoint)
+
+    flags: Flags = {
+        "model": file_of(plan.model),
+        "alias": plan.model_name.replace(",", "-"),
+        "host": HOST,
+        "port": port,
+        # llama.cpp divides the context between its slots.
+        "ctx-size": plan.context * plan.slots if plan.context else False,
+        "parallel": plan.slots,
+        "threads": plan.threads,
+        "threads-batch": plan.threads,
+        "metrics": True,
+        "jinja": True,
+        "no-webui": True,
+        # This second prompt cache takes up to 8 GiB, and nothing can empty it between measurements.
+        "cache-ram": 0,
+        "slot-save-path": str(slot_folder()),
+        "spec-type": LLAMA_TYPES.get(drafting.method, False),
+        "model-draft": file_of(drafting.drafter) if drafting.drafter else False,
+        "spec-draft-n-max": depth,
+        "spec-draft-p-min": False if drafting.confidence is None else f"{drafting.confidence:g}",
+        # It never drafts if the depth is less than the run that it looks for.
+        "spec-ngram-simple-size-n": is_ngram and min(drafting.defaults.match_tokens, depth),
+        "spec-ngram-simple-size-m": is_ngram and depth,
+    }
+    arguments = _with_users_flags(flags, plan)
+    _check_llama_flags(plan, arguments)
+    return arguments
+
+
+def _check_llama_flags(plan: Plan, arguments: list[str]) -> None:
+    if plan.runtime.kind == "embedded":
+        try:
+            list(embedded.settings(arguments))
+        except ValueError as error:
+            raise EngineError(
+                f"The embedded engine cannot take these flags ({error}). Set a field of llama.cpp's CommonParams "
+                "as FIELD=VALUE, or pass your own llama-server as --program."
+            ) from None
+    elif plan.runtime.help and (unknown := sorted(f for f in _flag_names(arguments) if f not in plan.runtime.help)):
+        raise EngineError(f"{plan.runtime} does not know {', '.join(unknown)}. Update it, or leave out --program.")

@@ -1,0 +1,243 @@
+"""Resolves a choice against the profiles, the tuner's winner and the hardware into what will run."""
+
+import json
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import PositiveFloat, PositiveInt, ValidationError
+
+from draftdeck.engine.checkpoints import Checkpoint
+from draftdeck.engine.choice import (
+    DRAFTING_FIELDS,
+    EngineChoice,
+    EngineError,
+    Method,
+    Quantization,
+    first_fault,
+    flag_of,
+)
+from draftdeck.engine.drafting import WITH_DRAFTER, DraftingPlan, plan_drafting
+from draftdeck.engine.hardware import Hardware
+from draftdeck.engine.profiles import Profile, load_profile
+from draftdeck.engine.runtime import NEWEST_VLLM, Runtime, can_run_vllm, find_runtime
+from draftdeck.engine.saved import load_choice
+from draftdeck.settings import Settings
+
+_WEIGHT_BITS: dict[Quantization, float] = {"F16": 16, "Q8_0": 8.5, "Q4_0": 4.5}
+_GREATEST_FRACTION = 0.95
+
+
+class MachineSettings(Settings):
+    """What the environment may say about this machine."""
+
+    threads: PositiveInt | None = None
+    bandwidth: PositiveFloat | None = None
+    """Of the memory that holds the model, in GB/s."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything about an engine but its port. `choice` has the profile and the drafting spelled out."""
+
+    choice: EngineChoice
+    profile: Profile
+    runtime: Runtime
+    hardware: Hardware
+    model: Checkpoint
+    quantization: Quantization
+    drafting: DraftingPlan
+    context: int | None
+    slots: int
+    parallel: int
+    threads: int
+    memory_fraction: float
+    on_gpu: bool
+    bandwidth_gb_per_second: float | None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def checkpoints(self) -> list[Checkpoint]:
+        return [self.model, *filter(None, [self.drafting.drafter])]
+
+    @property
+    def is_converted(self) -> bool:
+        return self.profile.engine == "llama.cpp" and not self.model.is_gguf
+
+    @property
+    def model_name(self) -> str:
+        name = Path(str(self.model)).name.removesuffix(".gguf")
+        return f"{name}-{self.quantization}" if self.is_converted else name
+
+    @property
+    def gb_per_token(self) -> float | None:
+        """The weights that one step reads."""
+        bits = _WEIGHT_BITS[self.quantization] if self.is_converted else self.profile.weight_bits
+        return self.profile.active_billions * bits / 8 if self.profile.active_billions and bits else None
+
+    @property
+    def ceiling_tokens_per_second(self) -> float | None:
+        bandwidth, size = self.bandwidth_gb_per_second, self.gb_per_token
+        return bandwidth / size if bandwidth and size else None
+
+    def has_on_disk(self, checkpoint: Checkpoint) -> bool:
+        """Whether `checkpoint` can be loaded with no download."""
+        converted = checkpoint.gguf_path(self.quantization) if self.profile.engine == "llama.cpp" else None
+        return bool((converted and converted.exists()) or checkpoint.on_disk())
+
+    def check_runnable(self) -> None:
+        """Raises if the program or a local checkpoint is missing, which a dry run forgives."""
+        if self.runtime.missing:
+            raise EngineError(self.runtime.missing)
+        for checkpoint in self.checkpoints:
+            checkpoint.check()
+
+
+def resolve(choice: EngineChoice, hardware: Hardware) -> Plan:
+    """The plan for `choice`; an impossible one is refused here, before any download."""
+    profile = load_profile(choice.profile or _suitable_profile(choice, hardware))
+    runtime = find_runtime(profile, choice, hardware)
+    named = choice.model_copy(update={"profile": profile.name})
+    notes = [] if choice.profile else [f"Chose the profile {profile.name} ({profile.description})."]
+
+    if tuned := _with_tuned(named):
+        try:
+            plan = _plan(tuned, profile, runtime, hardware)
+            if plan.drafting.drafter:
+                plan.drafting.drafter.check()
+            return replace(plan, notes=(*notes, "Using the settings that `draftdeck tune` found.", *plan.notes))
+        except EngineError as error:
+            notes.append(f"Warning: the tuned settings no longer work, so the profile's are used. {error}")
+    plan = _plan(named, profile, runtime, hardware)
+    return replace(plan, notes=(*notes, *plan.notes))
+
+
+def _with_tuned(choice: EngineChoice) -> EngineChoice | None:
+    """`choice` completed by the tuner's winner; None if that changes nothing."""
+    given, saved = choice.given(), (load_choice(choice) or EngineChoice()).given()
+    if DRAFTING_FIELDS & given.keys():
+        saved = {name: value for name, value in saved.items() if name not in DRAFTING_FIELDS}
+    return EngineChoice(**saved | given) if saved.keys() - given.keys() else None
+
+
+def _plan(choice: EngineChoice, profile: Profile, runtime: Runtime, hardware: Hardware) -> Plan:
+    reference = choice.model or profile.model
+    if reference is None:
+        raise EngineError(f"The profile {profile.name} has no model. Name one with --model.")
+    choice = choice.model_copy(update={"method": _method(choice, profile)})
+    drafting = plan_drafting(profile, runtime, choice)
+    machine = _machine_settings()
+    slots = choice.slots or max(profile.slots, choice.parallel or 0)
+    parallel = choice.parallel or min(profile.parallel, slots)
+    if profile.engine == "vllm":
+        on_gpu = hardware.gpu is not None
+    else:
+        on_gpu = bool(hardware.gpu or profile.needs_gpu) and runtime.sees_gpu()
+    gpu_bandwidth = hardware.gpu.bandwidth_gb_per_second if hardware.gpu and on_gpu else None
+
+    spelled_out = {"depth": drafting.depth, "confidence": drafting.confidence, "slots": slots, "parallel": parallel}
+    plan = Plan(
+        choice=choice.model_copy(update=spelled_out),
+        profile=profile,
+        runtime=runtime,
+        hardware=hardware,
+        model=Checkpoint.parse(reference),
+        quantization=choice.quantization or profile.quantization,
+        drafting=drafting,
+        context=choice.context or profile.context,
+        slots=slots,
+        parallel=parallel,
+        threads=choice.threads or machine.threads or hardware.cores,
+        memory_fraction=choice.memory_fraction or _memory_fraction(profile, hardware),
+        on_gpu=on_gpu,
+        bandwidth_gb_per_second=machine.bandwidth or gpu_bandwidth,
+    )
+    return replace(plan, notes=tuple(f"Warning: {warning}" for warning in _warnings(plan, choice)))
+
+
+def _machine_settings() -> MachineSettings:
+    try:
+        return MachineSettings()
+    except ValidationError as error:
+        raise EngineError(f"Cannot use the variable DRAFTDECK_{first_fault(error)}") from None
+
+
+def _method(choice: EngineChoice, profile: Profile) -> Method:
+    if choice.method is None and choice.drafter and profile.method not in WITH_DRAFTER:
+        raise EngineError(f"Say with --method what kind of drafter that is: {', '.join(WITH_DRAFTER)}.")
+    return choice.method or profile.method
+
+
+def _memory_fraction(profile: Profile, hardware: Hardware) -> float:
+    """The profile's share, raised until the model fits, or lowered to what is free if the model still fits."""
+    if hardware.gpu is None or profile.memory_gb is None:
+        return profile.memory_fraction
+    least = math.ceil(100 * profile.memory_gb / hardware.gpu.total_gb + 5) / 100
+    free = math.floor(100 * hardware.gpu.free_gb / hardware.gpu.total_gb - 3) / 100
+    return min(max(least, min(profile.memory_fraction, free)), _GREATEST_FRACTION)
+
+
+def _warnings(plan: Plan, choice: EngineChoice) -> list[str]:
+    profile, warnings = plan.profile, []
+    if profile.engine == "llama.cpp" and not plan.on_gpu and plan.hardware.gpu:
+        warnings.append(
+            f"{plan.runtime} has no GPU support, so {profile.name} will run on the CPU. "
+            "Build llama-server with -DGGML_CUDA=ON and pass it as --program; see docs/engines.md."
+        )
+    elif profile.needs_gpu and not plan.on_gpu:
+        outcome = "run slowly on the CPU" if profile.engine == "llama.cpp" else "run on the CPU, if vLLM starts at all"
+        warnings.append(f"{profile.name} is meant for a GPU, and none was found: it will {outcome}.")
+    if profile.engine == "vllm" and plan.runtime.since(f"0.{NEWEST_VLLM.minor + 1}"):
+        warnings.append(f"{plan.runtime} is newer than DraftDeck knows; it gets the flags of {NEWEST_VLLM}.")
+    unused = {
+        "drafter": plan.drafting.drafter is None,
+        "depth": plan.drafting.depth is None,
+        "quantization": not plan.is_converted,
+        "memory_fraction": profile.engine != "vllm",
+        "threads": profile.engine == "vllm",
+    }
+    warnings += [
+        f"{flag_of(name)} has no effect on {profile.name} with the method {plan.drafting.method}."
+        for name, is_unused in unused.items()
+        if is_unused and name in choice.given()
+    ]
+    return warnings
+
+
+def _suitable_profile(choice: EngineChoice, hardware: Hardware) -> str:
+    is_llama_server = "llama" in Path(choice.program or "").name
+    asks_vllm = bool(
+        choice.container or choice.image or choice.engine_version or (choice.program and not is_llama_server)
+    )
+    wants_vllm = asks_vllm or bool(hardware.gpu and not is_llama_server and can_run_vllm())
+    if choice.model:
+        return _profile_for(Checkpoint.parse(choice.model), wants_vllm)
+
+    def fits(name: str) -> bool:
+        needed_gb = load_profile(name).memory_gb or 0
+        return hardware.gpu is not None and needed_gb <= hardware.gpu.total_gb * _GREATEST_FRACTION
+
+    if wants_vllm and (fitting := next(filter(fits, ("nemotron-bf16", "nemotron-nvfp4")), None)):
+        return fitting
+    if asks_vllm:
+        return "nemotron-nvfp4" if hardware.gpu else "nemotron-bf16"
+    if fits("qwen3-8b") and find_runtime(load_profile("qwen3-8b"), choice, hardware).sees_gpu():
+        return "qwen3-8b"
+    return "qwen3-4b"
+
+
+def _profile_for(model: Checkpoint, wants_vllm: bool) -> str:
+    """A copy of Nemotron keeps its flags and drafters; any other model gets its engine's plain profile."""
+    if model.is_gguf:
+        return "llama.cpp"
+    traits = str(model).lower()
+    if model.path:
+        try:
+            config = json.loads((model.path / "config.json").read_bytes())
+            quantized = "quantization_config" in config or (model.path / "hf_quant_config.json").exists()
+            traits = f"{config['model_type']} {'nvfp4' if quantized else ''}"
+        except (OSError, ValueError, LookupError, TypeError):
+            traits = model.path.name.lower()
+    if "nemotron_h" in traits or "nemotron-3.5" in traits:
+        return "nemotron-nvfp4" if "nvfp4" in traits else "nemotron-bf16"
+    return "vllm" if wants_vllm else "llama.cpp"
