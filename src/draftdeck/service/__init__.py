@@ -1,1 +1,7 @@
-"""Ownership of the engine and its gateway."""
+"""One process owns the engine of a data folder; this is how commands become that process, or reach it."""
+
+from draftdeck.service.folder import stored_key
+from draftdeck.service.opening import find_session, open_session
+from draftdeck.service.session import ServiceStatus, Session
+
+__all__ = ["ServiceStatus", "Session", "find_session", "open_session", "stored_key"]

@@ -1,0 +1,35 @@
+"""`draftdeck serve`."""
+
+from typing import Annotated
+
+import typer
+
+from draftdeck.cli.console import say
+from draftdeck.cli.engine_options import with_engine_options
+from draftdeck.engine import EngineChoice
+
+
+@with_engine_options
+def serve(
+    choice: EngineChoice,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Beyond loopback, a key is needed.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The gateway's port; 0 takes a free one.")] = 8700,
+    dashboard_port: Annotated[int, typer.Option(min=0, max=65535, help="The dashboard's port.")] = 8701,
+    no_dashboard: Annotated[bool, typer.Option("--no-dashboard", help="Run no dashboard.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the engine's command and start nothing.")] = False,
+) -> None:
+    """Run the engine, the gateway and the dashboard."""
+    if dry_run:
+        from draftdeck.engine import dry_run as engine_command
+
+        print(engine_command(choice, say))
+        return
+
+    from draftdeck.service.serving import serve_forever
+
+    try:
+        serve_forever(choice, host, port, None if no_dashboard else dashboard_port, say)
+    except KeyboardInterrupt:
+        say("Stopped.")

@@ -1,0 +1,52 @@
+"""The gateway's requests to the engine."""
+
+from contextlib import AbstractAsyncContextManager
+from urllib.parse import quote
+
+import aiohttp
+
+from draftdeck.engine import ServerMetrics, Supervisor, read_metrics
+
+JOB_HEADER = "X-DraftDeck-Job"
+
+_CONNECT_SECONDS = 10
+_METRICS_SECONDS = 2
+
+
+class Upstream:
+    def __init__(self, engine: Supervisor) -> None:
+        self._engine = engine
+        self._client = aiohttp.ClientSession(
+            # A kept connection ties up one of llama.cpp's HTTP threads, and can be closed just as a call takes it.
+            connector=aiohttp.TCPConnector(limit=0, force_close=True),
+            timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"Accept-Encoding": "identity"},
+        )
+
+    def chat(self, body: bytes, job: str) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        """Leaving the context before the reply has ended closes the connection, which stops the generation."""
+        # A router keeps a session on one replica, whose prefix cache then serves the whole job.
+        tags = dict.fromkeys(("X-Session-ID", JOB_HEADER), quote(job, safe=""))
+        headers = {"Content-Type": "application/json", **tags, **self._authorization()}
+        url = f"{self._engine.url}/chat/completions"
+        return self._client.post(url, data=aiohttp.BytesPayload(body), headers=headers, allow_redirects=False)
+
+    async def metrics(self) -> ServerMetrics:
+        """Unknowns, if the engine does not tell in time."""
+        try:
+            async with self._client.get(
+                self._engine.metrics_url,
+                headers=self._authorization(),
+                timeout=aiohttp.ClientTimeout(total=_METRICS_SECONDS),
+                allow_redirects=False,
+            ) as response:
+                return read_metrics(await response.text("utf-8", errors="replace"))
+        except (aiohttp.ClientError, OSError):
+            return ServerMetrics()
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    def _authorization(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self._engine.key}"} if self._engine.key else {}

@@ -1,0 +1,116 @@
+"""Runs the real `draftdeck serve` on free ports, and calls a gateway as a client would.
+
+with ReplayEngine() as engine, serving("--url", engine.url) as gateway:
+    gateway.url, gateway.key, gateway.job("run-1")
+"""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+import httpx
+
+from tests.support.command import COMMAND
+
+PATIENCE_SECONDS = 120
+
+
+def wait_until(condition, seconds=PATIENCE_SECONDS):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+class GatewayClient:
+    def __init__(self, url, key):
+        self.url, self.key = url, key
+        self.http = httpx.Client(
+            base_url=url.removesuffix("/v1"),
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=PATIENCE_SECONDS,
+            trust_env=False,
+            verify=False,
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+        )
+
+    def chat(self, job=None, **body):
+        return self.http.post("/v1/chat/completions", **_chat_request(job, body))
+
+    def stream(self, job=None, **body):
+        """A context manager; leaving it early hangs up."""
+        return self.http.stream("POST", "/v1/chat/completions", **_chat_request(job, {"stream": True} | body))
+
+    def job(self, job):
+        return self.http.get(f"/v1/jobs/{quote(job, safe='')}").raise_for_status().json()
+
+    def report(self, job, **report):
+        return self.http.post(f"/v1/jobs/{quote(job, safe='')}/render", json=report).raise_for_status().json()
+
+
+class Served(GatewayClient):
+    def __init__(self, process, home, output):
+        self.process, self.home, self._output = process, home, output
+        self.wait_for_output("Key: ")
+        address = json.loads((home / "serve.json").read_text())
+        super().__init__(address["url"], address["key"])
+
+    @property
+    def output(self):
+        """All that `serve` has printed so far."""
+        return self._output.read_text()
+
+    @property
+    def dashboard_url(self):
+        return f"http://127.0.0.1:{self.wait_for_output(r'Dashboard: http://\S+:(\d+)')[1]}"
+
+    def wait_for_output(self, pattern, seconds=PATIENCE_SECONDS):
+        wait_until(lambda: self.process.poll() is not None or re.search(pattern, self.output), seconds)
+        found = re.search(pattern, self.output)
+        assert found, self.output
+        return found
+
+
+@contextmanager
+def serving(*arguments, home=None, env=None, dashboard=False, ready=True):
+    """Yields once the engine is ready, or with `ready=False` once the gateway listens.
+
+    `home` is the test's own data folder unless it is named, as a fixture of wider scope must do.
+    """
+    home = Path(home or os.environ["DRAFTDECK_HOME"])
+    flags = ["--port", "0", *(["--dashboard-port", "0"] if dashboard else ["--no-dashboard"]), *map(str, arguments)]
+    with tempfile.NamedTemporaryFile() as output:
+        process = subprocess.Popen(
+            [*COMMAND, "serve", *flags],
+            env=os.environ | {"DRAFTDECK_HOME": str(home)} | (env or {}),
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+        try:
+            served = Served(process, home, Path(output.name))
+            with served.http:
+                if ready:
+                    # The first start of a real model includes its download and conversion.
+                    served.wait_for_output("Ready: ", seconds=500)
+                yield served
+        finally:
+            process.terminate()
+            try:
+                process.wait(PATIENCE_SECONDS)
+            finally:
+                process.kill()
+
+
+def _chat_request(job, body):
+    return {
+        "json": {"model": "draftdeck", "messages": [{"role": "user", "content": "売上をまとめて"}]} | body,
+        "headers": {"X-DraftDeck-Job": quote(job, safe="")} if job else {},
+    }
