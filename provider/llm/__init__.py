@@ -1,0 +1,1 @@
+"""The chat model. The SDK needs its class three modules deep."""

@@ -1,0 +1,140 @@
+"""The model as Dify calls it."""
+
+from collections.abc import Generator, Iterator, Mapping
+from http import HTTPStatus
+from typing import Any
+
+import gevent
+import httpx2
+import openai
+from dify_plugin import LargeLanguageModel
+from dify_plugin.entities import I18nObject
+from dify_plugin.entities.model import AIModelEntity, FetchFrom, ModelPropertyKey
+from dify_plugin.entities.model.llm import LLMResultChunk, LLMResultChunkDelta
+from dify_plugin.entities.model.message import AssistantPromptMessage, PromptMessage, PromptMessageTool
+from dify_plugin.errors.model import (
+    CredentialsValidateFailedError,
+    InvokeConnectionError,
+    InvokeError,
+    InvokeServerUnavailableError,
+)
+from openai.types.chat import ChatCompletionChunk
+
+from draftdeck.protocol import job_header
+from provider.llm.reply import StreamedReply
+from provider.llm.request import chat_request, estimate_tokens
+from provider.server import SERVED_MODEL, TIME_LIMIT_SECONDS, TLS, Server, job_id
+
+_HTTP = httpx2.Client(trust_env=False, verify=TLS, limits=httpx2.Limits(max_keepalive_connections=0))
+
+
+class DraftDeckModel(LargeLanguageModel):
+    def _invoke(
+        self,
+        model: str,
+        credentials: dict[str, Any],
+        prompt_messages: list[PromptMessage],
+        model_parameters: dict[str, Any],
+        tools: list[PromptMessageTool] | None = None,
+        stop: list[str] | None = None,
+        stream: bool = True,
+        user: str | None = None,
+    ) -> Generator[LLMResultChunk]:
+        server = Server.from_credentials(credentials)
+        request = chat_request(server.find_model(model), prompt_messages, model_parameters, tools or [], stop or [])
+        if job := job_id(model_parameters.get("job_id")):
+            request["extra_headers"] = job_header(job)
+
+        reply = StreamedReply(json_only="response_format" in request)
+        held_back = ""
+        for chunk in _stream(server, request, model_parameters.get("time_limit", TIME_LIMIT_SECONDS)):
+            text = reply.add(chunk)
+            if stream:
+                # Empty chunks go out too: a tool's call to a model ends after 240 s of silence.
+                yield _chunk(model, AssistantPromptMessage(content=text))
+            else:
+                held_back += text
+        reply.raise_unless_whole()
+
+        if reply.usage:
+            tokens = reply.usage.prompt_tokens, reply.usage.completion_tokens
+        else:
+            answer = AssistantPromptMessage(content=reply.answer)
+            tokens = estimate_tokens(prompt_messages, tools or []), estimate_tokens([answer], [])
+        yield _chunk(
+            model,
+            AssistantPromptMessage(content=held_back, tool_calls=reply.tool_calls),
+            usage=self._calc_response_usage(model, credentials, *tokens),
+            finish_reason=reply.finish_reason,
+        )
+
+    @property
+    def _invoke_error_mapping(self) -> dict[type[InvokeError], list[type[Exception]]]:
+        # The SDK applies this to nothing that a generator raises, so errors are raised in Dify's classes already.
+        return {}
+
+    def get_num_tokens(
+        self,
+        model: str,
+        credentials: dict[str, Any],
+        prompt_messages: list[PromptMessage],
+        tools: list[PromptMessageTool] | None = None,
+    ) -> int:
+        return estimate_tokens(prompt_messages, tools or [])
+
+    def validate_credentials(self, model: str, credentials: Mapping[str, Any]) -> None:
+        try:
+            served = Server.from_credentials(credentials).find_model(model)
+        except InvokeError as error:
+            raise CredentialsValidateFailedError(str(error)) from None
+        # Dify stores the credentials as this method leaves them.
+        is_custom = all(model != known.model for known in self.predefined_models())
+        if is_custom and not _context_size(credentials) and served.context_tokens and isinstance(credentials, dict):
+            credentials["context_size"] = str(served.context_tokens)
+
+    def get_customizable_model_schema(self, model: str, credentials: Mapping[str, Any]) -> AIModelEntity:
+        schema = next(known for known in self.predefined_models() if known.model == SERVED_MODEL).model_copy(deep=True)
+        schema.model, schema.label, schema.fetch_from = model, I18nObject(en_US=model), FetchFrom.CUSTOMIZABLE_MODEL
+        if size := _context_size(credentials):
+            schema.model_properties[ModelPropertyKey.CONTEXT_SIZE] = size
+        return schema
+
+
+def _stream(server: Server, request: dict[str, Any], seconds: int) -> Iterator[ChatCompletionChunk]:
+    """Yields the server's chunks. Leaving early closes the connection, which stops the generation."""
+    client = openai.OpenAI(base_url=server.url, api_key=server.key or "none", http_client=_HTTP, max_retries=0)
+    try:
+        with (
+            gevent.Timeout(seconds),
+            client.chat.completions.create(
+                **request, stream=True, stream_options={"include_usage": True}, timeout=openai.Timeout(None, connect=15)
+            ) as chunks,
+        ):
+            yield from chunks
+    except gevent.Timeout:
+        raise InvokeServerUnavailableError(
+            f"The reply was not finished after {seconds} s. Ask for less, turn thinking off, or raise the time limit."
+        ) from None
+    except openai.APIStatusError as error:
+        raise server.refusal(error.status_code, error.body) from None
+    except openai.APIConnectionError as error:
+        raise InvokeConnectionError(
+            f"The connection to {server.url} broke ({error.__cause__}); see the engine's log."
+        ) from None
+    except openai.APIError as error:
+        # An error inside a stream comes after HTTP 200, and carries its own status.
+        code = error.body.get("code") if isinstance(error.body, dict) else None
+        raise server.refusal(code if isinstance(code, int) else HTTPStatus.BAD_GATEWAY, error.body) from None
+    except ValueError:
+        raise InvokeServerUnavailableError(f"{server.url} sent a chunk that is not JSON; see its log.") from None
+
+
+def _chunk(model: str, message: AssistantPromptMessage, **ending: Any) -> LLMResultChunk:
+    return LLMResultChunk(model=model, delta=LLMResultChunkDelta(index=0, message=message, **ending))
+
+
+def _context_size(credentials: Mapping[str, Any]) -> int | None:
+    text = str(credentials.get("context_size") or "").strip().replace(",", "")
+    if text and not text.isdecimal():
+        raise CredentialsValidateFailedError("The context size must be a number of tokens, such as 131072, or empty.")
+    return int(text) if text else None

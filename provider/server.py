@@ -1,0 +1,157 @@
+"""The server that the credentials name, and why it cannot be used. Both plugins carry this module."""
+
+import ssl
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any, Self
+
+import httpx
+from dify_plugin.errors.model import (
+    InvokeAuthorizationError,
+    InvokeBadRequestError,
+    InvokeConnectionError,
+    InvokeError,
+    InvokeRateLimitError,
+    InvokeServerUnavailableError,
+)
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.protocol import base_url
+
+SERVED_MODEL = "draftdeck"
+NEMOTRON = "nemotron-3.5-lightning"
+
+# Dify kills a call at 600 s, with no message worth reading.
+TIME_LIMIT_SECONDS = 570
+CUT_OFF = "The reply was cut off"
+
+TLS = ssl.create_default_context()
+# In-house servers are not behind the proxy that plugins inherit. A kept connection could be closed under a call.
+HTTP = httpx.Client(trust_env=False, verify=TLS, timeout=15, limits=httpx.Limits(max_keepalive_connections=0))
+
+
+@dataclass(frozen=True)
+class ServedModel:
+    """One entry of the server's list. Only the gateway says how many calls it takes at once."""
+
+    name: str
+    checkpoint: str
+    context_tokens: int | None
+    parallel: int | None
+    behind_gateway: bool
+
+    @classmethod
+    def from_entry(cls, entry: Mapping[str, Any]) -> Self:
+        return cls(
+            name=entry["id"],
+            checkpoint=entry.get("root") or entry["id"],
+            context_tokens=entry.get("max_model_len") or (entry.get("meta") or {}).get("n_ctx"),
+            parallel=(entry.get("draftdeck") or {}).get("parallel"),
+            behind_gateway="draftdeck" in entry,
+        )
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    key: str = field(repr=False)
+
+    @classmethod
+    def from_credentials(cls, credentials: Mapping[str, Any]) -> Self:
+        key = str(credentials.get("api_key") or "").strip().removeprefix("Bearer ").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise InvokeAuthorizationError("The API key holds a line break or a full-width character. Paste it again.")
+        try:
+            url = base_url(str(credentials.get("url") or ""))
+            httpx.URL(url)
+        except (DraftDeckError, httpx.InvalidURL) as error:
+            raise InvokeBadRequestError(f"The server URL cannot be used. {error}") from None
+        return cls(url, key)
+
+    def find_model(self, name: str) -> ServedModel:
+        """Returns the served model that a name in Dify stands for."""
+        models = self._list_models()
+        matches = [model for model in models if model.name == name]
+        if name == SERVED_MODEL:
+            matches += models
+        elif name == NEMOTRON:
+            matches += [model for model in models if "nemotron" in f"{model.name} {model.checkpoint}".lower()]
+        if not matches:
+            served = ", ".join(model.name for model in models) or "no model"
+            raise InvokeBadRequestError(
+                f"{self.url} does not serve {name}; it serves {served}. "
+                f"The model '{SERVED_MODEL}' stands for whatever is served."
+            )
+        return matches[0]
+
+    def _list_models(self) -> list[ServedModel]:
+        try:
+            response = HTTP.get(
+                f"{self.url}/models", headers={"Authorization": f"Bearer {self.key}"} if self.key else {}
+            )
+        except httpx.HTTPError as error:
+            raise self.unreachable(error) from None
+        if response.is_error and response.status_code != HTTPStatus.NOT_FOUND:
+            raise self.refusal(response.status_code, _json_or_text(response))
+        try:
+            return [ServedModel.from_entry(entry) for entry in response.json()["data"]]
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise InvokeBadRequestError(
+                f"{self.url} answers, but not as a model server (HTTP {response.status_code}). "
+                "Use the gateway's URL as draftdeck serve prints it, not the dashboard's or Dify's."
+            ) from None
+
+    def unreachable(self, error: BaseException) -> InvokeError:
+        host = httpx.URL(self.url).host
+        if host in {"localhost", "::1", "0.0.0.0"} or host.startswith("127."):
+            cure = (
+                f"Plugins run in Dify's plugin_daemon container, where {host} is that container itself. "
+                "Run draftdeck serve --host 0.0.0.0 and use the URL that it prints for Dify."
+            )
+        elif host == "host.docker.internal":
+            cure = (
+                "On Linux, plugin_daemon needs extra_hosts: [host.docker.internal:host-gateway], "
+                "and draftdeck serve needs --host 0.0.0.0."
+            )
+        else:
+            cure = "Check that draftdeck serve runs with --host 0.0.0.0, and that no firewall blocks its port."
+        return InvokeConnectionError(f"Cannot reach {self.url} ({str(error) or type(error).__name__}). {cure}")
+
+    def refusal(self, status: int, body: object) -> InvokeError:
+        """Returns the error of Dify's own classes for an HTTP status and what came with it."""
+        said = _message(body)
+        if status in {HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN}:
+            problem = "refused the API key" if self.key else "needs an API key"
+            return InvokeAuthorizationError(
+                f"{self.url} {problem}. draftdeck serve says at start how to get it; a bare vLLM's is VLLM_API_KEY."
+            )
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            return InvokeRateLimitError(f"{self.url} has too many calls at once. Try again shortly. It said: {said}")
+        if status == HTTPStatus.SERVICE_UNAVAILABLE:
+            return InvokeServerUnavailableError(
+                f"The engine at {self.url} is not ready. Loading a model takes minutes: wait, then try again. "
+                f"It said: {said}"
+            )
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return InvokeServerUnavailableError(f"The engine at {self.url} failed; see its log. It said: {said}")
+        return InvokeBadRequestError(f"The server refused the request: {said}")
+
+
+def job_id(value: object) -> str | None:
+    """Returns the job that a parameter names. A variable that Dify left unresolved would join all runs into one job."""
+    job = str(value or "").strip()
+    return None if not job or "{{#" in job or "sys.workflow_run_id" in job else job
+
+
+def _json_or_text(response: httpx.Response) -> object:
+    try:
+        return response.json()
+    except ValueError:
+        return response.text
+
+
+def _message(body: object) -> str:
+    while isinstance(body, Mapping) and (inner := body.get("error") or body.get("message") or body.get("detail")):
+        body = inner
+    return " ".join(str(body).split())[:500]
