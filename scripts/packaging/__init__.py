@@ -1,0 +1,1 @@
+"""Builds what Dify installs and imports."""

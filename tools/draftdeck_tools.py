@@ -1,0 +1,23 @@
+"""Checks the tools' optional gateway when it is saved."""
+
+from typing import Any
+
+from dify_plugin import ToolProvider
+from dify_plugin.errors.model import InvokeError
+from dify_plugin.errors.tool import ToolProviderCredentialValidationError
+
+from provider.server import SERVED_MODEL
+from tools.job import gateway_server
+
+
+class DraftDeckTools(ToolProvider):
+    def _validate_credentials(self, credentials: dict[str, Any]) -> None:
+        try:
+            server = gateway_server(credentials)
+            if server and not server.find_model(SERVED_MODEL).behind_gateway:
+                raise InvokeError(
+                    f"{server.url} is a model server, not the DraftDeck gateway. Leave the URL empty, "
+                    "or put the gateway in front of it with draftdeck serve --url."
+                )
+        except InvokeError as error:
+            raise ToolProviderCredentialValidationError(str(error)) from None

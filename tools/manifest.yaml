@@ -1,0 +1,22 @@
+type: plugin
+author: draftdeck
+name: draftdeck_tools
+version: 0.1.0
+created_at: 2026-12-25T00:00:00Z
+label: {en_US: DraftDeck Tools, ja_JP: DraftDeck ツール}
+description:
+  en_US: Write, render and revise editable PowerPoint decks in your own template.
+  ja_JP: 自社のテンプレートで、編集できる PowerPoint 資料を作成・出力・修正します。
+icon: icon.svg
+privacy: PRIVACY.md
+tags: [productivity]
+resource:
+  memory: 1073741824
+  permission:
+    model: {enabled: true, llm: true}
+plugins:
+  tools: [tools/draftdeck_tools.yaml]
+meta:
+  version: 0.0.1
+  arch: [amd64, arm64]
+  runner: {language: python, version: "3.12", entrypoint: main}

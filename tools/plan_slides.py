@@ -1,0 +1,20 @@
+"""Plan slides: an outline as one prompt per slide, for an iteration."""
+
+from collections.abc import Generator
+from typing import Any
+
+from dify_plugin import Tool
+from dify_plugin.entities.tool import ToolInvokeMessage
+
+from draftdeck.pipeline import plan_deck
+from tools.job import open_job
+
+
+class PlanSlides(Tool):
+    def _invoke(self, tool_parameters: dict[str, Any]) -> Generator[ToolInvokeMessage]:
+        with open_job(self, tool_parameters) as job:
+            plan = plan_deck(job.parameters.brief(), job.model(), job.control)
+        yield self.create_variable_message("cover", plan.cover)
+        yield self.create_variable_message("prompts", list(plan.slides))
+        yield self.create_variable_message("warnings", list(plan.warnings))
+        yield self.create_variable_message("job_id", job.id)

@@ -1,0 +1,58 @@
+"""Render deck: Markdown or JSON to a PowerPoint file."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from typing import Any
+
+from dify_plugin import Tool
+from dify_plugin.entities.tool import ToolInvokeMessage
+
+from draftdeck.deck import Deck, Paragraph, Slide, parse_deck, to_markdown
+from draftdeck.errors import DraftDeckError
+from draftdeck.pipeline import render_text
+from tools.delivery import deliver
+from tools.job import open_job
+from tools.parameters import deck_text
+
+
+class RenderDeck(Tool):
+    def _invoke(self, tool_parameters: dict[str, Any]) -> Generator[ToolInvokeMessage]:
+        with open_job(self, tool_parameters) as job:
+            given = job.parameters
+            text, warnings = _with_more_slides(given.deck(), given.values.get("more_slides"))
+            outcome = render_text(text, given.design(), given.images(), job.control)
+            yield from deliver(job, replace(outcome, warnings=(*warnings, *outcome.warnings)))
+
+
+def _with_more_slides(text: str, replies: object) -> tuple[str, list[str]]:
+    """Parses each reply alone, so that one's code fence or unclosed block cannot swallow the next."""
+    replies = replies if isinstance(replies, list) else [replies]
+    if replies in ([], [None], [""]):
+        return text, []
+    parsed = parse_deck(text)
+    slides, warnings = list(parsed.deck.slides), list(parsed.warnings)
+    for number, reply in enumerate(replies, 1):
+        name = f"added slide {number}"
+        try:
+            # An iteration that continues on error leaves null where a call failed.
+            part = parse_deck(deck_text(reply), name)
+        except DraftDeckError as error:
+            warnings.append(f"The deck lacks {name}; see the node that wrote it. {error}")
+            continue
+        slides += _as_slides(part.deck)
+        warnings += part.warnings
+    if len(slides) == len(parsed.deck.slides):
+        raise DraftDeckError("None of the added slides was written. See the error of the node that writes them.")
+    return to_markdown(parsed.deck.model_copy(update={"slides": slides})), warnings
+
+
+def _as_slides(part: Deck) -> list[Slide]:
+    """A reply that began with `#` was read as a cover, with whatever follows on a slide of no title."""
+    if not part.title:
+        return part.slides
+    first, rest = Slide(), part.slides
+    if rest and not rest[0].title:
+        first, *rest = rest
+    lead = [Paragraph(text=part.subtitle)] if part.subtitle else []
+    notes = "\n".join(filter(None, [part.notes, first.notes]))
+    return [Slide(title=part.title, blocks=[*lead, *first.blocks], notes=notes), *rest]
