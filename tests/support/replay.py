@@ -72,9 +72,10 @@ def capture(name):
     body = path.read_bytes()
     if path.suffix == ".sse":
         return Raw(body, content_type="text/event-stream", piece=97)
-    meta = path.with_suffix(".meta.json")
-    status = json.loads(meta.read_text())["status"] if meta.exists() else json.loads(body).get("error", {}).get("code")
-    return Raw(body, status or 200)
+    if path.name.startswith("err_"):
+        error = json.loads(body)["error"]
+        return Raw(body, error["code"] if isinstance(error, dict) else 401)
+    return Raw(body)
 
 
 class ReplayEngine:
@@ -112,6 +113,7 @@ class ReplayEngine:
         pages = {"/health": {"status": "ok"}}
         if self.kind == "llama.cpp":
             pages["/v1/models"] = {"data": [{"id": MODEL, "owned_by": "llamacpp", "meta": {"n_ctx": self.context}}]}
+            pages["/props"] = {"total_slots": 4, "default_generation_settings": {"n_ctx": self.context}}
         else:
             pages["/v1/models"] = {"data": [{"id": MODEL, "owned_by": "vllm", "max_model_len": self.context}]}
             pages["/version"] = {"version": "0.27.1" if self.kind == "vllm-0.27" else "0.32.0"}

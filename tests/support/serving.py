@@ -15,7 +15,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 import httpx
+from sqlmodel import select
 
+from draftdeck.jobs import Store
 from tests.support.command import COMMAND
 
 PATIENCE_SECONDS = 120
@@ -28,6 +30,12 @@ def wait_until(condition, seconds=PATIENCE_SECONDS):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def stored(table, **columns):
+    """The rows of a table of the job store whose columns have these values."""
+    with Store() as store, store.session() as session:
+        return list(session.exec(select(table).filter_by(**columns)))
 
 
 class GatewayClient:

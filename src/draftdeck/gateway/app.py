@@ -21,8 +21,9 @@ from draftdeck.gateway.errors import ApiError, bad_request, not_ready
 from draftdeck.gateway.ledger import Ledger
 from draftdeck.gateway.relay import ANY_MODEL, Relay
 from draftdeck.gateway.reply import storable
-from draftdeck.gateway.upstream import JOB_HEADER, Upstream
+from draftdeck.gateway.upstream import Upstream
 from draftdeck.jobs import Recorder, Reported, Status
+from draftdeck.protocol import JOB_HEADER
 
 _MAX_JOB_CHARACTERS = 200
 _TOLD_OF_A_RUN = {"engine", "version", "model", "method", "drafter", "depth", "parallel"}
@@ -95,7 +96,7 @@ class Gateway:
         model = {
             "object": "model",
             "created": 0,
-            "owned_by": "draftdeck",
+            "owned_by": "llamacpp" if run.engine == "llama.cpp" else run.engine,
             "max_model_len": run.context,
             "draftdeck": run.model_dump(include=_TOLD_OF_A_RUN),
         }

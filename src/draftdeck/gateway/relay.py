@@ -4,7 +4,6 @@ import asyncio
 import json
 from contextlib import suppress
 from typing import Any
-from urllib.parse import quote
 
 import aiohttp
 from aiohttp import web
@@ -13,8 +12,9 @@ from draftdeck.engine import EngineRun
 from draftdeck.gateway.errors import ApiError
 from draftdeck.gateway.ledger import Ledger
 from draftdeck.gateway.reply import ReplyReader
-from draftdeck.gateway.upstream import JOB_HEADER, Upstream
+from draftdeck.gateway.upstream import Upstream
 from draftdeck.jobs import Status
+from draftdeck.protocol import job_header
 
 ANY_MODEL = "draftdeck"
 
@@ -39,7 +39,7 @@ class Relay:
             body["stream_options"] = options | {"include_usage": True}
         if body.get("model") in (None, "", ANY_MODEL, run.model, run.profile):
             body["model"] = run.served_model
-        self._body = json.dumps(body).encode()
+        self._body = body
         self._stream: web.StreamResponse | None = None
         self._is_recorded = False
         self._interrupted = False
@@ -129,4 +129,4 @@ class Relay:
 
     def _headers(self, reply: aiohttp.ClientResponse) -> dict[str, str]:
         passed = {name: reply.headers[name] for name in ("Content-Type", "Retry-After") if name in reply.headers}
-        return passed | {JOB_HEADER: quote(self._call.start.job, safe="")}
+        return passed | job_header(self._call.start.job)

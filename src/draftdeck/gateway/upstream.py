@@ -1,13 +1,13 @@
 """The gateway's requests to the engine."""
 
+import json
 from contextlib import AbstractAsyncContextManager
-from urllib.parse import quote
+from typing import Any
 
 import aiohttp
 
 from draftdeck.engine import ServerMetrics, Supervisor, read_metrics
-
-JOB_HEADER = "X-DraftDeck-Job"
+from draftdeck.protocol import JOB_HEADER, job_header
 
 _CONNECT_SECONDS = 10
 _METRICS_SECONDS = 2
@@ -24,13 +24,14 @@ class Upstream:
             headers={"Accept-Encoding": "identity"},
         )
 
-    def chat(self, body: bytes, job: str) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+    def chat(self, body: dict[str, Any], job: str) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
         """Leaving the context before the reply has ended closes the connection, which stops the generation."""
         # A router keeps a session on one replica, whose prefix cache then serves the whole job.
-        tags = dict.fromkeys(("X-Session-ID", JOB_HEADER), quote(job, safe=""))
-        headers = {"Content-Type": "application/json", **tags, **self._authorization()}
+        tag = job_header(job)
+        headers = {"Content-Type": "application/json", "X-Session-ID": tag[JOB_HEADER], **tag, **self._authorization()}
+        data = json.dumps(self._engine.request_fields | body)
         url = f"{self._engine.url}/chat/completions"
-        return self._client.post(url, data=aiohttp.BytesPayload(body), headers=headers, allow_redirects=False)
+        return self._client.post(url, data=data, headers=headers, allow_redirects=False)
 
     async def metrics(self) -> ServerMetrics:
         """Unknowns, if the engine does not tell in time."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
-from draftdeck.engine import EngineChoice, EngineError, EngineState, Supervisor
+from draftdeck.engine import EngineChoice, EngineError, EngineState, EngineStatus, Supervisor
 from draftdeck.service.folder import Address, EngineLock
 from draftdeck.service.session import Session, controlled_session
 
@@ -47,7 +47,11 @@ def take_turn(lock: EngineLock, say: Callable[[str], None]) -> Address | None:
 
 
 def _start(choice: EngineChoice, say: Callable[[str], None], stack: ExitStack) -> Session:
-    engine = Supervisor(choice, say=say)
+    def tell_of_loading(status: EngineStatus) -> None:
+        if choice.url and status.state is EngineState.LOADING and engine.url in status.detail:
+            say(f"{status.detail} Waiting for it.")
+
+    engine = Supervisor(choice, say, tell_of_loading)
     stack.callback(engine.stop)
     engine.start()
     if choice.url and _is_a_gateway(engine):
@@ -64,6 +68,9 @@ def _start(choice: EngineChoice, say: Callable[[str], None], stack: ExitStack) -
 
 def _is_a_gateway(engine: Supervisor) -> bool:
     engine.wait_ready()
+    if not engine.url.startswith("http://"):
+        # The commands speak plain HTTP to their gateway, so this one is reached through their own.
+        return False
     try:
         Session(engine.url, engine.key or "none").status()
     except (EngineError, LookupError, TypeError, ValueError):

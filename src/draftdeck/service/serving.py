@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from typing import NoReturn
 
-from draftdeck.engine import EngineChoice, EngineRun, EngineState, Supervisor
+from draftdeck.engine import EngineChoice, EngineError, EngineRun, EngineState, EngineStatus, Supervisor
 from draftdeck.errors import DraftDeckError
 from draftdeck.jobs import Store, StoreUnavailableError
 from draftdeck.service.dashboard import Dashboard
@@ -42,20 +42,26 @@ def serve_forever(
         dashboard = None if dashboard_port is None else _dashboard(host, dashboard_port, say)
         if dashboard:
             stack.enter_context(closing(dashboard)).start()
-        say(f"Ready: {_describe(engine.wait_ready())}.")
-        state = EngineState.READY
+        told = None
         while True:
-            time.sleep(_TEND_SECONDS)
+            status = engine.status
+            if status.state is EngineState.FAILED and not status.starts:
+                raise EngineError(status.detail)
+            if (status.state, status.starts) != told:
+                told = (status.state, status.starts)
+                _tell_of(status, say)
             if dashboard:
                 dashboard.tend()
-            if (status := engine.status).state is not state:
-                state = status.state
-                is_ready = state is EngineState.READY
-                say(
-                    f"Ready: {_describe(status.run)}."
-                    if is_ready and status.run
-                    else f"Engine {state}. {status.detail}"
-                )
+            time.sleep(_TEND_SECONDS)
+
+
+def _tell_of(status: EngineStatus, say: Callable[[str], None]) -> None:
+    if status.state is EngineState.READY and status.run:
+        say(f"Ready: {_describe(status.run)}.")
+    elif status.state is EngineState.UNREACHABLE:
+        say(f"Warning: {status.detail} Calls get 503 until it answers.")
+    elif status.state in (EngineState.RESTARTING, EngineState.FAILED):
+        say(f"Warning: {status.detail}")
 
 
 def _tell_how_to_connect(listener: Listener, say: Callable[[str], None]) -> None:
