@@ -13,11 +13,12 @@ MEGABYTE = 1024 * 1024
 
 MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_TEXT_BYTES = 10 * MEGABYTE
-"""For a text, Markdown, CSV or JSON file, and for the text found in any other."""
+"""For a text, Markdown, CSV or JSON file."""
+MAX_CHARACTERS = 10_000_000
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_XML_BYTES = 100 * MEGABYTE
-MAX_ELEMENTS = 2_000_000
-"""XML or HTML elements in one file. A parsed tree's memory follows these, not the bytes."""
+MAX_ELEMENTS = 3_000_000
+"""XML or HTML elements and attributes in one file. A parsed tree's memory follows these, not the bytes."""
 MAX_ARCHIVE_MEMBERS = 20_000
 MAX_PAGES = 2_000
 MAX_PARAGRAPHS = 100_000
@@ -25,11 +26,14 @@ MAX_CELLS = 500_000
 MAX_NESTING = 100
 MAX_SLIDES = 2_000
 MAX_IMAGE_PIXELS = 64_000_000
+MAX_READ_SECONDS = 60
+"""Processor time for reading one source, whatever makes it slow."""
+MAX_PDF_MEMORY_BYTES = 768 * MEGABYTE
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, NotImplementedError)
 """What `zipfile` raises on a damaged archive."""
 
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _XML_START = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
 _IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 
@@ -61,7 +65,7 @@ def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
 def checked_zip(data: bytes, name: str) -> zipfile.ZipFile:
     """An Office file as an archive that is whole, within the limits and free of XML entities."""
     check_size(len(data), name)
-    if data.startswith(_OLE_SIGNATURE):
+    if data.startswith(OLE_SIGNATURE):
         raise DraftDeckError(_ole_refusal(data, name))
     # Counted before `zipfile` makes an object for each.
     check_count(data.count(b"PK\x01\x02"), MAX_ARCHIVE_MEMBERS, "parts", name)
@@ -105,6 +109,11 @@ def damaged(name: str) -> DraftDeckError:
     return DraftDeckError(f"{name} is damaged or is not what its name says. Open it in its program and save it again.")
 
 
+def too_complex(name: str) -> DraftDeckError:
+    """The error for a file that passes the limit on time or memory."""
+    return DraftDeckError(f"{name} takes more time or memory to read than the limit allows. Split it or simplify it.")
+
+
 def _ole_refusal(data: bytes, name: str) -> str:
     if "EncryptedPackage".encode("utf-16-le") in data:
         return f"{name} is encrypted. Remove its password or sensitivity label, and save it again."
@@ -123,17 +132,18 @@ def _check_members(archive: zipfile.ZipFile, name: str) -> None:
             raise damaged(name)
         with archive.open(member) as stream:
             chunk = stream.read(MEGABYTE)
-            # Parts are told by their content, since a package may give XML any name. SVG pictures are never parsed.
-            is_xml = bool(_XML_START.match(chunk) or not chunk.strip()) and not member.filename.endswith(".svg")
+            # Parts are told by their content, since a package may give XML any name.
+            is_xml = bool(_XML_START.match(chunk) or not chunk.strip())
             xml_bytes += member.file_size * is_xml
             check_size(xml_bytes, f"The XML in {name}", MAX_XML_BYTES)
             tail = b""
             while chunk:
                 if is_xml:
                     narrow = chunk.replace(b"\0", b"")
-                    if b"<!DOCTYPE" in tail + narrow:
+                    # Drawing programs declare entities in SVG pictures, which are never parsed.
+                    if b"<!ENTITY" in tail + narrow and not member.filename.endswith(".svg"):
                         raise DraftDeckError(f"{name} declares XML entities, which Office never does. Save it again.")
-                    elements += narrow.count(b"<") - narrow.count(b"</")
-                    check_count(elements, MAX_ELEMENTS, "XML elements", name)
+                    elements += narrow.count(b"<") - narrow.count(b"</") + narrow.count(b"=")
+                    check_count(elements, MAX_ELEMENTS, "elements and attributes", name)
                     tail = narrow[-8:]
                 chunk = stream.read(MEGABYTE)

@@ -1,5 +1,6 @@
 """Documents to passages, tables and pictures."""
 
 from draftdeck.sources.model import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.sources.reading import SUFFIXES, read_document
 
-__all__ = ["Document", "Part", "Passage", "Picture", "Place", "SourceTable"]
+__all__ = ["SUFFIXES", "Document", "Part", "Passage", "Picture", "Place", "SourceTable", "read_document"]

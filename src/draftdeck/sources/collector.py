@@ -1,0 +1,141 @@
+"""What every reader fills: it tidies text, keeps the limits and gives the caller its turn."""
+
+import hashlib
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from draftdeck import limits
+from draftdeck.errors import DraftDeckError
+from draftdeck.sources.model import Document, Picture, Place, SourceTable
+from draftdeck.sources.outline import Block, Text, arrange
+from draftdeck.sources.prose import paragraphs, tidy
+from draftdeck.sources.tables.cells import Grid, tidy_cell
+from draftdeck.sources.tables.header import split_header
+from draftdeck.sources.tables.spelling import respell
+from draftdeck.text import decode
+
+_TURN_SECONDS = 0.005
+_ICON_PIXELS = 48
+_LOGO_REPEATS = 3
+_MAX_WARNINGS = 20
+_CAPTION = re.compile(
+    r"[【<＜\[]?(?:図?表|Table) ?\d+(?![\dにのはをでが]| [a-z]).{0,80}|.{0,40}[(（]?単位 ?[:：].{1,20}"
+)
+
+
+class Collector:
+    """The blocks of one file in reading order. A reader sets `page` as it goes."""
+
+    def __init__(self, name: str, pause: Callable[[], None]) -> None:
+        self.name = name
+        self.page: int | None = None
+        self.fallback_title = ""
+        self._blocks: list[Block] = []
+        self._warnings: dict[str, None] = {}
+        self._picture_uses: Counter[str] = Counter()
+        self._characters = self._cells = 0
+        self._pause = pause
+        self._next_turn = 0.0
+        self._deadline = time.thread_time() + limits.MAX_READ_SECONDS
+
+    def tick(self) -> None:
+        """Called from every loop: lets the caller cancel or yield, and ends a reading that takes too long."""
+        if time.monotonic() < self._next_turn:
+            return
+        now = time.thread_time()
+        if now > self._deadline:
+            raise limits.too_complex(self.name)
+        self._pause()
+        # Under gevent other work runs on this thread during the pause.
+        self._deadline += time.thread_time() - now
+        self._next_turn = time.monotonic() + _TURN_SECONDS
+
+    def decode(self, data: bytes) -> str:
+        limits.check_size(len(data), self.name, limits.MAX_TEXT_BYTES)
+        return decode(data, self.name)
+
+    def warn(self, message: str) -> None:
+        if len(self._warnings) < _MAX_WARNINGS:
+            self._warnings[f"{self.name}: {message}"] = None
+
+    def check_cells(self, count: int) -> None:
+        """Refuses the file if so many more cells would pass the limit. Called before they are made."""
+        self.tick()
+        limits.check_count(self._cells + count, limits.MAX_CELLS, "table cells", self.name)
+
+    def heading(self, text: str, level: int) -> None:
+        """Level 0 is the document's title."""
+        if text := tidy_cell(text):
+            self._add(Text(text, self.page, level=level), len(text))
+
+    def text(self, text: str, *, is_item: bool = False, size: float = 0, bold: bool = False) -> None:
+        """Running text, which may turn out to be a heading or a list by how it is typed."""
+        for index, paragraph in enumerate(paragraphs(text)):
+            self._add(Text(paragraph, self.page, is_item=is_item and not index, size=size, bold=bold), len(paragraph))
+
+    def literal(self, text: str) -> None:
+        """Text that is a passage however it looks: code, a footnote, a note beside a table."""
+        if text := tidy(text):
+            self._add(Text(text, self.page, is_literal=True), len(text))
+
+    def table(self, grid: Grid, caption: str = "", *, has_header: bool = False, semicolons: bool = False) -> None:
+        """One table. `has_header` where the format marks one; `semicolons` hint at decimal commas."""
+        self.check_cells(len(grid) * max(map(len, grid), default=0))
+        self._count(sum(len(cell) for row in grid for cell in row))
+        above, header, rows, below = split_header(grid, has_header, self.tick)
+        self._cells += len(header) * (len(rows) + 1)
+        if rows and len(header) > 1:
+            caption = " ".join(filter(None, [tidy(caption) or self._take_caption(), *above]))
+            spelled = respell(header, rows, semicolons, self.warn, self.tick)
+            self._add(SourceTable(Place(self.name, page=self.page), tuple(header), spelled, caption), 0)
+        else:
+            for line in [caption, *above, " ".join(header), *(row[0] for row in rows)]:
+                self.text(line)
+        for line in below:
+            self.literal(line)
+
+    def picture(self, data: bytes, alt: str = "") -> None:
+        self.tick()
+        digest = hashlib.sha256(data).hexdigest()[:12]
+        self._picture_uses[digest] += 1
+        if self._picture_uses[digest] > 1:
+            return
+        try:
+            image = limits.checked_image(data, f"a picture on page {self.page}" if self.page else "a picture")
+        except DraftDeckError as error:
+            self.warn(f"{error} It was left out.")
+            return
+        if min(image.width, image.height) >= _ICON_PIXELS:
+            self._add(Picture(Place(self.name, page=self.page), digest + image.suffix, image.data, tidy(alt)), len(alt))
+
+    def document(self) -> Document:
+        logos = {digest for digest, uses in self._picture_uses.items() if uses >= _LOGO_REPEATS}
+        blocks = [block for block in self._blocks if not isinstance(block, Picture) or block.name[:12] not in logos]
+        if all(isinstance(block, Picture) for block in blocks):
+            cure = "Its pictures cannot be read: run OCR on them." if blocks else "Check that it is the right file."
+            raise DraftDeckError(" ".join([f"{self.name} is empty: it has no text to read. {cure}", *self._warnings]))
+        document = arrange(self.name, blocks, self.tick)
+        return replace(document, title=document.title or tidy(self.fallback_title), warnings=tuple(self._warnings))
+
+    def _add(self, block: Block, characters: int) -> None:
+        self._count(characters)
+        self._blocks.append(block)
+        limits.check_count(len(self._blocks), limits.MAX_PARAGRAPHS, "paragraphs", self.name)
+
+    def _count(self, characters: int) -> None:
+        self.tick()
+        self._characters += characters
+        limits.check_count(self._characters, limits.MAX_CHARACTERS, "characters", self.name)
+
+    def _take_caption(self) -> str:
+        """Takes back lines such as `表1 月別の売上` and `（単位：百万円）` from just above a table."""
+        lines: list[str] = []
+        while self._blocks and isinstance(last := self._blocks[-1], Text) and last.level is None and len(lines) < 2:
+            if not _CAPTION.fullmatch(last.text):
+                break
+            lines.insert(0, last.text)
+            self._blocks.pop()
+        return " ".join(lines)

@@ -1,0 +1,160 @@
+"""Finds a document's title and headings, whether they are styled, set larger or only typed as `■ 概要`."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from draftdeck.sources.model import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.sources.prose import ends_sentence, marked_heading, numbered, without_bullet
+from draftdeck.text import is_wide
+
+_HEADING_COLUMNS = 90
+_LARGER = 1.12
+_LEAD_IN = 8
+_TYPED = 99
+"""The level of every heading that its format does not mark as one."""
+_LETTERHEAD = re.compile(
+    r"(?:各位|[殿様]|御中|[,、])$|^(?:Dear |#|記$|以上$|社外秘$)|^[^:：]{1,8}[:：]|^\W*(?:令和|[A-Z][a-z]+ )?[\d年月日/., -]+\W*$"
+)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph as its reader saw it. `level` is set where the format itself marks a heading."""
+
+    text: str
+    page: int | None
+    level: int | None = None
+    is_item: bool = False
+    is_literal: bool = False
+    size: float = 0
+    bold: bool = False
+
+
+type Block = Text | SourceTable | Picture
+type _Rank = tuple[int, float, int]
+"""A heading stands under the nearest one before it with a smaller rank."""
+
+
+def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Document:
+    """Every block as a part under its headings."""
+    texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
+    ranks = _ranks(texts, len(blocks), tick)
+    title_at = _title(texts, ranks)
+    ranks.pop(title_at, None)
+    if not ranks:
+        ranks = {index: (_TYPED, 0, 0) for index in texts if index != title_at and _stands_alone(blocks, index)}
+    parts: list[Part] = []
+    above: list[tuple[_Rank, str]] = []
+    headings: tuple[str, ...] = ()
+    for index, block in enumerate(blocks):
+        tick()
+        if not isinstance(block, Text):
+            parts.append(replace(block, place=replace(block.place, headings=headings)))
+        elif rank := ranks.get(index):
+            above = [heading for heading in above if heading[0] < rank]
+            # A heading with nothing under it would be lost, and `■` lines in a row are a list.
+            is_empty = index + 1 == len(blocks) or ranks.get(index + 1, (_TYPED + 1, 0, 0)) <= rank
+            above += [] if is_empty else [(rank, _heading_text(block))]
+            headings = tuple(text for _, text in above)
+            if is_empty:
+                parts.append(_passage(block, Place(name, headings, block.page)))
+        elif index != title_at:
+            parts.append(_passage(block, Place(name, headings, block.page)))
+    title = _heading_text(texts[title_at]) if title_at in texts else ""
+    return Document(name, title, tuple(parts) or (Passage(Place(name), title),))
+
+
+def _ranks(texts: dict[int, Text], count: int, tick: Callable[[], None]) -> dict[int, _Rank]:
+    ranks: dict[int, _Rank] = {index: (text.level, 0, 0) for index, text in texts.items() if text.level is not None}
+    is_styled = sum(level > 0 for level, _, _ in ranks.values()) > 1
+    looks: Counter[tuple[float, bool]] = Counter()
+    for text in texts.values():
+        looks[text.size, text.bold] += len(text.text) * (4 if ends_sentence(text.text) else 1) * (text.level is None)
+    body_size, body_is_bold = max(looks, key=looks.__getitem__, default=(0, False))
+    styles: dict[str, int] = {}
+    for index, text in texts.items():
+        tick()
+        if index in ranks or not _could_head(text):
+            continue
+        is_larger = text.size > body_size * _LARGER > 0
+        if is_styled and is_larger and index < min(_LEAD_IN, next(iter(ranks))):
+            ranks[index] = (0, -text.size, 0)
+            continue
+        mark, number = marked_heading(text.text), numbered(text.text)
+        stands_out = is_larger or (text.bold and not body_is_bold)
+        if mark or (not is_styled and (stands_out or (_is_numbered_heading(texts, index) and index + 1 < count))):
+            style = styles.setdefault((mark or number or ("",))[0], len(styles))
+            ranks[index] = (_TYPED, -text.size if is_larger and not is_styled else 0, style)
+    return ranks
+
+
+def _could_head(text: Text) -> bool:
+    line = text.text
+    if (
+        text.is_literal
+        or (text.is_item and not text.bold)
+        or len(line) > _HEADING_COLUMNS
+        or line.endswith((".", "。"))
+    ):
+        return False
+    is_short = len(line) + sum(map(is_wide, line)) <= _HEADING_COLUMNS
+    return is_short and without_bullet(line) == line and bool(re.search(r"[^\W\d]{2}|[一-鿿]", line))
+
+
+def _is_numbered_heading(texts: dict[int, Text], index: int) -> bool:
+    """`2. 課題` is a heading when other things part it from `1.` and `3.`, and otherwise an item."""
+    before, style, after = (
+        (numbered(texts[at].text) or ("",))[0] if at in texts else "" for at in (index - 1, index, index + 1)
+    )
+    return bool(style) and style not in (before, after)
+
+
+def _title(texts: dict[int, Text], ranks: dict[int, _Rank]) -> int:
+    """The index of the title, or -1."""
+    lead_in = [index for index in range(_LEAD_IN) if index in texts]
+    if headings := [index for index in lead_in if index in ranks]:
+        first = min(headings, key=ranks.__getitem__)
+        level, size, _ = rank = ranks[first]
+        line = texts[first].text
+        is_section = numbered(line) or (marked_heading(line) and first > 0)
+        is_alone = all(other > rank for index, other in ranks.items() if index != first)
+        opens = not any(ends_sentence(texts[index].text) for index in lead_in if index < first)
+        if level == 0 or (
+            opens and not is_section and (is_alone or (first == 0 and ranks.get(1) == rank and not size))
+        ):
+            return first
+    candidates = []
+    for index in range(_LEAD_IN):
+        if index not in texts or index in ranks or ends_sentence(texts[index].text) or not _could_head(texts[index]):
+            break
+        if not _LETTERHEAD.search(texts[index].text) and not numbered(texts[index].text):
+            candidates.append(index)
+    else:
+        return -1
+    return max(candidates[:3], key=lambda index: len(texts[index].text), default=-1)
+
+
+def _stands_alone(blocks: Sequence[Block], index: int) -> bool:
+    """In a text with no other sign of headings: a short line above a sentence, a list or a table."""
+    text, following = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
+    if not isinstance(text, Text) or not _could_head(text) or len(text.text) > 50 or _LETTERHEAD.search(text.text):
+        return False
+    if isinstance(following, Text):
+        return not numbered(text.text) and not _could_head(following)
+    return following is not None
+
+
+def _heading_text(heading: Text) -> str:
+    return (marked_heading(heading.text) or ("", heading.text))[1]
+
+
+def _passage(text: Text, place: Place) -> Passage:
+    if text.is_literal:
+        return Passage(place, text.text)
+    bare = (marked_heading(text.text) or numbered(text.text) or ("", without_bullet(text.text)))[1]
+    # `2.5 Million people…` only looks numbered.
+    if re.match(r"[\d.]*\d |第", text.text):
+        bare = text.text
+    return Passage(place, bare, text.is_item or bare != text.text)

@@ -1,0 +1,94 @@
+"""Running text as people type it: character variants, typed bullets and numbers, and lines wrapped by hand."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from draftdeck.text import clean, is_wide
+
+# Full-width letters and digits, half-width kana, and the ligatures and radicals that PDF fonts put in place of letters.
+_VARIANT = re.compile("[０-９Ａ-Ｚａ-ｚ｡-ﾟ\ufb00-\ufb06\u2f00-\u2fd5]+|(?<=[０-９0-9])[．，](?=[０-９0-9])")
+_RADICALS = str.maketrans("⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "民虎西長青食鬼麦黄斉歯竜亀")
+_BULLET = re.compile(r"(?:[・•‣◦▪●○◎➢➤►▶✓✔☐☑\uf020-\uf0ff](?![・●○])|[-*+–－＊·](?= ))\s*(?=\S)")
+_HEADING_MARK = re.compile(
+    r"(?P<mark>[■□◆◇★])\s*(?P<text>[^■□◆◇★]+)(?P=mark)?|[【＜〈《](?P<inner>[^【】＜＞]+)[】＞〉》]"
+)
+_NUMBER = re.compile(
+    r"第[0-9一二三四五六七八九十]+[部章節条] ?|(?:Chapter|Section|Part) \d+[.:]? |[①-⑳] ?|[(（]\d{1,2}[)）] ?|[Ⅰ-Ⅻ][.． ] ?"
+    r"|\d{1,3}(?:[.-]\d{1,2}){0,3}(?:[.．、)）](?!\d) ?)|\d{1,2}(?:\.\d{1,2}){0,3} (?=[A-Z][a-z]|[^\x00-\u2fff]{2})"
+)
+_SENTENCE_END = re.compile(r"[.!?。．！？][\"'”’」』)）]*$")
+
+
+def tidy(text: str) -> str:
+    """One line of text in one spelling, so that files which look the same are read the same."""
+    if not (text.isascii() and text.isprintable()):
+        text = _VARIANT.sub(lambda run: unicodedata.normalize("NFKC", run[0]), clean(text))
+        text = re.sub("[⺠-⻲]", lambda radical: radical[0].translate(_RADICALS), text)
+    return " ".join(text.split())
+
+
+def join_lines(lines: Sequence[str]) -> str:
+    """Wrapped lines as one, with no space where Japanese was broken."""
+    lines = [line for line in map(str.strip, lines) if line]
+    glued = (after if _takes_no_space(before[-1] + after[0]) else f" {after}" for before, after in pairwise(lines))
+    return "".join([*lines[:1], *glued])
+
+
+def paragraphs(text: str) -> Iterator[str]:
+    """The tidied lines of a block of text, with those that were only wrapped joined again."""
+    lines = [line for line in map(tidy, clean(text).split("\n")) if line]
+    if len(lines) < 2:
+        yield from lines
+        return
+    widths = [len(line) + sum(map(is_wide, line[:200])) for line in lines]
+    full = max(30, max(widths) - 16)
+    is_wrapped = any(map(ends_sentence, lines)) and any(
+        width >= full and not ends_sentence(line) for line, width in zip(lines[:-1], widths, strict=False)
+    )
+    start = 0
+    for index, (before, line) in enumerate(pairwise(lines), 1):
+        runs_on = (is_wrapped and widths[index - 1] >= full) or (line[0].islower() and not ends_sentence(before))
+        if not runs_on or starts_block(line) or marked_heading(before):
+            yield join_lines(lines[start:index])
+            start = index
+    yield join_lines(lines[start:])
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-6:]))
+
+
+def starts_block(line: str) -> bool:
+    """Whether a line begins with a bullet, a number, or the mark of a heading or a note."""
+    return bool(_BULLET.match(line) or _NUMBER.match(line) or line.startswith(("■", "□", "◆", "◇", "【", "※")))
+
+
+def without_bullet(line: str) -> str:
+    return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+
+
+def marked_heading(line: str) -> tuple[str, str] | None:
+    """The mark and the text of a line such as `■ 概要` or `【概要】`."""
+    match = _HEADING_MARK.fullmatch(line)
+    text = match and (match["text"] or match["inner"]).strip()
+    return (line[0], text) if text else None
+
+
+def numbered(line: str) -> tuple[str, str] | None:
+    """The style of a line's number, such as `0.0` for `2.1`, and the text after it."""
+    match = _NUMBER.match(line)
+    if not match or match.end() == len(line):
+        return None
+    return re.sub("[0-9一二三四五六七八九十]+", "0", re.sub("[①-⑳]|[Ⅰ-Ⅻ]", _first_of_kind, match[0])).strip(), line[
+        match.end() :
+    ]
+
+
+def _first_of_kind(numeral: re.Match[str]) -> str:
+    return "①" if numeral[0] >= "①" else "Ⅰ"
+
+
+def _takes_no_space(pair: str) -> bool:
+    return any(is_wide(char) and not "가" <= char <= "힣" for char in pair) or (pair[0] == "-" and pair[1].islower())
