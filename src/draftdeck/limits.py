@@ -51,7 +51,7 @@ class CheckedImage:
 def check_count(count: int, limit: int, what: str, name: str) -> None:
     """Refuses a file that has more than `limit` of something: `what` is a plural such as "pages"."""
     if count > limit:
-        raise DraftDeckError(f"{name} has more than {limit:,} {what}, which is the limit. Split it or shorten it.")
+        raise too_many(limit, what, name)
 
 
 def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
@@ -107,6 +107,11 @@ def checked_image(data: bytes, name: str) -> CheckedImage:
 def damaged(name: str) -> DraftDeckError:
     """The error for a file that its reader cannot make sense of."""
     return DraftDeckError(f"{name} is damaged or is not what its name says. Open it in its program and save it again.")
+
+
+def too_many(limit: int, what: str, name: str) -> DraftDeckError:
+    """The error of `check_count`."""
+    return DraftDeckError(f"{name} has more than {limit:,} {what}, which is the limit. Split it or shorten it.")
 
 
 def too_complex(name: str) -> DraftDeckError:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from draftdeck import limits
 from draftdeck.errors import DraftDeckError
 from draftdeck.sources.model import Document, Picture, Place, SourceTable
-from draftdeck.sources.outline import Block, Text, arrange
+from draftdeck.sources.outline import SECTION, Block, Text, arrange
 from draftdeck.sources.prose import paragraphs, tidy
 from draftdeck.sources.tables.cells import Grid, tidy_cell
 from draftdeck.sources.tables.header import split_header
@@ -71,6 +71,10 @@ class Collector:
         if text := tidy_cell(text):
             self._add(Text(text, self.page, level=level), len(text))
 
+    def section(self, name: str) -> None:
+        """Starts a sheet or a slide. Its name is a heading that is never the title, and may be empty."""
+        self._add(Text(tidy_cell(name), self.page, level=SECTION), len(name))
+
     def text(self, text: str, *, is_item: bool = False, size: float = 0, bold: bool = False) -> None:
         """Running text, which may turn out to be a heading or a list by how it is typed."""
         for index, paragraph in enumerate(paragraphs(text)):
@@ -114,8 +118,13 @@ class Collector:
     def document(self) -> Document:
         logos = {digest for digest, uses in self._picture_uses.items() if uses >= _LOGO_REPEATS}
         blocks = [block for block in self._blocks if not isinstance(block, Picture) or block.name[:12] not in logos]
-        if all(isinstance(block, Picture) for block in blocks):
-            cure = "Its pictures cannot be read: run OCR on them." if blocks else "Check that it is the right file."
+        blocks_with_text = (block for block in blocks if not isinstance(block, Picture))
+        if not any(isinstance(block, SourceTable) or block.text for block in blocks_with_text):
+            cure = (
+                "Its pictures cannot be read: run OCR on them."
+                if self._picture_uses
+                else "Check that it is the right file."
+            )
             raise DraftDeckError(" ".join([f"{self.name} is empty: it has no text to read. {cure}", *self._warnings]))
         document = arrange(self.name, blocks, self.tick)
         return replace(document, title=document.title or tidy(self.fallback_title), warnings=tuple(self._warnings))

@@ -11,7 +11,7 @@ from draftdeck import limits
 from draftdeck.sources.collector import Collector
 from draftdeck.sources.plain import collect_text
 from draftdeck.sources.prose import join_lines
-from draftdeck.sources.tables.cells import Spanning, unmerge
+from draftdeck.sources.tables.cells import RAISED, Spanning, unmerge
 from draftdeck.text import clean, decode
 
 type _Element = etree._Element
@@ -23,7 +23,6 @@ _BLOCK = re.compile(
 )
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset=["']?((?:windows-|iso-8859-|koi8|gb|big5|euc-kr)[\w-]*)""", re.I)
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def read(data: bytes, collector: Collector) -> None:
@@ -116,8 +115,7 @@ class _Page:
             return ""
         text = self._spaced(element.text) + "".join(self._text(child) + self._spaced(child.tail) for child in element)
         if element.tag == "sup":
-            # A footnote's mark must not become the last digit of a figure.
-            return "" if element.find("a") is not None else text.translate(_RAISED)
+            return "" if element.find("a") is not None else text.translate(RAISED)
         return f"\n{text}" if element.tag == "br" else f" {text} " if _BLOCK.fullmatch(str(element.tag)) else text
 
     def _table(self, table: _Element) -> None:

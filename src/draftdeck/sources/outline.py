@@ -12,10 +12,13 @@ from draftdeck.text import is_wide
 _HEADING_COLUMNS = 90
 _LARGER = 1.12
 _LEAD_IN = 8
+SECTION = 50
+"""The level of a sheet or a slide."""
 _TYPED = 99
 """The level of every heading that its format does not mark as one."""
 _LETTERHEAD = re.compile(
-    r"(?:各位|[殿様]|御中|[,、])$|^(?:Dear |#|記$|以上$|社外秘$)|^[^:：]{1,8}[:：]|^\W*(?:令和|[A-Z][a-z]+ )?[\d年月日/., -]+\W*$"
+    r"(?:各位|[殿様]|御中|[,、])$|^(?:Dear |#|記$|以上$|社外秘$)|^[^:：]{1,8}[:：]"
+    r"|^\W*(?:令和|[A-Z][a-z]+ )?[\d年月日/., -]+\W*$"
 )
 
 
@@ -57,8 +60,8 @@ def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Doc
             # A heading with nothing under it would be lost, and `■` lines in a row are a list.
             is_empty = index + 1 == len(blocks) or ranks.get(index + 1, (_TYPED + 1, 0, 0)) <= rank
             above += [] if is_empty else [(rank, _heading_text(block))]
-            headings = tuple(text for _, text in above)
-            if is_empty:
+            headings = tuple(text for _, text in above if text)
+            if is_empty and block.text:
                 parts.append(_passage(block, Place(name, headings, block.page)))
         elif index != title_at:
             parts.append(_passage(block, Place(name, headings, block.page)))
@@ -68,7 +71,7 @@ def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Doc
 
 def _ranks(texts: dict[int, Text], count: int, tick: Callable[[], None]) -> dict[int, _Rank]:
     ranks: dict[int, _Rank] = {index: (text.level, 0, 0) for index, text in texts.items() if text.level is not None}
-    is_styled = sum(level > 0 for level, _, _ in ranks.values()) > 1
+    is_styled = sum(level > 0 for level, _, _ in ranks.values()) > 1 or (SECTION, 0, 0) in ranks.values()
     looks: Counter[tuple[float, bool]] = Counter()
     for text in texts.values():
         looks[text.size, text.bold] += len(text.text) * (4 if ends_sentence(text.text) else 1) * (text.level is None)
@@ -118,7 +121,7 @@ def _title(texts: dict[int, Text], ranks: dict[int, _Rank]) -> int:
         first = min(headings, key=ranks.__getitem__)
         level, size, _ = rank = ranks[first]
         line = texts[first].text
-        is_section = numbered(line) or (marked_heading(line) and first > 0)
+        is_section = level == SECTION or numbered(line) or (marked_heading(line) and first > 0)
         is_alone = all(other > rank for index, other in ranks.items() if index != first)
         opens = not any(ends_sentence(texts[index].text) for index in lead_in if index < first)
         if level == 0 or (

@@ -49,7 +49,7 @@ class Figure:
 
 def parse_figure(cell: str) -> Figure | None:
     """The one figure that a cell holds. None for anything else: dates, ranges, codes, `N/A`, `Q1`, `4月`."""
-    if len(cell) > _LONGEST or re.match(r"\s*[①-⓿❶-➓]", cell):
+    if len(cell) > _LONGEST or re.search("[①-⓿❶-➓]|[0-9][⁰¹²³⁴-⁹]", cell):
         return None
     text = unicodedata.normalize("NFKC", cell).strip()
     # Accountants put a loss in brackets, with the currency or the unit on either side of them.

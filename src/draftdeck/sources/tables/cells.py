@@ -10,6 +10,9 @@ from draftdeck.text import clean, parse_figure
 
 type Grid = list[list[str]]
 
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+"""For superscripts: a footnote's mark must not become the last digit of a figure."""
+
 
 class Exact(str):
     """A cell that its file stores as a number, so that its spelling is ours and in no doubt."""

@@ -1,0 +1,20 @@
+"""PDF files, which hold placed letters and lines but no paragraphs or tables."""
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.sources.collector import Collector
+from draftdeck.sources.pdf.flow import collect_pages
+from draftdeck.sources.pdf.furniture import without_furniture
+from draftdeck.sources.pdf.process import extract_pages
+
+_OCR = "Run OCR on it, or use the file that it was made from."
+
+
+def read(data: bytes, collector: Collector) -> None:
+    pages = extract_pages(data, collector)
+    unreadable = [number for number, page in enumerate(pages, 1) if page.is_unreadable]
+    if unreadable and not any(page.runs for page in pages):
+        raise DraftDeckError(f"{collector.name} is scanned, or its fonts hide their letters: it has no text. {_OCR}")
+    if unreadable:
+        listed = ", ".join(map(str, unreadable[:10])) + ", …" * (len(unreadable) > 10)
+        collector.warn(f"scanned pages without text were left out ({listed}). {_OCR}")
+    collect_pages(without_furniture(pages), collector)
