@@ -37,11 +37,15 @@ def deliver(job: Job, outcome: Outcome) -> Iterator[ToolInvokeMessage]:
             meta = {"mime_type": mimetypes.guess_type(path)[0], "filename": PurePosixPath(path).name}
             yield tool.create_blob_message(image, meta)
     yield tool.create_text_message("\n- ".join([f"{filename}: {outcome.slides} slides.", *warnings]))
-    yield tool.create_variable_message("markdown", outcome.markdown)
-    yield tool.create_variable_message("warnings", warnings)
-    yield tool.create_variable_message("slides", outcome.slides)
-    yield tool.create_variable_message("job_id", job.id)
-    yield tool.create_variable_message("job", figures or {})
+    yield from outputs(job, markdown=outcome.markdown, warnings=warnings, slides=outcome.slides, job=figures or {})
+
+
+def outputs(job: Job, /, **values: object) -> Iterator[ToolInvokeMessage]:
+    """Yields each value as a variable for workflows, and all of them as JSON, which is what agents read."""
+    values["job_id"] = job.id
+    for name, value in values.items():
+        yield job.tool.create_variable_message(name, value)
+    yield job.tool.create_json_message(values)
 
 
 def _filename(wish: str) -> str:

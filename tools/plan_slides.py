@@ -7,6 +7,7 @@ from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.pipeline import plan_deck
+from tools.delivery import outputs
 from tools.job import open_job
 
 
@@ -14,7 +15,4 @@ class PlanSlides(Tool):
     def _invoke(self, tool_parameters: dict[str, Any]) -> Generator[ToolInvokeMessage]:
         with open_job(self, tool_parameters) as job:
             plan = plan_deck(job.parameters.brief(), job.model(), job.control)
-        yield self.create_variable_message("cover", plan.cover)
-        yield self.create_variable_message("prompts", list(plan.slides))
-        yield self.create_variable_message("warnings", list(plan.warnings))
-        yield self.create_variable_message("job_id", job.id)
+            yield from outputs(job, cover=plan.cover, prompts=plan.slides, warnings=list(plan.warnings))

@@ -36,8 +36,9 @@ workflow:
               type: file-list
               required: true
               max_length: 10
-              allowed_file_types: [custom]
-              allowed_file_extensions: [.docx, .pdf, .xlsx, .csv, .tsv, .pptx, .html, .htm, .md, .markdown, .txt]
+              allowed_file_types: [document, custom]
+              allowed_file_extensions:
+                [.docx, .docm, .pdf, .xlsx, .xlsm, .csv, .tsv, .pptx, .pptm, .html, .htm, .md, .markdown, .txt]
               allowed_file_upload_methods: [local_file]
             - {variable: topic, label: "Focus or audience / 主題・対象者", type: paragraph, required: false, max_length: 4000}
             - {variable: slides, label: "Slides / 枚数", type: number, required: false}
@@ -46,7 +47,7 @@ workflow:
               label: Template / テンプレート
               type: file
               required: false
-              allowed_file_types: [custom]
+              allowed_file_types: [document, custom]
               allowed_file_extensions: [.pptx, .potx]
               allowed_file_upload_methods: [local_file]
             - {variable: theme, label: "Theme, if no template / デザイン（テンプレートなしの場合）", type: select, required: false,

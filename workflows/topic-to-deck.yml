@@ -40,7 +40,7 @@ workflow:
               label: Template / テンプレート
               type: file
               required: false
-              allowed_file_types: [custom]
+              allowed_file_types: [document, custom]
               allowed_file_extensions: [.pptx, .potx]
               allowed_file_upload_methods: [local_file]
             - {variable: theme, label: "Theme, if no template / デザイン（テンプレートなしの場合）", type: select, required: false,

@@ -94,7 +94,7 @@ class DraftDeckModel(LargeLanguageModel):
 
     def get_customizable_model_schema(self, model: str, credentials: Mapping[str, Any]) -> AIModelEntity:
         schema = next(known for known in self.predefined_models() if known.model == SERVED_MODEL).model_copy(deep=True)
-        schema.model, schema.label, schema.fetch_from = model, I18nObject(en_US=model), FetchFrom.CUSTOMIZABLE_MODEL
+        schema.model, schema.label, schema.fetch_from = model, I18nObject(en_us=model), FetchFrom.CUSTOMIZABLE_MODEL
         if size := _context_size(credentials):
             schema.model_properties[ModelPropertyKey.CONTEXT_SIZE] = size
         return schema
