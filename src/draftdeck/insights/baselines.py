@@ -1,0 +1,60 @@
+"""What a setting's speed may fairly be set against.
+
+A stream is slower when others share the engine, so speeds per stream compare only under a like load.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from draftdeck.insights.summaries import Summary
+from draftdeck.tuning import baseline, drafting_speedup
+
+MIN_TOKENS = 300
+"""Fewer written tokens say too little to compare or advise from."""
+_LIKE_LOAD = 1.5
+
+
+@dataclass(frozen=True)
+class PlainSpeed:
+    """Speed per stream without drafting, as `bench` or `tune` measured it or as recorded jobs had it."""
+
+    stream_tokens_per_second: float
+    streams: float | None
+    source: Literal["bench", "jobs"]
+
+
+def is_like_load(streams: float | None, other_streams: float | None) -> bool:
+    return _load_gap(streams, other_streams) < _LIKE_LOAD
+
+
+def plain_speed(current: Summary, recorded: Sequence[Summary]) -> PlainSpeed | None:
+    """The model's speed without drafting under the nearest load; a benchmark's wherever that is near enough."""
+    model, streams = current.setting.model, current.totals.streams
+    measured = baseline(model) if model else None
+    found = [
+        PlainSpeed(each.stream_tokens_per_second, each.streams, "bench")
+        for each in ((measured.single, measured.writer) if measured else ())
+        if each and each.stream_tokens_per_second
+    ]
+    if not any(is_like_load(streams, each.streams) for each in found):
+        found += [
+            PlainSpeed(each.totals.stream_tokens_per_second, each.totals.streams, "jobs")
+            for each in recorded
+            if (each.setting.model, each.setting.method) == (model, "none") and each is not current
+            if each.totals.stream_tokens_per_second and (each.totals.completion_tokens or 0) >= MIN_TOKENS
+        ]
+    return min(found, key=lambda each: _load_gap(streams, each.streams), default=None)
+
+
+def deck_speedup(current: Summary) -> float | None:
+    """What `bench` or `tune` found this drafting to gain on the same decks, if jobs write slides side by side too."""
+    setting, streams = current.setting, current.totals.streams
+    if not setting.model or not setting.method or (streams and is_like_load(streams, 1)):
+        return None
+    return drafting_speedup(setting.model, setting.method, setting.depth)
+
+
+def _load_gap(streams: float | None, other_streams: float | None) -> float:
+    lighter, heavier = sorted(max(1, each or 1) for each in (streams, other_streams))
+    return heavier / lighter

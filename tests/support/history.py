@@ -1,0 +1,61 @@
+"""Writes made-up jobs into a job store, by the same events as the gateway."""
+
+import os
+import socket
+from datetime import UTC, datetime
+
+from draftdeck.jobs import CallEnded, CallStarted, Reported, Run, Status
+from draftdeck.tuning import BenchResult
+from draftdeck.tuning.saved import save
+
+NOON = datetime(2026, 4, 1, 12, tzinfo=UTC).timestamp()
+MODEL = "Nemotron BF16"
+
+
+class History:
+    """Each run and job begins when the one before it has ended."""
+
+    def __init__(self, store):
+        self.store, self.now, self.run_id, self.count = store, NOON, None, 0
+
+    def run(self, method="dspark", depth=3, model=MODEL):
+        self.now += 60
+        self.run_id = f"run-{self.now}"
+        setting = {"engine": "vllm", "model": model, "method": method, "depth": None if method == "none" else depth}
+        gateway = {"draftdeck_version": "0", "gateway_host": socket.gethostname(), "gateway_pid": os.getpid()}
+        self.store.write([Run(id=self.run_id, started_at=self.now, **setting, **gateway)])
+        return self
+
+    def job(self, name=None, *, speed=25, tokens=500, streams=1, steps=0, accepted=(), report=None, **columns):
+        """A deck of `streams` calls at once. `accepted` counts by position; `report=False` leaves it running."""
+        self.count += 1
+        name, started = name or f"job-{self.count}", self.now + 1
+        columns = {"completion_tokens": tokens, "decoded_tokens": tokens, "decode_seconds": tokens / speed} | columns
+        if steps:
+            columns |= {"draft_steps": steps, "drafted_tokens": steps * len(accepted)}
+            columns |= {"accepted_tokens": sum(accepted), "accepted_by_position": list(accepted)}
+        self.now = started + tokens / speed + sum(columns.get(f"{part}_seconds") or 0 for part in ("queue", "prompt"))
+        calls = [f"{self.count}-{number}" for number in range(streams)]
+        events = [CallStarted(name, started, call, self.run_id) for call in calls]
+        events += [CallEnded(name, self.now, call, Status.DONE, columns) for call in calls]
+        if report is not False:
+            events.append(Reported(name, self.now, **{"slides": 8, "seconds": 0.5} | (report or {})))
+        self.store.write(events)
+        return self
+
+
+def provenance(model=MODEL):
+    unknown = dict.fromkeys(("hardware", "profile", "engine_command"))
+    return unknown | {"measured_at": datetime.now(UTC), "command": "", "system": "", "versions": {}, "model": model}
+
+
+def measured(method, depth, seconds, speed=10, streams=4):
+    """What `bench` or `tune` keeps of one setting."""
+    counts = {"engine_seconds": seconds, "prompt_seconds": 0, "decode_seconds": seconds * streams}
+    sample = {"document": "memo", "job": "", "seconds": seconds, "counts": counts | {"stream_tokens_per_second": speed}}
+    return {"setting": {"method": method, "depth": depth}, "samples": [sample]}
+
+
+def save_bench(model=MODEL, **arms):
+    arms = {name: arm | {"description": ""} for name, arm in arms.items()}
+    save(BenchResult(provenance=provenance(model), arms=arms, documents={}, slides=8, rounds=1))
