@@ -1,6 +1,7 @@
 """Chooses, launches and supervises the inference engine, and reads its statistics."""
 
 from draftdeck.engine.choice import METHODS, EngineChoice, EngineError, Method
+from draftdeck.engine.doctor import Finding, examine
 from draftdeck.engine.guard import GuardedProcess
 from draftdeck.engine.saved import load_choice, save_choice
 from draftdeck.engine.statistics import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
@@ -15,12 +16,14 @@ __all__ = [
     "EngineRun",
     "EngineState",
     "EngineStatus",
+    "Finding",
     "GuardedProcess",
     "Method",
     "ReplyStatistics",
     "ServerMetrics",
     "Supervisor",
     "dry_run",
+    "examine",
     "load_choice",
     "read_metrics",
     "read_reply",

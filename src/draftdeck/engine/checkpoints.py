@@ -17,7 +17,7 @@ from draftdeck.settings import Settings
 Say = Callable[[str], None]
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*?)(/(?P<file>[\w./-]+\.gguf))?(@(?P<revision>[\w./-]+))?", re.A)
-_NEEDED_FILE = re.compile(r"[^/]+\.(safetensors|jinja|model|py|txt)|(?!(trainer_state|\w+_results)\.)[^/]+\.json")
+_NEEDED_FILE = re.compile(r"[^/]+\.(safetensors|json|jinja|model|py|txt)")
 
 
 class HubRefusedError(EngineError):
@@ -75,7 +75,7 @@ class Checkpoint:
             return self.path
         from huggingface_hub import try_to_load_from_cache
 
-        found = try_to_load_from_cache(self.repo, self.file or "config.json", revision=self.revision)
+        found = try_to_load_from_cache(self.repo, self._main_file, revision=self.revision)
         if not isinstance(found, str):
             return None
         if self.file:
@@ -113,19 +113,28 @@ class Checkpoint:
                     convert_to_gguf(folder, partial, quantization)
         return target
 
-    def _download(self, say: Say) -> Path:
-        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, list_repo_files
+    def check_hub(self) -> None:
+        """Raises unless the hub would hand this out. Unlike a download, it fails at once without a network."""
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
-        first = self.file or "config.json"
         with _explained(self):
-            # Unlike a download, this fails at once when there is no network.
-            get_hf_file_metadata(hf_hub_url(self.repo, first, revision=self.revision), timeout=20)
-            say(f"Downloading {self}.")
+            get_hf_file_metadata(hf_hub_url(self.repo, self._main_file, revision=self.revision), timeout=20)
+
+    @property
+    def _main_file(self) -> str:
+        return self.file or "config.json"
+
+    def _download(self, say: Say) -> Path:
+        from huggingface_hub import hf_hub_download, list_repo_files
+
+        self.check_hub()
+        say(f"Downloading {self}.")
+        with _explained(self):
             names = [] if self.file else list_repo_files(self.repo, revision=self.revision)
             # Weights come last, so that having them all means having everything.
             for name in sorted(filter(_NEEDED_FILE.fullmatch, names), key=lambda name: name.endswith(".safetensors")):
                 hf_hub_download(self.repo, name, revision=self.revision)
-            path = Path(hf_hub_download(self.repo, first, revision=self.revision))
+            path = Path(hf_hub_download(self.repo, self._main_file, revision=self.revision))
         if not self.file and (missing := _missing_file(path.parent)):
             raise EngineError(f"{self} has no {missing}. For a GGUF model, write {self}/FILE.gguf.")
         return path if self.file else path.parent
@@ -162,8 +171,8 @@ def _explained(checkpoint: Checkpoint) -> Iterator[None]:
         yield
     # The hub's client raises its HTTP library's errors, its own, and plain ones.
     except Exception as error:
-        status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
-        status = status or getattr(getattr(error, "response", None), "status_code", None)
+        responses = [getattr(each, "response", None) for each in (error, error.__cause__)]
+        status = next((response.status_code for response in responses if response is not None), None)
         if status in (401, 403, 404):
             raise HubRefusedError(
                 f"The model hub refused {checkpoint} (HTTP {status}). Check the name and HF_TOKEN, "

@@ -35,6 +35,9 @@ class DraftingPlan:
     depth_schedule: DepthSchedule | None = None
     adaptive_verification: bool | None = None
 
+    def __str__(self) -> str:
+        return f"{self.method} at depth {self.depth}" if self.depth else "no drafting"
+
 
 def max_depths(profile: Profile, runtime: Runtime, choice: EngineChoice) -> dict[Method, int]:
     """The methods that can run as things stand, each with its greatest depth."""

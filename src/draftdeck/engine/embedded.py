@@ -49,7 +49,6 @@ _SWITCHES = {
     "--no-kv-unified": ("kv_unified", "false"),
     "--no-warmup": ("warmup", "false"),
     "--no-repack": ("no_extra_bufts", "true"),
-    "--no-webui": ("ui", "false"),
 }
 _ENUM_WORDS = {"on": "ENABLED", "off": "DISABLED"}
 _LAYER_WORDS = {"auto": -1, "all": -2}
@@ -103,6 +102,7 @@ def main(arguments: Sequence[str]) -> None:
         return
 
     params = xllamacpp.CommonParams()
+    params.ui = False
     for field, text in settings(arguments):
         *path, name = field.split(".")
         try:

@@ -11,9 +11,14 @@ from urllib.parse import urlsplit
 from draftdeck.engine.choice import EngineError
 from draftdeck.engine.statistics import read_metrics
 from draftdeck.engine.status import EngineRun
+from draftdeck.settings import Settings
 
 _TIMEOUT_SECONDS = 10
 _MAX_BYTES = 16 * 2**20
+
+
+class StillLoadingError(EngineError):
+    """The server answers, but has no model yet."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +29,8 @@ class Endpoint:
     key: str | None = field(default=None, repr=False)
 
     @classmethod
-    def parse(cls, url: str, key: str | None) -> Self:
-        """Forgives spaces, a missing scheme and a missing /v1."""
+    def parse(cls, url: str) -> Self:
+        """A user's server, with the key from the environment. Forgives spaces, and a missing scheme or /v1."""
         url = url.strip().rstrip("/").removesuffix("/chat/completions")
         try:
             parts = urlsplit(url if "://" in url else f"http://{url}")
@@ -36,7 +41,8 @@ class Endpoint:
             raise EngineError("--url must hold no password. Put the server's key in DRAFTDECK_API_KEY.")
         if not valid or not re.fullmatch(r"[!-~]+", url):
             raise EngineError(f"{url} is not a server's URL. Write it like http://127.0.0.1:8000/v1.")
-        key = (key or "").strip()
+        secret = Settings().api_key
+        key = secret.get_secret_value().strip() if secret else ""
         if not re.fullmatch(r"[ -~]*", key):
             raise EngineError("DRAFTDECK_API_KEY holds characters that no key has. Copy it again.")
         return cls(f"{parts.scheme}://{parts.netloc}{parts.path or '/v1'}", key or None)
@@ -62,7 +68,7 @@ class Endpoint:
         return self.request(f"{self.root}/health")[0] == 200
 
     def describe(self, wanted_model: str | None = None) -> EngineRun:
-        """What the server tells of itself."""
+        """What the server tells of itself; raises why it cannot serve."""
         entry = self._model_entry(wanted_model)
         run = EngineRun(
             engine="other",
@@ -84,16 +90,22 @@ class Endpoint:
 
     def _json(self, url: str) -> Any:
         status, body = self.request(url)
-        try:
-            return json.loads(body) if status == 200 else None
-        except ValueError:
-            return None
+        return _parsed(body) if status == 200 else None
 
     def _model_entry(self, wanted: str | None) -> dict[str, Any]:
-        listed = _object(self._json(f"{self.url}/models")).get("data")
+        status, body = self.request(f"{self.url}/models")
+        if status == 0:
+            raise EngineError(f"Cannot reach {self.url}: {body}. Check that the server is running, and the URL.")
+        if status in (401, 403):
+            raise EngineError(f"{self.url} refused the key (HTTP {status}). Put its key in DRAFTDECK_API_KEY.")
+        if status == 503:
+            raise StillLoadingError(f"{self.url} is still loading.")
+        listed = _object(_parsed(body)).get("data")
         entries = {entry["id"]: entry for entry in _objects(listed) if isinstance(entry.get("id"), str)}
         if not entries:
-            raise EngineError(f"{self.url} lists no model. --url must be an OpenAI base URL, ending in /v1.")
+            raise EngineError(
+                f"{self.url} lists no model (HTTP {status}). --url must be an OpenAI base URL, ending in /v1."
+            )
         if wanted and wanted not in entries:
             raise EngineError(f"{self.url} does not serve {wanted}. It has: {', '.join(entries)}.")
         return entries[wanted or next(iter(entries))]
@@ -120,6 +132,13 @@ class Endpoint:
         # /props says "none" while it drafts; only /slots tells the truth.
         drafts = [slot.get("speculative") for slot in _objects(self._json(f"{self.root}/slots"))]
         return details | {"method": "none"} if drafts and drafts[0] is False else details
+
+
+def _parsed(body: str) -> Any:
+    try:
+        return json.loads(body)
+    except ValueError:
+        return None
 
 
 def _object(value: object) -> dict[str, Any]:

@@ -86,14 +86,14 @@ _NOISE = re.compile(r"Failed to advance FSM|See root cause above")
 
 def explain_failure(log: Sequence[str], status: int | None) -> str:
     """Why an engine with these last lines and this exit status ended, and what to do about it."""
+    # Docker reports a signal as 128 plus its number.
+    if status in (-9, 137):
+        return "It was killed, most often for want of memory. Lower --context or --slots, or choose a smaller profile."
     lines = [line for line in log if not _NOISE.search(line)]
     text = "\n".join(lines)
     for pattern, explanation in _KNOWN:
         if match := re.search(pattern, text, re.IGNORECASE):
             return explanation.replace("{match}", match[0].strip()[:200])
-    # Docker reports a signal as 128 plus its number.
-    if status in (-9, 137):
-        return "It was killed, most often for want of memory. Lower --context or --slots, or choose a smaller profile."
     if status == -signal.SIGILL:
         return "This CPU lacks instructions that the engine was built for. Pass your own llama-server as --program."
     ending = f"It ended with signal {-status}" if status and status < 0 else f"It ended with status {status}"

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from draftdeck.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
 from draftdeck.engine.choice import EngineChoice, EngineError, flag_of
 from draftdeck.engine.drafting import max_depths, tunables
-from draftdeck.engine.endpoint import Endpoint
+from draftdeck.engine.endpoint import Endpoint, StillLoadingError
 from draftdeck.engine.plan import Plan, resolve
 from draftdeck.engine.process import EngineProcess, log_path
 from draftdeck.engine.saved import load_choice
 from draftdeck.engine.status import EngineRun, EngineState
-from draftdeck.settings import Settings
 
 _LOADING_POLL_SECONDS = 0.02
 _WITH_URL = {"url", "model", "method", "drafter", "depth", "context", "parallel"}
@@ -148,8 +147,6 @@ class Launcher(Keeper):
             self._say(message)
             self._enter(EngineState.PREPARING, message)
 
-        if plan.profile.download_gb and not plan.choice.model and not plan.has_on_disk(plan.model):
-            progress(f"{plan.profile.name} needs a download of about {plan.profile.download_gb:g} GB.")
         for checkpoint in plan.checkpoints:
             if plan.profile.engine == "llama.cpp":
                 checkpoint.fetch_gguf(plan.quantization, progress)
@@ -169,8 +166,7 @@ class Launcher(Keeper):
     def _load(self, process: EngineProcess) -> str | None:
         """None once the engine is ready; else what went wrong, or "" if its log must tell."""
         plan, started = self.plan, time.monotonic()
-        drafting = f"{plan.drafting.method} at depth {plan.drafting.depth}" if plan.drafting.depth else "no drafting"
-        loading = f"Loading {plan.model_name} on {plan.runtime}, with {drafting}."
+        loading = f"Loading {plan.model_name} on {plan.runtime}, with {plan.drafting}."
         self._say(loading)
         self._enter(EngineState.LOADING, loading)
         while not process.endpoint.is_healthy():
@@ -228,46 +224,42 @@ class Watcher(Keeper):
         if unusable := sorted(choice.given().keys() - _WITH_URL):
             flags = ", ".join(map(flag_of, unusable))
             raise EngineError(f"--url attaches to a server that is already running, so {flags} cannot apply.")
-        key = Settings().api_key
-        endpoint = Endpoint.parse(choice.url or "", key.get_secret_value() if key else None)
+        endpoint = Endpoint.parse(choice.url or "")
         super().__init__(choice.model_copy(update={"url": endpoint.url}), report, patience)
         self.endpoint = endpoint
 
     def _keep(self) -> None:
-        state, missed = EngineState.STOPPED, 0
-        while True:
-            status, body = self.endpoint.request(f"{self.endpoint.url}/models")
-            missed = 0 if status == 200 else missed + 1
-            # A busy server may miss one check.
-            if state is not EngineState.READY or missed >= 2:
-                state, detail = self._assess(self.endpoint, status, body)
-                self._enter(state, detail)
-            if self._halted.wait(self._patience.health_seconds):
+        while not self.is_halted:
+            try:
+                self.run = self._describe()
+            except StillLoadingError as error:
+                self._enter(EngineState.LOADING, str(error))
+            except EngineError as error:
+                self._enter(EngineState.UNREACHABLE, str(error))
+            else:
+                self._enter(EngineState.READY)
+                self._watch()
+                continue
+            self._halted.wait(self._patience.health_seconds)
+
+    def _watch(self) -> None:
+        """Returns at the first missed check; describing the server again is its second chance."""
+        while not self._halted.wait(self._patience.health_seconds):
+            if self.endpoint.request(f"{self.endpoint.url}/models")[0] != 200:
                 return
 
-    def _assess(self, endpoint: Endpoint, status: int, body: str) -> tuple[EngineState, str]:
-        if status == 503:
-            return EngineState.LOADING, f"{endpoint.url} is still loading."
-        try:
-            if status != 200:
-                raise EngineError(_refusal(endpoint, status, body))
-            told = endpoint.describe(self.choice.model)
-        except EngineError as error:
-            return EngineState.UNREACHABLE, str(error)
-        # The server does not name its method or drafter, so the user's word is recorded.
-        stated = (load_choice(self.choice) or EngineChoice()).model_dump(include={"parallel"}, exclude_none=True)
-        stated |= {name: value for name, value in self.choice.given().items() if name in EngineRun.model_fields}
-        if told.method == "none":
-            stated = {name: value for name, value in stated.items() if name not in ("method", "drafter", "depth")}
-        stated.pop("model", None)
-        run = told.model_copy(update=stated)
-        self.run = run.model_copy(update={"choice": self.choice.model_copy(update={"parallel": run.parallel})})
-        return EngineState.READY, ""
-
-
-def _refusal(endpoint: Endpoint, status: int, reason: str) -> str:
-    if status == 0:
-        return f"Cannot reach {endpoint.url}: {reason}. Check that the server is running, and the URL."
-    if status in (401, 403):
-        return f"{endpoint.url} refused the key (HTTP {status}). Put its key in DRAFTDECK_API_KEY."
-    return f"{endpoint.url}/models answered HTTP {status}. --url must be an OpenAI base URL, ending in /v1."
+    def _describe(self) -> EngineRun:
+        choice, told = self.choice, self.endpoint.describe(self.choice.model)
+        parallel = choice.parallel or (load_choice(choice) or choice).parallel or told.parallel
+        details = {
+            "context": choice.context or told.context,
+            "parallel": parallel,
+            "choice": choice.model_copy(update={"parallel": parallel}),
+        }
+        if told.method is None:
+            # No server names its method or drafter, so the user's word is recorded.
+            return told.model_copy(
+                update=details
+                | {"method": choice.method, "drafter": choice.drafter, "depth": told.depth or choice.depth}
+            )
+        return told.model_copy(update=details)

@@ -36,11 +36,15 @@ _STRUCTURED_OUTPUTS = '{"backend":"xgrammar","disable_any_whitespace":true}'
 
 @dataclass(frozen=True)
 class Launch:
-    """`environment` is added to ours and holds the secrets. `cleanup` removes what outlives the process."""
+    """`environment` is added to ours and holds the secrets. `cleanup` removes what outlives the process.
+
+    `folders` must exist first.
+    """
 
     command: tuple[str, ...]
     environment: dict[str, str]
     cleanup: tuple[str, ...] = ()
+    folders: tuple[Path, ...] = ()
 
     def __str__(self) -> str:
         return shlex.join(self.command)
@@ -50,7 +54,7 @@ def plan_launch(plan: Plan, port: int, key: str = "") -> Launch:
     """How to start `plan` on this loopback port."""
     if plan.profile.engine == "llama.cpp":
         environment = plan.profile.environment | {"LLAMA_API_KEY": key}
-        return Launch((*plan.runtime.command, *_llama_arguments(plan, port)), environment)
+        return Launch((*plan.runtime.command, *_llama_arguments(plan, port)), environment, folders=(_slot_folder(),))
     environment = {"VLLM_NO_USAGE_STATS": "1"} | plan.profile.environment | {"VLLM_API_KEY": key}
     if plan.runtime.kind == "container":
         return _in_container(plan, port, environment)
@@ -59,7 +63,7 @@ def plan_launch(plan: Plan, port: int, key: str = "") -> Launch:
     return Launch((*plan.runtime.command, *_vllm_arguments(plan, port)), {"PATH": path} | environment)
 
 
-def slot_folder() -> Path:
+def _slot_folder() -> Path:
     """llama.cpp empties a slot only if it has a folder where it could also save one."""
     return Settings().home / "slots"
 
@@ -67,11 +71,11 @@ def slot_folder() -> Path:
 def _with_users_flags(own: Flags, plan: Plan) -> list[str]:
     """Our flags, then the profile's, then the user's; a later one replaces an earlier one of its name."""
     extra = plan.choice.extra_flags or ()
-    named = _flag_names(extra)
-    for flag in sorted(named | _flag_names(as_arguments(plan.profile.flags))):
+    named, of_profile = _flag_names(extra), plan.profile.flags | plan.drafting.defaults.flags
+    for flag in sorted(named | _flag_names(as_arguments(of_profile))):
         if reason := _RESERVED_FLAGS.get(flag.partition(".")[0]):
             raise EngineError(f"{flag} cannot be given as an engine flag: {reason}.")
-    flags = own | plan.profile.flags
+    flags = own | of_profile
     return [*as_arguments({n: v for n, v in flags.items() if not {f"--{n}", f"--no-{n}"} & named}), *extra]
 
 
@@ -83,6 +87,7 @@ def _vllm_arguments(plan: Plan, port: int) -> list[str]:
     if plan.model.is_gguf:
         raise EngineError(f"{plan.profile.name} runs on vLLM. For a GGUF file, use --profile llama.cpp.")
     drafts = plan.drafting.method != "none"
+    caches_mamba = plan.profile.mamba and "--enable-prefix-caching" in _with_users_flags({}, plan)
     flags: Flags = {
         "host": HOST,
         "port": port,
@@ -99,11 +104,11 @@ def _vllm_arguments(plan: Plan, port: int) -> list[str]:
         "structured-outputs-config": _STRUCTURED_OUTPUTS,
         "disable-access-log-for-endpoints": "/health,/metrics",
         # 0.27.1 crashes without it; it is the default from 0.28, and 0.35 refuses it.
-        "mamba-cache-mode": plan.profile.mamba and not plan.runtime.since("0.28") and "align",
+        "mamba-cache-mode": caches_mamba and not plan.runtime.since("0.28") and "align",
     }
     arguments = [str(plan.model), *_with_users_flags(flags, plan)]
-    if plan.drafting.method in ("ngram", "draft-model"):
-        # vLLM refuses asynchronous scheduling with these.
+    if plan.drafting.method == "ngram":
+        # vLLM refuses the two together.
         return [word for word in arguments if word != "--async-scheduling"]
     return arguments
 
@@ -131,10 +136,11 @@ def _in_container(plan: Plan, port: int, environment: dict[str, str]) -> Launch:
         environment = environment | {"HF_TOKEN": token}
     # A variable named without a value is copied from docker's own environment, so no secret is on the command line.
     variables = dict.fromkeys(["HF_TOKEN", *environment, *filter(os.environ.get, _PASSED_TO_CONTAINER)])
+    models, kernels = Path(constants.HF_HUB_CACHE).absolute(), Settings().cache.absolute() / "vllm"
     volumes = [
-        f"{Path(constants.HF_HUB_CACHE).absolute()}:/root/.cache/huggingface/hub",
-        # Compiled kernels, which would otherwise add minutes to every restart.
-        f"{Settings().cache.absolute() / 'vllm'}:/root/.cache/vllm",
+        f"{models}:/root/.cache/huggingface/hub",
+        # Compiling them again would add minutes to every restart.
+        f"{kernels}:/root/.cache/vllm",
         *dict.fromkeys(f"{folder}:{folder}:ro" for folder in map(_mounted_folder, plan.checkpoints) if folder),
     ]
     # On the host's network the server binds loopback; on a bridge, other containers would reach its open routes.
@@ -142,7 +148,7 @@ def _in_container(plan: Plan, port: int, environment: dict[str, str]) -> Launch:
     command += [word for variable in variables for word in ("-e", variable)]
     command += [word for volume in volumes for word in ("-v", volume)]
     command += [str(plan.runtime.image), *_vllm_arguments(plan, port)]
-    return Launch(tuple(command), environment, cleanup=("docker", "rm", "--force", name))
+    return Launch(tuple(command), environment, cleanup=("docker", "rm", "--force", name), folders=(models, kernels))
 
 
 def _mounted_folder(checkpoint: Checkpoint) -> Path | None:
@@ -170,10 +176,9 @@ def _llama_arguments(plan: Plan, port: int) -> list[str]:
         "threads-batch": plan.threads,
         "metrics": True,
         "jinja": True,
-        "no-webui": True,
         # This second prompt cache takes up to 8 GiB, and nothing can empty it between measurements.
         "cache-ram": 0,
-        "slot-save-path": str(slot_folder()),
+        "slot-save-path": str(_slot_folder()),
         "spec-type": LLAMA_TYPES.get(drafting.method, False),
         "model-draft": file_of(drafting.drafter) if drafting.drafter else False,
         "spec-draft-n-max": depth,

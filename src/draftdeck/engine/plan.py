@@ -80,6 +80,11 @@ class Plan:
         bandwidth, size = self.bandwidth_gb_per_second, self.gb_per_token
         return bandwidth / size if bandwidth and size else None
 
+    @property
+    def download_gb(self) -> float | None:
+        """What is still to be fetched of the profile's own model."""
+        return None if self.choice.model or self.has_on_disk(self.model) else self.profile.download_gb
+
     def has_on_disk(self, checkpoint: Checkpoint) -> bool:
         """Whether `checkpoint` can be loaded with no download."""
         converted = checkpoint.gguf_path(self.quantization) if self.profile.engine == "llama.cpp" else None
@@ -152,7 +157,10 @@ def _plan(choice: EngineChoice, profile: Profile, runtime: Runtime, hardware: Ha
         on_gpu=on_gpu,
         bandwidth_gb_per_second=machine.bandwidth or gpu_bandwidth,
     )
-    return replace(plan, notes=tuple(f"Warning: {warning}" for warning in _warnings(plan, choice)))
+    notes = [f"Warning: {warning}" for warning in _warnings(plan, choice)]
+    if plan.download_gb:
+        notes.append(f"{profile.name} needs a download of about {plan.download_gb:g} GB.")
+    return replace(plan, notes=tuple(notes))
 
 
 def _machine_settings() -> MachineSettings:

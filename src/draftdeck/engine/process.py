@@ -15,7 +15,7 @@ from draftdeck.engine.choice import EngineError
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.failures import explain_failure
 from draftdeck.engine.guard import GuardedProcess
-from draftdeck.engine.launch import HOST, plan_launch, slot_folder
+from draftdeck.engine.launch import HOST, plan_launch
 from draftdeck.engine.plan import Plan
 from draftdeck.settings import Settings
 
@@ -56,8 +56,8 @@ class EngineProcess:
         environment = os.environ | {"PYTHONUNBUFFERED": "1"} | self.launch.environment
         self._secrets = [secret for secret in (key, environment.get("HF_TOKEN")) if secret]
 
-        slot_folder().mkdir(parents=True, exist_ok=True)
-        log_path().parent.mkdir(parents=True, exist_ok=True)
+        for folder in (*self.launch.folders, log_path().parent):
+            folder.mkdir(parents=True, exist_ok=True)
         self._log = _QuietLog(log_path(), maxBytes=_LOG_BYTES, backupCount=_OLD_LOGS, encoding="utf-8", delay=True)
         self._write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {self.launch}")
         try:

@@ -26,6 +26,8 @@ class MethodProfile(BaseModel):
     """N-gram drafting looks for an earlier run of this many tokens."""
     config: dict[str, JsonValue] = {}
     """More keys for vLLM's speculative config."""
+    flags: Flags = {}
+    """Laid over the profile's flags while this method drafts."""
 
 
 class Profile(BaseModel):

@@ -140,7 +140,7 @@ class Supervisor:
                 "container": plan.runtime.kind == "container",
             }
             running = resolved | running
-        wanted = choice.given() | ({"url": Endpoint.parse(choice.url, None).url} if choice.url else {})
+        wanted = choice.given() | ({"url": Endpoint.parse(choice.url).url} if choice.url else {})
         return [
             f"{flag_of(name)} {value} (running: {running.get(name) or 'not set'})"
             for name, value in wanted.items()
@@ -201,8 +201,7 @@ class Supervisor:
     def _relaunch(self, plan: Plan) -> EngineRun:
         with self._changed:
             self._publish(EngineState.LOADING, "Restarting.")
-        self._keeper.halt()
-        with self._changed:
+            self._keeper.halt()
             if not self._stopped:
                 self._keeper = self._launcher(plan)
                 self.request_fields = {}

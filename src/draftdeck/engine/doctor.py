@@ -1,0 +1,168 @@
+"""Checks whether this machine can run a choice, without starting or downloading anything."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from draftdeck.engine.checkpoints import Checkpoint
+from draftdeck.engine.choice import EngineChoice, EngineError
+from draftdeck.engine.endpoint import Endpoint
+from draftdeck.engine.hardware import Hardware, output_of, probe_hardware
+from draftdeck.engine.launch import plan_launch
+from draftdeck.engine.plan import Plan, resolve
+from draftdeck.settings import Settings
+
+_SPARE_DISK_GB = 1
+# Larger than a processor's caches.
+_BANDWIDTH_SAMPLE_BYTES = 2**29
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A `problem` would stop the engine; a `warning` would not."""
+
+    check: str
+    level: Literal["ok", "warning", "problem"]
+    detail: str
+
+
+def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[Finding]:
+    """The findings, as they are made. An engine that is running already holds its memory."""
+    hardware = probe_hardware()
+    yield Finding("cpu", "ok", f"{hardware.cpu}, {hardware.cores} cores, {hardware.total_gb:.0f} GB of memory.")
+    yield _gpu(hardware)
+    if choice.url:
+        yield _attached(choice.url, choice.model)
+        return
+    try:
+        plan = resolve(choice, hardware)
+        plan_launch(plan, port=0)
+    except EngineError as error:
+        yield Finding("profile", "problem", str(error))
+        return
+    yield Finding("profile", "ok", f"{plan.profile.name}: {plan.model_name}, with {plan.drafting}.")
+    for note in plan.notes:
+        if note.startswith("Warning: "):
+            yield Finding("profile", "warning", note.removeprefix("Warning: "))
+    yield _engine(plan)
+    yield _memory(plan, engine_is_running)
+    yield from _disks(plan)
+    yield _checkpoint("model", plan.model, plan, plan.profile.fallback if choice.profile is None else None)
+    if plan.drafting.drafter:
+        yield _checkpoint("drafter", plan.drafting.drafter, plan, None)
+    yield _ceiling(plan)
+
+
+def _gpu(hardware: Hardware) -> Finding:
+    if hardware.gpu:
+        return Finding("gpu", "ok", f"{hardware.gpu}; {hardware.gpu.free_gb:.0f} GB is free.")
+    if shutil.which("nvidia-smi"):
+        return Finding("gpu", "warning", "nvidia-smi shows no usable GPU. Check the driver and CUDA_VISIBLE_DEVICES.")
+    return Finding("gpu", "ok", "No NVIDIA GPU.")
+
+
+def _attached(url: str, model: str | None) -> Finding:
+    try:
+        endpoint = Endpoint.parse(url)
+        run = endpoint.describe(model)
+    except EngineError as error:
+        return Finding("engine", "problem", str(error))
+    name = "An OpenAI server" if run.engine == "other" else f"{run.engine} {run.version or ''}".strip()
+    return Finding("engine", "ok", f"{name} at {endpoint.url} serves {run.model}.")
+
+
+def _engine(plan: Plan) -> Finding:
+    if plan.runtime.missing:
+        return Finding("engine", "problem", plan.runtime.missing)
+    if plan.runtime.image:
+        if output_of("docker", "info") is None:
+            return Finding("engine", "problem", "Docker does not answer. Start it, or join the group docker.")
+        if output_of("docker", "image", "inspect", plan.runtime.image) is None:
+            return Finding("engine", "warning", f"{plan.runtime}. The first start pulls that image, which is large.")
+    return Finding("engine", "ok", f"Runs on {plan.runtime}.")
+
+
+def _memory(plan: Plan, engine_is_running: bool) -> Finding:
+    gpu = plan.hardware.gpu if plan.on_gpu else None
+    memory, needed = gpu or plan.hardware, plan.profile.memory_gb
+    has = f"{memory.free_gb:.0f} of {memory.total_gb:.0f} GB{' of GPU memory' if gpu else ''} is free"
+    if needed and needed > memory.total_gb:
+        return Finding("memory", "problem", f"{has}, and the profile needs about {needed:g}. Choose a smaller one.")
+    if gpu and plan.profile.engine == "vllm":
+        taken = plan.memory_fraction * gpu.total_gb
+        if needed and taken < needed:
+            return Finding(
+                "memory", "problem", f"vLLM would get {taken:.0f} of {needed:g} GB. Raise --memory-fraction."
+            )
+        needed = taken
+    if needed is None:
+        return Finding("memory", "ok", f"{has}.")
+    if needed > memory.free_gb and not engine_is_running:
+        cure = "Stop other programs" + (", or lower --memory-fraction" if plan.profile.engine == "vllm" else "")
+        return Finding("memory", "problem", f"{has}, and the engine takes about {needed:.0f}. {cure}.")
+    return Finding("memory", "ok", f"{has}; the engine takes about {needed:.0f}.")
+
+
+def _disks(plan: Plan) -> Iterator[Finding]:
+    from huggingface_hub import constants
+
+    download_gb = plan.download_gb or 0
+    needs = {Path(constants.HF_HUB_CACHE): download_gb, Settings().home: 0.0}
+    if plan.is_converted:
+        needs[Settings().cache] = download_gb
+    for folder, needed in needs.items():
+        existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+        free = shutil.disk_usage(existing).free / 1e9
+        if free < needed + _SPARE_DISK_GB:
+            detail = f"{folder} has {free:.1f} GB free, and needs about {needed + _SPARE_DISK_GB:g}. Free some space."
+            yield Finding("disk", "problem", detail)
+        else:
+            yield Finding("disk", "ok", f"{folder} has {free:.0f} GB free.")
+
+
+def _checkpoint(role: str, checkpoint: Checkpoint, plan: Plan, fallback: str | None) -> Finding:
+    try:
+        checkpoint.check()
+        if plan.has_on_disk(checkpoint):
+            return Finding(role, "ok", f"{checkpoint} is on the disk.")
+        checkpoint.check_hub()
+    except EngineError as error:
+        if fallback:
+            return Finding(role, "warning", f"{error} Otherwise {fallback} is tried instead.")
+        return Finding(role, "problem", str(error))
+    size = f" (about {plan.download_gb:g} GB)" if plan.download_gb and checkpoint == plan.model else ""
+    return Finding(role, "ok", f"{checkpoint} will be downloaded{size}.")
+
+
+def _ceiling(plan: Plan) -> Finding:
+    size, bandwidth, source = plan.gb_per_token, plan.bandwidth_gb_per_second, ""
+    if size is None:
+        return Finding("ceiling", "ok", "Unknown: the profile does not state active_billions and weight_bits.")
+    if bandwidth is None and (plan.on_gpu or plan.profile.needs_gpu):
+        return Finding("ceiling", "ok", "Unknown: set DRAFTDECK_BANDWIDTH to the GPU's memory bandwidth in GB/s.")
+    if bandwidth is None:
+        bandwidth, source = _measured_bandwidth(plan.hardware.cores), ", measured just now,"
+    return Finding(
+        "ceiling",
+        "ok",
+        f"About {int(bandwidth / size)} tok/s for one stream without drafting: "
+        f"{bandwidth:.0f} GB/s{source} over {size:.2g} GB of weights for each token.",
+    )
+
+
+def _measured_bandwidth(cores: int) -> float:
+    """How fast all cores together read the system's memory, in GB/s."""
+    import numpy as np
+
+    parts = np.array_split(np.ones(_BANDWIDTH_SAMPLE_BYTES // 8, np.int64), cores)
+    seconds = []
+    with ThreadPoolExecutor(cores) as pool:
+        for _ in range(3):
+            started = time.perf_counter()
+            list(pool.map(np.max, parts))
+            seconds.append(time.perf_counter() - started)
+    return _BANDWIDTH_SAMPLE_BYTES / min(seconds) / 1e9
