@@ -46,6 +46,9 @@ def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Doc
     ranks = _ranks(texts, len(blocks), tick)
     title_at = _title(texts, ranks)
     ranks.pop(title_at, None)
+    # An author or a subtitle, set large, would otherwise head the whole document.
+    if len(ranks) > 2 and ranks[top := min(ranks, key=ranks.__getitem__)][0] == _TYPED and top < _LEAD_IN:
+        ranks = {index: rank for index, rank in ranks.items() if index != top or [*ranks.values()].count(rank) > 1}
     if not ranks:
         ranks = {index: (_TYPED, 0, 0) for index in texts if index != title_at and _stands_alone(blocks, index)}
     parts: list[Part] = []

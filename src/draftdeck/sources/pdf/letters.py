@@ -4,6 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 from ctypes import c_double, create_string_buffer
+from itertools import pairwise
+from statistics import median_high
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -12,100 +15,104 @@ from draftdeck.sources.pdf.page import Rule, Run
 from draftdeck.sources.tables.cells import RAISED
 from draftdeck.text import is_wide
 
-_GAP_EMS = 1.1
-_BOLD = re.compile(rb"bold|black|heavy|demi|CMBX|-W[6-9]", re.IGNORECASE)
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|CMBX|-W[6-9]", re.IGNORECASE)
 
 
-def read_runs(letters: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix, verticals: list[Rule]) -> list[Run]:
-    runs: list[Run] = []
-    text: list[str] = []
-    start = right = baseline = size = 0.0
-    bold = False
+class _Letter(NamedTuple):
+    """`follows_gap` where PDFium guessed a space that nobody typed."""
+
+    number: int
+    char: str
+    left: float
+    right: float
+    baseline: float
+    follows_space: bool
+    follows_gap: bool
+
+
+def read_runs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix, verticals: list[Rule]) -> list[Run]:
+    groups: list[list[_Letter]] = []
+    size = 0.0
     walls: list[float] = []
-
-    def finish(last: int) -> None:
-        if text:
-            # PDFium gives characters beyond U+FFFF in two halves.
-            whole = "".join(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            runs.append(Run(whole, start, right, baseline, size, bold and _is_bold(letters, last)))
-            text.clear()
-
-    previous = 0
-    for index, char, after_space, x0, x1, y in _letters(letters, to_display):
-        gap, drop = x0 - right, y - baseline
-        is_beside = abs(drop) < size * 0.6 and -size < gap < size * (_GAP_EMS + 0.6 * after_space * is_wide(char))
-        if text and is_beside and not (gap > 1 and any(right - 1 <= wall <= x0 + 1 for wall in walls)):
-            # Spacing is set between Japanese and Latin letters, where nobody typed a space.
-            is_typed = after_space and not (
-                gap < size * 0.4 and (is_wide(char) or is_wide(text[-1][-1])) and after_space < 2
-            )
-            text.append(" " * is_typed + (char.translate(RAISED) if drop < -size * 0.2 else char))
-        elif (
-            text
-            and is_wide(char)
-            and abs(x0 - start) < size * 0.7
-            and 0 < drop < size * 1.1
-            and right - start < size * 1.8
-        ):
-            # Vertical writing.
-            text.append(char)
-            baseline = y
-        else:
-            finish(previous)
-            if not (size := _upright_size(letters, index, to_display)):
-                continue
-            text.append(char)
-            start, baseline, bold = x0, y, _is_bold(letters, index)
-            walls = [rule.at for rule in verticals if rule.start < y - size * 0.3 < rule.end]
-        right, previous = x1, index
-    finish(previous)
+    for letter in _letters(text, to_display):
+        if size and _continues(groups[-1], letter, size, walls):
+            groups[-1].append(letter)
+        elif size := _upright_size(text, letter.number, to_display):
+            groups.append([letter])
+            walls = [rule.at for rule in verticals if rule.start < letter.baseline - size * 0.3 < rule.end]
+    runs = []
+    for group in groups:
+        # Asking for every letter's font would take most of the time.
+        sample = [*group[:: max(1, len(group) // 6)], group[-1]]
+        size = median_high(_upright_size(text, letter.number, to_display) for letter in sample) or 1
+        bold = all(_is_bold(text, letter.number) for letter in sample)
+        baseline = median_high(letter.baseline for letter in sample)
+        runs.append(Run(_spelled(group, size), group[0].left, group[-1].right, baseline, size, bold))
     return runs
 
 
-def _letters(
-    letters: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix
-) -> Iterator[tuple[int, str, int, float, float, float]]:
-    """Index, character, the space before it (1 if PDFium guessed it, 2 if typed), left, right and baseline."""
-    handle, box, x, y = letters.raw, raw.FS_RECTF(), c_double(), c_double()
+def _continues(group: list[_Letter], letter: _Letter, size: float, walls: list[float]) -> bool:
+    first, last = group[0], group[-1]
+    gap = letter.left - last.right
+    if abs(letter.baseline - first.baseline) < size * 0.6:
+        widest = 1.7 if letter.follows_space and is_wide(letter.char) else 1.1
+        is_walled = gap > 1 and any(last.right - 1 <= wall <= letter.left + 1 for wall in walls)
+        return -size < gap < size * widest and not is_walled
+    is_vertical_writing = is_wide(letter.char) and abs(letter.left - first.left) + abs(last.left - first.left) < size
+    return is_vertical_writing and 0 < letter.baseline - last.baseline < size * 1.1
+
+
+def _spelled(group: list[_Letter], size: float) -> str:
+    pieces = [group[0].char]
+    for last, letter in pairwise(group):
+        has_space = letter.follows_space or letter.follows_gap
+        if letter.follows_gap and (is_wide(letter.char) or is_wide(last.char)):
+            # Typesetting opens gaps around Japanese punctuation and Latin words, and between spread-out letters.
+            is_between_words = all(is_wide(each.char) and each.char.isalpha() for each in (last, letter))
+            is_spread = last is group[0] or last.follows_gap
+            has_space = not is_spread and letter.left - last.right > size * (0.15 if is_between_words else 0.6)
+        is_raised = letter.baseline < group[0].baseline - size * 0.2
+        pieces.append(" " * has_space + (letter.char.translate(RAISED) if is_raised else letter.char))
+    # PDFium gives characters beyond U+FFFF in two halves.
+    return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _letters(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Iterator[_Letter]:
+    handle, box, x, y = text.raw, raw.FS_RECTF(), c_double(), c_double()
     a, b, c, d, e, f = to_display.get()
-    space = 0
-    for index in range(letters.count_chars()):
-        char = chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF))
+    follows_space = follows_gap = False
+    for number in range(text.count_chars()):
+        char = chr(min(raw.FPDFText_GetUnicode(handle, number), 0x10FFFF))
         if char.isspace():
-            space = max(space, 2 - raw.FPDFText_IsGenerated(handle, index))
+            follows_space |= not raw.FPDFText_IsGenerated(handle, number)
+            follows_gap = not follows_space
             continue
-        raw.FPDFText_GetLooseCharBox(handle, index, box)
-        raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        one, other = a * box.left + c * box.top + e, a * box.right + c * box.bottom + e
+        raw.FPDFText_GetLooseCharBox(handle, number, box)
+        raw.FPDFText_GetCharOrigin(handle, number, x, y)
+        left, right = sorted((a * box.left + c * box.top + e, a * box.right + c * box.bottom + e))
         # U+0002 is PDFium's mark for a hyphen at the end of a line.
-        yield (
-            index,
-            "-" if char in "\x02\xad" else char,
-            space,
-            min(one, other),
-            max(one, other),
-            b * x.value + d * y.value + f,
-        )
-        space = 0
+        char = "-" if char in "\x02\xad" else char
+        yield _Letter(number, char, left, right, b * x.value + d * y.value + f, follows_space, follows_gap)
+        follows_space = follows_gap = False
 
 
-def _upright_size(letters: pdfium.PdfTextPage, index: int, to_display: pdfium.PdfMatrix) -> float:
+def _upright_size(text: pdfium.PdfTextPage, number: int, to_display: pdfium.PdfMatrix) -> float:
     """Zero for a letter of a diagonal watermark."""
     placed = raw.FS_MATRIX()
-    raw.FPDFText_GetMatrix(letters, index, placed)
+    raw.FPDFText_GetMatrix(text, number, placed)
     matrix = pdfium.PdfMatrix.from_raw(placed).multiply(to_display)
     if min(abs(matrix.a), abs(matrix.b)) > 0.2 * max(abs(matrix.a), abs(matrix.b)):
         return 0
     scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-    size: float = abs(raw.FPDFText_GetFontSize(letters, index)) * scale
+    size: float = abs(raw.FPDFText_GetFontSize(text, number)) * scale
     return round(size * 2) / 2 if math.isfinite(size) else 0
 
 
-def _is_bold(letters: pdfium.PdfTextPage, index: int) -> bool:
+def _is_bold(text: pdfium.PdfTextPage, number: int) -> bool:
     name = create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(letters, index, name, len(name), None)
+    raw.FPDFText_GetFontInfo(text, number, name, len(name), None)
     if _BOLD.search(name.value):
         return True
     # Japanese fonts have no bold face, so Word outlines their letters.
-    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(letters, index))
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, number))
     return bool(mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
