@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from draftdeck.limits import CheckedImage
 from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Para, Style
@@ -31,6 +32,8 @@ class Shape:
     insets: Insets = (0, 0, 0, 0)
     wrap: bool = True
     name: str = ""
+    body: bool = False
+    """Whether it is the slide's own text, which belongs in a placeholder."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,36 @@ class ChartFrame:
 
 
 @dataclass(frozen=True)
+class Cell:
+    """A table cell, with a rule below it."""
+
+    para: Para
+    insets: Insets
+    rule: Colour
+    fill: Colour | None = None
+
+
+@dataclass(frozen=True)
+class TableFrame:
+    """A native table."""
+
+    box: Box
+    widths: Sequence[float]
+    heights: Sequence[float]
+    rows: Sequence[Sequence[Cell]]
+    has_header: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image in a box of its own proportions."""
+
+    box: Box
+    image: CheckedImage
+    alt: str
+
+
+@dataclass(frozen=True)
 class Group:
     """Shapes that move together."""
 
@@ -64,7 +97,7 @@ class Group:
     members: Sequence["Drawn"]
 
 
-type Drawn = Shape | Line | ChartFrame | Group
+type Drawn = Shape | Line | ChartFrame | TableFrame | Picture | Group
 
 
 @dataclass

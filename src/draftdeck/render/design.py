@@ -28,3 +28,5 @@ class Rendered:
     pptx: bytes = field(repr=False)
     slides: int
     warnings: tuple[str, ...] = ()
+    origins: tuple[int | None, ...] = ()
+    """For each slide of the file, its index in `deck.slides`; None for the cover."""

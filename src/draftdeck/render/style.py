@@ -8,8 +8,14 @@ from draftdeck.deck import Span, spans
 from draftdeck.deck.model import Alignment, Rich
 from draftdeck.render import metrics
 from draftdeck.render.colours import TEXT_CONTRAST, Colour, Rgb, contrast, is_dark
+from draftdeck.text import clean
 
 SMALLEST = 12.0
+
+
+def clean_spans(rich: Rich) -> tuple[Span, ...]:
+    """The runs of a text, with nothing in them that XML forbids."""
+    return tuple(span._replace(text=text) for span in spans(rich) if (text := clean(span.text)))
 
 
 @dataclass(frozen=True)
@@ -24,14 +30,24 @@ class Para:
     bullet: bool = False
     before: float = 0
     """Space above it, unless it is the first."""
+    level: int = 0
+    number: int | None = None
+    margin: tuple[float, float] | None = None
+    """Where the text starts, and how far to the left of that its bullet hangs."""
+    pitch: float = 1
+    """Line spacing, where 1 is single."""
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:
-        return tuple(spans(self.text)) if isinstance(self.text, str) else self.text
+        return clean_spans(self.text) if isinstance(self.text, str) else self.text
 
     @property
     def indent(self) -> float:
-        return self.size if self.bullet else 0
+        return self.margin[0] if self.margin else self.size if self.bullet else 0
+
+    @property
+    def hang(self) -> float:
+        return self.margin[1] if self.margin else self.indent
 
 
 @dataclass(frozen=True)
@@ -71,7 +87,7 @@ class Style:
 
     @cached_property
     def text(self) -> Colour:
-        return self._ink(self.ground)
+        return self.ink(self.ground)
 
     @cached_property
     def muted(self) -> Colour:
@@ -87,7 +103,9 @@ class Style:
     @cached_property
     def accent(self) -> Colour:
         """For fills and lines; write on it in `on(accent)`."""
-        return self.series[0].readable_on(self.ground)
+        first = self.series[0]
+        # A middling colour is deepened so that it takes white text; a bright one, such as yellow, takes dark text.
+        return first.readable_on(self.ground) if contrast(first.rgb, self.ground) > 2.4 else first
 
     @cached_property
     def accent_text(self) -> Colour:
@@ -110,7 +128,7 @@ class Style:
 
     def on(self, fill: Colour) -> Colour:
         """The colour for text on this fill."""
-        return self._ink(fill.rgb)
+        return self.ink(fill.rgb)
 
     def width(self, para: Para) -> float:
         """The width that the paragraph needs so as not to wrap."""
@@ -125,14 +143,15 @@ class Style:
 
     def height(self, paras: Sequence[Para], width: float) -> float:
         """The height of the paragraphs, wrapped at this width. Insets are the caller's to take off."""
-        text = sum(self.lines(para, width) * para.size * metrics.LINE_PITCH for para in paras)
+        text = sum(self.lines(para, width) * para.size * para.pitch * metrics.LINE_PITCH for para in paras)
         return text + sum(para.before for para in paras[1:])
 
     @cached_property
     def _paper(self) -> Colour:
         return min(self.scheme[:10], key=lambda colour: _distance(colour.rgb, self.ground))
 
-    def _ink(self, ground: Rgb) -> Colour:
+    def ink(self, ground: Rgb) -> Colour:
+        """The colour for text on any ground."""
         best = max(self.scheme[:2], key=lambda colour: contrast(colour.rgb, ground))
         readable = (colour for colour in self.scheme[:2] if contrast(colour.rgb, ground) >= TEXT_CONTRAST)
         return next(readable, best.readable_on(ground))

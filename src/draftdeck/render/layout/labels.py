@@ -1,0 +1,110 @@
+"""Fits a title, subtitle or footer into its placeholder: by size first, then by the room around it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from draftdeck.deck import Span
+from draftdeck.render.canvas import Shape
+from draftdeck.render.geometry import Box
+from draftdeck.render.layout.cutting import Spans, broken_between_phrases, cut
+from draftdeck.render.metrics import LINE_PITCH
+from draftdeck.render.model import TEXT_BOX, Layout, Level, Placed, Slot
+from draftdeck.render.style import SMALLEST, Para, Style
+from draftdeck.render.templates.area import headroom
+
+_ELLIPSIS = (Span("…"),)
+
+
+def measuring_style(style: Style, level: Level) -> Style:
+    """The style with the width of this level's font, capitals and letter spacing."""
+    stretch = level.stretch * (1.28 if level.caps else 1) + 2 * level.tracking / level.size
+    return style if stretch == style.stretch else replace(style, stretch=stretch)
+
+
+@dataclass(frozen=True)
+class Label:
+    """A placeholder for a few lines. Texts after the first are set smaller."""
+
+    slot: Slot
+    room: Box
+    style: Style
+    sizes: Sequence[float]
+    """From the largest down."""
+    floor: float
+    """Below this size it is better to use the room around the placeholder."""
+    lines: int
+
+    @staticmethod
+    def of(layout: Layout, slot: Slot, others: Iterable[Box], floor: float, lines: int, most: float = 999) -> "Label":
+        """`floor` and `most` are sizes for a slide of 960 by 540 points."""
+        level, style = slot.level(), layout.style
+        top = max(SMALLEST, min(level.size, style.points(most)))
+        step = max(1, round(style.scale))
+        smaller = (size for size in range(int(top), int(SMALLEST) - 1, -1) if size % (step * (1 + (size > 20))) == 0)
+        sizes = sorted({top, SMALLEST, *smaller}, reverse=True)
+        room = headroom(slot, layout.page, layout.decorations, others)
+        return Label(slot, room, measuring_style(style, level), sizes, min(0.8 * top, style.points(floor)), lines)
+
+    def size_for(self, texts: Sequence[Spans], most: float = 999) -> float | None:
+        """The largest size at which the texts fit, if there is one."""
+        slot = self.slot
+        one_line = self._height([self._para((Span("-"),), self.sizes[0])])
+        own = min(self.room.height, max(slot.box.height, one_line))
+        for size in (size for size in self.sizes if size <= max(most, SMALLEST)):
+            paras = self._paras(texts, size)
+            if size > SMALLEST and any(self.style.word_width(para) > self._width for para in paras[:1]):
+                continue
+            height = self._height(paras)
+            if size > self.floor and height <= own + 0.5 and self.style.lines(paras[0], self._width) <= self.lines:
+                return size
+            if size <= max(self.floor, SMALLEST) and height <= max(self.room.height + 0.5, self._least_room):
+                return size
+        return None
+
+    def split(self, text: Spans, suffix: Spans = ()) -> tuple[Spans, Spans]:
+        """What fits, with room for the suffix, and what does not."""
+
+        def fits(part: Spans) -> bool:
+            return self._height(self._paras([part + suffix], SMALLEST)) <= max(self.room.height, self._least_room)
+
+        if fits(text):
+            return text, ()
+        head, rest = cut(text, lambda part: fits(part + _ELLIPSIS))
+        return head + _ELLIPSIS, rest and _ELLIPSIS + rest
+
+    def place(self, texts: Sequence[Spans], most: float = 999, name: str = "") -> tuple[Box, Placed]:
+        slot, room = self.slot, self.room
+        paras = self._paras(texts, self.size_for(texts, most) or SMALLEST)
+        box, extra = slot.box, self._height(paras) - slot.box.height
+        if extra > 0.5:
+            top = box.y - extra * {"top": 0, "middle": 0.5, "bottom": 1}[slot.anchor]
+            height = box.height + extra
+            box = Box(box.x, max(0, min(max(top, room.y), room.bottom - height)), box.width, height)
+        shape = Shape(box, paras, anchor=slot.anchor, insets=slot.insets, name=name)
+        return box, (shape, None if slot.kind == TEXT_BOX else slot)
+
+    @property
+    def _width(self) -> float:
+        return self.slot.box.width - self.slot.insets[0] - self.slot.insets[2]
+
+    @property
+    def _least_room(self) -> float:
+        """One line is always allowed, however low the placeholder is."""
+        return 1.3 * SMALLEST * LINE_PITCH + self.slot.insets[1] + self.slot.insets[3]
+
+    def _para(self, text: Spans, size: float) -> Para:
+        level = self.slot.level()
+        colour = self.style.ink(self.slot.ground) if self.slot.kind == TEXT_BOX else None
+        pitch = min(max(level.pitch or 1, 0.85), 1.2)
+        return Para(text, size, colour, level.bold, level.align, before=0.3 * size, pitch=pitch)
+
+    def _paras(self, texts: Sequence[Spans], size: float) -> list[Para]:
+        def measure(part: Spans) -> float:
+            return self.style.width(self._para(part, size)) + 0.2 * size
+
+        lead = broken_between_phrases(texts[0], self._width, measure)
+        small = min(size, max(self.style.points(14), round(0.72 * size)))
+        return [self._para(lead, size), *(self._para(text, small) for text in texts[1:])]
+
+    def _height(self, paras: Sequence[Para]) -> float:
+        return self.style.height(paras, self._width) + self.slot.insets[1] + self.slot.insets[3]

@@ -1,0 +1,167 @@
+"""A whole deck as pages: every slide is planned first, so that siblings can share their sizes, and then drawn."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from draftdeck.deck import Block, Deck, Paragraph, Slide, Span, escape
+from draftdeck.limits import CheckedImage
+from draftdeck.render.canvas import Canvas, ChartFrame, Drawn, Picture, Shape, TableFrame
+from draftdeck.render.layout.cutting import Spans, text_of
+from draftdeck.render.layout.footers import Footers
+from draftdeck.render.layout.openers import open_with
+from draftdeck.render.layout.planning import Plan, Planner, Stage
+from draftdeck.render.layout.sparse import LIFT, draw_text_alone
+from draftdeck.render.layout.stack import Piece, draw_stack
+from draftdeck.render.layout.text import Text
+from draftdeck.render.model import Layout, Page, Placed, Role
+from draftdeck.render.style import clean_spans
+from draftdeck.render.templates.area import main_slots
+from draftdeck.render.templates.loading import Template
+from draftdeck.text import clean
+
+_TAKES = {TableFrame: ("obj", "tbl"), ChartFrame: ("obj", "chart"), Picture: ("obj", "pic"), Shape: ("obj", "body")}
+
+
+@dataclass(frozen=True)
+class Opener:
+    """A cover or a section divider, which takes one page."""
+
+    layout: Layout
+    placed: Sequence[Placed]
+    section: str | None
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A slide of the deck once it is planned: an opener, content, or an opener with content that did not fit on it."""
+
+    opener: Opener | None
+    plan: Plan | None
+    notes: str
+
+    @property
+    def pages(self) -> int:
+        return bool(self.opener) + (len(self.plan.pages) if self.plan else 0)
+
+
+class Composer:
+    """Lays out one deck on one template."""
+
+    def __init__(self, template: Template, deck: Deck, lang: str, image: Callable[[str], CheckedImage | str]) -> None:
+        self._roles, self._lang = template.roles, lang
+        footer, date = clean(deck.footer).strip() or template.samples.footer, clean(deck.date).strip()
+        content_roles: list[Role] = [role for role in ("content", "columns", "title-only") if role in self._roles]
+        self._footers = {self._roles["section"]: Footers(self._roles["section"], footer, date, improvise=False)}
+        self._footers |= {self._roles[role]: Footers(self._roles[role], footer, date, True) for role in content_roles}
+        self.stages = {
+            role: Stage.of(layout := self._roles[role], self._roles["content"], lang, self._footers[layout].area)
+            for role in content_roles
+        }
+        self.planner = Planner(self.stages, image)
+        self.warnings = [warning for footers in self._footers.values() for warning in footers.warnings]
+
+    def cover(self, deck: Deck) -> Draft:
+        bylines = [spans for text in (deck.author, deck.date) if _shows(spans := clean_spans(escape(text)))]
+        subtitles = [spans for spans in [clean_spans(deck.subtitle)] if _shows(spans)]
+        layout = self._roles["cover"]
+        placed, title, left_over = open_with(layout, _title(deck.title), subtitles, bylines)
+        return Draft(Opener(layout, placed, None), self._overflow(title, left_over, []), deck.notes)
+
+    def draft(self, slide: Slide, stand_in: Spans, section_number: int | None = None) -> Draft:
+        """`stand_in` is the title for a slide that has none."""
+        title = _title(slide.title) or stand_in
+        if slide.kind == "content" and (plan := self.planner.plan(title, slide.blocks)).pages[0]:
+            return Draft(None, plan, slide.notes)
+        # A slide with only a title, such as "Questions?", looks best as a divider.
+        layout, blocks = self._roles["section"], slide.blocks if slide.kind == "section" else []
+        leads = [clean_spans(block.text) for block in blocks[:1] if isinstance(block, Paragraph)]
+        placed, shown, left_over = open_with(layout, title, list(filter(_shows, leads)), number=section_number)
+        opener = Opener(layout, placed, text_of(title) if slide.kind == "section" else None)
+        return Draft(opener, self._overflow(shown, left_over, blocks[len(leads) :]), slide.notes)
+
+    def pages(self, drafts: Sequence[Draft], warn: Callable[[int, str], None]) -> Iterator[Page]:
+        """`warn` takes a page's number and what the user should know of it."""
+        plans = [draft.plan for draft in drafts if draft.plan]
+        title_size, body_size = self._shared_sizes(plans)
+        number = 0
+        for draft in drafts:
+            notes = draft.notes
+            if opener := draft.opener:
+                number += 1
+                footers = self._footers.get(opener.layout) if number > 1 or opener.section else None
+                placed = [*opener.placed, *(footers.on(number) if footers else ())]
+                yield Page(opener.layout, replace(opener.layout.style, lang=self._lang), placed, notes, opener.section)
+                notes = ""
+            if not (plan := draft.plan):
+                continue
+            for index, pieces in enumerate(plan.pages):
+                number += 1
+                stage, canvas = plan.stage, Canvas(plan.stage.style)
+                self._draw(plan, pieces, min(plan.size, body_size), canvas)
+                for warning in (*(() if index else plan.warnings), *canvas.warnings):
+                    warn(number, warning)
+                count = (Span(f" ({index + 1}/{len(plan.pages)})"),) if len(plan.pages) > 1 else ()
+                _, title = stage.title.place([plan.title + count], title_size)
+                placed = [title, *_in_placeholders(canvas.drawn, stage.layout), *self._footers[stage.layout].on(number)]
+                yield Page(stage.layout, stage.style, placed, notes)
+                notes = ""
+
+    def _overflow(self, title: Spans, texts: Sequence[Spans], blocks: Sequence[Block]) -> Plan | None:
+        if not texts and not blocks:
+            return None
+        plan = self.planner.plan(title, [*(Paragraph(text=escape(text_of(text))) for text in texts), *blocks])
+        moved = ["Text that has no room on the slide before it stands here."] if texts else []
+        return replace(plan, warnings=[*moved, *plan.warnings]) if plan.pages[0] else None
+
+    def _shared_sizes(self, plans: Sequence[Plan]) -> tuple[float, float]:
+        """The title and body sizes that most slides can keep. One crowded slide shrinks the others only so far."""
+        content = self.stages["content"]
+        titles = (plan.stage.title.size_for([plan.title]) or 0 for plan in plans)
+        title = max(min(titles, default=0), min(content.title.sizes[0], content.style.points(24)))
+        texts = (plan.size for plan in plans if any(isinstance(piece, Text) for piece in plan.pages[0]))
+        body = max(min(texts, default=self.planner.sizes[0]), content.style.size)
+        return title, min(body, max(title - 2, self.planner.comfortable))
+
+    @staticmethod
+    def _draw(plan: Plan, pieces: Sequence[Piece], size: float, canvas: Canvas) -> None:
+        area, single = plan.stage.area, len(plan.pages) == 1
+        if len(pieces) == 1 and isinstance(text := pieces[0], Text) and text.look == "plain":
+            if single:
+                draw_text_alone(text, area, size, canvas)
+            else:
+                text.draw(area, size, canvas)
+        else:
+            draw_stack(pieces, area, size, canvas, LIFT if single else 0)
+
+
+def _title(rich: str) -> Spans:
+    """A title's runs, with no blank lines."""
+    spans = tuple(span._replace(text=re.sub(r"\s*\n\s*", "\n", span.text)) for span in clean_spans(rich.strip()))
+    return spans if _shows(spans) else ()
+
+
+def _shows(spans: Spans) -> bool:
+    return bool(text_of(spans).strip())
+
+
+def _in_placeholders(drawn: Sequence[Drawn], layout: Layout) -> list[Placed]:
+    """Gives the layout's placeholders to the content that they can hold: the larger texts first, each the nearest."""
+    free = main_slots(layout.slots)
+    content = [
+        (index, item)
+        for index, item in enumerate(drawn)
+        if isinstance(item, TableFrame | ChartFrame | Picture) or (isinstance(item, Shape) and item.body)
+    ]
+
+    def claim(entry: tuple[int, Shape | TableFrame | ChartFrame | Picture]) -> tuple[bool, float]:
+        item = entry[1]
+        return not (isinstance(item, Shape) and any(para.bullet for para in item.paras)), -item.box.area
+
+    slots = {}
+    for index, item in sorted(content, key=claim):
+        if suitable := [slot for slot in free if slot.kind in _TAKES[type(item)]]:
+            middle = item.box.x + item.box.width / 2
+            slots[index] = min(suitable, key=lambda slot: abs(slot.box.x + slot.box.width / 2 - middle))
+            free = [slot for slot in free if slot.index != slots[index].index]
+    return [(item, slots.get(index)) for index, item in enumerate(drawn)]

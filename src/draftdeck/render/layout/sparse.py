@@ -1,0 +1,69 @@
+"""A slide with little text: its few points are spread over bands, or set on a panel, and stay in the placeholder."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draftdeck.render.canvas import Canvas, Shape
+from draftdeck.render.geometry import Box
+from draftdeck.render.layout.stack import draw_stack
+from draftdeck.render.layout.text import Text
+from draftdeck.render.style import Para, Style
+
+_MOST_BANDS = 6
+# The share of the spare room that goes above content: a little over the middle looks centred.
+LIFT = 0.35
+
+
+def draw_text_alone(text: Text, area: Box, size: float, canvas: Canvas) -> None:
+    if _draw_bands(text, area, size, canvas):
+        return
+    panel = replace(text, look="statement")
+    least, best = panel.heights(size)
+    if least < 0.62 * area.height:
+        height = min(area.height, max(best, 0.45 * area.height))
+        panel.draw(Box(area.x, area.y + LIFT * (area.height - height), area.width, height), size, canvas)
+    elif text.heights(size)[1] < 0.7 * area.height:
+        draw_stack([text], area, size, canvas, LIFT)
+    else:
+        text.draw(area, size, canvas)
+
+
+def _draw_bands(text: Text, area: Box, size: float, canvas: Canvas) -> bool:
+    style, paras = text.style, text.paras(size)
+    groups: list[list[Para]] = []
+    for para in paras:
+        if not para.level:
+            groups.append([])
+        if not para.bullet or not groups:
+            return False
+        groups[-1].append(para)
+    side, gap = 22 * style.scale, 10 * style.scale
+    if not 2 <= len(groups) <= _MOST_BANDS or not (width := _certain_width(style, paras, area.width - 2 * side)):
+        return False
+    heights = [style.height(group, width) for group in groups]
+    band = min(area.rows(len(groups), gap)[0].height, max(92 * style.scale, max(heights) + 2 * size))
+    if band < max(heights) + 0.7 * size:
+        return False
+    total = len(groups) * (band + gap) - gap
+    box = Box(area.x, area.y + LIFT * (area.height - total), area.width, total)
+    with canvas.group("Bands"):
+        canvas.add(*(Shape(row, fill=style.surface, name="Band") for row in box.rows(len(groups), gap)))
+    pads = [(band - height) / 2 for height in heights]
+    spaced = [
+        para if position else replace(para, before=pads[index - 1] + gap + pads[index])
+        for index, group in enumerate(groups)
+        for position, para in enumerate(group)
+    ]
+    # Letters sit low in their line, so the text starts a little high.
+    insets = (side, pads[0] - 0.06 * size, area.width - side - width, 0.0)
+    canvas.add(Shape(box, spaced, insets=insets, body=True))
+    return True
+
+
+def _certain_width(style: Style, paras: Sequence[Para], most: float) -> float | None:
+    """A width at which the text has the same lines in a narrower font too: a band must not miss its text."""
+    for share in range(100, 69, -3):
+        width = most * share / 100
+        if all(style.lines(para, width) == style.lines(para, width * 1.14) for para in paras):
+            return width
+    return None

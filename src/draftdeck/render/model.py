@@ -1,0 +1,133 @@
+"""A template's layouts as the renderer sees them, and a finished slide."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from draftdeck.deck import Alignment
+from draftdeck.render.canvas import Anchor, Drawn, Insets
+from draftdeck.render.colours import Rgb
+from draftdeck.render.geometry import Box
+from draftdeck.render.style import Style
+
+type Role = Literal["cover", "section", "content", "columns", "title-only"]
+ROLES: tuple[Role, ...] = ("cover", "section", "content", "columns", "title-only")
+
+TEXT_BOX = ""
+TITLE_KINDS = ("title", "ctrTitle")
+TEXT_KINDS = ("obj", "body", "subTitle")
+FOOTER_KINDS = ("dt", "ftr", "sldNum")
+
+
+@dataclass(frozen=True)
+class Level:
+    """The format that a paragraph inherits at one list level. The defaults are those of a plain text box."""
+
+    size: float = 18
+    bold: bool = False
+    caps: bool = False
+    align: Alignment = "left"
+    pitch: float | None = 1
+    """Line spacing, where 1 is single; None where it is fixed in points."""
+    spaced: bool = False
+    """Whether it has space above or below."""
+    margin: float = 0
+    hang: float = 0
+    bullet: str = ""
+    """The XML of its bullet, or nothing."""
+    marked: bool = False
+    """Whether it has a bullet or a number of any kind."""
+    colour: Rgb | None = None
+    stretch: float = 1
+    tracking: float = 0
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A placeholder of a layout."""
+
+    kind: str
+    index: str | None
+    box: Box
+    inherited: Box | None
+    """The box that a slide inherits, where it can rely on one."""
+    levels: tuple[Level, ...]
+    insets: Insets
+    anchor: Anchor
+    ground: Rgb
+    prompt: str = ""
+    turned: bool = False
+    """Whether its text is vertical or rotated."""
+
+    def level(self, depth: int = 0) -> Level:
+        return self.levels[min(depth, len(self.levels) - 1)]
+
+
+@dataclass(frozen=True)
+class Decoration:
+    """A logo, band, rule or fixed text of a layout or its master."""
+
+    box: Box
+    has_text: bool
+    has_number: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A slide layout. Numbers count from 1 across all masters."""
+
+    number: int
+    name: str
+    type: str
+    part: str
+    master: str
+    page: Box
+    slots: tuple[Slot, ...]
+    master_slots: tuple[Slot, ...]
+    decorations: tuple[Decoration, ...]
+    area: Box
+    """What is free for content."""
+    style: Style
+    ground_at: Callable[[Box], Rgb]
+
+    @cached_property
+    def title(self) -> Slot | None:
+        return self.slot(*TITLE_KINDS)
+
+    @cached_property
+    def bodies(self) -> list[Slot]:
+        """The placeholders for text, largest first."""
+        return sorted((slot for slot in self.slots if slot.kind in TEXT_KINDS), key=lambda slot: -round(slot.box.area))
+
+    def slot(self, *kinds: str) -> Slot | None:
+        return next((slot for slot in self.slots if slot.kind in kinds), None)
+
+    def text_box(self, box: Box, size: float, align: Alignment, anchor: Anchor = "top") -> Slot:
+        """Stands in for a placeholder that the layout lacks."""
+        level = Level(size, align=align, stretch=self.style.stretch)
+        return Slot(TEXT_BOX, None, box, None, (level,), (7.2, 0, 7.2, 0), anchor, self.ground_at(box))
+
+
+@dataclass(frozen=True)
+class Samples:
+    """What a template's own slides tell about it."""
+
+    layouts: Sequence[str] = ()
+    """The layout part of each."""
+    footer: str = ""
+
+
+type Placed = tuple[Drawn, Slot | None]
+
+
+@dataclass(frozen=True)
+class Page:
+    """A slide, ready to be written: what is drawn on it, each in its placeholder if it has one."""
+
+    layout: Layout
+    style: Style
+    placed: Sequence[Placed]
+    notes: str = ""
+    section: str | None = None
+    """The name of the section that it opens."""

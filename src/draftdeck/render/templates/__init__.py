@@ -1,0 +1,1 @@
+"""Templates: reading them, choosing their layouts, and our own themes."""

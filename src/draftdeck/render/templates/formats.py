@@ -1,0 +1,70 @@
+"""The format that a placeholder's text inherits through layout, master and theme."""
+
+from lxml import etree
+
+from draftdeck.deck import Alignment
+from draftdeck.render.canvas import Anchor, Insets
+from draftdeck.render.metrics import stretch_of
+from draftdeck.render.model import Level
+from draftdeck.render.ooxml.markup import EMU_PER_POINT, Element, find, first, tag_of
+from draftdeck.render.templates.paints import Palette, percentage
+
+_ALIGNMENTS: dict[str, Alignment] = {"ctr": "center", "r": "right"}
+_ANCHORS: dict[str, Anchor] = {"ctr": "middle", "b": "bottom"}
+_TRUE = ("1", "true")
+
+
+def insets_of(chain: list[Element]) -> Insets:
+    left, top, right, bottom = (
+        int(first(chain, f"p:txBody/a:bodyPr/@{side}Ins", default)) / EMU_PER_POINT
+        for side, default in (("l", 91440), ("t", 45720), ("r", 91440), ("b", 45720))
+    )
+    return left, top, right, bottom
+
+
+def anchor_of(chain: list[Element]) -> Anchor:
+    return _ANCHORS.get(first(chain, "p:txBody/a:bodyPr/@anchor", ""), "top")
+
+
+def is_turned(chain: list[Element]) -> bool:
+    rotation = int(first(chain, "p:spPr/a:xfrm[a:off]", {}).get("rot", 0)) % 10800000
+    return first(chain, "p:txBody/a:bodyPr/@vert", "horz") != "horz" or 1800000 < rotation < 9000000
+
+
+def family_of(theme: Element, typeface: str) -> str:
+    """The font that a typeface names, which may be the theme's."""
+    if not typeface.startswith("+"):
+        return typeface
+    return str(first([theme], f"//a:{'major' if typeface.startswith('+mj') else 'minor'}Font/a:latin/@typeface", ""))
+
+
+def level_of(lists: list[Element], depth: int, palette: Palette) -> Level:
+    """The format at one depth, from list styles with the nearest first."""
+    chain = [entry for style in lists for entry in find(style, f"a:lvl{depth + 1}pPr")]
+    runs = [run for entry in chain for run in find(entry, "a:defRPr")]
+    spacing, fill = first(chain, "a:lnSpc/*"), first(runs, "a:solidFill|a:gradFill/a:gsLst/a:gs")
+    gaps = (first(chain, f"a:{side}/*/@val", "0") for side in ("spcBef", "spcAft"))
+    marker = first(chain, "a:buNone|a:buChar|a:buBlip|a:buAutoNum")
+    return Level(
+        size=max(1, int(first(runs, "@sz", 1800)) / 100),
+        bold=first(runs, "@b") in _TRUE,
+        caps=first(runs, "@cap", "none") != "none",
+        align=_ALIGNMENTS.get(first(chain, "@algn", ""), "left"),
+        pitch=1 if spacing is None else percentage(spacing.get("val")) if tag_of(spacing) == "spcPct" else None,
+        spaced=any(percentage(gap) for gap in gaps),
+        margin=int(first(chain, "@marL", 0)) / EMU_PER_POINT,
+        hang=-int(first(chain, "@indent", 0)) / EMU_PER_POINT,
+        bullet=_bullet(chain, marker),
+        marked=marker is not None and tag_of(marker) != "buNone",
+        colour=palette.colours["tx1"] if fill is None else palette.colour(fill)[0],
+        stretch=stretch_of(family_of(palette.theme, first(runs, "a:latin/@typeface", "+mn-lt"))),
+        tracking=max(0, int(first(runs, "@spc", 0)) / 100),
+    )
+
+
+def _bullet(chain: list[Element], marker: Element | None) -> str:
+    # Some themes hide their bullets by making them a space.
+    if marker is None or not (tag_of(marker) == "buBlip" or marker.get("char", "").strip()):
+        return ""
+    parts = (first(chain, "a:buClr"), first(chain, "a:buSzPct"), first(chain, "a:buFont"), marker)
+    return "".join(etree.tostring(part, encoding="unicode", with_tail=False) for part in parts if part is not None)
