@@ -1,9 +1,14 @@
 """Measures seconds per deck, and finds the engine setting that takes the fewest."""
 
+from draftdeck.tuning.benching import bench
+from draftdeck.tuning.prompting import bench_prompt
+from draftdeck.tuning.report import describe
 from draftdeck.tuning.results import BenchResult, CurvePoint, PromptResult, Trial, TuneResult
 from draftdeck.tuning.samples import Summary
-from draftdeck.tuning.saved import Baseline, baseline, drafting_speedup, latest_tuning
+from draftdeck.tuning.saved import Baseline, baseline, drafting_speedup, latest_tuning, result_path
 from draftdeck.tuning.setting import Setting
+from draftdeck.tuning.tuner import tune
+from draftdeck.tuning.workload import Workload, load_workload
 
 __all__ = [
     "Baseline",
@@ -14,7 +19,14 @@ __all__ = [
     "Summary",
     "Trial",
     "TuneResult",
+    "Workload",
     "baseline",
+    "bench",
+    "bench_prompt",
+    "describe",
     "drafting_speedup",
     "latest_tuning",
+    "load_workload",
+    "result_path",
+    "tune",
 ]

@@ -4,7 +4,7 @@ import platform
 import shlex
 import sys
 from datetime import UTC, datetime
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import computed_field
 
@@ -48,6 +48,8 @@ class Result(Record):
     format: Literal[1] = 1
     kind: str
     provenance: Provenance
+    notes: tuple[str, ...] = ()
+    """What a reader of the figures should know."""
 
 
 class Measured(Record):
@@ -86,7 +88,6 @@ class BenchResult(Result, Comparison):
     documents: dict[str, Comparison]
     slides: int
     rounds: int
-    notes: tuple[str, ...] = ()
 
 
 class Answers(Measured):
@@ -116,15 +117,14 @@ class PromptResult(Result):
     speedup: float | None
     identical: bool
     first_difference: Difference | None
-    notes: tuple[str, ...] = ()
 
 
 class Trial(Measured):
     """One candidate of a tuning, which is run once on every document in each pass."""
 
     passes: int = 0
-    predicted_seconds: float | None = None
-    """What the deep run foretold, before this was measured."""
+    deep: bool = False
+    """Whether this is the run from which its method's other depths are predicted."""
     error: str | None = None
     """Why it could not be started or timed."""
 
@@ -136,6 +136,8 @@ class CurvePoint(Record):
     depth: int
     measured_seconds: float | None = None
     predicted_seconds: float | None = None
+    miss: float | None = None
+    """How far the prediction was from a run that it was not made from, as a share of that run's time."""
     tokens_per_step: float | None = None
     recommended: bool = False
 
@@ -156,8 +158,5 @@ class TuneResult(Result):
     speedup: float | None = None
     """No drafting, over the winner."""
     prediction_error: float | None = None
-    """The largest miss of a prediction that was checked, as a share of the measured time."""
+    """The curve's largest miss."""
     verdict: str = ""
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)

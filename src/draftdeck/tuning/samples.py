@@ -55,6 +55,10 @@ class Sample(Record):
     flaw: str | None = None
     """Why its time must not be compared: a reply was cut off, or a call failed."""
 
+    @property
+    def outcome(self) -> str:
+        return f"{self.seconds:.1f} s" + (f", which does not count: {self.flaw}" if self.flaw else "")
+
 
 class Summary(Record):
     """Means over samples, each document weighing the same. Rates are sums divided by sums."""

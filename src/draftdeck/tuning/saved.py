@@ -34,13 +34,17 @@ def results_folder() -> Path:
     return Settings().home / "results"
 
 
-def save(result: Result) -> Path:
+def result_path(result: Result) -> Path:
+    return results_folder() / f"{result.provenance.measured_at:%Y%m%d-%H%M%S-%f}-{result.kind}.json"
+
+
+def save(result: Result) -> None:
     """Writes the result whole or not at all. Saving it again replaces the file."""
-    path = results_folder() / f"{result.provenance.measured_at:%Y%m%d-%H%M%S-%f}-{result.kind}.json"
+    path = result_path(result)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
     partial.write_text(result.model_dump_json(indent=2), encoding="utf-8")
-    return partial.replace(path)
+    partial.replace(path)
 
 
 def saved_results(model: str | None = None) -> Iterator[AnyResult]:
@@ -54,10 +58,10 @@ def saved_results(model: str | None = None) -> Iterator[AnyResult]:
             yield result
 
 
-def latest_tuning(model: str | None = None) -> TuneResult | None:
-    """The newest tuning that chose a winner, or else the newest of all."""
+def latest_tuning(model: str | None = None, *, unfinished: bool = False) -> TuneResult | None:
+    """The newest tuning. One that chose a winner goes before newer ones that did not, unless `unfinished`."""
     tunings = [result for result in saved_results(model) if isinstance(result, TuneResult)]
-    return max(tunings, key=lambda tuning: tuning.winner is not None, default=None)
+    return max(tunings, key=lambda tuning: unfinished or tuning.winner is not None, default=None)
 
 
 def baseline(model: str) -> Baseline | None:

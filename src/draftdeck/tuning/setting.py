@@ -12,6 +12,9 @@ class Record(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
 
 class Setting(Record):
     """How the engine drafts, and how many slides are written at once. None stands for the profile's default."""
@@ -28,9 +31,6 @@ class Setting(Record):
     def of(cls, run: EngineRun) -> Self:
         running = {"method": run.method, "depth": run.depth, "confidence": run.confidence, "parallel": run.parallel}
         return cls.model_validate(run.choice.given() | running)
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
     def without_drafting(self) -> "Setting":
         return Setting(method="none", parallel=self.parallel)

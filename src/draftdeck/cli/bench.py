@@ -1,0 +1,43 @@
+"""`draftdeck bench`."""
+
+from typing import Annotated
+
+import typer
+
+from draftdeck.cli import measuring, options
+from draftdeck.cli.console import say
+from draftdeck.cli.engine_options import with_engine_options
+from draftdeck.engine import EngineChoice
+from draftdeck.errors import DraftDeckError
+
+
+@with_engine_options
+def bench(
+    choice: EngineChoice,
+    sources: measuring.Sources = None,
+    slides: measuring.Slides = 8,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="One round, on the first document or the English memo.")
+    ] = False,
+    rounds: Annotated[int | None, typer.Option(min=1, metavar="N", help="Runs of each arm; 2 unless --quick.")] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Time one greedy answer with and without the drafter, instead of decks.")
+    ] = False,
+    prompt: Annotated[str, typer.Option(metavar="TEXT", help="Your own prompt for --plain, which it implies.")] = "",
+    tokens: Annotated[int, typer.Option(min=2, metavar="N", help="The most tokens in an answer of --plain.")] = 512,
+    as_json: options.AsJson = False,
+) -> None:
+    """Measure seconds per deck: one call against our writer, each with and without drafting."""
+    from draftdeck import tuning
+
+    rounds = rounds or (1 if quick else 2)
+    if plain or prompt:
+        if sources:
+            raise DraftDeckError("--plain times a prompt, not decks. Leave out the documents, or give --prompt.")
+        with measuring.engine_to_measure(choice) as (session, change):
+            answers = tuning.bench_prompt(session, prompt, tokens, rounds=rounds, change=change, say=say)
+            measuring.show(answers, as_json)
+        return
+    workload = measuring.read_workload(sources, slides, quick)
+    with measuring.engine_to_measure(choice) as (session, change):
+        measuring.show(tuning.bench(session, workload, rounds=rounds, change=change, say=say), as_json)

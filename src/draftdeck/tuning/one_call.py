@@ -1,0 +1,55 @@
+"""What users do today: one call for the whole deck as compact JSON. It is the baseline, so it is given every chance.
+
+It is asked for no speaker notes and no white space, which would only make it slower, and it may keep a table.
+"""
+
+import json
+from typing import Any
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.pipeline import Control, Message, Model, Outcome, Request, render_text
+from draftdeck.writer import estimate_tokens
+
+_MOST_TOKENS_PER_SLIDE = 400
+_TEMPLATE_TOKENS = 64
+
+_INSTRUCTION = """\
+Turn the document into a slide deck in the document's language: a deck title, and exactly {count} slides.
+Give each slide a title that states its point, and two to four short bullets. Keep the key figures and invent none.
+Reply with compact JSON on one line: {{"title":"...","slides":[{{"title":"...","bullets":["...","..."]}}]}}
+A slide may also have "table":{{"header":["..."],"rows":[["..."]]}} for a table of the document."""
+
+
+class CutOffError(DraftDeckError):
+    """The reply ended before the deck did."""
+
+
+def deck_in_one_call(source: str, slides: int, model: Model, control: Control) -> Outcome:
+    """`slides` counts the cover. The reply goes through the renderer that our writer's decks go through."""
+    instruction = _INSTRUCTION.format(count=slides - 1)
+    room = model.context_tokens - estimate_tokens(instruction + source) - _TEMPLATE_TOKENS
+    if room <= 0:
+        raise CutOffError(f"the document does not fit one call's {model.context_tokens} tokens; raise --context")
+    max_tokens = min(room, _MOST_TOKENS_PER_SLIDE * slides)
+    messages = (Message("system", instruction), Message("user", source))
+    reply = model.ask(Request(messages, _schema(slides - 1), max_tokens, control=control))
+    if reply.cut_off:
+        raise CutOffError(f"the reply was cut off at {max_tokens} tokens")
+    try:
+        deck = json.loads(reply.text, strict=False)
+    except ValueError:
+        raise CutOffError("the reply was not a whole JSON deck") from None
+    return render_text(json.dumps(deck), control=control)
+
+
+def _schema(slides: int) -> dict[str, Any]:
+    text = {"type": "string"}
+    cells = {"type": "array", "items": text, "minItems": 1}
+    table = _object({"header": cells, "rows": {"type": "array", "items": cells, "minItems": 1}})
+    slide = _object({"title": text, "bullets": cells | {"maxItems": 4}}, table=table)
+    return _object({"title": text, "slides": {"type": "array", "items": slide, "minItems": slides, "maxItems": slides}})
+
+
+def _object(required: dict[str, Any], **optional: Any) -> dict[str, Any]:
+    properties = required | optional
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
