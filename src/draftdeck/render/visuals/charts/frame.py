@@ -1,0 +1,60 @@
+"""What surrounds every plot: a title that names the unit, and a legend."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draftdeck.render.geometry import Box
+from draftdeck.render.style import Para, Style
+from draftdeck.render.visuals.charts.data import Data, Series
+from draftdeck.render.visuals.charts.plot import CrowdedError, literal
+from draftdeck.text import is_wide
+
+# Both PowerPoint and LibreOffice wrap a chart's title at about this share of its width.
+_TITLE_SHARE = 0.78
+KEY_EMS = 2.2
+
+
+def named_with_unit(series: Series) -> str:
+    is_shown = series.is_unit_named or series.unit == series.prefix + series.suffix
+    return series.name if is_shown else _with_unit(series.name, series.unit)
+
+
+def _with_unit(name: str, unit: str) -> str:
+    return f"{name}（{unit}）" if any(map(is_wide, name + unit)) else f"{name} ({unit})".strip()
+
+
+def title_of(series: Sequence[Series]) -> str:
+    """One series is named here; several are named in the legend, and only their unit here."""
+    if len(series) == 1:
+        return named_with_unit(series[0])
+    unshown = [one for one in series if named_with_unit(one) != one.name]
+    return _with_unit("", unshown[0].unit) if unshown else ""
+
+
+def under_title(text: str, box: Box, size: float, style: Style) -> tuple[Para | None, Box]:
+    """The title, if there is any text, and the room below it."""
+    if not text:
+        return None, box.inset(top=size * 0.4)
+    title = literal(text, size, bold=True)
+    if style.lines(title, box.width * _TITLE_SHARE) > 3:
+        raise CrowdedError
+    return title, box.inset(top=style.height([title], box.width * _TITLE_SHARE) + size * 0.9)
+
+
+def above_legend(
+    names: Sequence[str], box: Box, size: float, style: Style, key_ems: float = KEY_EMS
+) -> tuple[Box, Box]:
+    """The legend's place at the bottom, and the room above it. Its entries stand in columns of one width."""
+    entry = max(style.width(literal(name, size)) for name in names) + size * key_ems
+    if entry > box.width:
+        raise CrowdedError
+    across = min(len(names), int(box.width // entry))
+    rows = -(-len(names) // across)
+    width, height = min(box.width, across * entry + size), size * (rows * 1.5 + 0.3)
+    legend = Box(box.x + (box.width - width) / 2, box.bottom - height, width, height)
+    return legend, box.inset(bottom=height + size * 0.3)
+
+
+def tick_width(data: Data, low: float, high: float, decimals: int, size: float, style: Style) -> float:
+    series = replace(data.series[0], decimals=decimals)
+    return max(style.width(literal(series.shown(value), size)) for value in (low, high))

@@ -1,0 +1,52 @@
+"""Sides to compare, each a column under its own heading."""
+
+from dataclasses import replace
+
+from draftdeck.render.canvas import Drawn, Line, Shape
+from draftdeck.render.geometry import Box
+from draftdeck.render.visuals.diagrams.sketch import Sketch, TooNarrowError
+
+_MOST_SIDES = 5
+
+
+def comparison(sketch: Sketch) -> float:
+    """Where every side makes as many points, they answer each other, and so stand level."""
+    box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
+    if len(entries) > _MOST_SIDES:
+        raise TooNarrowError
+    columns = box.columns(len(entries), sketch.gap)
+    inner = columns[0].width - 2 * pad
+    # Two sides are mostly a before and an after; more are options of equal standing.
+    fills = [style.muted, style.accent] if len(entries) == 2 else [style.accent] * len(entries)
+    labels = [[sketch.label(e.label, style.on(fill), "center")] for e, fill in zip(entries, fills, strict=True)]
+    head = sketch.height(labels, inner) + 1.3 * pad
+    if len({len(entry.details) for entry in entries}) == 1:
+        sides = [[[replace(para, bullet=False)] for para in sketch.details(entry)] for entry in entries]
+        padding = pad * 0.55
+    else:
+        sides = [[sketch.details(entry)] for entry in entries]
+        padding = pad
+    heights = [sketch.height(row, inner) + 2 * padding for row in zip(*sides, strict=True)]
+    air = max(0, min(pad, (box.height - head - sum(heights)) / max(1, len(heights))))
+    for entry, column, fill, label, cells in zip(entries, columns, fills, labels, sides, strict=True):
+        top = Box(column.x, box.y, column.width, head)
+        shapes: list[Drawn] = [Shape(top, label, fill, anchor="middle", insets=(pad, 0, pad, 0), name="Heading")]
+        rules: list[Drawn] = []
+        y = top.bottom
+        for paras, height in zip(cells, heights, strict=True):
+            cell = Box(column.x, y, column.width, height + air)
+            insets = (pad, padding, pad, padding)
+            shapes.append(
+                Shape(
+                    cell,
+                    paras,
+                    style.surface,
+                    anchor="middle" if len(cells) > 1 else "top",
+                    insets=insets,
+                    name="Point",
+                )
+            )
+            rules.append(Line(cell.x + pad, y, cell.right - pad, y, style.rule, 0.75))
+            y = cell.bottom
+        sketch.add(entry, *shapes, *rules[1:])
+    return head + sum(heights) + air * len(heights)
