@@ -1,0 +1,69 @@
+"""The page of one language: its header and its tabs."""
+
+import gradio as gr
+from gradio.themes import Base, LocalFont, colors, sizes
+
+from draftdeck_dashboard.panels import draw, live_panel, still_panel
+from draftdeck_dashboard.site import Site
+from draftdeck_dashboard.tabs import compare, engine, jobs, make, overview, tune
+from draftdeck_dashboard.words import LANGUAGES, Words
+
+_HOUR = 3600
+
+# Only fonts that ship with Gradio or the visitor's system: its own themes fetch theirs.
+THEME = Base(
+    primary_hue=colors.blue,
+    neutral_hue=colors.slate,
+    radius_size=sizes.radius_md,
+    font=[LocalFont("IBM Plex Sans"), "Hiragino Sans", "Yu Gothic UI", "Noto Sans CJK JP", "sans-serif"],
+    font_mono=["ui-monospace", "Consolas", "Noto Sans Mono CJK JP", "monospace"],
+).set(
+    body_background_fill="#f5f7fa",
+    body_background_fill_dark="#0d1320",
+    block_background_fill_dark="#161e2e",
+    border_color_primary="#e0e5ec",
+    border_color_primary_dark="#293347",
+    input_background_fill="white",
+    input_background_fill_dark="#111827",
+    input_border_width="1px",
+    button_border_width="1px",
+    button_primary_background_fill="*primary_600",
+    button_primary_background_fill_hover="*primary_700",
+    button_primary_border_color="*primary_600",
+    button_secondary_background_fill="white",
+    button_secondary_background_fill_hover="*neutral_100",
+    button_secondary_background_fill_dark="#161e2e",
+    button_secondary_border_color_dark="#364259",
+    color_accent="*primary_600",
+    layout_gap="12px",
+)
+
+
+def build_page(site: Site, t: Words) -> gr.Blocks:
+    with gr.Blocks(
+        title="DraftDeck", analytics_enabled=False, fill_width=True, delete_cache=(_HOUR, 24 * _HOUR)
+    ) as page:
+        with gr.Row(elem_id="header"):
+            still_panel(draw("brand", t), "brand")
+            live_panel("status", t, engine.status_line)
+            still_panel(draw("switches", t, languages=LANGUAGES), "switches")
+        with gr.Tabs() as tabs:
+            with gr.Tab(t("Overview"), id="overview"):
+                summary = overview.build(site, t)
+            with gr.Tab(t("Jobs"), id="jobs"):
+                opened_job = jobs.build(site, t)
+            with gr.Tab(t("Compare"), id="compare"):
+                compare.build(site, t)
+            with gr.Tab(t("Tune"), id="tune"):
+                tune.build(site, t)
+            with gr.Tab(t("Make a deck"), id="make"):
+                make.MakeTab(site, t)
+            with gr.Tab(t("Engine"), id="engine") as engine_tab:
+                engine.build(site, t, engine_tab)
+
+        def follow_link(event: gr.SelectData) -> tuple[gr.Tabs, str]:
+            tab, _, job = str(event.value).partition(":")
+            return gr.Tabs(selected=tab), job
+
+        summary.select(follow_link, outputs=[tabs, opened_job], show_progress="hidden")
+    return page

@@ -1,0 +1,89 @@
+"""Panels: HTML drawn from a template, which keeps itself up to date while it is in sight."""
+
+import shlex
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from html import escape
+from typing import Any, Literal
+
+import gradio as gr
+from gradio.components import Component
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from draftdeck.errors import DraftDeckError
+from draftdeck_dashboard.charts import depth_axis, time_axis, value_axis
+from draftdeck_dashboard.words import Words, browser_zone
+
+# Autoescaping is what keeps job names, errors and logs plain text.
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+_TEMPLATES.globals.update(value_axis=value_axis, time_axis=time_axis, depth_axis=depth_axis)
+_TEMPLATES.filters["shell_quote"] = shlex.quote
+_SECONDS_PER_DAY = 86400
+
+
+def draw(template: str, t: Words, **values: object) -> str:
+    return _TEMPLATES.get_template(f"{template}.html").render(t=t, **values)
+
+
+def notice(t: Words, message: str, tone: str = "bad") -> str:
+    return draw("notice", t, message=message, tone=tone)
+
+
+def still_panel(html: str = "", name: str | None = None) -> gr.HTML:
+    return gr.HTML(html, elem_id=name, elem_classes="dd", apply_default_css=False, js_on_load=None)
+
+
+def live_panel(
+    name: str, t: Words, content: Callable[..., str], inputs: Sequence[Component] = (), seconds: float = 3
+) -> gr.HTML:
+    """Shows `content(t, *inputs)`, again when an input changes and every few seconds.
+
+    A click on an element with `data-choice` raises the panel's `select` event, whose `value` is that attribute.
+    """
+    script = (
+        f"draftdeck.live(element, {seconds}, () => trigger('load'), value => trigger('select', {{value, index: 0}}))"
+    )
+    panel = gr.HTML(elem_id=name, elem_classes="dd", apply_default_css=False, js_on_load=script)
+
+    def refresh(request: gr.Request, *values: Any) -> str:
+        try:
+            return content(replace(t, zone=browser_zone(dict(request.cookies))), *values)
+        except DraftDeckError as error:
+            return notice(t, str(error))
+
+    triggers = [panel.load, *(each.change for each in inputs)]  # type: ignore[attr-defined]
+    # Outside the queue, a refresh is one plain request.
+    gr.on(triggers, refresh, list(inputs), panel, queue=False, show_progress="hidden", trigger_mode="always_last")
+    return panel
+
+
+@contextmanager
+def refusals_shown(t: Words) -> Iterator[None]:
+    """Shows a `DraftDeckError` as a passing message. Gradio would read its text as HTML."""
+    try:
+        yield
+    except DraftDeckError as error:
+        raise gr.Error(escape(str(error)), title=t("Not possible"), print_exception=False) from None
+
+
+def upload_field(label: str, suffixes: Iterable[str], name: str, many: bool = False) -> gr.File:
+    count: Literal["multiple", "single"] = "multiple" if many else "single"
+    return gr.File(label=label, file_types=list(suffixes), file_count=count, elem_id=name, elem_classes="upload-field")
+
+
+def period_choice(t: Words) -> gr.Dropdown:
+    """Its value is a number of days, or 0 for all time."""
+    periods = [(t("All time"), 0), (t("Last 24 hours"), 1), (t("Last 7 days"), 7), (t("Last 30 days"), 30)]
+    return gr.Dropdown(periods, label=t("Period"), container=False, filterable=False, scale=0, min_width=160)
+
+
+def period_start(days: int) -> float:
+    return time.time() - days * _SECONDS_PER_DAY if days else 0
+
+
+def benchmarks_choice(t: Words, value: bool) -> gr.Checkbox:
+    return gr.Checkbox(value, label=t("Include bench and tune"), container=False, scale=0, min_width=220)

@@ -1,0 +1,63 @@
+"""The engine's state, command and log; restarting it; and what Dify needs."""
+
+import gradio as gr
+
+from draftdeck.engine import METHODS, EngineChoice
+from draftdeck.errors import DraftDeckError
+from draftdeck.service import find_session
+from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_panel
+from draftdeck_dashboard.site import Site, engine_status, required_session, running_engine
+from draftdeck_dashboard.words import Words
+
+
+def status_line(t: Words) -> str:
+    try:
+        return draw("status", t, status=engine_status())
+    except DraftDeckError:
+        return draw("status", t, status=None)
+
+
+def build(site: Site, t: Words, tab: gr.Tab) -> None:
+    def details(t: Words) -> str:
+        session = find_session()
+        return draw("engine", t, status=session and session.status(), log=session and session.log())
+
+    def progress(t: Words) -> str:
+        return draw("task", t, task=site.restart, can_stop=False)
+
+    def restart(method: str | None, depth: int | None) -> str:
+        with refusals_shown(t):
+            session = required_session(t)
+            choice = EngineChoice.checked(method=method, depth=None if method == "none" else depth or None)
+            site.start(site.restart, lambda: session.restart(choice), t)
+        return progress(t)
+
+    def running_values() -> tuple[gr.Dropdown, gr.Dropdown, gr.Button]:
+        with refusals_shown(t):
+            run = running_engine()
+        if not run or run.attached:
+            return gr.Dropdown(interactive=False), gr.Dropdown(interactive=False), gr.Button(interactive=False)
+        methods = [name for name in METHODS if name in (*run.max_depths, run.method, "none")]
+        deepest = max(run.depth or 0, *run.max_depths.values(), 0)
+        depths = [(t("Default"), 0), *((str(depth), depth) for depth in range(1, deepest + 1))]
+        return (
+            gr.Dropdown(methods, value=run.method, interactive=True),
+            gr.Dropdown(depths, value=run.depth or 0, interactive=True),
+            gr.Button(interactive=True),
+        )
+
+    with gr.Row():
+        with gr.Column(scale=2):
+            live_panel("engine", t, details)
+        with gr.Column(scale=1):
+            with gr.Column(elem_classes="form-card"):
+                explanation = t("Running jobs finish first. If the new setting fails to start, the old one returns.")
+                still_panel(draw("heading", t, title=t("Restart with another setting"), text=explanation))
+                with gr.Row():
+                    method = gr.Dropdown(METHODS, value=None, label=t("Method"), filterable=False, min_width=120)
+                    depth = gr.Dropdown([], value=None, label=t("Depth"), filterable=False, min_width=100)
+                button = gr.Button(t("Restart engine"), variant="primary", size="md")
+                panel = live_panel("restart-progress", t, progress, seconds=2)
+            live_panel("dify", t, lambda t: draw("dify", t, status=engine_status()), seconds=15)
+    tab.select(running_values, None, [method, depth, button], show_progress="hidden")
+    button.click(restart, [method, depth], panel, show_progress="hidden")

@@ -1,0 +1,45 @@
+"""The depth curve of the latest tuning, and starting another."""
+
+import gradio as gr
+
+from draftdeck.tuning import latest_tuning, tune
+from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_panel
+from draftdeck_dashboard.site import Site, required_session, running_engine
+from draftdeck_dashboard.words import Words
+
+
+def build(site: Site, t: Words) -> None:
+    task = site.tuning
+
+    def result(t: Words) -> str:
+        run = running_engine()
+        return draw("tuning", t, tuning=latest_tuning(run.model if run else None, unfinished=task.state == "running"))
+
+    def start(minutes: float | None, resume: bool) -> str:
+        with refusals_shown(t):
+            session, seconds = required_session(t), 60 * (minutes or 1)
+            site.start(
+                task,
+                lambda: tune(session, budget_seconds=seconds, resume=resume, say=task.lines.append, cancel=task.cancel),
+                t,
+            )
+        return progress(t)
+
+    def progress(t: Words) -> str:
+        return draw("task", t, task=task, can_stop=True)
+
+    with gr.Row():
+        with gr.Column(scale=2):
+            live_panel("tuning", t, result, seconds=5)
+        with gr.Column(scale=1, elem_classes="form-card"):
+            explanation = t(
+                "A tuning makes sample decks with several methods and depths, restarting the engine for each, "
+                "and saves the fastest. Other jobs meanwhile wait for the restarts and spoil the timings."
+            )
+            still_panel(draw("heading", t, title=t("Find the fastest setting"), text=explanation))
+            minutes = gr.Number(60, label=t("Time budget in minutes"), minimum=1, maximum=1440, precision=0)
+            resume = gr.Checkbox(label=t("Go on from the last tuning"))
+            begin = gr.Button(t("Start tuning"), variant="primary", size="md")
+            panel = live_panel("tuning-progress", t, progress, seconds=2)
+    begin.click(start, [minutes, resume], panel, show_progress="hidden")
+    panel.select(task.cancel.set, queue=False)

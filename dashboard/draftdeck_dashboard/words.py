@@ -1,0 +1,66 @@
+"""The page's two languages, and how figures and times are written in them."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from importlib.resources import files
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+LANGUAGES = {"en": "English", "ja": "日本語"}
+_JAPANESE: dict[str, str] = tomllib.loads((files(__package__) / "ja.toml").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Words:
+    """Call it with an English text to get that text in its language. Without a zone, times are the server's."""
+
+    language: str
+    zone: tzinfo | None = None
+
+    def __call__(self, english: str, **values: object) -> str:
+        """In English, `(s)` marks the plural that the value `n` decides."""
+        if self.language == "ja":
+            return _JAPANESE[english].format(**values)
+        return english.replace("(s)", "" if str(values.get("n")) == "1" else "s").format(**values)
+
+    def count(self, value: float | None) -> str:
+        return self("unknown") if value is None else f"{value:,.0f}"
+
+    def number(self, value: float | None, decimals: int = 1) -> str:
+        return self("unknown") if value is None else f"{value:,.{decimals}f}"
+
+    def percent(self, share: float | None) -> str:
+        return self("unknown") if share is None else f"{share:.0%}"
+
+    def seconds(self, value: float | None) -> str:
+        return self("unknown") if value is None else self("{seconds} s", seconds=self.number(value, 1 + (value < 1)))
+
+    def moment(self, at: float | str | datetime, pattern: str = "%Y-%m-%d %H:%M:%S") -> str:
+        """`at` is seconds since the epoch, or a time with its offset."""
+        at = datetime.fromisoformat(at) if isinstance(at, str) else at
+        return datetime.fromtimestamp(at.timestamp() if isinstance(at, datetime) else at, self.zone).strftime(pattern)
+
+    def status(self, name: str) -> str:
+        """The status of a job, a call or the engine, or the name of a phase."""
+        return self(name.replace("_", " ").capitalize())
+
+    def drafting(self, method: str | None, depth: int | None) -> str:
+        if method is None or method == "none":
+            return self("no drafting") if method else self("drafting unknown")
+        return self("{method}, depth {depth}", method=method, depth=depth) if depth else method
+
+
+def preferred_language(cookies: Mapping[str, str], accepted: str) -> str:
+    """The language last shown in this browser, or else the first of the browser's own that we have."""
+    wishes = [cookies.get("draftdeck-language", ""), *(each.strip()[:2].lower() for each in accepted.split(","))]
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+def browser_zone(cookies: Mapping[str, str]) -> tzinfo | None:
+    """The time zone that the page's script left in a cookie."""
+    try:
+        return ZoneInfo(unquote(cookies.get("draftdeck-zone", "")))
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return None
