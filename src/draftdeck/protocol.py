@@ -1,5 +1,6 @@
 """How clients address the gateway and name their job. It needs only the standard library."""
 
+import re
 import secrets
 import time
 from urllib.parse import quote, urlsplit
@@ -7,6 +8,8 @@ from urllib.parse import quote, urlsplit
 from draftdeck.errors import DraftDeckError
 
 JOB_HEADER = "X-DraftDeck-Job"
+SHARE_HEADER = "X-DraftDeck-Share-Prompt"
+"""Marks a call whose prompt the next calls begin with, so that the engine reads it once for all of them."""
 _LABEL_CHARACTERS = 60
 
 
@@ -24,12 +27,14 @@ def new_job_id(label: str = "deck") -> str:
 def base_url(url: str) -> str:
     """Returns an OpenAI base URL, forgiving spaces, a missing scheme or `/v1`, and a pasted route."""
     typed = url.strip()
+    if "@" in typed:
+        raise DraftDeckError("A server address must hold no password. Give the key separately.")
     full = (typed if "://" in typed else f"http://{typed}").rstrip("/").removesuffix("/chat/completions")
     try:
         parts = urlsplit(full)
-        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and not parts.query
     except ValueError:
         valid = False
-    if not valid or " " in full:
+    if not valid or not re.fullmatch(r"[!-~]+", full):
         raise DraftDeckError(f'"{typed}" is not a server address. It should look like http://gpu-host:8700/v1.')
     return full if full.endswith("/v1") else f"{full}/v1"

@@ -7,7 +7,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-_STRING = r'''string ::= "\"" ([^"\\\x00-\x1F\x7F] | "\\" ["\\/nt] | "\\u" [0-9a-fA-F]{4})* "\""'''
+# Denied its line break, a small model reaches for tokens such as `[".`, so a string cannot open with such a mark.
+_STRING = r"""string ::= "\"" (([^"\\\x00-\x20.,;:\x7F] | escape) ([^"\\\x00-\x1F\x7F] | escape)*)? "\""
+escape ::= "\\" (["\\/nt] | "u" [0-9a-fA-F]{4})"""
 _KNOWN_KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "minItems", "maxItems", "enum"}
 
 

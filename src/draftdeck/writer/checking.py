@@ -11,7 +11,7 @@ from draftdeck.writer.names import invented_names
 from draftdeck.writer.wording import terms
 
 _DANGLING = re.compile(
-    r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|of|to|with|from|than|is|are|was|were|that|which)|[をがの])$"
+    r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|of|to|with|from|than|is|are|was|were|which)|[をがの])$"
 )
 _CLAUSE_END = re.compile(r",(?!\d)|[;、]| (?:and|but|while|whereas) ")
 _RISE = re.compile(r"\b(?:ros?e|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w\w*|climb\w+)\b|増|上が|上昇", re.IGNORECASE)
@@ -61,7 +61,7 @@ class Evidence:
         for name in invented_names(text, self._text, capitals_mark_names=not self.language.startswith("de")):
             yield f'the name "{name}" is not in the source'
         own = terms(text)
-        if len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
+        if len(own) > 2 and len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
             yield f'"{text}" is not what the source says'
         for clause in _Clause.split(text):
             yield from self._distortions(clause, text)
@@ -77,6 +77,7 @@ class Evidence:
             rivals = [other for other in closest.figures if other.unit == figure.unit]
             # A point may join two clauses, so only a figure that displaces another one is suspect.
             displaces = rivals and not any(clause.states(rival) for rival in rivals)
+            displaces = displaces and all(len(clause.terms & home.terms) < closeness for home in homes)
             if (
                 homes
                 and displaces
@@ -84,7 +85,7 @@ class Evidence:
                 and not any(clause.terms & home.terms - closest.terms for home in homes)
             ):
                 yield f'"{figure.text}" belongs to something else in the source'
-            if homes and _trend(clause.text) and all(_trend(home.text) == -_trend(clause.text) for home in homes):
+            if homes and trend(clause.text) and all(trend(home.text) == -trend(clause.text) for home in homes):
                 yield f'"{clause.text.strip()}" reverses the source'
         copied = len(clause.terms) >= 3 and clause.terms <= closest.terms and 2 * closeness > len(closest.terms)
         if copied and _DENIAL.search(closest.text) and not _DENIAL.search(whole):
@@ -130,5 +131,6 @@ def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
         yield "it is in the wrong language"
 
 
-def _trend(text: str) -> int:
+def trend(text: str) -> int:
+    """Returns 1 if the text speaks only of a rise, -1 if only of a fall, and otherwise 0."""
     return bool(_RISE.search(text)) - bool(_FALL.search(text))

@@ -24,7 +24,7 @@ def invented_names(text: str, source: str, *, capitals_mark_names: bool = True) 
     after_known_names = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+ (?=([a-z]{3,}))", MONTH.sub("", source)))
     words = list(_LATIN_WORD.finditer(text))
     long_words = [word[0] for word in words if len(word[0]) > 3]
-    title_case = text.isascii() and len(long_words) > 2 and all(word[0].isupper() for word in long_words)
+    title_case = text.isascii() and len(long_words) > 1 and all(word[0].isupper() for word in long_words)
     names = [first or second for first, second in _JAPANESE_NAME.findall(text) if (first or second) not in source]
     for match in words:
         word, before, after = match[0], text[: match.start()], text[match.end() :]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from draftdeck.sources import SourceTable
+from draftdeck.writer.checking import trend
 from draftdeck.writer.mentions import mentions, normalise
 from draftdeck.writer.phrases import phrases
 from draftdeck.writer.salience import Sentence
@@ -21,7 +22,8 @@ def breakdown(sentences: Iterable[Sentence], language: str) -> SourceTable | Non
     for sentence in sentences:
         text = normalise(sentence.text)
         shares = [figure for figure in mentions(text) if figure.unit == "%"] if text.count("%") >= 3 else []
-        if abs(sum(share.value for share in shares) - 100) > 1:
+        # Rates of growth may add up to a hundred by chance.
+        if abs(sum(share.value for share in shares) - 100) > 1 or any(map(trend, re.split("[,、]", text))):
             continue
         gaps = [
             text[start : share.start] for start, share in zip([0, *(one.end for one in shares)], shares, strict=False)
