@@ -13,6 +13,9 @@ import pytest
 
 from tests.support.dify_daemon import Plugin, install
 from tests.support.places import ROOT
+from tests.support.replay import ReplayEngine
+from tests.support.scripted import answer
+from tests.support.serving import serving
 
 
 @pytest.fixture(scope="session")
@@ -96,3 +99,24 @@ def upload(tmp_path_factory):
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         yield serve
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def attached(tmp_path_factory):
+    with ReplayEngine() as engine, serving("--url", engine.url, home=tmp_path_factory.mktemp("home")) as gateway:
+        gateway.credentials = {"url": gateway.url, "api_key": gateway.key}
+        yield engine, gateway
+
+
+@pytest.fixture
+def scripted_engine(attached):
+    """The engine behind `gateway`. It answers the writer's calls until a test gives it another `answer`."""
+    engine, _ = attached
+    engine.requests.clear()
+    engine.answer = lambda seen: answer(seen.body["messages"], seen.body["response_format"]["json_schema"]["schema"])
+    return engine
+
+
+@pytest.fixture
+def gateway(attached, scripted_engine):
+    return attached[1]

@@ -66,7 +66,7 @@ class Plugin:
         self._process = subprocess.Popen(
             [folder / ".venv" / "bin" / "python", "-m", "main"],
             cwd=folder,
-            env={"PATH": os.defpath, "INSTALL_METHOD": "local", "HEARTBEAT_INTERVAL": "0.1", **environment},
+            env={"PATH": os.defpath, "INSTALL_METHOD": "local", "HEARTBEAT_INTERVAL": "0.05", **environment},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -120,6 +120,8 @@ class Plugin:
                 result.mime_types[filename] = item["meta"]["mime_type"]
             elif item["type"] == "variable":
                 result.variables[message["variable_name"]] = message["variable_value"]
+            elif item["type"] == "json":
+                assert message["json_object"] == result.variables
             else:
                 result.text += message["text"]
         return result
