@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from draftdeck.engine.choice import EngineError
 from draftdeck.engine.statistics import read_metrics
-from draftdeck.engine.status import EngineRun
+from draftdeck.engine.status import EngineRun, EngineState
 from draftdeck.settings import Settings
 
 _TIMEOUT_SECONDS = 10
@@ -75,7 +75,7 @@ class Endpoint:
             attached=True,
             model=str(entry.get("root") or entry["id"]),
             served_model=entry["id"],
-            context=_whole(entry.get("max_model_len")),
+            context=_whole(entry.get("max_model_len")) or _whole(_object(entry.get("meta")).get("n_ctx")),
             parallel=_whole(_object(entry.get("draftdeck")).get("parallel")) or 8,
         )
         if entry.get("owned_by") == "vllm":
@@ -98,6 +98,10 @@ class Endpoint:
             raise EngineError(f"Cannot reach {self.url}: {body}. Check that the server is running, and the URL.")
         if status in (401, 403):
             raise EngineError(f"{self.url} refused the key (HTTP {status}). Put its key in DRAFTDECK_API_KEY.")
+        # A DraftDeck gateway says whether waiting will help.
+        refusal = _object(_object(_parsed(body)).get("error"))
+        if refusal.get("state") in (EngineState.FAILED, EngineState.UNREACHABLE):
+            raise EngineError(f"{self.url}: {refusal.get('message')}")
         if status == 503:
             raise StillLoadingError(f"{self.url} is still loading.")
         listed = _object(_parsed(body)).get("data")
@@ -125,10 +129,11 @@ class Endpoint:
         details = {
             "engine": "llama.cpp",
             "version": str(properties.get("build_info", "")) or None,
-            "context": _whole(_object(properties.get("default_generation_settings")).get("n_ctx")),
             "slots": slots,
             "parallel": slots or 8,
         }
+        if context := _whole(_object(properties.get("default_generation_settings")).get("n_ctx")):
+            details["context"] = context
         # /props says "none" while it drafts; only /slots tells the truth.
         drafts = [slot.get("speculative") for slot in _objects(self._json(f"{self.root}/slots"))]
         return details | {"method": "none"} if drafts and drafts[0] is False else details

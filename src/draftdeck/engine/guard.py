@@ -11,9 +11,9 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-_GRACE_SECONDS = 10.0
 _CLEANUP_SECONDS = 60.0
 
 
@@ -23,9 +23,12 @@ class GuardedProcess:
     The other options are `subprocess.Popen`'s.
     """
 
-    def __init__(self, command: Sequence[str], *, cleanup: Sequence[str] = (), **options: Any) -> None:
+    def __init__(
+        self, command: Sequence[str], *, cleanup: Sequence[str] = (), grace_seconds: float = 10, **options: Any
+    ) -> None:
+        self._grace_seconds = grace_seconds
         self._watcher = subprocess.Popen(
-            [sys.executable, "-I", "-S", __file__, *cleanup],
+            [sys.executable, "-I", "-S", __file__, str(grace_seconds), *cleanup],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -55,7 +58,7 @@ class GuardedProcess:
         if self._watcher.poll() is not None:
             _signal_group(self.pid, force=True)
         try:
-            self._child.wait(2 * _GRACE_SECONDS)
+            self._child.wait(2 * self._grace_seconds)
         except subprocess.TimeoutExpired:
             _signal_group(self.pid, force=True)
             self._child.wait()
@@ -75,10 +78,16 @@ def _group_exists(leader: int) -> bool:
         os.killpg(leader, 0)
     except (OSError, AttributeError):
         return False
-    return True
+    # An ended worker stays in its group until it is reaped, which in a container may be never.
+    states = []
+    for record in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError, ValueError):
+            state, _, group, *_ = record.read_bytes().rpartition(b")")[2].split()
+            states += [state] if int(group) == leader else []
+    return set(states) != {b"Z"}
 
 
-def _watch(cleanup: Sequence[str]) -> None:
+def _watch(grace_seconds: float, cleanup: Sequence[str]) -> None:
     # systemd signals every process of a service at once, and the watcher must be the last to go.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -86,15 +95,15 @@ def _watch(cleanup: Sequence[str]) -> None:
         return
     leader = int(told)
     _signal_group(leader, force=False)
-    deadline = time.monotonic() + _GRACE_SECONDS
+    deadline = time.monotonic() + grace_seconds
     while _group_exists(leader):
         if time.monotonic() > deadline:
             _signal_group(leader, force=True)
             break
-        time.sleep(0.01)
+        time.sleep(0.03)
     if cleanup:
         subprocess.run(cleanup, timeout=_CLEANUP_SECONDS, check=False)
 
 
 if __name__ == "__main__":
-    _watch(sys.argv[1:])
+    _watch(float(sys.argv[1]), sys.argv[2:])

@@ -117,8 +117,8 @@ def _speculative_config(plan: Plan) -> dict[str, JsonValue]:
     drafting, is_ngram = plan.drafting, plan.drafting.method == "ngram"
     config: dict[str, JsonValue] = {
         "method": drafting.method.replace("-", "_"),
-        "model": drafting.drafter and str(drafting.drafter),
-        "revision": drafting.drafter and drafting.drafter.revision,
+        "model": str(drafting.drafter) if drafting.drafter else None,
+        "revision": drafting.drafter.revision if drafting.drafter else None,
         "num_speculative_tokens": drafting.depth,
         "num_speculative_tokens_per_batch_size": [list(each) for each in drafting.depth_schedule or ()] or None,
         "enable_adaptive_verification": drafting.adaptive_verification,

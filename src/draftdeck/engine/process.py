@@ -89,7 +89,7 @@ class EngineProcess:
         """Why it ended, and the cure. Call it after `stop`, when the log is whole."""
         explanation = explain_failure(list(self._tail), self._process.poll())
         drafting = self._plan.drafting
-        if drafting.method == "dspark" and "mtp" in self._plan.profile.methods and self._plan.on_gpu:
+        if drafting.method == "dspark" and "mtp" in self._plan.profile.methods and "no usable GPU" not in explanation:
             explanation += " If DSpark is the cause, --method mtp needs no drafter."
         elif drafting.drafter and "--drafter" not in explanation:
             explanation += " To rule out the drafter, try --method none."

@@ -1,0 +1,168 @@
+"""Downloading and converting models, against a small checkpoint and a hub of our own."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import gguf
+import numpy as np
+import pytest
+
+from draftdeck.engine import EngineChoice, EngineError, Supervisor
+from draftdeck.engine.checkpoints import Checkpoint
+from tests.support.models import model_gguf
+from tests.support.serving import serving
+
+WIDTH = 32
+WEIGHTS = np.linspace(-1, 1, WIDTH * WIDTH, dtype=np.float32).reshape(WIDTH, WIDTH)
+FETCH = "from draftdeck.engine.checkpoints import *; print(Checkpoint.parse('test/tiny').fetch_gguf('Q8_0', print))"
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    """A checkpoint with SmolLM2's form, one head and two tensors."""
+    monkeypatch.setenv("DRAFTDECK_CACHE", str(tmp_path / "cache"))
+    folder = tmp_path / "tiny"
+    folder.mkdir()
+    ones = ("num_hidden_layers", "num_attention_heads", "num_key_value_heads", "rope_theta", "rms_norm_eps")
+    sizes = ("hidden_size", "intermediate_size", "max_position_embeddings", "vocab_size")
+    config = {"model_type": "llama"} | dict.fromkeys(ones, 1) | dict.fromkeys(sizes, WIDTH)
+    tokenizer = {
+        "model": {"vocab": {"a": 0, "b": 1, "ab": 2}, "merges": ["a b"]},
+        "added_tokens": [],
+        "pre_tokenizer": {"pretokenizers": [{"type": "Digits"}, {"type": "ByteLevel"}]},
+    }
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    data = (WEIGHTS.view(np.uint32) >> 16).astype("<u2").tobytes()
+    entry = {"dtype": "BF16", "shape": WEIGHTS.shape, "data_offsets": [0, len(data)]}
+    header = json.dumps({"model.embed_tokens.weight": entry, "model.layers.0.self_attn.q_proj.weight": entry}).encode()
+    (folder / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + data)
+    return folder
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """Serves `hub.files` as the repository test/tiny, and refuses everything else."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            if "/tree/" in self.path:
+                body = json.dumps([{"type": "file", "path": name, "size": 1, "oid": "0"} for name in server.files])
+                body = body.encode()
+            else:
+                body = server.files.get(self.path.rpartition("/")[2]) if "test/tiny" in self.path else None
+            self.send_response(403 if body is None else 200)
+            self.send_header("X-Repo-Commit", "1" * 40)
+            self.send_header("ETag", hashlib.sha256(body or b"").hexdigest())
+            self.send_header("Content-Length", str(len(body or b"")))
+            self.end_headers()
+            return body or b""
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.files = {}
+        server.environment = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path / "hub"),
+            "HF_HUB_CACHE": str(tmp_path / "hub" / "hub"),
+            "HF_TOKEN": "",
+            "NO_PROXY": "127.0.0.1",
+        }
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def convert(folder, quantization="Q8_0"):
+    return Checkpoint.parse(str(folder)).fetch_gguf(quantization, print)
+
+
+@pytest.mark.parametrize(
+    ("quantization", "embedding", "error"), [("F16", "F16", 0.005), ("Q8_0", "Q8_0", 0.01), ("Q4_0", "Q8_0", 0.13)]
+)
+def test_weights_survive_conversion_in_llamas_order(tiny, quantization, embedding, error):
+    tensors = {tensor.name: tensor for tensor in gguf.GGUFReader(convert(tiny, quantization)).tensors}
+    query = tensors["blk.0.attn_q.weight"]
+    neighbours = [row for pair in zip(range(16), range(16, 32), strict=True) for row in pair]
+
+    assert (query.tensor_type.name, tensors["token_embd.weight"].tensor_type.name) == (quantization, embedding)
+    assert gguf.dequantize(query.data, query.tensor_type) == pytest.approx(WEIGHTS[neighbours], abs=error)
+
+
+def test_a_damaged_checkpoint_leaves_nothing_that_looks_converted(tiny, tmp_path):
+    weights = tiny / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-100])
+
+    with pytest.raises(EngineError, match="damaged"):
+        convert(tiny)
+    assert {path.suffix for path in (tmp_path / "cache" / "models").iterdir()} <= {".lock"}
+
+
+def test_a_conversion_that_was_killed_is_done_again(tiny):
+    whole = convert(tiny).read_bytes()
+    convert(tiny).rename(convert(tiny).with_suffix(".partial")).write_bytes(whole[:100])
+
+    assert convert(tiny).read_bytes() == whole
+
+
+def test_a_changed_folder_is_converted_again(tiny):
+    first = convert(tiny)
+    os.utime(tiny / "model.safetensors", (1, 1))
+
+    assert convert(tiny) != first
+
+
+def test_another_family_is_refused_rather_than_garbled(tiny):
+    (tiny / "config.json").write_text('{"model_type": "qwen3"}')
+
+    with pytest.raises(EngineError, match="not a SmolLM2 checkpoint"):
+        convert(tiny)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("absent.gguf", "does not exist"), ("config.json", "not a GGUF file"), ("", r"has no part-2\.safetensors")],
+)
+def test_a_wrong_local_model_is_refused_before_anything_starts(tiny, name, message):
+    (tiny / "model.safetensors.index.json").write_text('{"weight_map": {"a": "part-2.safetensors"}}')
+
+    with pytest.raises(EngineError, match=message):
+        Supervisor(EngineChoice(profile="llama.cpp", model=str(tiny / name)))
+
+
+def test_two_processes_fetch_one_model_and_a_third_needs_no_hub(tiny, hub):
+    def fetch():
+        return subprocess.Popen([sys.executable, "-c", FETCH], env=os.environ | hub.environment, stdout=subprocess.PIPE)
+
+    hub.files = {path.name: path.read_bytes() for path in tiny.iterdir()}
+    paths = {process.communicate()[0].splitlines()[-1] for process in [fetch(), fetch()]}
+    hub.files = {}
+
+    assert paths == {fetch().communicate()[0].strip()}
+    assert len(gguf.GGUFReader(paths.pop().decode()).tensors) == 2
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize(("offline", "said"), [("0", "refused qwen3-4b"), ("1", "cannot be reached for qwen3-4b")])
+def test_the_default_model_gives_way_to_its_fallback(hub, stand_ins, own_profile, offline, said):
+    model_gguf()
+    own_profile("qwen3-4b", 'base = "qwen3-4b"\nfallback = "smollm2-135m"')
+    with serving("--slots", 1, env=hub.environment | {"HF_HUB_OFFLINE": offline}) as gateway:
+        assert f"{said}. Going on with smollm2-135m" in gateway.output
+        assert "Loading SmolLM2-135M" in gateway.output
+
+
+def test_a_profile_that_was_named_is_not_swapped(hub):
+    with serving("--profile", "qwen3-4b", env=hub.environment, ready=False) as gateway:
+        assert gateway.process.wait() == 1
+        assert "refused Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf (HTTP 403)" in gateway.output

@@ -1,0 +1,99 @@
+"""The real llama.cpp, on the small model."""
+
+import httpx
+import pytest
+
+from draftdeck.engine import EngineChoice, EngineError, Supervisor, read_metrics, read_reply
+from draftdeck.jobs import Call
+from tests.support.drafter import fixture_drafter
+from tests.support.models import TEST_PROFILE, model_gguf
+from tests.support.serving import serving, stored
+
+pytestmark = pytest.mark.engine
+
+ECHO = "Repeat this sentence twice: Ticket volume rose in the third quarter, and the team stayed the same size."
+
+
+def embedded(**fields):
+    return Supervisor(EngineChoice(profile=TEST_PROFILE, slots=2, context=512, threads=1, **fields))
+
+
+def post(engine, prompt=ECHO, key=None):
+    body = {"messages": [{"role": "user", "content": prompt}], "max_tokens": 24, "temperature": 0}
+    headers = {"Authorization": f"Bearer {key or engine.key}"}
+    return httpx.post(f"{engine.url}/chat/completions", json=body, headers=headers, timeout=300, trust_env=False)
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRAFTDECK_HOME", str(tmp_path_factory.mktemp("home")))
+        with embedded(extra_flags=("-ub", "128", "slot_prompt_similarity=0.2")) as engine:
+            engine.wait_ready()
+            yield engine
+
+
+def test_the_converted_model_makes_sense(engine):
+    assert "Paris" in post(engine, "What is the capital of France?").json()["choices"][0]["message"]["content"]
+
+
+def test_it_listens_on_loopback_and_wants_its_key(engine):
+    assert engine.url.startswith("http://127.0.0.1:")
+    assert post(engine, key="wrong").status_code == 401
+
+
+def test_ngram_drafting_is_on_by_default(engine):
+    assert (engine.status.run.context, engine.status.run.slots) == (512, 2)
+    assert read_reply(post(engine).json()).drafting.accepted_tokens > 0
+
+
+def test_the_prompt_cache_can_be_emptied(engine):
+    post(engine)
+    assert read_reply(post(engine).json()).cached_tokens > 0
+
+    assert engine.clear_cache()
+    assert read_reply(post(engine).json()).cached_tokens == 0
+
+
+def test_the_real_dspark_paths_counts_reach_sqlite():
+    flags = ("--profile", TEST_PROFILE, "--method", "dspark", "--drafter", fixture_drafter(), "--slots", 1)
+    with serving(*flags, "--threads", 1) as gateway:
+        messages = [{"role": "user", "content": ECHO}]
+        timings = gateway.chat("dspark", messages=messages, max_tokens=24, temperature=0).json()["timings"]
+        job = gateway.report("dspark")
+    (call,) = stored(Call)
+
+    assert timings["draft_n"] > timings["draft_n_accepted"] > 0
+    assert (call.drafted_tokens, call.accepted_tokens) == (timings["draft_n"], timings["draft_n_accepted"])
+    assert job["tokens_per_step"] > 1
+
+
+def test_dsparks_confidence_threshold_shortens_drafts():
+    with embedded(method="dspark", drafter=str(fixture_drafter()), depth=7, confidence=0.5) as engine:
+        engine.wait_ready()
+        post(engine)
+        page = httpx.get(engine.metrics_url, headers={"Authorization": f"Bearer {engine.key}"}, trust_env=False)
+    drafting = read_metrics(page.text).drafting
+
+    # With no threshold, nearly every one of the 24 tokens would come with seven drafts.
+    assert 0 < drafting.drafted_tokens < 24 * 4
+
+
+@pytest.mark.parametrize(("method", "drafter"), [("draft-model", model_gguf), ("dflash", fixture_drafter)])
+def test_other_drafters_draft(method, drafter):
+    with embedded(method=method, drafter=str(drafter())) as engine:
+        engine.wait_ready()
+
+        assert read_reply(post(engine).json()).drafting.drafted_tokens > 0
+
+
+def test_a_wrong_drafter_is_explained_and_does_not_take_us_down(tmp_path):
+    cut = tmp_path / "cut.gguf"
+    cut.write_bytes(fixture_drafter().read_bytes()[:4096])
+    with embedded(method="dspark", drafter=str(cut)) as engine, pytest.raises(EngineError, match="Check --drafter"):
+        engine.wait_ready()
+
+
+def test_an_unknown_setting_is_named():
+    with embedded(extra_flags=("n_mystery=1",)) as engine, pytest.raises(EngineError, match="n_mystery=1"):
+        engine.wait_ready()
