@@ -1,10 +1,13 @@
 """Where DraftDeck keeps its data, and what the environment may set."""
 
 from pathlib import Path
+from typing import Any
 
 import platformdirs
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from draftdeck.errors import DraftDeckError
 
 
 class Settings(BaseSettings):
@@ -29,3 +32,10 @@ class Settings(BaseSettings):
 
     retention_days: float | None = Field(default=None, gt=0)
     """The gateway deletes older jobs. Unset, it keeps them all."""
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise DraftDeckError(f"Cannot use DRAFTDECK_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None

@@ -107,3 +107,10 @@ def test_a_body_that_is_too_large_or_no_json_object_never_reaches_the_engine(gat
     for content in (b"", b"{", b"[]", b"[" * 100_000, '{"a":"売上"}'.encode("cp932")):
         assert gateway.http.post("/v1/chat/completions", content=content).status_code == 400
     assert not engine.requests
+
+
+def test_a_malformed_request_leaves_no_traceback_in_the_output(on_loopback):
+    response = on_loopback.http.get("/health", headers={"Authorization": "Bearer " + "k" * 10_000})
+
+    assert (response.status_code, on_loopback.chat().status_code) == (400, 200)
+    assert "Traceback" not in on_loopback.output

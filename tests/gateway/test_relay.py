@@ -10,10 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from draftdeck.engine import EngineChoice
 from draftdeck.gateway.reply import ReplyReader
 from draftdeck.jobs import Call, Run
+from draftdeck.service import open_session
 from tests.support.replay import Raw, Say, capture
-from tests.support.serving import stored, wait_until
+from tests.support.serving import GatewayClient, stored, wait_until
 
 TOOL_CALL = {"id": "call_1", "type": "function", "function": {"name": "render", "arguments": '{"題":"売上"}'}}
 
@@ -115,6 +117,23 @@ def test_an_engine_that_dies_is_an_error_for_the_client_and_in_the_store(gateway
     assert ended_call(gateway, "streamed").status == ended_call(gateway, "whole").status == "failed"
 
 
+def test_a_reply_that_the_engine_aborted_has_failed(gateway, engine):
+    engine.answer = lambda _: Say(finish_reason="abort")
+
+    gateway.chat("job", stream=True)
+
+    assert ended_call(gateway, "job").status == "failed"
+
+
+def test_the_engines_prompt_cache_is_cleared_by_a_new_salt(engine):
+    with open_session(EngineChoice(url=engine.url), print) as session:
+        for _ in range(2):
+            assert session.clear_cache()
+            GatewayClient(session.url, session.key).chat()
+
+    assert len({seen.body["cache_salt"] for seen in engine.requests}) == 2
+
+
 def test_a_stream_that_ends_in_mid_event_is_not_taken_for_a_whole_reply(gateway, engine):
     half = capture("llama.cpp/stream.sse").body[:700]
     engine.answer = lambda _: Raw(half, content_type="text/event-stream")
@@ -151,6 +170,7 @@ JSON = st.recursive(
         st.lists(inner, max_size=2)
         | st.dictionaries(st.sampled_from(["delta", "finish_reason", "message", "completion_tokens"]), inner)
     ),
+    max_leaves=6,
 )
 
 

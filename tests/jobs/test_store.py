@@ -16,6 +16,7 @@ from sqlalchemy import event as sqlalchemy_event
 from sqlmodel import SQLModel
 
 from draftdeck.engine import EngineChoice
+from draftdeck.errors import DraftDeckError
 from draftdeck.jobs import Call, CallEnded, CallStarted, Job, Recorder, Render, Reported, Status, Store, StoreError
 from draftdeck.jobs.database import SCHEMA_REVISION
 from draftdeck.service import open_session
@@ -223,3 +224,11 @@ def test_the_commands_list_back_up_and_prune(tmp_path):
     assert (pruned.stderr, len(stored(Job))) == ("Deleted 1 job.\n", 1)
     with Store(Settings(database_url=f"sqlite:///{copy}")) as restored:
         assert len(restored.recent(10)) == 2
+
+
+@pytest.mark.parametrize("days", ["0", "a month", "nan"])
+def test_a_retention_that_makes_no_sense_is_refused_by_name(monkeypatch, days):
+    monkeypatch.setenv("DRAFTDECK_RETENTION_DAYS", days)
+
+    with pytest.raises(DraftDeckError, match="DRAFTDECK_RETENTION_DAYS"):
+        Store()

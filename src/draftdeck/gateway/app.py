@@ -26,6 +26,7 @@ from draftdeck.jobs import Recorder, Reported, Status
 from draftdeck.protocol import JOB_HEADER
 
 _MAX_JOB_CHARACTERS = 200
+_TICK_SECONDS = 2
 _TOLD_OF_A_RUN = {"engine", "version", "model", "method", "drafter", "depth", "parallel"}
 
 _Count = Annotated[int, Field(ge=0, le=1_000_000)]
@@ -54,7 +55,7 @@ class Gateway:
         self._relays: set[Relay] = set()
         self.ledger = Ledger(recorder, idle_seconds, self._upstream.metrics)
         self.ledger.metrics.gauge("engine_up", "1 while it takes calls.", lambda: self._state() is EngineState.READY)
-        self._ticking = asyncio.create_task(self._tick(min(2.0, idle_seconds / 4)))
+        self._ticking = asyncio.create_task(self._tick())
         self.app = guarded_app(access, open_paths=("/health",))
         self.app.on_shutdown.append(self._interrupt)
         self.app.on_cleanup.append(self._close)
@@ -142,11 +143,11 @@ class Gateway:
         self.ledger.notice(status)
         return status.run
 
-    async def _tick(self, seconds: float) -> None:
+    async def _tick(self) -> None:
         while True:
             self.ledger.notice(self._engine.status)
             self.ledger.keep_alive()
-            await asyncio.sleep(seconds)
+            await asyncio.sleep(_TICK_SECONDS)
 
     async def _interrupt(self, _: web.Application) -> None:
         for relay in self._relays:

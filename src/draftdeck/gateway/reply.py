@@ -13,6 +13,7 @@ from draftdeck.jobs import Drafts, Status
 _EVENT = re.compile(rb".*?\n\r?\n", re.DOTALL)
 _STATISTICS = ("usage", "metrics", "timings")
 _CUT_OFF = ("length", "repetition")
+_ABORTED = ("abort", "error")
 _MAX_ERROR_CHARACTERS = 500
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -32,7 +33,7 @@ class ReplyReader:
 
     @property
     def status(self) -> Status:
-        if self.error is not None:
+        if self.error is not None or self.finish_reason in _ABORTED:
             return Status.FAILED
         return Status.CUT_OFF if self.finish_reason in _CUT_OFF else Status.DONE
 
@@ -57,11 +58,10 @@ class ReplyReader:
         """What is known of the call, by the names of its columns."""
         statistics = read_reply(self._statistics)
         tokens = statistics.completion_tokens
-        is_timed = bool(tokens and statistics.decode_seconds)
         columns = asdict(statistics) | asdict(as_drafts(statistics.drafting))
         del columns["drafting"]
         return columns | {
-            "decoded_tokens": tokens - 1 if tokens and is_timed else None,
+            "decoded_tokens": tokens - 1 if tokens and statistics.decode_seconds else None,
             "first_token_at": self._first_token_at,
             "http_status": self.http_status,
             "finish_reason": self.finish_reason and storable(self.finish_reason, 32),

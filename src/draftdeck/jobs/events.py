@@ -153,7 +153,7 @@ class Reported(JobEvent):
         job.render_seconds = self.seconds
         job.slides, job.model_slides, job.fallback_slides = self.slides, self.model_slides, self.fallback_slides
         job.warnings = self.warnings
-        job.error = self.error or job.error
+        job.error = self.error or (job.error if job.failed_calls else None)
 
 
 def end_unreported(job: Job) -> None:

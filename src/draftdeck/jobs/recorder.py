@@ -109,7 +109,7 @@ class Recorder:
                 self._set_trouble(None)
             except StoreError as error:
                 self._set_trouble(str(error))
-            if closing:
+            if closing or (self._closing and self._trouble):
                 break
             with self._changed:
                 if self._trouble:

@@ -25,6 +25,8 @@ from draftdeck.settings import Settings
 type Event = JobEvent | Run
 
 _JOBS_DELETED_AT_ONCE = 500
+# A gateway vouches for its running calls every few seconds. That is how one on another machine is known to be dead.
+_GATEWAY_SILENCE_SECONDS = 60
 
 
 class Store:
@@ -151,9 +153,12 @@ class Store:
 
     def _stale_jobs(self, session: Session, lock: bool = False) -> list[Job]:
         running = _jobs_with_runs().where(or_(Job.status == Status.RUNNING, Job.running_calls > 0))
-        idle_since = time.time() - self._settings.job_idle_seconds
         rows = session.exec(running.with_for_update(of=Job) if lock else running)
-        return [job for job, run in rows if job.seen_at < idle_since or _gateway_has_died(run)]
+        return [job for job, run in rows if self._has_gone_quiet(job) or _gateway_has_died(run)]
+
+    def _has_gone_quiet(self, job: Job) -> bool:
+        patience = _GATEWAY_SILENCE_SECONDS if job.running_calls else self._settings.job_idle_seconds
+        return job.seen_at < time.time() - patience
 
 
 def _jobs_with_runs() -> Any:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from queue import SimpleQueue
 from urllib.parse import urlsplit
 
 from draftdeck.engine import EngineChoice, EngineError, EngineState, EngineStatus, Supervisor
@@ -47,13 +48,14 @@ def take_turn(lock: EngineLock, say: Callable[[str], None]) -> Address | None:
 
 
 def _start(choice: EngineChoice, say: Callable[[str], None], stack: ExitStack) -> Session:
-    def tell_of_loading(status: EngineStatus) -> None:
-        if choice.url and status.state is EngineState.LOADING and engine.url in status.detail:
-            say(f"{status.detail} Waiting for it.")
-
-    engine = Supervisor(choice, say, tell_of_loading)
+    changes: SimpleQueue[EngineStatus] = SimpleQueue()
+    engine = Supervisor(choice, say, changes.put)
     stack.callback(engine.stop)
     engine.start()
+    # The first change is the start itself. Until the second, an import here would only hold up the launch.
+    changes.get()
+    if (status := changes.get()).state is EngineState.LOADING and choice.url:
+        say(f"{status.detail} Waiting for it.")
     if choice.url and _is_a_gateway(engine):
         # It records the job itself, with the counters that only it can read.
         return Session(engine.url, engine.key or "none")

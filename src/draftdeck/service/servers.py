@@ -1,12 +1,14 @@
 """Runs the gateway and its control API on a thread of this process."""
 
 import asyncio
+import logging
 import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from draftdeck.engine import Supervisor
 from draftdeck.gateway import Access, Gateway
@@ -17,6 +19,11 @@ from draftdeck.service.listener import BACKLOG, Listener
 from draftdeck.settings import Settings
 
 _SHUTDOWN_SECONDS = 1.0
+
+# A malformed request is its sender's fault and gets a 400. Logged, it would be a traceback that may quote a key.
+logging.getLogger("aiohttp.server").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+)
 
 
 @contextmanager
