@@ -55,7 +55,10 @@ class Collector:
 
     def decode(self, data: bytes) -> str:
         limits.check_size(len(data), self.name, limits.MAX_TEXT_BYTES)
-        return decode(data, self.name)
+        text = decode(data, self.name)
+        # A model's reply, saved as it came.
+        fenced = re.fullmatch(r"(`{3,9})(?:markdown|md|[ct]sv|te?xt)? *\n(.*)\n\1", text.strip(), re.DOTALL)
+        return fenced[2] if fenced else text
 
     def warn(self, message: str) -> None:
         if len(self._warnings) < _MAX_WARNINGS:
@@ -113,6 +116,7 @@ class Collector:
             self.warn(f"{error} It was left out.")
             return
         if min(image.width, image.height) >= _ICON_PIXELS:
+            alt = "" if re.search(r"\.(?:png|jpe?g|gif)$", alt, re.IGNORECASE) else alt
             self._add(Picture(Place(self.name, page=self.page), digest + image.suffix, image.data, tidy(alt)), len(alt))
 
     def document(self) -> Document:

@@ -27,6 +27,8 @@ def read(data: bytes, collector: Collector) -> None:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:_SAMPLE], candidate))
     collector.check_cells(text.count(separator) // 4)
     grid, lines = _rows(text, separator, collector)
+    if len(rows := list(filter(any, grid))) == 1 and len(rows[0]) > 1:
+        raise DraftDeckError(f"{collector.name} has a header but no rows. Export it again with its data.")
     _check_widths(grid, lines, separator, collector.name)
     collect_sheet(grid, collector, semicolons=separator == ";")
 

@@ -36,14 +36,11 @@ _REPAIRS = [
 
 def read(data: bytes, collector: Collector) -> None:
     text = clean(collector.decode(data))
-    # A model's reply, saved as it came.
-    if fenced := re.fullmatch(r"(`{3,9})(?:markdown|md) *\n(.*)\n\1", text.strip(), re.DOTALL):
-        text = fenced[2]
     if front := _FRONT_MATTER.match(text):
         collector.heading(_title(front[1]), 0)
         text = text[front.end() :]
     for pattern, replacement in _REPAIRS:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        text = pattern.sub(replacement, text)
     parser = _parser(collector)
     tokens = parser.parse(text)
     _mend(tokens, text.split("\n"), collector)

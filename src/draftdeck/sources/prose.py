@@ -33,7 +33,7 @@ def tidy(text: str) -> str:
 def join_lines(lines: Sequence[str]) -> str:
     """Wrapped lines as one, with no space where Japanese was broken."""
     lines = [line for line in map(str.strip, lines) if line]
-    glued = (after if _takes_no_space(before[-1] + after[0]) else f" {after}" for before, after in pairwise(lines))
+    glued = (after if _takes_no_space(before, after) else f" {after}" for before, after in pairwise(lines))
     return "".join([*lines[:1], *glued])
 
 
@@ -80,7 +80,7 @@ def marked_heading(line: str) -> tuple[str, str] | None:
 def numbered(line: str) -> tuple[str, str] | None:
     """The style of a line's number, such as `0.0` for `2.1`, and the text after it."""
     match = _NUMBER.match(line)
-    if not match or match.end() == len(line):
+    if not match or not re.search(r"[^\W\d]", line[match.end() :]):
         return None
     return re.sub("[0-9一二三四五六七八九十]+", "0", re.sub("[①-⑳]|[Ⅰ-Ⅻ]", _first_of_kind, match[0])).strip(), line[
         match.end() :
@@ -91,5 +91,8 @@ def _first_of_kind(numeral: re.Match[str]) -> str:
     return "①" if numeral[0] >= "①" else "Ⅰ"
 
 
-def _takes_no_space(pair: str) -> bool:
-    return any(is_wide(char) and not "가" <= char <= "힣" for char in pair) or (pair[0] == "-" and pair[1].islower())
+def _takes_no_space(before: str, after: str) -> bool:
+    if before[-1] == "-" and after[0].islower():
+        return True
+    is_in_english = any(line.isascii() and line.count(" ") > 2 for line in (before, after))
+    return not is_in_english and any(is_wide(char) and not "가" <= char <= "힣" for char in before[-1] + after[0])

@@ -4,8 +4,10 @@ import re
 import unicodedata
 
 _BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
-# What XML forbids, and the invisible marks that editors leave behind. Joiners stay: emoji and Persian need them.
-_UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+# Terminal colours, what XML forbids, and editors' invisible marks. Joiners stay: emoji and Persian need them.
+_UNWANTED = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]"
+)
 
 
 def clean(text: str) -> str:

@@ -34,6 +34,7 @@ _LABEL = re.compile(
     r"|(?:st |nd |rd |th ).*|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     r"(?:\.|uary|ruary|ch|il|e|y|ust|t|[a-z]*ber)?"
 )
+_FOOTNOTE = re.compile(r"(?<!m)[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,]*|[*＊※†]+\d?\s*$")
 _COMPOUND = re.compile(r"((?:[0-9][0-9,]*(?:千万|百万|[兆億万千]))+)([0-9][0-9,]*)?(\D*)")
 
 
@@ -49,9 +50,9 @@ class Figure:
 
 def parse_figure(cell: str) -> Figure | None:
     """The one figure that a cell holds. None for anything else: dates, ranges, codes, `N/A`, `Q1`, `4月`."""
-    if len(cell) > _LONGEST or re.search("[①-⓿❶-➓]|[0-9][⁰¹²³⁴-⁹]", cell):
+    if len(cell) > _LONGEST or re.search(r"[①-⓿❶-➓]|\b10[⁰¹²³⁴-⁹⁻]", cell):
         return None
-    text = unicodedata.normalize("NFKC", cell).strip()
+    text = unicodedata.normalize("NFKC", _FOOTNOTE.sub("", cell)).strip()
     # Accountants put a loss in brackets, with the currency or the unit on either side of them.
     bracketed = re.fullmatch(r"([$¥€£]?)\s*\(([^()+-]+)\)(\D*)", text)
     match = _FIGURE.fullmatch("".join(bracketed.groups()) if bracketed else text)

@@ -1,16 +1,15 @@
-"""PowerPoint decks: each slide's title as a heading, then its shapes from the top down, then its notes."""
+"""PowerPoint decks: each slide's title as a heading, then its shapes in reading order, then its notes."""
 
 from draftdeck.limits import MAX_SLIDES, check_count
 from draftdeck.sources.collector import Collector
 from draftdeck.sources.office.drawing import collect_embedded, paragraph_text, shape_text
 from draftdeck.sources.office.package import Part
+from draftdeck.sources.office.reading_order import in_reading_order
 from draftdeck.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
 from draftdeck.sources.prose import ends_sentence
-from draftdeck.sources.tables.cells import Grid, repeated_below
+from draftdeck.sources.tables.cells import Grid, is_figure, repeated_below
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
-_ROW_EMU = 250_000
-"""Shapes whose tops are this close stand side by side."""
 
 
 def read_presentation(part: Part, collector: Collector) -> None:
@@ -26,7 +25,7 @@ def read_presentation(part: Part, collector: Collector) -> None:
 
 
 def _slide(slide: Part, collector: Collector) -> None:
-    shapes = _shapes(slide.xml)
+    shapes = _shapes(slide.xml, collector)
     title = _title(shapes)
     text = "" if title is None else shape_text(title)
     others = [shape for shape in shapes if shape is not title]
@@ -45,28 +44,28 @@ def _slide(slide: Part, collector: Collector) -> None:
             collector.text(paragraph_text(paragraph), is_item=has_bullet or inherits_bullet)
         collect_embedded(shape, slide, collector)
     if notes := slide.related("notesSlide"):
-        for shape in _shapes(notes.xml):
+        for shape in _shapes(notes.xml, collector):
             for paragraph in find_all(shape, "txBody/p"):
                 collector.text(paragraph_text(paragraph))
 
 
-def _shapes(container: Element) -> list[Element]:
+def _shapes(container: Element, collector: Collector) -> list[Element]:
     """In reading order, with the members of a group kept together."""
+    found = outermost(container, "sp", "pic", "graphicFrame", "grpSp")
+    shown = [
+        shape for shape in found if not is_set(find(shape, "*/cNvPr"), "hidden") and _role(shape) not in _FURNITURE
+    ]
     shapes = []
-    for shape in sorted(outermost(container, "sp", "pic", "graphicFrame", "grpSp"), key=_position):
-        if is_set(find(shape, "*/cNvPr"), "hidden") or _role(shape) in _FURNITURE:
-            continue
+    for shape in in_reading_order(shown, collector.tick):
         if name_of(shape) == "grpSp":
-            shapes += _shapes(shape)
+            shapes += _shapes(shape, collector)
         elif name_of(shape) != "sp" or shape_text(shape).strip():
             shapes.append(shape)
     return shapes
 
 
-def _position(shape: Element) -> tuple[int, int]:
-    """A placeholder that stays where its layout puts it has no position of its own, and comes first."""
-    offset = find(shape, ".//off")
-    return (-1, 0) if offset is None else (integer(offset, "y") // _ROW_EMU, integer(offset, "x"))
+def _type_size(shape: Element) -> int:
+    return integer(find(shape, ".//rPr"), "sz")
 
 
 def _role(shape: Element | None) -> str:
@@ -75,11 +74,12 @@ def _role(shape: Element | None) -> str:
 
 
 def _title(shapes: list[Element]) -> Element | None:
-    """The title placeholder, or else the topmost text if it is one short line."""
+    """The title placeholder, or else the largest of the first texts that are one short line."""
     title = next((shape for shape in shapes if _role(shape) in ("title", "ctrTitle")), None)
-    topmost = next((shape for shape in shapes if name_of(shape) == "sp"), None)
-    text = shape_text(topmost).strip()
-    return topmost if title is None and len(text) <= 80 and "\n" not in text and not ends_sentence(text) else title
+    texts = {shape: shape_text(shape).strip() for shape in shapes[:4] if name_of(shape) == "sp"}
+    short = [shape for shape, text in texts.items() if len(text) <= 80 and "\n" not in text and not ends_sentence(text)]
+    named = [shape for shape in short if not is_figure(texts[shape])]
+    return max(named, key=_type_size, default=None) if title is None else title
 
 
 def _grid(table: Element) -> Grid:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from draftdeck.sources.collector import Collector
 from draftdeck.sources.office.drawing import collect_embedded
@@ -95,9 +96,8 @@ class _Document:
         rows = [row for row in outermost(table, "tr") if find(row, "trPr/del") is None]
         cells = [list(outermost(row, "tc")) for row in rows]
         if len(rows) < 2 or all(len(row) < 2 for row in cells) or self._is_layout(table):
-            for row in cells:
-                for cell in row:
-                    self.blocks(cell)
+            for cell in chain.from_iterable(cells):
+                self.blocks(cell)
             return
         grid: Grid = []
         for row, its_cells in zip(rows, cells, strict=True):
@@ -161,7 +161,7 @@ def _run_text(run: Element) -> str:
     properties = find(run, "rPr")
     if properties is not None and any(_is_on(properties, unread) for unread in ("vanish", "strike", "dstrike")):
         return ""
-    pieces = []
+    pieces: list[str] = []
     for child in run:
         name = name_of(child)
         if name == "ruby":

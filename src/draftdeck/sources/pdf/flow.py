@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from draftdeck.sources.collector import Collector
 from draftdeck.sources.pdf.page import Image, Page, Run
 from draftdeck.sources.pdf.tables import Table, read_page
 from draftdeck.sources.prose import ends_sentence, join_lines, marked_heading, starts_block, tidy
+from draftdeck.sources.tables.header import heads_figures
 from draftdeck.text import is_wide
 
 _CONTENTS_LINE = re.compile(r"(?:[.・·] ?){6}\s*\d+$|…{3}\s*\d+$")
@@ -40,7 +41,8 @@ def collect_pages(pages: list[Page], collector: Collector) -> None:
         if isinstance(first, Image):
             collector.picture(base64.b64decode(first.data))
         elif isinstance(first, Table):
-            collector.table([row for piece in pieces if isinstance(piece, Table) for row in piece.grid])
+            grid = [row for piece in pieces if isinstance(piece, Table) for row in piece.grid]
+            collector.table(grid, has_header=all(run.bold for run in first.runs[:2]))
         else:
             runs = [piece.run for piece in pieces if isinstance(piece, _Line)]
             collector.text(_rejoined(runs, words), size=first.run.size, bold=all(run.bold for run in runs))
@@ -48,7 +50,13 @@ def collect_pages(pages: list[Page], collector: Collector) -> None:
 
 
 def _items(page: Page, number: int, collector: Collector) -> Iterator[_Line | Table | Image]:
-    found = read_page(page, collector.tick)
+    found: list[Table | Run] = []
+    for is_bare, group in groupby(read_page(page, collector.tick), _is_bare_figure):
+        items = list(group)
+        if is_bare and len(items) > 3:
+            collector.warn(f"loose figures on page {number}, as of a drawn chart, were left out. Add them as a table.")
+        else:
+            found += items
     # Lines that start near one another are in one column.
     reach: dict[int, float] = {}
     for run in found:
@@ -59,11 +67,16 @@ def _items(page: Page, number: int, collector: Collector) -> Iterator[_Line | Ta
         while images and images[-1].top < (item if isinstance(item, Run) else item.runs[0]).middle:
             yield images.pop()
         if isinstance(item, Table):
-            yield item
+            if not any(_CONTENTS_LINE.search(" ".join(row)[-40:]) for row in item.grid):
+                yield item
         elif (text := tidy(item.text)) and not _CONTENTS_LINE.search(text[-40:]):
             margin = max(reach.get(int(item.left // 30) + offset, 0) for offset in (-1, 0, 1))
             yield _Line(item._replace(text=text), number, margin)
     yield from reversed(images)
+
+
+def _is_bare_figure(item: Table | Run) -> bool:
+    return isinstance(item, Run) and not any(map(str.isalpha, item.text))
 
 
 def _pitches(lines: list[_Line]) -> dict[float, float]:
@@ -80,8 +93,9 @@ def _continues(
     first: object, before: tuple[int, object], after: tuple[int, object], pitches: dict[float, float]
 ) -> bool:
     match before[1], after[1]:
-        case Table() as upper, Table() as lower:
-            return before[0] < after[0] and len(upper.grid[0]) == len(lower.grid[0])
+        case Table(), Table([top, *body]) if isinstance(first, Table):
+            is_new = top not in first.grid[:2] and heads_figures(top, body[:10])
+            return before[0] < after[0] and len(first.grid[0]) == len(top) and not is_new
         case _Line() as last, _Line() as line if isinstance(first, _Line):
             return _runs_on(first.run, last, line, pitches.get(line.run.size, line.run.size * 1.3))
     return False
@@ -95,9 +109,11 @@ def _runs_on(first: Run, last: _Line, line: _Line, pitch: float) -> bool:
     is_lower_case = is_open and below.text[0].islower()
     if (above.bold != below.bold and not is_lower_case and (below.bold or above is first)) or starts_block(below.text):
         return False
+    if _is_vertical(above):
+        return is_open
     step = below.baseline - above.baseline
     if last.page != line.page or step < below.size * 0.6:
-        return is_lower_case or (is_open and (_is_full(last, line) or _is_vertical(above)))
+        return is_lower_case or (is_open and _is_full(last, line))
     if step > pitch * 1.15 + 1:
         return False
     is_indented = below.left - above.left > below.size * 0.8 and not (above is first and starts_block(above.text))

@@ -16,6 +16,7 @@ from draftdeck.sources.tables.cells import RAISED
 from draftdeck.text import is_wide
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|CMBX|-W[6-9]", re.IGNORECASE)
+_FIGURES = re.compile(r"[\d%％)kMB円][\d$¥€£(▲△-]")
 
 
 class _Letter(NamedTuple):
@@ -57,15 +58,17 @@ def _continues(group: list[_Letter], letter: _Letter, size: float, walls: list[f
     if abs(letter.baseline - first.baseline) < size * 0.6:
         widest = 1.7 if letter.follows_space and is_wide(letter.char) else 1.1
         is_walled = gap > 1 and any(last.right - 1 <= wall <= letter.left + 1 for wall in walls)
-        return -size < gap < size * widest and not is_walled
+        parts_figures = gap > size * 0.45 and not letter.follows_space and _FIGURES.fullmatch(last.char + letter.char)
+        # The letters of a ligature share one box.
+        return last.left - size * 0.6 < letter.left and gap < size * widest and not (is_walled or parts_figures)
     is_vertical_writing = is_wide(letter.char) and abs(letter.left - first.left) + abs(last.left - first.left) < size
-    return is_vertical_writing and 0 < letter.baseline - last.baseline < size * 1.1
+    return is_vertical_writing and 0 < letter.baseline - last.baseline < size * 1.3
 
 
 def _spelled(group: list[_Letter], size: float) -> str:
     pieces = [group[0].char]
     for last, letter in pairwise(group):
-        has_space = letter.follows_space or letter.follows_gap
+        has_space = letter.follows_space or (letter.follows_gap and letter.left - last.right > size * 0.1)
         if letter.follows_gap and (is_wide(letter.char) or is_wide(last.char)):
             # Typesetting opens gaps around Japanese punctuation and Latin words, and between spread-out letters.
             is_between_words = all(is_wide(each.char) and each.char.isalpha() for each in (last, letter))

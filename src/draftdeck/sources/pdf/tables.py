@@ -1,5 +1,6 @@
 """Tables on a page: those between ruled lines, and those that only line up."""
 
+import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
@@ -12,6 +13,9 @@ from draftdeck.sources.tables.cells import Grid, is_figure, repeated_below
 type Line = list[Run]
 
 _LONGEST_CELL = 400
+_AXIS = re.compile(r"(?:[-\d.,]{1,12}%? ){3}")
+_SLACK = 4
+"""Points by which the ends of lines may miss each other."""
 
 
 class Table(NamedTuple):
@@ -23,7 +27,7 @@ class Table(NamedTuple):
 
 def read_page(page: Page, tick: Callable[[], None]) -> list[Table | Run]:
     """The page's tables, and its other lines as one run each, in reading order."""
-    tables = [table for rules in _stacks(page.horizontals) for table in _ruled(rules, page, tick)]
+    tables = [table for rules in _stacks(page) for table in _ruled(rules, page, tick)]
     owners = {run: index for index, table in reversed(list(enumerate(tables))) for run in table.runs}
     items: list[Table | Run] = []
     placed = set()
@@ -47,58 +51,76 @@ def _lines(runs: list[Run]) -> list[Line]:
     return lines
 
 
-def _stacks(horizontals: list[Rule]) -> list[list[Rule]]:
-    """Rules below one another that share their right or their left end. A merged cell shortens the other."""
+def _stacks(page: Page) -> list[list[Rule]]:
+    """Rules of one length below one another, with the shorter ones that merged cells leave inside their frame."""
     stacks: list[list[Rule]] = []
-    for rule in horizontals:
-        if rule.end - rule.start > 30:
-            below = (
-                s for s in reversed(stacks[-20:]) if min(abs(s[0].end - rule.end), abs(s[0].start - rule.start)) < 4
-            )
-            stack = next((s for s in below if rule.start > s[0].start - 4 and rule.end < s[0].end + 4), None)
-            stacks += [] if stack else [stack := []]
+
+    def belongs(rule: Rule, top: Rule) -> bool:
+        if rule.start < top.start - _SLACK or rule.end > top.end + _SLACK:
+            return False
+        is_as_long = rule.start < top.start + _SLACK and rule.end > top.end - _SLACK
+        return is_as_long or any(
+            wall.start < top.at + _SLACK and wall.end > rule.at + _SLACK for wall in page.verticals
+        )
+
+    for rule in page.horizontals:
+        if stack := next((stack for stack in reversed(stacks[-20:]) if belongs(rule, stack[0])), None):
             stack.append(rule)
-    return stacks
+        else:
+            stacks.append([rule])
+    return [stack for stack in stacks if len(stack) > 1]
 
 
 def _ruled(rules: list[Rule], page: Page, tick: Callable[[], None]) -> Iterator[Table]:
-    left, right = rules[0].start, rules[0].end
+    left, right = rules[0].start - _SLACK, rules[0].end + _SLACK
     edges = sorted({rule.at for rule in rules})
+    # A table that is ruled only between its rows has one more row on each side.
+    height = min(30, *(b - a for a, b in pairwise([*edges, edges[-1] + 30])))
+    edges = [edges[0] - height, *edges, edges[-1] + height]
     bands: list[list[Run]] = [[] for _ in range(len(edges) + 1)]
-    for run in page.runs if len(edges) > 1 else ():
-        if left - 4 <= run.left and run.right <= right + 4:
+    for run in page.runs:
+        if left < run.right and run.left < right:
             bands[bisect(edges, run.middle)].append(run)
 
     def walls(band: int) -> list[float]:
         middle = (edges[band - 1] + edges[band]) / 2
-        return [rule.at for rule in page.verticals if rule.start < middle < rule.end and left - 4 < rule.at < right + 4]
+        return [rule.at for rule in page.verticals if rule.start < middle < rule.end and left < rule.at < right]
 
-    def is_row(band: int) -> bool:
+    def kind(band: int) -> str:
         tick()
+        if walls(band):
+            return "boxed"
         cells = _cells(bands[band])
-        return bool(walls(band)) or (len(cells) > 1 and all(len(cell.text) < _LONGEST_CELL for cell in cells))
+        fits = all(left < cell.left and cell.right < right and len(cell.text) < _LONGEST_CELL for cell in cells)
+        return "open" if len(cells) > 1 and fits else ""
 
-    for is_table, group in groupby(range(1, len(edges)), is_row):
+    for is_table, group in groupby(range(1, len(edges)), kind):
         numbers = list(group)
         if not is_table or len(numbers) < 2:
             continue
-        inner = sorted({wall for band in numbers for wall in walls(band) if left + 4 < wall < right - 4})
+        inner = sorted({at for band in numbers for at in walls(band) if left + 2 * _SLACK < at < right - 2 * _SLACK})
         rows = [(band, row) for band in numbers for row in _split_band(bands[band])]
         borders = inner or _borders([_cells(row) for _, row in rows])
         grid = [_row(row, borders, walls(band) if inner else borders) for band, row in rows]
-        if inner:
+        if inner and len(rows) == len(dict(rows)):
             tops = [[rule for rule in rules if rule.at == edges[band - 1]] for band, _ in rows]
             _merge_down(grid, tops, [(a + b) / 2 for a, b in pairwise([left, *inner, right])])
-        if sum(sum(map(bool, row)) > 1 for row in grid) > 1:
+        if _is_table(grid):
             yield Table(grid, [run for _, row in rows for run in row])
+
+
+def _is_table(grid: Grid) -> bool:
+    """The grid lines and labels of a drawn chart look like one too, but have no names or a whole axis in one cell."""
+    labels = [*grid[0], *(row[0] for row in grid)] if grid else []
+    is_named = any(char.isalpha() for label in labels for char in label)
+    has_axis = any(_AXIS.match(cell) for row in grid for cell in row)
+    return is_named and not has_axis and sum(sum(map(bool, row)) > 1 for row in grid) > 1
 
 
 def _split_band(band: list[Run]) -> list[list[Run]]:
     """Tables with few rules have many rows between two of them, which shows in lines that each hold a figure."""
     lines = _lines(sorted(band, key=lambda run: (round(run.baseline / 3), run.left)))
-    starts = [
-        at for at, line in enumerate(lines) if len(line) > 1 and any(is_figure(tidy(run.text)) for run in line[1:])
-    ]
+    starts = [at for at, line in enumerate(lines) if _has_figures(line)]
     if len(starts) < 2:
         return [band] if band else []
     return [[run for line in lines[a:b] for run in line] for a, b in pairwise([0, *starts[1:], len(lines)])]
@@ -120,10 +142,11 @@ def _unruled(lines: list[Line], tick: Callable[[], None]) -> Iterator[Table | Ru
         tick()
         rows, end = _aligned_rows(lines, start)
         cells = [_cells(row) for row in rows]
-        has_figures = any(is_figure(tidy(cell.text)) for row in cells for cell in row[1:])
-        if len(rows) > 2 - has_figures and (has_figures or sum(len(row) > 2 for row in cells) * 2 > len(rows)):
-            borders = _borders(cells)
-            yield Table([_row(row, borders, borders) for row in rows], [run for row in rows for run in row])
+        has_figures = any(map(_has_figures, cells))
+        borders = _borders(cells)
+        grid = [_row(row, borders, borders) for row in rows]
+        if _is_table(grid) and (has_figures or sum(len(row) > 2 for row in cells) > max(2, len(rows) / 2)):
+            yield Table(grid, [run for row in rows for run in row])
         else:
             end = max(end, start + 1)
             yield from (_as_one(line, " ") for line in lines[start:end])
@@ -133,23 +156,35 @@ def _unruled(lines: list[Line], tick: Callable[[], None]) -> Iterator[Table | Ru
 def _aligned_rows(lines: list[Line], start: int) -> tuple[list[list[Run]], int]:
     """The rows that follow one another from a line on, and the index of the line after them."""
     rows: list[list[Run]] = []
-    bottom = 0.0
+    end = start
+    label: list[Run] = []
     for index in range(start, len(lines)):
         line = lines[index]
         first = line[0]
         is_bulleted = len(line) == 2 and len(first.text) < 5 and starts_block(f"{tidy(first.text)} {line[1].text}")
-        drop = first.baseline - bottom
-        if rows and first.left > min(run.right for run in rows[-1]) and -6 * first.size < drop < first.size * 1.5:
-            is_new_row = drop > first.size * 0.6 and len(line) > 1 and any(is_figure(tidy(run.text)) for run in line)
-            # Otherwise it is a further line of a cell.
-            rows += [[]] * is_new_row
-            rows[-1] = rows[-1] + line
-        elif len(line) > 1 and not is_bulleted and (not rows or 0 < drop < first.size * 3.5):
-            rows.append(list(line))
+        is_bulleted &= not _has_figures(line)
+        row = label or (rows[-1] if rows else line)
+        drop = (first.baseline - max(run.baseline for run in row)) / first.size
+        if is_bulleted or not -6 < drop < 4.2 or abs(first.size - row[0].size) > 2:
+            break
+        if rows and first.left > row[0].right and drop < 2.7 and (drop < 0.6 or not _has_figures(line)):
+            # Further cells of this row, or a further line of one of them.
+            rows += [label] * bool(label)
+            rows[-1] += line
+        elif len(line) > 1 and (drop > 0 or not rows):
+            rows += [label + line] if first.text[0].islower() or not label else [label, list(line)]
+        elif rows and drop > 0 and len(label) < 3 and first.right < rows[-1][-1].left and first.size <= row[0].size:
+            # A wrapped label, or the name of a group of rows, if more of the table follows.
+            label += line
+            continue
         else:
-            return rows, index
-        bottom = max(run.baseline for run in rows[-1])
-    return rows, len(lines)
+            break
+        label, end = [], index + 1
+    return rows, end
+
+
+def _has_figures(line: Line) -> bool:
+    return len(line) > 1 and any(is_figure(tidy(run.text)) for run in line[1:])
 
 
 def _cells(runs: list[Run]) -> list[Run]:

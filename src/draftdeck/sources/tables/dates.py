@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
+from datetime import date, timedelta
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 _ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925}
+_DATE_HEADING = re.compile(r"(?<!to )(?<!to-)\bdate$|^date\b|日付|年月日|[始了注品上]日$", re.IGNORECASE)
 _MIDNIGHT = r"(?:[ T]0?0:00(?::00)?)?"
 _YEAR_FIRST = re.compile(
     rf"(?:(令和|平成|昭和|[RHS]) ?(\d\d?|元)|(\d{{4}}))[-/.／年] ?(\d\d?)[-/.／月] ?(\d\d?)日?{_MIDNIGHT}"
@@ -20,8 +21,11 @@ class AmbiguousDateError(ValueError):
     """A column whose dates can be read with either the day or the month first. Holds one of them."""
 
 
-def iso_dates(column: list[str], tick: Callable[[], None]) -> list[str]:
+def iso_dates(name: str, column: list[str], tick: Callable[[], None]) -> list[str]:
     """The column with each date as 2026-04-01. Other cells stay."""
+    # A date that lost its format is Excel's count of days.
+    if _DATE_HEADING.search(name) and all(re.fullmatch("(?:3[7-9]|4[0-9]|5[0-4])[0-9]{3}|", cell) for cell in column):
+        return [cell and (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in column]
     year_last = [match for cell in column if (match := _YEAR_LAST.fullmatch(cell))]
     day_first = any(int(match[1]) > 12 or match[2] == "." for match in year_last)
     month_first = any(int(match[3]) > 12 for match in year_last)

@@ -9,7 +9,7 @@ from draftdeck.sources.prose import ends_sentence
 from draftdeck.sources.tables.cells import Grid, is_figure, is_value, tidy_cell
 
 _SAMPLE = 30
-_RULE = re.compile(r"[-=_─━═+:| ]{3,}")
+_CONTENT = re.compile("[^-=_─━═+:| ]")
 _NOTE = re.compile(
     r"[※*#]|[(（]?(?:注|出所|出典|資料|備考|以上|Source|Note|Generated|Exported|End of)|.{50}", re.IGNORECASE
 )
@@ -76,7 +76,8 @@ def filled(row: list[str]) -> list[int]:
 
 
 def is_blank(row: list[str]) -> bool:
-    return all(_RULE.fullmatch(cell) for cell in row if cell)
+    """Empty, or a line drawn with dashes."""
+    return not _CONTENT.search("".join(row))
 
 
 def is_note(row: list[str]) -> bool:
@@ -132,6 +133,10 @@ def _continues_header(rows: Grid) -> bool:
     )
 
 
+def _last_name(left: str, cell: str) -> str:
+    return cell or left
+
+
 def _is_units(row: list[str]) -> bool:
     return all(re.fullmatch(r"[(（\[].{1,12}[)）\]]", cell) for cell in row if cell)
 
@@ -140,8 +145,8 @@ def _joined(rows: Grid) -> list[str]:
     """A name in an upper row covers the empty cells to its right, as a merged cell does."""
     *upper, lowest = rows
     header = []
-    spread = [list(accumulate(row, lambda left, cell: cell or left)) for row in upper]
+    spread = [list(accumulate(row, _last_name)) for row in upper]
     for column, cell in enumerate(lowest):
         names = [row[column] for row in (spread if cell else upper)]
-        header.append(" ".join(dict.fromkeys(filter(None, [*names, cell]))))
+        header.append(" ".join(dict.fromkeys(name for name in [*names, cell] if name.strip("-"))))
     return header

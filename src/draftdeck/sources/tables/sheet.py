@@ -10,7 +10,7 @@ from draftdeck.sources.tables.cells import Grid, is_value, tidy_cell
 from draftdeck.sources.tables.header import filled, header_index, heads_figures, is_blank, is_note, line_of
 
 _SAMPLE = 20
-_NO_TITLE = re.compile(r"[:：]|^#|^[(（]|^[\d\W年月日]+$")
+_NO_TITLE = re.compile(r"[:：]|^[(（]|^[\d\W年月日]+$")
 
 
 def collect_sheet(grid: Grid, collector: Collector, *, semicolons: bool = False) -> None:
@@ -18,7 +18,7 @@ def collect_sheet(grid: Grid, collector: Collector, *, semicolons: bool = False)
     for rows in _tables(grid, collector):
         is_text = sum(len(filled(row)) > 1 for row in rows) < 2
         start = len(rows) if is_text and not any(is_value(cell) for cell in rows[-1][1:]) else header_index(rows)
-        lines = [line_of(row) for row in rows[:start]]
+        lines = [line_of(row).removeprefix("# ") for row in rows[:start]]
         titles = [line for line in lines if _is_title(line)]
         collector.fallback_title = collector.fallback_title or next(iter(titles), "")
         caption = [*titles[-1:], *(line for line in lines if "単位" in line and line not in titles[-1:])]

@@ -10,6 +10,7 @@ from draftdeck.sources.tables.dates import AmbiguousDateError, iso_dates
 _NUMBER = re.compile(r"\d(?:\d|[.,'’ ](?=\d))*")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _TO_POINT = str.maketrans(".,'’ ", ",.,,,")
+_ARROWS = str.maketrans("▲▼", "+-", " ")
 _TO_COMMAS = str.maketrans("'’ ", ",,,")
 
 
@@ -30,13 +31,16 @@ def respell(
                 f'"{doubtful.string}" {where} is ambiguous, and was read as {doubtful[0].replace(",", "")} with a '
                 "decimal point. If that is wrong, save the figures without thousands separators."
             )
+        # Beside ▼, the triangle that otherwise means minus is an arrow pointing up.
+        has_arrows = any(number.string.startswith("▼") for number in found.values())
         for row, number in found.items():
             tick()
             has_comma = _decimal_mark(number[0]) == "," or (known == {","} and _EITHER.fullmatch(number[0]))
             digits = number[0].translate(_TO_POINT if has_comma else _TO_COMMAS)
-            column[row] = number.string[: number.start()] + digits + number.string[number.end() :]
+            before = number.string[: number.start()]
+            column[row] = (before.translate(_ARROWS) if has_arrows else before) + digits + number.string[number.end() :]
         try:
-            column[:] = iso_dates(column, tick)
+            column[:] = iso_dates(name, column, tick)
         except AmbiguousDateError as date:
             warn(f'"{date}" {where} is ambiguous (day or month first?), and was left as typed. Put the year first.')
     return tuple(zip(*(map(str, column) for column in columns), strict=True))
@@ -50,7 +54,7 @@ def _typed_numbers(column: list[str], tick: Callable[[], None]) -> dict[int, re.
         if isinstance(cell, Exact) or cell.isdigit() or not is_figure(cell):
             continue
         narrow = re.sub("[！-～￥]", lambda char: unicodedata.normalize("NFKC", char[0]), cell).replace("−", "-")
-        if number := _NUMBER.search(narrow):
+        if number := _NUMBER.search(f"-{narrow[:-1]}" if narrow.endswith("-") else narrow):
             found[row] = number
     return found
 
