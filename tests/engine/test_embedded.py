@@ -18,8 +18,8 @@ def embedded(**fields):
     return Supervisor(EngineChoice(profile=TEST_PROFILE, slots=2, context=512, threads=1, **fields))
 
 
-def post(engine, prompt=ECHO, key=None):
-    body = {"messages": [{"role": "user", "content": prompt}], "max_tokens": 24, "temperature": 0}
+def post(engine, prompt=ECHO, key=None, **fields):
+    body = {"messages": [{"role": "user", "content": prompt}], "max_tokens": 24, "temperature": 0} | fields
     headers = {"Authorization": f"Bearer {key or engine.key}"}
     return httpx.post(f"{engine.url}/chat/completions", json=body, headers=headers, timeout=300, trust_env=False)
 
@@ -30,6 +30,7 @@ def engine(tmp_path_factory):
         patch.setenv("DRAFTDECK_HOME", str(tmp_path_factory.mktemp("home")))
         with embedded(extra_flags=("-ub", "128", "slot_prompt_similarity=0.2")) as engine:
             engine.wait_ready()
+            patch.undo()
             yield engine
 
 
@@ -53,6 +54,16 @@ def test_the_prompt_cache_can_be_emptied(engine):
 
     assert engine.clear_cache()
     assert read_reply(post(engine).json()).cached_tokens == 0
+
+
+def test_a_prompt_read_in_the_first_slot_can_be_copied_to_the_others(engine):
+    assert engine.clear_cache()
+    first = post(engine, id_slot=0).json()
+
+    assert engine.copy_first_slot()
+    second = post(engine, id_slot=1).json()
+    assert read_reply(second).cached_tokens == read_reply(first).prompt_tokens - 1
+    assert second["choices"][0]["message"]["content"][:20] == first["choices"][0]["message"]["content"][:20]
 
 
 def test_the_real_dspark_paths_counts_reach_sqlite():

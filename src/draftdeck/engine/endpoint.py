@@ -3,9 +3,10 @@
 import http.client
 import json
 import re
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from draftdeck.engine.choice import EngineError
@@ -51,14 +52,15 @@ class Endpoint:
     def root(self) -> str:
         return self.url.removesuffix("/v1")
 
-    def request(self, url: str, method: str = "GET") -> tuple[int, str]:
+    def request(self, url: str, post: Mapping[str, str] | None = None) -> tuple[int, str]:
         """The status and body; status 0 and the reason if nothing answers. It takes no proxy and no redirect."""
         parts = urlsplit(url)
         connect = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
         try:
             with closing(connect(parts.netloc, timeout=_TIMEOUT_SECONDS)) as connection:
-                connection.request(method, f"{parts.path}?{parts.query}".removesuffix("?"), headers=headers)
+                method, body = ("GET", None) if post is None else ("POST", json.dumps(post))
+                connection.request(method, f"{parts.path}?{parts.query}".removesuffix("?"), body, headers)
                 response = connection.getresponse()
                 return response.status, response.read(_MAX_BYTES).decode(errors="replace")
         except (OSError, UnicodeError, http.client.HTTPException) as error:
@@ -84,9 +86,10 @@ class Endpoint:
             return run.model_copy(update=self._llama_details())
         return run
 
-    def erase_slots(self, slots: int) -> bool:
-        """Empties llama.cpp's slots; False if it refuses."""
-        return all(self.request(f"{self.root}/slots/{slot}?action=erase", "POST")[0] == 200 for slot in range(slots))
+    def act_on_slots(self, action: Literal["erase", "save", "restore"], slots: Iterable[int], file: str = "") -> bool:
+        """Has llama.cpp do this with each slot in turn; False once it refuses."""
+        urls = (f"{self.root}/slots/{slot}?action={action}" for slot in slots)
+        return all(self.request(url, post={"filename": file})[0] == 200 for url in urls)
 
     def _json(self, url: str) -> Any:
         status, body = self.request(url)

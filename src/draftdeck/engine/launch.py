@@ -54,7 +54,7 @@ def plan_launch(plan: Plan, port: int, key: str = "") -> Launch:
     """How to start `plan` on this loopback port."""
     if plan.profile.engine == "llama.cpp":
         environment = plan.profile.environment | {"LLAMA_API_KEY": key}
-        return Launch((*plan.runtime.command, *_llama_arguments(plan, port)), environment, folders=(_slot_folder(),))
+        return Launch((*plan.runtime.command, *_llama_arguments(plan, port)), environment, folders=(slot_folder(),))
     environment = {"VLLM_NO_USAGE_STATS": "1"} | plan.profile.environment | {"VLLM_API_KEY": key}
     if plan.runtime.kind == "container":
         return _in_container(plan, port, environment)
@@ -63,9 +63,9 @@ def plan_launch(plan: Plan, port: int, key: str = "") -> Launch:
     return Launch((*plan.runtime.command, *_vllm_arguments(plan, port)), {"PATH": path} | environment)
 
 
-def _slot_folder() -> Path:
-    """llama.cpp empties a slot only if it has a folder where it could also save one."""
-    return Settings().home / "slots"
+def slot_folder() -> Path:
+    """Where llama.cpp saves a slot to copy it. Without such a folder it will not empty one either."""
+    return Settings().home.absolute() / "slots"
 
 
 def _with_users_flags(own: Flags, plan: Plan) -> list[str]:
@@ -178,7 +178,7 @@ def _llama_arguments(plan: Plan, port: int) -> list[str]:
         "jinja": True,
         # This second prompt cache takes up to 8 GiB, and nothing can empty it between measurements.
         "cache-ram": 0,
-        "slot-save-path": str(_slot_folder()),
+        "slot-save-path": f"{slot_folder()}{os.sep}",
         "spec-type": LLAMA_TYPES.get(drafting.method, False),
         "model-draft": file_of(drafting.drafter) if drafting.drafter else False,
         "spec-draft-n-max": depth,

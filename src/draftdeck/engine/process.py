@@ -57,7 +57,7 @@ class EngineProcess:
         self._secrets = [secret for secret in (key, environment.get("HF_TOKEN")) if secret]
 
         for folder in (*self.launch.folders, log_path().parent):
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._log = _QuietLog(log_path(), maxBytes=_LOG_BYTES, backupCount=_OLD_LOGS, encoding="utf-8", delay=True)
         self._write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {self.launch}")
         try:

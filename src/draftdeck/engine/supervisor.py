@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
@@ -11,7 +12,7 @@ from draftdeck.engine.choice import EngineChoice, EngineError, Method, flag_of
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.hardware import probe_hardware
 from draftdeck.engine.keepers import Keeper, Launcher, Patience, Watcher
-from draftdeck.engine.launch import plan_launch
+from draftdeck.engine.launch import plan_launch, slot_folder
 from draftdeck.engine.plan import Plan, resolve
 from draftdeck.engine.process import read_log
 from draftdeck.engine.status import EngineRun, EngineState, EngineStatus
@@ -161,8 +162,26 @@ class Supervisor:
             self.request_fields = {"cache_salt": secrets.token_hex(16)}
             return True
         # Someone else's llama.cpp may hold a second cache, which cannot be emptied.
-        erased = run.engine == "llama.cpp" and endpoint.erase_slots(run.slots or 1)
-        return erased and "--cache-ram 0" in (run.command or "")
+        return "--cache-ram 0" in (run.command or "") and endpoint.act_on_slots("erase", range(run.slots or 1))
+
+    @property
+    def can_copy_slots(self) -> bool:
+        """Whether `copy_first_slot` can work. A drafter has a cache of its own, which a copied slot would lack."""
+        run = self.status.run
+        is_own_llama = run is not None and run.engine == "llama.cpp" and not run.attached
+        return bool(run and is_own_llama and (run.slots or 1) > 1 and run.method in ("ngram", "none"))
+
+    def copy_first_slot(self) -> bool:
+        """Gives every slot the prompt that slot 0 has read, so that none reads it again; False if that failed."""
+        run, endpoint = self.status.run, self._keeper.endpoint
+        if not (self.can_copy_slots and run and endpoint):
+            return False
+        others, file = range(1, run.slots or 1), slot_folder() / "shared.bin"
+        try:
+            return endpoint.act_on_slots("save", [0], file.name) and endpoint.act_on_slots("restore", others, file.name)
+        finally:
+            with suppress(OSError):
+                file.unlink()
 
     def _first_launcher(self, choice: EngineChoice) -> Keeper:
         plan = _runnable(resolve(choice, probe_hardware()))
