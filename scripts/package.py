@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 from draftdeck.errors import DraftDeckError
-from scripts.packaging.difypkg import public_pem, signed_package, signing_key
-from scripts.packaging.imports import ROOT
-from scripts.packaging.plugins import MANIFESTS, plugin_files
-from scripts.packaging.requirements import MACHINES
+from scripts.difypkg.archive import public_pem, signed_package, signing_key
+from scripts.difypkg.imports import ROOT
+from scripts.difypkg.plugins import MANIFESTS, plugin_files
+from scripts.difypkg.requirements import MACHINES
 
 PUBLIC_KEY = "draftdeck.public.pem"
 TRUST = """

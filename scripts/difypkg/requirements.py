@@ -8,7 +8,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from draftdeck.errors import DraftDeckError
-from scripts.packaging.imports import ROOT
+from scripts.difypkg.imports import ROOT
 
 MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 _PYTHON = "3.12"

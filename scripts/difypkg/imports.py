@@ -4,10 +4,12 @@ import ast
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+_distributions_by_module = cache(packages_distributions)
 
 
 @dataclass
@@ -20,7 +22,7 @@ class Needs:
 
 def find_needs(modules: Iterable[Path]) -> Needs:
     """Follows the imports of these files. A subpackage of the library is taken whole, for its data files."""
-    needs, pending, providers = Needs(), list(modules), packages_distributions()
+    needs, pending = Needs(), list(modules)
     while pending:
         path = pending.pop()
         name = path.relative_to(ROOT).as_posix().removeprefix("src/")
@@ -33,7 +35,7 @@ def find_needs(modules: Iterable[Path]) -> Needs:
             elif (ROOT / top / "__init__.py").exists():
                 pending += _module_files(ROOT / top, below)
             elif top not in sys.stdlib_module_names:
-                needs.distributions.update(providers[top])
+                needs.distributions.update(_distributions_by_module()[top])
     return needs
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from scripts.packaging.imports import ROOT, find_needs
-from scripts.packaging.requirements import requirement_files
+from scripts.difypkg.imports import ROOT, find_needs
+from scripts.difypkg.requirements import requirement_files
 
 MANIFESTS = {"provider": ROOT / "manifest.yaml", "tools": ROOT / "tools" / "manifest.yaml"}
 _SHARED_BY_TOOLS = ROOT / "tools" / "shared.yaml"
