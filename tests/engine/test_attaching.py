@@ -6,6 +6,7 @@ import pytest
 
 from draftdeck.engine import EngineChoice, EngineError, EngineState, Supervisor
 from draftdeck.engine.keepers import Patience
+from draftdeck.errors import DraftDeckError
 from tests.support.replay import Raw, ReplayEngine, capture
 from tests.support.serving import wait_until
 
@@ -92,12 +93,12 @@ def test_a_server_that_has_gone_is_unreachable():
 @pytest.mark.parametrize(
     ("url", "fields", "message"),
     [
-        ("ftp://127.0.0.1/v1", {}, "not a server's URL"),
-        ("http://127.0.0.1:port/v1", {}, "not a server's URL"),
+        ("ftp://127.0.0.1/v1", {}, "not a server address"),
+        ("http://127.0.0.1:port/v1", {}, "not a server address"),
         ("http://me:secret@127.0.0.1/v1", {}, "must hold no password"),
         ("http://127.0.0.1/v1", {"profile": "qwen3-4b"}, "--profile cannot apply"),
     ],
 )
 def test_a_wrong_url_is_refused_at_once(url, fields, message):
-    with pytest.raises(EngineError, match=message):
+    with pytest.raises(DraftDeckError, match=message):
         attached(url, **fields)

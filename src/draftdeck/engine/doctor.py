@@ -14,6 +14,7 @@ from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.hardware import Hardware, output_of, probe_hardware
 from draftdeck.engine.launch import plan_launch
 from draftdeck.engine.plan import Plan, resolve
+from draftdeck.errors import DraftDeckError
 from draftdeck.settings import Settings
 
 _SPARE_DISK_GB = 1
@@ -69,7 +70,7 @@ def _attached(url: str, model: str | None) -> Finding:
     try:
         endpoint = Endpoint.parse(url)
         run = endpoint.describe(model)
-    except EngineError as error:
+    except DraftDeckError as error:
         return Finding("engine", "problem", str(error))
     name = "An OpenAI server" if run.engine == "other" else f"{run.engine} {run.version or ''}".strip()
     return Finding("engine", "ok", f"{name} at {endpoint.url} serves {run.model}.")

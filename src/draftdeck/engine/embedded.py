@@ -95,14 +95,16 @@ def _typed(text: str, current: Any) -> Any:
 def main(arguments: Sequence[str]) -> None:
     import xllamacpp
 
+    gpus = [device for device in xllamacpp.get_device_info() if device["type"].name.endswith("GPU")]
     if arguments == ["--list-devices"]:
-        for device in xllamacpp.get_device_info():
-            if device["type"].name.endswith("GPU"):
-                print(f"  {device['name']}: {device['description']} ({device['memory_total'] >> 20} MiB)")
+        for gpu in gpus:
+            print(f"  {gpu['name']}: {gpu['description']} ({gpu['memory_total'] >> 20} MiB)")
         return
 
     params = xllamacpp.CommonParams()
     params.ui = False
+    # Fitting the model to a GPU's memory loads its vocabulary a second time.
+    params.fit_params = bool(gpus)
     for field, text in settings(arguments):
         *path, name = field.split(".")
         try:

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from draftdeck.engine.choice import EngineError
 from draftdeck.engine.statistics import read_metrics
 from draftdeck.engine.status import EngineRun, EngineState
+from draftdeck.protocol import base_url
 from draftdeck.settings import Settings
 
 _TIMEOUT_SECONDS = 10
@@ -31,22 +32,12 @@ class Endpoint:
 
     @classmethod
     def parse(cls, url: str) -> Self:
-        """A user's server, with the key from the environment. Forgives spaces, and a missing scheme or /v1."""
-        url = url.strip().rstrip("/").removesuffix("/chat/completions")
-        try:
-            parts = urlsplit(url if "://" in url else f"http://{url}")
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.query
-        except ValueError:
-            valid = False
-        if "@" in url:
-            raise EngineError("--url must hold no password. Put the server's key in DRAFTDECK_API_KEY.")
-        if not valid or not re.fullmatch(r"[!-~]+", url):
-            raise EngineError(f"{url} is not a server's URL. Write it like http://127.0.0.1:8000/v1.")
+        """A user's server, with the key from the environment."""
         secret = Settings().api_key
         key = secret.get_secret_value().strip() if secret else ""
         if not re.fullmatch(r"[ -~]*", key):
             raise EngineError("DRAFTDECK_API_KEY holds characters that no key has. Copy it again.")
-        return cls(f"{parts.scheme}://{parts.netloc}{parts.path or '/v1'}", key or None)
+        return cls(base_url(url), key or None)
 
     @property
     def root(self) -> str:
