@@ -12,7 +12,7 @@ _JAPANESE = ["費用", "人材", "課題", "顧客", "道具", "調達", "品質
 
 def answer(messages, schema):
     """The reply to one of the writer's calls; `messages` are OpenAI-style dictionaries."""
-    instruction, material = messages[0]["content"], messages[-1]["content"]
+    instruction, material = messages[0]["content"], messages[-1]["content"].partition("\n\nYour last")[0]
     fields = schema["properties"]
     japanese = "Japanese" in instruction
     words, ending = (_JAPANESE, "を見直す") if japanese else (_ENGLISH, " need a review")
@@ -25,11 +25,16 @@ def answer(messages, schema):
         title = material.rpartition("Instruction: ")[2].splitlines()[0]
         points = re.findall(r"^- (.*)", material, re.MULTILINE)
         reply = {"title": title, "subtitle": "", "headline": title, "visual": "keep", "bullets": points}
-    elif "title" in fields:
+    elif material.startswith("Title: "):
         reply = {"title": words[0] + ending, "subtitle": words[1] + ending}
-    elif "headline" in fields:
-        points = list(dict.fromkeys(sentences(material.splitlines()[-1])))[: fields["bullets"]["maxItems"]]
-        reply = {"headline": min(points, key=len), "bullets": points, "notes": points[0]}
+    elif not material.startswith("Topic: "):
+        points = list(dict.fromkeys(sentences(material)))[: fields.get("bullets", {}).get("maxItems")]
+        headline = re.split("[,、:]\\D| and ", min(points, key=len))[0]
+        reply = {
+            "headline": " ".join([word for word in headline.split() if len(word) > 4][:5]),
+            "bullets": points,
+            "notes": points[0],
+        }
     else:
         reply = {"bullets": [word + ending for word in words[:3]], "notes": words[3] + ending}
     return json.dumps({name: reply[name] for name in fields}, ensure_ascii=False)

@@ -8,12 +8,12 @@ import http.client
 import json
 import select
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlsplit
 
-from draftdeck.protocol import job_header
+from draftdeck.protocol import SHARE_HEADER, job_header
 from draftdeck.service.grammar import compact_grammar
 from draftdeck.writer import Control, Model, ModelError, Reply, Request
 
@@ -29,7 +29,7 @@ def connect_model(url: str, key: str | None, job: str, parallel: int | None = No
     if not (served := next(iter(_call(f"{url}/models", headers, None, Control()).get("data") or []), None)):
         raise ModelError("The server lists no model.")
 
-    def ask(request: Request) -> Reply:
+    def ask(request: Request, more_headers: Mapping[str, str] = {}) -> Reply:
         body = {
             "model": served["id"],
             "messages": [asdict(message) for message in request.messages],
@@ -38,13 +38,20 @@ def connect_model(url: str, key: str | None, job: str, parallel: int | None = No
             "chat_template_kwargs": {"enable_thinking": False},
             **_format(request.schema, takes_grammar=served.get("owned_by") == "llamacpp"),
         }
-        match _call(f"{url}/chat/completions", headers, body, request.control):
+        match _call(f"{url}/chat/completions", {**headers, **more_headers}, body, request.control):
             case {"choices": [{"message": dict(message)} as choice, *_]}:
                 return Reply(message.get("content") or "", choice.get("finish_reason") in ("length", "repetition"))
         raise ModelError("The server's reply held no answer.")
 
-    parallel = parallel or served.get("draftdeck", {}).get("parallel") or Model.parallel
-    return Model(ask, served.get("max_model_len") or Model.context_tokens, parallel)
+    def prepare(request: Request) -> None:
+        if ours.get("shares_prompts"):
+            # It only saves time, and the calls that follow report what is wrong.
+            with suppress(ModelError):
+                ask(request, {SHARE_HEADER: "1"})
+
+    ours = served.get("draftdeck", {})
+    context_tokens = served.get("max_model_len") or Model.context_tokens
+    return Model(ask, context_tokens, parallel or ours.get("parallel") or Model.parallel, prepare)
 
 
 def _format(schema: Mapping[str, Any] | None, *, takes_grammar: bool) -> dict[str, Any]:

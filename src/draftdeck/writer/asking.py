@@ -84,3 +84,5 @@ class Model:
     ask: Callable[[Request], Reply]
     context_tokens: int = 4096
     parallel: int = 8
+    prepare: Callable[[Request], None] = lambda _: None
+    """Told the opening that the next calls share, in case the engine can read it once for all of them."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from draftdeck.text import detect_language
 from draftdeck.writer.mentions import Mention, implied, is_vague, mentions, normalise
 from draftdeck.writer.names import invented_names
-from draftdeck.writer.wording import terms
+from draftdeck.writer.wording import as_line, terms
 
 _DANGLING = re.compile(
     r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|of|to|with|from|than|is|are|was|were|which)|[をがの])$"
@@ -129,6 +129,15 @@ def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
     # Short Latin text is too easily taken for another Latin language, so only the script is compared.
     if language and language.startswith(_WIDE) != detect_language(" ".join(points)).startswith(_WIDE):
         yield "it is in the wrong language"
+
+
+def point_faults(points: Sequence[str], language: str = "", evidence: Evidence | None = None) -> Iterator[str]:
+    """Yields all that is wrong with a slide's points, as a model wrote them."""
+    lines = [as_line(point) for point in points]
+    for line in lines:
+        yield from line_faults(line)
+        yield from evidence.faults(line) if evidence else ()
+    yield from list_faults(lines, language)
 
 
 def trend(text: str) -> int:

@@ -1,20 +1,37 @@
 """The question that turns passages into one slide's title and points."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from draftdeck.writer.checking import Evidence, line_faults, list_faults
-from draftdeck.writer.drafting import Answer, Question, as_line, record, text_list
-from draftdeck.writer.phrases import language_name
-from draftdeck.writer.wording import estimate_tokens
+from draftdeck.writer.asking import Message
+from draftdeck.writer.checking import Evidence, line_faults, point_faults
+from draftdeck.writer.drafting import Checks, Question, record, text_list
+from draftdeck.writer.phrases import has_own_phrases, language_name
+from draftdeck.writer.wording import as_line, ems, estimate_tokens
 
-# Every slide's call reads this again, and on a CPU a token read costs a third of one written.
-_INSTRUCTION = (
-    "Condense the text into a slide in {language}: a headline that states the main finding, "
-    "and {count} short bullets. Keep every number exactly. Add nothing."
+# A small model follows an example far better than rules. It is short, since on a CPU reading is half a deck's time.
+_EXAMPLES = {
+    "en": (
+        "Condense text for a slide. Keep all numbers.",
+        "Orders rose 12% to 9,400 in May. As a result the average delay grew from 2 days to 3 days. "
+        "A night shift would cost $40,000 a year, but it cannot start before June.",
+        "Orders rose 12% and delays grew",
+        ["9,400 orders in May, up 12%", "Delay grew from 2 to 3 days", "Night shift: $40,000 a year, not before June"],
+    ),
+    "ja": (
+        "文章をスライド用に要約する。見出しは要点を述べる一文とし、数値はすべて正確に残す。",
+        "5月の受注は12%増の9,400件となった。その結果、平均の遅れは2日から3日に延びた。"
+        "夜勤の導入には年400万円かかるが、6月より前には始められない。",
+        "受注が12%増え、遅れが拡大した",
+        ["5月の受注は12%増の9,400件", "平均の遅れは2日から3日に拡大", "夜勤導入：年400万円、開始は6月以降"],
+    ),
+}
+_TRANSLATING = (
+    "Condense the text into a slide in {language}: a short headline that states the main point, and brief bullets. "
+    "Translate the text as the speaker's notes. Keep every number exactly, and add nothing."
 )
-_NOTES_TOO = " Translate the text as the speaker's notes."
-_TOKENS_PER_POINT = 70
+_TOKENS_PER_LINE = 60
 
 
 @dataclass(frozen=True)
@@ -23,37 +40,43 @@ class Passages:
 
     heading: str
     sentences: Sequence[str]
-    context: str
-    """Titles and headings, whose words a slide may use too."""
-    language: str
-    translated: bool
+    evidence: Evidence
     focus: str
 
 
-def condensing(passages: Passages, most_points: int) -> Question:
+def condensing(passages: Passages, most_points: int, title_ems: float) -> Question:
     """Returns the question for one slide; a slide in another language gets notes in that language too."""
-    count = min(most_points, max(2, len(passages.sentences)))
-    text = " ".join(passages.sentences)
-    fields = {"headline": str, "bullets": text_list(min(count, len(passages.sentences), 3), count)}
-    instruction = _INSTRUCTION.format(language=language_name(passages.language), count=count)
-    evidence = Evidence(passages.sentences, passages.context, passages.language, passages.translated)
+    evidence, count = passages.evidence, len(passages.sentences)
+    most = min(most_points, count + 1)
+    fields: dict[str, object] = {"headline": str, "bullets": text_list(min(count, most, 3), most)}
+    is_prose = all(sentence.endswith((".", "。", "!", "?")) for sentence in passages.sentences)
+    # Shown its heading, a small model repeats it as the title; but a list of fragments makes no sense without it.
+    text = " ".join(passages.sentences) if is_prose else "\n".join([passages.heading, *passages.sentences]).strip()
+    allowance = _TOKENS_PER_LINE * (most + 1) * (1 if evidence.language.startswith("en") else 2)
 
-    def check(answer: Answer) -> Iterator[str]:
-        points = [as_line(point) for point in answer["bullets"]]
-        for line in (as_line(answer["headline"]), *points):
-            yield from line_faults(line)
-            yield from evidence.faults(line)
-        yield from list_faults(points, passages.language)
-        if passages.translated:
-            yield from evidence.faults(answer["notes"])
+    def title_faults(title: str) -> Iterator[str]:
+        yield from line_faults(as_line(title))
+        yield from evidence.faults(as_line(title))
+        if ems(title) > title_ems:
+            yield "the headline is too long"
 
-    if passages.focus:
-        instruction += f" The deck is about: {passages.focus}"
-    allowance = _TOKENS_PER_POINT * (count + 1) * (2 if passages.translated or not text.isascii() else 1)
-    if passages.translated:
-        instruction, allowance, fields = (
-            instruction + _NOTES_TOO,
-            allowance + 2 * estimate_tokens(text),
-            fields | {"notes": str},
-        )
-    return Question(instruction, f"{passages.heading}\n{text}".strip(), record(**fields), allowance, check)
+    checks: Checks = {
+        "headline": title_faults,
+        "bullets": lambda points: point_faults(points, evidence.language, evidence),
+    }
+    if evidence.translated:
+        fields["notes"], checks["notes"] = str, evidence.faults
+        allowance += 2 * estimate_tokens(text)
+    return Question(_opening(passages), text, record(**fields), allowance, checks)
+
+
+def _opening(passages: Passages) -> tuple[Message, ...]:
+    language = passages.evidence.language
+    focus = f" The deck is about: {passages.focus}" if passages.focus else ""
+    if passages.evidence.translated:
+        return (Message("system", _TRANSLATING.format(language=language_name(language)) + focus),)
+    instruction, text, headline, bullets = _EXAMPLES["ja" if language.startswith("ja") else "en"]
+    if not has_own_phrases(language):
+        instruction += " Write in the language of the text."
+    answer = json.dumps({"headline": headline, "bullets": bullets}, ensure_ascii=False)
+    return Message("system", instruction + focus), Message("user", text), Message("assistant", answer)

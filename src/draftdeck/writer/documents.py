@@ -8,9 +8,9 @@ from draftdeck.deck import Deck, Slide, escape, plain
 from draftdeck.sources import Document, Passage, SourceTable
 from draftdeck.text import detect_language
 from draftdeck.writer import tables
-from draftdeck.writer.asking import Control, Model, Progress
-from draftdeck.writer.checking import Evidence
-from draftdeck.writer.drafting import Attempt, Question, as_line, record
+from draftdeck.writer.asking import Control, Message, Model, Progress
+from draftdeck.writer.checking import Evidence, point_faults
+from draftdeck.writer.drafting import Attempt, Question, record
 from draftdeck.writer.layout import agenda
 from draftdeck.writer.material import Stock, take_stock
 from draftdeck.writer.outline import make_outline
@@ -19,11 +19,13 @@ from draftdeck.writer.phrases import language_name, phrases
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 from draftdeck.writer.room import Room
 from draftdeck.writer.source_slide import Setting, SourceSlide, citation
+from draftdeck.writer.wording import as_line
 
 # The rest of a context goes to the instruction, a correction and the answer.
 _SHARE_OF_CONTEXT_FOR_SOURCE = 5
 _MOST_SOURCE_TOKENS = 6000
 _PARTS_TO_TELL_LANGUAGE = 200
+_COVER_TOKENS = 300
 
 
 def write_from_documents(
@@ -95,12 +97,13 @@ def _language_of(documents: Sequence[Document]) -> str:
 def _cover_question(stock: Stock, language: str) -> Question:
     lines = [stock.title, stock.lead.text if stock.lead else ""]
     evidence = Evidence(lines, "", language, translated=True)
+    instruction = f"Translate this title and subtitle into {language_name(language)}. Keep every number exactly."
     return Question(
-        f"Translate this title and subtitle into {language_name(language)}. Keep every number exactly.",
+        (Message("system", instruction),),
         f"Title: {lines[0]}\nSubtitle: {lines[1]}",
         record(title=str, subtitle=str),
-        max_tokens=300,
-        check=lambda answer: evidence.faults(" ".join(answer.values())) if answer["title"] else ["the title is empty"],
+        _COVER_TOKENS,
+        {"title": lambda title: point_faults([title], evidence=evidence), "subtitle": evidence.faults},
     )
 
 
@@ -109,7 +112,7 @@ def _cover(
 ) -> Deck:
     title, subtitle = stock.title, stock.lead.text if stock.lead else ""
     if translation and translation.faults:
-        warnings.append(f"Slide 1: was not translated: {translation.faults[0]}.")
+        warnings.append(f"Slide 1: was not translated: {translation.fault}.")
     elif translation and translation.answer:
         title, subtitle = as_line(translation.answer["title"]), subtitle and as_line(translation.answer["subtitle"])
     files = [replace(document.parts[0].place, headings=(), page=None) for document in documents]

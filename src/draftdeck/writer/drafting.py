@@ -1,16 +1,15 @@
-"""Asks a model for one JSON object, checks it, and asks once more if it has faults."""
+"""Asks a model for one JSON object, checks it, and asks once more for the fields that have faults."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import json_repair
 
 from draftdeck.text import clean
 from draftdeck.writer.asking import Control, Message, Model, ModelError, Request
-from draftdeck.writer.wording import capitalised, without_full_stop
 
 _RETRY_TEMPERATURE = 0.4
 _FAULTS_TO_TELL = 2
@@ -20,26 +19,40 @@ type Answer = dict[str, Any]
 """An object that has the shape of its question's schema, with its strings tidied."""
 
 
+type Checks = dict[str, Callable[[Any], Iterable[str]]]
+"""For each field of an answer, a function that yields its faults."""
+
+
 @dataclass(frozen=True)
 class Question:
-    instruction: str
+    opening: tuple[Message, ...]
+    """The instruction and any example, which a deck's slides share."""
     material: str
     schema: Mapping[str, Any]
     max_tokens: int
-    check: Callable[[Answer], Iterable[str]] = lambda _: ()
+    checks: Checks
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """What came of a question. With faults, `answer` is the last one that could be read, if any."""
+    """What came of a question: the answer if one could be read, and the faults of each field that has any."""
 
     answer: Answer | None
-    faults: tuple[str, ...] = ()
+    faults: Mapping[str, list[str]] = field(default_factory=dict)
     error: ModelError | None = None
     """Set if the model never replied."""
 
+    @property
+    def fault(self) -> str:
+        """The first fault, or nothing."""
+        return next((faults[0] for faults in self.faults.values()), "")
 
-OUT_OF_TIME = Attempt(None, ("time ran out",))
+
+def _failure(reason: str, error: ModelError | None = None) -> Attempt:
+    return Attempt(None, {"": [reason]}, error)
+
+
+OUT_OF_TIME = _failure("time ran out")
 
 
 def text_list(least: int, most: int) -> dict[str, Any]:
@@ -53,31 +66,38 @@ def record(**fields: object) -> dict[str, Any]:
 
 
 def attempt(question: Question, model: Model, control: Control) -> Attempt:
-    first = _try(question, model, control, faults=())
+    first = _try(question, model, control)
     if not first.faults or control.should_stop:
         return first
-    second = _try(question, model, control, faults=() if first.error else first.faults)
-    return first if second.answer is None and not first.error else second
+    if first.error:
+        return _try(question, model, control)
+    told = "; ".join([fault for faults in first.faults.values() for fault in faults][:_FAULTS_TO_TELL])
+    faulty = {name: shape for name, shape in question.schema["properties"].items() if name in first.faults}
+    # The correction comes last, so that the engine can reuse its reading of all before it.
+    material = f"{question.material}\n\nYour last answer was refused: {told}."
+    again = replace(question, material=material, schema=record(**faulty) if faulty else question.schema)
+    second = _try(again, model, control, _RETRY_TEMPERATURE)
+    return first if second.answer is None else Attempt((first.answer or {}) | second.answer, second.faults)
 
 
-def _try(question: Question, model: Model, control: Control, faults: tuple[str, ...]) -> Attempt:
+def _try(question: Question, model: Model, control: Control, temperature: float = 0.0) -> Attempt:
     if control.should_stop:
         return OUT_OF_TIME
-    # The correction comes last, so that the engine can reuse its reading of all before it.
-    correction = f"\n\nYour last answer was refused: {'; '.join(faults[:_FAULTS_TO_TELL])}." if faults else ""
-    messages = (Message("system", question.instruction), Message("user", question.material + correction))
-    request = Request(messages, question.schema, question.max_tokens, _RETRY_TEMPERATURE if faults else 0.0, control)
+    messages = (*question.opening, Message("user", question.material))
     try:
-        reply = model.ask(request)
+        reply = model.ask(Request(messages, question.schema, question.max_tokens, temperature, control))
     except ModelError as error:
-        return OUT_OF_TIME if control.should_stop else Attempt(None, (str(error).rstrip("."),), error)
+        return OUT_OF_TIME if control.should_stop else _failure(str(error).rstrip("."), error)
     if reply.cut_off:
-        return OUT_OF_TIME if control.should_stop else Attempt(None, ("it was too long and was cut off",))
+        return OUT_OF_TIME if control.should_stop else _failure("it was too long and was cut off")
     try:
         answer = _shaped(_read_json(reply.text), question.schema)
     except ValueError:
-        return Attempt(None, ("it was not the JSON that was asked for",))
-    return Attempt(answer, tuple(dict.fromkeys(question.check(answer))))
+        return _failure("it was not the JSON that was asked for")
+    checked = {
+        name: list(dict.fromkeys(check(answer[name]))) for name, check in question.checks.items() if name in answer
+    }
+    return Attempt(answer, {name: faults for name, faults in checked.items() if faults})
 
 
 def _read_json(text: str) -> Any:
@@ -102,8 +122,3 @@ def _shaped(value: Any, schema: Mapping[str, Any]) -> Any:
         case "string", str():
             return _MARKUP.sub("", " ".join(clean(value).split()))
     raise ValueError(schema["type"])
-
-
-def as_line(text: str) -> str:
-    """Returns a sentence as slides write it."""
-    return capitalised(without_full_stop(text))

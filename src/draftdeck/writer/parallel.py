@@ -4,7 +4,7 @@ import queue
 import threading
 from collections.abc import Sequence
 
-from draftdeck.writer.asking import Control, Model, Progress
+from draftdeck.writer.asking import Control, Message, Model, Progress, Request
 from draftdeck.writer.drafting import OUT_OF_TIME, Attempt, Question, attempt
 
 _POLL_SECONDS = 0.1
@@ -29,28 +29,24 @@ def attempt_all(questions: Sequence[Question], model: Model, control: Control) -
             except Exception as error:  # Raised again on the caller's thread.
                 finished.put((index, error))
 
+    control.on_progress(Progress("slides", 0, len(questions)))
+    if min(model.parallel, len(questions)) > 1:
+        model.prepare(Request((*questions[0].opening, Message("user", "")), None, max_tokens=1, control=control))
     # An executor's threads would keep the process alive after Ctrl-C until each call returned.
     for _ in range(min(max(1, model.parallel), len(questions))):
         threading.Thread(target=work, daemon=True).start()
     results: dict[int, Attempt] = {}
     while len(results) < len(questions) and not (control.should_stop and finished.empty()):
-        control.on_progress(Progress("slides", len(results), len(questions)))
-        if (result := _next(finished, control)) is not None:
-            results[result[0]] = result[1]
-    control.raise_if_cancelled()
-    errors = [result.error for result in results.values() if result.error]
-    if errors and len(errors) == len(questions):
-        raise errors[0]
-    return [results.get(index, OUT_OF_TIME) for index in range(len(questions))]
-
-
-def _next(finished: queue.SimpleQueue[tuple[int, Attempt | Exception]], control: Control) -> tuple[int, Attempt] | None:
-    while not (control.should_stop and finished.empty()):
         try:
             index, result = finished.get(timeout=_POLL_SECONDS)
         except queue.Empty:
             continue
         if isinstance(result, Exception):
             raise result
-        return index, result
-    return None
+        results[index] = result
+        control.on_progress(Progress("slides", len(results), len(questions)))
+    control.raise_if_cancelled()
+    errors = [result.error for result in results.values() if result.error]
+    if errors and len(errors) == len(questions):
+        raise errors[0]
+    return [results.get(index, OUT_OF_TIME) for index in range(len(questions))]

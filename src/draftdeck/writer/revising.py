@@ -19,15 +19,16 @@ from draftdeck.deck import (
     plain,
 )
 from draftdeck.errors import DraftDeckError
-from draftdeck.writer.asking import Control, Model
-from draftdeck.writer.checking import Evidence, line_faults, list_faults
-from draftdeck.writer.drafting import Answer, Question, as_line, record, text_list
+from draftdeck.writer.asking import Control, Message, Model
+from draftdeck.writer.checking import Evidence, point_faults
+from draftdeck.writer.drafting import Answer, Checks, Question, record, text_list
 from draftdeck.writer.layout import lay_out
 from draftdeck.writer.parallel import attempt_all
 from draftdeck.writer.room import Room
 from draftdeck.writer.visuals import DIAGRAM_KINDS, as_bullets
-from draftdeck.writer.wording import estimate_tokens
+from draftdeck.writer.wording import as_line, estimate_tokens
 
+_RULES = "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own."
 _KEEP = "keep"
 _MOST_POINTS = 8
 _ROWS_SHOWN = 12
@@ -41,7 +42,7 @@ def revise_slide(slide: Slide, instruction: str, model: Model, room: Room, contr
     rows = [" | ".join(map(plain, row)) for block in kept if isinstance(block, Table | Chart) for row in _head(block)]
     quotes = [plain(block.text) for block in kept if isinstance(block, Quote)]
     visuals = [_KEEP, "table", *get_args(ChartKind)] if rows else [_KEEP, "bullets", *DIAGRAM_KINDS]
-    fields = {"headline": str, "visual": {"type": "string", "enum": visuals}}
+    fields: dict[str, object] = {"headline": str, "visual": {"type": "string", "enum": visuals}}
     if slide.kind == "content":
         fields["bullets"] = text_list(0 if kept or not points else 1, max(_MOST_POINTS, len(points)))
     shown = "\n".join([f"Headline: {plain(slide.title)}", *(f"- {point}" for point in points), *rows, *quotes])
@@ -70,25 +71,18 @@ def revise_cover(deck: Deck, instruction: str, model: Model, control: Control) -
 def _ask(shown: str, instruction: str, schema: dict[str, object], model: Model, control: Control) -> Answer:
     # An instruction may ask for new words or another language, so only figures are held to the slide.
     evidence = Evidence([shown, instruction], "", "", translated=True)
-
-    def check(answer: Answer) -> Iterator[str]:
-        points = [as_line(point) for point in answer.get("bullets", [])]
-        for line in (as_line(answer.get("headline") or answer.get("title", "")), *points):
-            yield from line_faults(line)
-            yield from evidence.faults(line)
-        yield from evidence.faults(answer.get("subtitle", ""))
-        yield from list_faults(points)
-
+    checks: Checks = {
+        "bullets": lambda points: point_faults(points, evidence=evidence),
+        "subtitle": evidence.faults,
+        **dict.fromkeys(("headline", "title"), lambda title: point_faults([title], evidence=evidence)),
+    }
+    allowance = min(model.context_tokens // 2, 300 + 2 * estimate_tokens(shown))
     question = Question(
-        "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own.",
-        f"{shown}\n\nInstruction: {instruction}",
-        schema,
-        min(model.context_tokens // 2, 300 + 2 * estimate_tokens(shown)),
-        check,
+        (Message("system", _RULES),), f"{shown}\n\nInstruction: {instruction}", schema, allowance, checks
     )
     [result] = attempt_all([question], model, control)
     if result.faults or result.answer is None:
-        raise DraftDeckError(f"The slide is unchanged, as the model's revision was not usable: {result.faults[0]}.")
+        raise DraftDeckError(f"The slide is unchanged, as the model's revision was not usable: {result.fault}.")
     return result.answer
 
 

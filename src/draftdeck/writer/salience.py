@@ -12,12 +12,14 @@ from draftdeck.sources import Place
 from draftdeck.writer.mentions import is_vague, mentions
 from draftdeck.writer.wording import terms
 
-CONCLUSION = re.compile(
+_CONCLUSION = re.compile(
     r"\b(?:recommend|approv|decid|decision|conclu|propos|must\b|deadline|critical|key\b|important)"
     r"|推奨|承認|決定|結論|提案|必要|期限|重要",
     re.IGNORECASE,
 )
 _RAREST_TERMS = 8
+_SHORTLIST = 400
+_MOST_STANDOUTS = 3
 _STANDOUT_RATIO = 1.5
 _LEAST_SENTENCES_FOR_STANDOUTS = 12
 
@@ -43,25 +45,34 @@ def score_sentences(texts: Sequence[str], focus: str, pause: Callable[[], None])
         rarity = sum(heapq.nlargest(_RAREST_TERMS, (math.log(1 + len(texts) / spread[term]) for term in own)))
         amounts = [figure for figure in mentions(text) if not is_vague(figure)]
         emphasis = (
-            0.3 * bool(amounts) + 0.2 * any(figure.unit for figure in amounts) + 0.3 * bool(CONCLUSION.search(text))
+            0.3 * bool(amounts) + 0.2 * any(figure.unit for figure in amounts) + 0.3 * bool(_CONCLUSION.search(text))
         )
         scores.append(rarity * (1 + emphasis + 0.5 * bool(own & wanted)))
     return scores
 
 
 def best(sentences: Sequence[Sentence], budget: float, cost: Callable[[str], float]) -> list[Sentence]:
-    """Returns, in their own order, the best sentences within a budget and at least one; near-copies are left out."""
+    """Returns, in their own order, the best sentences within a budget, and at least one."""
     if sum(cost(sentence.text) for sentence in sentences) <= budget:
         return list(sentences)
-    chosen: dict[int, set[str]] = {}
-    for index in heapq.nlargest(400, range(len(sentences)), key=lambda index: sentences[index].score):
-        text = sentences[index].text
-        if chosen and cost(text) > budget:
-            continue
-        own = terms(text) | {figure.text for figure in mentions(text)}
-        if not any(len(own & other) > 0.7 * len(own | other) for other in chosen.values()):
-            chosen[index] = own
-            budget -= cost(text)
+    shortlist = heapq.nlargest(_SHORTLIST, range(len(sentences)), key=lambda index: sentences[index].score)
+    said = {index: terms(sentences[index].text) for index in shortlist}
+    chosen: list[int] = []
+    covered: set[str] = set()
+
+    def worth(index: int) -> float:
+        """What has been chosen already counts for little."""
+        return sentences[index].score * (1 + len(said[index] - covered)) / (1 + len(said[index]))
+
+    while shortlist:
+        chosen.append(pick := max(shortlist, key=worth))
+        covered |= said[pick]
+        budget -= cost(sentences[pick].text)
+        shortlist = [
+            index
+            for index in shortlist
+            if sentences[index].text != sentences[pick].text and cost(sentences[index].text) <= budget
+        ]
     return [sentences[index] for index in sorted(chosen)]
 
 
@@ -70,4 +81,8 @@ def standouts(sentences: Sequence[Sentence]) -> list[Sentence]:
     if len(sentences) < _LEAST_SENTENCES_FOR_STANDOUTS:
         return []
     bar = _STANDOUT_RATIO * statistics.median(sentence.score for sentence in sentences)
-    return [sentence for sentence in heapq.nlargest(2, sentences, key=lambda one: one.score) if sentence.score > bar]
+    return [
+        sentence
+        for sentence in heapq.nlargest(_MOST_STANDOUTS, sentences, key=lambda one: one.score)
+        if sentence.score > bar
+    ]

@@ -1,7 +1,6 @@
 """Finds a breakdown written out as a sentence, which a chart shows better."""
 
 import re
-from collections.abc import Iterable
 
 from draftdeck.sources import SourceTable
 from draftdeck.writer.checking import trend
@@ -17,22 +16,20 @@ _AFTER_LABEL = re.compile(
 _LABEL_EMS = 20
 
 
-def breakdown(sentences: Iterable[Sentence], language: str) -> SourceTable | None:
-    """Returns as a table the first sentence that names three or more parts whose percentages make a whole."""
-    for sentence in sentences:
-        text = normalise(sentence.text)
-        shares = [figure for figure in mentions(text) if figure.unit == "%"] if text.count("%") >= 3 else []
-        # Rates of growth may add up to a hundred by chance.
-        if abs(sum(share.value for share in shares) - 100) > 1 or any(map(trend, re.split("[,、]", text))):
-            continue
-        gaps = [
-            text[start : share.start] for start, share in zip([0, *(one.end for one in shares)], shares, strict=False)
-        ]
-        labels = [_label(gap) for gap in gaps]
-        if all(0 < ems(label) <= _LABEL_EMS for label in labels):
-            rows = tuple((label, share.text) for label, share in zip(labels, shares, strict=True))
-            return SourceTable(sentence.place, (phrases(language).item, phrases(language).share), rows)
-    return None
+def breakdown(sentence: Sentence, language: str) -> SourceTable | None:
+    """Returns as a table a sentence that names three or more parts whose percentages make a whole."""
+    text = normalise(sentence.text)
+    shares = mentions(text) if text.count("%") >= 3 else []
+    if any(share.unit != "%" for share in shares) or abs(sum(share.value for share in shares) - 100) > 1:
+        return None
+    starts = [0, *(share.end for share in shares[:-1])]
+    gaps = [text[start : share.start] for start, share in zip(starts, shares, strict=True)]
+    labels = [_label(gap) for gap in gaps]
+    # Rates of growth may add up to a hundred by chance.
+    if any(map(trend, gaps)) or not all(0 < ems(label) <= _LABEL_EMS for label in labels):
+        return None
+    rows = tuple((label, share.text) for label, share in zip(labels, shares, strict=True))
+    return SourceTable(sentence.place, (phrases(language).item, phrases(language).share), rows)
 
 
 def _label(gap: str) -> str:

@@ -9,8 +9,9 @@ from itertools import groupby
 from draftdeck.deck import Block, Chart, Image, Paragraph, Slide, escape
 from draftdeck.sources import Picture, Place, SourceTable
 from draftdeck.writer import tables
+from draftdeck.writer.checking import Evidence
 from draftdeck.writer.condensing import Passages, condensing
-from draftdeck.writer.drafting import Attempt, Question, as_line
+from draftdeck.writer.drafting import Attempt, Question
 from draftdeck.writer.layout import lay_out
 from draftdeck.writer.material import Material
 from draftdeck.writer.mentions import figures
@@ -19,9 +20,10 @@ from draftdeck.writer.result import Author, WrittenSlide
 from draftdeck.writer.room import Room
 from draftdeck.writer.salience import Sentence, best, standouts
 from draftdeck.writer.shares import breakdown
-from draftdeck.writer.wording import ems, estimate_tokens, terms
+from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
 
 _SHORT_PASSAGE_EMS = 70
+_LEAST_TITLE_EMS = 40
 _MOST_POINTS = 5
 _MOST_POINTS_BESIDE_EXHIBIT = 3
 _MOST_HEADINGS_NAMED = 3
@@ -64,28 +66,34 @@ class SourceSlide:
         """None where the source needs no rewriting."""
         setting, texts = self.setting, [sentence.text for sentence in self.excerpt]
         is_short = len(texts) <= 2 and sum(map(ems, texts)) <= _SHORT_PASSAGE_EMS
-        if not texts or (is_short and not setting.translated):
+        if not self._prose or (is_short and not setting.translated):
             return None
         headings = dict.fromkeys(heading for sentence in self.excerpt for heading in sentence.place.headings)
         context = "\n".join([setting.title, setting.focus, self.heading, *headings])
-        passages = Passages(self.heading, texts, context, setting.language, setting.translated, setting.focus)
-        return condensing(passages, self._most_points)
+        evidence = Evidence(texts, context, setting.language, setting.translated)
+        passages = Passages(self.heading, [sentence.text for sentence in self._prose], evidence, setting.focus)
+        return condensing(passages, self._most_points, self._title_ems)
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
-        """Returns the model's slide if it passed its checks, and otherwise one in the source's own words."""
-        author: Author = "source" if attempt is None else "fallback" if attempt.faults else "model"
-        warnings = []
-        notes = "\n".join(sentence.text for sentence in self.excerpt)
-        if attempt and attempt.answer and author == "model":
-            title = as_line(attempt.answer["headline"])
-            points = self._with_standouts([as_line(point) for point in attempt.answer["bullets"]])
-            notes = attempt.answer.get("notes", notes)
-        else:
-            title, points = self._own_title(), self._own_points()
-        if attempt and attempt.faults:
-            warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.faults[0]}.")
+        """Returns what of the model's slide passed its checks, and for the rest the source's own words."""
+        sound = {
+            name: value
+            for name, value in ((attempt and attempt.answer) or {}).items()
+            if attempt and name not in attempt.faults
+        }
+        author: Author = "source" if attempt is None else "model" if "bullets" in sound else "fallback"
+        title, points, warnings = self._own_title(), self._own_points(), []
+        if author == "model":
+            points = self._with_what_was_missed([as_line(point) for point in sound["bullets"]])
+            # The model has not seen a breakdown's figures, which are the slide's point.
+            title = as_line(sound["headline"]) if "headline" in sound and not self._breakdown else title
+        if attempt and author == "fallback":
+            warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
+        elif attempt and attempt.faults and not self._breakdown:
+            warnings.append(f"has its title or notes from the source, as the model's were not usable: {attempt.fault}.")
+        notes = sound.get("notes") or "\n".join(sentence.text for sentence in self.excerpt)
         slide = Slide(title=escape(title), notes=f"{notes}\n\n{self._citation()}".strip())
-        blocks, points = self._exhibit_beside(slide, points, warnings)
+        blocks = self._exhibit_beside(slide, points, warnings)
         slide, left_out = lay_out(
             slide.model_copy(update={"blocks": blocks}),
             points,
@@ -106,22 +114,40 @@ class SourceSlide:
         return min(self.material.exhibits, key=lambda exhibit: isinstance(exhibit, Picture), default=None)
 
     @cached_property
-    def _breakdown(self) -> SourceTable | None:
-        return None if self._exhibit or self.setting.translated else breakdown(self.excerpt, self.setting.language)
+    def _breakdown(self) -> tuple[Sentence, Chart] | None:
+        """A sentence that is shown as a chart, where the slide has nothing else to show."""
+        for sentence in () if self._exhibit or self.setting.translated else self.excerpt:
+            table = breakdown(sentence, self.setting.language)
+            if table and (chart := self._fitting_chart(table)):
+                return sentence, chart
+        return None
+
+    @cached_property
+    def _prose(self) -> list[Sentence]:
+        return [sentence for sentence in self.excerpt if not self._breakdown or sentence is not self._breakdown[0]]
 
     @cached_property
     def _chart(self) -> Chart | None:
-        table = self._exhibit or self._breakdown
-        return tables.as_chart(table) if isinstance(table, SourceTable) and not self.material.is_page else None
+        if isinstance(self._exhibit, SourceTable) and not self.material.is_page:
+            return self._fitting_chart(self._exhibit)
+        return self._breakdown[1] if self._breakdown else None
+
+    def _fitting_chart(self, table: SourceTable) -> Chart | None:
+        chart = tables.as_chart(table)
+        return chart if chart and self.setting.room.fits(Slide(title="-", blocks=[chart])) else None
+
+    @property
+    def _title_ems(self) -> float:
+        return max(_LEAST_TITLE_EMS, self.setting.room.title_ems)
 
     @property
     def _most_points(self) -> int:
-        most = _MOST_POINTS_BESIDE_EXHIBIT if self._exhibit else _MOST_POINTS
+        most = _MOST_POINTS_BESIDE_EXHIBIT if self._exhibit or self._breakdown else _MOST_POINTS
         return max(2, min(most, self.setting.room.lines))
 
     def _own_title(self) -> str:
         found = tables.headline(self._chart, self.setting.language) if self._chart else ""
-        if found and ems(found) <= 2 * self.setting.room.title_ems and (self._breakdown or not self.excerpt):
+        if found and ems(found) <= self._title_ems and (self._breakdown or not self.excerpt):
             return found
         words, exhibit = phrases(self.setting.language), self._exhibit
         if isinstance(exhibit, SourceTable):
@@ -130,35 +156,39 @@ class SourceSlide:
         return self.heading or words.overview
 
     def _own_points(self) -> list[str]:
-        lines = [as_line(sentence.text) for sentence in best(self.excerpt, self._most_points, lambda _: 1)]
+        lines = [as_line(sentence.text) for sentence in best(self._prose, self._most_points, lambda _: 1)]
         two = _TWO_STATEMENTS.match(lines[0]) if len(lines) == 1 else None
         return [as_line(part) for part in two.groups()] if two else lines
 
-    def _with_standouts(self, points: list[str]) -> list[str]:
-        """A model that condenses many pages tends to keep their opening; what stands out elsewhere is put first."""
+    def _with_what_was_missed(self, points: list[str]) -> list[str]:
+        """Adds, in the source's words, a sentence that the model passed over: a condition, or a key fact deep in."""
         if self.setting.translated:
             return points
         said, amounts = terms(" ".join(points)), figures(" ".join(points))
-        missed = [
-            as_line(one.text)
-            for one in standouts(self.material.sentences)
-            if figures(one.text) - amounts or 2 * len(terms(one.text) & said) < len(terms(one.text))
-        ]
-        return [*missed, *points][: max(self._most_points, len(points))]
 
-    def _exhibit_beside(self, slide: Slide, points: list[str], warnings: list[str]) -> tuple[list[Block], list[str]]:
-        """Returns the blocks of the slide's chart, table or picture, and the points that it does not make redundant."""
+        def gaps(sentence: Sentence) -> tuple[bool, bool]:
+            own = terms(sentence.text)
+            return bool(figures(sentence.text) - amounts), 2 * len(own & said) < len(own)
+
+        first = [one for one in standouts(self.material.sentences) if one in self._prose and any(gaps(one))]
+        is_brief = len(self.material.sentences) <= self._most_points
+        last = [one for one in self._prose if is_brief and all(gaps(one))]
+        return [*(as_line(one.text) for one in first), *points, *(as_line(one.text) for one in last)][
+            : self._most_points
+        ]
+
+    def _exhibit_beside(self, slide: Slide, points: list[str], warnings: list[str]) -> list[Block]:
+        """Returns the blocks of the slide's chart, table or picture, cut to what fits beside the points."""
         exhibit = self._exhibit
         if isinstance(exhibit, Picture):
-            return [Image(path=exhibit.name, alt=exhibit.alt or self.heading)], points
-        if self._chart and self.setting.room.fits(slide.model_copy(update={"blocks": [self._chart]})):
-            charted = figures(" ".join(share for _, share in self._breakdown.rows)) if self._breakdown else set()
-            return [self._chart], [point for point in points if not figures(point) or figures(point) - charted]
+            return [Image(path=exhibit.name, alt=exhibit.alt or self.heading)]
+        if self._chart:
+            return [self._chart]
         if exhibit is None:
-            return [], points
+            return []
         beside, _ = lay_out(slide, points, self.setting.room, visual="bullets")
         if tables.trimmed(exhibit, beside, self.setting.room) == exhibit:
-            return [tables.as_table(exhibit)], points
+            return [tables.as_table(exhibit)]
         notice = phrases(self.setting.language).part_of_table.format(
             rows=len(exhibit.rows), columns=len(exhibit.header)
         )
@@ -170,7 +200,7 @@ class SourceSlide:
             f"shows {len(part.rows)} of {len(exhibit.rows)} rows and {len(part.header)} of {len(exhibit.header)} "
             f"columns of a table in {exhibit.place.file}."
         )
-        return [tables.as_table(part), caption], points
+        return [tables.as_table(part), caption]
 
     def _citation(self) -> str:
         cited = [*(sentence.place for sentence in self.excerpt), *([self._exhibit.place] if self._exhibit else [])]

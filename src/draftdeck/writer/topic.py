@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from draftdeck.deck import Deck, Slide, escape
 from draftdeck.errors import DraftDeckError
 from draftdeck.text import detect_language
-from draftdeck.writer.asking import Control, Model, Progress
-from draftdeck.writer.checking import line_faults, list_faults
-from draftdeck.writer.drafting import Answer, Attempt, Question, as_line, record, text_list
+from draftdeck.writer.asking import Control, Message, Model, Progress
+from draftdeck.writer.checking import line_faults, point_faults
+from draftdeck.writer.drafting import Answer, Attempt, Question, record, text_list
 from draftdeck.writer.layout import lay_out
 from draftdeck.writer.parallel import attempt_all
 from draftdeck.writer.phrases import language_name
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 from draftdeck.writer.room import Room
-from draftdeck.writer.wording import estimate_tokens
+from draftdeck.writer.wording import as_line, estimate_tokens
 
 NO_SOURCE = "There is no source document, so the model supplied every fact and figure. Check them before you present."
 _DEFAULT_SLIDES = 8
@@ -73,29 +73,29 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
             "Ask for fewer slides, or give a long text as a source document."
         )
 
-    def check(answer: Answer) -> Iterator[str]:
-        headlines = [as_line(slide["headline"]) for slide in answer["slides"]]
-        if len(headlines) < count:
-            yield f"it has {len(headlines)} slides, not {count}"
-        for line in (answer["title"], *headlines):
-            yield from line_faults(line)
-        yield from list_faults(headlines, language)
+    def slide_faults(planned: list[Answer]) -> Iterator[str]:
+        if len(planned) < count:
+            yield f"it has {len(planned)} slides, not {count}"
+        yield from point_faults([slide["headline"] for slide in planned], language)
 
-    question = Question(
+    instruction = (
         f"Plan a presentation in {language_name(language)}: a title, a subtitle and {count} slides that tell one story "
         "and end with what to do next. Each headline is a short sentence that states that slide's point. "
-        f"Give each slide the visual that suits it: {', '.join(_FORMS)}.",
+        f"Give each slide the visual that suits it: {', '.join(_FORMS)}."
+    )
+    question = Question(
+        (Message("system", instruction),),
         topic,
         record(title=str, subtitle=str, slides={"type": "array", "items": entry, "minItems": count, "maxItems": count}),
         allowance,
-        check,
+        {"title": line_faults, "slides": slide_faults},
     )
     [result] = attempt_all([question], model, replace(control, on_progress=lambda _: None))
     if result.answer is None:
-        raise DraftDeckError(f"The model gave no outline: {result.faults[0]}. Try again, or give a source document.")
+        raise DraftDeckError(f"The model gave no outline: {result.fault}. Try again, or give a source document.")
     planned = [(as_line(slide["headline"]), slide["visual"]) for slide in result.answer["slides"][:count]]
     title, subtitle = as_line(result.answer["title"]) or topic, as_line(result.answer["subtitle"])
-    warnings = [NO_SOURCE, *(f"The outline has a fault: {fault}." for fault in result.faults)]
+    warnings = [NO_SOURCE, *(f"The outline has a fault: {fault}." for fault in result.faults.get("slides", ()))]
     return TopicOutline(topic, Deck(title=escape(title), subtitle=escape(subtitle), lang=language), planned, warnings)
 
 
@@ -111,19 +111,17 @@ def write_from_topic(
 
 def _question(outline: TopicOutline, index: int) -> Question:
     form, least, most = _FORMS[outline.slides[index][1]]
-
-    def check(answer: Answer) -> Iterator[str]:
-        points = [as_line(point) for point in answer["bullets"]]
-        for point in points:
-            yield from line_faults(point)
-        yield from list_faults(points, outline.cover.lang)
-
     instruction = (
-        f"Write one slide in {language_name(outline.cover.lang)}: {least} to {most} {form}, "
-        "and two sentences of notes for the speaker. Invent no statistics or names."
+        f"Write one slide in {language_name(outline.cover.lang)}, with two sentences of notes for the speaker. "
+        "Invent no statistics or names."
     )
-    schema = record(bullets=text_list(least, most), notes=str)
-    return Question(instruction, outline.briefing(index), schema, _TOKENS_PER_SLIDE, check)
+    return Question(
+        (Message("system", instruction),),
+        f"{outline.briefing(index)}\nWrite {least} to {most} {form}.",
+        record(bullets=text_list(least, most), notes=str),
+        _TOKENS_PER_SLIDE,
+        {"bullets": lambda points: point_faults(points, outline.cover.lang)},
+    )
 
 
 def _finish(headline: str, visual: str, attempt: Attempt, room: Room) -> WrittenSlide:
@@ -131,11 +129,11 @@ def _finish(headline: str, visual: str, attempt: Attempt, room: Room) -> Written
     answer = attempt.answer or {"bullets": [], "notes": ""}
     points: list[str] = []
     for point in map(as_line, answer["bullets"]):
-        if not any(line_faults(point)) and not any(list_faults([*points, point])):
+        if not any(point_faults([*points, point])):
             points.append(point)
     slide, left_out = lay_out(Slide(title=escape(headline), notes=answer["notes"]), points, room, visual=visual)
     if left_out:
         slide = slide.model_copy(update={"notes": "\n".join([slide.notes, *points[-left_out:]])})
-    warnings = [f"needs your attention: {fault}." for fault in attempt.faults[:1]]
+    warnings = [f"needs your attention: {attempt.fault}."] if attempt.faults else []
     warnings += [f"{left_out} of its points did not fit the template and are in the notes."] if left_out else []
     return WrittenSlide(slide, "fallback" if attempt.faults else "model", warnings)

@@ -14,10 +14,12 @@ _DATE = (
     r"|(?:\d{4}年度?)?\d{1,2}月(?:\d{1,2}日)?(?:末|[上中下]旬)?(?:まで|から|以降)?"
     r"|20\d\d(?![\d,.]\d)(?:年度?(?:まで)?)?"
 )
-_OPENING_DATE = re.compile(rf"^(?:(?i:in|on) )?(?P<date>{_DATE})(?:には?|は)?[\s,、:：]*(?:we (?:will )?)?(?P<rest>.+)")
+_OPENING_DATE = re.compile(
+    rf"^(?:(?i:in|on) )?(?P<date>{_DATE})(?:には?|は)?[\s,、:：–—-]*(?:we (?:will )?)?(?P<rest>.+)"
+)
 _CLOSING_DATE = re.compile(rf"^(?:We (?:will )?)?(?P<rest>.+?),?(?: in| on)? \(?(?P<date>{_DATE})\)?$")
 _BEFORE_NEXT_DATE = re.compile(rf"(?<=[\u4e00-\u9fff])し、(?={_DATE})|、(?={_DATE})|,? and (?=(?:in|on) (?:{_DATE}))")
-_LABELLED = re.compile(r"^(?P<label>[^:：]+?)(?::\s+|：\s*| [–—] )(?P<rest>.+)")
+_LABELLED = re.compile(r"^(?P<label>[^:：]+?)(?::\s+|：\s*| [-–—] )(?P<rest>.+)")
 _SUBJECT = re.compile(
     r"^(?:The )?(?P<label>.+?)(?:は、?| (?=(?:would|will|costs?|takes?|needs?|requires?|offers?|saves?)\b))(?P<rest>.+)"
 )
@@ -35,7 +37,7 @@ _ENTRY_COUNTS: dict[DiagramKind, range] = {
     "matrix": range(4, 5),
     "compare": range(2, 4),
     "steps": range(3, 7),
-    "kpi": range(3, 5),
+    "kpi": range(3, 7),
     "cards": range(2, 7),
 }
 DIAGRAM_KINDS = tuple(_ENTRY_COUNTS)
@@ -86,7 +88,7 @@ def _dated(point: str) -> list[Entry]:
 
 
 def _tile(point: str) -> list[Entry]:
-    """The tile shows the point's first figure, or its change from one figure to another, above the whole point."""
+    """The tile shows the point's first figure, or its change from one figure to another, above its words."""
     text = normalise(point)
     amounts = [
         figure
@@ -99,11 +101,22 @@ def _tile(point: str) -> list[Entry]:
     if not amounts or ems(point) > _TILE_TEXT_EMS:
         return []
     changes = [pair for pair in pairwise(amounts) if _CHANGE.fullmatch(text[pair[0].end : pair[1].start])]
-    if changes and re.search(r"\bfrom\b|から|→", text):
-        before, figure = changes[0]
-        opening = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", before.text) + " → "
-    else:
-        opening, figure = "", amounts[0]
-    counter = _COUNTER.match(text, figure.end)
-    label = opening + figure.text + (counter[0] if counter else "")
-    return [Entry(label=escape(label), details=[escape(point.removeprefix(f"{label}: "))])]
+    first, last = changes[0] if changes else (amounts[0], amounts[0])
+    counter = _COUNTER.match(text, last.end)
+    end = counter.end() if counter else last.end
+    label = text[first.start : end]
+    if changes:
+        # Without "from", "3 to 5 days" may be a range.
+        joint = " → " if re.search(r"\bfrom\b|から|→", text) else " to "
+        label = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", first.text) + joint + text[last.start : end]
+    return [Entry(label=escape(label), details=[escape(_without(text, first.start, end) or point)])]
+
+
+def _without(text: str, start: int, end: int) -> str:
+    """Returns the text without its figure if it still reads well so, and otherwise nothing."""
+    before, after = text[:start].rstrip(), text[end:]
+    if not before and after.startswith((" ", ":")):
+        return after.lstrip(": ")
+    if before.endswith(":") and (not after or after.startswith(",")):
+        return before.removesuffix(":") + after
+    return ""

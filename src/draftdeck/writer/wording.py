@@ -42,3 +42,8 @@ def without_full_stop(text: str) -> str:
 def capitalised(text: str) -> str:
     """Raises the first letter, unless the word has its own spelling, as "iPhone" does."""
     return text[:1].upper() + text[1:] if text.split(" ", 1)[0].islower() else text
+
+
+def as_line(text: str) -> str:
+    """Returns a sentence as slides write it."""
+    return capitalised(without_full_stop(text))

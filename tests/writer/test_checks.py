@@ -1,0 +1,113 @@
+import pytest
+
+from draftdeck.writer import figures
+from draftdeck.writer.checking import Evidence, line_faults, list_faults
+
+ENGLISH = Evidence(
+    [
+        "The support desk handled 48,200 tickets in the third quarter, up 18% from the second.",
+        "The median time to first reply rose from 3.1 hours to 5.4 hours, and satisfaction fell from 4.4 to 4.1.",
+        "Hiring eight more agents would cost $410,000 a year.",
+        "Outsourcing evenings would cost $260,000 a year, but the vendor cannot see billing records.",
+        "In November the Osaka team sent sign-in tickets to a chat assistant.",
+    ],
+    "Customer support review",
+    "en-US",
+)
+JAPANESE = Evidence(
+    [
+        "不良率は1.8％から1.1％に下がり、設備稼働率は71％から78％に上がった。",
+        "自動検査装置を2台導入し、初期費用は4,800万円である。",
+        "10月に装置を発注する。",
+    ],
+    "生産性改善報告",
+    "ja-JP",
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("$1.9M, 1,900,000 and 190万円", {1_900_000}),
+        ("1億2,000万円", {120_000_000}),
+        ("１２％増の８６万個", {12, 860_000}),
+        ("twenty-five agents, one owner", {25}),
+        ("3 months and 5 minutes", {3, 5}),
+        ("△35億円", {3_500_000_000}),
+        ("in November and 10月", set()),
+        ("3,5 Prozent", {3.5}),
+    ],
+)
+def test_figures_are_read_whatever_their_spelling(text, expected):
+    assert figures(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("evidence", "text"),
+    [
+        (ENGLISH, "48,200 tickets in Q3, up 18% on Q2"),
+        (ENGLISH, "First reply slowed from 3.1 to 5.4 hours"),
+        (ENGLISH, "Hiring 8 agents: $410K a year"),
+        (ENGLISH, "Vendor has no access to billing records"),
+        (ENGLISH, "Ticket Volume Strains The Support Desk"),
+        (ENGLISH, "Osaka piloted the chat assistant in Nov"),
+        (JAPANESE, "不良率が1.1%へ低下"),
+        (JAPANESE, "検査装置二台に4800万円"),
+    ],
+)
+def test_a_faithful_paraphrase_passes(evidence, text):
+    assert list(evidence.faults(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("evidence", "text", "fault"),
+    [
+        (ENGLISH, "The desk handled 49,200 tickets", '"49,200" is not in the source'),
+        (ENGLISH, "First reply rose to 5.4 days", '"5.4 days" is not in the source'),
+        (ENGLISH, "Satisfaction fell 4.1%", '"4.1%" is not in the source'),
+        (ENGLISH, "Hiring nine agents", '"nine" is not in the source'),
+        (ENGLISH, "The chat assistant started in December", '"December" is not in the source'),
+        (ENGLISH, "Sign-in tickets go to the assistant, says Tanaka", 'the name "Tanaka" is not in the source'),
+        (ENGLISH, "Tokyo team sent sign-in tickets to the assistant", 'the name "Tokyo" is not in the source'),
+        (ENGLISH, "The support desk handled tickets in SAP", 'the name "SAP" is not in the source'),
+        (ENGLISH, "Outsourcing would cost $410,000 a year", '"$410,000" belongs to something else in the source'),
+        (ENGLISH, "Satisfaction rose to 4.1", "reverses the source"),
+        (ENGLISH, "The vendor can see billing records", 'drops a "not"'),
+        (ENGLISH, "Morale improved thanks to flexible schedules", "is not what the source says"),
+        (JAPANESE, "初期費用は4,800億円", "is not in the source"),
+        (JAPANESE, "11月に装置を発注", '"11月" is not in the source'),
+        (JAPANESE, "田中部長が装置を発注", 'the name "田中" is not in the source'),
+        (JAPANESE, "不良率は78％", "belongs to something else"),
+    ],
+)
+def test_what_the_source_does_not_say_is_found(evidence, text, fault):
+    assert any(fault in found for found in evidence.faults(text))
+
+
+def test_a_translation_is_held_to_the_figures_alone():
+    evidence = Evidence(JAPANESE.sentences, "", "en-US", translated=True)
+    assert list(evidence.faults("Order two machines for ¥48 million in October")) == []
+    assert list(evidence.faults("Order them for ¥4.8 million")) == ['"¥4.8 million" is not in the source']
+
+
+@pytest.mark.parametrize(
+    "text", ["", "Costs rose by 18% and", "Costs (in the first", "費用が", "装置装置装置装置装置", '"}]']
+)
+def test_a_cut_off_or_garbled_line_is_found(text):
+    assert list(line_faults(text))
+
+
+@pytest.mark.parametrize(
+    "text", ["Costs reached $1,000,000,000,000", "Option A", "顧客満足度が向上", "What we asked for"]
+)
+def test_a_whole_line_passes(text):
+    assert list(line_faults(text)) == []
+
+
+def test_a_repeat_is_found_but_not_a_parallel_point():
+    assert list(list_faults(["Approve the budget", "The budget is approved"]))
+    assert not list(list_faults(["Sales were 120 in July", "Sales were 135 in August"]))
+
+
+def test_points_in_another_script_are_found():
+    assert list(list_faults(["Defects fell sharply"], "ja-JP")) == ["it is in the wrong language"]

@@ -1,0 +1,211 @@
+import random
+import threading
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from draftdeck.deck import parse_deck
+from draftdeck.errors import CancelledError, DraftDeckError
+from draftdeck.pipeline import Brief, Control, Design, ModelError, Reply, Upload, make_deck
+from draftdeck.writer import estimate_tokens
+from tests.support.places import EXAMPLES, SHARED, needs_shared
+from tests.support.scripted import scripted_model
+from tests.writer.reading import charts, notes, slide_texts
+
+MEMO = Upload("memo.md", (EXAMPLES / "support-review-en.md").read_bytes())
+REPORT = Upload("報告.md", (EXAMPLES / "factory-report-ja.md").read_bytes())
+
+
+def about(word, request):
+    return word in request.messages[-1].content
+
+
+def test_a_memo_becomes_a_deck_with_its_table_charted_by_reference():
+    requests = []
+    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(requests=requests))
+
+    assert (outcome.slides, outcome.model_slides, outcome.fallback_slides, outcome.warnings) == (8, 5, 0, ())
+    assert charts(outcome.pptx)[0] == {
+        "Tickets": [14900, 15800, 17500],
+        "Solved on first contact": [9830, 10110, 10680],
+    }
+    assert not any(about("14,900", request) or about("31 October", request) for request in requests)
+    assert "Approve the budget by 31 October" in slide_texts(outcome.pptx)[-1]
+    assert "memo.md, The pilot" in notes(outcome.pptx)[4]
+    assert parse_deck(outcome.markdown).deck == outcome.deck
+
+
+@pytest.mark.parametrize("source", [MEMO, REPORT], ids=["en", "ja"])
+@pytest.mark.parametrize("slides", [2, 3, 5, 7, 10, 13])
+def test_the_slide_count_is_honoured_and_the_end_is_reached(source, slides):
+    outcome = make_deck(Brief([source], slides=slides), scripted_model(context_tokens=32_000))
+
+    assert len(slide_texts(outcome.pptx)) == slides
+    assert ("31 October" if source is MEMO else "3月末") in notes(outcome.pptx)[-1]
+
+
+@needs_shared
+def test_the_slide_count_holds_in_every_template():
+    for template in (SHARED / "inputs" / "templates").glob("*.p[po]tx"):
+        outcome = make_deck(Brief([REPORT], slides=6), scripted_model(), Design(template.read_bytes()))
+        assert outcome.slides == 6, template.name
+
+
+def test_a_source_too_thin_for_the_count_is_not_padded():
+    outcome = make_deck(Brief([Upload("a.txt", b"The lease ends in May.")], slides=9), scripted_model())
+
+    assert outcome.slides == 2
+    assert "material for 2 slides, not 9" in outcome.warnings[0]
+
+
+def test_an_invented_figure_is_retried_once_and_then_replaced_by_the_source():
+    requests = []
+
+    def invent(request, answer):
+        if about("Osaka", request):
+            return answer | {"bullets": ["It closed 97% of them without an agent", *answer["bullets"][2:]]}
+
+    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(invent, requests))
+
+    _first, second = (request for request in requests if about("Osaka", request))
+    assert about('"97%" is not in the source', second)
+    assert (outcome.model_slides, outcome.fallback_slides) == (4, 1)
+    assert "closed 64% of them" in slide_texts(outcome.pptx)[4]
+    assert "97%" not in outcome.markdown
+    assert outcome.warnings[0].startswith("Slide 5: uses the source's own words")
+
+
+@pytest.mark.parametrize("bad", [Reply('{"headline": "Cut', cut_off=True), Reply("Sure!"), Reply('{"bullets": 3}')])
+def test_a_bad_first_reply_is_mended_by_the_retry(bad):
+    outcome = make_deck(
+        Brief([MEMO], slides=8), scripted_model(lambda asked, _: None if about("refused", asked) else bad)
+    )
+
+    assert (outcome.model_slides, outcome.warnings) == (5, ())
+
+
+def test_one_failed_call_does_not_lose_the_other_slides():
+    def fail(request, _):
+        if about("Osaka", request):
+            raise ModelError("The engine crashed.")
+
+    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(fail))
+
+    assert (outcome.slides, outcome.model_slides, outcome.fallback_slides) == (8, 4, 1)
+    assert "The engine crashed" in outcome.warnings[0]
+
+
+def test_a_model_that_never_answers_is_an_error():
+    def fail(*_):
+        raise ModelError("The key was refused.")
+
+    with pytest.raises(DraftDeckError, match="key was refused"):
+        make_deck(Brief([MEMO]), scripted_model(fail))
+
+
+def test_slides_are_written_at_once():
+    together = threading.Barrier(5, timeout=30)
+
+    def meet(*_):
+        together.wait()
+
+    assert make_deck(Brief([MEMO], slides=8), scripted_model(meet, parallel=5)).model_slides == 5
+
+
+def test_at_the_deadline_the_deck_is_finished_without_the_call_that_hangs():
+    release = threading.Event()
+
+    def hang(request, _):
+        if about("Osaka", request):
+            release.wait()
+
+    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(hang), control=Control(deadline=time.monotonic() + 2))
+    release.set()
+
+    assert outcome.slides == 8
+    assert any(warning.startswith("Slide 5") and "time ran out" in warning for warning in outcome.warnings)
+
+
+def test_cancelling_raises():
+    control = Control()
+    with pytest.raises(CancelledError):
+        make_deck(Brief([MEMO]), scripted_model(lambda *_: control.cancel.set()), control=control)
+
+
+def test_another_language_reaches_every_text_slide_and_the_cover():
+    requests = []
+    outcome = make_deck(Brief([MEMO], slides=8, language="日本語"), scripted_model(requests=requests))
+
+    assert outcome.deck.lang == "ja-JP"
+    assert outcome.deck.title == "費用を見直す"
+    assert any(about("31 October", request) for request in requests)
+    # The scripted model answers the slides in English, which must not pass for a translation.
+    assert outcome.model_slides == 0
+    assert "wrong language" in outcome.warnings[0]
+
+
+def test_a_long_table_runs_over_slides_or_is_excerpted_with_a_warning():
+    rows = "".join(f"Site {number},{number * 7},Owner {number}\n" for number in range(40))
+    source = Upload("sites.csv", f"Site,Sales,Owner\n{rows}".encode())
+
+    whole = make_deck(Brief([source]), scripted_model())
+    short = make_deck(Brief([source], slides=2), scripted_model())
+
+    assert all(f"Owner {number}\n" in "\n".join(slide_texts(whole.pptx)) + "\n" for number in range(40))
+    assert (whole.warnings, short.slides) == ((), 2)
+    assert "of 40 rows" in short.warnings[0]
+
+
+@pytest.mark.parametrize("headings", [True, False])
+def test_a_hundred_pages_give_twelve_slides_with_the_facts_of_beginning_middle_and_end(headings):
+    facts = {
+        3: "The Nagoya warehouse flood destroyed stock worth $7.3 million.",
+        52: "Turbine supplier Vestermark withdrew after 14 failed inspections.",
+        99: "The board must renew the harbour concession before it lapses on 9 February.",
+    }
+    pick = random.Random(1).choice
+    teams, acts = ["sales", "finance", "service", "planning"], ["reviewed", "discussed", "updated", "checked"]
+    things = ["weekly schedule", "open orders", "staffing plan", "usual reports", "meeting notes"]
+    pages = []
+    for page in range(1, 101):
+        lines = [
+            f"The {pick(teams)} team {pick(acts)} the {pick(things)} and {pick(acts)} {pick(range(2, 60))} routine items."
+            for _ in range(36)
+        ]
+        lines[20] = facts.get(page, lines[20])
+        pages.append((f"## Chapter {page}\n\n" if headings else "") + " ".join(lines))
+    requests, source = [], Upload("annual.md", "\n\n".join(pages).encode())
+
+    outcome = make_deck(Brief([source], slides=12), scripted_model(requests=requests, context_tokens=2048))
+
+    shown = slide_texts(outcome.pptx)
+    assert len(shown) == 12
+    assert [fact for fact in facts.values() if fact.rstrip(".") not in "\n".join(shown)] == []
+    assert all(estimate_tokens(str(one.messages)) + one.max_tokens < 2048 for one in requests)
+
+
+@settings(max_examples=25)
+@given(st.text(min_size=1, max_size=300), st.integers(2, 6))
+def test_any_text_gives_a_deck_within_the_count(text, slides):
+    source = Upload("any.md", f"Opening words.\n\n{text}".encode())
+    try:
+        outcome = make_deck(Brief([source], slides=slides), scripted_model())
+    except DraftDeckError as error:
+        assert "any.md" in str(error)  # noqa: PT017
+    else:
+        assert 2 <= len(slide_texts(outcome.pptx)) <= slides
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "source document or a topic"),
+        ({"topic": "x", "slides": 1}, "2 to 200"),
+        ({"topic": "x", "language": "?"}, "not a language"),
+    ],
+)
+def test_a_brief_that_cannot_be_met_is_refused(options, message):
+    with pytest.raises(DraftDeckError, match=message):
+        Brief(**options)

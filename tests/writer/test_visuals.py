@@ -1,0 +1,125 @@
+import pytest
+
+from draftdeck.deck import plain
+from draftdeck.sources import Place, SourceTable
+from draftdeck.writer import tables
+from draftdeck.writer.salience import Sentence
+from draftdeck.writer.shares import breakdown
+from draftdeck.writer.visuals import diagrams
+
+PLACE = Place("memo.md")
+
+
+def table(*rows):
+    header, *body = (tuple(row.split("|")) for row in rows)
+    return SourceTable(PLACE, header, tuple(body))
+
+
+@pytest.mark.parametrize(
+    ("heading", "points", "kind", "labels"),
+    [
+        (
+            "Plan",
+            ["In November we connect billing", "Train agents in December", "January: go live", "Stop if it fails"],
+            "timeline",
+            ["November", "December", "January"],
+        ),
+        (
+            "予定",
+            ["10月に装置を発注し、12月に試験運用を始める", "3月末までに全ラインへ展開する"],
+            "timeline",
+            ["10月", "12月", "3月末まで"],
+        ),
+        (
+            "Options",
+            ["Hiring agents would cost $410,000", "The chat assistant costs $180,000"],
+            "compare",
+            ["Hiring agents", "Chat assistant"],
+        ),
+        (
+            "Results",
+            ["Q3 brought 48,200 tickets", "Replies slowed from 3.1 hours to 5.4 hours", "生産量は86万個"],
+            "kpi",
+            ["48,200", "3.1 → 5.4 hours", "86万個"],
+        ),
+        ("導入の手順", ["調査", "試行", "展開"], "steps", ["調査", "試行", "展開"]),
+        ("Values", ["Speed: decks in seconds", "Trust: checked facts"], "cards", ["Speed", "Trust"]),
+    ],
+)
+def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels):
+    diagram = next(diagrams(points, heading))[0]
+    assert (diagram.kind, [plain(entry.label) for entry in diagram.entries]) == (kind, labels)
+
+
+def test_plain_statements_form_no_diagram():
+    assert list(diagrams(["Agents like it", "Customers do too", "It closed 64% of tickets"], "The pilot")) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (
+            "Password and sign-in problems make up 50% of tickets, billing 30% and everything else 20%.",
+            (("Password and sign-in problems", "50%"), ("Billing", "30%"), ("Everything else", "20%")),
+        ),
+        (
+            "内訳は、キズが46％、寸法不良が45％、その他が9％である。",
+            (("キズ", "46%"), ("寸法不良", "45%"), ("その他", "9%")),
+        ),
+        ("Sales grew 50%, costs 30% and profit 25%.", None),
+        ("Of the tickets, 50% were billing, 30% delivery and 20% faults.", None),
+        ("Sales grew by 50%, costs rose 30% and profit fell 20%.", None),
+    ],
+)
+def test_only_named_parts_of_a_whole_become_a_breakdown(text, rows):
+    found = breakdown(Sentence(text, PLACE), "en-US")
+    assert (found and found.rows) == rows
+
+
+@pytest.mark.parametrize(
+    ("source", "language", "kind", "headline"),
+    [
+        (
+            table("Month|Tickets", "July|14,900", "August|17,500", "Total|32,400"),
+            "en-US",
+            "column",
+            "Tickets rose from 14,900 in July to 17,500 in August",
+        ),
+        (
+            table("Year|Sales", "2026|$9M", "2025|$12M", "2024|$15M"),
+            "en-US",
+            "column",
+            "Sales fell from $15M in 2024 to $9M in 2026",
+        ),
+        (
+            table("月|生産量（千個）|不良率（％）", "11月|132|1.7", "12月|140|1.5", "1月|165|1.1"),
+            "ja-JP",
+            "column",
+            "生産量は11月の132千個から1月の165千個に増加",
+        ),
+        (table("Kind|Share", "Faults|30%", "Billing|70%"), "en-US", "doughnut", "Billing: the largest share at 70%"),
+        (
+            table("拠点|増減", "東日本|△35億円", "西日本|12億円", "海外|N/A"),
+            "ja-JP",
+            "column",
+            "増減は西日本が12億円で最大",
+        ),
+    ],
+)
+def test_a_table_of_figures_becomes_a_chart_with_its_point(source, language, kind, headline):
+    chart = tables.as_chart(source)
+    assert (chart.kind, tables.headline(chart, language)) == (kind, headline)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        table("Task|Owner", "Order|Sales", "Test|Plant"),
+        table("Measure|Value", "Sales|$12M", "Margin|8%"),
+        table("Measure|Value", "Staff|34人", "Lines|3本"),
+        table("Site|Sales|Staff", "North|90,000|12", "South|70,000|9"),
+        table("Site|Sales", "North|9", "North|7"),
+    ],
+)
+def test_a_table_that_a_chart_would_misrepresent_stays_a_table(source):
+    assert tables.as_chart(source) is None
