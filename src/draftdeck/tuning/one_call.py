@@ -13,11 +13,12 @@ from draftdeck.writer import estimate_tokens
 _MOST_TOKENS_PER_SLIDE = 400
 _TEMPLATE_TOKENS = 64
 
+# It holds no example, since small models copy an example's placeholders.
 _INSTRUCTION = """\
-Turn the document into a slide deck in the document's language: a deck title, and exactly {count} slides.
+Turn the document into a slide deck in the document's language, with exactly {count} slides.
 Give each slide a title that states its point, and two to four short bullets. Keep the key figures and invent none.
-Reply with compact JSON on one line: {{"title":"...","slides":[{{"title":"...","bullets":["...","..."]}}]}}
-A slide may also have "table":{{"header":["..."],"rows":[["..."]]}} for a table of the document."""
+Reply with compact JSON: the deck's "title", and "slides", each with "title" and "bullets". \
+A slide that shows a table of the document also has "table", with "header" and "rows"."""
 
 
 class CutOffError(DraftDeckError):

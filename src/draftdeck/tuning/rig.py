@@ -167,6 +167,10 @@ def borrow_engine(session: Session, label: str, say: Callable[[str], None], cont
         rig = Rig(session, label, say, control)
         try:
             yield rig
+        except KeyboardInterrupt:
+            # A restart waits for running calls, and those of an abandoned deck end only when told to.
+            control.cancel.set()
+            raise
         finally:
             rig.restore()
 

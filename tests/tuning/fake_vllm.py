@@ -1,0 +1,81 @@
+"""A program that stands in for `vllm serve`, so that restarts take a moment and a test can see what was asked.
+
+Its model folder holds `rules.json`, which says how each method behaves, and gets `journal.jsonl`.
+"""
+
+import json
+import sys
+import threading
+import time
+from pathlib import Path
+
+from tests.support.replay import ReplayEngine, Say, capture
+
+ONE_CALL_SLIDE = {"title": "Tickets rose 18%", "bullets": ["Overtime cost $62,000", "Some 77 agents left"]}
+
+
+def install(folder, **rules):
+    """Returns the flags that launch it. A method's rule is a delay in seconds, "crash" or "refuse"."""
+    model = folder / "model"
+    model.mkdir()
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        (model / name).write_text("{}")
+    set_rules(folder, **rules)
+    program = folder / "vllm"
+    root = Path(__file__).parents[2]
+    program.write_text(f'#!/bin/sh\nPYTHONPATH="{root}" exec "{sys.executable}" "{__file__}" "$@"\n')
+    program.chmod(0o755)
+    return ["--profile", "vllm", "--model", model, "--program", program, "--engine-version", "0.32.0"]
+
+
+def set_rules(folder, **rules):
+    (folder / "model" / "rules.json").write_text(json.dumps(rules))
+
+
+def journal(folder):
+    """What happened, in order: each entry has a `kind` (start, warm-up, one call, writer, prompt) and a `method`."""
+    path = folder / "model" / "journal.jsonl"
+    return [json.loads(line) for line in path.read_text().split("\n")[:-1]] if path.exists() else []
+
+
+def reply_to(body):
+    """The kind of a call, and a reply that fits its schema."""
+    schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
+    if schema is None:
+        return "prompt", "def merge_sort(items):\n    return "
+    if schema["type"] == "array":
+        return "warm-up", "[]"
+    if "compact JSON" in body["messages"][0]["content"]:
+        slides = [ONE_CALL_SLIDE] * schema["properties"]["slides"]["minItems"]
+        return "one call", json.dumps({"title": "Review", "slides": slides})
+    from tests.support.scripted import answer
+
+    return "writer", answer(body["messages"], schema)
+
+
+def _serve(model, flags):
+    config = json.loads(flags.get("--speculative-config", '{"method": "none"}'))
+    method = config["method"]
+
+    def record(kind, **facts):
+        with (model / "journal.jsonl").open("a") as file:
+            file.write(json.dumps({"kind": kind, "method": method, **facts}) + "\n")
+        return json.loads((model / "rules.json").read_text()).get(method, 0)
+
+    def answer(seen):
+        kind, text = reply_to(seen.body)
+        rule = record(kind, body=seen.body)
+        if kind in ("writer", "one call"):
+            if rule == "refuse":
+                return capture("vllm-0.32/err_model.json")
+            time.sleep(rule)
+        return Say(text + method if kind == "prompt" else text, steps=0 if method == "none" else 2)
+
+    if record("start", config=config) == "crash":
+        sys.exit("ValueError: this drafter does not fit the model")
+    with ReplayEngine(answer, port=int(flags["--port"])):
+        threading.Event().wait()
+
+
+if __name__ == "__main__":
+    _serve(Path(sys.argv[2]), dict(zip(sys.argv, sys.argv[1:], strict=False)))

@@ -1,0 +1,137 @@
+"""`draftdeck bench`, through the real gateway and supervisor, on an engine that records what it is asked."""
+
+import json
+from itertools import groupby
+
+import pytest
+
+from draftdeck.tuning import baseline, drafting_speedup
+from tests.support.command import draftdeck
+from tests.support.replay import ReplayEngine, Say
+from tests.support.serving import serving
+from tests.tuning.fake_vllm import install, journal, reply_to
+
+
+def bench(*arguments):
+    done = draftdeck("bench", "--json", *arguments)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_four_arms_run_in_mirrored_blocks_warmed_up_and_with_an_empty_cache(tmp_path, home):
+    result = bench(*install(tmp_path), "--method", "ngram")
+
+    events = journal(tmp_path)
+    steps = [step for step, _ in groupby((event["method"], event["kind"]) for event in events)]
+    there, back = ["one call", "writer"] * 2, ["writer", "one call"] * 2
+    assert steps == [
+        *(("ngram", kind) for kind in ["start", "warm-up", *there]),
+        *(("none", kind) for kind in ["start", "warm-up", *there, *back[1:]]),
+        *(("ngram", kind) for kind in ["start", "warm-up", *back]),
+    ]
+    salts = {event["body"]["cache_salt"] for event in events if event["kind"] in there}
+    assert len(salts) == 16
+
+    seconds = {name: arm["summary"]["seconds_per_deck"] for name, arm in result["arms"].items()}
+    assert result["speedup"] == pytest.approx(seconds["a"] / min(seconds["c"], seconds["d"]))
+    assert list(result["documents"]) == ["support-review-en.md", "factory-report-ja.md"]
+    for name, arm in result["arms"].items():
+        summary = arm["summary"]
+        assert (summary["runs"], summary["quality"]["slides"]) == (4, 8)
+        assert summary["spread"] > 0
+        assert 0 < summary["own_share"] < 1
+        assert summary["tokens_per_step"] == (3 if name in "bd" else None)
+        assert summary["acceptance"] == (pytest.approx(2 / 3) if name in "bd" else None)
+
+    provenance = result["provenance"]
+    assert provenance["command"].startswith("draftdeck bench --json")
+    assert provenance["versions"]["vllm"] == "0.32.0"
+    assert provenance["hardware"]
+    (saved,) = (home / "results").glob("*-bench.json")
+    assert json.loads(saved.read_bytes()) == result
+    assert baseline(provenance["model"]).writer.seconds_per_deck == seconds["c"]
+    assert baseline(provenance["model"]).single.seconds_per_deck == seconds["a"]
+    assert drafting_speedup(provenance["model"], "ngram", 3) == pytest.approx(seconds["c"] / seconds["d"])
+    assert baseline("another model") is None
+
+
+def test_a_running_serve_is_lent_for_other_settings_and_given_back(tmp_path):
+    with serving(*install(tmp_path), "--method", "ngram", "--depth", 2):
+        done = draftdeck("bench", "--quick", "--depth", 5)
+        starts = [event["config"] for event in journal(tmp_path) if event["kind"] == "start"]
+
+    assert done.returncode == 0, done.stderr
+    assert [config.get("num_speculative_tokens") for config in starts] == [2, 5, None, 2]
+    assert "(d) writer, drafting: ngram, depth 5" in done.stdout
+    assert "factory-report" not in done.stderr
+    for row in (
+        "seconds per deck",
+        "tok/s",
+        "acceptance",
+        "tokens per step",
+        "kept on slides",
+        "by the model",
+        "×, (a)",
+    ):
+        assert row in done.stdout
+
+
+def test_a_cut_off_baseline_gives_no_speedup():
+    def answer(seen):
+        kind, text = reply_to(seen.body)
+        return Say(text[:50], "length", steps=0) if kind == "one call" else Say(text, steps=0)
+
+    with ReplayEngine(answer) as engine:
+        result = bench("--quick", "--url", engine.url)
+
+    assert result["speedup"] is None
+    assert result["arms"]["a"]["summary"] is None
+    assert result["arms"]["c"]["summary"]["runs"] == 1
+    assert any("(a) support-review-en.md does not count: the reply was cut off" in note for note in result["notes"])
+
+
+def test_an_attached_engine_that_drafts_gives_two_arms_on_the_users_document(tmp_path):
+    memo = tmp_path / "売上.txt"
+    memo.write_bytes("売上は1,200億円に増えた。費用は35億円だった。利益も伸びた。".encode("cp932"))
+
+    with ReplayEngine(lambda seen: reply_to(seen.body)[1], kind="llama.cpp") as engine:
+        engine.answer = lambda seen: '{"title":"売上","slides":[{"title":"増収","bullets":["1,200億円"]}]}'
+        result = bench(memo, "--slides", 2, "--url", engine.url)
+
+    assert list(result["arms"]) == ["b", "d"]
+    assert result["speedup"] is None
+    assert result["arms"]["b"]["summary"]["quality"]["figures_kept"] == 1
+    assert any("cannot be restarted" in note for note in result["notes"])
+    # Its cache cannot be emptied, so no two decks may begin alike.
+    whole_decks = [seen.prompt for seen in engine.requests if "compact JSON" in seen.prompt]
+    assert len({prompt.split()[0] for prompt in whole_decks}) == len(whole_decks) == 2
+    assert all("売上は1,200億円に増えた。" in prompt for prompt in whole_decks)
+
+
+def test_the_plain_prompt_is_greedy_and_shows_where_the_answers_part(tmp_path):
+    result = bench(*install(tmp_path), "--method", "ngram", "--plain", "--quick")
+
+    asked = [event["body"] for event in journal(tmp_path) if event["kind"] == "prompt"]
+    assert [(body["temperature"], body["max_tokens"]) for body in asked] == [(0, 512)] * 2
+    assert not result["identical"]
+    difference = result["first_difference"]
+    assert (difference["character"], difference["line"]) == (36, 2)
+    assert (difference["plain"], difference["drafted"]) == ("one", "gram")
+    rates = [result[side]["summary"]["stream_tokens_per_second"] for side in ("drafted", "plain")]
+    assert result["speedup"] == pytest.approx(rates[0] / rates[1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["bench", "missing.md"], "missing.md does not exist"),
+        (["bench", "--slides", "1"], "Ask for 2 to"),
+        (["tune", "--budget", "soon"], "Write it like 90s"),
+    ],
+)
+def test_bad_input_is_refused_before_an_engine_starts(tmp_path, arguments, message):
+    done = draftdeck(*arguments, *install(tmp_path))
+
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert journal(tmp_path) == []

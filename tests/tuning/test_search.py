@@ -1,0 +1,200 @@
+"""The search and its verdict, on an engine whose true speeds are known because they are computed."""
+
+import random
+from datetime import UTC, datetime
+
+import pytest
+
+from draftdeck.tuning import Setting, Trial, TuneResult, describe
+from draftdeck.tuning.prediction import predict_seconds
+from draftdeck.tuning.results import Provenance
+from draftdeck.tuning.samples import Counts, Quality, Sample
+from draftdeck.tuning.search import Search, Space
+from draftdeck.tuning.verdict import judged
+
+START = Setting(method="dspark", depth=3, parallel=8)
+TOKENS = 1000
+PROVENANCE = Provenance(
+    measured_at=datetime(2026, 1, 1, tzinfo=UTC),
+    command="draftdeck tune",
+    hardware=None,
+    system="",
+    versions={},
+    profile=None,
+    model="computed",
+    engine_command=None,
+)
+
+
+def deck(setting, *, chance=0.7, step_cost=lambda depth: 1 + 0.15 * depth, offers=1.0, slowdown=1.0, words=100):
+    """Each drafted token is accepted with `chance` if all before it were; a step has a draft with `offers`."""
+    depth = setting.depth if setting.drafts else 0
+    reach = [chance**position for position in range(1, depth + 1)]
+    drafted_tokens = TOKENS * offers if depth else 0
+    steps = drafted_tokens / (1 + sum(reach))
+    decode_seconds = 0.04 * (TOKENS - drafted_tokens + steps * step_cost(depth)) * slowdown
+    counts = Counts(
+        completion_tokens=TOKENS,
+        drafted_tokens=round(steps * depth),
+        accepted_tokens=round(steps * sum(reach)),
+        draft_steps=round(steps),
+        accepted_by_position=[round(steps * each) for each in reach],
+        prompt_seconds=5 * slowdown,
+        decode_seconds=decode_seconds,
+        stream_tokens_per_second=TOKENS / decode_seconds,
+    )
+    quality = Quality(**dict.fromkeys(Quality.model_fields, 8) | {"words": words})
+    return Sample(document="memo", job="job", seconds=5 * slowdown + decode_seconds, counts=counts, quality=quality)
+
+
+def tuned(make=deck, start=START, methods=None, tunable=()):
+    trials = {}
+
+    def measure(setting, passes, deep):
+        trial = trials.get(setting, Trial(setting=setting))
+        if trial.passes < passes:
+            sample = make(setting)
+            change = {"error": sample} if isinstance(sample, str) else {"samples": (*trial.samples, sample)}
+            trial = trial.but(passes=passes, **change)
+        trials[setting] = trial.but(deep=deep)
+        return trials[setting]
+
+    Search(Space(start, methods or {"dspark": 7}, tunable, most_parallel=8, slots=32), measure).run()
+    result = TuneResult(provenance=PROVENANCE, fingerprint="", start=start, trials=tuple(trials.values()))
+    return judged(result.but(status="complete"))
+
+
+def depths_tried(result, method="dspark"):
+    return sorted({trial.setting.depth for trial in result.trials if trial.setting.method == method})
+
+
+@pytest.mark.parametrize("offers", [1.0, 0.3])
+def test_one_deep_run_predicts_every_shallower_depth(offers):
+    runs = {depth: deck(START.but(depth=depth), offers=offers) for depth in range(1, 8)}
+
+    predicted = predict_seconds([deck(START.without_drafting())], [runs[7]], 7)
+
+    assert predicted == pytest.approx({depth: run.seconds for depth, run in runs.items()}, rel=0.01)
+
+
+def test_the_shortlist_finds_the_best_depth_without_trying_them_all():
+    def costly(setting):
+        return deck(setting, chance=0.5, step_cost=lambda depth: 1 + 0.25 * depth)
+
+    result = tuned(costly, start=START.but(depth=7))
+
+    assert depths_tried(result) == [1, 2, 7]
+    assert result.winner.depth in (1, 2)
+    assert result.prediction_error < 0.01
+    assert [point.depth for point in result.curve] == list(range(8))
+    assert [point.depth for point in result.curve if point.recommended] == [result.winner.depth]
+
+
+def test_a_prediction_that_misses_is_reported_and_the_neighbours_are_measured():
+    def cliff(setting):
+        return deck(setting, chance=0.8, step_cost=lambda depth: 1 if depth <= 5 else 4.5)
+
+    result = tuned(cliff, start=START.but(depth=1))
+
+    assert result.prediction_error > 0.3
+    assert result.winner.depth in (4, 5)
+    assert "missed by at most" in describe(result)
+
+
+def test_no_drafting_wins_over_a_drafter_that_is_accepted_often_but_costs_more():
+    result = tuned(lambda setting: deck(setting, chance=0.85, step_cost=lambda depth: 1 + 2 * depth))
+
+    assert result.trials[0].summary.acceptance > 0.7
+    assert result.winner.method == "none"
+    assert "drafting loses" in result.verdict
+    assert {point.depth for point in result.curve if point.recommended} == {0}
+
+
+def test_a_gain_within_the_noise_is_a_tie_and_goes_to_no_drafting():
+    noise = random.Random(1)
+
+    def noisy(setting):
+        return deck(setting, chance=0, step_cost=lambda depth: 0.99 if depth else 1, slowdown=noise.uniform(0.95, 1.05))
+
+    result = tuned(noisy)
+
+    assert result.winner == START.without_drafting()
+    assert any(setting.drafts for setting in result.tied)
+    assert "ties with" in result.verdict
+
+
+def test_among_equals_the_running_setting_is_kept():
+    result = tuned()
+
+    assert result.winner == START
+    assert START.but(depth=4) in result.tied
+
+
+def test_a_lucky_first_pass_does_not_win():
+    seen = set()
+
+    def lucky_once(setting):
+        lucky = setting.parallel == 4 and setting not in seen
+        seen.add(setting)
+        return deck(setting, slowdown=0.9 if lucky else 1.2 if setting.parallel < 8 else 1)
+
+    assert tuned(lucky_once).winner.parallel == 8
+
+
+def test_fewer_parallel_slides_are_chosen_where_they_are_faster():
+    result = tuned(lambda setting: deck(setting, slowdown={8: 1, 4: 0.8, 2: 0.6, 1: 0.9}[setting.parallel]))
+
+    assert (result.winner.method, result.winner.parallel) == ("dspark", 2)
+
+
+def test_depths_beyond_the_deep_run_are_tried_while_they_gain():
+    result = tuned(
+        lambda setting: deck(setting, chance=0.95, step_cost=lambda depth: 1 + 0.05 * depth),
+        start=Setting(method="ngram", depth=3, parallel=8),
+        methods={"ngram": 48},
+    )
+
+    assert result.winner.depth == 32 or result.winner.depth == 16
+    assert result.speedup > 3
+
+
+@pytest.mark.parametrize("extra", ["confidence", "depth_schedule", "adaptive_verification"])
+def test_an_engines_own_ways_to_trim_drafts_are_candidates(extra):
+    result = tuned(lambda setting: deck(setting, slowdown=0.7 if getattr(setting, extra) else 1), tunable=(extra,))
+
+    assert getattr(result.winner, extra)
+    assert result.winner.as_choice().given()[extra] == getattr(result.winner, extra)
+
+
+def test_another_method_wins_and_one_that_cannot_start_is_passed_over():
+    def engine(setting):
+        return (
+            "No such head."
+            if setting.method == "mtp"
+            else deck(setting, chance=0.9 if setting.method == "dflash" else 0.5)
+        )
+
+    result = tuned(engine, methods={"dspark": 7, "mtp": 7, "dflash": 15})
+
+    assert result.winner.method == "dflash"
+    assert "Ruled out: mtp, depth 7, 8 at once: No such head." in describe(result)
+
+
+@pytest.mark.parametrize(
+    "cheat", [lambda setting: deck(setting, words=50), lambda setting: deck(setting).but(flaw="2 of its calls failed")]
+)
+def test_thinner_or_failed_decks_do_not_win_by_being_quick(cheat):
+    result = tuned(lambda setting: cheat(setting) if setting.drafts else deck(setting))
+
+    assert result.winner.method == "none"
+    assert "no setting with drafting gave sound decks" in result.verdict
+
+
+def test_depths_are_still_searched_where_the_engine_gives_no_counts():
+    def silent(setting):
+        return deck(setting, chance=0.4, step_cost=lambda depth: 1 + 0.25 * depth).but(counts=Counts())
+
+    result = tuned(silent)
+
+    assert result.winner.depth == 1
+    assert result.prediction_error is None
