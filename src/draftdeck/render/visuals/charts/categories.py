@@ -9,16 +9,15 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.style import Style
 from draftdeck.render.visuals.charts.data import Data
 from draftdeck.render.visuals.charts.frame import KEY_EMS, above_legend, tick_width, title_of, under_title
-from draftdeck.render.visuals.charts.plot import CrowdedError, Plot, Scale, literal
+from draftdeck.render.visuals.charts.plot import GAP_SHARE, CrowdedError, Plot, Scale, literal
 
 BAR_KINDS = ("bar", "stacked-bar")
-GAP_SHARE = 0.55
-"""The gap between categories, as a share of one bar's thickness."""
 _MOST_SERIES = 12
 _LOWEST_PLOT_EMS = 5.5
+_THICKEST_EMS = 5.5
 _TIME = re.compile(
-    r"(?:\d|[QHW]\d|[FC]Y|[RHS]\d|第|令和|平成|(?:week|day|month|year|wk) ?\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"[a-z]{0,6}\b)",
+    r"\d|[QHWRS]\d|[FC]Y|第|令和|平成|(?:week|day|month|year|wk) ?\d"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|[a-z]*ber)?\b",
     re.I,
 )
 
@@ -33,16 +32,13 @@ def is_sequence(data: Data) -> bool:
 def extent(kind: ChartKind, data: Data) -> tuple[float, float]:
     """The lowest and highest point drawn. All but lines start from zero."""
     if kind.startswith("stacked"):
-        stacks = [
-            [value or 0 for value in stack] for stack in zip(*(series.values for series in data.series), strict=True)
-        ]
-        return min(sum(min(0, v) for v in stack) for stack in stacks), max(
-            sum(max(0, v) for v in stack) for stack in stacks
-        )
+        stacks = list(zip(*([value or 0 for value in series.values] for series in data.series), strict=True))
+        falls = min(sum(min(0, value) for value in stack) for stack in stacks)
+        return falls, max(sum(max(0, value) for value in stack) for stack in stacks)
     values = [value for series in data.series for value in series.present] or [0]
     low, high = min(values), max(values)
-    if kind == "line" and low > high * 0.5 > 0 and low < high:
-        return max(0, low - (high - low) * 0.35), high
+    if kind == "line" and high > low > high * 0.6:
+        return low - (high - low), high
     return min(0, low), max(0, high)
 
 
@@ -73,86 +69,85 @@ def _points(data: Data) -> list[tuple[int, int, float]]:
 
 
 def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
-    data, size, room = plot.data, plot.size, plot.inner
+    """Every figure is written at its point if all have room; otherwise a scale and grid lines give them."""
+    data, size, kind = plot.data, plot.size, plot.kind
     count, label_width = len(data.categories), _label_width(plot, style)
-    slot = room.width / count
-    if plot.kind == "column":
-        is_labelled = label_width + 2 <= slot / (1 if len(data.series) == 1 else len(data.series) + GAP_SHARE)
+    bars = len(data.series) if kind == "column" else 1
+    slot = plot.inner.width / count
+    if kind == "column":
+        is_labelled = label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
     else:
-        is_labelled = plot.kind == "line" and len(data.series) <= 2 and label_width + size * 0.6 <= slot
-    if plot.kind == "line":
-        high += (high - low) * 0.04
-    scale = Scale.around(low, high, min(6, room.height / (size * 3.5)))
-    if not is_labelled:
-        room = room.inset(left=tick_width(data, scale.low, scale.high, scale.decimals, size, style) + size * 0.8)
-    # An area runs from edge to edge, so its outer labels stand half outside it.
-    if plot.kind == "area":
-        overhang = min(room.width / count, max(style.width(literal(data.categories[i], size)) for i in (0, -1))) / 2 + 2
-        room = room.inset(left=max(0, overhang - (room.x - plot.frame.x)), right=overhang)
-    lines, every = _category_lines(data, room.width / count, size, style)
-    if every > 1:
-        room = room.inset(
-            right=max(0, style.width(literal(data.categories[-1], size)) / 2 - (plot.frame.right - room.right))
-        )
-    x_title = data.heading if all(re.fullmatch(r"[\d.,]{1,3}", category) for category in data.categories) else ""
-    if style.width(literal(x_title, size)) > room.width * 0.75:
-        x_title = ""
-    inner = room.inset(top=size * is_labelled, bottom=size * (1.2 * lines + 0.9 + 1.9 * bool(x_title)), right=1)
-    if inner.height < size * _LOWEST_PLOT_EMS or inner.width / count < (
-        0.2 if plot.kind in ("line", "area") else 2
-    ) * len(data.series):
+        is_labelled = kind == "line" and len(data.series) <= 2 and label_width + size * 0.6 <= slot
+    scale = Scale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
+    ticks = 0 if is_labelled else tick_width(data, scale.low, scale.high, scale.decimals, size, style) + size * 0.8
+    plot = _with_category_labels(replace(plot, inner=plot.inner.inset(left=ticks, top=size * 0.8, right=1)), style)
+    inner = plot.inner
+    slot = inner.width / count
+    if inner.height < size * _LOWEST_PLOT_EMS or (kind.endswith("column") and slot < 2 * bars):
         raise CrowdedError
+    thickness = min(slot / (bars + GAP_SHARE), max(_THICKEST_EMS * size, label_width + size))
+    plot = replace(plot, gap=min(5, slot / thickness - bars))
+    points = _points(data)
     labels: _Labels = {}
     if is_labelled:
-        scale = _padded(
-            low,
-            high,
-            size * 1.8 / inner.height,
-            below=low < 0 or (plot.kind == "line" and low == 0 and _nears_zero(data, high)),
-        )
-        labels = _line_labels(data) if plot.kind == "line" else {(s, c): "outEnd" for s, c, _ in _points(data)}
-    elif plot.kind == "stacked-column" and label_width + 4 <= inner.width / count / (1 + GAP_SHARE):
-        labels = {
-            (s, c): "ctr"
-            for s, c, v in _points(data)
-            if abs(v) / (scale.high - scale.low) * inner.height >= size * 1.25
-        }
-    elif plot.kind == "line" and len(data.series) == 1 and (points := _points(data)):
-        labels = {(0, max(points, key=lambda point: point[2])[1]): "t"}
-    return replace(
-        plot, inner=inner, labels=labels, scale=scale, shows_scale=not is_labelled, label_every=every, x_title=x_title
-    )
+        hangs = low < 0 or (kind == "line" and any(value - low < (high - low) * 0.12 for *_, value in points))
+        scale = _padded(low, high, size * 1.8 / inner.height * hangs)
+        labels = _line_labels(data) if kind == "line" else {(s, c): "outEnd" for s, c, _ in points}
+    elif kind == "stacked-column" and label_width + 4 <= thickness:
+        thinnest = size * 1.25 / inner.height * (scale.high - scale.low)
+        labels = {(s, c): "ctr" for s, c, value in points if abs(value) >= thinnest}
+    return _scaled(replace(plot, labels=labels, shows_scale=not is_labelled), scale, high)
 
 
-def _nears_zero(data: Data, high: float) -> bool:
-    return any(value < high * 0.12 for series in data.series for value in series.present)
+def _scaled(plot: Plot, scale: Scale, high: float) -> Plot:
+    """Left to itself, the axis would run to 120% over shares that add up to 100%."""
+    is_full = plot.shows_scale and high >= scale.high - (scale.high - scale.low) * 0.05
+    return replace(plot, scale=scale, is_scale_fixed=plot.is_scale_fixed or is_full)
 
 
-def _padded(low: float, high: float, share: float, below: bool) -> Scale:
-    """A hidden axis, with room at its low end for the labels that hang there."""
-    scale = Scale.around(low, high, 20)
-    reach = (scale.high - scale.low) * share / max(0.3, 1 - share)
-    return Scale.around(low - reach * below, max(high, scale.high if high == low else high), 20)
+def _padded(low: float, high: float, share: float) -> Scale:
+    """A hidden axis, with this share of its length free at the low end for labels that hang there."""
+    return Scale.around(low - (high - low) * share / max(0.3, 1 - share), high, 20)
 
 
-def _category_lines(data: Data, slot: float, size: float, style: Style) -> tuple[int, int]:
-    """The lines that the category labels take, and at every how many categories one is shown."""
-    paras = [literal(category, size) for category in data.categories]
-    width = slot - size * 0.5
-    if width > size and all(style.word_width(para) <= width for para in paras):
-        lines = max(style.lines(para, width) for para in paras)
-        # A date in Japanese would be broken at any character.
-        is_whole = lines == 1 or all(
-            " " in text or style.width(para) <= width or width > size * 6
-            for text, para in zip(data.categories, paras, strict=True)
-        )
-        if lines <= 3 and is_whole:
-            return lines, 1
-    widest = max(map(style.width, paras)) + size
-    every = math.ceil(widest / max(slot, 0.01))
-    if not is_sequence(data) or len(paras) < 8 or every > len(paras) / 3:
+def _with_category_labels(plot: Plot, style: Style) -> Plot:
+    """Takes the room for the labels under an upright chart off its plot area."""
+    data, size, room = plot.data, plot.size, plot.inner
+    widths = [style.width(literal(category, size)) for category in data.categories]
+    slot = room.width / len(widths)
+    if lines := _category_lines(data, slot * (0.92 if plot.kind == "area" else 1), size, style):
+        height = size * 1.2 * lines
+        # An area runs from edge to edge, so its outer labels stand half outside it.
+        left = right = min(slot, max(widths[0], widths[-1])) / 2 + 2 if plot.kind == "area" else 0
+    elif is_sequence(data) and max(widths) <= size * 9:
+        # Level labels with some left out would be neater, but LibreOffice shows them all, a letter to a line.
+        height, left, right = max(widths) * 0.75 + size * 1.2, widths[0] * 0.75, size
+        plot = replace(plot, is_slanted=True, label_every=_round_step(size * 2 / max(slot, 0.01)))
+    else:
         raise CrowdedError
-    return 1, next((step for step in (1, 2, 3, 4, 6, 12) if step >= every), every)
+    room = room.inset(left=max(0, left - (room.x - plot.frame.x)), right=right)
+    # Bare numbers, unlike names and dates, do not say what they count.
+    is_bare = all(re.fullmatch(r"[\d.,]{1,3}", category) for category in data.categories)
+    x_title = data.heading if is_bare and style.width(literal(data.heading, size)) < room.width * 0.75 else ""
+    inner = room.inset(bottom=height + size * (0.9 + 1.9 * bool(x_title)))
+    return replace(plot, inner=inner, x_title=x_title)
+
+
+def _category_lines(data: Data, slot: float, size: float, style: Style) -> int:
+    """The lines that level labels take; 0 if they have no room."""
+    width = slot - size * 0.5
+    # Chart labels wrap at spaces; with none, a Japanese name or a date is broken at any character.
+    words = (word for category in data.categories for word in category.split())
+    if width < size * 12 and any(style.width(literal(word, size)) > width for word in words):
+        return 0
+    paras = [literal(category, size) for category in data.categories]
+    lines = max(style.lines(para, width) for para in paras)
+    return lines if lines <= 3 and all(style.word_width(para) <= width for para in paras) else 0
+
+
+def _round_step(least: float) -> int:
+    """Every third or sixth month reads better than every fifth."""
+    return next((step for step in (1, 2, 3, 6, 12) if step >= least), math.ceil(least))
 
 
 def _line_labels(data: Data) -> _Labels:
@@ -165,7 +160,7 @@ def _line_labels(data: Data) -> _Labels:
             is_low = other is not None and (value, index) < (other, 1 - index)
         else:
             beside = [near for near in values[max(0, category - 1) : category + 2] if near is not None]
-            is_low = len(beside) == 3 and value == min(beside) < min(beside[0], beside[2])
+            is_low = value == min(beside) and beside.count(value) == 1 < len(beside)
         labels[index, category] = "b" if is_low else "t"
     return labels
 
@@ -194,7 +189,7 @@ def _lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
         plot.legend, y=min(plot.legend.y, inner.bottom + size * (0.6 if is_labelled else 2.4))
     )
     if is_labelled:
-        scale = _padded(low, high, (label_width + size) / inner.width, below=low < 0)
+        scale = _padded(low, high, (label_width + size) / inner.width * (low < 0))
         labels = {(s, c): "outEnd" for s, c, _ in _points(data)}
     else:
         scale = Scale.around(low, high, min(6, inner.width / (label_width + size * 3)))
@@ -205,4 +200,5 @@ def _lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
             for s, c, value in _points(data)
             if is_thick and abs(value) * reach >= style.width(literal(data.series[s].shown(value), size)) + 4
         }
-    return replace(plot, inner=inner, legend=legend, labels=labels, scale=scale, shows_scale=not is_labelled)
+    plot = replace(plot, inner=inner, legend=legend, labels=labels, shows_scale=not is_labelled)
+    return _scaled(plot, scale, high)

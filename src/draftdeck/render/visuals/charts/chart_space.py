@@ -1,15 +1,15 @@
 """Writes a plot as a chart part."""
 
+import re
 from collections import Counter
-from dataclasses import replace
 
 from draftdeck.render.colours import Colour, is_dark
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts import markup
-from draftdeck.render.visuals.charts.categories import BAR_KINDS, GAP_SHARE
+from draftdeck.render.visuals.charts import axes, markup
+from draftdeck.render.visuals.charts.categories import BAR_KINDS
 from draftdeck.render.visuals.charts.data import Series
-from draftdeck.render.visuals.charts.markup import NO_LINE, fill, line, look, values
-from draftdeck.render.visuals.charts.plot import Plot, Scale
+from draftdeck.render.visuals.charts.markup import NO_LINE, element, fill, line, look, values
+from draftdeck.render.visuals.charts.plot import Plot
 from draftdeck.render.visuals.charts.shares import HOLE_PERCENT
 
 _BASE = "http://schemas.openxmlformats.org"
@@ -17,8 +17,9 @@ _NAMESPACES = (
     f'xmlns:c="{_BASE}/drawingml/2006/chart" xmlns:a="{_BASE}/drawingml/2006/main" '
     f'xmlns:r="{_BASE}/officeDocument/2006/relationships"'
 )
-_ACROSS, _VALUES = 1001, 1002
-_AXIS_IDS = values(axId=_ACROSS) + values(axId=_VALUES)
+_YARDSTICK = re.compile(
+    r"(?:plan(?:ned)?|budget|target|(?:last|prior|previous) year)\b|計画|予算|目標|前年(?!比|差)|前期", re.I
+)
 _MOST_MARKERS = 24
 
 
@@ -40,7 +41,7 @@ class _Writer:
         title = legend = ""
         if plot.title:
             corner = markup.placed(plot.frame, plot.frame, is_sized=False)
-            title = markup.title(plot.title.spans[0].text, plot.size, style, corner)
+            title = markup.title(plot.title.spans[0].text, plot.title.size, style, corner)
         if plot.legend:
             side = "r" if plot.legend.x >= plot.inner.right else "b"
             legend = (
@@ -109,25 +110,28 @@ class _Writer:
         kind = self.plot.kind
         write = {"line": self._line, "area": self._area}.get(kind, self._bars)
         series = "".join(
-            f"{self._opening(index, one.name, index + 1)}{write(index, self._colour(index))}</c:ser>"
-            for index, one in enumerate(self.series)
+            f"{self._opening(index, one.name, index + 1)}{write(index, colour)}</c:ser>"
+            for index, (one, colour) in enumerate(zip(self.series, self._series_colours(), strict=True))
         )
         if kind in ("line", "area"):
-            tail = values(marker=True) if kind == "line" else ""
-            chart = f"<c:{kind}Chart>{values(grouping='standard', varyColors=False)}{series}{tail}{_AXIS_IDS}</c:{kind}Chart>"
+            tag = f"{kind}Chart"
+            head, tail = values(grouping="standard"), values(marker=kind == "line" or None)
         else:
-            is_stacked = kind.startswith("stacked")
+            tag, is_stacked = "barChart", kind.startswith("stacked")
             head = values(
-                barDir="bar" if kind in BAR_KINDS else "col",
-                grouping="stacked" if is_stacked else "clustered",
-                varyColors=False,
+                barDir="bar" if kind in BAR_KINDS else "col", grouping="stacked" if is_stacked else "clustered"
             )
-            is_sparse = kind not in BAR_KINDS and len(self.plot.data.categories) < 4
-            gaps = values(
-                gapWidth=round(GAP_SHARE * (200 if is_sparse and is_stacked else 100)), overlap=100 if is_stacked else 0
-            )
-            chart = f"<c:barChart>{head}{series}{gaps}{_AXIS_IDS}</c:barChart>"
-        return chart + self._category_axis() + self._value_axis()
+            tail = values(gapWidth=round(self.plot.gap * 100), overlap=100 if is_stacked else 0)
+        chart = element(tag, head, values(varyColors=False), series, tail, axes.IDS)
+        return chart + axes.of(self.plot, self.style)
+
+    def _series_colours(self) -> list[Colour]:
+        """A plan or last year beside the actual figures is only the yardstick, and so is grey."""
+        is_yardstick = [bool(_YARDSTICK.match(one.name)) for one in self.series]
+        if len(self.series) == 2 and sum(is_yardstick) == 1 and not self.plot.kind.startswith("stacked"):
+            grey = self.paper.readable_on(self.style.ground, 2)
+            return [grey if is_grey else self._colour(0) for is_grey in is_yardstick]
+        return [self._colour(index) for index in range(len(self.series))]
 
     def _bars(self, index: int, colour: Colour) -> str:
         """In a lone series that both rises and falls, the falls have the next colour."""
@@ -143,6 +147,7 @@ class _Writer:
         return f"{look(fill(colour), outline)}{values(invertIfNegative=False)}{falls}{labels}{self._data(index)}"
 
     def _line(self, index: int, colour: Colour) -> str:
+        colour = colour.readable_on(self.style.ground, 2.2)  # a thin line needs more contrast than a bar
         has_markers = len(self.plot.data.categories) <= _MOST_MARKERS or None in self.series[index].values
         ink = colour.readable_on(self.style.ground) if len(self.series) > 1 else self.style.text
         return (
@@ -162,17 +167,21 @@ class _Writer:
             for index, colour in enumerate(colours)
         )
         is_pie = plot.kind == "pie"
-        own = "".join(
-            f"<c:dLbl>{values(idx=index)}"
-            f"{self._label(series, '', style.on(colour)) if (0, index) in plot.labels else values(delete=True)}</c:dLbl>"
-            for index, colour in enumerate(colours)
-            if not is_pie or (0, index) not in plot.labels
-        )
+        own = []
+        for index, colour in enumerate(colours):
+            if (0, index) not in plot.labels:
+                own.append(element("dLbl", values(idx=index, delete=True)))
+            elif not is_pie:
+                own.append(element("dLbl", values(idx=index), self._label(series, "", style.on(colour))))
         shows = "category, value" if plot.names_in_labels else "value"
-        labels = f"<c:dLbls>{own}{self._label(series, 'outEnd' if is_pie else '', style.text, shows)}{values(showLeaderLines=False)}</c:dLbls>"
-        return (
-            f"<c:{plot.kind}Chart>{values(varyColors=True)}{self._opening(0, series.name, 1)}{slices}{labels}"
-            f"{self._data(0)}</c:ser>{values(firstSliceAng=0, holeSize=None if is_pie else HOLE_PERCENT)}</c:{plot.kind}Chart>"
+        usual = self._label(series, "outEnd" if is_pie else "", style.text, shows)
+        return element(
+            f"{plot.kind}Chart",
+            values(varyColors=True),
+            f"{self._opening(0, series.name, 1)}{slices}",
+            element("dLbls", *own, usual, values(showLeaderLines=False)),
+            f"{self._data(0)}</c:ser>",
+            values(firstSliceAng=0, holeSize=None if is_pie else HOLE_PERCENT),
         )
 
     def _scatter(self) -> str:
@@ -191,50 +200,5 @@ class _Writer:
             f"{markup.figures('yVal', ys[index], index + 2, None if row < 0 else row)}{values(smooth=False)}</c:ser>"
             for opening, index, label, row in parts
         )
-        assert plot.x_scale
-        across = self._scale_axis(_ACROSS, "b", x, plot.x_scale, self._x_title())
-        chart = (
-            f"<c:scatterChart>{values(scatterStyle='lineMarker', varyColors=False)}{series}{_AXIS_IDS}</c:scatterChart>"
-        )
-        return chart + across + self._value_axis()
-
-    def _x_title(self) -> str:
-        plot = self.plot
-        if not plot.x_title or not plot.legend:
-            return markup.title(plot.x_title, plot.size, self.style) if plot.x_title else ""
-        # Left to itself it would go to the foot of the chart, where the legend is.
-        place = replace(plot.inner, y=plot.legend.y - plot.size * 2.1)
-        return markup.title(plot.x_title, plot.size, self.style, markup.placed(place, plot.frame, is_sized=False))
-
-    def _category_axis(self) -> str:
-        plot, style = self.plot, self.style
-        is_lying = plot.kind in BAR_KINDS
-        return (
-            f"<c:catAx>{values(axId=_ACROSS)}<c:scaling>{values(orientation='maxMin' if is_lying else 'minMax')}</c:scaling>"
-            f"{values(delete=False, axPos='l' if is_lying else 'b')}{self._x_title()}{markup.number_format('General')}"
-            f"{values(majorTickMark='none', minorTickMark='none', tickLblPos='low')}{look('', line(style.muted, 0.75))}"
-            f"{markup.text_look(plot.size, style.text, style, ' rot="0" vert="horz"')}"
-            f"{values(crossAx=_VALUES, crosses='autoZero', auto=False, lblAlgn='ctr', lblOffset=100)}"
-            f"{values(tickLblSkip=plot.label_every, noMultiLvlLbl=True)}</c:catAx>"
-        )
-
-    def _value_axis(self) -> str:
-        assert self.plot.scale
-        return self._scale_axis(_VALUES, "b" if self.plot.kind in BAR_KINDS else "l", self.series[-1], self.plot.scale)
-
-    def _scale_axis(self, own: int, side: str, series: Series, scale: Scale, title: str = "") -> str:
-        plot, style = self.plot, self.style
-        bounds = values(orientation="minMax", max=scale.high if plot.is_scale_fixed else None, min=scale.low)
-        grid = f"<c:majorGridlines>{look('', line(style.rule, 0.5))}</c:majorGridlines>" if plot.shows_scale else ""
-        # Bars list their categories from the top, which would put the scale there too.
-        crosses = "max" if plot.kind in BAR_KINDS else "autoZero"
-        between = "midCat" if plot.kind in ("area", "scatter") else "between"
-        outline = line(style.muted, 0.75) if plot.kind == "scatter" else NO_LINE
-        return (
-            f"<c:valAx>{values(axId=own)}<c:scaling>{bounds}</c:scaling>{values(delete=not plot.shows_scale, axPos=side)}"
-            f"{grid}{title}{markup.number_format(series.format_with(scale.decimals))}"
-            f"{values(majorTickMark='none', minorTickMark='none', tickLblPos='low' if plot.kind == 'scatter' else 'nextTo')}"
-            f"{look('', outline)}{markup.text_look(plot.size, style.muted, style, ' rot="0" vert="horz"')}"
-            f"{values(crossAx=_ACROSS + _VALUES - own, crosses=crosses, crossBetween=between)}"
-            f"{values(majorUnit=scale.step if plot.shows_scale else None)}</c:valAx>"
-        )
+        head = values(scatterStyle="lineMarker", varyColors=False)
+        return element("scatterChart", head, series, axes.IDS) + axes.of(plot, self.style)

@@ -35,7 +35,7 @@ def under_title(text: str, box: Box, size: float, style: Style) -> tuple[Para | 
     """The title, if there is any text, and the room below it."""
     if not text:
         return None, box.inset(top=size * 0.4)
-    title = literal(text, size, bold=True)
+    title = literal(text, max(size, style.points(16)) if len(text) < 30 else size, bold=True)
     if style.lines(title, box.width * _TITLE_SHARE) > 3:
         raise CrowdedError
     return title, box.inset(top=style.height([title], box.width * _TITLE_SHARE) + size * 0.9)

@@ -18,6 +18,10 @@ def values(**settings: object) -> str:
     return "".join(f'<c:{name} val="{_spelled(value)}"/>' for name, value in settings.items() if value is not None)
 
 
+def element(tag: str, *children: str) -> str:
+    return f"<c:{tag}>{''.join(children)}</c:{tag}>"
+
+
 def _spelled(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(int(value) if isinstance(value, bool) else value)
 
@@ -86,4 +90,4 @@ def figures(tag: str, series: Series, column: int, only: int | None = None) -> s
         f'<c:pt idx="{i}"><c:v>{value:.15g}</c:v></c:pt>' for i, value in enumerate(cells) if value is not None
     )
     cache = f"<c:formatCode>{escape(series.number_format)}</c:formatCode>{values(ptCount=len(cells))}{points}"
-    return f"<c:{tag}><c:numRef>{_cells(column, 2 + (only or 0), len(cells))}<c:numCache>{cache}</c:numCache></c:numRef></c:{tag}>"
+    return element(tag, element("numRef", _cells(column, 2 + (only or 0), len(cells)), element("numCache", cache)))

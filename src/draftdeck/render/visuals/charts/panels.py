@@ -53,8 +53,8 @@ def arranged(chart: Chart, data: Data, box: Box, style: Style) -> Arranged | Non
             plots for frames in _grids(box, len(panels), style) for plots in _sized(kind, panels, frames, style, spans)
         ]
         if options:
-            # Figures on the chart are worth more than larger type.
-            plots = max(options, key=lambda plots: sum(not plot.shows_scale for plot in plots))
+            # Figures on the chart, and level labels, are worth more than larger type.
+            plots = min(options, key=lambda plots: sum(plot.shows_scale + plot.is_slanted for plot in plots))
             unnamed = kind == "scatter" and any(data.categories) and not plots[0].names_in_labels
             remarks = (change, "The points are too many to name; their names are in the chart's data." * unnamed)
             return Arranged(plots, footnote, (*data.warnings, *filter(None, remarks)))
@@ -68,6 +68,7 @@ def footnote_of(chart: Chart, data: Data, style: Style) -> Para | None:
         cells = [f"{plain(row[0])}: {plain(row[column])}" for row in chart.rows if any(row[column : column + 1])]
         parts.append(f"{plain(chart.header[column])} – {'; '.join(cells)}" if cells else plain(chart.header[column]))
     text = " ".join(" / ".join(filter(None, parts)).split())
+    text = text.replace(": ", "：") if style.lang.startswith("ja") else text
     return Para((Span(text),), style.least, style.muted) if text else None
 
 
@@ -111,9 +112,9 @@ def panels_of(kind: ChartKind, data: Data) -> list[Data]:
 
 def _grids(box: Box, count: int, style: Style) -> Iterator[list[Box]]:
     """Side by side first, then in two rows, then one above another."""
-    gap = 24 * style.scale
+    gap = (40 if count == 2 else 28) * style.scale
     for columns in dict.fromkeys((count, math.ceil(count / 2), 1)) if count <= _MOST_PANELS else ():
-        rows = box.rows(math.ceil(count / columns), gap / 2)
+        rows = box.rows(math.ceil(count / columns), gap / 3)
         if rows[0].height > gap and box.width > 2 * gap * columns:
             yield [frame for row in rows for frame in row.columns(columns, gap)][:count]
 

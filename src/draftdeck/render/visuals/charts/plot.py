@@ -10,6 +10,9 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.style import Para
 from draftdeck.render.visuals.charts.data import Data
 
+GAP_SHARE = 0.55
+"""The least gap between categories, as a share of one bar's thickness."""
+
 
 class CrowdedError(Exception):
     """The chart would not be readable in this box."""
@@ -60,7 +63,9 @@ class Plot:
     """Otherwise its top follows the figures when they are edited."""
     x_scale: Scale | None = None
     x_title: str = ""
+    is_slanted: bool = False
     label_every: int = 1
+    gap: float = GAP_SHARE
 
 
 def literal(text: str, size: float, bold: bool = False) -> Para:

@@ -25,7 +25,7 @@ def scatter_plot(data: Data, box: Box, size: float, style: Style) -> Plot:
     x_ticks = tick_width(data, min(x.present, default=0), max(x.present, default=0), x.decimals, size, style)
     x_scale = _scale([x], min(8, room.width / (x_ticks + size * 4)))
     ticks = tick_width(replace(data, series=tuple(ys)), scale.low, scale.high, scale.decimals, size, style)
-    inner = room.inset(left=ticks + size, right=x_ticks / 2 + size, bottom=size * 4)
+    inner = room.inset(left=ticks + size, top=size * 0.6, right=x_ticks / 2 + size, bottom=size * 4)
     if min(inner.width, inner.height) < size * 6:
         raise CrowdedError
     plot = Plot(

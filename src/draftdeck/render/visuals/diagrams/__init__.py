@@ -12,6 +12,7 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.style import Style
 from draftdeck.render.visuals.diagrams import sequences, tiles
 from draftdeck.render.visuals.diagrams.comparison import comparison
+from draftdeck.render.visuals.diagrams.phrasing import phrased
 from draftdeck.render.visuals.diagrams.sketch import Arrangement, Continued, Sketch, TooNarrowError
 
 # Every arrangement is tried at the sizes of one tier before any is tried at the next.
@@ -34,7 +35,7 @@ def draw_diagram(diagram: Diagram, box: Box, canvas: Canvas) -> None:
     sketch, height = fitting
     if height < box.height - 1:
         sketch, _ = _fitting(diagram, replace(box, y=box.y + (box.height - height) / 3), canvas.style) or fitting
-    canvas.add(*sketch.drawn)
+    canvas.add(*(phrased(drawn, canvas.style) for drawn in sketch.drawn))
 
 
 def split_diagram(diagram: Diagram, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:

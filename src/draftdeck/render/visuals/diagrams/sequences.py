@@ -10,6 +10,8 @@ from draftdeck.render.style import Para
 from draftdeck.render.visuals.diagrams.sketch import Sketch, TooNarrowError
 
 _MOST_ACROSS = 7
+_MOST_LINES_ACROSS = 5
+"""Longer text reads better in rows."""
 
 
 def steps_across(sketch: Sketch) -> float:
@@ -23,18 +25,24 @@ def steps_across(sketch: Sketch) -> float:
     labels = [[replace(sketch.label(e.label, style.on(style.accent), "center"), size=sketch.points())] for e in entries]
     details = [[replace(para, size=sketch.points(0.9)) for para in sketch.details(entry)] for entry in entries]
     numbers = sketch.points(1.3) * 1.5
-    head = sketch.height(labels, card_width - point - seam, most_lines=3) + 2 * pad
+    head = sketch.height(labels, card_width - point - 2 * seam, most_lines=3) + 2 * pad
     body = 0.0
     if any(details):
-        body = sketch.grown(sketch.height(details, card_width - 2 * inset) + 2 * pad, taken=numbers + head + seam)
+        needed = sketch.height(details, card_width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
+        body = sketch.grown(needed, taken=numbers + head + seam, most=1.15)
     else:
         head = sketch.grown(head, taken=numbers, most=1.4)
     for index, entry in enumerate(entries):
         x, y = box.x + index * pitch, box.y + numbers
-        number = Para(f"{sketch.number(index):02}", sketch.points(1.3), style.accent_text, bold=True)
+        number = Para(f"{sketch.number(index):02}", sketch.points(1.3), style.accent_text, bold=True, align="center")
         arrow = Box(x, y, card_width + point, head)
         shapes = [
-            Shape(Box(x, box.y, card_width, numbers), [number], insets=(inset, 0, 0, 0), name="Number"),
+            Shape(
+                Box(x, box.y, card_width, numbers),
+                [number],
+                insets=(point * (1 if index else 0.5), 0, 0, 0),
+                name="Number",
+            ),
             Shape(
                 arrow,
                 labels[index],
@@ -59,11 +67,13 @@ def steps_down(sketch: Sketch) -> float:
     disc, seam = sketch.points() * 1.8, sketch.gap / 2.5
     left = box.x + disc + sketch.gap
     inner = box.right - left - 2 * pad
+    is_detailed = any(entry.details for entry in entries)
     labels = [
-        sketch.label(entry.label, style.accent_text if any(e.details for e in entries) else None) for entry in entries
+        sketch.label(entry.label, style.accent_text) if is_detailed else Para(entry.label, sketch.points())
+        for entry in entries
     ]
     beside = min(max(map(style.width, labels)) + 1.5 * pad, inner * 0.35)
-    if inner < sketch.points() * 30 or not any(entry.details for entry in entries):
+    if inner < sketch.points() * 30 or not is_detailed:
         beside = 0
     texts = [
         [*([] if beside else [label]), *sketch.details(entry)] for label, entry in zip(labels, entries, strict=True)
@@ -109,10 +119,10 @@ def timeline_across(sketch: Sketch) -> float:
     inset = min(pad, columns[0].width / 14)
     dates = [[sketch.label(entry.label, style.accent_text, "center")] for entry in entries]
     events = [_event(sketch, entry, "center") for entry in entries]
-    head = sketch.height(dates, columns[0].width, most_lines=3)
+    head = sketch.height(dates, columns[0].width - inset, most_lines=1 if sketch.size > 16 else 3)
     axis, stem = box.y + head + pad * 1.2, pad * 1.8
-    body = sketch.height(events, columns[0].width - 2 * inset) + 2 * pad
-    body = sketch.grown(body, taken=axis - box.y + stem) if any(events) else 0
+    body = sketch.height(events, columns[0].width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
+    body = sketch.grown(body, taken=axis - box.y + stem, most=1.15) if any(events) else 0
     sketch.drawn.append(Line(box.x, axis, box.right, axis, style.accent, 2 * style.scale, arrow=True))
     for entry, column, date, event in zip(entries, columns, dates, events, strict=True):
         middle = column.x + column.width / 2
@@ -135,7 +145,7 @@ def timeline_staggered(sketch: Sketch) -> float:
     pitch = box.width / (len(entries) + 1)
     width, stem = 2 * pitch - sketch.gap, pad * 1.8
     texts = [[sketch.label(e.label, style.accent_text, "center"), *_event(sketch, e, "center")] for e in entries]
-    height = sketch.height(texts, width - pad) + 1.4 * pad
+    height = sketch.height(texts, width - pad, most_lines=3) + 1.4 * pad
     axis = box.y + height + stem
     sketch.drawn.append(Line(box.x, axis, box.right, axis, style.accent, 2 * style.scale, arrow=True))
     for index, (entry, paras) in enumerate(zip(entries, texts, strict=True)):
@@ -215,13 +225,13 @@ def agenda(sketch: Sketch, columns: int) -> float:
     is_detailed = any(entry.details for entry in entries)
     texts = [
         [
-            replace(sketch.label(entry.label), bold=is_detailed),
+            Para(entry.label, sketch.points(1.2 if len(entries) < 6 else 1.1), bold=is_detailed),
             *(Para(text, sketch.points(0.8), style.muted, before=2) for text in entry.details),
         ]
         for entry in entries
     ]
     needed = max(sketch.height(texts, strips[0].width - indent), numbers[0].size * 1.2) + pad * 0.8
-    height = sketch.grown(needed, rows, most=1.5)
+    height = sketch.grown(needed, rows, most=1.7)
     for index, entry in enumerate(entries):
         column, row = divmod(index, rows)
         line = Box(strips[column].x, box.y + row * height, strips[column].width, height)

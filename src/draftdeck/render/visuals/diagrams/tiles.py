@@ -35,26 +35,24 @@ def _key_figures(sketch: Sketch, columns: int) -> float:
     inner = width - 2 * sketch.pad
     entries = [_figure_first(entry) for entry in sketch.entries]
     widest = max(style.width(Para(entry.label, 1, bold=True)) for entry in entries)
-    size = min(sketch.points(2.7), math.floor(inner / max(widest, 1)))
+    size = min(sketch.points(2.7 if len(entries) > 2 else 3.6), math.floor(inner / max(widest, 1)))
     if size < sketch.points(1.5):
         if columns > 1 and sketch.size > 14:
             raise TooNarrowError
         size = max(size, sketch.points(1.2))
+    # A caption that wraps by a word would push its tile's last line out of step with the others.
+    longest = max(style.width(Para(entry.details[0], 1, bold=True)) if entry.details else 0 for entry in entries)
+    caption = max(sketch.points(0.8), min(sketch.points(), math.floor(inner / max(longest, 1))))
+    remark = min(caption, sketch.points(0.8))
     texts = [
         [
             Para(entry.label, size, style.accent_text, bold=True, align="center"),
-            *(
-                Para(text, sketch.points(), bold=True, align="center", before=sketch.pad / 2)
-                for text in entry.details[:1]
-            ),
-            *(
-                Para(text, sketch.points(0.85), style.muted, align="center", before=sketch.pad / 3)
-                for text in entry.details[1:]
-            ),
+            *(Para(text, caption, bold=True, align="center", before=sketch.pad / 2) for text in entry.details[:1]),
+            *(Para(text, remark, style.muted, align="center", before=sketch.pad / 3) for text in entry.details[1:]),
         ]
         for entry in entries
     ]
-    return _grid(sketch, texts, columns, width, most=1.5, sinks=True)
+    return _grid(sketch, texts, columns, width, most=1.4, sinks=True)
 
 
 def _figure_first(entry: Entry) -> Entry:
