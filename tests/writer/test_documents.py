@@ -11,8 +11,8 @@ from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.pipeline import Brief, Control, Design, ModelError, Reply, Upload, make_deck
 from draftdeck.writer import estimate_tokens
 from tests.support.places import EXAMPLES, SHARED, needs_shared
+from tests.support.reopening import charts, notes, slide_texts
 from tests.support.scripted import scripted_model
-from tests.writer.reading import charts, notes, slide_texts
 
 MEMO = Upload("memo.md", (EXAMPLES / "support-review-en.md").read_bytes())
 REPORT = Upload("報告.md", (EXAMPLES / "factory-report-ja.md").read_bytes())
@@ -64,8 +64,8 @@ def test_an_invented_figure_is_retried_once_and_then_replaced_by_the_source():
     requests = []
 
     def invent(request, answer):
-        if about("Osaka", request):
-            return answer | {"bullets": ["It closed 97% of them without an agent", *answer["bullets"][2:]]}
+        invented = {"bullets": ["It closed 97% of them without an agent", *answer["bullets"][2:]]}
+        return answer | invented if about("Osaka", request) else answer
 
     outcome = make_deck(Brief([MEMO], slides=8), scripted_model(invent, requests))
 
@@ -171,7 +171,7 @@ def test_a_hundred_pages_give_twelve_slides_with_the_facts_of_beginning_middle_a
     pages = []
     for page in range(1, 101):
         lines = [
-            f"The {pick(teams)} team {pick(acts)} the {pick(things)} and {pick(acts)} {pick(range(2, 60))} routine items."
+            f"The {pick(teams)} team {pick(acts)} the {pick(things)} and {pick(acts)} {pick(range(2, 60))} items."
             for _ in range(36)
         ]
         lines[20] = facts.get(page, lines[20])

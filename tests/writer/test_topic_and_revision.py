@@ -4,8 +4,8 @@ from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Brief, ModelError, Reply, make_deck, plan_deck, revise_deck
 from tests.support.places import DATA
+from tests.support.reopening import charts, notes, slide_texts
 from tests.support.scripted import scripted_model
-from tests.writer.reading import charts, notes, slide_texts
 
 DECK = (DATA / "decks" / "migration-en.md").read_text(encoding="utf-8")
 SMALL = """# Review
@@ -94,7 +94,7 @@ def test_a_revision_may_use_the_instructions_figures_but_invent_none():
     model = scripted_model(lambda _, answer: answer | {"bullets": ["Hire 12 agents"]})
 
     assert "Hire 12 agents" in revise_deck(SMALL, 3, "Make it 12 agents", model).markdown
-    with pytest.raises(DraftDeckError, match='unchanged.*"12" is not in the source'):
+    with pytest.raises(DraftDeckError, match=r'unchanged.*"12" is not in the source'):
         revise_deck(SMALL, 3, "Make it shorter", model)
 
 
