@@ -30,7 +30,7 @@ class DesignForm:
                     self._accent = gr.Textbox(label=t("Accent"), placeholder="#1F4E9E", max_lines=1, min_width=120)
                 self._logo = upload_field(t("Logo"), _IMAGE_SUFFIXES, "logo")
             with gr.Column(visible=False) as self._layout_options:
-                self._layouts = {
+                self._layouts: dict[str, gr.Dropdown] = {
                     role: gr.Dropdown([], value=None, label=t("Layout: {role}", role=t.status(role)), filterable=False)
                     for role in ROLES
                 }
@@ -60,7 +60,7 @@ class DesignForm:
             return shown | {field: gr.Dropdown([], value=None) for field in self._layouts.values()}
         with refusals_shown(self._t):
             template = describe_template(Design(template=_content(path)))
-        choices = [(f"{layout.number}. {layout.name}", layout.number) for layout in template.layouts]
+        choices = [(f"{layout.number}. {layout.name}", layout.number or 0) for layout in template.layouts]
         for role, field in self._layouts.items():
             chosen = template.roles[role]
             automatic = self._t("Automatic ({layout})", layout=chosen.name if chosen else self._t("none"))

@@ -40,9 +40,8 @@ THEME = Base(
 
 
 def build_page(site: Site, t: Words) -> gr.Blocks:
-    with gr.Blocks(
-        title="DraftDeck", analytics_enabled=False, fill_width=True, delete_cache=(_HOUR, 24 * _HOUR)
-    ) as page:
+    page = gr.Blocks(title="DraftDeck", analytics_enabled=False, fill_width=True, delete_cache=(_HOUR, 24 * _HOUR))
+    with page:
         with gr.Row(elem_id="header"):
             still_panel(draw("brand", t), "brand")
             live_panel("status", t, engine.status_line)

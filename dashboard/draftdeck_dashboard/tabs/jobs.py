@@ -26,7 +26,7 @@ def build(site: Site, t: Words) -> gr.State:
         status = _choice(t("Status"), [(t("Any status"), ""), *statuses])
         method = _choice(t("Method"), [(t("Any method"), ""), *((name, name) for name in METHODS)])
         period = period_choice(t)
-    filters = [search, status, method, period]
+    filters: list[gr.Textbox | gr.Dropdown] = [search, status, method, period]
 
     def content(t: Words, name: str, number: int, search: str, status: str, method: str, days: int) -> str:
         if name and (detail := job_detail(site.store, name)):

@@ -36,7 +36,7 @@ class MakeTab:
                 self._add_deck()
         self.actions = {self.make: self._make, self.render: self._render, self.revise: self._revise}
         brief = (self.topic, self.sources, self.slides, self.language, *self.design.inputs)
-        inputs = {self.desk, self.markdown, self.slide, self.instruction, *brief}
+        inputs: set[Any] = {self.desk, self.markdown, self.slide, self.instruction, *brief}
         outputs = [self.desk, self.status, self.download, self.gallery, self.markdown, self.cancel, *self.actions]
         for button, work in self.actions.items():
             button.click(self._handler(work), inputs, outputs, show_progress="hidden", concurrency_limit=_DECKS_AT_ONCE)
@@ -100,7 +100,7 @@ class MakeTab:
                 desk.task.cancel.set()
             if desk.task.state == "done" and desk.outcome:
                 deck = saved_deck(desk.outcome, self.site.files)
-                shown = {self.download: gr.DownloadButton(value=str(deck), visible=True)}
+                shown: Updates = {self.download: gr.DownloadButton(value=str(deck), visible=True)}
                 # Rendering leaves the text just as it was typed.
                 shown |= {} if work == self._render else {self.markdown: desk.outcome.markdown}
                 yield shown | self._status(desk, pictures="drawing")

@@ -17,6 +17,7 @@ from draftdeck.jobs import Job, Run, Status, Store, job_figures
 
 PAGE_SIZE = 15
 _CSV_BATCH = 1000
+_NEWEST_FIRST = (col(Job.started_at).desc(), col(Job.id).desc())
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ def find_jobs(store: Store, wanted: JobFilter, page: int = 1) -> JobPage:
         total = session.exec(select(func.count()).select_from(Job).where(*wanted.conditions())).one()
         pages = max(1, ceil(total / PAGE_SIZE))
         number = min(max(1, page), pages)
-        rows = session.exec(_newest_first(wanted).offset((number - 1) * PAGE_SIZE).limit(PAGE_SIZE)) if total else ()
+        # Skipping to a late page is far cheaper over names alone than over whole rows.
+        names = select(Job.id).where(*wanted.conditions()).order_by(*_NEWEST_FIRST).offset((number - 1) * PAGE_SIZE)
+        rows = session.exec(_jobs_with_runs(col(Job.id).in_(names.limit(PAGE_SIZE).correlate(None))))
         return JobPage([job_figures(job, run) for job, run in rows], number, pages, total)
 
 
@@ -66,7 +69,7 @@ def jobs_csv(store: Store, wanted: JobFilter, zone: tzinfo | None = None) -> Ite
     """The jobs wanted, in pieces. The columns are the keys of a job's JSON; what is unknown is left empty."""
     # Without the byte order mark, Japanese Excel reads the file as Shift JIS.
     yield b"\xef\xbb\xbf" + _csv([list(job_figures(Job(id="", started_at=0, last_event_at=0, seen_at=0)))])
-    query = first = _newest_first(wanted).limit(_CSV_BATCH)
+    query = first = _jobs_with_runs(*wanted.conditions()).limit(_CSV_BATCH)
     while True:
         with store.session() as session:
             rows = session.exec(query).all()
@@ -81,9 +84,8 @@ def _served_by(condition: Any) -> Any:
     return col(Job.engine_run_id).in_(select(Run.id).where(condition).correlate(None))
 
 
-def _newest_first(wanted: JobFilter) -> Any:
-    query = select(Job, Run).outerjoin(Run, OWN_RUN).where(*wanted.conditions())
-    return query.order_by(col(Job.started_at).desc(), col(Job.id).desc())
+def _jobs_with_runs(*conditions: Any) -> Any:
+    return select(Job, Run).outerjoin(Run, OWN_RUN).where(*conditions).order_by(*_NEWEST_FIRST)
 
 
 def _cells(job: Job, run: Run | None, zone: tzinfo | None) -> list[object]:

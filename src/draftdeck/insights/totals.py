@@ -44,7 +44,7 @@ class Scope:
     """Whether the jobs of `bench` and `tune` count."""
 
     def conditions(self, session: Session) -> list[Any]:
-        wanted = [Job.status != Status.RUNNING, Job.calls > 0]
+        wanted: list[Any] = [Job.status != Status.RUNNING, Job.calls > 0]
         if not self.benchmarks:
             wanted.append(~or_(col(Job.id).startswith("bench-"), col(Job.id).startswith("tune-")))
         latest = select(Job.started_at).where(*wanted, Job.started_at >= self.since)

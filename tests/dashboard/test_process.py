@@ -1,0 +1,43 @@
+"""The dashboard by itself: beyond loopback, with no engine, no jobs and no LibreOffice."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import httpx
+from playwright.sync_api import expect
+
+from draftdeck.service import stored_key
+from tests.support.browsing import open_tab, press, wait_for_dashboard
+
+
+def test_beyond_loopback_it_needs_a_login_and_works_without_an_engine(home, visit):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "draftdeck_dashboard", "--host", "0.0.0.0", "--port", str(port)]
+    with subprocess.Popen(command, env=os.environ | {"PATH": ""}) as process:
+        try:
+            url = wait_for_dashboard(f"http://127.0.0.1:{port}")
+            for login in (None, ("admin", ""), ("admin", "wrong"), ("admin", stored_key("gateway"))):
+                for path in ("/", "/ja/", "/en/config", "/jobs.csv", "/en/gradio_api/upload"):
+                    assert httpx.get(url + path, auth=login, trust_env=False, verify=False).status_code == 401
+
+            page = visit(url, http_credentials={"username": "anyone", "password": stored_key("dashboard")})
+            expect(page.locator("#status")).to_contain_text("No engine")
+            press(page, "Make a deck")
+            page.get_by_label("Topic").fill("Sales")
+            press(page, "Make the deck")
+            expect(page.locator("#deck-status")).to_contain_text("Start one with: draftdeck serve")
+            page.get_by_label("Markdown", exact=True).fill("## Sales rose\n- By a tenth")
+            press(page, "Render this text")
+            expect(page.locator("#deck-status")).to_contain_text("Install LibreOffice")
+            for tab, text in (("Jobs", "No jobs yet"), ("Compare", "Nothing to compare yet"), ("Engine", "No engine")):
+                open_tab(page, tab)
+                expect(page.locator(f"#{tab.lower()}")).to_contain_text(text)
+            assert list(home.rglob("*.pptx"))
+        finally:
+            process.terminate()
+
+    expect(page.get_by_text("The dashboard has stopped")).to_be_visible()
+    assert not list(home.rglob("*.pptx"))

@@ -1,0 +1,77 @@
+"""Both languages are whole, and axes are labelled in round figures and local time."""
+
+import re
+import tomllib
+from collections import defaultdict
+from importlib.resources import files
+from typing import get_args
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from draftdeck.engine import EngineState
+from draftdeck.insights import Advice
+from draftdeck.insights.advice import Finding
+from draftdeck.insights.timeline import Phase
+from draftdeck.jobs import Status
+from draftdeck.render import ROLES, THEMES
+from draftdeck_dashboard.charts import time_axis, value_axis
+from draftdeck_dashboard.tabs.overview import in_words
+from draftdeck_dashboard.words import Words, browser_zone, preferred_language
+from tests.support.history import NOON
+
+PACKAGE = files("draftdeck_dashboard")
+JAPANESE = tomllib.loads((PACKAGE / "ja.toml").read_text(encoding="utf-8"))
+
+
+def test_every_text_has_its_japanese_and_none_is_left_over():
+    code = "".join(path.read_text(encoding="utf-8") for kind in ("*.py", "*.html") for path in PACKAGE.rglob(kind))
+    literals = re.findall(r'(?:\b_?t|\bself)\(\s*((?:"[^"]*"\s*)+)', code)
+    names = (*Status, *EngineState, *ROLES, *THEMES, *get_args(Phase.__value__))
+    stages = ("starting", "reading", "outline", "rendering", "stopping", "thinking")
+
+    used = {"".join(re.findall(r'"([^"]*)"', literal)) for literal in literals}
+
+    assert used | {Words("en").status(name) for name in (*names, *stages)} == set(JAPANESE)
+
+
+def test_a_translation_has_the_same_blanks():
+    for english, japanese in JAPANESE.items():
+        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", japanese))
+
+
+@pytest.mark.parametrize("finding", get_args(Finding.__value__))
+def test_every_finding_is_put_into_words(finding):
+    advice = Advice(finding, defaultdict(lambda: 0.5))
+
+    english, japanese = (" ".join(in_words(advice, Words(language))) for language in ("en", "ja"))
+
+    assert english.endswith(".")
+    assert japanese.endswith("。")
+
+
+@pytest.mark.parametrize(
+    ("cookies", "accepted", "expected"),
+    [({}, "fr, ja-JP;q=0.8, en;q=0.5", "ja"), ({}, "", "en"), ({"draftdeck-language": "en"}, "ja", "en")],
+)
+def test_the_language_last_chosen_goes_before_the_browsers(cookies, accepted, expected):
+    assert preferred_language(cookies, accepted) == expected
+
+
+@pytest.mark.parametrize("zone", ["", "Nowhere/City", "../x", "Asia"])
+def test_an_unknown_time_zone_gives_the_servers(zone):
+    assert browser_zone({"draftdeck-zone": zone}) is None
+
+
+@pytest.mark.parametrize(("highest", "top"), [(0, "1"), (0.74, "0.8"), (45, "60"), (100, "100"), (3100, "4,000")])
+def test_a_value_axis_ends_at_a_round_figure(highest, top):
+    assert value_axis(highest).ticks[-1][1] == top
+
+
+@pytest.mark.parametrize(
+    ("seconds", "labels"), [(0, ["20:59", "21:00", "21:01"]), (200_000, ["04/02", "04/03", "04/04"])]
+)
+def test_a_time_axis_has_round_local_times(seconds, labels):
+    axis = time_axis(NOON, NOON + seconds, Words("en", ZoneInfo("Asia/Tokyo")))
+
+    assert [label for _, label in axis.ticks] == labels
