@@ -25,6 +25,8 @@ class Level:
     """The format that a paragraph inherits at one list level. The defaults are those of a plain text box."""
 
     size: float = 18
+    declared: bool = False
+    """Whether the template states it. If not, programs differ in what they assume."""
     bold: bool = False
     caps: bool = False
     align: Alignment = "left"

@@ -65,6 +65,8 @@ class Style:
     lang: str = "en-US"
     east_asian: str = ""
     """The font for Japanese text, where the theme names none."""
+    marks: tuple[Rgb, ...] = ()
+    """The colours of the layout's own title and decorations, the most prominent first."""
 
     @property
     def least(self) -> float:
@@ -96,8 +98,15 @@ class Style:
 
     @cached_property
     def series(self) -> tuple[Colour, ...]:
-        """The six accents, each visible on the slide, those that stand out by themselves first."""
+        """Six colours, each visible on the slide: the template's own first, and the faint ones last."""
         accents = sorted(self.scheme[4:10], key=lambda colour: contrast(colour.rgb, self.ground) < 1.6)
+        for candidates in (accents, self.scheme[2:4]):
+            strong = [
+                own for own in candidates if contrast(own.rgb, self.ground) > 2 and max(own.rgb) - min(own.rgb) > 0.15
+            ]
+            if used := [own for mark in self.marks for own in strong if _distance(own.rgb, mark) < 0.01]:
+                accents = [used[0], *(colour for colour in accents if colour.rgb != used[0].rgb), *accents][:6]
+                break
         return tuple(colour.readable_on(self.ground, 1.6) for colour in accents)
 
     @cached_property
@@ -115,6 +124,9 @@ class Style:
     @cached_property
     def surface(self) -> Colour:
         """The quiet fill of a card or a band."""
+        for own in (self.scheme[1], self.scheme[3]):
+            if 1.04 < contrast(own.rgb, self.ground) < 1.18 and contrast(own.rgb, self.text.rgb) > 7:
+                return own
         return self._paper.shifted(0.09 if is_dark(self.ground) else -0.04)
 
     @cached_property

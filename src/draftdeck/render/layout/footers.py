@@ -52,7 +52,7 @@ class Footers:
                 self._fixed.append(self._placed(slot, text, size, name))
                 return
         self.warnings.append(
-            f"The {name.lower()} is too long for the foot of the slides, and was left out there: {text}"
+            f"The {name.lower()} has no room at the foot of the slides, and was left out there: {text}"
         )
 
     def _placed(self, slot: Slot, text: str, size: float, name: str) -> Placed:
@@ -65,11 +65,14 @@ class Footers:
         """A text box between two shares of the slide's width, on the lowest line that is free."""
         layout, page = self._layout, self._layout.page
         taken = [slot.box for slot in layout.slots if slot.kind in ("dt", "ftr", "sldNum")]
+        # Text may lie on a band or on large artwork, but not on other text, a logo or a rule.
+        marks = [item.box for item in layout.decorations if item.has_text or item.box.area < 0.035 * page.area]
         for top in (0.935, 0.905):
             wanted = Box(left * page.width, top * page.height, (right - left) * page.width, 0.04 * page.height)
-            box = clear(wanted, layout.decorations, taken)
-            others = (*taken, *(item.box for item in layout.decorations if item.box.shared(box).area < 0.8 * box.area))
-            if box.height == wanted.height and not any(other.shared(box.inset(2, 2, 2, 2)).area for other in others):
+            box = clear(wanted, (), others := [*taken, *marks])
+            if box.height > 0.7 * wanted.height and not any(
+                other.shared(box.inset(2, 2, 2, 2)).area for other in others
+            ):
                 self.area = Box.between(self.area.x, self.area.y, self.area.right, min(self.area.bottom, box.y - 2))
                 return layout.text_box(box, layout.style.least, "left" if left < 0.5 else "right", "middle")
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from draftdeck.deck import Span
-from draftdeck.render.canvas import Shape
+from draftdeck.render.canvas import Insets, Shape
 from draftdeck.render.geometry import Box
 from draftdeck.render.layout.cutting import Spans, broken_between_phrases, cut
 from draftdeck.render.metrics import LINE_PITCH
@@ -43,6 +43,8 @@ class Label:
         smaller = (size for size in range(int(top), int(SMALLEST) - 1, -1) if size % (step * (1 + (size > 20))) == 0)
         sizes = sorted({top, SMALLEST, *smaller}, reverse=True)
         room = headroom(slot, layout.page, layout.decorations, others)
+        if (over := slot.box.bottom - 0.975 * layout.page.height) > 0 and slot.box.height > 3 * over:
+            slot, room = replace(slot, box=slot.box.inset(bottom=over)), room.inset(bottom=over)
         return Label(slot, room, measuring_style(style, level), sizes, min(0.8 * top, style.points(floor)), lines)
 
     def size_for(self, texts: Sequence[Spans], most: float = 999) -> float | None:
@@ -55,7 +57,9 @@ class Label:
             if size > SMALLEST and any(self.style.word_width(para) > self._width for para in paras[:1]):
                 continue
             height = self._height(paras)
-            if size > self.floor and height <= own + 0.5 and self.style.lines(paras[0], self._width) <= self.lines:
+            # Two lines of very large type overpower what stands below them.
+            lines = self.lines - (size > self.style.points(32) and self.lines == 2)
+            if size > self.floor and height <= own + 0.5 and self.style.lines(paras[0], self._width) <= lines:
                 return size
             if size <= max(self.floor, SMALLEST) and height <= max(self.room.height + 0.5, self._least_room):
                 return size
@@ -80,17 +84,31 @@ class Label:
             top = box.y - extra * {"top": 0, "middle": 0.5, "bottom": 1}[slot.anchor]
             height = box.height + extra
             box = Box(box.x, max(0, min(max(top, room.y), room.bottom - height)), box.width, height)
-        shape = Shape(box, paras, anchor=slot.anchor, insets=slot.insets, name=name)
+        shape = Shape(box, paras, anchor=slot.anchor, insets=self._insets(paras), name=name)
         return box, (shape, None if slot.kind == TEXT_BOX else slot)
 
     @property
     def _width(self) -> float:
-        return self.slot.box.width - self.slot.insets[0] - self.slot.insets[2]
+        # The space that ends a line hangs over the margin, and in large type it is wider than the inset.
+        return self.slot.box.width - self.slot.insets[0] - max(self.slot.insets[2], 0.3 * self.sizes[0])
 
     @property
     def _least_room(self) -> float:
         """One line is always allowed, however low the placeholder is."""
         return 1.3 * SMALLEST * LINE_PITCH + self.slot.insets[1] + self.slot.insets[3]
+
+    def _insets(self, paras: Sequence[Para]) -> Insets:
+        """Wrapped text gets wider margins where that costs no line, so that no word is left alone on the last."""
+        left, top, right, bottom = self.slot.insets
+        if all(self.style.width(para) <= self._width for para in paras):
+            return self.slot.insets
+        height = self.style.height(paras, self._width)
+        shares = (
+            share for share in (0.78, 0.86, 0.93) if self.style.height(paras, 0.97 * share * self._width) == height
+        )
+        extra = self.slot.box.width - left - right - self._width * next(shares, 1)
+        before = extra * {"left": 0, "center": 0.5, "right": 1}[paras[0].align]
+        return left + before, top, right + extra - before, bottom
 
     def _para(self, text: Spans, size: float) -> Para:
         level = self.slot.level()

@@ -1,6 +1,7 @@
 """The cover and the section dividers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from draftdeck.deck import Span
 from draftdeck.render.canvas import Shape
@@ -8,7 +9,8 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.layout.cutting import Spans
 from draftdeck.render.layout.labels import Label
 from draftdeck.render.model import Layout, Placed, Slot
-from draftdeck.render.templates.area import clear
+from draftdeck.render.templates.area import backdrop_of, clear
+from draftdeck.render.templates.choosing import has_heading
 
 
 def open_with(
@@ -16,34 +18,58 @@ def open_with(
 ) -> tuple[list[Placed], Spans, list[Spans]]:
     """What is placed, the title as shown, and the texts for which the layout has no room."""
     assert layout.title, "a template's roles all have titles"
-    counter = next((slot for slot in layout.bodies if slot.prompt.isdigit()), None)
+    heading = layout.title
+    numerals = (
+        slot for slot in layout.bodies if slot.prompt.isdigit() or slot.level().size > 1.5 * heading.level().size
+    )
+    counter = next((slot for slot in numerals if slot.kind != "subTitle"), None)
     texts = [slot for slot in layout.bodies if slot is not counter and not slot.turned]
     main = layout.slot("subTitle") or max(texts, key=lambda slot: (slot.level().size, slot.box.area), default=None)
     lower = sorted((slot for slot in texts if main and slot.box.y > main.box.y + 2), key=lambda slot: slot.box.y)
 
-    wanted: list[tuple[Slot | None, Sequence[Spans]]] = [(main, [*subtitles, *bylines])]
+    if main and not lower and _looks_like_content(layout, heading, main):
+        heading, main = _centred(heading, main)
+
+    byline = [tuple(span for line in bylines for span in (Span("  |  "), *line))[1:]] if bylines else []
+    wanted: list[tuple[Slot | None, Sequence[Spans]]] = [(main, [*subtitles, *byline])]
     if lower:
-        groups = [[line] for line in bylines] if len(lower) >= len(bylines) else [list(bylines)]
+        groups = [[line] for line in bylines] if len(lower) >= len(bylines) else [byline]
         wanted = [(main, subtitles), *zip(lower, groups, strict=False)]
     if counter and number:
-        wanted.append((counter, [(Span(str(number).zfill(len(counter.prompt))),)]))
+        wanted.append((counter, [(Span(str(number).zfill(len(counter.prompt) if counter.prompt.isdigit() else 2)),)]))
     wanted = [(slot, lines) for slot, lines in wanted if lines]
 
     boxes = [slot.box if slot else None for slot, _ in wanted]
-    label = Label.of(layout, layout.title, filter(None, boxes), floor=30, lines=3, most=54)
+    label = Label.of(layout, heading, filter(None, boxes), floor=30, lines=3, most=54)
     title, spilled = label.split(title)
     title_box, placed_title = label.place([title])
+    most = 0.7 * (label.size_for([title]) or 0)
     placed, left_over = [*_picture_panels(layout), placed_title], [spilled] if spilled else []
     for index, (slot, lines) in enumerate(wanted):
-        slot = slot or _below(layout, layout.title, title_box)
+        slot = slot or _below(layout, heading, title_box)
         others = [title_box, *(box for position, box in enumerate(boxes) if box and position != index)]
         label = Label.of(layout, slot, others, floor=18, lines=3, most=999 if slot is counter else 28)
         if label.size_for(lines) and slot.box.area:
-            boxes[index], item = label.place(lines, name="Subtitle")
+            boxes[index], item = label.place(
+                lines, 999 if slot is counter else max(most, layout.style.points(16)), "Subtitle"
+            )
             placed.append(item)
         elif slot is not counter:
             left_over += lines
     return placed, title, left_over
+
+
+def _looks_like_content(layout: Layout, title: Slot, text: Slot) -> bool:
+    """Whether the title is a heading over one huge box, on no band of its own."""
+    plain = backdrop_of(title.box, layout.decorations, layout.page) == layout.page and title.ground == text.ground
+    return plain and has_heading(layout) and text.box.height > 0.5 * layout.page.height
+
+
+def _centred(title: Slot, text: Slot) -> tuple[Slot, Slot]:
+    above, below = text.box.inset(bottom=0.6 * text.box.height), text.box.inset(top=0.43 * text.box.height)
+    levels = (replace(text.level(), align=title.level().align, declared=False),)
+    moved = replace(title, box=above, anchor="bottom", inherited=None)
+    return moved, replace(text, box=below, anchor="top", inherited=None, levels=levels, insets=title.insets)
 
 
 def _below(layout: Layout, title: Slot, box: Box) -> Slot:

@@ -14,17 +14,7 @@ from draftdeck.render.layout.tables import table_pieces
 from draftdeck.render.layout.text import Look, Text, lines_of
 from draftdeck.render.model import Slot
 from draftdeck.render.style import Style
-
-try:
-    from draftdeck.render.visuals import draw_visual, split_visual, visual_heights
-except ImportError:
-    from draftdeck.deck import Item
-
-    def split_visual(block, width, height, style, warn):
-        if isinstance(block, Chart):
-            return [Table(header=block.header, rows=block.rows)]
-        return [Bullets(items=[Item(text=": ".join([e.label, *e.details])) for e in block.entries])]
-
+from draftdeck.render.visuals import draw_visual, split_visual, visual_heights
 
 _NARROWEST_COLUMN = 170
 # Points for each pixel: beyond this a picture turns soft.

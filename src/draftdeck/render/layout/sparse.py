@@ -37,33 +37,41 @@ def _draw_bands(text: Text, area: Box, size: float, canvas: Canvas) -> bool:
         if not para.bullet or not groups:
             return False
         groups[-1].append(para)
-    side, gap = 22 * style.scale, 10 * style.scale
+    side, gap = 22 * style.scale, 9 * style.scale
     if not 2 <= len(groups) <= _MOST_BANDS or not (width := _certain_width(style, paras, area.width - 2 * side)):
         return False
     heights = [style.height(group, width) for group in groups]
-    band = min(area.rows(len(groups), gap)[0].height, max(92 * style.scale, max(heights) + 2 * size))
-    if band < max(heights) + 0.7 * size:
+    even = min(area.rows(len(groups), gap)[0].height, max(92 * style.scale, max(heights) + 2 * size))
+    if even >= max(heights) + size:
+        pads = [(even - height) / 2 for height in heights]
+    else:
+        pads = [(area.height + gap - sum(heights)) / len(groups) / 2 - gap / 2] * len(groups)
+    if min(pads) < 0.45 * size:
         return False
-    total = len(groups) * (band + gap) - gap
+    total = sum(heights) + 2 * sum(pads) + gap * (len(groups) - 1)
     box = Box(area.x, area.y + LIFT * (area.height - total), area.width, total)
     with canvas.group("Bands"):
-        canvas.add(*(Shape(row, fill=style.surface, name="Band") for row in box.rows(len(groups), gap)))
-    pads = [(band - height) / 2 for height in heights]
+        y = box.y
+        for height, pad in zip(heights, pads, strict=True):
+            row = Box(box.x, y, box.width, height + 2 * pad)
+            canvas.add(Shape(row, fill=style.surface, name="Band"))
+            canvas.add(Shape(replace(row, width=4 * style.scale), fill=style.accent, name="Edge"))
+            y = row.bottom + gap
     spaced = [
         para if position else replace(para, before=pads[index - 1] + gap + pads[index])
         for index, group in enumerate(groups)
         for position, para in enumerate(group)
     ]
-    # Letters sit low in their line, so the text starts a little high.
-    insets = (side, pads[0] - 0.06 * size, area.width - side - width, 0.0)
+    insets = (side, pads[0], area.width - side - width, 0.0)
     canvas.add(Shape(box, spaced, insets=insets, body=True))
     return True
 
 
 def _certain_width(style: Style, paras: Sequence[Para], most: float) -> float | None:
     """A width at which the text has the same lines in a narrower font too: a band must not miss its text."""
+    narrow = replace(style, stretch=0.96 * min(1, style.stretch))
     for share in range(100, 69, -3):
         width = most * share / 100
-        if all(style.lines(para, width) == style.lines(para, width * 1.14) for para in paras):
+        if all(style.lines(para, width) == narrow.lines(para, width * 1.08) for para in paras):
             return width
     return None

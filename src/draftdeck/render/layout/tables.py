@@ -12,12 +12,15 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.layout.cutting import Spans, cut, text_of
 from draftdeck.render.metrics import LINE_PITCH
 from draftdeck.render.style import Para, Style, clean_spans
-from draftdeck.text import parse_figure
+from draftdeck.text import is_wide, parse_figure
 
 type Row = Sequence[Spans]
 
 # All in ems of the table's text.
-_SIDE, _ABOVE, _ROOMY = 0.6, 0.3, 1.3
+_SIDE, _ABOVE, _ROOMY = 0.6, 0.2, 1.4
+_LOWEST_ROW = 1.8
+# In a table a line is as high as its font says, and Japanese fonts say much.
+_WIDE_PITCH = 1.46
 _NARROW, _LONG_WORD = 7, 14
 _TOTAL = re.compile(r"(grand |sub)?total|合計|総計|小計|計|全体|全社", re.IGNORECASE)
 _NO_VALUE = re.compile(r"[-–—―ー−]*|n/?a|なし", re.IGNORECASE)
@@ -62,7 +65,7 @@ class _Grid:
 
     def row_height(self, row: Row, font: float, bold: bool) -> float:
         lines = max(self.lines(index, cell, font, bold) for index, cell in enumerate(row))
-        return font * (lines * LINE_PITCH + 2 * _ABOVE)
+        return font * max(_LOWEST_ROW, lines * _pitch(row) + 2 * _ABOVE + 0.2 * (lines > 1))
 
     def lines(self, index: int, cell: Spans, font: float, bold: bool) -> int:
         inner = self.widths(font)[index] - (self.leads[index] + _SIDE) * font
@@ -118,7 +121,8 @@ class Rows:
             return replace(self, rows=self.rows[:count]), replace(self, rows=self.rows[count:])
         if not alone:
             return None, self
-        head, tail = self._cut_row(self.rows[0], font, max(1, int((room / font - 2 * _ABOVE) / LINE_PITCH)))
+        lines = int((room / font - 3 * _ABOVE) / _pitch(self.rows[0]))
+        head, tail = self._cut_row(self.rows[0], font, max(1, lines))
         rest = [*([tail] if any(tail) else []), *self.rows[1:]]
         return replace(self, rows=[head]), replace(self, rows=rest) if rest else None
 
@@ -205,6 +209,11 @@ def _column_groups(columns: Sequence[_Column], ems: float) -> list[list[int]]:
     groups = packed(len(columns))
     even = packed(math.ceil((len(columns) - 1) / len(groups)))
     return even if len(even) == len(groups) else groups
+
+
+def _pitch(row: Row) -> float:
+    wide = any(is_wide(max(span.text)) for cell in row for span in cell)
+    return _WIDE_PITCH if wide else LINE_PITCH
 
 
 def _is_total(row: Row) -> bool:

@@ -56,7 +56,7 @@ class Text:
         if size not in self._least:
             self._least[size] = self.style.height(self.paras(size), self._inner(size)) + self._frame(size)
         loose = sum(0.6 * size for line in self.lines[1:] if _opens_group(line))
-        padding = {"plain": 0, "code": 0.5, "quote": 3}.get(self.look, 1.6) * size
+        padding = {"plain": 0, "code": 1, "quote": 5}.get(self.look, 3) * size
         return self._least[size], self._least[size] + loose + padding
 
     def take(self, size: float, height: float, alone: bool) -> tuple["Text | None", "Text | None"]:
@@ -87,7 +87,7 @@ class Text:
         style, paras = self.style, self.paras(size)
         groups = [index for index, line in enumerate(self.lines) if index and _opens_group(line)]
         spare = max(0.0, box.height - self.heights(size)[0])
-        extra = min(0.6 * size, spare / (len(groups) + (self.look != "plain"))) if groups else 0
+        extra = min(0.6 * size, spare / (len(groups) + 2 * (self.look != "plain"))) if groups else 0
         for index in groups:
             paras[index] = replace(paras[index], before=paras[index].before + extra)
         shape = Shape(box, paras, insets=self._insets(size), body=self.look != "code")
@@ -105,6 +105,8 @@ class Text:
         style, after_heading = self.style, False
         if self.look == "aside":
             size = min(size, style.size)
+        elif self.look == "statement" and len(self.lines) == 1:
+            size += round(4 * style.scale)
         for line in self.lines:
             para = self._para(line, size)
             yield replace(para, before=0.35 * size) if after_heading else para
@@ -159,7 +161,8 @@ class Text:
 
     def _insets(self, size: float) -> Insets:
         if self.look == "plain":
-            return self.slot.insets
+            left, top, right, bottom = self.slot.insets
+            return left, top, max(right, 0.25 * size), bottom
         across = min(0.08 * self.width, (40 if self.look in ("quote", "statement") else 18) * self.style.scale)
         down = 0.9 * size if self.look == "panel" else 0.6 * size
         return across, down, across, down

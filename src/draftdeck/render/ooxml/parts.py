@@ -86,12 +86,12 @@ def placeholder(
     prompt: str = "",
     flush: bool = False,
 ) -> str:
-    """A placeholder of a master or layout. Whatever is not given is inherited; `flush` removes the side insets."""
+    """A placeholder of a master or layout. Whatever is not given is inherited; `flush` sets text against the edge."""
     holder = "" if kind == "obj" else f' type="{kind}"'
     holder += "" if kind in ("title", "ctrTitle") else f' idx="{index}"'
     holder += ' hasCustomPrompt="1"' if prompt else ""
     place = f'<a:xfrm>{frame(box)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>' if box else ""
-    body = ' lIns="0" rIns="0"' if flush else ""
+    body = f' {"r" if kind in ("dt", "sldNum") else "l"}Ins="0"' if flush else ""
     body += f' anchor="{ANCHORS[anchor or "top"]}"' if box else ""
     words = prompt or _PROMPTS.get(kind)
     text = f'<a:r><a:rPr lang="en-US"/><a:t>{words}</a:t></a:r>' if words else ""

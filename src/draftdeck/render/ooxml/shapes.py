@@ -113,9 +113,10 @@ class ShapeWriter:
     def _group(self, group: Group) -> str:
         extent = frame(_bounds(group))
         inner = extent.replace("a:off", "a:chOff").replace("a:ext", "a:chExt")
+        members = "".join(map(self.write, group.members))
         return (
             f"<p:grpSp><p:nvGrpSpPr>{self._identity(group.name)}<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>"
-            f"<p:grpSpPr><a:xfrm>{extent}{inner}</a:xfrm></p:grpSpPr>{''.join(map(self.write, group.members))}</p:grpSp>"
+            f"<p:grpSpPr><a:xfrm>{extent}{inner}</a:xfrm></p:grpSpPr>{members}</p:grpSp>"
         )
 
 
@@ -143,9 +144,10 @@ def _preset(shape: Shape) -> str:
 def _body_properties(shape: Shape, slot: Slot | None) -> str:
     attributes = ' vert="horz"' if slot and slot.turned else ""
     attributes += f' wrap="{"square" if shape.wrap else "none"}"' + (' numCol="1"' if slot and shape.body else "")
-    if not slot or shape.insets != slot.insets:
+    inherits = slot is not None and slot.inherited is not None
+    if not slot or not inherits or shape.insets != slot.insets:
         attributes += "".join(f' {side}Ins="{emu(inset)}"' for side, inset in zip("ltrb", shape.insets, strict=True))
-    if not slot or shape.anchor != slot.anchor:
+    if not slot or not inherits or shape.anchor != slot.anchor:
         attributes += f' anchor="{ANCHORS[shape.anchor]}"'
     # The sizes are real already. Autofit is for whoever types on in a placeholder.
     return f"<a:bodyPr{attributes}><a:{'normAutofit' if slot else 'noAutofit'}/></a:bodyPr>"

@@ -73,7 +73,7 @@ class TextWriter:
 
     def _runs(self, span: Span, para: Para, level: Level, colour: Colour | None, ground: Rgb) -> str:
         attributes = f' lang="{self._lang(span.text)}"'
-        attributes += "" if level is not _PLAIN and para.size == level.size else f' sz="{round(para.size * 100)}"'
+        attributes += "" if level.declared and para.size == level.size else f' sz="{round(para.size * 100)}"'
         attributes += ' b="1"' if (span.bold or para.bold) and not level.bold else ""
         attributes += ' i="1"' if span.italic else ""
         attributes += ' strike="sngStrike"' if span.strike else ""
@@ -105,7 +105,7 @@ def _properties(para: Para, level: Level, marker: str, before: float) -> str:
     if (para.indent, para.hang) != (level.margin, level.hang):
         attributes += f' marL="{emu(para.indent)}" indent="{-emu(para.hang)}"'
     attributes += f' lvl="{para.level}"' if para.level else ""
-    attributes += f' algn="{ALIGNMENTS[para.align]}"' if para.align != level.align else ""
+    attributes += f' algn="{ALIGNMENTS[para.align]}"' if para.align != level.align or not level.declared else ""
     attributes += ' rtl="1"' if para.spans and _RIGHT_TO_LEFT.match(para.spans[0].text) else ""
     spacing = f'<a:lnSpc><a:spcPct val="{round(para.pitch * 100000)}"/></a:lnSpc>' if para.pitch != level.pitch else ""
     spacing += f'<a:spcBef><a:spcPts val="{round(before * 100)}"/></a:spcBef>' if before or level.spaced else ""

@@ -24,7 +24,10 @@ def choose_layouts(layouts: Sequence[Layout], samples: Samples, overrides: Mappi
         if role not in chosen and best and score(best) > 0:
             chosen[role] = best
 
-    choose("content", lambda layout: _as_content(layout, samples))
+    in_use = {layout.master for layout in layouts if layout.part in samples.layouts}
+    choose(
+        "content", lambda layout: (score := _as_content(layout, samples)) and score + 0.6 * (layout.master in in_use)
+    )
     content = chosen.get("content")
     choose("title-only", lambda layout: _as_title_only(layout, content, samples))
     others = [layout for role, layout in chosen.items() if role in ("content", "title-only")]
@@ -78,7 +81,11 @@ def _as_content(layout: Layout, samples: Samples) -> float:
 
 def _as_title_only(layout: Layout, content: Layout | None, samples: Samples) -> float:
     bare = all(slot.kind in (*TITLE_KINDS, *FOOTER_KINDS) or _is_small(slot.box, layout) for slot in layout.slots)
-    if not bare or not has_heading(layout) or (content and not _matches(layout, content)):
+    if (
+        not bare
+        or not has_heading(layout)
+        or (content and (_is_divided(layout, content) or not _matches(layout, content)))
+    ):
         return 0
     if _called(layout, f"{_SPECIAL}|{_SECTION}|{_COVER}") or layout.area.area < 0.3 * layout.page.area:
         return 0
@@ -111,16 +118,16 @@ def _as_columns(layout: Layout, content: Layout | None) -> float:
         return 0
     left, right = (slot.box for slot in bodies)
     even = abs(left.y - right.y) < 4 and abs(left.width - right.width) < 0.1 * left.width and left.right <= right.x + 2
-    # A panel or rule that belongs to one column would be wrong as soon as the columns' widths change.
-    inside = layout.area.inset(8, 8, 8, 8)
-    divided = any(
-        0 < item.box.inset(-1, -1, -1, -1).shared(inside).area < 0.9 * inside.area
-        for item in layout.decorations
-        if item not in content.decorations
-    )
-    if not even or divided or layout.area.area < 0.85 * content.area.area:
+    if not even or _is_divided(layout, content) or layout.area.area < 0.85 * content.area.area:
         return 0
     return 2 + (layout.type in ("twoObj", "twoColTx")) - 0.1 * len(layout.slots)
+
+
+def _is_divided(layout: Layout, content: Layout) -> bool:
+    """Whether it has panels or rules of its own among its content, which would suit only one arrangement."""
+    inside = layout.area.inset(8, 8, 8, 8)
+    own = (item for item in layout.decorations if item not in content.decorations)
+    return any(0 < item.box.inset(-1, -1, -1, -1).shared(inside).area < 0.9 * inside.area for item in own)
 
 
 def _is_small(box: Box, layout: Layout) -> bool:

@@ -38,18 +38,22 @@ def family_of(theme: Element, typeface: str) -> str:
     return str(first([theme], f"//a:{'major' if typeface.startswith('+mj') else 'minor'}Font/a:latin/@typeface", ""))
 
 
-def level_of(lists: list[Element], depth: int, palette: Palette) -> Level:
-    """The format at one depth, from list styles with the nearest first."""
+def level_of(shapes: list[Element], lists: list[Element], depth: int, palette: Palette) -> Level:
+    """The format at one depth, from placeholders and their list styles, the nearest first."""
     chain = [entry for style in lists for entry in find(style, f"a:lvl{depth + 1}pPr")]
     runs = [run for entry in chain for run in find(entry, "a:defRPr")]
     spacing, fill = first(chain, "a:lnSpc/*"), first(runs, "a:solidFill|a:gradFill/a:gsLst/a:gs")
     gaps = (first(chain, f"a:{side}/*/@val", "0") for side in ("spcBef", "spcAft"))
     marker = first(chain, "a:buNone|a:buChar|a:buBlip|a:buAutoNum")
+    size = first(runs, "@sz")
+    # LibreOffice writes no list styles, and keeps the format on the prompt instead.
+    prompts = [] if size else [paragraph for shape in shapes for paragraph in find(shape, "p:txBody/a:p[1]")]
     return Level(
-        size=max(1, int(first(runs, "@sz", 1800)) / 100),
+        size=max(1, int(size or first(prompts, "*/a:rPr/@sz|a:endParaRPr/@sz", 1800)) / 100),
+        declared=size is not None,
         bold=first(runs, "@b") in _TRUE,
         caps=first(runs, "@cap", "none") != "none",
-        align=_ALIGNMENTS.get(first(chain, "@algn", ""), "left"),
+        align=_ALIGNMENTS.get(first(chain, "@algn", first(prompts, "a:pPr/@algn", "")), "left"),
         pitch=1 if spacing is None else percentage(spacing.get("val")) if tag_of(spacing) == "spcPct" else None,
         spaced=any(percentage(gap) for gap in gaps),
         margin=int(first(chain, "@marL", 0)) / EMU_PER_POINT,

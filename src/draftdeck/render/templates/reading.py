@@ -33,7 +33,7 @@ def read_layouts(package: Package) -> list[Layout]:
     page = Box(0, 0, width / EMU_PER_POINT, height / EMU_PER_POINT)
     layouts: list[Layout] = []
     for name in listed(main, root, "p:sldMasterIdLst/*/@r:id"):
-        master = _Master(package, name, page, find(root, "p:defaultTextStyle"))
+        master = _Master(package, name, page)
         for part in listed(package[name], master.root, "p:sldLayoutIdLst/*/@r:id"):
             layouts.append(master.layout(part, len(layouts) + 1))
     return layouts
@@ -52,9 +52,9 @@ def kind_of(shape: Element) -> str:
 class _Master:
     """A slide master, which reads its layouts."""
 
-    def __init__(self, package: Package, name: str, page: Box, defaults: list[Element]) -> None:
+    def __init__(self, package: Package, name: str, page: Box) -> None:
         self.root = parse(package[name].data)
-        self._package, self._name, self._page, self._defaults = package, name, page, defaults
+        self._package, self._name, self._page = package, name, page
         self._theme_part = package[name].target("theme") or "theme"
         self._theme = parse(package[self._theme_part].data)
         self._holders = {kind_of(shape): shape for shape in reversed(find(self.root, PLACEHOLDERS))}
@@ -93,11 +93,13 @@ class _Master:
             master_slots=tuple(master_slots),
             decorations=tuple(decorations),
             area=area,
-            style=self._style(palette, paints, area),
+            style=self._style(palette, paints, area, slots),
             ground_at=partial(ground_at, paints),
         )
 
-    def _style(self, palette: Palette, paints: list[Paint], area: Box) -> Style:
+    def _style(self, palette: Palette, paints: list[Paint], area: Box, slots: list[Slot]) -> Style:
+        marks = [paint.colour for paint in sorted(paints[1:], key=lambda paint: -paint.box.area) if not paint.picture]
+        titles = [colour for slot in slots if slot.kind in TITLE_KINDS and (colour := slot.level().colour)]
         fonts = find(self._theme, "//a:majorFont|//a:minorFont")
         has_japanese = fonts and all(any(find(font, "(a:ea|a:font[@script='Jpan'])/@typeface")) for font in fonts)
         return Style(
@@ -106,6 +108,7 @@ class _Master:
             scale=math.sqrt(self._page.area / (960 * 540)),
             stretch=stretch_of(formats.family_of(self._theme, "+mn-lt")),
             east_asian="" if has_japanese else JAPANESE_FONT,
+            marks=tuple(dict.fromkeys([*marks, *titles])),
         )
 
     def _slots(self, shapes: list[Element], palette: Palette, paints: list[Paint], part: str) -> list[Slot]:
@@ -119,7 +122,7 @@ class _Master:
             if (frame := first(chain, _FRAME)) is None or not (box := _box(frame)).shared(self._page).area:
                 continue
             lists = [found for holder in chain for found in find(holder, "p:txBody/a:lstStyle")]
-            lists += find(self.root, f"p:txStyles/p:{family}Style") + self._defaults
+            lists += find(self.root, f"p:txStyles/p:{family}Style")
             own = palette.paint(first(chain, _FILL), box, part)
             depths = range(_LEVELS if kind in ("obj", "body") else 1)
             slots.append(
@@ -128,7 +131,7 @@ class _Master:
                     index=index,
                     box=box.shared(self._page),
                     inherited=box if uses[index or "0"] == 1 and part != self._name else None,
-                    levels=tuple(formats.level_of(lists, depth, palette) for depth in depths),
+                    levels=tuple(formats.level_of(chain, lists, depth, palette) for depth in depths),
                     insets=formats.insets_of(chain),
                     anchor=formats.anchor_of(chain),
                     ground=ground_at([*paints, own] if own else paints, box),
