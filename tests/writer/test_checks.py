@@ -72,6 +72,7 @@ def test_a_faithful_paraphrase_passes(evidence, text):
         (ENGLISH, "The support desk handled tickets in SAP", 'the name "SAP" is not in the source'),
         (ENGLISH, "Outsourcing would cost $410,000 a year", '"$410,000" belongs to something else in the source'),
         (ENGLISH, "Satisfaction rose to 4.1", "reverses the source"),
+        (ENGLISH, "First reply: 5.4 hours, down from 3.1 hours", "reverses the source"),
         (ENGLISH, "The vendor can see billing records", 'drops a "not"'),
         (ENGLISH, "Morale improved thanks to flexible schedules", "is not what the source says"),
         (JAPANESE, "初期費用は4,800億円", "is not in the source"),

@@ -86,6 +86,35 @@ def test_a_bad_first_reply_is_mended_by_the_retry(bad):
     assert (outcome.model_slides, outcome.warnings) == (5, ())
 
 
+def test_a_faulty_title_is_asked_for_again_alone_and_the_sound_points_are_kept():
+    requests = []
+
+    def invent(request, answer):
+        return answer | {"headline": "Rollout saves $75,000"} if about("In November", request) else answer
+
+    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(invent, requests))
+
+    assert list([request for request in requests if about("In November", request)][1].schema["properties"]) == [
+        "headline"
+    ]
+    assert (outcome.model_slides, outcome.deck.slides[5].title) == (5, "Plan: from November to March")
+    assert '"$75,000" is not in the source' in outcome.warnings[0]
+
+
+def test_a_condition_that_the_model_drops_is_put_back():
+    def shorten(request, answer):
+        return answer | {"bullets": answer["bullets"][:3]} if about("In November", request) else answer
+
+    assert "falls below 4.0" in slide_texts(make_deck(Brief([MEMO], slides=8), scripted_model(shorten)).pptx)[6]
+
+
+def test_without_the_model_a_report_still_gets_its_recommendation_and_its_visuals():
+    deck = make_deck(Brief([REPORT], slides=7), scripted_model(lambda *_: Reply("?"))).deck
+
+    assert "B案を推奨する" in deck.slides[4].title
+    assert [slide.blocks[0].kind for slide in deck.slides[3:]] == ["doughnut", "compare", "timeline"]
+
+
 def test_one_failed_call_does_not_lose_the_other_slides():
     def fail(request, _):
         if about("Osaka", request):

@@ -14,8 +14,12 @@ _DANGLING = re.compile(
     r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|of|to|with|from|than|is|are|was|were|which)|[をがの])$"
 )
 _CLAUSE_END = re.compile(r",(?!\d)|[;、]| (?:and|but|while|whereas) ")
-_RISE = re.compile(r"\b(?:ros?e|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w\w*|climb\w+)\b|増|上が|上昇", re.IGNORECASE)
-_FALL = re.compile(r"\b(?:f[ae]ll\w*|decreas\w+|drop\w*|declin\w+|reduc\w+)\b|減|下が|低下|短縮", re.IGNORECASE)
+_RISE = re.compile(
+    r"\b(?:ros?e|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w\w*|climb\w+|up(?= from| by| \d))\b|増|上が|上昇", re.IGNORECASE
+)
+_FALL = re.compile(
+    r"\b(?:f[ae]ll\w*|decreas\w+|drop\w*|declin\w+|reduc\w+|down(?= from| by| \d))\b|減|下が|低下|短縮", re.IGNORECASE
+)
 _DENIAL = re.compile(
     r"\b(?:not|no|never|cannot|unable|inability|without|lack\w*|fail\w*|miss\w*|short)\b|n['’]t|な[いか]|ず|未|不可",
     re.IGNORECASE,
@@ -61,7 +65,7 @@ class Evidence:
         for name in invented_names(text, self._text, capitals_mark_names=not self.language.startswith("de")):
             yield f'the name "{name}" is not in the source'
         own = terms(text)
-        if len(own) > 2 and len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
+        if len(own) > 3 and len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
             yield f'"{text}" is not what the source says'
         for clause in _Clause.split(text):
             yield from self._distortions(clause, text)

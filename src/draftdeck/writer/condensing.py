@@ -8,7 +8,7 @@ from draftdeck.writer.asking import Message
 from draftdeck.writer.checking import Evidence, line_faults, point_faults
 from draftdeck.writer.drafting import Checks, Question, record, text_list
 from draftdeck.writer.phrases import has_own_phrases, language_name
-from draftdeck.writer.wording import as_line, ems, estimate_tokens
+from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
 
 # A small model follows an example far better than rules. It is short, since on a CPU reading is half a deck's time.
 _EXAMPLES = {
@@ -57,6 +57,8 @@ def condensing(passages: Passages, most_points: int, title_ems: float) -> Questi
     def title_faults(title: str) -> Iterator[str]:
         yield from line_faults(as_line(title))
         yield from evidence.faults(as_line(title))
+        if len(terms(title) & terms(_example(evidence.language)[2]) - terms(" ".join(evidence.sentences))) > 1:
+            yield "the headline repeats the example"
         if ems(title) > title_ems:
             yield "the headline is too long"
 
@@ -70,12 +72,16 @@ def condensing(passages: Passages, most_points: int, title_ems: float) -> Questi
     return Question(_opening(passages), text, record(**fields), allowance, checks)
 
 
+def _example(language: str) -> tuple[str, str, str, list[str]]:
+    return _EXAMPLES["ja" if language.startswith("ja") else "en"]
+
+
 def _opening(passages: Passages) -> tuple[Message, ...]:
     language = passages.evidence.language
     focus = f" The deck is about: {passages.focus}" if passages.focus else ""
     if passages.evidence.translated:
         return (Message("system", _TRANSLATING.format(language=language_name(language)) + focus),)
-    instruction, text, headline, bullets = _EXAMPLES["ja" if language.startswith("ja") else "en"]
+    instruction, text, headline, bullets = _example(language)
     if not has_own_phrases(language):
         instruction += " Write in the language of the text."
     answer = json.dumps({"headline": headline, "bullets": bullets}, ensure_ascii=False)

@@ -19,6 +19,7 @@ class Phrases:
     highest: str
     largest_share: str
     part_of_table: str
+    span: str
     joint: str
 
 
@@ -34,6 +35,7 @@ _ENGLISH = Phrases(
     highest="{series}: {category} is highest at {value}",
     largest_share="{category}: the largest share at {value}",
     part_of_table="An excerpt of a table with {rows} rows and {columns} columns",
+    span="{}: from {} to {}",
     joint=" / ",
 )
 _JAPANESE = Phrases(
@@ -48,6 +50,7 @@ _JAPANESE = Phrases(
     highest="{series}は{category}が{value}で最大",
     largest_share="{category}が{value}で最多",
     part_of_table="全{rows}行・{columns}列の表から抜粋",
+    span="{}：{}から{}まで",
     joint="／",
 )
 _LANGUAGES = {

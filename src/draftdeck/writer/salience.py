@@ -17,6 +17,7 @@ _CONCLUSION = re.compile(
     r"|推奨|承認|決定|結論|提案|必要|期限|重要",
     re.IGNORECASE,
 )
+_VERDICT = re.compile(r"\b[Ww]e (?:therefore )?(?:recommend|propose)\b|(?:推奨|提案)(?:する|します)")
 _RAREST_TERMS = 8
 _SHORTLIST = 400
 _MOST_STANDOUTS = 3
@@ -74,6 +75,11 @@ def best(sentences: Sequence[Sentence], budget: float, cost: Callable[[str], flo
             if sentences[index].text != sentences[pick].text and cost(sentences[index].text) <= budget
         ]
     return [sentences[index] for index in sorted(chosen)]
+
+
+def verdict(sentences: Sequence[Sentence]) -> Sentence | None:
+    """Returns the sentence in which the source makes its recommendation."""
+    return next((sentence for sentence in sentences if _VERDICT.search(sentence.text)), None)
 
 
 def standouts(sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -18,8 +18,9 @@ from draftdeck.writer.mentions import figures
 from draftdeck.writer.phrases import phrases
 from draftdeck.writer.result import Author, WrittenSlide
 from draftdeck.writer.room import Room
-from draftdeck.writer.salience import Sentence, best, standouts
+from draftdeck.writer.salience import Sentence, best, standouts, verdict
 from draftdeck.writer.shares import breakdown
+from draftdeck.writer.titles import with_point
 from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
 
 _SHORT_PASSAGE_EMS = 70
@@ -101,6 +102,8 @@ class SourceSlide:
             heading=self.heading,
             previous=previous,
         )
+        if self.setting.room.fits(pointed := with_point(slide, self.setting.language, self._title_ems)):
+            slide = pointed
         if left_out:
             warnings.append(f"{left_out} of its points did not fit the template; their source is in the notes.")
         if omitted := len(self.material.exhibits[1:]):
@@ -125,6 +128,12 @@ class SourceSlide:
     @cached_property
     def _prose(self) -> list[Sentence]:
         return [sentence for sentence in self.excerpt if not self._breakdown or sentence is not self._breakdown[0]]
+
+    @cached_property
+    def _verdict(self) -> Sentence | None:
+        """A recommendation that can serve as the title."""
+        found = None if self._exhibit or self._breakdown or len(self._prose) < 3 else verdict(self._prose)
+        return found if found and ems(found.text) <= self._title_ems else None
 
     @cached_property
     def _chart(self) -> Chart | None:
@@ -153,10 +162,11 @@ class SourceSlide:
         if isinstance(exhibit, SourceTable):
             columns = words.joint.join(filter(None, exhibit.header[:_MOST_HEADINGS_NAMED]))
             return ("" if self.excerpt else exhibit.caption) or self.heading or columns or words.overview
-        return self.heading or words.overview
+        return as_line(self._verdict.text) if self._verdict else self.heading or words.overview
 
     def _own_points(self) -> list[str]:
-        lines = [as_line(sentence.text) for sentence in best(self._prose, self._most_points, lambda _: 1)]
+        rest = [sentence for sentence in self._prose if sentence is not self._verdict]
+        lines = [as_line(sentence.text) for sentence in best(rest, self._most_points, lambda _: 1)]
         two = _TWO_STATEMENTS.match(lines[0]) if len(lines) == 1 else None
         return [as_line(part) for part in two.groups()] if two else lines
 

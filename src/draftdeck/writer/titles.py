@@ -1,0 +1,39 @@
+"""Makes a title that only names its subject say something, from what the slide itself shows."""
+
+import re
+
+from draftdeck.deck import Diagram, Slide, escape, plain
+from draftdeck.writer.mentions import mentions
+from draftdeck.writer.phrases import has_own_phrases, phrases
+from draftdeck.writer.wording import ems
+
+_LABEL_WORDS = 3
+_LABEL_EMS_WITHOUT_SPACES = 10
+_CURRENCIES = {"$", "¥", "€", "£"}
+
+
+def with_point(slide: Slide, language: str, most_ems: float) -> Slide:
+    """Adds the span of a timeline or of compared prices to a bare label: "Plan: November to March"."""
+    title, diagram = plain(slide.title), next(iter(slide.blocks), None)
+    is_label = len(title.split()) <= _LABEL_WORDS if " " in title else ems(title) <= _LABEL_EMS_WITHOUT_SPACES
+    if not is_label or mentions(title) or not isinstance(diagram, Diagram) or not has_own_phrases(language):
+        return slide
+    ends = _ends(diagram)
+    pointed = phrases(language).span.format(title, *ends) if ends else title
+    return slide.model_copy(update={"title": escape(pointed)}) if ems(pointed) <= most_ems else slide
+
+
+def _ends(diagram: Diagram) -> tuple[str, str] | None:
+    if diagram.kind == "timeline":
+        first, *_, last = (
+            re.sub(r"^(?:By|From|Until) |(?:まで|から)$", "", plain(one.label)) for one in diagram.entries
+        )
+        return first, last
+    prices = [
+        next((figure for figure in mentions(" ".join(map(plain, entry.details))) if figure.unit in _CURRENCIES), None)
+        for entry in diagram.entries
+    ]
+    known = sorted(filter(None, prices), key=lambda price: price.value)
+    if diagram.kind == "compare" and len(known) == len(prices) and len({price.unit for price in known}) == 1:
+        return known[0].text, known[-1].text
+    return None
