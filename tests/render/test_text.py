@@ -52,7 +52,7 @@ def test_a_long_list_continues_evenly_in_one_size_with_its_notes_on_the_first_pa
 
 
 def test_sibling_slides_share_their_title_and_body_sizes():
-    slides = slides_of(bullets(2, "Short") + bullets(9, LINE + " and much of August too"))
+    slides = slides_of(bullets(2, "Short") + bullets(9, LINE + " and much of August, when the offices moved"))
 
     assert sizes_of(slides[0].shapes.title) == sizes_of(slides[1].shapes.title) != {None}
     assert sizes_of(body_of(slides[0])) == sizes_of(body_of(slides[1])) != {None}

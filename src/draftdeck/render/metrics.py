@@ -40,6 +40,7 @@ _SCRIPT_GAP = 0.25
 _NEVER_FIRST = frozenset("、。，．・：；？！‼ー～〜）］｝」』】〕〉》’”％℃々ゝゞヽヾ…‥,.:;?!)]}%")
 _NEVER_FIRST |= frozenset("ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ")
 _NEVER_LAST = frozenset("（［｛「『【〔〈《‘“￥＄([{$¥＋")
+_TOKEN = re.compile(r"[!-~]{1,40}|.", re.DOTALL)
 
 type Word = tuple[float, float]
 """What stays together on a line: its width, and that of the space after it."""
@@ -56,21 +57,23 @@ def may_break(before: str, after: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _advance(char: str, bold: bool) -> tuple[float, bool]:
-    """The width of a character, and whether it is a wide one."""
-    if known := _ASCII[bold].get(unicodedata.normalize("NFD", char)[0]):
+def _advance(token: str, bold: bool) -> tuple[float, bool]:
+    """The width of a character or of a run of ASCII ones, and whether it is a wide character."""
+    if len(token) > 1:
+        return sum(map(_ASCII[bold].__getitem__, token)), False
+    if known := _ASCII[bold].get(unicodedata.normalize("NFD", token)[0]):
         return known, False
-    category = unicodedata.category(char)
+    category = unicodedata.category(token)
     if category in ("Mn", "Me", "Cf"):
         return 0.0, False
-    if unicodedata.east_asian_width(char) in "WF" or category in ("So", "Sm", "No", "Nl"):
-        return (1.3 if category == "So" and char > "\uffff" else 1.0), True
-    if char in "—―…‥※‰":
+    if unicodedata.east_asian_width(token) in "WF" or category in ("So", "Sm", "No", "Nl"):
+        return (1.3 if category == "So" and token > "\uffff" else 1.0), True
+    if token in "—―…‥※‰":
         return 1.0, False
     return (0.8 if category == "Lu" else 0.66 if bold else 0.62), False
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _words(spans: tuple[Span, ...], bold: bool, stretch: float) -> tuple[tuple[Word, ...], ...]:
     """The words of each line that the text itself ends."""
     lines: list[list[Word]] = [[]]
@@ -78,28 +81,29 @@ def _words(spans: tuple[Span, ...], bold: bool, stretch: float) -> tuple[tuple[W
     before, was_wide = "", False
     for span in spans:
         heavy = bold or span.bold
-        for char in span.text:
-            if char == "\n":
+        for token in _TOKEN.findall(span.text):
+            if token == "\n":
                 lines[-1].append((width, 0))
                 lines.append([])
                 width, space, before = 0.0, 0.0, ""
                 continue
-            advance, wide = _advance(char, heavy)
+            advance, wide = _advance(token, heavy)
             if not wide:
-                advance = CODE_EM if span.code else advance * stretch
-            if char in " \t":
-                space += advance if char == " " else 4
+                advance = CODE_EM * len(token) if span.code else advance * stretch
+            if token in (" ", "\t"):
+                space += advance if token == " " else 4
                 continue
             gap = _SCRIPT_GAP if before and wide != was_wide else 0
-            if space or (before and (wide or was_wide) and may_break(before, char)):
+            if space or (before and (wide or was_wide) and may_break(before[-1], token[0])):
                 lines[-1].append((width, space + gap))
                 width, space, gap = 0.0, 0.0, 0
             width += advance + gap
-            before, was_wide = char, wide
+            before, was_wide = token, wide
     lines[-1].append((width, 0))
     return tuple(map(tuple, lines))
 
 
+@lru_cache(maxsize=8192)
 def text_ems(spans: tuple[Span, ...], bold: bool, stretch: float) -> float:
     """The width of the text if nothing wraps."""
     return max(sum(width + space for width, space in line) for line in _words(spans, bold, stretch))
@@ -111,6 +115,8 @@ def word_ems(spans: tuple[Span, ...], bold: bool, stretch: float) -> float:
 
 
 def count_lines(spans: tuple[Span, ...], bold: bool, stretch: float, ems: float) -> int:
+    if text_ems(spans, bold, stretch) <= ems:
+        return 1 + sum(span.text.count("\n") for span in spans)
     return sum(_wrap(line, max(ems, 1.0)) for line in _words(spans, bold, stretch))
 
 

@@ -72,6 +72,7 @@ def _certain_width(style: Style, paras: Sequence[Para], most: float) -> float | 
     narrow = replace(style, stretch=0.96 * min(1, style.stretch))
     for share in range(100, 69, -3):
         width = most * share / 100
-        if all(style.lines(para, width) == narrow.lines(para, width * 1.08) for para in paras):
+        counts = ((para, style.lines(para, width)) for para in paras)
+        if all(lines == 1 or lines == narrow.lines(para, width * 1.08) for para, lines in counts):
             return width
     return None
