@@ -24,6 +24,7 @@ _DENIAL = re.compile(
     r"\b(?:not|no|never|cannot|unable|inability|without|lack\w*|fail\w*|miss\w*|short)\b|n['’]t|な[いか]|ず|未|不可",
     re.IGNORECASE,
 )
+_DEED = re.compile(r"\b(?:[a-z]{3,}ed|sent|gave|paid|bought|sold|told|lent|took|beat|led)\b(?! by)")
 _NOT_PROSE = re.compile(r"[{}\ufffd]|</?think>|(.{2,}?)\1{3,}(?<![\d ,.0-])")
 _LEAST_SHARE_FROM_SOURCE = 0.4
 _SHARE_OF_A_REPEAT = 0.8
@@ -91,6 +92,8 @@ class Evidence:
                 yield f'"{figure.text}" belongs to something else in the source'
             if homes and trend(clause.text) and all(trend(home.text) == -trend(clause.text) for home in homes):
                 yield f'"{clause.text.strip()}" reverses the source'
+        if _swaps_roles(clause.text, closest.text):
+            yield f'"{clause.text.strip()}" swaps who did what'
         copied = len(clause.terms) >= 3 and clause.terms <= closest.terms and 2 * closeness > len(closest.terms)
         if copied and _DENIAL.search(closest.text) and not _DENIAL.search(whole):
             yield f'"{clause.text.strip()}" drops a "not" of the source'
@@ -142,6 +145,15 @@ def point_faults(points: Sequence[str], language: str = "", evidence: Evidence |
         yield from line_faults(line)
         yield from evidence.faults(line) if evidence else ()
     yield from list_faults(lines, language)
+
+
+def _swaps_roles(text: str, source: str) -> bool:
+    """Whether "A paid B" has become "B paid A". A change of voice, which "by" marks, swaps them rightly."""
+    for deed in set(_DEED.findall(text)) & set(_DEED.findall(source)) if " by " not in text + source else ():
+        (doer, rest), (source_doer, source_rest) = (map(terms, one.split(deed, 1)) for one in (text, source))
+        if doer & source_rest and not doer & source_doer and rest & source_doer - source_rest:
+            return True
+    return False
 
 
 def trend(text: str) -> int:

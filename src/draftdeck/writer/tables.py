@@ -1,6 +1,7 @@
 """Turns a source's table into a chart or a table by reference: no model touches its cells."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -22,7 +23,8 @@ _HEADER_UNIT = re.compile(r"\s*[(（]([^()（）]{1,12})[)）]$")
 _MOST_SERIES = 4
 _MOST_CATEGORIES = 12
 _MOST_PERIODS = 36
-_MOST_SLICES = 6
+_MOST_COLUMNS = 6
+_COLUMN_LABEL_EMS = 7
 _WIDEST_SPREAD = 30
 _MOST_ROWS_ON_A_SLIDE = 30
 
@@ -72,7 +74,7 @@ def headline(chart: Chart, language: str) -> str:
         trend = words.rose if after > before else words.fell if after < before else ""
         return trend.format(series=series, start=start, first=first, end=end, last=last)
     (category, top, value), (_, second, _), *_ = sorted(points, key=lambda point: -point[1])
-    pattern = words.largest_share if chart.kind == "doughnut" else words.highest
+    pattern = words.largest_share if _is_whole(chart.header, chart.rows) else words.highest
     return pattern.format(series=series, category=category, value=value) if top > second else ""
 
 
@@ -94,12 +96,16 @@ def trimmed(table: SourceTable, slide: Slide, room: Room) -> SourceTable:
 def _kind(header: tuple[str, ...], rows: tuple[tuple[str, ...], ...], over_time: bool) -> ChartKind:
     if over_time:
         return "column" if len(rows) <= 8 else "line"
-    shares = [parse_figure(row[1]) for row in rows]
-    in_percent = re.search("[%％]", header[1] + rows[0][1]) and all(share and share.value >= 0 for share in shares)
-    is_whole = in_percent and abs(sum(share.value for share in shares if share) - 100) <= 2
-    if len(header) == 2 and is_whole and len(rows) <= _MOST_SLICES:
-        return "doughnut"
-    return "bar" if len(rows) > 6 or max(ems(row[0]) for row in rows) > 7 else "column"
+    if len(rows) > _MOST_COLUMNS or max(ems(row[0]) for row in rows) > _COLUMN_LABEL_EMS:
+        return "bar"
+    return "doughnut" if _is_whole(header, rows) else "column"
+
+
+def _is_whole(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the one series is of percentages that add up to a hundred."""
+    shares = [figure.value for row in rows if (figure := parse_figure(row[1])) and figure.value >= 0]
+    in_percent = len(header) == 2 and bool(re.search("[%％]", header[1] + rows[0][1]))
+    return in_percent and len(shares) == len(rows) and abs(sum(shares) - 100) <= 2
 
 
 def _are_periods(categories: list[str]) -> bool:

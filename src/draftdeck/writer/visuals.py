@@ -24,7 +24,7 @@ _SUBJECT = re.compile(
     r"^(?:The )?(?P<label>.+?)(?:は、?| (?=(?:would|will|costs?|takes?|needs?|requires?|offers?|saves?)\b))(?P<rest>.+)"
 )
 _CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?to ")
-_COUNTER = re.compile(r"[増減]|[個本名人件台回社倍点]")
+_COUNTER = re.compile(r"[増減個本名人件台回社倍点]| out of \d+|/\w+")
 _HEADING_SUGGESTS: dict[DiagramKind, re.Pattern[str]] = {
     "matrix": re.compile(r"SWOT|matrix|マトリ", re.IGNORECASE),
     "compare": re.compile(r"option|alternative|compar|\bvs\b|versus|比較|選択肢|対策案", re.IGNORECASE),
@@ -68,7 +68,7 @@ def _entries(kind: DiagramKind, point: str, *, insist: bool) -> list[Entry]:
         case "kpi":
             found = _tile(point)
         case "compare":
-            found = labelled or _entry(_SUBJECT.match(point))
+            found = [_itemised(entry) for entry in labelled or _entry(_SUBJECT.match(point))]
         case _:
             found = labelled
     takes_plain_points = kind == "steps" or (insist and kind in ("cards", "matrix", "compare"))
@@ -79,6 +79,16 @@ def _entry(match: re.Match[str] | None, label_group: str = "label") -> list[Entr
     if not match or ems(match[label_group]) > _LABEL_EMS:
         return []
     return [Entry(label=escape(capitalised(match[label_group])), details=[escape(capitalised(match["rest"]))])]
+
+
+def _itemised(entry: Entry) -> Entry:
+    """Sides compare best line by line, so a list of facts is broken at its commas."""
+    lines = re.split(r"[,;] (?:but |and )?", entry.details[0])
+    return (
+        entry.model_copy(update={"details": list(map(capitalised, lines))})
+        if all(" " in line for line in lines[1:])
+        else entry
+    )
 
 
 def _dated(point: str) -> list[Entry]:
