@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlmodel import select
 
+from draftdeck.insights import Scope, by_setting
 from draftdeck.jobs import Call, Job, Store
 from draftdeck.service import find_session
 from draftdeck.tuning import latest_tuning
@@ -32,6 +33,9 @@ def test_a_day_with_the_dashboard(gateway, visit):
     page = visit(gateway.dashboard_url)
     expect(page.locator("#overview")).to_contain_text("No jobs yet")
     expect(page.locator("#status")).to_contain_text("ngram, depth 3")
+    press(page, "What to paste into Dify")
+    expect(page.get_by_label("Depth", exact=True)).to_have_value("3")
+    open_tab(page, "Overview")
 
     record_deck(gateway, "first")
     record_deck(gateway, "second")
@@ -106,3 +110,5 @@ def a_stopped_tuning_restores_the_engine(page):
     expect(page.locator("#tuning-progress .badge")).to_have_text("Cancelled")
     assert find_session().status().run.method == "none"
     assert not ((tuning := latest_tuning()) and tuning.winner)
+    with Store() as store:
+        assert sum(each.totals.jobs for each in by_setting(store, Scope(benchmarks=False))) == 4

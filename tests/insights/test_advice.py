@@ -103,6 +103,12 @@ def test_a_large_share_of_time_is_named(store, history, finding, columns):
     assert findings(store) == {"not_drafting": {}, finding: {"share": pytest.approx(0.5)}}
 
 
+def test_time_that_the_engine_leaves_unexplained_counts_as_queueing(store, history):
+    history.run("none").job(speed=25, tokens=500, decode_seconds=8, prompt_seconds=0)
+
+    assert findings(store)["queue"] == {"share": pytest.approx(0.6)}
+
+
 def test_a_few_tokens_give_no_advice(store, history):
     history.run("none").job(speed=25).run().job(speed=5, tokens=40, **HIGH)
 

@@ -6,6 +6,7 @@ import pytest
 
 from draftdeck.insights import Scope, by_setting, job_detail, overview, summaries, totals
 from draftdeck.jobs import CallEnded, CallStarted, Reported, Status
+from draftdeck.protocol import new_job_id
 from tests.support.history import NOON
 
 
@@ -34,7 +35,7 @@ def test_a_job_that_told_half_of_a_rate_stays_out_of_it(store, history):
 
 
 def test_only_finished_whole_decks_count_as_decks(store, history):
-    history.run().job(speed=25, tokens=500).job("revise-1", tokens=25).job(tokens=50, report=False)
+    history.run().job(speed=25, tokens=500).job(new_job_id("revise"), tokens=25).job(tokens=50, report=False)
     history.job(tokens=50, report={"status": Status.FAILED}).job(tokens=50, report={"slides": None})
     store.write([Reported("render-only", history.now, slides=8, seconds=0.1)])
 
@@ -45,7 +46,8 @@ def test_only_finished_whole_decks_count_as_decks(store, history):
 
 def test_a_scope_leaves_out_old_jobs_and_benchmarks(store, history):
     since = history.run().job().now
-    history.job().job("bench-1").job("tune-1")
+    for label in ("Tune up", "bench", "tune", "bench-warm-up"):
+        history.job(new_job_id(label))
 
     counts = [by_setting(store, scope)[0].totals.jobs for scope in (Scope(), Scope(since), Scope(since, False))]
 

@@ -9,6 +9,8 @@ from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_p
 from draftdeck_dashboard.site import Site, engine_status, required_session, running_engine
 from draftdeck_dashboard.words import Words
 
+_USUAL_DEEPEST = 7
+
 
 def status_line(t: Words) -> str:
     try:
@@ -35,15 +37,14 @@ def build(site: Site, t: Words, tab: gr.Tab) -> None:
     def running_values() -> tuple[gr.Dropdown, gr.Dropdown, gr.Button]:
         with refusals_shown(t):
             run = running_engine()
-        if not run or run.attached:
-            return gr.Dropdown(interactive=False), gr.Dropdown(interactive=False), gr.Button(interactive=False)
+        if not run:
+            return gr.Dropdown(), gr.Dropdown(), gr.Button()
         methods = [name for name in METHODS if name in (*run.max_depths, run.method, "none")]
-        deepest = max(run.depth or 0, *run.max_depths.values(), 0)
-        depths = [(t("Default"), 0), *((str(depth), depth) for depth in range(1, deepest + 1))]
+        depths = _depths(t, max(run.depth or 0, *run.max_depths.values(), 0))
         return (
-            gr.Dropdown(methods, value=run.method, interactive=True),
-            gr.Dropdown(depths, value=run.depth or 0, interactive=True),
-            gr.Button(interactive=True),
+            gr.Dropdown(methods, value=run.method, interactive=not run.attached),
+            gr.Dropdown(depths, value=run.depth or 0, interactive=not run.attached),
+            gr.Button(interactive=not run.attached),
         )
 
     with gr.Row():
@@ -55,9 +56,13 @@ def build(site: Site, t: Words, tab: gr.Tab) -> None:
                 still_panel(draw("heading", t, title=t("Restart with another setting"), text=explanation))
                 with gr.Row():
                     method = gr.Dropdown(METHODS, value=None, label=t("Method"), filterable=False, min_width=120)
-                    depth = gr.Dropdown([], value=None, label=t("Depth"), filterable=False, min_width=100)
+                    depth = gr.Dropdown(_depths(t, _USUAL_DEEPEST), label=t("Depth"), filterable=False, min_width=100)
                 button = gr.Button(t("Restart engine"), variant="primary", size="md")
                 panel = live_panel("restart-progress", t, progress, seconds=2)
             live_panel("dify", t, lambda t: draw("dify", t, status=engine_status()), seconds=15)
     tab.select(running_values, None, [method, depth, button], show_progress="hidden")
     button.click(restart, [method, depth], panel, show_progress="hidden")
+
+
+def _depths(t: Words, deepest: int) -> list[tuple[str, int]]:
+    return [(t("Default"), 0), *((str(depth), depth) for depth in range(1, deepest + 1))]

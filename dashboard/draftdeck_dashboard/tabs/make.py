@@ -71,7 +71,7 @@ class MakeTab:
                 self.render = gr.Button(t("Render this text"), size="md", scale=0, min_width=190)
                 self.slide = gr.Number(2, label=t("Slide number"), precision=0, scale=0, min_width=110)
                 self.instruction = gr.Textbox(label=t("Instruction"), placeholder=t("Make it shorter"), max_lines=1)
-                self.revise = gr.Button(t("Revise the slide"), size="md", scale=0, min_width=150)
+                self.revise = gr.Button(t("Revise the slide"), size="md", scale=0, min_width=190)
 
     def _make(self, desk: Desk, values: Values) -> None:
         sources = [Upload(path.name, path.read_bytes()) for path in map(Path, values[self.sources] or ())]
@@ -103,7 +103,7 @@ class MakeTab:
                 shown: Updates = {self.download: gr.DownloadButton(value=str(deck), visible=True)}
                 # Rendering leaves the text just as it was typed.
                 shown |= {} if work == self._render else {self.markdown: desk.outcome.markdown}
-                yield shown | self._status(desk, pictures="drawing")
+                yield shown | self._status(desk, pictures="drawing") | {self.cancel: gr.Button(interactive=False)}
                 yield self._pictures(desk, deck) | self._buttons(working=False)
             else:
                 yield self._status(desk) | self._buttons(working=False)

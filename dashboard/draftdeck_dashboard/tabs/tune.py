@@ -34,7 +34,7 @@ def build(site: Site, t: Words) -> None:
         with gr.Column(scale=1, elem_classes="form-card"):
             explanation = t(
                 "A tuning makes sample decks with several methods and depths, restarting the engine for each, "
-                "and saves the fastest. Other jobs meanwhile wait for the restarts and spoil the timings."
+                "and saves the fastest. Choose a quiet hour: other jobs are refused during the restarts."
             )
             still_panel(draw("heading", t, title=t("Find the fastest setting"), text=explanation))
             minutes = gr.Number(60, label=t("Time budget in minutes"), minimum=1, maximum=1440, precision=0)

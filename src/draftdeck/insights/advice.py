@@ -43,6 +43,7 @@ def advise(
     if (current.totals.completion_tokens or 0) < MIN_TOKENS:
         return list(_payoff(current, plain, deck_speedup)) if deck_speedup else [Advice("too_few")]
     shares = current.totals.time_shares
+    shares["queue"] = shares.get("queue", 0) + shares.get("waiting", 0)
     return [
         *_payoff(current, plain, deck_speedup),
         *(_too_deep(positions) if positions else ()),

@@ -1,13 +1,13 @@
 """Everything that the overview shows, gathered in one step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from draftdeck.engine import EngineRun
 from draftdeck.insights.advice import Advice, advise
 from draftdeck.insights.baselines import PlainSpeed, deck_speedup, plain_speed
 from draftdeck.insights.listing import JobFilter, JobPage, find_jobs
-from draftdeck.insights.summaries import Positions, Summary, by_position, by_setting, over_time
+from draftdeck.insights.summaries import Positions, Summary, by_position, by_setting, over_time, waiting_ratio
 from draftdeck.insights.totals import Scope, Setting, Totals
 from draftdeck.jobs import Status, Store
 
@@ -37,6 +37,7 @@ def overview(store: Store, scope: Scope, running: EngineRun | None = None) -> Ov
     current = next((each for each in summaries if each.setting == setting), Summary(0, setting, Totals()))
     previous = next((each for each in summaries if each is not current), None)
     plain = plain_speed(current, summaries)
+    current = replace(current, totals=replace(current.totals, waiting_ratio=waiting_ratio(store, scope, setting)))
     positions = by_position(store, scope, setting)
     return Overview(
         current=current,

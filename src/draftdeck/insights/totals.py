@@ -37,16 +37,19 @@ OWN_RUN = col(Job.engine_run_id) == Run.id
 
 @dataclass(frozen=True)
 class Scope:
-    """Which finished jobs a summary covers."""
+    """Which jobs a summary covers, of those that have ended and got some answer from the engine."""
 
     since: float = 0
     benchmarks: bool = True
     """Whether the jobs of `bench` and `tune` count."""
 
     def conditions(self, session: Session) -> list[Any]:
-        wanted: list[Any] = [Job.status != Status.RUNNING, Job.calls > 0]
-        if not self.benchmarks:
-            wanted.append(~or_(col(Job.id).startswith("bench-"), col(Job.id).startswith("tune-")))
+        left_out = ("bench-warm-up", "tune-warm-up", *(() if self.benchmarks else ("bench", "tune")))
+        wanted: list[Any] = [
+            Job.status != Status.RUNNING,
+            Job.calls > Job.failed_calls,
+            ~_is_labelled(Job.id, *left_out),
+        ]
         latest = select(Job.started_at).where(*wanted, Job.started_at >= self.since)
         oldest = session.exec(latest.order_by(col(Job.started_at).desc()).offset(MAX_JOBS - 1).limit(1)).first()
         return [*wanted, Job.started_at >= (oldest or self.since)]
@@ -76,6 +79,8 @@ class Totals:
     queue_seconds: float | None = None
     prompt_seconds: float | None = None
     decode_seconds: float | None = None
+    waiting_ratio: float | None = None
+    """Where the engine tells no queue time: the time that it leaves unexplained, over the time that it explains."""
 
     @property
     def deck_deviation(self) -> float | None:
@@ -86,12 +91,13 @@ class Totals:
 
     @property
     def time_shares(self) -> dict[str, float]:
-        """How the calls' time divides between queue, prompt, thinking and decoding; unknown parts are absent."""
+        """How the calls' time divides between its phases; unknown parts are absent."""
         if self.decode_seconds is None:
             return {}
         thinking = self.thinking_share and self.decode_seconds * min(1, self.thinking_share)
         parts = {
             "queue": self.queue_seconds,
+            "waiting": self.waiting_ratio and self.waiting_ratio * (self.decode_seconds + (self.prompt_seconds or 0)),
             "prompt": self.prompt_seconds,
             "thinking": thinking or None,
             "decoding": self.decode_seconds - (thinking or 0),
@@ -100,10 +106,11 @@ class Totals:
         return {name: seconds / whole for name, seconds in parts.items() if seconds is not None and whole}
 
 
-def total_columns(job: Any) -> list[ColumnElement[Any]]:
-    """The aggregates that make a `Totals`, in its order. `job` is the table, or a subquery's columns."""
+def total_columns() -> list[ColumnElement[Any]]:
+    """The aggregates that make a `Totals`, in its order, up to `decode_seconds`."""
+    job: Any = Job  # SQLModel types its columns as plain values.
     # A revision rewrites one slide, so its time says nothing about a deck's.
-    is_deck = and_(job.status == Status.DONE, job.slides > 0, ~job.id.startswith("revise-"))
+    is_deck = and_(job.status == Status.DONE, job.slides > 0, ~_is_labelled(job.id, "revise"))
     deck_seconds = case((is_deck, job.last_event_at - job.started_at))
     return [
         func.count(),
@@ -123,6 +130,11 @@ def total_columns(job: Any) -> list[ColumnElement[Any]]:
         _sum(job.prompt_seconds),
         _sum(job.decode_seconds),
     ]
+
+
+def _is_labelled(name: Any, *labels: str) -> ColumnElement[bool]:
+    """Whether `new_job_id` made the name from one of these labels, rather than from a user's "Tune up"."""
+    return or_(*(name.like(f"{label}-____-______-____") for label in labels))
 
 
 def _sum(column: Any) -> ColumnElement[float]:
