@@ -68,6 +68,12 @@ Billing questions were the largest group. Most of them came from the new invoice
 """
 
 
+@pytest.fixture(autouse=True)
+def _keep_bytecode(monkeypatch):
+    """vLLM imports torch in several processes, and compiling it each time takes minutes."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 @pytest.mark.parametrize("version", ["0.27.1", "0.35.0"])
 def test_every_profile_and_method_passes_vllms_parser_and_speculative_config(version, tmp_path):
     programs = install_vllm("vllm", version)

@@ -49,7 +49,7 @@ def _install(folder, package, version):
     needed = [line for line in release.requires if "extra ==" not in line]
     _run(*install, *(line for line in needed if not GPU_ONLY.search(Requirement(line).name)))
     bare = [line for line in needed if WITHOUT_DEPENDENCIES.search(Requirement(line).name)]
-    _run(*install, "--no-deps", *bare, "apache-tvm-ffi")
+    _run(*install, "--no-deps", *bare, "apache-tvm-ffi", "loguru")
     if package != "vllm":
         # vLLM picks its CPU platform by the version of a distribution with exactly this name.
         alias = site / f"vllm-{version}+cpu.dist-info"
