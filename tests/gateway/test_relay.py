@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from draftdeck.engine import EngineChoice
 from draftdeck.gateway.reply import ReplyReader
 from draftdeck.jobs import Call, Run
+from draftdeck.protocol import SHARE_HEADER
 from draftdeck.service import open_session
 from tests.support.replay import Raw, Say, capture
 from tests.support.serving import GatewayClient, stored, wait_until
@@ -132,6 +133,14 @@ def test_the_engines_prompt_cache_is_cleared_by_a_new_salt(engine):
             GatewayClient(session.url, session.key).chat()
 
     assert len({seen.body["cache_salt"] for seen in engine.requests}) == 2
+
+
+@pytest.mark.parametrize("engine", ["llama.cpp"], indirect=True)
+def test_the_slots_of_an_attached_engine_are_left_alone(gateway, engine):
+    gateway.http.post("/v1/chat/completions", json={}, headers={SHARE_HEADER: "1"}).raise_for_status()
+
+    assert engine.requests[0].body == {"model": "smol"}
+    assert not gateway.http.get("/v1/models").json()["data"][0]["draftdeck"]["shares_prompts"]
 
 
 def test_a_stream_that_ends_in_mid_event_is_not_taken_for_a_whole_reply(gateway, engine):

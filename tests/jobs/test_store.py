@@ -17,7 +17,19 @@ from sqlmodel import SQLModel
 
 from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
-from draftdeck.jobs import Call, CallEnded, CallStarted, Job, Recorder, Render, Reported, Status, Store, StoreError
+from draftdeck.jobs import (
+    Call,
+    CallEnded,
+    CallStarted,
+    Job,
+    Recorder,
+    Render,
+    Reported,
+    Status,
+    StillRunning,
+    Store,
+    StoreError,
+)
 from draftdeck.jobs.database import SCHEMA_REVISION
 from draftdeck.service import open_session
 from draftdeck.settings import Settings
@@ -85,7 +97,7 @@ def test_idle_jobs_end_by_how_their_calls_went(either_database):
     with Store() as store:
         for status in (Status.DONE, Status.CUT_OFF, Status.FAILED, Status.CANCELLED):
             store.write(call(status.value, status.value, 1, 2, status))
-        store.write([CallStarted("abandoned", 1, "a"), CallStarted("live", time.time(), "b")])
+        store.write([CallStarted("abandoned", 1, "a"), CallStarted("live", 1, "b"), StillRunning("live", time.time())])
         store.write([CallStarted("reported", 1, "c"), Reported("reported", 2)])
 
         store.end_stale_jobs()
@@ -100,6 +112,14 @@ def test_idle_jobs_end_by_how_their_calls_went(either_database):
         "reported": "done",
     }
     assert [call.job_id for call in stored(Call, status="running")] == ["live"]
+
+
+def test_a_reported_job_keeps_its_status_when_a_call_outlives_the_gateway():
+    started, interrupted = call("deck", "a", 1, 3, Status.INTERRUPTED)
+    with Store() as store:
+        store.write([started, Reported("deck", 2, Status.CANCELLED), interrupted])
+
+        assert store.figures("deck")["status"] == "cancelled"
 
 
 def test_retention_deletes_old_jobs_with_their_calls_and_renders(either_database, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 
 from draftdeck.engine import EngineChoice, EngineError
 from draftdeck.jobs import Call, Job, Run
+from draftdeck.protocol import SHARE_HEADER
 from draftdeck.service import find_session, open_session
 from tests.support.command import draftdeck
 from tests.support.drafter import fixture_drafter
@@ -86,6 +87,21 @@ def test_a_second_command_waits_for_the_first_rather_than_load_a_second_model():
             assert "Waiting for another draftdeck command" in said.get(timeout=120)
 
         assert second.result() == 200
+
+
+def test_a_shared_prompt_is_cached_in_every_slot():
+    rules = {"role": "system", "content": "Write one short slide about the support team, in plain words. " * 6}
+
+    with open_session(EngineChoice(**SMALL), print) as session:
+        gateway = GatewayClient(session.url, session.key)
+        assert gateway.http.get("/v1/models").json()["data"][0]["draftdeck"]["shares_prompts"]
+        first = {"messages": [rules, {"role": "user", "content": "Staff"}], "max_tokens": 1}
+        gateway.http.post("/v1/chat/completions", json=first, headers={SHARE_HEADER: "1"}).raise_for_status()
+
+        later = SHORT | {"messages": [rules, {"role": "user", "content": "Tickets"}]}
+        cached = [gateway.chat(**later, id_slot=slot).json()["timings"]["cache_n"] for slot in (1, 0)]
+
+    assert min(cached) > 70
 
 
 def test_a_first_start_that_fails_ends_serve_with_the_cause(tmp_path):

@@ -99,7 +99,7 @@ class Gateway:
             "created": 0,
             "owned_by": "llamacpp" if run.engine == "llama.cpp" else run.engine,
             "max_model_len": run.context,
-            "draftdeck": run.model_dump(include=_TOLD_OF_A_RUN),
+            "draftdeck": run.model_dump(include=_TOLD_OF_A_RUN) | {"shares_prompts": self._upstream.shares_prompts},
         }
         names = dict.fromkeys((run.served_model, ANY_MODEL))
         return web.json_response({"object": "list", "data": [{"id": name, **model} for name in names]})

@@ -14,7 +14,7 @@ from draftdeck.gateway.ledger import Ledger
 from draftdeck.gateway.reply import ReplyReader
 from draftdeck.gateway.upstream import Upstream
 from draftdeck.jobs import Status
-from draftdeck.protocol import job_header
+from draftdeck.protocol import SHARE_HEADER, job_header
 
 ANY_MODEL = "draftdeck"
 
@@ -74,8 +74,9 @@ class Relay:
     async def _exchange(self, upstream: Upstream) -> web.StreamResponse:
         if self._call.cleared:
             await self._call.cleared
+        shares = upstream.shares_prompts and self._may_share()
         try:
-            async with upstream.chat(self._body, self._call.start.job) as reply:
+            async with upstream.chat(self._body | ({"id_slot": 0} if shares else {}), self._call.start.job) as reply:
                 self._reader.http_status = reply.status
                 if reply.status == 401:
                     return await self._fail(401, _KEY_REFUSED)
@@ -85,8 +86,15 @@ class Relay:
         except (aiohttp.ClientError, OSError):
             return await self._fail(502, _ENGINE_GONE)
         self._reader.read_whole(body)
+        if shares and self._may_share() and self._reader.error is None:
+            await upstream.share_first_slot()
         self._record(self._reader.status)
         return web.Response(status=reply.status, body=body, headers=self._headers(reply))
+
+    def _may_share(self) -> bool:
+        """Copying a prompt to every slot would wait for other calls, and wipe what they have cached."""
+        is_wanted = self._request.headers.get(SHARE_HEADER) == "1" and not self._streamed
+        return is_wanted and self._ledger.traffic.calls.total() == 1
 
     async def _relay_stream(self, reply: aiohttp.ClientResponse) -> web.StreamResponse:
         unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}

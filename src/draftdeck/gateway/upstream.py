@@ -1,5 +1,6 @@
 """The gateway's requests to the engine."""
 
+import asyncio
 import json
 from contextlib import AbstractAsyncContextManager
 from typing import Any
@@ -32,6 +33,13 @@ class Upstream:
         data = json.dumps(self._engine.request_fields | body)
         url = f"{self._engine.url}/chat/completions"
         return self._client.post(url, data=data, headers=headers, allow_redirects=False)
+
+    @property
+    def shares_prompts(self) -> bool:
+        return self._engine.can_copy_slots
+
+    async def share_first_slot(self) -> None:
+        await asyncio.to_thread(self._engine.copy_first_slot)
 
     async def metrics(self) -> ServerMetrics:
         """Unknowns, if the engine does not tell in time."""

@@ -91,7 +91,7 @@ class CallEnded(JobEvent):
                 job.cut_off_calls += 1
             case Status.CANCELLED:
                 job.cancelled_calls += 1
-            case Status.INTERRUPTED:
+            case Status.INTERRUPTED if job.status is Status.RUNNING:
                 job.status = Status.INTERRUPTED
         job.running_calls = max(0, job.running_calls - 1)
         if not job.running_calls:
