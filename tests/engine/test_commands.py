@@ -119,6 +119,12 @@ def test_an_images_tag_gives_its_version_or_else_the_image_is_asked(stand_ins):
     assert not {"--mamba-cache-mode", "--per-request-spec-decode-metrics"} & set(command(image="mirror/vllm:latest"))
 
 
+def test_a_container_gets_the_files_that_a_hub_snapshot_links_to():
+    words = command(container=True, model="/cache/models--nvidia--Nemotron/snapshots/0a1b")
+
+    assert "/cache/models--nvidia--Nemotron:/cache/models--nvidia--Nemotron:ro" in words
+
+
 def test_qwen3_8b_is_the_published_dspark_recipe():
     words = command("qwen3-8b", program="llama-server", confidence=0.5)
     recipe = {

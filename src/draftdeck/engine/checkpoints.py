@@ -49,6 +49,17 @@ class Checkpoint:
         return str(self.path) if self.path else "/".join(filter(None, (self.repo, self.file)))
 
     @property
+    def root(self) -> Path | None:
+        """The local path with all that it needs: a snapshot in a hub cache only links to files two folders up."""
+        return self.path.parents[1] if self.path and self.path.parent.name == "snapshots" else self.path
+
+    @property
+    def name(self) -> str:
+        """The model's own name, without its owner or folder."""
+        name = Path(self.root or str(self)).name.removesuffix(".gguf")
+        return name.rpartition("--")[2] if name.startswith("models--") else name
+
+    @property
     def is_gguf(self) -> bool:
         if self.path is None:
             return self.file is not None
@@ -93,7 +104,7 @@ class Checkpoint:
         if self.path:
             files = sorted(self.path.glob("*.safetensors")) + sorted(self.path.glob("*.json"))
             state = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-            name = f"{self.path.name}-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}"
+            name = f"{self.name}-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}"
         else:
             name = "@".join(filter(None, (self.repo, self.revision))).replace("/", "--")
         return Settings().cache / "models" / f"{name}-{quantization}.gguf"
@@ -118,7 +129,7 @@ class Checkpoint:
         from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
         with _explained(self):
-            get_hf_file_metadata(hf_hub_url(self.repo, self._main_file, revision=self.revision), timeout=20)
+            get_hf_file_metadata(hf_hub_url(self.repo, self._main_file, revision=self.revision), timeout=10)
 
     @property
     def _main_file(self) -> str:

@@ -141,7 +141,7 @@ def _in_container(plan: Plan, port: int, environment: dict[str, str]) -> Launch:
         f"{models}:/root/.cache/huggingface/hub",
         # Compiling them again would add minutes to every restart.
         f"{kernels}:/root/.cache/vllm",
-        *dict.fromkeys(f"{folder}:{folder}:ro" for folder in map(_mounted_folder, plan.checkpoints) if folder),
+        *dict.fromkeys(f"{each.root}:{each.root}:ro" for each in plan.checkpoints if each.root),
     ]
     # On the host's network the server binds loopback; on a bridge, other containers would reach its open routes.
     command = [*plan.runtime.command, "--rm", "--name", name, "--gpus", "all", "--ipc=host", "--network", "host"]
@@ -149,12 +149,6 @@ def _in_container(plan: Plan, port: int, environment: dict[str, str]) -> Launch:
     command += [word for volume in volumes for word in ("-v", volume)]
     command += [str(plan.runtime.image), *_vllm_arguments(plan, port)]
     return Launch(tuple(command), environment, cleanup=("docker", "rm", "--force", name), folders=(models, kernels))
-
-
-def _mounted_folder(checkpoint: Checkpoint) -> Path | None:
-    # A snapshot in a hub cache holds only links to files two folders up.
-    path = checkpoint.path
-    return path.parents[1] if path and path.parent.name == "snapshots" else path
 
 
 def _llama_arguments(plan: Plan, port: int) -> list[str]:

@@ -66,8 +66,7 @@ class Plan:
 
     @property
     def model_name(self) -> str:
-        name = Path(str(self.model)).name.removesuffix(".gguf")
-        return f"{name}-{self.quantization}" if self.is_converted else name
+        return f"{self.model.name}-{self.quantization}" if self.is_converted else self.model.name
 
     @property
     def gb_per_token(self) -> float | None:

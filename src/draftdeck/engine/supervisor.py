@@ -168,8 +168,9 @@ class Supervisor:
     def can_copy_slots(self) -> bool:
         """Whether `copy_first_slot` can work. A drafter has a cache of its own, which a copied slot would lack."""
         run = self.status.run
-        is_own_llama = run is not None and run.engine == "llama.cpp" and not run.attached
-        return bool(run and is_own_llama and (run.slots or 1) > 1 and run.method in ("ngram", "none"))
+        if run is None or run.engine != "llama.cpp" or run.attached:
+            return False
+        return (run.slots or 1) > 1 and run.method in ("ngram", "none")
 
     def copy_first_slot(self) -> bool:
         """Gives every slot the prompt that slot 0 has read, so that none reads it again; False if that failed."""
@@ -240,8 +241,8 @@ class Supervisor:
         starts = before.starts + (is_ready and before.state is not EngineState.READY)
         self.status = EngineStatus(state=state, detail=detail, run=run, starts=starts)
         if self.status != before:
-            self._on_change(self.status)
             self._changed.notify_all()
+            self._on_change(self.status)
 
 
 def _runnable(plan: Plan) -> Plan:
