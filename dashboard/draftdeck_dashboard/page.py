@@ -3,7 +3,7 @@
 import gradio as gr
 from gradio.themes import Base, LocalFont, colors, sizes
 
-from draftdeck_dashboard.panels import draw, live_panel, still_panel
+from draftdeck_dashboard.panels import chosen, draw, live_panel, still_panel
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.tabs import compare, engine, jobs, make, overview, tune
 from draftdeck_dashboard.words import LANGUAGES, Words
@@ -61,7 +61,7 @@ def build_page(site: Site, t: Words) -> gr.Blocks:
                 engine.build(site, t, engine_tab)
 
         def follow_link(event: gr.SelectData) -> tuple[gr.Tabs, str]:
-            tab, _, job = str(event.value).partition(":")
+            tab, job = chosen(event)
             return gr.Tabs(selected=tab), job
 
         summary.select(follow_link, outputs=[tabs, opened_job], show_progress="hidden")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 from typing import Any, Literal
+from urllib.parse import unquote
 
 import gradio as gr
 from gradio.components import Component
@@ -73,6 +74,12 @@ def refusals_shown(t: Words) -> Iterator[None]:
 def upload_field(label: str, suffixes: Iterable[str], name: str, many: bool = False) -> gr.File:
     count: Literal["multiple", "single"] = "multiple" if many else "single"
     return gr.File(label=label, file_types=list(suffixes), file_count=count, elem_id=name, elem_classes="upload-field")
+
+
+def chosen(event: gr.SelectData) -> tuple[str, str]:
+    """The two parts of a `data-choice="KIND:VALUE"`, whose value is percent-encoded."""
+    kind, _, value = str(event.value).partition(":")
+    return kind, unquote(value)
 
 
 def period_choice(t: Words) -> gr.Dropdown:

@@ -29,7 +29,7 @@ from tests.support.places import EXAMPLES, needs_program
 from tests.support.replay import MODEL, ReplayEngine, Say
 from tests.support.serving import serving, stored, wait_until
 
-MARKUP = """<img src=x onerror="document.title='run'"></td>${document.title='run'}{{7*7}}`&amp;"""
+MARKUP = """<img src=x onerror="document.title='run'"></td>${document.title='run'}{{7*7}}`&amp;%41"""
 
 
 def answer(seen):

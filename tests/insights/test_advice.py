@@ -40,6 +40,13 @@ def test_slides_written_side_by_side_are_not_held_against_a_single_call(store, h
     assert list(findings(store)) == ["no_baseline"]
 
 
+@pytest.mark.parametrize(("streams", "speed"), [(4, 12), (6, 8.5)])
+def test_a_difference_that_the_load_could_explain_is_none(store, history, streams, speed):
+    history.run("none").job(speed=10, streams=5).run().job(speed=speed, streams=streams, **HIGH)
+
+    assert list(findings(store)) == ["tie"]
+
+
 @pytest.mark.parametrize(("streams", "expected"), [(1, 25), (4, 10)])
 def test_the_baseline_is_that_of_bench_under_the_nearest_load(store, history, streams, expected):
     save_bench(a=measured("none", None, 80, speed=25, streams=1), c=measured("none", None, 40, speed=10))

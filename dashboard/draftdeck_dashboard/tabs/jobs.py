@@ -7,7 +7,7 @@ import gradio as gr
 from draftdeck.engine import METHODS
 from draftdeck.insights import JobFilter, find_jobs, job_detail
 from draftdeck.jobs import Status
-from draftdeck_dashboard.panels import draw, live_panel, period_choice, period_start
+from draftdeck_dashboard.panels import chosen, draw, live_panel, period_choice, period_start
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words
 
@@ -37,7 +37,7 @@ def build(site: Site, t: Words) -> gr.State:
         return draw("jobs", t, found=found, query=query)
 
     def choose(number: int, event: gr.SelectData) -> tuple[str, int]:
-        kind, _, value = str(event.value).partition(":")
+        kind, value = chosen(event)
         return ("", int(value)) if kind == "page" else (value, number)
 
     panel = live_panel("jobs", t, content, [opened, page, *filters])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from draftdeck.insights.baselines import MIN_TOKENS, PlainSpeed, is_like_load
+from draftdeck.insights.baselines import MIN_TOKENS, PlainSpeed, is_like_load, load_ratio
 from draftdeck.insights.summaries import Positions, Summary
 
 _NOISE = 0.05
@@ -67,13 +67,16 @@ def _payoff(current: Summary, plain: PlainSpeed | None, deck_speedup: float | No
         # Whole decks come first: a drafter also slows the reading of prompts.
         yield _verdict(deck_speedup)
     elif plain and speed and is_like_load(current.totals.streams, plain.streams):
-        yield _verdict(speed / plain.stream_tokens_per_second, speed=speed, plain=plain.stream_tokens_per_second)
+        load = load_ratio(current.totals.streams, plain.streams)
+        yield _verdict(speed / plain.stream_tokens_per_second, load, speed=speed, plain=plain.stream_tokens_per_second)
     else:
         yield Advice("no_baseline")
 
 
-def _verdict(ratio: float, **speeds: float) -> Advice:
-    finding: Finding = "tie" if abs(ratio - 1) <= _NOISE else "faster" if ratio > 1 else "slower"
+def _verdict(ratio: float, load: float = 1, **speeds: float) -> Advice:
+    # More streams slow each one by anything from nothing to their full number, and a verdict must hold either way.
+    least, most = sorted((ratio, ratio * load))
+    finding: Finding = "faster" if least > 1 + _NOISE else "slower" if most < 1 - _NOISE else "tie"
     return Advice(finding, {"ratio": ratio, **speeds})
 
 

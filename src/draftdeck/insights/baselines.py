@@ -24,6 +24,10 @@ class PlainSpeed:
     source: Literal["bench", "jobs"]
 
 
+def load_ratio(streams: float | None, other_streams: float | None) -> float:
+    return max(1, streams or 1) / max(1, other_streams or 1)
+
+
 def is_like_load(streams: float | None, other_streams: float | None) -> bool:
     return _load_gap(streams, other_streams) < _LIKE_LOAD
 
@@ -56,5 +60,5 @@ def deck_speedup(current: Summary) -> float | None:
 
 
 def _load_gap(streams: float | None, other_streams: float | None) -> float:
-    lighter, heavier = sorted(max(1, each or 1) for each in (streams, other_streams))
-    return heavier / lighter
+    ratio = load_ratio(streams, other_streams)
+    return max(ratio, 1 / ratio)
