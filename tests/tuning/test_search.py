@@ -123,6 +123,17 @@ def test_a_gain_within_the_noise_is_a_tie_and_goes_to_no_drafting():
     assert "ties with" in result.verdict
 
 
+def test_a_lead_that_comes_of_writing_fewer_tokens_is_a_tie():
+    def terse(setting):
+        sample = deck(setting, chance=0, step_cost=lambda depth: 1, slowdown=0.8 if setting.drafts else 1)
+        return sample.but(counts=sample.counts.but(completion_tokens=800)) if setting.drafts else sample
+
+    result = tuned(terse)
+
+    assert result.winner.method == "none"
+    assert START in result.tied
+
+
 def test_among_equals_the_running_setting_is_kept():
     result = tuned()
 
@@ -154,7 +165,7 @@ def test_depths_beyond_the_deep_run_are_tried_while_they_gain():
         methods={"ngram": 48},
     )
 
-    assert result.winner.depth == 32 or result.winner.depth == 16
+    assert result.winner.depth in (16, 32)
     assert result.speedup > 3
 
 

@@ -13,10 +13,11 @@ from draftdeck.writer import estimate_tokens
 _MOST_TOKENS_PER_SLIDE = 400
 _TEMPLATE_TOKENS = 64
 
-# It holds no example, since small models copy an example's placeholders.
+# It asks for what our writer asks for. It holds no example, since small models copy an example's placeholders.
 _INSTRUCTION = """\
 Turn the document into a slide deck in the document's language, with exactly {count} slides.
-Give each slide a title that states its point, and two to four short bullets. Keep the key figures and invent none.
+Give each slide a title that states its point, and two to four brief bullets that each state a fact with its numbers.
+Keep all numbers, and invent none.
 Reply with compact JSON: the deck's "title", and "slides", each with "title" and "bullets". \
 A slide that shows a table of the document also has "table", with "header" and "rows"."""
 

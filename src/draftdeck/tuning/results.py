@@ -30,9 +30,10 @@ class Provenance(Record):
 
     @classmethod
     def of(cls, run: EngineRun) -> Self:
+        is_our_command = sys.argv[1:2] in (["bench"], ["tune"])
         return cls(
             measured_at=datetime.now(UTC),
-            command=shlex.join(["draftdeck", *sys.argv[1:]]),
+            command=shlex.join(["draftdeck", *sys.argv[1:]] if is_our_command else sys.orig_argv),
             hardware=run.hardware,
             system=platform.platform(),
             versions={"draftdeck": __version__, "python": platform.python_version(), run.engine: run.version},

@@ -5,7 +5,7 @@ from math import log, sqrt
 
 from draftdeck.tuning.prediction import predict_seconds, tokens_per_step
 from draftdeck.tuning.results import CurvePoint, Trial, TuneResult
-from draftdeck.tuning.samples import mean_quality, paired, sound, speedup, spread, total_counts
+from draftdeck.tuning.samples import Summary, mean_quality, paired, sound, speedup, spread, total_counts
 from draftdeck.tuning.setting import Setting
 
 _LEAST_DIFFERENCE = 0.03
@@ -47,7 +47,7 @@ def plain_trial(tuning: TuneResult) -> Trial | None:
 def judged(tuning: TuneResult) -> TuneResult:
     """The tuning with its curve and, once it has ended, its winner."""
     if (plain := plain_trial(tuning)) is None:
-        return tuning.but(verdict="Too little was measured to choose.")
+        return tuning.but(verdict=_undecided(tuning))
     standings = ranked(tuning.trials, plain)
     if tuning.status != "unfinished" and standings and len(tuning.trials) > 1:
         noise = spread(sound(trial.samples) for trial in tuning.trials)
@@ -64,7 +64,16 @@ def judged(tuning: TuneResult) -> TuneResult:
 def _is_tie(leader: Trial, other: Trial, plain: Trial, noise: float | None) -> bool:
     decks = sqrt(sum(1 / len(sound(trial.samples)) for trial in (leader, other)))
     margin = _STANDARD_ERRORS * (_ASSUMED_SPREAD if noise is None else noise) * decks
-    return log(gain(leader, plain) / gain(other, plain)) <= max(_LEAST_DIFFERENCE, margin)
+    lead = log(gain(leader, plain) / gain(other, plain))
+    return lead - _luck(leader, other) <= max(_LEAST_DIFFERENCE, margin)
+
+
+def _luck(leader: Trial, other: Trial) -> float:
+    """The lead that comes of happening to write less. Repeats cannot show it, and other documents will not have it."""
+    ours, theirs = (Summary.of(samples) for samples in paired(leader.samples, other.samples))
+    if not (ours and theirs and ours.completion_tokens and theirs.completion_tokens):
+        return 0.0
+    return max(0.0, log(theirs.completion_tokens / ours.completion_tokens))
 
 
 def _cost_of_adopting(trial: Trial, start: Setting) -> tuple[bool, ...]:
@@ -74,14 +83,20 @@ def _cost_of_adopting(trial: Trial, start: Setting) -> tuple[bool, ...]:
     return setting.drafts, setting != start, setting.parallel != start.parallel, trial.passes < 2, extras
 
 
+def _undecided(tuning: TuneResult) -> str:
+    return "Not finished." if tuning.status == "unfinished" else "Too little was measured to choose."
+
+
 def _sentence(tuning: TuneResult, standings: Sequence[Trial], plain: Trial) -> str:
     if not tuning.winner:
-        return "Too little was measured to choose." if tuning.status != "unfinished" else "Not finished."
+        return _undecided(tuning)
     drafted = next((trial for trial in standings if trial.setting.drafts), None)
     if tuning.winner.drafts:
         ties = f" It ties with {'; '.join(setting.label for setting in tuning.tied)}." if tuning.tied else ""
         return f"Use {tuning.winner.label}: {tuning.speedup:.2f}× as fast as no drafting.{ties}"
-    if not drafted:
+    if not any(trial.setting.drafts for trial in tuning.trials):
+        reason = "drafting was not tried"
+    elif not drafted:
         reason = "no setting with drafting gave sound decks"
     elif drafted.setting in tuning.tied:
         reason = f"it ties with {drafted.setting.label}, and needs no drafter"
@@ -95,9 +110,11 @@ def _curve(tuning: TuneResult, standings: Sequence[Trial], plain: Trial) -> tupl
     """Each method's trials that differ from its deep run in depth alone, with what that run predicts."""
     winner = tuning.winner or Setting()
     points = []
-    for deep in (trial for trial in standings if trial.deep):
+    # A method whose deep run is missing still shows what was measured.
+    drafted = sorted((trial for trial in standings if trial.setting.drafts), key=lambda trial: trial.deep)
+    for deep in {trial.setting.method: trial for trial in drafted}.values():
         method, deepest = deep.setting.method or "", deep.setting.depth or 1
-        predicted = predict_seconds(plain.samples, deep.samples, deepest)
+        predicted = predict_seconds(plain.samples, deep.samples, deepest) if deep.deep else {}
         family = [trial for trial in standings if trial.setting.but(depth=deepest) == deep.setting]
         measured = {trial.setting.depth or 1: trial for trial in family} | {0: plain}
         for depth in sorted({*measured, *predicted}):
