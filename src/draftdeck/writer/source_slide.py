@@ -86,11 +86,10 @@ class SourceSlide:
         title, points, warnings = self._own_title(), self._own_points(), []
         if author == "model":
             points = self._with_what_was_missed([as_line(point) for point in sound["bullets"]])
-            # The model has not seen a breakdown's figures, which are the slide's point.
-            title = as_line(sound["headline"]) if "headline" in sound and not self._breakdown else title
+            title = as_line(sound["headline"]) if "headline" in sound and not self._states_its_point else title
         if attempt and author == "fallback":
             warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
-        elif attempt and attempt.faults and not self._breakdown:
+        elif attempt and attempt.faults and not self._states_its_point:
             warnings.append(f"has its title or notes from the source, as the model's were not usable: {attempt.fault}.")
         notes = sound.get("notes") or "\n".join(sentence.text for sentence in self.excerpt)
         slide = Slide(title=escape(title), notes=f"{notes}\n\n{self._citation()}".strip())
@@ -132,7 +131,8 @@ class SourceSlide:
     @cached_property
     def _verdict(self) -> Sentence | None:
         """A recommendation that can serve as the title."""
-        found = None if self._exhibit or self._breakdown or len(self._prose) < 3 else verdict(self._prose)
+        is_free = not (self._exhibit or self._breakdown or self.setting.translated)
+        found = verdict(self._prose) if is_free and len(self._prose) >= 3 else None
         return found if found and ems(found.text) <= self._title_ems else None
 
     @cached_property
@@ -144,6 +144,11 @@ class SourceSlide:
     def _fitting_chart(self, table: SourceTable) -> Chart | None:
         chart = tables.as_chart(table)
         return chart if chart and self.setting.room.fits(Slide(title="-", blocks=[chart])) else None
+
+    @property
+    def _states_its_point(self) -> bool:
+        """No title of the model's is better than the source's recommendation, or the figures that it has not seen."""
+        return bool(self._verdict or self._breakdown)
 
     @property
     def _title_ems(self) -> float:
