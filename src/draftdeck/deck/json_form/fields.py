@@ -14,14 +14,20 @@ class Fields:
 
     def __init__(self, value: dict[str, Json]) -> None:
         self.unread: dict[str, Json] = {}
+        self._spellings: dict[str, str] = {}
         for key, inner in value.items():
             name = re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", key).lower()
-            self.unread[name if name not in self.unread else f"{key} "] = inner
+            name = f"{key} " if name in self.unread else name
+            self.unread[name], self._spellings[name] = inner, clean(key)
+
+    def spelled(self, name: str) -> str:
+        """A key as it was written, for where it is a label."""
+        return self._spellings.get(name, name)
 
     def take(self, *names: str) -> Json:
         """The value under the first of these keys that has one."""
         for name in names:
-            if (value := self.unread.pop(name, None)) not in (None, "", []):
+            if (value := self.unread.pop(name, None)) not in (None, "", [], False):
                 return value
         return None
 

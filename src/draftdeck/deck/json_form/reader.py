@@ -37,6 +37,7 @@ _TEXTS = ("text", "paragraph", "subtitle", "description", "summary", "message", 
 _MIXED = ("blocks", "content", "contents", "body", "elements")
 # Beside a `value` or a `date`, `label` is what models call the caption.
 _LABELS = ("figure", "value", "date", "when", "label", "title", "name", "heading", "step", "text")
+_DATA = ("header", "headers", "columns", "rows", "categories", "labels", "series", "chart_type", "unit")
 _BULLET = re.compile(r"[-*•] +|・(?!・)")
 
 
@@ -74,22 +75,23 @@ class _SlideReader:
         fields = Fields(value if isinstance(value, dict) else {"content": value})
         looks = {text_of(fields.unread.get(key)).lower() for key in ("kind", "type", "layout", "slide_type")}
         title = fields.text("title", "heading", "headline", "slide_title")
-        if (heading := titled(2, title)).is_labelled:
+        if "blocks" not in fields.unread and (heading := titled(2, title)).is_labelled:
             title = heading.text
         notes = fields.text(*_NOTES)
         is_cover = bool(looks & {"title", "cover", "title_slide", "title slide"})
         if cover is not None and is_cover and fields.rest().keys() <= {*FIELDS} and cover["title"] in ("", title):
-            for name, text in {
-                "title": title,
-                "notes": notes,
-                **{key: fields.text(key) for key in fields.rest()},
-            }.items():
+            own = {"title": title, "notes": notes} | {key: fields.text(key) for key in fields.rest()}
+            for name, text in own.items():
                 cover[name] = cover[name] if text in cover[name] else f"{cover[name]}\n{text}".strip()
             return None
         is_section = is_cover or any(look.startswith(("section", "divider")) for look in looks)
         if kind := next(filter(None, map(diagram_kind, sorted(looks))), None):
             entries = fields.take("entries", *_LISTS)
             fields.unread |= {kind: entries} if entries and kind not in fields.unread else {"bullets": entries}
+        if {"rows", "series"} & fields.unread.keys():  # a table or chart spread over the slide's own keys
+            spread = {key: fields.unread.pop(key) for key in _DATA if key in fields.unread}
+            name = "chart" if "series" in spread or "chart" in looks else "table"
+            fields.unread |= {"blocks": [*listed(fields.unread.get("blocks")), {**spread, "type": name}]}
         blocks = self._keyed(fields)
         is_section = is_section and (not is_cover or all(isinstance(block, Paragraph) for block in blocks))
         return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, notes=notes)
@@ -102,7 +104,9 @@ class _SlideReader:
             if (known := self._block(key, value)) is not None:
                 blocks += known
                 continue
-            self.report.warn(self.place, f"the key {clean(key)[:40]} is not known, so its text is shown as it is.")
+            self.report.warn(
+                self.place, f"the key {fields.spelled(key)[:40]} is not known, so its text is shown as it is."
+            )
             blocks += self._mixed(value)
         return blocks + self._columns(sides)
 
@@ -113,7 +117,8 @@ class _SlideReader:
             name = text_of(fields.unread.get("type")).lower()
             if name == "diagram":
                 name = diagram_kind(text_of(fields.unread.get("kind"))) or "cards"
-            return known if (known := self._block(name, value)) is not None else self._headed(fields)
+            known = None if name in _MIXED else self._block(name, value)
+            return self._headed(fields) if known is None else known
         if not isinstance(value, list):
             return [block for _, block in read_prose(numbered_lines(text_of(value)), self.report)]
         if all(not isinstance(entry, dict) or ("type" not in entry and "text" in entry) for entry in value):
@@ -128,14 +133,12 @@ class _SlideReader:
         """What a value under this key, or an object of this type, holds; None if the name is not known."""
         fields = Fields(value if isinstance(value, dict) else {"data": value})
         blocks: list[Block]
-        if name in _MIXED and (not isinstance(value, dict) or value.get("type") != name):
+        if name in _MIXED:
             return self._mixed(value)
         if name in (*_TEXTS, "heading"):
-            is_heading = fields.take("heading") is True if fields.unread.get("heading") in (True, False) else False
+            is_heading = name == "heading" or (fields.unread.get("heading") is True and bool(fields.take("heading")))
             texts = listed(fields.take("data", "text", "content"))
-            blocks = [
-                Paragraph(text=text, heading=is_heading or name == "heading") for text in map(text_of, texts) if text
-            ]
+            blocks = [Paragraph(text=text, heading=is_heading) for text in map(text_of, texts) if text]
         elif name in (*_LISTS, "numbered"):
             is_numbered = fields.take("numbered", "ordered") is True or name == "numbered"
             blocks = self._bullets(listed(fields.take("data", *_LISTS, "content")), is_numbered)
@@ -179,8 +182,8 @@ class _SlideReader:
                 count += 1
                 items.append(Item(text=text, level=min(depth, DEEPEST_LEVEL), number=count if is_numbered else number))
             for key, inner in fields.rest().items():
-                nested = listed(inner) if text else [{"text": key, "items": inner}]
-                items += self._items(nested, depth + bool(text)) if key.strip() else self._items(listed(inner), depth)
+                nested = listed(inner) if text else [{"text": text_of(fields.spelled(key)) or "–", "items": inner}]
+                items += self._items(nested, depth + bool(text))
         return items
 
     def _data(self, name: str, fields: Fields) -> list[Block]:
@@ -199,7 +202,7 @@ class _SlideReader:
         axes = {"x_axis": fields.text("x_axis", "x"), "y_axis": fields.text("y_axis", "y")}
         values = listed(fields.take("data", "entries", kind, *_LISTS))
         if not values:  # {"Before": [...], "After": [...]}
-            values = [{"label": key, "details": inner} for key, inner in fields.rest().items()]
+            values = [{"label": fields.spelled(key), "details": inner} for key, inner in fields.rest().items()]
             fields.unread.clear()
         entries = [entry for value in values if (entry := _entry(value))]
         return [Diagram(kind=kind, entries=entries, **axes)] if entries or kind == "agenda" else []

@@ -12,7 +12,9 @@ type Json = str | bool | list[Json] | dict[str, Json] | None
 """Numbers stay as they were typed, so that `1.50` keeps its zero."""
 
 _START = re.compile(
-    r"""^[ \t]*(?:```(?:jsonc?|json5)?\s*+)?(\{\s*+(?:["'}]|//|\w+\s?:|\Z)|\[\s*+(?:[{"']|\]\s*\Z|\Z))""", re.M | re.I
+    r"""(?:^[ \t]*+|(?<=[:：]) ?(?=\{\s*+"))(?:```(?:jsonc?|json5)?\s*+)?"""
+    r"""(\{\s*+(?:["'}]|//|\w++\s?:|\Z)|\[\s*+(?:[{"']|\]\s*\Z|\Z))""",
+    re.M | re.I,
 )
 _TOKEN = re.compile(
     r"""(?P<string>"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')|(?P<cut>["'])|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))"""
@@ -70,7 +72,7 @@ def _value(text: str, start: int, lines: list[Line], row: int, report: Report) -
 
 def _mended(text: str, start: int, lines: list[Line], report: Report) -> tuple[str, int]:
     """The value that begins here without comments, trailing commas, bare keys or Python's spellings, and its end."""
-    pieces, position, depth = [], start, 0
+    pieces, position, depth, kind = [], start, 0, None
     for token in _TOKEN.finditer(text, start):
         pieces.append(text[position : token.start()])
         position, kind, piece = token.end(), token.lastgroup, token[0]
@@ -91,14 +93,23 @@ def _mended(text: str, start: int, lines: list[Line], report: Report) -> tuple[s
             raise report.error(number, f"the JSON is nested more than {limits.MAX_NESTING} deep.")
         if depth == 0:
             return "".join(pieces), position
+    if kind == "cut" and _has_stray_quote("".join(pieces)):
+        return "".join(pieces), len(text)
     written = text.rstrip("`\n ")
-    if written.endswith(("]}", "}]")) and kind == "cut":  # whole, but a stray quotation mark hides its end
-        return text[start:], len(text)
     raise report.error(
         f"line {lines[written.count('\n')].number}, column {len(written) - written.rfind('\n') - 1}",
         f"the text was cut off before the JSON ends, after {excerpt(written[-40:])}. "
         "Allow the model more tokens, or ask for fewer slides.",
     )
+
+
+def _has_stray_quote(before_open_string: str) -> bool:
+    """An unescaped quotation mark also leaves a string open, but spoils the text before its end."""
+    try:
+        json.loads(before_open_string + '"', strict=False)
+    except json.JSONDecodeError as error:
+        return error.pos < len(before_open_string)
+    return False
 
 
 def _double_quoted(string: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from draftdeck.deck.markdown.lines import unbolded
 from draftdeck.deck.markdown.prose import AUTHOR
@@ -110,13 +111,17 @@ class Container:
             elif is_headed and entries and isinstance(block, Paragraph | Bullets):
                 entries[-1][1].extend([block.text] if isinstance(block, Paragraph) else [i.text for i in block.items])
             elif isinstance(block, Bullets):
-                for item in block.items:
+                for item, following in zip_longest(block.items, block.items[1:]):
                     if item.level and entries:
                         entries[-1][1].append(item.text)
                     else:
-                        entries.append(_entry(item.text))
+                        # Over nested details, `Today: repair on call` is all label; a date or a figure stands alone.
+                        is_whole = following and following.level and kind not in ("kpi", "timeline")
+                        entries.append(_entry(item.text, bool(is_whole) and not item.text.startswith("**")))
             elif isinstance(block, Table) and (found := _table_entries(block, kind)):
                 entries += found
+                if kind != "compare" and (names := ", ".join(filter(None, block.header[:2]))):
+                    report.warn(self.line, f"a {kind} diagram has no place for the column names {names[:80]}.")
             elif isinstance(block, Paragraph) and not is_listed:
                 entries += map(_entry, block.text.split("<br>"))
             else:
@@ -163,10 +168,10 @@ def _heads_entry(block: Block) -> bool:
     return isinstance(block, Paragraph) and (block.heading or unbolded(block.text) != block.text)
 
 
-def _entry(text: str) -> tuple[str, list[str]]:
+def _entry(text: str, is_whole: bool = False) -> tuple[str, list[str]]:
     if text.endswith("\\"):  # written so to keep a label with a colon in it whole
         return text[:-1], []
-    label, *details = split_label(text)
+    label, *details = [text] if is_whole else split_label(text)
     return unbolded(label), details
 
 

@@ -74,7 +74,7 @@ def _scalar(text: str) -> str:
         return text
     if text[0] == "'":
         return text[1:-1].replace("''", "'")
-    return re.sub(r'\\(["\\n])', lambda escape: json.loads(f'"{escape[0]}"'), text[1:-1])
+    return re.sub(r'\\(["\\nt])', lambda escape: json.loads(f'"{escape[0]}"'), text[1:-1])
 
 
 def _title_block(lines: list[Line]) -> tuple[dict[str, str], list[Line]]:

@@ -12,11 +12,12 @@ from draftdeck.text import is_wide
 
 ITEM = re.compile(
     r"(?P<indent>\s*+)(?:[-*+–－＊](?:\s+|$)|[-－](?=[ぁ-ヿ一-鿿【「])|[・･•●◦‣▪◆◇■□](?![・･●])\s*|[○〇]\s+"
-    r"|[(（]?(?P<number>\d{1,3})(?:[.)．）]\s+|[)）](?=[^\x00-\x7f])|[.．、](?=[^\x00-\x7f０-９]))"
+    r"|[(（]?(?P<number>\d{1,3})(?:[.)．）]\s+|）|\)(?=[^\x00-\x7f])|[.．、](?=[^\x00-\x7f０-９]))"
     r"|(?P<circled>[①-⑳])(?![～〜~\-、・①-⑳とのはをがでに])\s*)(?P<text>.*)"
 )
-QUOTE = re.compile(r"\s*(?:>(?!=)|＞)[> ]*+(.*)")
+QUOTE = re.compile(r"\s*(?:>(?![=\d$¥])|＞)[> ]*+(.*)")
 AUTHOR = re.compile(r"(?:[—―–]+|--|ー|-(?= ))\s*(\S.*)")
+_GUARD = re.compile(r"^\\(?: +|(?=[-#>|:+=]))")
 _TASK = re.compile(r"\[([ xX])\] ")
 _ALERT = re.compile(r"\[!(\w+)\]")
 _CAPTION = re.compile(r"(?:Table)?: (?=\S)")
@@ -47,9 +48,8 @@ def read_prose(lines: list[Line], report: Report) -> list[tuple[int, Content]]:
 
 
 def literal(text: str) -> str:
-    """A backslash before a line says that it is text, whatever it looks like; inline escapes are left for later."""
-    text = text.strip()
-    return text[1:] if text.startswith("\\") and not re.match(r"\\[\\*_`\[<&~]", text) else text.removeprefix("\\ ")
+    """A backslash and a space before a line say that it is text, whatever it looks like; so does an escaped mark."""
+    return _GUARD.sub("", text.strip())
 
 
 def _starts_block(lines: list[Line], index: int, report: Report) -> bool:

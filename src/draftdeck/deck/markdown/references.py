@@ -6,7 +6,7 @@ from draftdeck.deck.markdown.lines import FENCE, Line, closes_fence, masked
 
 _DEFINITION = re.compile(r"""\s{0,3}\[([^\[\]^]+)\]:\s+<?([^\s<>]+)>?(?:\s+["'(].*)?\s*$""")
 _REFERENCE = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?(?![(:])")
-_FOOTNOTE = re.compile(r"\[\^([\w-]{1,20})\](:?)")
+_FOOTNOTE = re.compile(r"(?<!\\)\[\^([\w-]{1,20})\](:?)")
 _LONGEST_TARGET = 2000
 
 

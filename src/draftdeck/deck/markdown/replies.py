@@ -9,7 +9,7 @@ from draftdeck.deck.report import Report, excerpt
 
 _THINKING_OPENS = re.compile(r"\s*<think(?:ing)?>", re.I)
 _THINKING_CLOSES = re.compile(r"</think(?:ing)?>", re.I)
-_DECK_LANGUAGES = {"md", "markdown", "marp", "mdx", "pandoc", "slides"}
+DECK_LANGUAGES = {"md", "markdown", "marp", "mdx", "pandoc", "slides"}
 _GLUED_FENCES = re.compile(r"\s*```(```(?:md|markdown))\s*$")
 _GREETING = re.compile(
     r"(?:sure|certainly|of course|absolutely|okay|ok|great)[,.!]|(?:here|below)(?: is| are|['’]s)\b|i(?:['’]ve| have) "
@@ -26,12 +26,12 @@ _REVISING = re.compile(r"\b(?:change|adjust|revis|modif|tweak|expand)|修正|調
 
 def without_thinking(lines: list[Line], report: Report) -> list[Line]:
     """Tags inside code or in the middle of a list item are text."""
-    kept: list[Line] = []
+    kept = lines[: front_matter_length(lines)]
     opened: int | None = None
-    code = ""
+    code, in_deck, is_wrapped = "", False, False
     # Chat templates put the opening tag in the prompt, so a closing tag alone ends thinking too.
-    untagged_from: int | None = front_matter_length(lines)
-    for number, text in lines:
+    untagged_from: int | None = len(kept)
+    for number, text in lines[len(kept) :]:
         if opened is None and not code and _THINKING_OPENS.match(text):
             opened = number
         closing = None if code or "</" not in text else _THINKING_CLOSES.search(masked(text))
@@ -46,10 +46,11 @@ def without_thinking(lines: list[Line], report: Report) -> list[Line]:
             kept.append(Line(number, text))
             if code:
                 code = "" if closes_fence(text, code) else code
-            elif (fence := FENCE.match(text)) and (
-                fence[1][0] == "~" or _language(fence) not in {"", *_DECK_LANGUAGES}
-            ):
-                code = fence[1]
+            elif fence := FENCE.match(text):
+                is_wrapped = is_wrapped or not in_deck or _language(fence) in DECK_LANGUAGES
+                may_wrap = fence[1][0] == "`" and _language(fence) in {"", *DECK_LANGUAGES}
+                code = "" if may_wrap and is_wrapped else fence[1]
+            in_deck = in_deck or text.startswith("#")
     if opened is not None:
         raise report.error(
             opened, "the text was cut off inside the model's thinking. Allow more tokens, or none for it."
@@ -59,7 +60,8 @@ def without_thinking(lines: list[Line], report: Report) -> list[Line]:
 
 def _may_end_thinking(text: str, closing: re.Match[str]) -> bool:
     before = text[: closing.start()].strip()
-    return not before or not (re.match(r"[-*+#|>・]|\d+\. ", before) or "<think" in before)
+    in_json_string = before.startswith(("{", "[", '"')) and re.sub(r"\\.", "", before).count('"') % 2
+    return not (in_json_string or re.match(r"[-*+#|>・]|\d+\. ", before) or "<think" in before)
 
 
 def _last_paragraph(lines: list[Line]) -> int:
@@ -110,7 +112,7 @@ def _wrappers(lines: list[Line], report: Report) -> list[tuple[int, int]]:
         text = lines[index].text
         if fence := FENCE.match(text):
             opening = _next_text(lines, index)
-            is_tagged = _language(fence) in _DECK_LANGUAGES
+            is_tagged = _language(fence) in DECK_LANGUAGES
             if fence[1][0] == "~" or not (is_tagged or not _language(fence)):
                 wraps = False
             elif in_deck:
@@ -122,7 +124,8 @@ def _wrappers(lines: list[Line], report: Report) -> list[tuple[int, int]]:
                 found.append((index, end))
                 if end == len(lines):
                     report.warn(lines[index].number, "this fence is never closed, so the text may have been cut off.")
-            index = end
+            is_next_reply = wraps and end < len(lines) and not closes_fence(lines[end].text, "```")
+            index = end - is_next_reply
         in_deck = in_deck or starts_slide(text)
         previous = text if text.strip() else previous
         index += 1
@@ -144,16 +147,21 @@ def _wrapper_end(lines: list[Line], start: int, marks: str, is_tagged: bool) -> 
         if fence := FENCE.match(lines[index].text):
             if closes_fence(lines[index].text, marks) and not _opens_bare_code(lines, index, is_tagged):
                 return index
+            if _language(fence) in DECK_LANGUAGES and fence[1] == marks and not _follows_heading(lines, index):
+                return index  # the next reply, after one that forgot to close its fence
             index = _code_end(lines, index, fence[1])
         index += 1
     return len(lines)
 
 
+def _follows_heading(lines: list[Line], index: int) -> bool:
+    return any(HEADING.match(line.text) for line in lines[max(0, index - 2) : index])
+
+
 def _opens_bare_code(lines: list[Line], index: int, is_tagged: bool) -> bool:
     following = next((i for i in range(index + 1, len(lines)) if FENCE.match(lines[i].text)), None)
-    if following in (None, index + 1) or not lines[index + 1].text.strip():
+    if following is None or following == index + 1 or not lines[index + 1].text.strip():
         return False
-    assert following is not None
     is_bare = closes_fence(lines[following].text, "```")
     return is_bare and (is_tagged or not starts_slide(lines[min(following + 1, len(lines) - 1)].text))
 

@@ -79,7 +79,7 @@ _DIRECTIVE = re.compile(
     r"_?(class|paginate|header|footer|theme|style|color|size|background\w*|transition|headingDivider|math|marp)\s?:(.*)"
     r"|(?:fit|\.slide:.*|\.element:.*|prettier-ignore.*|markdownlint-.*|pause|end_slide)$"
 )
-_ATTRIBUTES = re.compile(r"\{(?:-|[.#][A-Za-z][^{}]*|[\w-]+=[^{}]*)\}$")
+_ATTRIBUTES = re.compile(r"(?<!\\)\{(?:-|[.#][A-Za-z][^{}]*|[\w-]+=[^{}]*)\}$")
 _IMAGE = re.compile(
     r"""!\[([^\[\]]*)\]\(\s*+(?:<([^<>]+)>|((?:[^()"]|\([^()]*\))+?))(?:\s"[^"]*")?\)(?:\{[^{}]*\})?|<img\s([^<>]*)>""",
     re.I,
@@ -228,7 +228,7 @@ class _Scanner:
             self.index = end + 1
         texts = [first, *(line.text for line in self.lines[start:end])]
         self._flush()
-        notes = "\n".join(plain(literal(text)) for text in texts).strip().removesuffix(":::").rstrip()
+        notes = "\n".join(plain(literal(text)) for text in texts).strip()
         self.tokens.append(Token(number, Notes(notes)))
 
     def _closing_line(self) -> int | None:
@@ -321,12 +321,12 @@ def titled(level: int, text: str) -> Heading:
     text = text.strip()
     if (bare := text.rstrip("#")) != text and bare[-1:] in ("", " "):
         text = bare.rstrip()
-    if text.startswith("\\") and literal(text) != text:
-        return Heading(level, literal(text))
     attributes = _ATTRIBUTES.search(text[-200:])
-    text = unbolded(text.removesuffix(attributes[0]).rstrip() if attributes else text)
+    classes = attributes[0] if attributes else ""
+    text = text.removesuffix(classes).rstrip()
+    if literal(text) != text:
+        return Heading(level, literal(text), classes=classes)
+    text = unbolded(text)
     bare = text.replace("**", "", 2) if text.startswith("**") else text
     label = SLIDE_LABEL.match(bare)
-    return Heading(
-        level, unbolded(bare[label.end() :]) if label else text, bool(label), attributes[0] if attributes else ""
-    )
+    return Heading(level, unbolded(bare[label.end() :]) if label else text, bool(label), classes)

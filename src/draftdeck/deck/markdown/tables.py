@@ -63,10 +63,13 @@ def _pipe_table(lines: list[Line], start: int) -> _Found | None:
     first, second = lines[start].text, lines[start + 1].text
     if not _pipe(first) or not (header := _cells(first)):
         return None
-    align = _divider(second)
+    below = start + 1
+    if not second.strip() and below + 1 < len(lines) and _divider(lines[below + 1].text):  # double spaced
+        below += 1
+    align = _divider(lines[below].text)
     if not align and not (_is_framed(first) and _is_framed(second)):
         return None
-    rows, index = [header], start + 1 + bool(align)
+    rows, index = [header], below + bool(align)
     while index < len(lines):
         text = lines[index].text
         if cells := _cells(text):
@@ -83,8 +86,8 @@ def _pipe_table(lines: list[Line], start: int) -> _Found | None:
 
 def _goes_on(lines: list[Line], index: int) -> bool:
     """Whether rows follow an empty line, with no header of their own."""
-    texts = [line.text for line in lines[index : index + 2]] + ["", ""]
-    return _is_framed(texts[0]) and not _divider(texts[1])
+    first, second, third, *_ = [line.text for line in lines[index : index + 3]] + [""] * 3
+    return _is_framed(first) and not _divider(second.strip() or third)
 
 
 def _grid_table(lines: list[Line], start: int) -> _Found | None:

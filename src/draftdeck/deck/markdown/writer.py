@@ -7,6 +7,7 @@ from draftdeck.deck.inline import escape, plain
 from draftdeck.deck.markdown.front_matter import FIELDS
 from draftdeck.deck.markdown.lines import LINE_END, SLIDE_LABEL, masked, unbolded
 from draftdeck.deck.markdown.prose import AUTHOR, ITEM, QUOTE, literal
+from draftdeck.deck.markdown.replies import DECK_LANGUAGES
 from draftdeck.deck.markdown.scanner import is_marked_up
 from draftdeck.deck.model import (
     Alignment,
@@ -28,7 +29,8 @@ from draftdeck.deck.model import (
 from draftdeck.deck.shaping import split_label
 
 _DIVIDERS: dict[Alignment | None, str] = {None: "---", "left": ":--", "center": ":-:", "right": "--:"}
-_ASIDE = re.compile(r"<(?=!--|/?think|img\s|/div>)|(?<=!)\[|\[(?=\^|[^\[\]]*\]:)|＊(?=＊)", re.I)
+_ASIDE = re.compile(r"(\\[^<])|\\?<(?=!--|/?think|img\s|/div>)|(?<=!)\[|\[(?=\^|[^\[\]]*\]:)|＊(?=＊)", re.I)
+_DISARMED = {"<": "&lt;", "[": "\\[", "＊": "&#xFF0A;"}
 _READ_SPECIALLY = re.compile(r"\||｜|\+[-=:]|(?:Table)?: |===|\[[ xX]\] |\[!")
 
 
@@ -63,8 +65,9 @@ def _scalar(value: str) -> str:
 def _inline(rich: Rich) -> str:
     """On one line, with nothing that would be taken out of it as a comment or a picture."""
     text = LINE_END.sub("<br>", rich.strip())
-    mask = masked(text)
-    return _ASIDE.sub(lambda m: m[0] if mask[m.start()] == "\0" else "&#xFF0A;" if m[0] == "＊" else f"\\{m[0]}", text)
+    pieces = re.split(r"((?<!\\)`[^`]+`(?!`))", text)
+    pieces[::2] = [_ASIDE.sub(lambda mark: mark[1] or _DISARMED[mark[0][-1]], piece) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def _guarded(text: str) -> str:
@@ -122,7 +125,9 @@ def _block(block: Block) -> str:
         case Diagram():
             axes = {"x": block.x_axis, "y": block.y_axis}
             options = [
-                f" {name}={json.dumps(_inline(text), ensure_ascii=False)}" for name, text in axes.items() if text
+                f" {name}={json.dumps(_inline(text).replace('\t', '&#9;'), ensure_ascii=False)}"
+                for name, text in axes.items()
+                if text
             ]
             return "\n".join([f"::: {block.kind}{''.join(options)}", *map(_entry, block.entries), ":::"])
         case Quote():
@@ -131,16 +136,16 @@ def _block(block: Block) -> str:
             return f"> {text}\n> — {_inline(block.author)}" if block.author else f"> {text}"
         case Code():
             # Backticks around Markdown are how a model wraps its reply; tildes never are.
-            mark = (
-                "~"
-                if block.language.lower() in ("", "md", "markdown") and re.search("^[#-]", block.text, re.M)
-                else "`"
+            may_wrap = block.language.lower() in DECK_LANGUAGES or (
+                not block.language and re.search("^[#-]|think", block.text, re.M)
             )
+            mark = "~" if may_wrap else "`"
             fence = mark * max(3, *(len(run) + 1 for run in re.findall(f"{mark}+|$", block.text)))
             return f"{fence}{block.language}\n{block.text}\n{fence}"
         case Image():
             path = f"<{block.path}>" if re.search(r'[\s()"%]', block.path) else block.path
-            alt = escape(" ".join(block.alt.split())).replace("\\[", "[").replace("[", "&#91;").replace("]", "&#93;")
+            alt = " ".join(block.alt.split())
+            alt = re.sub(r"[\[\]<>`\\*＊_~]|&(?=#?\w+;)", lambda mark: f"&#{ord(mark[0])};", alt)
             return f"![{alt}]({path})"
         case Columns():
             columns = ["\n".join(["::: column", "\n\n".join(_blocks([*column])), ":::"]) for column in block.columns]
@@ -149,7 +154,7 @@ def _block(block: Block) -> str:
 
 def _entry(entry: Entry) -> str:
     label = _item(entry.label)
-    if len(split_label(label)) > 1 or unbolded(label) != label or label.endswith("\\") or not label:
+    if len(split_label(literal(label))) > 1 or unbolded(label) != label or label.endswith("\\") or not label:
         label += "&#8203;" if not label else "\\"
     return "\n".join([f"- {label}", *(f"    - {_item(detail)}" for detail in entry.details)])
 
