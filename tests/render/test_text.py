@@ -154,7 +154,7 @@ def test_content_under_a_section_title_gets_a_slide_of_its_own():
     blocks = [Paragraph(text="In brief"), Bullets(items=[Item(text="Detail")])]
     divider, content = reopened(render_deck(Deck(slides=[Slide(title="Part", kind="section", blocks=blocks)]))).slides
 
-    assert text_of(divider) == "PartIn brief01"
+    assert [shape.text for shape in divider.shapes] == ["Part", "In brief", "01", "1"]
     assert body_of(content).text == "Detail"
 
 
@@ -188,3 +188,10 @@ def test_the_caller_can_stop_a_render():
 def test_an_empty_deck_is_refused():
     with pytest.raises(DraftDeckError, match="no title and no slides"):
         render_deck(Deck())
+
+
+def test_a_figure_stays_with_its_counter_in_a_broken_title():
+    (cover,) = slides_of("---\ntitle: 2026年度の東日本地域における第2四半期の事業報告\n---")
+
+    assert "\v" in cover.shapes.title.text
+    assert "第2四半期" in cover.shapes.title.text

@@ -26,7 +26,11 @@ def template(
     table = Table("No.", "Layout", "Used for", "Placeholders", box=None, pad_edge=False)
     added = [layout for layout in found.roles.values() if layout and layout.number is None]
     for layout in [*found.layouts, *(layout for index, layout in enumerate(added) if layout not in added[:index])]:
-        roles = ", ".join(role for role, chosen in found.roles.items() if chosen == layout)
+        roles = ", ".join(
+            role
+            for role, chosen in found.roles.items()
+            if chosen and (chosen.number, chosen.name) == (layout.number, layout.name)
+        )
         cells = (str(layout.number or "added"), layout.name, roles, ", ".join(layout.placeholders))
         table.add_row(*cells, style="bold" if roles else "dim")
     stdout.print(table)

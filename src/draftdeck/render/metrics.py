@@ -40,6 +40,7 @@ _SCRIPT_GAP = 0.25
 _NEVER_FIRST = frozenset("、。，．・：；？！‼ー～〜）］｝」』】〕〉》’”％℃々ゝゞヽヾ…‥,.:;?!)]}%")
 _NEVER_FIRST |= frozenset("ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ")
 _NEVER_LAST = frozenset("（［｛「『【〔〈《‘“￥＄([{$¥＋")
+_MORE_THAN_A_SLIDE = 10_000
 _TOKEN = re.compile(r"[!-~]{1,40}|.", re.DOTALL)
 
 type Word = tuple[float, float]
@@ -115,6 +116,9 @@ def word_ems(spans: tuple[Span, ...], bold: bool, stretch: float) -> float:
 
 
 def count_lines(spans: tuple[Span, ...], bold: bool, stretch: float, ems: float) -> int:
+    if (length := sum(len(span.text) for span in spans)) > _MORE_THAN_A_SLIDE:
+        # Measuring all that remains of a huge text again for every page would take quadratic time.
+        return math.ceil(length / max(ems, 1.0))
     if text_ems(spans, bold, stretch) <= ems:
         return 1 + sum(span.text.count("\n") for span in spans)
     return sum(_wrap(line, max(ems, 1.0)) for line in _words(spans, bold, stretch))

@@ -1,5 +1,6 @@
 """The colours and sizes that suit one slide, and the measuring of text in them."""
 
+import colorsys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -99,15 +100,14 @@ class Style:
     @cached_property
     def series(self) -> tuple[Colour, ...]:
         """Six colours, each visible on the slide: the template's own first, and the faint ones last."""
-        accents = sorted(self.scheme[4:10], key=lambda colour: contrast(colour.rgb, self.ground) < 1.6)
-        for candidates in (accents, self.scheme[2:4]):
-            strong = [
-                own for own in candidates if contrast(own.rgb, self.ground) > 2 and max(own.rgb) - min(own.rgb) > 0.15
-            ]
-            if used := [own for mark in self.marks for own in strong if _distance(own.rgb, mark) < 0.01]:
+        accents = sorted(self.scheme[4:10], key=lambda colour: contrast(colour.rgb, self.ground) < 2.2)
+        strong = [own for own in (*accents, *self.scheme[2:4]) if contrast(own.rgb, self.ground) > 2.2]
+        for candidates in (self.scheme[4:5], strong):
+            vivid = [own for own in candidates if max(own.rgb) - min(own.rgb) > 0.15 and own.rgb != self.ground]
+            if used := [own for mark in self.marks for own in vivid if _same_hue(own.rgb, mark)]:
                 accents = [used[0], *(colour for colour in accents if colour.rgb != used[0].rgb), *accents][:6]
                 break
-        return tuple(colour.readable_on(self.ground, 1.6) for colour in accents)
+        return tuple(colour.readable_on(self.ground, 3 if is_dark(self.ground) else 1.6) for colour in accents)
 
     @cached_property
     def accent(self) -> Colour:
@@ -167,6 +167,12 @@ class Style:
         best = max(self.scheme[:2], key=lambda colour: contrast(colour.rgb, ground))
         readable = (colour for colour in self.scheme[:2] if contrast(colour.rgb, ground) >= TEXT_CONTRAST)
         return next(readable, best.readable_on(ground))
+
+
+def _same_hue(colour: Rgb, other: Rgb) -> bool:
+    """Whether the other is this colour, or a lighter or darker variant of it."""
+    (hue, _, saturation), (other_hue, _, other_saturation) = (colorsys.rgb_to_hls(*rgb) for rgb in (colour, other))
+    return abs(hue - other_hue) < 0.015 and abs(saturation - other_saturation) < 0.15
 
 
 def _distance(one: Iterable[float], other: Iterable[float]) -> float:

@@ -50,10 +50,14 @@ def cut(spans: Spans, fits: Callable[[Spans], bool]) -> tuple[Spans, Spans]:
     return sliced(spans, 0, end), sliced(spans, end)
 
 
+def is_japanese(spans: Spans) -> bool:
+    return any(_JAPANESE.search(span.text) for span in spans)
+
+
 def broken_between_phrases(spans: Spans, width: float, measure: Callable[[Spans], float]) -> Spans:
     """Japanese text with line breaks between phrases: as few as the width allows, and the lines as even as can be."""
     text = text_of(spans)
-    if "\n" in text or len(text) > 300 or not _JAPANESE.search(text) or measure(spans) <= width:
+    if "\n" in text or len(text) > 300 or not is_japanese(spans) or measure(spans) <= width:
         return spans
     edges = _phrase_edges(text)
     lengths = [measure(sliced(spans, start, end)) for start, end in pairwise(edges)]
@@ -77,7 +81,7 @@ def _phrase_edges(text: str) -> list[int]:
     edges |= {match.start() for match in re.finditer("[（「『【]", text)}
 
     def allowed(before: str, after: str) -> bool:
-        inside_word = before.isascii() and after.isascii() and before != " "
+        inside_word = before.isdigit() or (before.isascii() and after.isascii() and before != " ")
         return may_break(before, after) and not inside_word and not after.isspace()
 
     return [

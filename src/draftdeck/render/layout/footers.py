@@ -39,7 +39,11 @@ class Footers:
     def on(self, number: int) -> list[Placed]:
         if not self._number:
             return self._fixed
-        return [*self._fixed, self._placed(self._number, str(number), self._number.level().size, SLIDE_NUMBER)]
+        return [*self._fixed, self._placed(self._number, str(number), self._size(self._number), SLIDE_NUMBER)]
+
+    def _size(self, slot: Slot) -> float:
+        level = slot.level()
+        return level.size if level.declared else min(level.size, self._layout.style.least)
 
     def _add(self, slot: Slot | None, text: str, name: str) -> None:
         text = " ".join(text.split())
@@ -47,8 +51,8 @@ class Footers:
             level = slot.level()
             style = measuring_style(self._layout.style, level)
             ems = style.width(Para((Span(text),), 1, bold=level.bold))
-            size = min(level.size, int((slot.box.width - slot.insets[0] - slot.insets[2]) / max(ems, 1)))
-            if size >= min(level.size, _SMALLEST):
+            size = min(self._size(slot), int((slot.box.width - slot.insets[0] - slot.insets[2]) / max(ems, 1)))
+            if size >= min(self._size(slot), _SMALLEST):
                 self._fixed.append(self._placed(slot, text, size, name))
                 return
         self.warnings.append(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from draftdeck.deck import Span
 from draftdeck.render.canvas import Insets, Shape
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.cutting import Spans, broken_between_phrases, cut
+from draftdeck.render.layout.cutting import Spans, broken_between_phrases, cut, is_japanese, text_of
 from draftdeck.render.metrics import LINE_PITCH
 from draftdeck.render.model import TEXT_BOX, Layout, Level, Placed, Slot
 from draftdeck.render.style import SMALLEST, Para, Style
@@ -54,12 +54,10 @@ class Label:
         own = min(self.room.height, max(slot.box.height, one_line))
         for size in (size for size in self.sizes if size <= max(most, SMALLEST)):
             paras = self._paras(texts, size)
-            if size > SMALLEST and any(self.style.word_width(para) > self._width for para in paras[:1]):
+            if size > SMALLEST and self.style.word_width(paras[0]) > self._width:
                 continue
             height = self._height(paras)
-            # Two lines of very large type overpower what stands below them.
-            lines = self.lines - (size > self.style.points(32) and self.lines == 2)
-            if size > self.floor and height <= own + 0.5 and self.style.lines(paras[0], self._width) <= lines:
+            if size > self.floor and height <= own + 0.5 and self._reads_well(paras[0]):
                 return size
             if size <= max(self.floor, SMALLEST) and height <= max(self.room.height + 0.5, self._least_room):
                 return size
@@ -96,6 +94,13 @@ class Label:
     def _least_room(self) -> float:
         """One line is always allowed, however low the placeholder is."""
         return 1.3 * SMALLEST * LINE_PITCH + self.slot.insets[1] + self.slot.insets[3]
+
+    def _reads_well(self, para: Para) -> bool:
+        lines = self.style.lines(para, self._width)
+        if is_japanese(para.spans) and lines > text_of(para.spans).count("\n") + 1:
+            return False
+        # Two lines of very large type overpower what stands below them.
+        return lines <= self.lines - (para.size > self.style.points(32) and self.lines == 2)
 
     def _insets(self, paras: Sequence[Para]) -> Insets:
         """Wrapped text gets wider margins where that costs no line, so that no word is left alone on the last."""

@@ -118,7 +118,7 @@ class Composer:
         """The title and body sizes that most slides can keep. One crowded slide shrinks the others only so far."""
         content = self.stages["content"]
         titles = (plan.stage.title.size_for([plan.title]) or 0 for plan in plans)
-        title = max(min(titles, default=0), min(content.title.sizes[0], content.style.points(24)))
+        title = max(min(titles, default=0), min(round(0.84 * content.title.sizes[0]), content.style.points(24)))
         texts = (plan.size for plan in plans if any(isinstance(piece, Text) for piece in plan.pages[0]))
         body = max(min(texts, default=self.planner.sizes[0]), content.style.size)
         return title, min(body, max(title - 2, self.planner.comfortable))

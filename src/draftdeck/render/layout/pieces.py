@@ -36,21 +36,8 @@ class Setting:
     warn: Callable[[str], None]
 
 
-class _Whole:
-    """A piece that is never cut."""
-
-    def heights(self, size: float) -> tuple[float, float]:
-        raise NotImplementedError
-
-    def draw(self, box: Box, size: float, canvas: Canvas) -> None:
-        raise NotImplementedError
-
-    def take(self, size: float, height: float, alone: bool) -> tuple[Piece | None, Piece | None]:
-        return (self, None) if alone or self.heights(size)[0] <= height else (None, self)
-
-
 @dataclass(frozen=True)
-class Visual(_Whole):
+class Visual(Piece):
     """A chart or diagram."""
 
     block: Chart | Diagram
@@ -64,7 +51,7 @@ class Visual(_Whole):
 
 
 @dataclass(frozen=True)
-class Figure(_Whole):
+class Figure(Piece):
     """A picture, centred in its own proportions."""
 
     image: CheckedImage
@@ -81,7 +68,7 @@ class Figure(_Whole):
 
 
 @dataclass(frozen=True)
-class Beside:
+class Beside(Piece):
     """Stacks side by side."""
 
     columns: Sequence[Sequence[Piece]]
@@ -94,7 +81,7 @@ class Beside:
 
     def take(self, size: float, height: float, alone: bool) -> tuple[Piece | None, Piece | None]:
         if not alone:
-            return (self, None) if self.heights(size)[0] <= height else (None, self)
+            return super().take(size, height, alone)
         waiting = [deque(column) for column in self.columns]
         head = replace(self, columns=[fill_page(column, size, height) for column in waiting])
         return head, replace(self, columns=[list(column) for column in waiting]) if any(waiting) else None

@@ -164,6 +164,6 @@ def _split_for_aside(blocks: Sequence[Block]) -> tuple[Sequence[Block], Block, S
     before, after = blocks[: others[0]], blocks[others[0] + 1 :]
     aside = after or before
     points = sum(len(block.items) for block in aside if isinstance(block, Bullets))
-    if points < 2 or (isinstance(main, Table) and len(main.rows) < 4):
+    if points < 2 or (isinstance(main, Table) and len(main.rows) < 2):
         return None
     return (before if after else ()), main, aside, bool(after) or not isinstance(main, Image)

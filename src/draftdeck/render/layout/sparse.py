@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from draftdeck.render.canvas import Canvas, Shape
 from draftdeck.render.geometry import Box
@@ -29,42 +30,48 @@ def draw_text_alone(text: Text, area: Box, size: float, canvas: Canvas) -> None:
 
 
 def _draw_bands(text: Text, area: Box, size: float, canvas: Canvas) -> bool:
-    style, paras = text.style, text.paras(size)
+    """Puts a band behind each point of a short list, if there is room. A sentence before or after it has none."""
+    style = text.style
     groups: list[list[Para]] = []
-    for para in paras:
-        if not para.level:
+    for para in (paras := text.paras(size)):
+        if not para.level or not groups:
             groups.append([])
-        if not para.bullet or not groups:
-            return False
         groups[-1].append(para)
+    banded = [group[0].bullet for group in groups]
     side, gap = 22 * style.scale, 9 * style.scale
-    if not 2 <= len(groups) <= _MOST_BANDS or not (width := _certain_width(style, paras, area.width - 2 * side)):
+    if not 2 <= sum(banded) <= _MOST_BANDS or not all(banded[1:-1]):
+        return False
+    if not (width := _certain_width(style, paras, area.width - 2 * side)):
         return False
     heights = [style.height(group, width) for group in groups]
-    even = min(area.rows(len(groups), gap)[0].height, max(92 * style.scale, max(heights) + 2 * size))
-    if even >= max(heights) + size:
-        pads = [(even - height) / 2 for height in heights]
-    else:
-        pads = [(area.height + gap - sum(heights)) / len(groups) / 2 - gap / 2] * len(groups)
-    if min(pads) < 0.45 * size:
+    pads = _pads(heights, banded, area.height - gap * (len(groups) - 1), size, 92 * style.scale)
+    if min(compress(pads, banded)) < 0.45 * size:
         return False
+
     total = sum(heights) + 2 * sum(pads) + gap * (len(groups) - 1)
     box = Box(area.x, area.y + LIFT * (area.height - total), area.width, total)
+    y, spaced = box.y, []
     with canvas.group("Bands"):
-        y = box.y
-        for height, pad in zip(heights, pads, strict=True):
-            row = Box(box.x, y, box.width, height + 2 * pad)
-            canvas.add(Shape(row, fill=style.surface, name="Band"))
-            canvas.add(Shape(replace(row, width=4 * style.scale), fill=style.accent, name="Edge"))
+        for index, (first, *rest) in enumerate(groups):
+            row = Box(box.x, y, box.width, heights[index] + 2 * pads[index])
+            if banded[index]:
+                edge = replace(row, width=4 * style.scale)
+                canvas.add(Shape(row, fill=style.surface, name="Band"), Shape(edge, fill=style.accent, name="Edge"))
+            spaced += [replace(first, before=pads[index - 1] + gap + pads[index]), *rest]
             y = row.bottom + gap
-    spaced = [
-        para if position else replace(para, before=pads[index - 1] + gap + pads[index])
-        for index, group in enumerate(groups)
-        for position, para in enumerate(group)
-    ]
-    insets = (side, pads[0], area.width - side - width, 0.0)
-    canvas.add(Shape(box, spaced, insets=insets, body=True))
+    canvas.add(Shape(box, spaced, insets=(side, pads[0], area.width - side - width, 0), body=True))
     return True
+
+
+def _pads(heights: Sequence[float], banded: Sequence[bool], room: float, size: float, usual: float) -> list[float]:
+    """The space above and below each text: bands are equally high where they can be, and else equally padded."""
+    bare = 0.4 * size
+    inside = list(compress(heights, banded))
+    room -= sum(heights) - sum(inside) + 2 * bare * (len(heights) - len(inside))
+    even = min(room / len(inside), max(usual, max(inside) + 2 * size))
+    if even >= max(inside) + size:
+        return [(even - height) / 2 if has_band else bare for height, has_band in zip(heights, banded, strict=True)]
+    return [(room - sum(inside)) / len(inside) / 2 if has_band else bare for has_band in banded]
 
 
 def _certain_width(style: Style, paras: Sequence[Para], most: float) -> float | None:

@@ -17,6 +17,7 @@ class Piece(Protocol):
 
     def take(self, size: float, height: float, alone: bool) -> tuple["Piece | None", "Piece | None"]:
         """What fits in this height, and the rest. `alone` on a page, it must give something."""
+        return (self, None) if alone or self.heights(size)[0] <= height else (None, self)
 
     def draw(self, box: Box, size: float, canvas: Canvas) -> None: ...
 

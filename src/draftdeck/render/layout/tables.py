@@ -46,6 +46,7 @@ class _Grid:
             _SIDE + (index > 0 and column.align == "left" and columns[index - 1].align == "right")
             for index, column in enumerate(columns)
         ]
+        self.least = sum(column.least for column in columns) + sum(self.leads)
 
     @cached_property
     def natural(self) -> float:
@@ -55,8 +56,7 @@ class _Grid:
         """The table's text size on a slide with this body size."""
         style = self.style
         sizes = (font for font in style.sizes(18) if font <= size - round(2 * style.scale))
-        least = sum(column.least for column in self.columns) + sum(self.leads)
-        return next((font for font in sizes if font * least <= self.width), style.least)
+        return next((font for font in sizes if font * self.least <= self.width), style.least)
 
     def widths(self, font: float) -> list[float]:
         if font not in self._widths:
@@ -145,6 +145,7 @@ class Rows:
             ]
 
         rows = [*([cells(self.header, True)] if self.header else []), *(cells(row, False) for row in self.rows)]
+        box = replace(box, x=box.x + (box.width - grid.width) / 2, width=grid.width)
         canvas.add(TableFrame(box, grid.widths(font), [height + extra for height in heights], rows, bool(self.header)))
 
     def _row_heights(self, font: float) -> list[float]:
@@ -167,13 +168,18 @@ def table_pieces(table: Table, width: float, style: Style) -> list[Rows]:
         return []
     aligns = [*table.align, *[None] * count]
     columns = [_column(header[index], [row[index] for row in rows], aligns[index], style) for index in range(count)]
+    # Across a whole slide, the eye would lose its row between two or three short columns.
+    compact = max(560 * style.scale, 3.6 * style.size * sum(column.natural for column in columns))
+    width = compact if compact < 0.85 * width else width
+    groups = _column_groups(columns, width / style.least)
+    grids = [_Grid([columns[index] for index in group], width, style) for group in groups]
+    # The parts of a wide table share their text size.
+    least = max(grid.least for grid in grids)
+    for grid in grids:
+        grid.least = least
     return [
-        Rows(
-            _Grid([columns[index] for index in group], width, style),
-            [header[index] for index in group] if any(header) else None,
-            [[row[index] for index in group] for row in rows],
-        )
-        for group in _column_groups(columns, width / style.least)
+        Rows(grid, [header[i] for i in group] if any(header) else None, [[row[i] for i in group] for row in rows])
+        for grid, group in zip(grids, groups, strict=True)
     ]
 
 
@@ -187,7 +193,7 @@ def _column(header: Spans, cells: Sequence[Spans], align: Alignment | None, styl
     natural = max(map(style.width, paras), default=1)
     word = min(_LONG_WORD, max(map(style.word_width, [title, *paras])))
     unbroken = min(natural, _LONG_WORD if align == "right" else _NARROW)
-    least = max(word, unbroken, min(style.width(title), 4), 1)
+    least = max(word, unbroken, min(style.width(title), _NARROW), 1)
     return _Column(align, least + _SIDE + 0.1, max(least, natural, style.width(title)) + _SIDE + 0.1)
 
 

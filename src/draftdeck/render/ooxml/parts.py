@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Anchor
+from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
 from draftdeck.render.ooxml.markup import ALIGNMENTS, ANCHORS, document, emu, frame, shape_tree
 from draftdeck.render.ooxml.shapes import NUMBER_FIELD
@@ -21,9 +22,13 @@ _ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _JAPANESE_BREAKS = 'eaLnBrk="1" latinLnBrk="0" hangingPunct="1"'
 
 
-def scheme(name: str, opacity: float = 1) -> str:
+def scheme(name: str) -> str:
+    return f'<a:schemeClr val="{name}"/>'
+
+
+def translucent(colour: Colour, opacity: float) -> str:
     alpha = f'<a:alpha val="{round(opacity * 100000)}"/>' if opacity < 1 else ""
-    return f'<a:schemeClr val="{name}">{alpha}</a:schemeClr>'
+    return colour.xml.replace("</a:schemeClr>", f"{alpha}</a:schemeClr>")
 
 
 def colour_map(dark: bool = False) -> str:

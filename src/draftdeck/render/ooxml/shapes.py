@@ -149,8 +149,8 @@ def _body_properties(shape: Shape, slot: Slot | None) -> str:
         attributes += "".join(f' {side}Ins="{emu(inset)}"' for side, inset in zip("ltrb", shape.insets, strict=True))
     if not slot or not inherits or shape.anchor != slot.anchor:
         attributes += f' anchor="{ANCHORS[shape.anchor]}"'
-    # The sizes are real already. Autofit is for whoever types on in a placeholder.
-    return f"<a:bodyPr{attributes}><a:{'normAutofit' if slot else 'noAutofit'}/></a:bodyPr>"
+    # The sizes are real. With autofit, LibreOffice would choose its own and space Japanese lines differently.
+    return f"<a:bodyPr{attributes}><a:noAutofit/></a:bodyPr>"
 
 
 def _same(one: Box, other: Box) -> bool:

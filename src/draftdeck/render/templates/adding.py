@@ -40,7 +40,10 @@ def add_missing(
 def _as_content(package: Package, base: Layout) -> Element:
     style, page, area = base.style, base.page, base.area
     shapes = ""
-    if not has_heading(base):
+    on_master = {slot.kind: slot.box for slot in base.master_slots}
+    if not has_heading(base) and "title" in on_master and on_master.get("body", Box(0, 0, 0, 0)).area > 0.3 * page.area:
+        shapes, area = placeholder(900, "title"), on_master["body"]
+    elif not has_heading(base):
         area = clear(
             page.inset(*[0.05 * page.width, 0.05 * page.height] * 2).inset(bottom=0.05 * page.height), base.decorations
         )

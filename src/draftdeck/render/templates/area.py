@@ -1,15 +1,18 @@
 """The part of a layout that is free for content, between its title, logos, bands and footers."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from draftdeck.render.geometry import Box
-from draftdeck.render.model import FOOTER_KINDS, TITLE_KINDS, Decoration, Slot
+from draftdeck.render.model import FOOTER_KINDS, TITLE_KINDS, Decoration, Layout, Slot
 
 CONTENT_KINDS = ("obj", "body", "subTitle", "tbl", "chart")
 # Content ends at this share of the slide's height, unless the template itself goes lower.
 _BOTTOM = 0.9
 _CLEARANCE = 6
+# The share of an area that must be left for it to be cut back from a logo, and from large artwork.
+_LOGO_SHARE, _ARTWORK_SHARE = 0.62, 0.85
 
 
 def main_slots(slots: Sequence[Slot]) -> list[Slot]:
@@ -35,7 +38,17 @@ def free_area(page: Box, slots: Sequence[Slot], decorations: Sequence[Decoration
     else:
         area = Box.between(margin, 0.06 * page.height, page.right - margin, limit)
     fixed = [slot.box for slot in slots if slot.kind in (*FOOTER_KINDS, *TITLE_KINDS)]
-    return clear(area.shared(page), decorations, fixed)
+    # A body placeholder that lies well into some artwork was meant to.
+    return clear(area.shared(page), decorations, fixed, _ARTWORK_SHARE if bodies else _LOGO_SHARE)
+
+
+def like_content(bare: Layout, content: Layout) -> Layout:
+    """A title-only layout with its area where the content layout has it, since bands may be part of a picture."""
+    if bare.master != content.master or not bare.title or not content.title:
+        return bare
+    across = bare.area if bare.title.box.width > 1.15 * content.title.box.width else content.area
+    area = replace(content.area, x=across.x, width=across.width)
+    return replace(bare, area=clear(area, bare.decorations, [bare.title.box], _ARTWORK_SHARE))
 
 
 def backdrop_of(box: Box, decorations: Iterable[Decoration], page: Box) -> Box:
@@ -44,11 +57,17 @@ def backdrop_of(box: Box, decorations: Iterable[Decoration], page: Box) -> Box:
     return min(behind, key=lambda found: found.area, default=page)
 
 
-def clear(box: Box, decorations: Iterable[Decoration], fixed: Iterable[Box] = ()) -> Box:
-    """The box, cut back from `fixed` boxes and from decorations other than backdrops and watermarks."""
+def clear(
+    box: Box, decorations: Iterable[Decoration], fixed: Iterable[Box] = (), artwork_share: float = _LOGO_SHARE
+) -> Box:
+    """The box, cut back from `fixed` boxes and decorations. One that would leave too little counts as a watermark."""
     whole = box.area
+
+    def share(item: Decoration) -> float:
+        return 0.3 if item.has_text else _LOGO_SHARE if item.box.area < 0.08 * whole else artwork_share
+
     obstacles = [(found, 0.0, 0.25) for found in fixed] + [
-        (item.box, _CLEARANCE, 0.3 if item.has_text else 0.62) for item in decorations if not _lies_on(box, item)
+        (item.box, _CLEARANCE, share(item)) for item in decorations if not _lies_on(box, item)
     ]
     for obstacle, clearance, least_left in obstacles:
         # A rule has no area of its own, and a box that is only touched is as its designer meant it.

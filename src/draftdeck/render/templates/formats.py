@@ -60,7 +60,7 @@ def level_of(shapes: list[Element], lists: list[Element], depth: int, palette: P
         hang=-int(first(chain, "@indent", 0)) / EMU_PER_POINT,
         bullet=_bullet(chain, marker),
         marked=marker is not None and tag_of(marker) != "buNone",
-        colour=palette.colours["tx1"] if fill is None else palette.colour(fill)[0],
+        colour=palette.colour(fill)[0] if fill is not None else palette.colours["tx1"] if size else None,
         stretch=stretch_of(family_of(palette.theme, first(runs, "a:latin/@typeface", "+mn-lt"))),
         tracking=max(0, int(first(runs, "@spc", 0)) / 100),
     )

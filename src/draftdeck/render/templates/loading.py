@@ -13,6 +13,7 @@ from draftdeck.render.model import Layout, Role, Samples
 from draftdeck.render.ooxml.package import ROOT, Package, read_package
 from draftdeck.render.ooxml.presentation import main_part
 from draftdeck.render.templates.adding import add_missing
+from draftdeck.render.templates.area import like_content
 from draftdeck.render.templates.choosing import choose_layouts
 from draftdeck.render.templates.cleaning import read_samples, without_samples
 from draftdeck.render.templates.reading import read_layouts
@@ -78,6 +79,8 @@ def _prepare(package: Package, overrides: Mapping[str, str]) -> Template:
         roles |= {role: by_part[part] for role, part in added.items()}
     if "content" in added:
         warnings.append("The template has no usable layout with a title and a body, so one was added to its master.")
+    if "title-only" in roles:
+        roles["title-only"] = like_content(roles["title-only"], roles["content"])
     roles.setdefault("cover", roles.get("section") or roles["content"])
     roles.setdefault("section", roles["cover"])
     for role, layout in roles.items():

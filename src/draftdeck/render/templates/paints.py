@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from draftdeck.render.colours import Rgb, parse_rgb
+from draftdeck.render.colours import Rgb, contrast, is_dark, parse_rgb
 from draftdeck.render.geometry import Box
 from draftdeck.render.ooxml.markup import Element, find, first, tag_of
 from draftdeck.render.ooxml.package import Package
@@ -30,6 +30,8 @@ class Paint:
     colour: Rgb = WHITE
     opacity: float = 1
     picture: bytes | None = None
+    partial: bool = False
+    """Whether it may leave much of its box bare, as a triangle or a free form does."""
 
     def over(self, ground: Rgb, box: Box) -> Rgb:
         """The colour in `box` once this is painted over `ground`, if it covers most of the box."""
@@ -45,11 +47,17 @@ class Paint:
         return _mix(ground, colour, opacity)
 
 
-def ground_at(paints: Sequence[Paint], box: Box) -> Rgb:
-    ground = WHITE
+def ground_at(paints: Sequence[Paint], box: Box, ink: Rgb | None = None) -> Rgb:
+    """The colour behind a box. Where that is a guess, it is made to agree with `ink`, the template's text there."""
+    without, with_partial = WHITE, WHITE
     for paint in paints:
-        ground = paint.over(ground, box)
-    return ground
+        without = without if paint.partial else paint.over(without, box)
+        with_partial = paint.over(with_partial, box)
+    guessed = any((paint.partial or paint.picture) and paint.box.shared(box).area > 0.3 * box.area for paint in paints)
+    if ink is None or not guessed:
+        return without
+    agreeing = (ground for ground in (without, with_partial) if contrast(ground, ink) >= 3)
+    return next(agreeing, WHITE if is_dark(ink) else BLACK)
 
 
 def average_colour(picture: bytes, part: Box = _WHOLE) -> tuple[Rgb, float]:
@@ -116,9 +124,9 @@ class Palette:
                 embed = first([fill], "a:blip/@r:embed")
                 name = next((link.target for link in self.package[part].links if link.id == embed), None)
                 opacity = percentage(first([fill], "a:blip/a:alphaModFix/@amt", "100000"))
-                if find(fill, "a:blip/a:duotone"):
-                    # A recoloured texture: the theme's background is a better guess than the picture's own colours.
-                    return Paint(box, self.colours.get("phClr", self.colours["bg1"]))
+                if tones := find(fill, "a:blip/a:duotone"):
+                    # A recoloured texture, whose own colours say nothing.
+                    return Paint(box, self.colour(tones[0])[0], partial=True)
                 return Paint(box, opacity=opacity, picture=self.package[name].data) if name in self.package else None
             case "solidFill" | "gradFill" | "pattFill" if fill is not None:
                 stops = [self.colour(holder) for holder in find(fill, "self::a:solidFill|a:gsLst/a:gs|a:bgClr")]

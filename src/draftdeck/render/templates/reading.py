@@ -15,7 +15,7 @@ from draftdeck.render.ooxml.package import Package, Part
 from draftdeck.render.ooxml.presentation import main_part
 from draftdeck.render.style import Style
 from draftdeck.render.templates import formats
-from draftdeck.render.templates.area import free_area
+from draftdeck.render.templates.area import CONTENT_KINDS, free_area, main_slots
 from draftdeck.render.templates.paints import BLACK, FILLS, Paint, Palette, ground_at
 
 JAPANESE_FONT = "Yu Gothic"
@@ -23,6 +23,8 @@ PLACEHOLDERS = "p:cSld/p:spTree/*[*/p:nvPr/p:ph]"
 _SCHEME = ("tx1", "bg1", "tx2", "bg2", *(f"accent{number}" for number in range(1, 7)), "hlink")
 _FRAME = "(p:spPr/a:xfrm|p:grpSpPr/a:xfrm|p:xfrm)[a:off and a:ext]"
 _LEVELS = 5
+# A glow or wash this faint is no obstacle.
+_FAINT = 0.2
 
 
 def read_layouts(package: Package) -> list[Layout]:
@@ -73,9 +75,12 @@ class _Master:
         for owner, name in owners[root.get("showMasterSp") in ("0", "false") :]:
             for shape, box in _leaves(find(owner, "p:cSld/p:spTree")[0]):
                 paint = palette.paint(first([shape], _FILL, first([shape], "p:style/a:fillRef")), box, name)
-                paints += [paint] if paint and _fills_its_box(shape) else []
+                if paint and paint.opacity < _FAINT:
+                    paint = None
+                if paint:
+                    paints.append(paint if _fills_its_box(shape) else replace(paint, partial=True))
                 text = "".join(find(shape, ".//a:t/text()")).strip()
-                if box.shared(page.inset(-1, -1, -1, -1)).width + box.height and (paint or text or _shows(shape)):
+                if paint or text or _shows(shape):
                     decorations.append(Decoration(box, bool(text), bool(find(shape, ".//a:fld[@type='slidenum']"))))
         slots = self._slots(find(root, PLACEHOLDERS), palette, paints, part)
         master_slots = self._slots(list(self._holders.values()), palette, paints, self._name)
@@ -93,17 +98,18 @@ class _Master:
             master_slots=tuple(master_slots),
             decorations=tuple(decorations),
             area=area,
-            style=self._style(palette, paints, area, slots),
+            style=self._style(palette, paints, area, [*main_slots(slots), *slots, *master_slots]),
             ground_at=partial(ground_at, paints),
         )
 
     def _style(self, palette: Palette, paints: list[Paint], area: Box, slots: list[Slot]) -> Style:
         marks = [paint.colour for paint in sorted(paints[1:], key=lambda paint: -paint.box.area) if not paint.picture]
         titles = [colour for slot in slots if slot.kind in TITLE_KINDS and (colour := slot.level().colour)]
+        ink = next((slot.level().colour for slot in slots if slot.kind in CONTENT_KINDS), palette.colours["tx1"])
         fonts = find(self._theme, "//a:majorFont|//a:minorFont")
         has_japanese = fonts and all(any(find(font, "(a:ea|a:font[@script='Jpan'])/@typeface")) for font in fonts)
         return Style(
-            ground=ground_at(paints, area if area.area else self._page),
+            ground=ground_at(paints, area if area.area else self._page, ink),
             scheme=tuple(Colour(name, palette.colours.get(name, BLACK)) for name in _SCHEME),
             scale=math.sqrt(self._page.area / (960 * 540)),
             stretch=stretch_of(formats.family_of(self._theme, "+mn-lt")),
@@ -125,16 +131,17 @@ class _Master:
             lists += find(self.root, f"p:txStyles/p:{family}Style")
             own = palette.paint(first(chain, _FILL), box, part)
             depths = range(_LEVELS if kind in ("obj", "body") else 1)
+            levels = tuple(formats.level_of(chain, lists, depth, palette) for depth in depths)
             slots.append(
                 Slot(
                     kind=kind,
                     index=index,
                     box=box.shared(self._page),
                     inherited=box if uses[index or "0"] == 1 and part != self._name else None,
-                    levels=tuple(formats.level_of(chain, lists, depth, palette) for depth in depths),
+                    levels=levels,
                     insets=formats.insets_of(chain),
                     anchor=formats.anchor_of(chain),
-                    ground=ground_at([*paints, own] if own else paints, box),
+                    ground=ground_at([*paints, own] if own else paints, box, levels[0].colour),
                     prompt="".join(find(shape, "p:txBody/a:p[1]//a:t/text()")).strip(),
                     turned=formats.is_turned(chain),
                 )
@@ -158,7 +165,6 @@ def _shows(shape: Element) -> bool:
 
 
 def _fills_its_box(shape: Element) -> bool:
-    """Triangles, arcs and free forms may leave much of their box bare, so they tell nothing of the ground."""
     preset = first([shape], "p:spPr/a:prstGeom/@prst", "custom" if find(shape, "p:spPr/a:custGeom") else "rect")
     return "rect" in preset.lower() or preset in ("ellipse", "homePlate", "parallelogram", "flowChartProcess")
 

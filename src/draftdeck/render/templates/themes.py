@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from draftdeck.deck import Alignment
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import CheckedImage, checked_image
 from draftdeck.render.colours import Colour, contrast, hex_digits, parse_rgb
@@ -20,7 +21,12 @@ THEMES = tuple(LOOKS)
 _MAIN, _MASTER, _THEME = "ppt/presentation.xml", "ppt/slideMasters/slideMaster1.xml", "ppt/theme/theme1.xml"
 _BODY = Box(48, 116, 864, 370)
 _LOGO_LINK = "rId99"
-_FOOTERS = placeholder(10, "dt") + placeholder(11, "ftr") + placeholder(12, "sldNum")
+_FOOTER_PLACES: tuple[tuple[int, str, Box, Alignment], ...] = (
+    (10, "dt", Box(660, 505, 190, 24), "right"),
+    (11, "ftr", Box(48, 505, 600, 24), "left"),
+    (12, "sldNum", Box(862, 505, 50, 24), "right"),
+)
+_FOOTERS = "".join(placeholder(index, kind) for index, kind, _, _ in _FOOTER_PLACES)
 
 
 def build_theme(name: str | None, accent: str | None, logo: bytes | None) -> Package:
@@ -60,7 +66,7 @@ class _Builder:
         link_colour = hex_digits(self._accent.readable_on(self._ground, 5.5).rgb)
         colours = (*look.neutrals, *self._accents, link_colour, link_colour)
         package = {_THEME: Part(THEME_TYPE, parts.theme(name, colours, look.latin, look.japanese))}
-        logo_links = (link(_LOGO_LINK, "image", f"ppt/media/logo{logo.suffix}"),) if logo else ()
+        logo_links = [link(_LOGO_LINK, "image", f"ppt/media/logo{logo.suffix}")] if logo else []
         if logo:
             package[logo_links[0].target] = Part(IMAGE_TYPES[logo.suffix], logo.data)
         layouts = []
@@ -91,17 +97,13 @@ class _Builder:
         logo, logo_width = self._logo_in(Box(802, look.title.y + 20, 110, 32), right=True)
         title = look.title.inset(right=logo_width and logo_width + 20)
         shapes = (
-            _decorations(look.marks)
+            self._decorations(look.marks)
             + logo
             + placeholder(0, "title", title, anchor="middle", flush=True)
             + placeholder(1, "body", _BODY, flush=True)
             + "".join(
                 placeholder(index, kind, box, text_level(1, 12, self._muted, align=align), "middle", flush=True)
-                for index, kind, box, align in (
-                    (10, "dt", Box(660, 505, 190, 24), "right"),
-                    (11, "ftr", Box(48, 505, 600, 24), "left"),
-                    (12, "sldNum", Box(862, 505, 50, 24), "right"),
-                )
+                for index, kind, box, align in _FOOTER_PLACES
             )
         )
         ids = "".join(f'<p:sldLayoutId id="{2**31 + n}" r:id="rId{n}"/>' for n in range(1, layouts + 1))
@@ -133,7 +135,7 @@ class _Builder:
         on_band = look.cover_colour == "bg1"
         colour = look.cover_colour if not on_band or contrast(self._accent.rgb, self._ground) >= 3 else "tx1"
         return (
-            _decorations(look.cover_marks)
+            self._decorations(look.cover_marks)
             + self._logo_in(Box(64, 44, 180, 48))[0]
             + placeholder(
                 0, "ctrTitle", look.cover_title, _heading(40, scheme(colour)), "middle" if on_band else "bottom"
@@ -149,10 +151,23 @@ class _Builder:
         number = _heading(44, self._accent.readable_on(self._ground, 3.5).xml)
         width = 832 if look.section_ground == "bg1" else 700
         return (
-            _decorations(look.section_marks)
+            self._decorations(look.section_marks)
             + placeholder(0, "title", Box(64, 226, width, 96), _heading(36, scheme(look.title_colour)), "middle")
             + placeholder(1, "body", Box(64, 336, 600, 110), text_level(1, 20, self._muted))
             + placeholder(13, "body", Box(64, 160, 200, 64), number, "bottom", prompt="01")
+            + placeholder(12, "sldNum", Box(56.8, 505, 50, 24), text_level(1, 12, self._muted), "middle")
+        )
+
+    def _decorations(self, marks: Iterable[Mark]) -> str:
+        accent = self._accent.readable_on(self._ground, 3) if self._look.dark else self._accent
+
+        def colour(mark: Mark) -> str:
+            named = accent if mark.colour == accent.name else Colour(mark.colour, self._ground)
+            return parts.translucent(named, mark.opacity)
+
+        return "".join(
+            parts.rectangle(index, mark.box, colour(mark), mark.preset, mark.flip)
+            for index, mark in enumerate(marks, 20)
         )
 
     def _logo_in(self, room: Box, right: bool = False) -> tuple[str, float]:
@@ -171,13 +186,6 @@ class _Builder:
 
 def _heading(size: float, colour: str) -> str:
     return text_level(1, size, colour, bold=True, font="mj")
-
-
-def _decorations(marks: Iterable[Mark]) -> str:
-    return "".join(
-        parts.rectangle(index, mark.box, scheme(mark.colour, mark.opacity), mark.preset, mark.flip)
-        for index, mark in enumerate(marks, 20)
-    )
 
 
 def _layout(name: str, kind: str, shapes: str, own_ground: str = "") -> bytes:
