@@ -21,6 +21,7 @@ MAX_ELEMENTS = 3_000_000
 """XML or HTML elements and attributes in one file. A parsed tree's memory follows these, not the bytes."""
 MAX_ARCHIVE_MEMBERS = 20_000
 MAX_PAGES = 2_000
+MAX_LINES = 250_000
 MAX_PARAGRAPHS = 100_000
 MAX_CELLS = 500_000
 MAX_NESTING = 100

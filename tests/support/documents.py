@@ -231,3 +231,52 @@ def long_pdf(pages=100):
         story += [pdf_text(heading, 14, "Helvetica-Bold"), *(pdf_text(text, 10, "Helvetica") for text in paragraphs)]
         story.append(platypus.PageBreak())
     return pdf(story)
+
+
+def long_docx(pages):
+    document = docx.Document()
+    for heading, paragraphs in long_sections(pages):
+        document.add_paragraph().add_run(heading).bold = True
+        for text in paragraphs:
+            document.add_paragraph(text)
+    return saved(document.save)
+
+
+def long_pptx(slides):
+    deck = pptx.Presentation()
+    for heading, paragraphs in long_sections(slides):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = heading, "\n".join(paragraphs)
+    return saved(deck.save)
+
+
+def _long_text(pages, heading="■ {}\n", paragraph="{}\n\n"):
+    sections = long_sections(pages)
+    return "".join(heading.format(name) + "".join(map(paragraph.format, texts)) for name, texts in sections).encode()
+
+
+def _ledger(rows):
+    yield ["日付", "品番", "拠点", "数量", "金額", "利益率"]
+    for row in range(rows):
+        yield [date(2026, row % 12 + 1, row % 28 + 1), f"P-{row}", "東京", row % 900, row * 37.5, row % 97 / 100]
+
+
+def long_xlsx(rows):
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in _ledger(rows):
+        sheet.append(row)
+    return saved(book.save)
+
+
+SCALABLE = {
+    "long.docx": (long_docx, 50, "pages"),
+    "long.pdf": (long_pdf, 50, "pages"),
+    "long.pptx": (long_pptx, 40, "slides"),
+    "long.xlsx": (long_xlsx, 2000, "rows"),
+    "long.csv": (lambda rows: "\n".join(",".join(map(str, row)) for row in _ledger(rows)).encode(), 2000, "rows"),
+    "long.html": (lambda pages: _long_text(pages, "<h2>{}</h2>", "<p>{}</p>"), 100, "pages"),
+    "long.md": (lambda pages: _long_text(pages, "## {}\n"), 100, "pages"),
+    "long.txt": (_long_text, 100, "pages"),
+}
+"""By file name: a builder that takes a size, the usual size, and what that counts."""

@@ -56,6 +56,7 @@ class Collector:
     def decode(self, data: bytes) -> str:
         limits.check_size(len(data), self.name, limits.MAX_TEXT_BYTES)
         text = decode(data, self.name)
+        self.check_lines(text)
         # A model's reply, saved as it came.
         fenced = re.fullmatch(r"(`{3,9})(?:markdown|md|[ct]sv|te?xt)? *\n(.*)\n\1", text.strip(), re.DOTALL)
         return fenced[2] if fenced else text
@@ -63,6 +64,15 @@ class Collector:
     def warn(self, message: str) -> None:
         if len(self._warnings) < _MAX_WARNINGS:
             self._warnings[f"{self.name}: {message}"] = None
+
+    def check_lines(self, text: str) -> None:
+        limits.check_count(text.count("\n"), limits.MAX_LINES, "lines", self.name)
+
+    def check_grid(self, grid: Grid) -> None:
+        """Refuses too many cells or characters. A few stored bytes can stand for one long text in every cell."""
+        self.check_cells(len(grid) * max(map(len, grid), default=0))
+        characters = self._characters + sum(len(cell) for row in grid for cell in row)
+        limits.check_count(characters, limits.MAX_CHARACTERS, "characters", self.name)
 
     def check_cells(self, count: int) -> None:
         """Refuses the file if so many more cells would pass the limit. Called before they are made."""
@@ -80,6 +90,7 @@ class Collector:
 
     def text(self, text: str, *, is_item: bool = False, size: float = 0, bold: bool = False) -> None:
         """Running text, which may turn out to be a heading or a list by how it is typed."""
+        self.check_lines(text)
         for index, paragraph in enumerate(paragraphs(text)):
             self._add(Text(paragraph, self.page, is_item=is_item and not index, size=size, bold=bold), len(paragraph))
 
@@ -90,14 +101,14 @@ class Collector:
 
     def table(self, grid: Grid, caption: str = "", *, has_header: bool = False, semicolons: bool = False) -> None:
         """One table. `has_header` where the format marks one; `semicolons` hint at decimal commas."""
-        self.check_cells(len(grid) * max(map(len, grid), default=0))
-        self._count(sum(len(cell) for row in grid for cell in row))
+        self.check_grid(grid)
         above, header, rows, below = split_header(grid, has_header, self.tick)
         self._cells += len(header) * (len(rows) + 1)
         if rows and len(header) > 1:
             caption = " ".join(filter(None, [tidy(caption) or self._take_caption(), *above]))
             spelled = respell(header, rows, semicolons, self.warn, self.tick)
-            self._add(SourceTable(Place(self.name, page=self.page), tuple(header), spelled, caption), 0)
+            table = SourceTable(Place(self.name, page=self.page), tuple(header), spelled, caption)
+            self._add(table, sum(len(cell) for row in grid for cell in row))
         else:
             for line in [caption, *above, " ".join(header), *(row[0] for row in rows)]:
                 self.text(line)
@@ -134,14 +145,11 @@ class Collector:
         return replace(document, title=document.title or tidy(self.fallback_title), warnings=tuple(self._warnings))
 
     def _add(self, block: Block, characters: int) -> None:
-        self._count(characters)
-        self._blocks.append(block)
-        limits.check_count(len(self._blocks), limits.MAX_PARAGRAPHS, "paragraphs", self.name)
-
-    def _count(self, characters: int) -> None:
         self.tick()
+        self._blocks.append(block)
         self._characters += characters
         limits.check_count(self._characters, limits.MAX_CHARACTERS, "characters", self.name)
+        limits.check_count(len(self._blocks), limits.MAX_PARAGRAPHS, "paragraphs", self.name)
 
     def _take_caption(self) -> str:
         """Takes back lines such as `表1 月別の売上` and `（単位：百万円）` from just above a table."""

@@ -12,7 +12,6 @@ from draftdeck.sources.collector import Collector
 from draftdeck.sources.tables.cells import Grid
 from draftdeck.sources.tables.header import filled, header_index
 from draftdeck.sources.tables.sheet import collect_sheet
-from draftdeck.text import clean
 
 # In a tie the earlier wins: commas also stand in figures and in sentences.
 _SEPARATORS = "\t;,|，"
@@ -75,8 +74,8 @@ def _check_widths(grid: Grid, lines: list[int], separator: str, name: str) -> No
         if line > previous + 1 and not re.search(r"\d", "".join(row[1:])):
             width = len(row)
         previous = line
-        if filled(row)[-1] >= width > 1 and (split := re.search(r"\d+,\d+", ",".join(row[1:]))):
+        if filled(row)[-1] >= width > 1 and (split := re.search(r"\d{1,15},\d{1,15}", ",".join(row[1:]))):
             raise DraftDeckError(
-                f'{name} is ambiguous: line {line} has more cells than the header, so "{clean(split[0][:30])}" may be '
+                f'{name} is ambiguous: line {line} has more cells than the header, so "{split[0]}" may be '
                 "one figure or two. Put figures that hold commas in quotes, or save it as .xlsx."
             )

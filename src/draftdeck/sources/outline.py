@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from draftdeck.sources.model import Document, Part, Passage, Picture, Place, SourceTable
-from draftdeck.sources.prose import ends_sentence, marked_heading, numbered, without_bullet
+from draftdeck.sources.prose import ends_sentence, marked_heading, numbered, starts_block, without_bullet
 from draftdeck.text import is_wide
 
 _HEADING_COLUMNS = 90
@@ -16,10 +16,9 @@ SECTION = 50
 """The level of a sheet or a slide."""
 _TYPED = 99
 """The level of every heading that its format does not mark as one."""
-_LETTERHEAD = re.compile(
-    r"(?:各位|[殿様]|御中|[,、])$|^(?:Dear |#|記$|以上$|社外秘$)|^[^:：]{1,8}[:：]"
-    r"|^\W*(?:令和|[A-Z][a-z]+ )?[\d年月日/., -]+\W*$"
-)
+_FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|社外秘|Dear .{1,30},")
+_DATE = re.compile(r"(?:令和\d+|\d{4})[年/.-]\d+[月/.-]\d+日?|(?:\d+ [A-Z][a-z]+|[A-Z][a-z]+ \d+,?) \d{4}")
+_LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:{_FORMALITY.pattern}|{_DATE.pattern})$")
 
 
 @dataclass(frozen=True)
@@ -66,10 +65,11 @@ def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Doc
             headings = tuple(text for _, text in above if text)
             if is_empty and block.text:
                 parts.append(_passage(block, Place(name, headings, block.page)))
-        elif index != title_at:
+        elif index != title_at and not _is_formality(block, is_at_top=index < 3):
             parts.append(_passage(block, Place(name, headings, block.page)))
     title = _heading_text(texts[title_at]) if title_at in texts else ""
-    return Document(name, title, tuple(parts) or (Passage(Place(name), title),))
+    parts = parts or [Passage(Place(name), text.text) for text in texts.values() if text.text]
+    return Document(name, title, tuple(parts))
 
 
 def _ranks(texts: dict[int, Text], count: int, tick: Callable[[], None]) -> dict[int, _Rank]:
@@ -139,7 +139,15 @@ def _title(texts: dict[int, Text], ranks: dict[int, _Rank]) -> int:
             candidates.append(index)
     else:
         return -1
+    # Where later sections have bare headings, the line just above the first sentence is one of them.
+    if len(candidates) > 1 and any(_heads_a_sentence(texts, later) for later in texts if later > index):
+        candidates.pop()
     return max(candidates[:3], key=lambda index: len(texts[index].text), default=-1)
+
+
+def _heads_a_sentence(texts: dict[int, Text], index: int) -> bool:
+    is_bare = _could_head(texts[index]) and not starts_block(texts[index].text)
+    return is_bare and index + 1 in texts and ends_sentence(texts[index + 1].text)
 
 
 def _stands_alone(blocks: Sequence[Block], index: int) -> bool:
@@ -150,6 +158,11 @@ def _stands_alone(blocks: Sequence[Block], index: int) -> bool:
     if isinstance(following, Text):
         return not numbered(text.text) and not _could_head(following)
     return following is not None
+
+
+def _is_formality(text: Text, *, is_at_top: bool) -> bool:
+    """The fixed lines of a letter, which would make a slide that says nothing."""
+    return not text.is_item and bool(_FORMALITY.fullmatch(text.text) or (is_at_top and _DATE.fullmatch(text.text)))
 
 
 def _heading_text(heading: Text) -> str:

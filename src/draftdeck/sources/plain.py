@@ -9,6 +9,7 @@ from draftdeck.sources.tables.cells import is_figure
 
 _MARKDOWN = re.compile(r"^#{1,6} \S|^ ?\|? ?:?-{3,}:? ?\|", re.MULTILINE)
 _RULE = re.compile(r"[-=_*~+|─━═＝┌┬┐├┼┤└┴┘\s]{3,}")
+_UNDERLINED = re.compile(r"\n?(\w(?:(?!  )[^\n\t|.。]){0,80}) *\n(?:([=＝]{3,})|[-─━]{3,}) *(?:\n|$)")
 _WIDE_GAP = re.compile(r"[ \u3000]{2,}|\u3000")
 
 
@@ -24,8 +25,12 @@ def read(data: bytes, collector: Collector) -> None:
 
 def collect_text(text: str, collector: Collector, *, is_item: bool = False, bold: bool = False) -> None:
     """Adds lines of text, of which some may be the rows of a table."""
+    collector.check_lines(text)
     for stretch in re.split(r"\n\s*\n", text):
         collector.tick()
+        if underlined := _UNDERLINED.match(stretch):
+            collector.heading(underlined[1], 1 if underlined[2] else 2)
+            stretch = stretch[underlined.end() :]
         lines = [line for line in stretch.split("\n") if line.strip() and not _RULE.fullmatch(line)]
         if len(lines) < 2:
             collector.text("".join(lines), is_item=is_item, bold=bold)

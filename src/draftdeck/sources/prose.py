@@ -50,7 +50,8 @@ def paragraphs(text: str) -> Iterator[str]:
     )
     start = 0
     for index, (before, line) in enumerate(pairwise(lines), 1):
-        runs_on = (is_wrapped and widths[index - 1] >= full) or (line[0].islower() and not ends_sentence(before))
+        is_mid_sentence = line[0].islower() and len(before) > 20 and not ends_sentence(before)
+        runs_on = is_mid_sentence or (is_wrapped and widths[index - 1] >= full)
         if not runs_on or starts_block(line) or marked_heading(before):
             yield join_lines(lines[start:index])
             start = index

@@ -31,7 +31,7 @@ _COMMON_WORDS = {
     "vi-VN": "và của là các trong được cho với không có",
     "id-ID": "dan yang untuk dengan dari ini pada adalah tidak kami",
 }
-_END = re.compile(r"""[。！？]+[」』）)”]*|[.!?]+["'”’)\]]*(?=\s)|(?<=[ぁ-ん一-鿿])[．!?]|\n""")
+_END = re.compile(r"""[。！？]+[」』）)”]*|(?<![.!?])[.!?]++["'”’)\]]*+(?=\s)|(?<=[ぁ-ん一-鿿])[．!?]|\n""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mrs?|ms|dr|prof|st|vs|cf|approx|figs?|dept|e\.g|i\.e)|(?:\b[a-z]\.)+[a-z]|^\s*\d{1,2})\.$", re.IGNORECASE
 )

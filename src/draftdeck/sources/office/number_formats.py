@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
-from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
 from draftdeck.sources.tables.cells import Exact
@@ -28,11 +28,12 @@ _PRECISE = Context(prec=400, rounding=ROUND_HALF_UP)
 _SHOWN_DIGITS = Context(prec=15)
 
 
+@lru_cache(maxsize=4096)
 def format_number(stored: str, code: str, is_1904: bool = False) -> str:
     """Negative figures get a minus however the format marks them, since colours do not survive."""
     try:
         number = _SHOWN_DIGITS.create_decimal(stored.strip())
-    except (InvalidOperation, ArithmeticError):
+    except ArithmeticError:
         return stored
     if not number.is_finite() or abs(number.adjusted()) > 40:
         return stored

@@ -15,6 +15,7 @@ _NO_TITLE = re.compile(r"[:：]|^[(（]|^[\d\W年月日]+$")
 
 def collect_sheet(grid: Grid, collector: Collector, *, semicolons: bool = False) -> None:
     """Adds each table with the title above it as its caption, and all else as text."""
+    collector.check_grid(grid)
     for rows in _tables(grid, collector):
         is_text = sum(len(filled(row)) > 1 for row in rows) < 2
         start = len(rows) if is_text and not any(is_value(cell) for cell in rows[-1][1:]) else header_index(rows)

@@ -1,0 +1,134 @@
+"""Decoding, cleaning, figures, languages and sentences."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.text import Figure, clean, decode, detect_language, is_wide, on_one_scale, parse_figure, sentences
+
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp932", "euc_jp", "iso2022_jp"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_japanese_reads_the_same_however_it_was_saved(encoding, line_end):
+    assert decode(f"売上は増えた{line_end}4月,132{line_end}".encode(encoding), "a") == "売上は増えた\n4月,132\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("売上", "cp932"),
+        ("①髙橋,㈱東京", "cp932"),
+        ("品名,ﾎﾞﾙﾄ", "cp932"),
+        ("It’s the team’s résumé for the café", "cp1252"),
+        ("Die Größe der Aufträge stieg über 12 €", "cp1252"),
+        ("Выручка за квартал выросла на двенадцать процентов", "cp1251"),
+    ],
+)
+def test_short_texts_in_old_encodings(text, encoding):
+    assert decode(text.encode(encoding), "a") == text
+
+
+def test_a_broken_byte_is_reported_with_its_line_and_not_read_as_another_encoding():
+    with pytest.raises(DraftDeckError, match=r"memo\.txt is damaged .* line 2"):
+        decode("売上は増えた\n利益も".encode() + b"\xff", "memo.txt")
+
+
+def test_binary_data_is_refused():
+    with pytest.raises(DraftDeckError, match=r"a\.txt is not text"):
+        decode(bytes(range(256)) * 4, "a.txt")
+
+
+def test_cleaning_keeps_breaks_and_kanji_variants():
+    assert clean("a\vb\fc\r\nd\x00\uffff\ud800\x1b[32m か\u3099 \ufa19") == "a\nb\nc\nd が \ufa19"
+
+
+@given(st.text(st.characters()))
+def test_cleaned_text_survives_xml(text):
+    element = etree.Element("t")
+    element.text = clean(text)
+    assert (etree.fromstring(etree.tostring(element)).text or "") == clean(text)
+
+
+@pytest.mark.parametrize(
+    ("cell", "figure"),
+    [
+        ("1,200億円", Figure(1200, "", "億円")),
+        ("△35", Figure(-35)),
+        ("▲ 1.5％", Figure(-1.5, "", "%", 1)),
+        ("$1.9M", Figure(1.9, "$", "M", 1)),
+        ("-$5", Figure(-5, "$")),
+        ("１２，３００", Figure(12300)),
+        ("(35)", Figure(-35)),
+        ("$(1,200)", Figure(-1200, "$")),
+        ("35-", Figure(-35)),
+        ("1.234,50 €", Figure(1234.5, "", "€", 2)),
+        ("1\u00a0234", Figure(1234)),
+        ("1億2,000万円", Figure(1.2, "", "億円", 1)),
+        ("約2.6年", Figure(2.6, "", "年", 1)),
+        ("\\980", Figure(980, "¥")),
+        ("1.5E+03", Figure(1500)),
+        ("2.08³", Figure(2.08, decimals=2)),
+        ("26時間", Figure(26, "", "時間")),
+    ],
+)
+def test_figures(cell, figure):
+    assert parse_figure(cell) == figure
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["", "N/A", "NaN", "Q1", "1Q", "4月", "2026年", "2026-04-01", "5 May", "10:30", "1-2", "3.1.2", "007", "1st", "①"],
+)
+def test_what_is_not_a_figure(cell):
+    assert parse_figure(cell) is None
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "units"),
+    [
+        (["1.2億円", "8,000万円", "3億円"], [1.2, 0.8, 3], {"億円"}),
+        (["$1.9M", "$950k", "$2,000,000", "$3M"], [1.9, 0.95, 2, 3], {"M"}),
+        (["5 m", "3 km", "12%"], [5, 3, 12], {"m", "km", "%"}),
+    ],
+)
+def test_mixed_scales(cells, values, units):
+    *figures, gap = on_one_scale([*map(parse_figure, cells), None])
+
+    assert ([figure.value for figure in figures], {figure.unit for figure in figures}, gap) == (values, units, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Kubernetes と PostgreSQL の移行を完了した", "ja-JP"),
+        ("売上高 営業利益", "ja-JP"),
+        ("The team in 大阪 closed most of the tickets.", "en-US"),
+        ("这个季度的销售额增长了", "zh-CN"),
+        ("매출이 증가했습니다", "ko-KR"),
+        ("Der Umsatz ist im Quartal gestiegen und die Kosten nicht.", "de-DE"),
+        ("Les ventes sont en hausse dans la région.", "fr-FR"),
+        ("12 34", "en-US"),
+    ],
+)
+def test_languages(text, language):
+    assert detect_language(text) == language
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["It rose to 3.1 hours, e.g. Osaka.", "Dr. Sato agreed!", "See No. 4 in the U.S. report."],
+        ["We chose plan B.", "It costs $4.5M."],
+        ["「はい。」と答えた。", "不良率は1.1％だ。", "次へ"],
+    ],
+)
+def test_sentences(parts):
+    assert sentences(" ".join(parts)) == parts
+
+
+def test_wide_characters():
+    assert [char for char in "a漢あｱ→①é、％" if is_wide(char)] == list("漢あ→①、％")
