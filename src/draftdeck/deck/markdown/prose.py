@@ -15,7 +15,7 @@ ITEM = re.compile(
     r"|[(（]?(?P<number>\d{1,3})(?:[.)．）]\s+|）|\)(?=[^\x00-\x7f])|[.．、](?=[^\x00-\x7f０-９]))"
     r"|(?P<circled>[①-⑳])(?![～〜~\-、・①-⑳とのはをがでに])\s*)(?P<text>.*)"
 )
-QUOTE = re.compile(r"\s*(?:>(?![=\d$¥])|＞)[> ]*+(.*)")
+QUOTE = re.compile(r"\s*(?:>(?![=\d$¥])|＞)(?: |>(?![=\d$¥]))*+(.*)")
 AUTHOR = re.compile(r"(?:[—―–]+|--|ー|-(?= ))\s*(\S.*)")
 _GUARD = re.compile(r"^\\(?: +|(?=[-#>|:+=]))")
 _TASK = re.compile(r"\[([ xX])\] ")

@@ -76,7 +76,7 @@ def _pipe_table(lines: list[Line], start: int) -> _Found | None:
             if text.lstrip().startswith(("- ", "* ", "\\")) and _is_framed(first):
                 break
             # A row of single dashes says "none"; longer ones are a line drawn between rows.
-            if not (_divider(text) and min(map(len, cells)) > 2):
+            if not (_divider(text) and all(len(cell) > 2 and " " not in cell for cell in cells)):
                 rows.append(cells)
         elif text.strip() or not _goes_on(lines, index + 1):
             break

@@ -53,12 +53,17 @@ def arranged(chart: Chart, data: Data, box: Box, style: Style) -> Arranged | Non
             plots for frames in _grids(box, len(panels), style) for plots in _sized(kind, panels, frames, style, spans)
         ]
         if options:
-            # Figures on the chart, and level labels, are worth more than larger type.
-            plots = min(options, key=lambda plots: sum(plot.shows_scale + plot.is_slanted for plot in plots))
+            plots = min(options, key=lambda plots: sum(map(_drawbacks, plots)))
             unnamed = kind == "scatter" and any(data.categories) and not plots[0].names_in_labels
             remarks = (change, "The points are too many to name; their names are in the chart's data." * unnamed)
             return Arranged(plots, footnote, (*data.warnings, *filter(None, remarks)))
     return None
+
+
+def _drawbacks(plot: Plot) -> int:
+    """Figures at their points, level labels and a legend beside a pie are each worth more than larger type."""
+    has_legend_below = plot.legend is not None and plot.legend.y >= plot.inner.bottom
+    return plot.shows_scale + plot.is_slanted + has_legend_below
 
 
 def footnote_of(chart: Chart, data: Data, style: Style) -> Para | None:

@@ -39,7 +39,7 @@ def share_plot(kind: ChartKind, data: Data, box: Box, size: float, style: Style)
             return Plot(kind, data, box, disc, size, title, labels=labels, names_in_labels=True)
     around = (2 * (figures + size), size * 3.6) if kind == "pie" else (size, size)
     key_width, key_height = names + size * (KEY_EMS + 0.5), size * 1.9 * len(data.categories)
-    if key_width < room.width * 0.45 and key_height <= room.height:
+    if key_width < room.width * 0.52 and key_height <= room.height:
         disc = _disc(room.inset(right=key_width + size), *around)
         legend = Box(disc.right + around[0] / 2 + size, room.y + (room.height - key_height) / 2, key_width, key_height)
     else:

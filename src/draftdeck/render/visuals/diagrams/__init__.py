@@ -16,7 +16,7 @@ from draftdeck.render.visuals.diagrams.phrasing import phrased
 from draftdeck.render.visuals.diagrams.sketch import Arrangement, Continued, Sketch, TooNarrowError
 
 # Every arrangement is tried at the sizes of one tier before any is tried at the next.
-_SIZE_TIERS = ((20, 18, 16), (14,), (12,))
+_SIZE_TIERS = ((22, 20, 18, 16), (14,), (12,))
 _COMFORTABLE = 14
 _MOST_ENTRIES = {"agenda": 20}
 _MOST_ENTRIES_OTHERWISE = 12

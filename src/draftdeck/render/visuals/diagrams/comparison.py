@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Drawn, Line, Shape
 from draftdeck.render.geometry import Box
 from draftdeck.render.visuals.diagrams.sketch import Sketch, TooNarrowError
@@ -20,14 +21,16 @@ def comparison(sketch: Sketch) -> float:
     fills = [style.muted, style.accent] if len(entries) == 2 else [style.accent] * len(entries)
     labels = [[sketch.label(e.label, style.on(fill), "center")] for e, fill in zip(entries, fills, strict=True)]
     head = sketch.height(labels, inner) + 1.3 * pad
-    if len({len(entry.details) for entry in entries}) == 1:
-        sides = [[[replace(para, bullet=False)] for para in sketch.details(entry)] for entry in entries]
+    is_level = len({len(entry.details) for entry in entries}) == 1
+    if is_level:
+        align: Alignment = "center" if len(entries[0].details) == 1 else "left"
+        sides = [[[replace(para, bullet=False)] for para in sketch.details(entry, align)] for entry in entries]
         padding = pad * 0.55
     else:
         sides = [[sketch.details(entry)] for entry in entries]
         padding = pad
     heights = [sketch.height(row, inner) + 2 * padding for row in zip(*sides, strict=True)]
-    air = max(0, min(pad, (box.height - head - sum(heights)) / max(1, len(heights))))
+    air = (sketch.grown(sum(heights), taken=head, most=1.4) - sum(heights)) / max(1, len(heights))
     for entry, column, fill, label, cells in zip(entries, columns, fills, labels, sides, strict=True):
         top = Box(column.x, box.y, column.width, head)
         shapes: list[Drawn] = [Shape(top, label, fill, anchor="middle", insets=(pad, 0, pad, 0), name="Heading")]
@@ -41,7 +44,7 @@ def comparison(sketch: Sketch) -> float:
                     cell,
                     paras,
                     style.surface,
-                    anchor="middle" if len(cells) > 1 else "top",
+                    anchor="middle" if is_level else "top",
                     insets=insets,
                     name="Point",
                 )

@@ -26,7 +26,7 @@ def steps_across(sketch: Sketch) -> float:
     details = [[replace(para, size=sketch.points(0.9)) for para in sketch.details(entry)] for entry in entries]
     numbers = sketch.points(1.3) * 1.5
     head = sketch.height(labels, card_width - point - 2 * seam, most_lines=3) + 2 * pad
-    body = 0.0
+    body = needed = 0.0
     if any(details):
         needed = sketch.height(details, card_width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
         body = sketch.grown(needed, taken=numbers + head + seam, most=1.15)
@@ -56,7 +56,8 @@ def steps_across(sketch: Sketch) -> float:
         ]
         if body:
             card = Box(x, y + head + seam, card_width, body)
-            shapes.append(Shape(card, details[index], style.surface, insets=(inset, pad, inset, pad), name="Details"))
+            insets = (inset, pad + (body - needed) / 3, inset, pad)
+            shapes.append(Shape(card, details[index], style.surface, insets=insets, name="Details"))
         sketch.add(entry, *shapes)
     return numbers + head + (body + seam if body else 0)
 
@@ -120,9 +121,10 @@ def timeline_across(sketch: Sketch) -> float:
     dates = [[sketch.label(entry.label, style.accent_text, "center")] for entry in entries]
     events = [_event(sketch, entry, "center") for entry in entries]
     head = sketch.height(dates, columns[0].width - inset, most_lines=1 if sketch.size > 16 else 3)
-    axis, stem = box.y + head + pad * 1.2, pad * 1.8
-    body = sketch.height(events, columns[0].width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
-    body = sketch.grown(body, taken=axis - box.y + stem, most=1.15) if any(events) else 0
+    axis, stem = box.y + head + pad * 1.2, pad * 2
+    needed = sketch.height(events, columns[0].width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
+    body = sketch.grown(needed, taken=axis - box.y + stem, most=1.15) if any(events) else 0
+    insets = (inset, pad + (body - needed) / 2, inset, pad)
     sketch.drawn.append(Line(box.x, axis, box.right, axis, style.accent, 2 * style.scale, arrow=True))
     for entry, column, date, event in zip(entries, columns, dates, events, strict=True):
         middle = column.x + column.width / 2
@@ -131,7 +133,7 @@ def timeline_across(sketch: Sketch) -> float:
             card = Box(column.x, axis + stem, column.width, body)
             shapes += [
                 Line(middle, axis, middle, card.y, style.rule, 1.5 * style.scale),
-                Shape(card, event, style.surface, insets=(inset, pad, inset, pad), name="Event"),
+                Shape(card, event, style.surface, insets=insets, name="Event"),
             ]
         sketch.add(entry, *shapes, _dot(sketch, middle, axis))
     return axis - box.y + (stem + body if body else pad)

@@ -11,6 +11,9 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.style import Para, Style
 
 _NARROWEST_EMS = 6.5
+_GENEROUS = 18
+_FULL_HEIGHT = 250
+"""A lower diagram looks lost on a slide of its own."""
 
 
 class Continued(Diagram):
@@ -54,7 +57,7 @@ class Sketch:
         return index + (self.diagram.first_number if isinstance(self.diagram, Continued) else 1)
 
     def label(self, text: Rich, colour: Colour | None = None, align: Alignment = "left") -> Para:
-        return Para(text, self.points(1.1), colour, bold=True, align=align)
+        return Para(text, self.points(1.1 if self.size <= 20 else 1.05), colour, bold=True, align=align)
 
     def details(self, entry: Entry, align: Alignment = "left") -> list[Para]:
         """One detail is a sentence; several are a list."""
@@ -69,13 +72,26 @@ class Sketch:
                 continue
             lines = self.style.lines(para, width)
             is_stacked = lines > 2 and width < para.size * _NARROWEST_EMS
-            if lines > most_lines or is_stacked or self.style.word_width(para) > width:
+            if (
+                lines > most_lines
+                or is_stacked
+                or self._is_too_large(para, lines, width)
+                or self.style.word_width(para) > width
+            ):
                 raise TooNarrowError
         return max((self.style.height(paras, width) for paras in texts), default=0)
 
+    def _is_too_large(self, para: Para, lines: int, width: float) -> bool:
+        """The largest sizes are only for text that stays in few, full lines."""
+        if self.size <= _GENEROUS or lines == 1:
+            return False
+        has_stub = self.style.width(para) < width + para.size * 1.5
+        return has_stub or (lines > 2 and (para.bold or width < para.size * 8)) or lines > 5
+
     def grown(self, height: float, rows: int = 1, taken: float = 0, most: float = 1.3) -> float:
         """A row's height, with a share of the room that is to spare once `taken` is off."""
-        return max(height, min(height * most, (self.box.height - taken) / rows))
+        full = min(2 * height, (_FULL_HEIGHT * self.style.scale - taken) / rows)
+        return max(height, min(max(height * most, full), (self.box.height - taken) / rows))
 
     def add(self, entry: Entry, *members: Drawn) -> None:
         """An entry's shapes are grouped, so that it moves as one."""

@@ -14,7 +14,7 @@ from draftdeck.text import parse_figure
 
 _WIDEST_FIGURE_TILE = 340
 # The numbers of columns to try for so many entries: even rows first.
-_COLUMNS = {1: (1,), 2: (2, 1), 3: (3, 1), 4: (4, 2, 1), 5: (5, 3, 2, 1), 6: (3, 2, 1), 9: (3, 5, 2), 10: (5, 4, 2)}
+_COLUMNS = {1: (1,), 2: (2, 1), 3: (3, 1), 4: (4, 2, 1), 5: (3, 5, 2, 1), 6: (3, 2, 1), 9: (3, 5, 2), 10: (5, 4, 2)}
 
 
 def key_figures(count: int) -> list[Arrangement]:
@@ -23,7 +23,7 @@ def key_figures(count: int) -> list[Arrangement]:
 
 def cards(count: int) -> list[Arrangement]:
     # Four cards of prose read better as a square than as four narrow strips.
-    options = {4: (2, 4, 1), 5: (3, 5, 2, 1)}.get(count) or _COLUMNS.get(count, (4, 3, 2))
+    options = (2, 4, 1) if count == 4 else _COLUMNS.get(count, (4, 3, 2))
     return [partial(_cards, columns=columns) for columns in options]
 
 
@@ -42,12 +42,14 @@ def _key_figures(sketch: Sketch, columns: int) -> float:
         size = max(size, sketch.points(1.2))
     # A caption that wraps by a word would push its tile's last line out of step with the others.
     longest = max(style.width(Para(entry.details[0], 1, bold=True)) if entry.details else 0 for entry in entries)
-    caption = max(sketch.points(0.8), min(sketch.points(), math.floor(inner / max(longest, 1))))
+    caption = min(sketch.points(), math.floor(inner / max(longest, 1)))
+    is_short = caption >= sketch.points(0.72)
+    caption = caption if is_short else sketch.points(0.9)
     remark = min(caption, sketch.points(0.8))
     texts = [
         [
             Para(entry.label, size, style.accent_text, bold=True, align="center"),
-            *(Para(text, caption, bold=True, align="center", before=sketch.pad / 2) for text in entry.details[:1]),
+            *(Para(text, caption, bold=is_short, align="center", before=sketch.pad / 2) for text in entry.details[:1]),
             *(Para(text, remark, style.muted, align="center", before=sketch.pad / 3) for text in entry.details[1:]),
         ]
         for entry in entries
@@ -88,7 +90,7 @@ def _grid(
     needed = sketch.height(texts, width - 2 * pad) + 2 * pad + edge
     height = sketch.grown(needed, rows, gap * (rows - 1), most)
     anchor: Anchor = "middle" if all(len(paras) == 1 for paras in texts) else "top"
-    top = pad + edge + (height - needed) * (0 if anchor == "middle" else 0.5 if sinks else 0.2)
+    top = pad + edge + (height - needed) * (0 if anchor == "middle" else 0.5 if sinks else 0.35)
     for index, (entry, paras) in enumerate(zip(sketch.entries, texts, strict=True)):
         row, column = divmod(index, columns)
         in_row = min(columns, len(texts) - row * columns)

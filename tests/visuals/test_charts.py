@@ -1,0 +1,168 @@
+"""Charts are native, hold the figures as typed, keep units apart and stay readable."""
+
+import io
+
+import openpyxl
+import pytest
+from openxml_audit import OpenXmlValidator
+
+from draftdeck.deck import parse_deck
+from draftdeck.render import render_deck
+from tests.support.places import DATA, EXAMPLES
+from tests.support.visuals import rendered, texts
+
+
+def chart_slide(kind, *rows):
+    header, *body = (f"| {row} |" for row in rows)
+    return "\n".join([f"## T\n::: chart {kind}", header, "|--|", *body, ":::\n"])
+
+
+def charts(slide):
+    return [shape.chart for shape in slide.shapes if getattr(shape, "has_chart", False)]
+
+
+def figures(chart):
+    return {series.name: list(series.values) for series in chart.plots[0].series}
+
+
+def xml(chart, path):
+    return chart.part._element.xpath(path)
+
+
+def sheet(chart):
+    return openpyxl.load_workbook(io.BytesIO(chart.part.chart_workbook.xlsx_part.blob)).active
+
+
+def test_japanese_figures_a_gap_and_a_name_that_looks_like_a_formula():
+    (_, slide), warnings = rendered((DATA / "awkward" / "chart-values.md").read_bytes())
+    (chart,) = charts(slide)
+    assert figures(chart) == {"増減": [1200, -35, None]}
+    assert chart.chart_title.text_frame.text == "増減（億円）"
+    assert [(cell.value, cell.data_type) for cell in sheet(chart)[2]] == [("=東日本", "s"), (1200, "n")]
+    assert (texts(slide), warnings) == (["海外：N/A"], ())
+
+
+def test_no_text_becomes_a_formula_a_link_or_markup():
+    names = ["=1+1", "{=A1}", "@x", "https://a.example", 'a<b&"c"']
+    (slide,), _ = rendered(chart_slide("bar", "=A1 | +B1", *(f"{name} | 1" for name in names)))
+    (chart,) = charts(slide)
+    assert list(chart.plots[0].categories) == names
+    cells = [*sheet(chart)["A"], sheet(chart)["B1"]]
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [
+        (t, "s", None) for t in ("=A1", *names, "+B1")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "drawn"),
+    [
+        ("column", "COLUMN_CLUSTERED"),
+        ("bar", "BAR_CLUSTERED"),
+        ("line", "LINE_MARKERS"),
+        ("area", "AREA"),
+        ("pie", "PIE"),
+        ("doughnut", "DOUGHNUT"),
+        ("stacked-column", "COLUMN_STACKED"),
+        ("stacked-bar", "BAR_STACKED"),
+    ],
+)
+def test_each_kind_is_native_with_its_unit_in_the_number_format(kind, drawn):
+    (slide,), warnings = rendered(chart_slide(kind, "Year | Sales", "2025 | $900k", "2026 | $1.5M", "2027 | $2.0M"))
+    (chart,) = charts(slide)
+    assert (chart.chart_type.name, figures(chart), warnings) == (drawn, {"Sales": [0.9, 1.5, 2]}, ())
+    assert xml(chart, "//c:val//c:formatCode/text()") == ['"$"#,##0.0"M"']
+    assert not xml(chart, "//a:srgbClr | //a:latin | //*[@sz < 1200]")
+
+
+def test_scatter_points_are_named_and_both_axes_titled():
+    (slide,), _ = rendered(chart_slide("scatter", "Site | Age (years) | Faults", "Kobe | 3 | 12", "Nara | 9 | 40"))
+    (chart,) = charts(slide)
+    assert figures(chart) == {"Kobe": [12], "Nara": [40]}
+    assert xml(chart, "//c:xVal//c:v/text()") == ["3", "9"]
+    assert xml(chart, "//c:title//a:t/text()") == ["Faults", "Age (years)"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "panels"),
+    [
+        (["Y | A | B", "x | $5M | 12%", "y | $6M | 14%"], ["A", "B"]),
+        (["Y | A ($M) | B (%)", "x | 5 | 12", "y | 6 | 14"], ["A ($M)", "B (%)"]),
+        (["Y | A | B %", "x | 5 | 12", "y | 6 | 14"], ["A", "B %"]),
+        (["Y | 売上（億円） | 利益（百万円）", "x | 5 | 12"], ["売上（億円）", "利益（百万円）"]),
+        (["Y | Output (crates) | Staff (shifts)", "x | 5 | 12"], ["Output (crates)", "Staff (shifts)"]),
+        (["Y | A | B", "x | 14,900 | 4.1", "y | 15,800 | 4.4"], ["A", "B"]),
+        (["M | 2025 | 2026", "A | $5M | $6M", "B | 12% | 14%"], ["A", "B"]),
+        (["M | 2025 | 2026", "A ($M) | 5 | 6", "B (%) | 12 | 14"], ["A ($M)", "B (%)"]),
+        (["Y | A | B | C", "x | 5億円 | 12% | 4億円"], ["A C", "B"]),
+        (["Y | A (USD million) | B", "x | 5 | $6M"], ["A (USD million) B"]),
+        (["Y | Sales (East) | Sales (West)", "x | 5 | 6"], ["Sales (East) Sales (West)"]),
+        (["Y | 売上（計画） | 利益（実績）", "x | 5 | 6"], ["売上（計画） 利益（実績）"]),
+    ],
+)
+def test_series_share_an_axis_only_if_they_share_a_unit(rows, panels):
+    (slide,), _ = rendered(chart_slide("column", *rows))
+    assert [" ".join(figures(chart)) for chart in charts(slide)] == panels
+
+
+def test_totals_remarks_and_ranges_go_to_a_footnote():
+    rows = ["Site | Cases | Remark", "A | 6 | new", "B | 4 |", "C | 10–20 |", "Total | 10 |"]
+    (slide,), (warning,) = rendered(chart_slide("column", *rows))
+    assert figures(charts(slide)[0]) == {"Cases": [6, 4, None]}
+    assert texts(slide) == ["Total: Cases 10 / C: 10–20 / Remark – A: new"]
+    assert "10–20" in warning
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "reason"),
+    [
+        ("pie", ["a | 5", "b | -2"], "negative"),
+        ("pie", [f"item {n} | 5" for n in range(9)], "8 slices"),
+        ("column", [f"情報システム本部第{n}課 | {n}" for n in range(10)], "labels can be read"),
+    ],
+)
+def test_what_would_be_unreadable_is_drawn_as_bars(kind, rows, reason):
+    (slide,), (warning,) = rendered(chart_slide(kind, "Name | Value", *rows))
+    assert charts(slide)[0].chart_type.name == "BAR_CLUSTERED"
+    assert reason in warning
+
+
+def test_many_bars_continue_on_one_scale():
+    slides, _ = rendered(chart_slide("bar", "Name | Value", *(f"Site {n} | {n}" for n in range(45))))
+    parts = [chart for slide in slides for chart in charts(slide)]
+    assert len(slides) > 1
+    assert [value for chart in parts for value in figures(chart)["Value"]] == list(range(45))
+    assert len({chart.value_axis.maximum_scale for chart in parts}) == 1
+    assert parts[0].value_axis.maximum_scale >= 44
+
+
+def test_many_dates_stay_on_one_chart_with_fewer_labels():
+    (slide,), warnings = rendered(
+        chart_slide("line", "Day | Value", *(f"{n // 28 + 1}月{n % 28 + 1}日 | {n}" for n in range(300)))
+    )
+    (chart,) = charts(slide)
+    assert (len(figures(chart)["Value"]), warnings) == (300, ())
+    assert int(xml(chart, "//c:tickLblSkip/@val")[0]) > 8
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        (["Task | Owner", "Plan | Sales"], "no column of figures"),
+        (["Measure | Value", "Revenue | $5M", "Margin | 12%"], "different units"),
+        (["Name", "12"], "a column of names"),
+    ],
+)
+def test_what_cannot_be_charted_is_a_table(rows, reason):
+    (slide,), (warning,) = rendered(chart_slide("column", *rows))
+    assert texts(slide) == [cell for row in rows for cell in row.split(" | ")]
+    assert reason in warning
+
+
+def test_every_kind_passes_the_open_xml_validator(tmp_path):
+    awkward = [
+        chart_slide(kind, "Name | A | B", "x | 0 | 7", "y | N/A | 3", "z | 4 | 90")
+        for kind in ("stacked-column", "line", "pie", "doughnut", "scatter")
+    ]
+    deck = parse_deck((EXAMPLES / "gallery.md").read_text() + "".join(awkward)).deck
+    (tmp_path / "deck.pptx").write_bytes(render_deck(deck).pptx)
+    assert OpenXmlValidator().validate(tmp_path / "deck.pptx").errors == []
