@@ -17,7 +17,7 @@ from tests.support.command import draftdeck
 from tests.support.rendered import body_of, edges_of, picture, render, reopened, sizes_of, slides_of, table_of, text_of
 
 DECK = "---\ntitle: Cover\nsubtitle: Below\n---\n# Part\n## Points\n" + "- A point about the quarter\n" * 9
-TABLE = "## Table\n| A | B |\n|-|-|\n" + "| row | 1 |\n" * 30
+TABLE = "## Table\n| A | B |\n|-|-|\n" + "| A row that is wide enough to need the whole slide | 1 |\n" * 30
 
 
 @pytest.fixture
@@ -219,3 +219,20 @@ def test_the_template_command_shows_the_choice_and_takes_overrides(company, tmp_
         ["2", "Title", "and", "Content", "content"]
     ]
     assert (roles["content"]["number"], roles["cover"]["name"]) == (4, "Title Slide")
+
+
+def test_a_light_title_is_trusted_on_a_free_form_that_may_be_anywhere_in_its_box(company):
+    decorate(company, company.slide_master, 0, 0, 720, 120, colour="101820")
+    company.slide_master.element.xpath("//a:prstGeom")[0].set("prst", "wave")
+    company.slide_master.element.xpath("//p:titleStyle//a:schemeClr")[0].set("val", "bg1")
+    _, _, content = slides_of(DECK, template=saved(company))
+
+    assert content.shapes.title.element.xpath(".//a:solidFill") == []
+
+
+def test_no_bands_are_hidden_behind_a_filled_placeholder(company):
+    assert "Bands" in slides_of("## T\n- a\n- b", template=saved(company))[0].shapes[1].name
+
+    company.slide_layouts[1].placeholders[1].fill.solid()
+    company.slide_layouts[1].placeholders[1].fill.fore_color.rgb = RGBColor.from_string("EEEEEE")
+    assert all(shape.is_placeholder for shape in slides_of("## T\n- a\n- b", template=saved(company))[0].shapes)

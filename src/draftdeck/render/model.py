@@ -61,6 +61,7 @@ class Slot:
     prompt: str = ""
     turned: bool = False
     """Whether its text is vertical or rotated."""
+    filled: bool = False
 
     def level(self, depth: int = 0) -> Level:
         return self.levels[min(depth, len(self.levels) - 1)]

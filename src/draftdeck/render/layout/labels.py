@@ -1,5 +1,6 @@
 """Fits a title, subtitle or footer into its placeholder: by size first, then by the room around it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -35,10 +36,12 @@ class Label:
     lines: int
 
     @staticmethod
-    def of(layout: Layout, slot: Slot, others: Iterable[Box], floor: float, lines: int, most: float = 999) -> "Label":
+    def of(
+        layout: Layout, slot: Slot, others: Iterable[Box], floor: float, lines: int, most: float = math.inf
+    ) -> "Label":
         """`floor` and `most` are sizes for a slide of 960 by 540 points."""
         level, style = slot.level(), layout.style
-        top = max(SMALLEST, min(level.size, style.points(most)))
+        top = max(SMALLEST, min(level.size, round(most * style.scale, 0)))
         step = max(1, round(style.scale))
         smaller = (size for size in range(int(top), int(SMALLEST) - 1, -1) if size % (step * (1 + (size > 20))) == 0)
         sizes = sorted({top, SMALLEST, *smaller}, reverse=True)
@@ -47,7 +50,7 @@ class Label:
             slot, room = replace(slot, box=slot.box.inset(bottom=over)), room.inset(bottom=over)
         return Label(slot, room, measuring_style(style, level), sizes, min(0.8 * top, style.points(floor)), lines)
 
-    def size_for(self, texts: Sequence[Spans], most: float = 999) -> float | None:
+    def size_for(self, texts: Sequence[Spans], most: float = math.inf) -> float | None:
         """The largest size at which the texts fit, if there is one."""
         slot = self.slot
         one_line = self._height([self._para((Span("-"),), self.sizes[0])])
@@ -74,7 +77,7 @@ class Label:
         head, rest = cut(text, lambda part: fits(part + _ELLIPSIS))
         return head + _ELLIPSIS, rest and _ELLIPSIS + rest
 
-    def place(self, texts: Sequence[Spans], most: float = 999, name: str = "") -> tuple[Box, Placed]:
+    def place(self, texts: Sequence[Spans], most: float = math.inf, name: str = "") -> tuple[Box, Placed]:
         slot, room = self.slot, self.room
         paras = self._paras(texts, self.size_for(texts, most) or SMALLEST)
         box, extra = slot.box, self._height(paras) - slot.box.height

@@ -1,5 +1,6 @@
 """The cover and the section dividers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -48,10 +49,10 @@ def open_with(
     for index, (slot, lines) in enumerate(wanted):
         slot = slot or _below(layout, heading, title_box)
         others = [title_box, *(box for position, box in enumerate(boxes) if box and position != index)]
-        label = Label.of(layout, slot, others, floor=18, lines=3, most=999 if slot is counter else 28)
+        label = Label.of(layout, slot, others, floor=18, lines=3, most=math.inf if slot is counter else 28)
         if label.size_for(lines) and slot.box.area:
             boxes[index], item = label.place(
-                lines, 999 if slot is counter else max(most, layout.style.points(16)), "Subtitle"
+                lines, math.inf if slot is counter else max(most, layout.style.points(16)), "Subtitle"
             )
             placed.append(item)
         elif slot is not counter:

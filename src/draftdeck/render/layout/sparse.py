@@ -16,6 +16,10 @@ LIFT = 0.35
 
 
 def draw_text_alone(text: Text, area: Box, size: float, canvas: Canvas) -> None:
+    # A placeholder with a fill of its own is a panel already, and would hide what is behind it.
+    if text.slot.filled:
+        draw_stack([text], area, size, canvas, LIFT)
+        return
     if _draw_bands(text, area, size, canvas):
         return
     panel = replace(text, look="statement")

@@ -16,7 +16,6 @@ _NAMES = {
     "ftr": "Footer",
     "sldNum": "Slide Number",
     "sldImg": "Slide Image",
-    "pic": "Picture",
 }
 _ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _JAPANESE_BREAKS = 'eaLnBrk="1" latinLnBrk="0" hangingPunct="1"'

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
-FILLS = "a:noFill|a:solidFill|a:gradFill|a:blipFill|a:pattFill"
 _WHOLE = Box(0, 0, 1, 1)
 _SAMPLE = 32
+# `Image.Resampling.BOX`; Pillow is imported only for a template that has pictures.
+_BOX_FILTER = 4
 _MAX_SAMPLED_PIXELS = 25_000_000
 
 
@@ -65,7 +66,8 @@ def average_colour(picture: bytes, part: Box = _WHOLE) -> tuple[Rgb, float]:
     if (sample := _sample(picture)) is None:
         return WHITE, 0
     left, top, right, bottom = (min(edge, 1) * _SAMPLE for edge in (part.x, part.y, part.right, part.bottom))
-    red, green, blue, alpha = (value / 255 for value in sample.resize((1, 1), 4, (left, top, right, bottom)).tobytes())
+    pixel = sample.resize((1, 1), _BOX_FILTER, (left, top, right, bottom))
+    red, green, blue, alpha = (value / 255 for value in pixel.tobytes())
     return (red, green, blue), alpha
 
 
@@ -117,10 +119,12 @@ class Palette:
 
     def paint(self, fill: Element | None, box: Box, part: str) -> Paint | None:
         """From a fill element of `part`, or a reference to one of the theme's fills."""
-        match None if fill is None else tag_of(fill):
-            case "bgRef" | "fillRef" if fill is not None:
+        if fill is None:
+            return None
+        match tag_of(fill):
+            case "bgRef" | "fillRef":
                 return self._themed(fill, box)
-            case "blipFill" if fill is not None:
+            case "blipFill":
                 embed = first([fill], "a:blip/@r:embed")
                 name = next((link.target for link in self.package[part].links if link.id == embed), None)
                 opacity = percentage(first([fill], "a:blip/a:alphaModFix/@amt", "100000"))
@@ -128,7 +132,7 @@ class Palette:
                     # A recoloured texture, whose own colours say nothing.
                     return Paint(box, self.colour(tones[0])[0], partial=True)
                 return Paint(box, opacity=opacity, picture=self.package[name].data) if name in self.package else None
-            case "solidFill" | "gradFill" | "pattFill" if fill is not None:
+            case "solidFill" | "gradFill" | "pattFill":
                 stops = [self.colour(holder) for holder in find(fill, "self::a:solidFill|a:gsLst/a:gs|a:bgClr")]
                 colour = WHITE
                 for number, (rgb, _) in enumerate(stops, 1):

@@ -16,12 +16,17 @@ from draftdeck.render.ooxml.presentation import main_part
 from draftdeck.render.style import Style
 from draftdeck.render.templates import formats
 from draftdeck.render.templates.area import CONTENT_KINDS, free_area, main_slots
-from draftdeck.render.templates.paints import BLACK, FILLS, Paint, Palette, ground_at
+from draftdeck.render.templates.paints import BLACK, Paint, Palette, ground_at
 
 JAPANESE_FONT = "Yu Gothic"
 PLACEHOLDERS = "p:cSld/p:spTree/*[*/p:nvPr/p:ph]"
 _SCHEME = ("tx1", "bg1", "tx2", "bg2", *(f"accent{number}" for number in range(1, 7)), "hlink")
 _FRAME = "(p:spPr/a:xfrm|p:grpSpPr/a:xfrm|p:xfrm)[a:off and a:ext]"
+_EDGES = ("a:off/@x", "a:off/@y", "a:ext/@cx", "a:ext/@cy")
+_CHILD_EDGES = ("a:chOff/@x", "a:chOff/@y", "a:chExt/@cx", "a:chExt/@cy")
+_IS_FILL = "self::a:noFill or self::a:solidFill or self::a:gradFill or self::a:blipFill or self::a:pattFill"
+_FILL = f"p:blipFill|p:spPr/*[{_IS_FILL}]"
+_BACKGROUND = f"p:cSld/p:bg/p:bgRef|p:cSld/p:bg/p:bgPr/*[{_IS_FILL}]"
 _LEVELS = 5
 # A glow or wash this faint is no obstacle.
 _FAINT = 0.2
@@ -66,10 +71,7 @@ class _Master:
         colour_map = first([root, self.root], "p:clrMapOvr/a:overrideClrMapping|p:clrMap", {})
         palette = Palette.of(self._package, self._theme, self._theme_part, dict(colour_map.items()))
         owners = [(self.root, self._name), (root, part)]
-        backgrounds = (
-            palette.paint(first([owner], f"p:cSld/p:bg/p:bgRef|p:cSld/p:bg/p:bgPr/*[{_own(FILLS)}]"), page, name)
-            for owner, name in owners
-        )
+        backgrounds = (palette.paint(first([owner], _BACKGROUND), page, name) for owner, name in owners)
         paints = [paint for paint in backgrounds if paint][-1:] or [Paint(page, palette.colours["bg1"])]
         decorations = []
         for owner, name in owners[root.get("showMasterSp") in ("0", "false") :]:
@@ -144,16 +146,10 @@ class _Master:
                     ground=ground_at([*paints, own] if own else paints, box, levels[0].colour),
                     prompt="".join(find(shape, "p:txBody/a:p[1]//a:t/text()")).strip(),
                     turned=formats.is_turned(chain),
+                    filled=own is not None,
                 )
             )
         return slots
-
-
-def _own(tags: str) -> str:
-    return " or ".join(f"self::{tag}" for tag in tags.split("|"))
-
-
-_FILL = f"p:blipFill|p:spPr/*[{_own(FILLS)}]"
 
 
 def _shows(shape: Element) -> bool:
@@ -175,10 +171,6 @@ def _box(frame: Element) -> Box:
     cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
     across, down = width * cos + height * sin, width * sin + height * cos
     return Box(x + (width - across) / 2, y + (height - down) / 2, across, down)
-
-
-_EDGES = ("a:off/@x", "a:off/@y", "a:ext/@cx", "a:ext/@cy")
-_CHILD_EDGES = ("a:chOff/@x", "a:chOff/@y", "a:chExt/@cx", "a:chExt/@cy")
 
 
 def _leaves(tree: Element) -> Iterator[tuple[Element, Box]]:
