@@ -2,7 +2,7 @@ type: plugin
 author: draftdeck
 name: draftdeck
 version: 0.1.0
-created_at: 2026-12-25T00:00:00Z
+created_at: "2026-12-25T00:00:00Z"
 label: {en_US: DraftDeck, ja_JP: DraftDeck}
 description:
   en_US: Nemotron or another model on your own hardware, through the DraftDeck gateway or a vLLM server.

@@ -43,12 +43,13 @@ class ServedModel:
 
     @classmethod
     def from_entry(cls, entry: Mapping[str, Any]) -> Self:
+        gateway = entry.get("draftdeck") or {}
         return cls(
             name=entry["id"],
-            checkpoint=entry.get("root") or entry["id"],
+            checkpoint=gateway.get("model") or entry.get("root") or entry["id"],
             context_tokens=entry.get("max_model_len") or (entry.get("meta") or {}).get("n_ctx"),
-            parallel=(entry.get("draftdeck") or {}).get("parallel"),
-            behind_gateway="draftdeck" in entry,
+            parallel=gateway.get("parallel"),
+            behind_gateway=bool(gateway),
         )
 
 

@@ -2,7 +2,7 @@ type: plugin
 author: draftdeck
 name: draftdeck_tools
 version: 0.1.0
-created_at: 2026-12-25T00:00:00Z
+created_at: "2026-12-25T00:00:00Z"
 label: {en_US: DraftDeck Tools, ja_JP: DraftDeck ツール}
 description:
   en_US: Write, render and revise editable PowerPoint decks in your own template.

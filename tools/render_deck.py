@@ -26,10 +26,12 @@ class RenderDeck(Tool):
 
 def _with_more_slides(text: str, replies: object) -> tuple[str, list[str]]:
     """Parses each reply alone, so that one's code fence or unclosed block cannot swallow the next."""
-    replies = replies if isinstance(replies, list) else [replies]
-    if replies in ([], [None], [""]):
+    if not replies:
         return text, []
-    parsed = parse_deck(text)
+    replies, parsed = replies if isinstance(replies, list) else [replies], parse_deck(text)
+    # This is how Dify passes an empty field; after a bare cover it is an iteration's only slide, which failed.
+    if replies in ([None], [""]) and parsed.deck.slides:
+        return text, []
     slides, warnings = list(parsed.deck.slides), list(parsed.warnings)
     for number, reply in enumerate(replies, 1):
         name = f"added slide {number}"

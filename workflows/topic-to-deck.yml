@@ -71,15 +71,31 @@ workflow:
                 - A slide holds either three to five bullets of one line each, or one table, or one visual.
                 - End each slide with two sentences for the speaker, between the lines "::: notes" and ":::".
 
-                Visuals
-                Use one wherever the content has that shape, on about half of the slides. A visual is a list between two ":::" lines:
+                A deck on another topic would begin like this:
 
+                # Moving to electronic invoices
+                A proposal for the finance meeting
+
+                ## Electronic invoices will shorten the month-end close
+                - Approvals no longer wait for paper
+                - Figures are entered once, not retyped
+                - Auditors can search every invoice
+                ::: notes
+                Paper is the main reason that the close runs late. Today we ask to start a pilot.
+                :::
+
+                ## Three steps take us there without stopping work
                 ::: steps
                 - **Survey**: Interview each team
                 - **Pilot**: Try it in one office
                 - **Roll out**: Extend it to every site
                 :::
+                ::: notes
+                Each step ends with a review. We go on only if the last one worked.
+                :::
 
+                Visuals
+                Use one wherever the content has that shape, on about half of the slides. Each is a list between two ":::" lines, as above:
                 - steps: a procedure of three to five steps
                 - timeline: three to six events, each with its date or period in bold
                 - cards: three or four points of equal rank

@@ -72,11 +72,9 @@ class StreamedReply:
             raise InvokeBadRequestError(f"{CUT_OFF} at the token limit. {cure}")
         if self.finish_reason in {None, "abort", "error"}:
             raise InvokeConnectionError("The server broke off before the reply was complete; see the engine's log.")
-        if self._calls:
-            return
-        if self.json_only:
+        if self.json_only and not self._calls:
             try:
-                json.loads(self.answer)
+                json.loads(self.answer, strict=False)
             except ValueError:
                 raise InvokeBadRequestError(
                     "The reply is not complete JSON. Remove any stop words, and any maxLength from the schema."

@@ -20,6 +20,8 @@ from provider.server import ServedModel
 DEFAULT_MAX_TOKENS = 16_384
 
 _PASSED_ON = ("temperature", "top_p", "presence_penalty", "frequency_penalty", "seed", "max_tokens")
+# vLLM's name and llama.cpp's; each ignores the other's.
+_BUDGET_FIELDS = ("thinking_token_budget", "thinking_budget_tokens")
 _EARLIER_THINKING = re.compile(r"\A\s*<think>.*?</think>\s*", re.DOTALL)
 
 
@@ -47,7 +49,7 @@ def chat_request(
     thinking = parameters.get("enable_thinking", False)
     request["extra_body"] = {"chat_template_kwargs": {"enable_thinking": thinking}}
     if thinking and "thinking_budget" in parameters:
-        request["extra_body"]["thinking_token_budget"] = parameters["thinking_budget"]
+        request["extra_body"] |= dict.fromkeys(_BUDGET_FIELDS, parameters["thinking_budget"])
     return request
 
 

@@ -22,16 +22,16 @@ class Needs:
 
 def find_needs(modules: Iterable[Path]) -> Needs:
     """Follows the imports of these files. A subpackage of the library is taken whole, for its data files."""
-    needs, pending = Needs(), list(modules)
+    needs, pending, seen = Needs(), list(modules), set[Path]()
     while pending:
         path = pending.pop()
-        name = path.relative_to(ROOT).as_posix().removeprefix("src/")
-        if name in needs.files:
+        if path in seen:
             continue
-        needs.files[name] = path
+        seen.add(path)
+        needs.files[path.relative_to(ROOT).as_posix().removeprefix("src/")] = path
         for top, *below in _imported_names(path):
             if top == "draftdeck":
-                pending += _library_files(below)
+                pending += _library_files(*below[:1])
             elif (ROOT / top / "__init__.py").exists():
                 pending += _module_files(ROOT / top, below)
             elif top not in sys.stdlib_module_names:
@@ -49,11 +49,12 @@ def _imported_names(path: Path) -> Iterator[list[str]]:
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
-def _library_files(below: list[str]) -> list[Path]:
+@cache
+def _library_files(*name: str) -> list[Path]:
     library = ROOT / "src" / "draftdeck"
-    subpackage = (library / below[0]).rglob("*") if below else ()
-    data = [path for path in subpackage if path.is_file() and "__pycache__" not in path.parts]
-    return _module_files(library, below) + data
+    subpackage = library.joinpath(*name).rglob("*") if name else ()
+    whole = [path for path in subpackage if path.is_file() and "__pycache__" not in path.parts]
+    return _module_files(library, list(name)) + whole
 
 
 def _module_files(package: Path, below: list[str]) -> list[Path]:

@@ -51,6 +51,8 @@ def test_a_package_follows_the_daemons_rules(dist, plugin):
     assert re.fullmatch(r"[a-z0-9_-]+/[a-z0-9_-]+:\d+\.\d+\.\d+@[0-9a-f]{64}", identifier(files))
     assert manifest["version"] == __version__
     assert list(manifest["plugins"]) == [{"provider": "models", "tools": "tools"}[plugin]]
+    # The daemon reads RFC 3339, and PyYAML would write a timestamp with a space in it.
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:]{8}Z", manifest["created_at"])
     assert manifest["resource"]["memory"] > 0
 
 

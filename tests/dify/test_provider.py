@@ -10,6 +10,7 @@ from tests.support.dify_daemon import PluginError
 from tests.support.replay import Raw, ReplayEngine, Say, capture
 
 KEY = "the-key"
+NEMOTRON = "NVIDIA-Nemotron-3.5-Lightning-30B-A3B-BF16"
 SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}}
 LOADING = Raw(b'{"error": {"message": "Loading model", "code": 503}}', 503)
 
@@ -141,10 +142,13 @@ def test_tokens_are_capped_where_the_context_has_room_for_the_cap(ask, engine, c
     assert engine.requests[0].body.get("max_tokens") == cap
 
 
-def test_the_nemotron_model_is_found_under_whatever_name_it_is_served(ask, engine):
+@pytest.mark.parametrize(
+    "told", [{"root": f"/models/{NEMOTRON}"}, {"draftdeck": {"model": f"nvidia/{NEMOTRON}"}}], ids=["vllm", "gateway"]
+)
+def test_the_nemotron_model_is_found_under_whatever_name_it_is_served(ask, engine, told):
     with pytest.raises(PluginError, match="it serves smol"):
         ask(model="nemotron-3.5-lightning")
-    served = [{"id": "other"}, {"id": "house", "root": "/models/NVIDIA-Nemotron-3.5-Lightning-30B-A3B-BF16"}]
+    served = [{"id": "other"}, {"id": "house", **told}]
     engine.pages["/v1/models"] = Raw(json.dumps({"data": served}).encode())
 
     ask(model="nemotron-3.5-lightning")
@@ -190,7 +194,7 @@ def test_thinking_is_switched_on_with_its_budget_and_shown_in_tags(ask, engine, 
 
     assert text(deltas) == "<think>\nLet me see.\n</think>Four."
     assert engine.requests[0].body["chat_template_kwargs"] == {"enable_thinking": True}
-    assert engine.requests[0].body["thinking_token_budget"] == 64
+    assert engine.requests[0].body["thinking_token_budget"] == engine.requests[0].body["thinking_budget_tokens"] == 64
 
 
 def test_a_budget_is_not_sent_with_thinking_off(ask, engine):

@@ -116,6 +116,7 @@ def test_an_iterations_replies_are_added_each_as_it_came(tools):
         ({"deck": " "}, "empty|no slides"),
         ({"deck": '{"title": "Plan", "slides": [{"title": "Cut'}, "cut off"),
         ({"more_slides": [None, None]}, "None of the added slides"),
+        ({"deck": "# Plan", "more_slides": [None]}, "None of the added slides"),
         ({"template": "template.pptx"}, "takes uploaded files"),
         ({"accent": "reddish"}, "#RRGGBB"),
         ({"theme": "neon"}, "business"),

@@ -60,14 +60,13 @@ def answer_slide_prompts(engine, failing=None):
 
 def test_topic_to_deck(run, gateway, scripted_engine):
     def follow_the_prompts_own_example(seen):
-        example = re.search(r"^::: steps$.*?^:::$", seen.prompt, re.MULTILINE | re.DOTALL)[0]
-        return f"{DECK}\n## 進め方\n{example}\n"
+        return DECK + re.search(r"^## Three steps.*(?=^Visuals$)", seen.prompt, re.MULTILINE | re.DOTALL)[0]
 
     scripted_engine.answer = follow_the_prompts_own_example
 
     deck, outputs, job = run("topic-to-deck.yml", gateway, topic="在宅勤務", slides=3, theme="business")
 
-    assert titles(deck) == ["在宅勤務の見直し", "週２日を標準にする", "進め方"]
+    assert titles(deck) == ["在宅勤務の見直し", "週２日を標準にする", "Three steps take us there without stopping work"]
     assert outputs["deck"][0]["filename"] == "在宅勤務の見直し.pptx"
     assert outputs["warnings"] == []
     assert "::: steps" in outputs["markdown"]

@@ -14,7 +14,15 @@ from tests.support.places import ROOT
 
 # graphon declares document readers and tokenizers of several gigabytes, which our nodes never import.
 _GRAPHON = "graphon==0.8.0"
-_ITS_NEEDS = ["charset-normalizer", "httpx", "json-repair", "jsonschema", "orjson", "pydantic-extra-types", "pyyaml"]
+_ITS_NEEDS = [
+    "charset-normalizer",
+    "httpx",
+    "json-repair",
+    "jsonschema",
+    "pyyaml",
+    "orjson==3.13.0",
+    "pydantic-extra-types==2.11.1",
+]
 _RUNNER = Path(__file__).with_name("dify_graphon_runner.py")
 
 
