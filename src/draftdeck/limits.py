@@ -19,6 +19,7 @@ MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_XML_BYTES = 100 * MEGABYTE
 MAX_ELEMENTS = 3_000_000
 """XML or HTML elements and attributes in one file. A parsed tree's memory follows these, not the bytes."""
+MAX_TAG_ATTRIBUTES = 5_000
 MAX_ARCHIVE_MEMBERS = 20_000
 MAX_PAGES = 2_000
 MAX_LINES = 250_000

@@ -85,7 +85,8 @@ def test_markdown_as_it_comes():
 def test_html_gives_only_what_a_reader_sees():
     page = (
         "<title>Sales</title><table><tr><td><h2>East</h2><p>Up 12<sup><a href=#n>3</a></sup>% in "
-        "<ruby>東京<rt>とうきょう</rt></ruby><span hidden>x</span><del>y</del>.<td><h2>West</h2>Flat.</table></body>Late."
+        "<ruby>東京<rt>とうきょう</rt></ruby>"
+        "<span hidden>x</span><del>y</del>.<td><h2>West</h2>Flat.</table></body>Late."
     )
 
     assert outline(read(page, "a.htm")) == ["East: Up 12% in 東京.", "West: Flat.", "West: Late."]

@@ -109,10 +109,10 @@ def test_several_tables_on_a_sheet(text):
 
 
 def test_the_unit_line_joins_the_caption_and_a_note_stays_text():
-    document = read("月別売上,\n,（単位：千円）\n月,額\n4月,10\n5月,20\n※速報値,\n", "a.csv")
+    document = read("月別売上,\n作成者：,佐藤\n,（単位：千円）\n月,額\n4月,10\n5月,20\n※速報値,\n", "a.csv")
 
     assert (document.title, tables(document)[0].caption) == ("月別売上", "月別売上 （単位：千円）")
-    assert outline(document) == [": ※速報値"]
+    assert outline(document) == [": 作成者： 佐藤", ": ※速報値"]
 
 
 def test_merged_cells_repeat_labels_but_never_figures():

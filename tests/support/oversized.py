@@ -90,6 +90,7 @@ OVERSIZED = {
     "cells.csv": (lambda: b"1,2,3,4,5,6\n" * 200_000, "500,000 table cells"),
     "ragged.csv": (lambda: b"a;" * 5000 + b"\n1;2" * 5000, "500,000 table cells"),
     "spans.html": (lambda: b"<table>" + b"<tr><td>a<td colspan=1000 rowspan=1000>b" * 2000, "500,000 table cells"),
+    "attributes.html": (lambda: b"<p %s>" % b" ".join(b'a%d=">"' % n for n in range(200_000)), "5,000 attributes"),
     "nested.html": (lambda: b"<div>" * 100_000 + b"deep", "100 levels of nesting"),
     "nested.md": (lambda: b">" * 100_000 + b" deep", "100 levels of nesting"),
     "lines.txt": (lambda: b"a\n" * 4_000_000, "250,000 lines"),

@@ -21,6 +21,8 @@ _BLOCK = re.compile(
     "p|div|li|[duo]l|d[dt]|h[1-6r]|t[dhr]|table|caption|pre|blockquote|section|article|main|header|footer|aside"
     "|fig(?:ure|caption)|details|summary|address|center|form|fieldset"
 )
+_ATTRIBUTE = r"""[\s/]*+[^\s>/][^\s>/=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?"""
+_TAG = re.compile(rf"<[A-Za-z][^\s>/]*+(?:{_ATTRIBUTE}){{0,{limits.MAX_TAG_ATTRIBUTES}}}(?P<excess>{_ATTRIBUTE})?")
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset=["']?((?:windows-|iso-8859-|koi8|gb|big5|euc-kr)[\w-]*)""", re.I)
 
@@ -37,6 +39,11 @@ def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False
     """Adds a page's content. With `keeps_lines`, a line end in the markup is one in the text."""
     nodes = markup.count("<") - markup.count("</") + markup.count("=")
     limits.check_count(nodes, limits.MAX_ELEMENTS, "elements and attributes", collector.name)
+    # The parser's time grows with the square of one tag's attributes, and it cannot be interrupted.
+    for tag in _TAG.finditer(markup):
+        collector.tick()
+        if tag["excess"]:
+            raise limits.too_many(limits.MAX_TAG_ATTRIBUTES, "attributes in one tag", collector.name)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # Browsers show what follows the end of the body, and the parser would drop it.
     root = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", markup).encode() or b" ", parser)

@@ -20,7 +20,7 @@ def collect_sheet(grid: Grid, collector: Collector, *, semicolons: bool = False)
         is_text = sum(len(filled(row)) > 1 for row in rows) < 2
         start = len(rows) if is_text and not any(is_value(cell) for cell in rows[-1][1:]) else header_index(rows)
         lines = [line_of(row).removeprefix("# ") for row in rows[:start]]
-        titles = [line for line in lines if _is_title(line)]
+        titles = [line for row in rows[:start] if (line := _title_in(row))]
         collector.fallback_title = collector.fallback_title or next(iter(titles), "")
         caption = [*titles[-1:], *(line for line in lines if "単位" in line and line not in titles[-1:])]
         for line in lines:
@@ -29,8 +29,12 @@ def collect_sheet(grid: Grid, collector: Collector, *, semicolons: bool = False)
         collector.table(rows[start:], " ".join(caption) if start < len(rows) else "", semicolons=semicolons)
 
 
-def _is_title(line: str) -> bool:
-    return len(line) <= 80 and not (ends_sentence(line) or starts_block(line) or _NO_TITLE.search(line))
+def _title_in(row: list[str]) -> str:
+    """A title has its row to itself, but for a unit; `作成者, 佐藤` is not one."""
+    line = line_of(row).removeprefix("# ")
+    first, *others = filter(None, row)
+    is_title = len(line) <= 80 and not (ends_sentence(first) or starts_block(first) or _NO_TITLE.search(first))
+    return line if is_title and all("単位" in cell for cell in others) else ""
 
 
 def _tables(grid: Grid, collector: Collector) -> Iterator[Grid]:
