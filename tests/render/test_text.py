@@ -195,3 +195,9 @@ def test_a_figure_stays_with_its_counter_in_a_broken_title():
 
     assert "\v" in cover.shapes.title.text
     assert "第2四半期" in cover.shapes.title.text
+
+
+def test_code_shrinks_before_it_wraps():
+    short, long = (slides_of(f"## T\n```\n{'x' * length}\n```")[0].shapes[1] for length in (20, 95))
+
+    assert (sizes_of(short), sizes_of(long)) == ({18}, {14})

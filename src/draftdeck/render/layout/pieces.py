@@ -9,6 +9,7 @@ from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Diagram, Image,
 from draftdeck.limits import CheckedImage
 from draftdeck.render.canvas import Canvas, Picture
 from draftdeck.render.geometry import Box
+from draftdeck.render.layout.cutting import text_of
 from draftdeck.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
 from draftdeck.render.layout.tables import table_pieces
 from draftdeck.render.layout.text import Look, Text, lines_of
@@ -110,7 +111,8 @@ def pieces_of(blocks: Sequence[Block], width: float, setting: Setting, look: Loo
         if pieces and isinstance(last := pieces[-1], Text) and last.look == own == look:
             last.lines.extend(lines)
         else:
-            pieces.append(Text(lines, width, setting.text_style, setting.slot, own))
+            columns = max(len(text_of(line.spans)) for line in lines)
+            pieces.append(Text(lines, width, setting.text_style, setting.slot, own, columns))
 
     for block in blocks:
         match block:

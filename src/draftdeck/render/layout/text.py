@@ -9,6 +9,7 @@ from draftdeck.deck import Bullets, Code, Paragraph, Quote, Span
 from draftdeck.render.canvas import Canvas, Insets, Shape
 from draftdeck.render.geometry import Box
 from draftdeck.render.layout.cutting import Spans, cut
+from draftdeck.render.metrics import CODE_EM
 from draftdeck.render.model import Slot
 from draftdeck.render.style import Para, Style, clean_spans
 from draftdeck.text import clean
@@ -50,6 +51,8 @@ class Text:
     style: Style
     slot: Slot
     look: Look = "plain"
+    columns: int = 0
+    """The length of the longest line of code, which is set smaller before it is wrapped."""
     _least: dict[float, float] = field(default_factory=dict, init=False, compare=False)
 
     def heights(self, size: float) -> tuple[float, float]:
@@ -106,7 +109,7 @@ class Text:
         if self.look == "aside":
             size = min(size, style.size)
         elif self.look == "statement" and len(self.lines) == 1:
-            size += round(4 * style.scale)
+            size += round(2 * style.scale)
         for line in self.lines:
             para = self._para(line, size)
             yield replace(para, before=0.35 * size) if after_heading else para
@@ -117,10 +120,11 @@ class Text:
         step = round(2 * style.scale)
         match line.role:
             case "code":
-                return Para(line.spans, max(style.least, min(style.points(18), size - step)))
+                unwrapped = int(self._inner(size) / (CODE_EM * max(1, self.columns)))
+                return Para(line.spans, max(style.least, min(style.points(18), size - step, unwrapped)))
             case "quote":
                 return Para(
-                    line.spans, size + 3 * step if size > style.points(16) else size, bold=level.bold, before=size / 2
+                    line.spans, size + 2 * step if size > style.points(16) else size, bold=level.bold, before=size / 2
                 )
             case "author":
                 return Para(line.spans, max(style.least, size - step), style.muted, level.bold, before=0.8 * size)
