@@ -1,6 +1,7 @@
 """The sample decks and the galleries, as the independent checker sees them on every theme and real template."""
 
 import pytest
+from openxml_audit import OpenXmlValidator
 
 from draftdeck.deck import Bullets, Paragraph, Table, parse_deck, plain
 from draftdeck.render import THEMES, Design, folder_images, render_deck
@@ -37,5 +38,6 @@ def test_no_faults_and_no_lost_text(look, tmp_path):
         shown[origin] += squeezed(text_of(slide))
 
     assert faults(path) == []
+    assert [str(error) for error in OpenXmlValidator().validate(path).errors] == []
     for index, slide in enumerate(deck.slides):
         assert [text for text in texts_of(slide) if squeezed(plain(text)) not in shown[index]] == []

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from draftdeck.render.model import Samples
-from draftdeck.render.ooxml.markup import find, fragment, parse, remove, serialize
+from draftdeck.render.ooxml.markup import document, find, fragment, parse, remove, serialize
 from draftdeck.render.ooxml.package import (
     PRESENTATION_TYPE,
     THEME_TYPE,
@@ -18,6 +18,7 @@ from draftdeck.render.ooxml.package import (
 )
 from draftdeck.render.ooxml.parts import notes_master
 from draftdeck.render.ooxml.presentation import SECTIONS_URI, main_part
+from draftdeck.render.ooxml.shapes import PLAIN_TABLE_STYLE
 from draftdeck.render.templates.reading import listed
 
 # What belongs to the samples, their authors or their history, and what a .pptx may not hold.
@@ -54,6 +55,7 @@ def without_samples(package: Package) -> Package:
             cleaned[name] = replace(part, data=_without_references(part.data, gone))
     name = main_part(cleaned)
     cleaned[name] = replace(cleaned[name], content_type=PRESENTATION_TYPE.format("presentation.main"))
+    _add_settings(cleaned, name)
     _settle_notes_master(cleaned, name)
     return reachable(cleaned)
 
@@ -65,6 +67,18 @@ def _without_references(data: bytes, gone: set[str]) -> bytes:
         if gone.intersection(find(element, "@r:*")):
             element.getparent().remove(element)
     return serialize(root)
+
+
+def _add_settings(package: Package, main_name: str) -> None:
+    """PowerPoint expects these parts, and other programs leave them out."""
+    for kind, xml in (
+        ("presProps", document("p:presentationPr", "")),
+        ("viewProps", document("p:viewPr", "")),
+        ("tableStyles", document("a:tblStyleLst", "", f' def="{PLAIN_TABLE_STYLE}"')),
+    ):
+        if not (main := package[main_name]).target(kind):
+            package[name := f"ppt/{kind}.xml"] = Part(PRESENTATION_TYPE.format(kind), xml)
+            package[main_name] = replace(main, links=(*main.links, link(next(free_ids(main)), kind, name)))
 
 
 def _settle_notes_master(package: Package, main_name: str) -> None:

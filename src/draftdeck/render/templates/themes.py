@@ -13,7 +13,7 @@ from draftdeck.render.ooxml.markup import document, emu, shape_tree
 from draftdeck.render.ooxml.package import PRESENTATION_TYPE, ROOT, THEME_TYPE, Package, Part, link
 from draftdeck.render.ooxml.parts import placeholder, scheme, text_level
 from draftdeck.render.ooxml.presentation import IMAGE_TYPES
-from draftdeck.render.ooxml.shapes import PLAIN_TABLE_STYLE, picture_xml
+from draftdeck.render.ooxml.shapes import picture_xml
 from draftdeck.render.templates.looks import LOOKS, Look, Mark
 from draftdeck.render.templates.paints import average_colour
 
@@ -76,20 +76,13 @@ class _Builder:
             package[layouts[-1].target] = Part(PRESENTATION_TYPE.format("slideLayout"), xml, links)
         links = (*layouts, link("rId98", "theme", _THEME), *logo_links)
         package[_MASTER] = Part(PRESENTATION_TYPE.format("slideMaster"), self._master(len(layouts)), links)
-        main_links = [link("rId1", "slideMaster", _MASTER), link("rId2", "theme", _THEME)]
-        for kind, xml in (
-            ("presProps", document("p:presentationPr", "")),
-            ("viewProps", document("p:viewPr", "")),
-            ("tableStyles", document("a:tblStyleLst", "", f' def="{PLAIN_TABLE_STYLE}"')),
-        ):
-            main_links.append(link(f"rId{len(main_links) + 1}", kind, f"ppt/{kind}.xml"))
-            package[main_links[-1].target] = Part(PRESENTATION_TYPE.format(kind), xml)
+        main_links = (link("rId1", "slideMaster", _MASTER), link("rId2", "theme", _THEME))
         main = (
             f'<p:sldMasterIdLst><p:sldMasterId id="{2**31}" r:id="rId1"/></p:sldMasterIdLst>'
             f'<p:sldSz cx="{emu(960)}" cy="{emu(540)}"/><p:notesSz cx="{emu(540)}" cy="{emu(720)}"/>'
             f"<p:defaultTextStyle>{text_level(1, 18, scheme('tx1'))}</p:defaultTextStyle>"
         )
-        package[_MAIN] = Part("", document("p:presentation", main), tuple(main_links))
+        package[_MAIN] = Part("", document("p:presentation", main), main_links)
         return {ROOT: Part("", b"", (link("rId1", "officeDocument", _MAIN),)), **package}
 
     def _master(self, layouts: int) -> bytes:
