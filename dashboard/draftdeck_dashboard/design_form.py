@@ -58,7 +58,7 @@ class DesignForm:
         }
         if not path:
             return shown | {field: gr.Dropdown([], value=None) for field in self._layouts.values()}
-        with refusals_shown(self._t):
+        with refusals_shown():
             template = describe_template(Design(template=_content(path)))
         choices = [(f"{layout.number}. {layout.name}", layout.number or 0) for layout in template.layouts]
         for role, field in self._layouts.items():

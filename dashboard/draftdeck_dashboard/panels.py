@@ -30,10 +30,6 @@ def draw(template: str, t: Words, **values: object) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(t=t, **values)
 
 
-def notice(t: Words, message: str, tone: str = "bad") -> str:
-    return draw("notice", t, message=message, tone=tone)
-
-
 def still_panel(html: str = "", name: str | None = None) -> gr.HTML:
     return gr.HTML(html, elem_id=name, elem_classes="dd", apply_default_css=False, js_on_load=None)
 
@@ -54,7 +50,7 @@ def live_panel(
         try:
             return content(replace(t, zone=browser_zone(dict(request.cookies))), *values)
         except DraftDeckError as error:
-            return notice(t, str(error))
+            return draw("error", t, message=error)
 
     triggers = [panel.load, *(each.change for each in inputs)]  # type: ignore[attr-defined]
     # Outside the queue, a refresh is one plain request.
@@ -63,12 +59,12 @@ def live_panel(
 
 
 @contextmanager
-def refusals_shown(t: Words) -> Iterator[None]:
+def refusals_shown() -> Iterator[None]:
     """Shows a `DraftDeckError` as a passing message. Gradio would read its text as HTML."""
     try:
         yield
     except DraftDeckError as error:
-        raise gr.Error(escape(str(error)), title=t("Not possible"), print_exception=False) from None
+        raise gr.Error(escape(str(error)), print_exception=False) from None
 
 
 def upload_field(label: str, suffixes: Iterable[str], name: str, many: bool = False) -> gr.File:

@@ -63,7 +63,9 @@ class MakeTab:
         with gr.Row(elem_id="deck-head"):
             self.status = still_panel(draw("deck", t, desk=None), "deck-status")
             self.download = gr.DownloadButton(t("Download"), visible=False, variant="primary", size="md", scale=0)
-        self.gallery = gr.Gallery(show_label=False, columns=3, visible=False, buttons=[], elem_id="slides")
+        self.gallery = gr.Gallery(
+            show_label=False, columns=3, object_fit="contain", visible=False, buttons=[], elem_id="slides"
+        )
         with gr.Column(elem_classes="form-card"):
             hint = t("The deck's text appears here to edit. You can also paste a deck of your own.")
             self.markdown = gr.Textbox(label="Markdown", placeholder=hint, lines=8, max_lines=14, elem_id="markdown")
