@@ -175,6 +175,20 @@ def test_another_language_reaches_every_text_slide_and_the_cover():
     assert "wrong language" in outcome.warnings[0]
 
 
+def test_a_letterhead_numbering_and_a_footnote_find_their_places():
+    text = (
+        "# 報告\n\n営業部\n\n社外秘\n\n## 1. 方針\n来期も拠点を増やす。\n\n## 2.1 実績\n"
+        "|拠点|売上|備考|\n|-|-|-|\n|東|120|好調|\n|西|90||\n|合計|210||\n\n※ 西は見込み。"
+    )
+
+    deck = make_deck(Brief([Upload("報告.md", text.encode())]), scripted_model()).deck
+
+    assert deck.subtitle == "営業部 / 社外秘"
+    assert [slide.title for slide in deck.slides] == ["方針", "売上は東が120で最大"]
+    assert [block.type for block in deck.slides[1].blocks] == ["chart", "bullets"]
+    assert "東 / 120 / 好調\n西 / 90 / \n合計 / 210" in deck.slides[1].notes
+
+
 def test_a_long_table_runs_over_slides_or_is_excerpted_with_a_warning():
     rows = "".join(f"Site {number},{number * 7},Owner {number}\n" for number in range(40))
     source = Upload("sites.csv", f"Site,Sales,Owner\n{rows}".encode())

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from draftdeck.deck import plain
 from draftdeck.sources import Place, SourceTable
-from draftdeck.writer import tables
+from draftdeck.writer import charts
 from draftdeck.writer.salience import Sentence
 from draftdeck.writer.shares import breakdown
 from draftdeck.writer.visuals import diagrams
@@ -107,8 +109,8 @@ def test_only_named_parts_of_a_whole_become_a_breakdown(text, rows):
     ],
 )
 def test_a_table_of_figures_becomes_a_chart_with_its_point(source, language, kind, headline):
-    chart = tables.as_chart(source)
-    assert (chart.kind, tables.headline(chart, language)) == (kind, headline)
+    chart = charts.as_chart(source)
+    assert (chart.kind, charts.headline(chart, language)) == (kind, headline)
 
 
 @pytest.mark.parametrize(
@@ -117,9 +119,32 @@ def test_a_table_of_figures_becomes_a_chart_with_its_point(source, language, kin
         table("Task|Owner", "Order|Sales", "Test|Plant"),
         table("Measure|Value", "Sales|$12M", "Margin|8%"),
         table("Measure|Value", "Staff|34人", "Lines|3本"),
-        table("Site|Sales|Staff", "North|90,000|12", "South|70,000|9"),
+        table("Task|Owner|Cost", "Order|Sales|$9", "Test|Plant|$7"),
         table("Site|Sales", "North|9", "North|7"),
     ],
 )
 def test_a_table_that_a_chart_would_misrepresent_stays_a_table(source):
-    assert tables.as_chart(source) is None
+    assert charts.as_chart(source) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "cells"),
+    [
+        (table("No.|Site|Sales|Remarks", "1|North|9|Late", "2|South|7|"), ["Site|Sales", "North|9", "South|7"]),
+        (table("Sales|Site", "9|North", "7|South"), ["Site|Sales", "North|9", "South|7"]),
+        (table("Area|Site|Sales", "East|A|9", "East|B|7"), ["Area Site|Sales", "East A|9", "East B|7"]),
+        (
+            table("Site|Sales|Staff", "North|90,000|12", "South|70,000|9"),
+            ["Site|Sales", "North|90,000", "South|70,000"],
+        ),
+        (table("|2025|2026", "Sales|$9M|$12M", "Margin|8%|9%"), ["|Sales|Margin", "2025|$9M|8%", "2026|$12M|9%"]),
+        (table("Year|Sales", "2025|2010", "2026|2040"), ["Year|Sales", "2025|2010", "2026|2040"]),
+        (
+            replace(table("拠点|売上|率", "東|120|5%", "西|90|4%"), caption="表1 売上（単位：百万円）"),
+            ["拠点|売上 (百万円)|率", "東|120|5%", "西|90|4%"],
+        ),
+    ],
+)
+def test_a_chart_finds_its_labels_and_figures_wherever_they_stand(source, cells):
+    chart = charts.as_chart(source)
+    assert ["|".join(map(plain, row)) for row in (chart.header, *chart.rows)] == cells

@@ -7,9 +7,10 @@ from dataclasses import replace
 from draftdeck.deck import Deck, Slide, escape, plain
 from draftdeck.sources import Document, Passage, SourceTable
 from draftdeck.text import detect_language
-from draftdeck.writer import tables
+from draftdeck.writer import charts, tables
 from draftdeck.writer.asking import Control, Message, Model, Progress
 from draftdeck.writer.checking import Evidence, point_faults
+from draftdeck.writer.citing import citation
 from draftdeck.writer.drafting import Attempt, Question, record
 from draftdeck.writer.layout import agenda
 from draftdeck.writer.material import Stock, take_stock
@@ -18,7 +19,7 @@ from draftdeck.writer.parallel import attempt_all
 from draftdeck.writer.phrases import language_name, phrases
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 from draftdeck.writer.room import Room
-from draftdeck.writer.source_slide import Setting, SourceSlide, citation
+from draftdeck.writer.source_slide import Setting, SourceSlide
 from draftdeck.writer.wording import as_line
 
 # The rest of a context goes to the instruction, a correction and the answer.
@@ -51,7 +52,7 @@ def write_from_documents(
     )
 
     def rows_that_fit(table: SourceTable) -> int:
-        return len(table.rows if tables.as_chart(table) else tables.trimmed(table, Slide(title="-"), room).rows)
+        return len(table.rows if charts.as_chart(table) else tables.trimmed(table, Slide(title="-"), room).rows)
 
     outline = make_outline(stock.pieces, None if slides is None else slides - 1, rows_that_fit)
     planned = [SourceSlide(material, setting) for material in outline.slides]
@@ -95,7 +96,7 @@ def _language_of(documents: Sequence[Document]) -> str:
 
 
 def _cover_question(stock: Stock, language: str) -> Question:
-    lines = [stock.title, stock.lead.text if stock.lead else ""]
+    lines = [stock.title, stock.subtitle]
     evidence = Evidence(lines, "", language, translated=True)
     instruction = f"Translate this title and subtitle into {language_name(language)}. Keep every number exactly."
     return Question(
@@ -110,7 +111,7 @@ def _cover_question(stock: Stock, language: str) -> Question:
 def _cover(
     stock: Stock, documents: Sequence[Document], language: str, translation: Attempt | None, warnings: list[str]
 ) -> Deck:
-    title, subtitle = stock.title, stock.lead.text if stock.lead else ""
+    title, subtitle = stock.title, stock.subtitle
     if translation and translation.faults:
         warnings.append(f"Slide 1: was not translated: {translation.fault}.")
     elif translation and translation.answer:

@@ -43,6 +43,11 @@ class Attempt:
     """Set if the model never replied."""
 
     @property
+    def sound(self) -> Answer:
+        """The fields that have no fault."""
+        return {name: value for name, value in (self.answer or {}).items() if name not in self.faults}
+
+    @property
     def fault(self) -> str:
         """The first fault, or nothing."""
         return next((faults[0] for faults in self.faults.values()), "")

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import PurePath
 
 from draftdeck.sources import Document, Part, Passage, Picture, Place, SourceTable
@@ -12,7 +12,9 @@ from draftdeck.text import sentences
 from draftdeck.writer.salience import Sentence, score_sentences
 from draftdeck.writer.wording import ems, without_full_stop
 
+SHORT_PASSAGE_EMS = 70
 _SUBTITLE_EMS = 80
+_ROWS_BESIDE_TEXT = 8
 _EXHIBIT_EMS = 120
 # Text with no full stops is cut into lengths that any context can hold.
 _LONGEST_SENTENCE = 400
@@ -51,29 +53,29 @@ class Stock:
     """All that a deck can be made from."""
 
     title: str
-    lead: Sentence | None
-    """A short opening paragraph, which serves as the subtitle."""
+    subtitle: str
+    """The few words above the first heading, if the source has such."""
     pieces: list[Material]
 
 
 def take_stock(documents: Sequence[Document], topic: str, pause: Callable[[], None]) -> Stock:
     """Returns one piece for each section's text and one for each table or picture."""
     parts = [part for document in documents for part in document.parts]
-    lead = _lead(documents[0]) if len(documents) == 1 else None
-    pieces = list(_pieces(parts[1:] if lead else parts, pause))
+    lead = _lead(documents[0]) if len(documents) == 1 else []
+    pieces = list(_pieces(parts[len(lead) :], pause))
     scores = iter(score_sentences([one.text for piece in pieces for one in piece.sentences], topic, pause))
     pieces = [
         replace(piece, sentences=tuple(replace(one, score=next(scores)) for one in piece.sentences)) for piece in pieces
     ]
     titles = [documents[0].title, topic] if len(documents) == 1 else [topic, documents[0].title]
-    return Stock(next(filter(None, titles), PurePath(documents[0].name).stem), lead, pieces)
+    return Stock(next(filter(None, titles), PurePath(documents[0].name).stem), " / ".join(lead), pieces)
 
 
-def _lead(document: Document) -> Sentence | None:
-    first, *rest = document.parts
-    if not isinstance(first, Passage) or first.place.headings or first.is_list_item or ems(first.text) > _SUBTITLE_EMS:
-        return None
-    return Sentence(without_full_stop(first.text), first.place) if rest and rest[0].place.headings else None
+def _lead(document: Document) -> list[str]:
+    opening = list(takewhile(lambda part: not part.place.headings, document.parts))
+    lines = [without_full_stop(part.text) for part in opening if isinstance(part, Passage) and not part.is_list_item]
+    is_lead = len(lines) == len(opening) < len(document.parts) and ems(" / ".join(lines)) <= _SUBTITLE_EMS
+    return lines if is_lead else []
 
 
 def _pieces(parts: Sequence[Part], pause: Callable[[], None]) -> Iterator[Material]:
@@ -84,9 +86,16 @@ def _pieces(parts: Sequence[Part], pause: Callable[[], None]) -> Iterator[Materi
             pause()
             if isinstance(part, Passage):
                 text += (Sentence(line, part.place) for line in _lines(part.text))
-        if text:
-            yield Material(tuple(text))
-        yield from (Material(exhibits=(part,)) for part in section if not isinstance(part, Passage))
+        prose = [Material(tuple(text))] if text else []
+        exhibits = [Material(exhibits=(part,)) for part in section if not isinstance(part, Passage)]
+        # A lead-in or a footnote is too little for a slide of its own.
+        if prose and exhibits and prose[0].size <= SHORT_PASSAGE_EMS and _leaves_room(exhibits[0].exhibits[0]):
+            exhibits[0] = prose.pop() + exhibits[0]
+        yield from (*prose, *exhibits)
+
+
+def _leaves_room(exhibit: SourceTable | Picture) -> bool:
+    return isinstance(exhibit, Picture) or len(exhibit.rows) <= _ROWS_BESIDE_TEXT
 
 
 def _lines(text: str) -> Iterator[str]:

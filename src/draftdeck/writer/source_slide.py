@@ -1,29 +1,28 @@
 """One slide of a deck made from documents: what to ask for it, and what to do with the answer."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from pathlib import PurePath
 
-from draftdeck.deck import Block, Chart, Image, Paragraph, Slide, escape
-from draftdeck.sources import Picture, Place, SourceTable
-from draftdeck.writer import tables
+from draftdeck.deck import Block, Chart, Image, Slide, escape
+from draftdeck.sources import Picture, SourceTable
+from draftdeck.writer import charts, tables
 from draftdeck.writer.checking import Evidence
+from draftdeck.writer.citing import citation
 from draftdeck.writer.condensing import Passages, condensing
 from draftdeck.writer.drafting import Attempt, Question
 from draftdeck.writer.layout import lay_out
-from draftdeck.writer.material import Material
+from draftdeck.writer.material import SHORT_PASSAGE_EMS, Material
 from draftdeck.writer.mentions import figures
 from draftdeck.writer.phrases import phrases
 from draftdeck.writer.result import Author, WrittenSlide
 from draftdeck.writer.room import Room
 from draftdeck.writer.salience import Sentence, best, standouts, verdict
 from draftdeck.writer.shares import breakdown
-from draftdeck.writer.titles import with_point
+from draftdeck.writer.titles import with_point, without_numbering
 from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
 
-_SHORT_PASSAGE_EMS = 70
 _LEAST_TITLE_EMS = 40
 _MOST_POINTS = 5
 _MOST_POINTS_BESIDE_EXHIBIT = 3
@@ -56,7 +55,7 @@ class SourceSlide:
 
     @cached_property
     def heading(self) -> str:
-        names = self.material.headings
+        names = list(map(without_numbering, self.material.headings))
         joined = phrases(self.setting.language).joint.join(names[:_MOST_HEADINGS_NAMED])
         if len(names) > _MOST_HEADINGS_NAMED or ems(joined) > self.setting.room.title_ems:
             return f"{names[0]} – {names[-1]}" if len(names) > 1 else joined
@@ -66,7 +65,7 @@ class SourceSlide:
     def question(self) -> Question | None:
         """None where the source needs no rewriting."""
         setting, texts = self.setting, [sentence.text for sentence in self.excerpt]
-        is_short = len(texts) <= 2 and sum(map(ems, texts)) <= _SHORT_PASSAGE_EMS
+        is_short = len(texts) <= 2 and sum(map(ems, texts)) <= SHORT_PASSAGE_EMS
         if not self._prose or (is_short and not setting.translated):
             return None
         headings = dict.fromkeys(heading for sentence in self.excerpt for heading in sentence.place.headings)
@@ -77,13 +76,9 @@ class SourceSlide:
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
         """Returns what of the model's slide passed its checks, and for the rest the source's own words."""
-        sound = {
-            name: value
-            for name, value in ((attempt and attempt.answer) or {}).items()
-            if attempt and name not in attempt.faults
-        }
+        sound, room, warnings = attempt.sound if attempt else {}, self.setting.room, []
         author: Author = "source" if attempt is None else "model" if "bullets" in sound else "fallback"
-        title, points, warnings = self._own_title(), self._own_points(), []
+        title, points = self._own_title(), self._own_points()
         if author == "model":
             points = self._with_what_was_missed([as_line(point) for point in sound["bullets"]])
             title = as_line(sound["headline"]) if "headline" in sound and not self._states_its_point else title
@@ -91,17 +86,11 @@ class SourceSlide:
             warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
         elif attempt and attempt.faults and not self._states_its_point:
             warnings.append(f"has its title or notes from the source, as the model's were not usable: {attempt.fault}.")
-        notes = sound.get("notes") or "\n".join(sentence.text for sentence in self.excerpt)
-        slide = Slide(title=escape(title), notes=f"{notes}\n\n{self._citation()}".strip())
-        blocks = self._exhibit_beside(slide, points, warnings)
-        slide, left_out = lay_out(
-            slide.model_copy(update={"blocks": blocks}),
-            points,
-            self.setting.room,
-            heading=self.heading,
-            previous=previous,
-        )
-        if self.setting.room.fits(pointed := with_point(slide, self.setting.language, self._title_ems)):
+
+        slide = Slide(title=escape(title), notes=self._notes(sound.get("notes", "")))
+        slide = slide.model_copy(update={"blocks": self._exhibit_beside(slide, points, warnings)})
+        slide, left_out = lay_out(slide, points, room, heading=self.heading, previous=previous)
+        if room.fits(pointed := with_point(slide, self.setting.language, self._title_ems)):
             slide = pointed
         if left_out:
             warnings.append(f"{left_out} of its points did not fit the template; their source is in the notes.")
@@ -142,7 +131,7 @@ class SourceSlide:
         return self._breakdown[1] if self._breakdown else None
 
     def _fitting_chart(self, table: SourceTable) -> Chart | None:
-        chart = tables.as_chart(table)
+        chart = charts.as_chart(table)
         return chart if chart and self.setting.room.fits(Slide(title="-", blocks=[chart])) else None
 
     @property
@@ -160,14 +149,14 @@ class SourceSlide:
         return max(2, min(most, self.setting.room.lines))
 
     def _own_title(self) -> str:
-        found = tables.headline(self._chart, self.setting.language) if self._chart else ""
-        if found and ems(found) <= self._title_ems and (self._breakdown or not self.excerpt):
+        found = charts.headline(self._chart, self.setting.language) if self._chart else ""
+        if found and ems(found) <= self._title_ems and (self._breakdown or not self.question):
             return found
-        words, exhibit = phrases(self.setting.language), self._exhibit
-        if isinstance(exhibit, SourceTable):
-            columns = words.joint.join(filter(None, exhibit.header[:_MOST_HEADINGS_NAMED]))
-            return ("" if self.excerpt else exhibit.caption) or self.heading or columns or words.overview
-        return as_line(self._verdict.text) if self._verdict else self.heading or words.overview
+        if self._verdict:
+            return as_line(self._verdict.text)
+        caption = self._exhibit.caption if isinstance(self._exhibit, SourceTable) and not self.question else ""
+        untitled = PurePath(self._exhibit.place.file).stem if self._exhibit else phrases(self.setting.language).overview
+        return without_numbering(caption) or self.heading or untitled
 
     def _own_points(self) -> list[str]:
         rest = [sentence for sentence in self._prose if sentence is not self._verdict]
@@ -188,9 +177,8 @@ class SourceSlide:
         first = [one for one in standouts(self.material.sentences) if one in self._prose and any(gaps(one))]
         is_brief = len(self.material.sentences) <= self._most_points
         last = [one for one in self._prose if is_brief and all(gaps(one))]
-        return [*(as_line(one.text) for one in first), *points, *(as_line(one.text) for one in last)][
-            : self._most_points
-        ]
+        whole = [*(as_line(one.text) for one in first), *points, *(as_line(one.text) for one in last)]
+        return whole[: self._most_points]
 
     def _exhibit_beside(self, slide: Slide, points: list[str], warnings: list[str]) -> list[Block]:
         """Returns the blocks of the slide's chart, table or picture, cut to what fits beside the points."""
@@ -202,32 +190,23 @@ class SourceSlide:
         if exhibit is None:
             return []
         beside, _ = lay_out(slide, points, self.setting.room, visual="bullets")
-        if tables.trimmed(exhibit, beside, self.setting.room) == exhibit:
-            return [tables.as_table(exhibit)]
-        notice = phrases(self.setting.language).part_of_table.format(
-            rows=len(exhibit.rows), columns=len(exhibit.header)
-        )
-        caption = Paragraph(text=escape(notice))
-        part = tables.trimmed(
-            exhibit, beside.model_copy(update={"blocks": [caption, *beside.blocks]}), self.setting.room
-        )
-        warnings.append(
-            f"shows {len(part.rows)} of {len(exhibit.rows)} rows and {len(part.header)} of {len(exhibit.header)} "
-            f"columns of a table in {exhibit.place.file}."
-        )
-        return [tables.as_table(part), caption]
+        blocks, shown = tables.table_blocks(exhibit, beside, self.setting.room, self.setting.language)
+        if shown != exhibit:
+            warnings.append(
+                f"shows {len(shown.rows)} of {len(exhibit.rows)} rows and {len(shown.header)} of "
+                f"{len(exhibit.header)} columns of a table in {exhibit.place.file}."
+            )
+        return blocks
 
-    def _citation(self) -> str:
-        cited = [*(sentence.place for sentence in self.excerpt), *([self._exhibit.place] if self._exhibit else [])]
-        return citation(cited, self.setting.language)
-
-
-def citation(places: Sequence[Place], language: str) -> str:
-    """Returns a line for each file, with the sections and pages cited."""
-    words, lines = phrases(language), []
-    for file, group in groupby(places, key=lambda place: place.file):
-        own = list(group)
-        sections = "; ".join(dict.fromkeys(" > ".join(place.headings) for place in own if place.headings))
-        pages = ", ".join(dict.fromkeys(str(place.page) for place in own if place.page))
-        lines.append(words.source.format(", ".join(filter(None, [file, sections, pages and words.page.format(pages)]))))
-    return "\n".join(lines)
+    def _notes(self, translation: str) -> str:
+        exhibit = self._exhibit
+        lines = [translation] if translation else [sentence.text for sentence in self.excerpt]
+        if isinstance(exhibit, SourceTable):
+            lines.append(exhibit.caption)
+            # Totals, remarks and series that the chart leaves out stay at hand.
+            if self._chart and len(self._chart.rows) * len(self._chart.header) < len(exhibit.rows) * len(
+                exhibit.header
+            ):
+                lines.append(tables.as_text(exhibit))
+        cited = [part.place for part in (*self.excerpt, exhibit) if part]
+        return "\n".join([*filter(None, lines), "", citation(cited, self.setting.language)]).strip()

@@ -1,4 +1,4 @@
-"""Makes a title that only names its subject say something, from what the slide itself shows."""
+"""Makes slide titles of a document's headings and of bare labels."""
 
 import re
 
@@ -10,6 +10,15 @@ from draftdeck.writer.wording import ems
 _LABEL_WORDS = 3
 _LABEL_EMS_WITHOUT_SPACES = 10
 _CURRENCIES = {"$", "¥", "€", "£"}
+_NUMBERING = re.compile(
+    r"^(?:\d{1,2}(?:\.\d{1,2})+\.?\s(?![a-z万億])|\d{1,2}[.)．](?!\d)|[(（]\d{1,2}[)）]|[①-⑳]|第\d+[章節]"
+    r"|(?:表|Table )\d+(?:[-.]\d+)?[\s.:：])\s*"
+)
+
+
+def without_numbering(heading: str) -> str:
+    """A deck has its own order, in which "2.1" or "Table 3" means nothing."""
+    return _NUMBERING.sub("", heading) or heading
 
 
 def with_point(slide: Slide, language: str, most_ems: float) -> Slide:
