@@ -135,7 +135,9 @@ def test_a_damaged_key_is_kept_and_explained(package, tmp_path):
     assert key.read_text() == "not a key"
 
 
-@pytest.mark.parametrize(("arch", "machine"), [("amd64", "x86_64"), ("arm64", "aarch64")])
+@pytest.mark.parametrize(
+    ("arch", "machine"), [("amd64", "x86_64"), pytest.param("arm64", "aarch64", marks=pytest.mark.opt_in)]
+)
 def test_an_offline_package_holds_a_wheel_for_every_pin(package, tmp_path, monkeypatch, arch, machine):
     result = package(tmp_path, "--offline", arch)
 
