@@ -201,3 +201,16 @@ def test_code_shrinks_before_it_wraps():
     short, long = (slides_of(f"## T\n```\n{'x' * length}\n```")[0].shapes[1] for length in (20, 95))
 
     assert (sizes_of(short), sizes_of(long)) == ({18}, {14})
+
+
+def test_columns_give_way_where_one_would_run_on_beside_an_empty_one():
+    long = f"- {LINE}\n" * 18
+    slides = slides_of(f"## T\n::: columns\n::: column\n- short\n:::\n::: column\n{long}:::\n:::")
+
+    assert [slide.slide_layout.name for slide in slides] == ["Title and Content"] * 2
+
+
+def test_japanese_stops_do_not_hang_out_of_their_shape():
+    (slide,) = slides_of("## T\n- 増収となった。\n- Up")
+
+    assert body_of(slide).element.xpath(".//a:pPr/@hangingPunct") == ["0"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Image, Paragraph, Span, Table
 from draftdeck.limits import CheckedImage
@@ -73,7 +74,12 @@ class Planner:
         if (best := max(tried, key=lambda plan: plan.size)).size:
             return best
         stacked = (plan for plan in tried if not any(self._is_aside(piece) for piece in plan.pages[0]))
-        return self._continued(max(stacked, key=lambda plan: round(plan.stage.area.area, -4), default=tried[-1]))
+        plans = [self._continued(max(stacked, key=lambda plan: round(plan.stage.area.area, -4), default=tried[-1]))]
+        if any(isinstance(block, Columns) for block in blocks):
+            # One long column would run on for pages beside an empty one.
+            parts = (chain(*block.columns) if isinstance(block, Columns) else [block] for block in blocks)
+            plans.append(self.plan(title, list(chain(*parts))))
+        return min(plans, key=lambda plan: len(plan.pages))
 
     def _arrangements(self, blocks: Sequence[Block]) -> Iterator[tuple[Stage, bool]]:
         """Each stage to try, the best first, and whether text goes beside the slide's chart, table or picture."""

@@ -18,7 +18,7 @@ _NAMES = {
     "sldImg": "Slide Image",
 }
 _ACCENTS = [f"accent{number}" for number in range(1, 7)]
-_JAPANESE_BREAKS = 'eaLnBrk="1" latinLnBrk="0" hangingPunct="1"'
+_JAPANESE_BREAKS = 'eaLnBrk="1" latinLnBrk="0" hangingPunct="0"'
 
 
 def scheme(name: str) -> str:

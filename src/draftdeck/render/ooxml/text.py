@@ -12,6 +12,7 @@ from draftdeck.render.style import Para, Style
 
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
 _IDEOGRAPH = re.compile("[\u3000-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]")
+_STOP = re.compile("[、。，．]")
 _RIGHT_TO_LEFT = re.compile(r"[\W\d]*[\u05d0-\u06ff]")
 _CODE_FONT = '<a:latin typeface="Consolas" pitchFamily="49"/>'
 # Without this, PowerPoint paints a link in the theme's link colour whatever the run says.
@@ -107,6 +108,8 @@ def _properties(para: Para, level: Level, marker: str, before: float) -> str:
     attributes += f' lvl="{para.level}"' if para.level else ""
     attributes += f' algn="{ALIGNMENTS[para.align]}"' if para.align != level.align or not level.declared else ""
     attributes += ' rtl="1"' if para.spans and _RIGHT_TO_LEFT.match(para.spans[0].text) else ""
+    # A stop that hangs past the end of its line would leave the shape.
+    attributes += ' hangingPunct="0"' if any(_STOP.search(span.text) for span in para.spans) else ""
     spacing = f'<a:lnSpc><a:spcPct val="{round(para.pitch * 100000)}"/></a:lnSpc>' if para.pitch != level.pitch else ""
     spacing += f'<a:spcBef><a:spcPts val="{round(before * 100)}"/></a:spcBef>' if before or level.spaced else ""
     spacing += '<a:spcAft><a:spcPts val="0"/></a:spcAft>' if level.spaced else ""
