@@ -16,9 +16,9 @@ SECTION = 50
 """The level of a sheet or a slide."""
 _TYPED = 99
 """The level of every heading that its format does not mark as one."""
-_FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|社外秘|Dear .{1,30},")
+_FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|Dear .{1,30},")
 _DATE = re.compile(r"(?:令和\d+|\d{4})[年/.-]\d+[月/.-]\d+日?|(?:\d+ [A-Z][a-z]+|[A-Z][a-z]+ \d+,?) \d{4}")
-_LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:{_FORMALITY.pattern}|{_DATE.pattern})$")
+_LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:社外秘|{_FORMALITY.pattern}|{_DATE.pattern})$")
 
 
 @dataclass(frozen=True)
