@@ -105,7 +105,7 @@ def a_stopped_tuning_restores_the_engine(page):
     open_tab(page, "Tune")
     expect(page.locator("#tuning")).to_contain_text("This model has not been tuned yet")
     press(page, "Start tuning")
-    wait_until(lambda: any(job.id.startswith("tune-") for job in stored(Job)))
+    wait_until(lambda: any(job.id.startswith("tune-writer") for job in stored(Job)))
     press(page, "Stop")
     expect(page.locator("#tuning-progress .badge")).to_have_text("Cancelled")
     assert find_session().status().run.method == "none"

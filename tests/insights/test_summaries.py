@@ -46,7 +46,7 @@ def test_only_finished_whole_decks_count_as_decks(store, history):
 
 def test_a_scope_leaves_out_old_jobs_and_benchmarks(store, history):
     since = history.run().job().now
-    for label in ("Tune up", "bench", "tune", "bench-warm-up"):
+    for label in ("Tune up", "bench-writer", "tune-writer", "bench-warm-up", "bench-one-call"):
         history.job(new_job_id(label))
 
     counts = [by_setting(store, scope)[0].totals.jobs for scope in (Scope(), Scope(since), Scope(since, False))]

@@ -9,8 +9,11 @@ from sqlmodel import Session, col, select
 
 from draftdeck.jobs import Job, Run, Status
 
-MAX_JOBS = 10_000
+MAX_JOBS = 5_000
 """A summary covers at most this many of the latest jobs, so that its cost does not grow with the store."""
+_BENCHMARK_DECKS = ("bench-writer", "tune-writer")
+# These are unlike anybody's decks, or slow on purpose.
+_PROBES = ("bench-warm-up", "tune-warm-up", "bench-one-call", "bench-prompt")
 
 
 @dataclass(frozen=True)
@@ -41,18 +44,18 @@ class Scope:
 
     since: float = 0
     benchmarks: bool = True
-    """Whether the jobs of `bench` and `tune` count."""
+    """Whether the decks of `bench` and `tune` count."""
 
     def conditions(self, session: Session) -> list[Any]:
-        left_out = ("bench-warm-up", "tune-warm-up", *(() if self.benchmarks else ("bench", "tune")))
-        wanted: list[Any] = [
+        left_out = _PROBES if self.benchmarks else _PROBES + _BENCHMARK_DECKS
+        latest = select(Job.started_at).order_by(col(Job.started_at).desc())
+        oldest = session.exec(latest.offset(MAX_JOBS - 1).limit(1)).first() or 0
+        return [
+            Job.started_at >= max(oldest, self.since),
             Job.status != Status.RUNNING,
             Job.calls > Job.failed_calls,
             ~_is_labelled(Job.id, *left_out),
         ]
-        latest = select(Job.started_at).where(*wanted, Job.started_at >= self.since)
-        oldest = session.exec(latest.order_by(col(Job.started_at).desc()).offset(MAX_JOBS - 1).limit(1)).first()
-        return [*wanted, Job.started_at >= (oldest or self.since)]
 
 
 @dataclass(frozen=True)
