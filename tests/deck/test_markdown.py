@@ -174,6 +174,12 @@ def test_wrapped_lines_flow_and_short_ones_stay_apart():
     ]
 
 
+def test_no_break_spaces_are_kept_only_where_they_were_meant():
+    assert blocks("- one\xa0long\xa0pasted\xa0line\n- about 12\xa0kg") == [
+        bullets("one long pasted line", "about 12\xa0kg")
+    ]
+
+
 def test_quotations_code_and_html_lists():
     assert blocks(
         "> Less is more\n> — A saying\n\n```sh\n# comment\n---\n:::\n```\n<ul><li>a</li>\n<li>b</li></ul>"
@@ -205,7 +211,15 @@ def test_every_spelling_of_notes(notes):
 
 
 @pytest.mark.parametrize(
-    "opening", ["chart stacked-bar", "chart Stacked Bar", "{.chart type=stacked_bar}", "stacked-bar"]
+    "opening",
+    [
+        "chart stacked-bar",
+        "chart Stacked Bar",
+        "chart ｓｔａｃｋｅｄ－ｂａｒ",
+        "{.chart type=stacked_bar}",
+        "{.chart .stacked-bar}",
+        "stacked-bar",
+    ],
 )
 @pytest.mark.parametrize("closing", [":::", ""])
 def test_a_chart_takes_its_kind_and_its_cells_as_typed(opening, closing):
@@ -248,6 +262,7 @@ def test_an_empty_agenda_lists_the_sections():
     ("body", "said"),
     [
         ("::: sparkle\nkept\n:::", "sparkle is not known"),
+        ("::: steps colour=red\n- kept\n:::", "does not use colour"),
         ("::: chart\nkept\n:::", "holds no table"),
         ("::: chart radar\n- kept: 1\n:::", "radar is not a kind"),
         ("::: steps\n| Phase | Task |\n|--|--|\n| kept | b |\n:::", "Phase, Task"),

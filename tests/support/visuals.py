@@ -1,17 +1,12 @@
-"""Renders a visual from Markdown, and reopens the saved deck."""
+"""Reads the visuals of a saved deck."""
 
-import io
-
-from pptx import Presentation
-
-from draftdeck.deck import parse_deck
-from draftdeck.render import render_deck
+from tests.support.rendered import render, reopened
 
 
 def rendered(markdown):
     """The saved slides, and the warnings."""
-    result = render_deck(parse_deck(markdown).deck)
-    return list(Presentation(io.BytesIO(result.pptx)).slides), result.warnings
+    result = render(markdown)
+    return list(reopened(result).slides), result.warnings
 
 
 def leaves(shapes):

@@ -1,6 +1,7 @@
 """Turns loosely written content into the model's strict shapes, for the Markdown and JSON forms alike."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import get_args
 
@@ -30,12 +31,16 @@ _PLAIN_LABEL = re.compile(
 
 def chart_kind(name: str) -> ChartKind | None:
     """The kind that a name such as `Stacked Bar`, `pie_chart` or `円グラフ` means."""
-    words = re.sub(r"chart|graph|plot|グラフ", " ", name.lower().replace("_", " ").replace("-", " ")).split()
+    words = re.sub(r"chart|graph|plot|グラフ", " ", _folded(name).replace("_", " ").replace("-", " ")).split()
     return _CHART_KINDS.get("-".join(words))
 
 
 def diagram_kind(name: str) -> DiagramKind | None:
-    return _DIAGRAM_KINDS.get(name.lower())
+    return _DIAGRAM_KINDS.get(_folded(name))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).lower()
 
 
 def split_label(text: Rich) -> list[Rich]:

@@ -24,7 +24,7 @@ def read_data(fields: Fields, report: Report, place: str) -> Table | None:
     align = [_ALIGNMENTS.get(text_of(name)) for name in listed(fields.take("align"))]
     categories = listed(fields.take("categories", "labels", "x"))
     if categories or "series" in fields.unread:
-        series = _series(fields.take("series", "datasets", "values", "data", "y"))
+        series = _series(fields.take("series", "datasets", "values", "data", "y"), report, place)
         columns = ([[fields.text("x_label", "x_axis"), *categories]] if categories else []) + series
         limits.check_count(len(columns) * max(map(len, columns), default=0), limits.MAX_CELLS, "cells", report.name)
         rows = [[text_of(cell) for cell in row] for row in zip_longest(*columns)]
@@ -35,7 +35,7 @@ def read_data(fields: Fields, report: Report, place: str) -> Table | None:
     return squared_table(header or rows.pop(0), rows, align, report, place)
 
 
-def _series(value: Json) -> list[list[Json]]:
+def _series(value: Json, report: Report, place: str) -> list[list[Json]]:
     """Each series as its name and then its figures."""
     if isinstance(value, dict) and not {"values", "data"} & value.keys():
         return [[name, *listed(figures)] for name, figures in value.items()]
@@ -47,6 +47,8 @@ def _series(value: Json) -> list[list[Json]]:
         fields = Fields(entry if isinstance(entry, dict) else {"values": entry})
         name, unit = fields.text("name", "label", "title"), fields.text("unit")
         series.append([f"{name} ({unit})" if unit else name, *listed(fields.take("values", "data", "y"))])
+        if unused := fields.rest():
+            report.warn(place, f"a chart's series does not use {', '.join(map(fields.spelled, unused))[:80]}.")
     return series
 
 

@@ -7,6 +7,7 @@ from draftdeck.text import clean
 
 # They say how a slide should look or where it stands, and hold none of its words.
 _LOOKS = {"id", "index", "number", "slide_number", "page", "slide", "layout", "type", "kind", "slide_type", "$schema"}
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[ -]")
 
 
 class Fields:
@@ -16,13 +17,13 @@ class Fields:
         self.unread: dict[str, Json] = {}
         self._spellings: dict[str, str] = {}
         for key, inner in value.items():
-            name = re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", key).lower()
+            name = _WORD_BREAK.sub("_", key).lower()
             name = f"{key} " if name in self.unread else name
-            self.unread[name], self._spellings[name] = inner, clean(key)
+            self.unread[name], self._spellings[name] = inner, key
 
     def spelled(self, name: str) -> str:
         """A key as it was written, for where it is a label."""
-        return self._spellings.get(name, name)
+        return clean(self._spellings.get(name, name))
 
     def take(self, *names: str) -> Json:
         """The value under the first of these keys that has one."""
@@ -39,8 +40,14 @@ class Fields:
         return {
             key: value
             for key, value in self.unread.items()
-            if not isinstance(value, bool) and text_of(value) and not (key in _LOOKS and isinstance(value, str))
+            if _has_words(value) and not (key in _LOOKS and isinstance(value, str))
         }
+
+
+def _has_words(value: Json) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(_has_words, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and bool(value.strip())
 
 
 def text_of(value: Json) -> str:

@@ -63,7 +63,9 @@ def read_values(lines: list[Line], report: Report) -> list[Json]:
 def _value(text: str, start: int, lines: list[Line], row: int, report: Report) -> tuple[Json, int]:
     mended, end = _mended(text, start, lines, report)
     try:
-        return json.loads(mended, strict=False, parse_int=str, parse_float=str, object_pairs_hook=_merged), end
+        return json.loads(
+            mended, strict=False, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_merged
+        ), end
     except json.JSONDecodeError as error:
         number = lines[min(row + error.lineno - 1, len(lines) - 1)].number
         near = excerpt(mended[max(0, error.pos - 25) : error.pos + 25])

@@ -24,6 +24,7 @@ from draftdeck.deck.shaping import chart_kind, diagram_kind, split_label
 
 COLUMNS = {"columns", "cols", "two-columns", "two-column", "2col"}
 _PLAIN = {"", "div", "column", "col", "left", "right", "incremental", "nonincremental", "center", "table", "bullets"}
+_LOOKS = re.compile(r"(?<!\S)[{]?(?:[.#][A-Za-z][\w-]*|\d+%)(?=[\s}]|$)")
 _OPTION = re.compile(r"""([\w-]{1,20})=(?:"((?:[^"\\]|\\.)*+)"|'([^']*)'|([^\s}]*))""")
 
 
@@ -45,6 +46,11 @@ class Container:
     def is_chart(self) -> bool:
         return self.name in ("chart", "graph", "グラフ") or (self.name != "column" and bool(chart_kind(self.name)))
 
+    @property
+    def _option_names(self) -> tuple[str, ...]:
+        own = ("type", "kind", "unit") if self.is_chart else ("x", "y") if diagram_kind(self.name) == "matrix" else ()
+        return ("title", "width", *own)
+
     def add_column(self, blocks: list[Block]) -> None:
         """What stood before this column, outside any, is a column too."""
         self.columns += [flattened(column) for column in (self.blocks, blocks) if column]
@@ -55,19 +61,20 @@ class Container:
             m[1].lower(): re.sub(r'\\(["\\])', r"\1", m[2] or "") or m[3] or m[4] or ""
             for m in _OPTION.finditer(self.arguments)
         }
-        words = _OPTION.sub("", self.arguments).strip(" {}.")
-        if self.name in COLUMNS:
-            return self._columns()
+        words = _LOOKS.sub("", _OPTION.sub("", self.arguments)).strip(" {}")
+        if unused := [name for name in options if name not in self._option_names]:
+            report.warn(self.line, f"::: {self.name} does not use {', '.join(unused)[:80]}.")
         if self.is_chart:
             return self._chart(options, words, report)
-        caption = _caption(options.get("title") or words)
+        caption = _caption(options.get("title", ""), words)
+        if self.name in COLUMNS:
+            return [*caption, *self._columns()]
         if kind := diagram_kind(self.name):
             return [*caption, *self._diagram(kind, options, report)]
         if self.name == "quote":
-            return _quoted(self.blocks, words)
-        if self.name in _PLAIN:
-            return [*([] if words.startswith(".") or "%" in words else caption), *self.blocks]
-        report.warn(self.line, f"::: {self.name} is not known, so its content is shown without it.")
+            return [*_caption(options.get("title", "")), *_quoted(self.blocks, words)]
+        if self.name not in _PLAIN:
+            report.warn(self.line, f"::: {self.name} is not known, so its content is shown without it.")
         return [*caption, *self.blocks]
 
     def _columns(self) -> list[Block]:
@@ -78,15 +85,16 @@ class Container:
         return [Columns(columns=self.columns)] if len(self.columns) > 1 else [*(self.columns or [[]])[0]]
 
     def _chart(self, options: dict[str, str], words: str, report: Report) -> list[Block]:
-        kind = chart_kind(options.get("type") or options.get("kind") or self.name)
+        classes = " ".join(re.findall(r"\.([a-z-]+)", self.arguments)[:1]) if not words else ""
+        kind = chart_kind(options.get("type") or options.get("kind") or classes or self.name)
         parts = words.split()
         for count in (3, 2, 1):
-            if not kind and (kind := chart_kind(" ".join(parts[:count]).replace(".", ""))):
+            if not kind and (kind := chart_kind(" ".join(parts[:count]))):
                 words = " ".join(parts[count:])
         if not kind and (named := options.get("type") or options.get("kind") or words):
             report.warn(self.line, f"{named[:40]} is not a kind of chart that can be drawn, so columns are used.")
             words = words if len(parts) > 1 else ""
-        blocks = _caption(options.get("title") or words.strip("\"'"))
+        blocks = _caption(options.get("title", ""), words.strip("\"'"))
         for block in self.blocks:
             if table := _as_table(block):
                 unit = f" ({options['unit']})" if options.get("unit") else ""
@@ -140,8 +148,8 @@ class Container:
         ]
 
 
-def _caption(text: str) -> list[Block]:
-    return [Paragraph(text=text, heading=True)] if text else []
+def _caption(*texts: str) -> list[Block]:
+    return [Paragraph(text=text, heading=True) for text in texts if text]
 
 
 def flattened(blocks: list[Block]) -> list[Content]:

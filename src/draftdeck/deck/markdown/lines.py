@@ -25,7 +25,14 @@ _CODE_SPAN = re.compile(r"\\.|(`{1,2}+)[^`]++\1")
 def numbered_lines(text: str) -> list[Line]:
     """Word's and PowerPoint's soft breaks stay within their line, so that they split no heading or table row."""
     lines = LINE_END.split(text.removeprefix("\ufeff"))
-    return [Line(number, clean(line).strip("\n").replace("\n", "<br>")) for number, line in enumerate(lines, 1)]
+    return [
+        Line(number, _spaced(clean(line).strip("\n").replace("\n", "<br>"))) for number, line in enumerate(lines, 1)
+    ]
+
+
+def _spaced(text: str) -> str:
+    """Text copied from a web page may have only no-break spaces, and would never wrap. A few are meant."""
+    return text.replace("\xa0", " ") if text.count("\xa0") > max(2, text.count(" ")) else text
 
 
 def masked(text: str) -> str:

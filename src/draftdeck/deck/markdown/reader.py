@@ -10,7 +10,8 @@ from draftdeck.deck.markdown.containers import COLUMNS, Container
 from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS, read_front_matter
 from draftdeck.deck.markdown.lines import Line, unbolded
 from draftdeck.deck.markdown.replies import without_chat
-from draftdeck.deck.markdown.scanner import Close, Footer, Heading, Notes, Open, Rule, Token, scan
+from draftdeck.deck.markdown.scanner import scan
+from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, Rule, Token
 from draftdeck.deck.model import Block, Bullets, Deck, Paragraph, Slide
 from draftdeck.deck.report import Report
 from draftdeck.deck.shaping import finished, split_label

@@ -1,8 +1,6 @@
 """Cuts lines into a flat run of tokens: headings, rules, the two ends of containers, notes and content."""
 
 import re
-from typing import NamedTuple
-from urllib.parse import unquote
 
 from draftdeck.deck.inline import plain
 from draftdeck.deck.markdown import html
@@ -17,55 +15,13 @@ from draftdeck.deck.markdown.lines import (
     starts_slide,
     unbolded,
 )
+from draftdeck.deck.markdown.pictures import without_pictures
 from draftdeck.deck.markdown.prose import literal, read_prose
 from draftdeck.deck.markdown.references import with_references_resolved
 from draftdeck.deck.markdown.tables import underlines_columns
-from draftdeck.deck.model import Code, Content, Image
+from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, Rule, Token
+from draftdeck.deck.model import Code, Content
 from draftdeck.deck.report import Report
-
-
-class Heading(NamedTuple):
-    """`is_labelled` where it was written as `Slide 3: …`; `classes` are pandoc's `{.name}`."""
-
-    level: int
-    text: str
-    is_labelled: bool = False
-    classes: str = ""
-
-
-class Open(NamedTuple):
-    """`::: name arguments`, or a `<div>`."""
-
-    name: str
-    arguments: str = ""
-
-
-class Notes(NamedTuple):
-    """What the speaker says."""
-
-    text: str
-
-
-class Footer(NamedTuple):
-    """Marp's directive."""
-
-    text: str
-
-
-class Close:
-    """A line of colons alone, or `</div>`."""
-
-
-class Rule:
-    """A line between slides."""
-
-
-class Token(NamedTuple):
-    """What was found, and on which line it starts."""
-
-    line: int
-    value: Heading | Open | Close | Rule | Notes | Footer | Content
-
 
 _CONTAINER = re.compile(r"\s*[:：]{3,}+\s*+(.*)")
 _CONTAINER_NAME = re.compile(r"\{?\s*(?:#[\w-]+\s+)?\.?([\w-]*)(.*)")
@@ -80,12 +36,6 @@ _DIRECTIVE = re.compile(
     r"|(?:fit|\.slide:.*|\.element:.*|prettier-ignore.*|markdownlint-.*|pause|end_slide)$"
 )
 _ATTRIBUTES = re.compile(r"(?<!\\)\{(?:-|[.#][A-Za-z][^{}]*|[\w-]+=[^{}]*)\}$")
-_IMAGE = re.compile(
-    r"""!\[([^\[\]]*)\]\(\s*+(?:<([^<>]+)>|((?:[^()"]|\([^()]*\))+?))(?:\s"[^"]*")?\)(?:\{[^{}]*\})?|<img\s([^<>]*)>""",
-    re.I,
-)
-_IMAGE_STYLE = re.compile(r"(?:w|h|width|height|left|right|opacity|blur|brightness):\S+|bg|center")
-_BACKGROUND_STYLE = re.compile(r"left|right|fit|contain|cover|auto|vertical|\d+%")
 _DIV = re.compile(r"\s*<(/?)div\b([^<>]*)>", re.I)
 _SPACING = re.compile(r"(?:<br\s?/?>|&nbsp;|</?(?:center|p)\b[^<>]*>|\. \. \.|\\newpage|\\pause|\s)+", re.I)
 _SQUARE_HEADING = re.compile(r"[■◆]\s*([^■◆].*)|【([^【】]+)】$")
@@ -251,30 +201,11 @@ class _Scanner:
             text = self._without_comments(number, text)
         if "＊＊" in text:
             text = re.sub("＊＊([^＊]+)＊＊", r"**\1**", text)
-        if "![" not in text and "<img" not in text.lower():
-            return text
-        mask = masked(text)
-        rest = _IMAGE.sub(lambda image: image[0] if mask[image.start()] == "\0" else self._picture(number, image), text)
-        if not rest.strip():
+        text, pictures = without_pictures(text)
+        self.pictures += [Token(number, picture) for picture in pictures]
+        if pictures and not text.strip():
             self._flush()
-        return rest
-
-    def _picture(self, number: int, image: re.Match[str]) -> str:
-        alt, path = image[1] or "", image[2] or unquote(image[3] or "").strip()
-        if image[4] is not None:
-            attributes = {
-                name.lower(): value for name, _, value in re.findall(r"""\b(src|alt)=(["'])(.*?)\2""", image[4])
-            }
-            alt, path = attributes.get("alt", ""), attributes.get("src", "")
-        words = alt.split()
-        if "bg" in words:
-            words = [word for word in words if not _BACKGROUND_STYLE.fullmatch(word)]
-        if "bg" in words or words == ["center"] or ":" in alt:
-            words = [word for word in words if not _IMAGE_STYLE.fullmatch(word)]
-        if not path:
-            return image[0]
-        self.pictures.append(Token(number, Image(path=path, alt=plain(" ".join(words)))))
-        return ""
+        return text
 
     def _without_comments(self, number: int, text: str) -> str:
         kept = []

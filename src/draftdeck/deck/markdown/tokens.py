@@ -1,0 +1,48 @@
+"""What the scanner finds."""
+
+from typing import NamedTuple
+
+from draftdeck.deck.model import Content
+
+
+class Heading(NamedTuple):
+    """`is_labelled` where it was written as `Slide 3: …`; `classes` are pandoc's `{.name}`."""
+
+    level: int
+    text: str
+    is_labelled: bool = False
+    classes: str = ""
+
+
+class Open(NamedTuple):
+    """`::: name arguments`, or a `<div>`."""
+
+    name: str
+    arguments: str = ""
+
+
+class Notes(NamedTuple):
+    """What the speaker says."""
+
+    text: str
+
+
+class Footer(NamedTuple):
+    """Marp's directive."""
+
+    text: str
+
+
+class Close:
+    """A line of colons alone, or `</div>`."""
+
+
+class Rule:
+    """A line between slides."""
+
+
+class Token(NamedTuple):
+    """What was found, and on which line it starts."""
+
+    line: int
+    value: Heading | Open | Close | Rule | Notes | Footer | Content
