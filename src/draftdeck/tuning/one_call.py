@@ -13,13 +13,16 @@ from draftdeck.writer import estimate_tokens
 _MOST_TOKENS_PER_SLIDE = 400
 _TEMPLATE_TOKENS = 64
 
-# It asks for what our writer asks for. It holds no example, since small models copy an example's placeholders.
-_INSTRUCTION = """\
-Turn the document into a slide deck in the document's language, with exactly {count} slides.
-Give each slide a title that states its point, and two to four brief bullets that each state a fact with its numbers.
-Keep all numbers, and invent none.
-Reply with compact JSON: the deck's "title", and "slides", each with "title" and "bullets". \
-A slide that shows a table of the document also has "table", with "header" and "rows"."""
+# Like our writer, it is shown an example: given rules alone, small models answer with fragments or empty bullets.
+_INSTRUCTION = (
+    "Turn the document into a deck of {count} slides in its language, as compact JSON. Keep all numbers. "
+    'A slide may also have a "table", with "header" and "rows".'
+)
+_EXAMPLE_SOURCE = "Sales rose 7% to 520 units in May. Returns fell from 9 to 4."
+_EXAMPLE_DECK = (
+    '{"title":"May sales","slides":[{"title":"Sales rose 7%",'
+    '"bullets":["520 units sold in May","Returns fell from 9 to 4"]}]}'
+)
 
 
 class CutOffError(DraftDeckError):
@@ -28,12 +31,16 @@ class CutOffError(DraftDeckError):
 
 def deck_in_one_call(source: str, slides: int, model: Model, control: Control) -> Outcome:
     """`slides` counts the cover. The reply goes through the renderer that our writer's decks go through."""
-    instruction = _INSTRUCTION.format(count=slides - 1)
-    room = model.context_tokens - estimate_tokens(instruction + source) - _TEMPLATE_TOKENS
+    messages = (
+        Message("system", _INSTRUCTION.format(count=slides - 1)),
+        Message("user", _EXAMPLE_SOURCE),
+        Message("assistant", _EXAMPLE_DECK),
+        Message("user", source),
+    )
+    room = model.context_tokens - _TEMPLATE_TOKENS - sum(estimate_tokens(message.content) for message in messages)
     if room <= 0:
         raise CutOffError(f"the document does not fit one call's {model.context_tokens} tokens; raise --context")
     max_tokens = min(room, _MOST_TOKENS_PER_SLIDE * slides)
-    messages = (Message("system", instruction), Message("user", source))
     reply = model.ask(Request(messages, _schema(slides - 1), max_tokens, control=control))
     if reply.cut_off:
         raise CutOffError(f"the reply was cut off at {max_tokens} tokens")

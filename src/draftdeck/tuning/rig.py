@@ -88,19 +88,21 @@ class Rig:
         return self._time_deck(source, lambda model: make_deck(brief, model, control=self.control))
 
     def time_one_call(self, source: Source, slides: int) -> Sample:
-        return self._time_deck(source, lambda model: deck_in_one_call(source.text, slides, model, self.control), True)
+        return self._time_deck(
+            source, lambda model: deck_in_one_call(source.text, slides, model, self.control), one_call=True
+        )
 
     def time_prompt(self, prompt: str, max_tokens: int) -> tuple[Sample, str]:
         self._empty_cache()
-        job, model = self._new_job()
+        job, model = self._new_job("prompt")
         started = time.perf_counter()
         reply = model.ask(Request((Message("user", prompt),), None, max_tokens, control=self.control))
         seconds = time.perf_counter() - started
         counts = Counts.model_validate(self._gateway.report(job, None) or {})
         return Sample(document="prompt", job=job, seconds=seconds, counts=counts), reply.text
 
-    def _time_deck(self, source: Source, make: Callable[[Model], Outcome], all_by_model: bool = False) -> Sample:
-        job, model = self._new_job()
+    def _time_deck(self, source: Source, make: Callable[[Model], Outcome], *, one_call: bool = False) -> Sample:
+        job, model = self._new_job("one-call" if one_call else "writer")
         if not self._empty_cache():
             self.notes.add("The engine's prompt cache cannot be emptied, so each deck's prompts began with a new word.")
             model = _with_fresh_prefix(model)
@@ -124,7 +126,7 @@ class Rig:
             job=job,
             seconds=seconds,
             counts=Counts.model_validate(figures),
-            quality=assess(outcome, source.text, all_by_model=all_by_model),
+            quality=assess(outcome, source.text, all_by_model=one_call),
             flaw=f"{failed} of its calls failed" if (failed := figures.get("failed_calls")) else None,
         )
 
@@ -135,8 +137,8 @@ class Rig:
             self.run = self._session.restart(setting.as_choice())
             self._setting = setting
 
-    def _new_job(self, kind: str = "") -> tuple[str, Model]:
-        job = new_job_id(self._label + kind)
+    def _new_job(self, kind: str) -> tuple[str, Model]:
+        job = new_job_id(f"{self._label}-{kind}")
         return job, connect_model(self._session.url, self._session.key, job)
 
     def _empty_cache(self) -> bool:
@@ -146,7 +148,7 @@ class Rig:
 
     def _warm_up(self) -> None:
         """Pays for what happens only once: paging in weights, compiling kernels, and our own lazy imports."""
-        job, model = self._new_job("-warm-up")
+        job, model = self._new_job("warm-up")
         request = Request((Message("user", "List colours."),), _WARM_UP_SCHEMA, _WARM_UP_TOKENS, control=self.control)
         model.ask(request)
         with ThreadPoolExecutor(model.parallel) as pool:

@@ -78,7 +78,7 @@ class Search:
     def _search_extras(self, method: Method) -> None:
         """Each of these trims drafts that would be wasted, so it is tried with a deeper draft than the best so far."""
         best = next((trial for trial in self._ranked() if trial.setting.method == method), None)
-        if best is None:
+        if best is None or not self._is_within(_HOPELESS, best):
             return
         depth, tunable = best.setting.depth or 1, self._space.tunable
         deeper = min(self._greatest_depth(best.setting), max(2 * depth, _DEEP_RUN_DEPTH))

@@ -1,0 +1,35 @@
+"""Results that an earlier release saved. The files are real runs of the 135M model, less their paths."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from draftdeck.tuning import baseline, drafting_speedup, latest_tuning
+
+MODEL = "SmolLM2-135M-Instruct-Q8_0"
+
+
+@pytest.fixture
+def results(home):
+    return shutil.copytree(Path(__file__).with_name("format-1"), home / "results")
+
+
+@pytest.mark.usefixtures("results")
+def test_the_first_format_gives_a_baseline_and_a_curve():
+    assert baseline(MODEL).writer.seconds_per_deck == pytest.approx(3.7, abs=0.1)
+    assert baseline(MODEL).single.seconds_per_deck == pytest.approx(6.4, abs=0.1)
+    assert drafting_speedup(MODEL, "dspark", 1) == pytest.approx(0.55, abs=0.01)
+    assert drafting_speedup(MODEL, "dspark", 2) is None
+    assert [point.depth for point in latest_tuning(MODEL).curve if point.recommended] == [0]
+
+
+def test_damaged_newer_and_unfinished_results_do_not_hide_a_winner(results):
+    tuning = json.loads(next(results.glob("*-tune.json")).read_bytes())
+    (results / "9997-tune.json").write_text(json.dumps(tuning | {"status": "unfinished", "winner": None, "later": 1}))
+    (results / "9998-tune.json").write_text(json.dumps(tuning | {"format": 2, "verdict": "From a newer release."}))
+    (results / "9999-tune.json").write_text('{"kind": "tu')
+
+    assert latest_tuning().verdict == tuning["verdict"]
+    assert latest_tuning(unfinished=True).status == "unfinished"
