@@ -44,8 +44,7 @@ def main() -> None:
         page.goto(f"{url}/{arguments.language}/")
         page.locator("#status .badge:visible").first.wait_for()
         if arguments.benchmarks:
-            with page.expect_response(lambda reply: reply.url.endswith("/predict") and "Seconds" in reply.text()):
-                page.get_by_role("checkbox").check()
+            page.get_by_role("checkbox").check()
         page.get_by_role("tab").nth(TABS.index(arguments.tab)).click()
         page.locator(f"#{_PANELS.get(arguments.tab, arguments.tab)} .card").first.wait_for()
         page.mouse.move(0, 0)

@@ -218,6 +218,18 @@ def test_bad_input_is_explained_a_job_can_be_cancelled_and_a_theme_takes_its_opt
         assert {picture("red"), picture("blue")} <= {deck.read(name) for name in deck.namelist()}
 
 
+def test_closing_the_page_cancels_its_job(gateway, visit):
+    page = visit(gateway.dashboard_url)
+    open_tab(page, "Make a deck")
+    page.get_by_label("Topic").fill("Left: Never ending")
+    press(page, "Make the deck")
+    [job] = wait_until(lambda: [job for job in stored(Job) if job.id.startswith("Left")])
+
+    page.close()
+
+    wait_until(lambda: stored(Job, id=job.id, status=Status.CANCELLED))
+
+
 def test_a_page_of_another_origin_cannot_press_a_button(gateway, browser, http, tmp_path):
     config = http.get("/en/config").json()
     button = next(each["id"] for each in config["components"] if each["props"].get("value") == "Restart engine")

@@ -2,7 +2,7 @@
 
 import gradio as gr
 
-from draftdeck.insights import Advice, JobFilter, Scope, find_jobs, overview
+from draftdeck.insights import Advice, Scope, overview
 from draftdeck_dashboard.panels import benchmarks_choice, draw, live_panel, period_choice, period_start
 from draftdeck_dashboard.site import Site, running_engine
 from draftdeck_dashboard.words import Words
@@ -14,7 +14,7 @@ def build(site: Site, t: Words) -> gr.HTML:
     def content(t: Words, days: int, benchmarks: bool) -> str:
         seen = overview(site.store, Scope(period_start(days), benchmarks), running_engine())
         if not seen.trend and not seen.live.total:
-            return draw("empty", t, has_other_jobs=bool(find_jobs(site.store, JobFilter()).total))
+            return draw("empty", t, has_other_jobs=bool(seen.latest.total))
         return draw("overview", t, seen=seen, advice=[(each.tone, *in_words(each, t)) for each in seen.advice])
 
     with gr.Row(elem_classes="scope"):

@@ -19,6 +19,7 @@ class Overview:
     current: Summary
     trend: list[Summary]
     live: JobPage
+    latest: JobPage
     advice: list[Advice]
     plain: PlainSpeed | None
     ceiling_tokens_per_second: float | None
@@ -43,6 +44,7 @@ def overview(store: Store, scope: Scope, running: EngineRun | None = None) -> Ov
         current=current,
         trend=over_time(store, scope),
         live=find_jobs(store, JobFilter(status=Status.RUNNING)),
+        latest=find_jobs(store, JobFilter()),
         advice=advise(current, previous=previous, plain=plain, deck_speedup=deck_speedup(current), positions=positions),
         plain=plain,
         ceiling_tokens_per_second=running.ceiling_tokens_per_second if running else None,
