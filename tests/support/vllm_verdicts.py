@@ -4,13 +4,17 @@ import json
 import sys
 from pathlib import Path
 
-from vllm.config import ParallelConfig
-from vllm.engine.arg_utils import AsyncEngineArgs
-from vllm.entrypoints.cli.serve import ServeSubcommand
-from vllm.utils.argparse_utils import FlexibleArgumentParser
+import vllm.platforms
+
+# 0.27.1 does not read VLLM_TARGET_DEVICE at run time, and builds no parser without a platform.
+vllm.platforms.builtin_platform_plugins["cpu"] = lambda: "vllm.platforms.cpu.CpuPlatform"
+vllm.platforms._current_platform = None
 
 
 def verdict(parser, command, words):
+    from vllm.config import ParallelConfig
+    from vllm.engine.arg_utils import AsyncEngineArgs
+
     arguments = parser.parse_args(words)
     command.validate(arguments)
     arguments.model = arguments.model_tag
@@ -27,6 +31,9 @@ def verdict(parser, command, words):
 
 
 def main(commands, results):
+    from vllm.entrypoints.cli.serve import ServeSubcommand
+    from vllm.utils.argparse_utils import FlexibleArgumentParser
+
     parser, command = FlexibleArgumentParser(), ServeSubcommand()
     command.subparser_init(parser.add_subparsers())
     verdicts = {}

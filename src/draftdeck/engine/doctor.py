@@ -20,6 +20,7 @@ from draftdeck.settings import Settings
 _SPARE_DISK_GB = 1
 # Larger than a processor's caches.
 _BANDWIDTH_SAMPLE_BYTES = 2**29
+_BANDWIDTH_SAMPLES = 12
 
 
 @dataclass(frozen=True)
@@ -140,18 +141,21 @@ def _checkpoint(role: str, checkpoint: Checkpoint, plan: Plan, fallback: str | N
 
 
 def _ceiling(plan: Plan) -> Finding:
-    size, bandwidth, source = plan.gb_per_token, plan.bandwidth_gb_per_second, ""
+    size, bandwidth, caveat = plan.gb_per_token, plan.bandwidth_gb_per_second, ""
     if size is None:
         return Finding("ceiling", "ok", "Unknown: the profile does not state active_billions and weight_bits.")
     if bandwidth is None and (plan.on_gpu or plan.profile.needs_gpu):
         return Finding("ceiling", "ok", "Unknown: set DRAFTDECK_BANDWIDTH to the GPU's memory bandwidth in GB/s.")
     if bandwidth is None:
-        bandwidth, source = _measured_bandwidth(plan.hardware.cores), ", measured just now,"
+        bandwidth, caveat = (
+            _measured_bandwidth(plan.hardware.cores),
+            " The bandwidth was measured just now; other load lowers it.",
+        )
     return Finding(
         "ceiling",
         "ok",
         f"About {int(bandwidth / size)} tok/s for one stream without drafting: "
-        f"{bandwidth:.0f} GB/s{source} over {size:.2g} GB of weights for each token.",
+        f"{bandwidth:.0f} GB/s over {size:.2g} GB of weights for each token.{caveat}",
     )
 
 
@@ -162,7 +166,7 @@ def _measured_bandwidth(cores: int) -> float:
     parts = np.array_split(np.ones(_BANDWIDTH_SAMPLE_BYTES // 8, np.int64), cores)
     seconds = []
     with ThreadPoolExecutor(cores) as pool:
-        for _ in range(3):
+        for _ in range(_BANDWIDTH_SAMPLES):
             started = time.perf_counter()
             list(pool.map(np.max, parts))
             seconds.append(time.perf_counter() - started)
