@@ -7,8 +7,9 @@ from pathlib import Path
 import vllm.platforms
 
 # 0.27.1 does not read VLLM_TARGET_DEVICE at run time, and builds no parser without a platform.
-vllm.platforms.builtin_platform_plugins["cpu"] = lambda: "vllm.platforms.cpu.CpuPlatform"
-vllm.platforms._current_platform = None
+if vllm.__version__ == "0.27.1":
+    vllm.platforms.builtin_platform_plugins["cpu"] = lambda: "vllm.platforms.cpu.CpuPlatform"
+    vllm.platforms._current_platform = None
 
 
 def verdict(parser, command, words):
