@@ -28,11 +28,11 @@ def answer(messages, schema):
     elif material.startswith("Title: "):
         reply = {"title": words[0] + ending, "subtitle": words[1] + ending}
     elif not material.startswith("Topic: "):
-        points = list(dict.fromkeys(sentences(material)))[: fields.get("bullets", {}).get("maxItems")]
+        points = list(dict.fromkeys(sentences(material)))[: fields.get("points", {}).get("maxItems")]
         headline = re.split("[,、:]\\D| and ", min(points, key=len))[0]
         reply = {
-            "headline": " ".join([word for word in headline.split() if len(word) > 4][:5]),
-            "bullets": points,
+            "title": " ".join([word for word in headline.split() if len(word) > 4][:5]),
+            "points": points,
             "notes": points[0],
         }
     else:

@@ -64,7 +64,7 @@ def test_an_invented_figure_is_retried_once_and_then_replaced_by_the_source():
     requests = []
 
     def invent(request, answer):
-        invented = {"bullets": ["It closed 97% of them without an agent", *answer["bullets"][2:]]}
+        invented = {"points": ["It closed 97% of them without an agent", *answer["points"][2:]]}
         return answer | invented if about("Osaka", request) else answer
 
     outcome = make_deck(Brief([MEMO], slides=8), scripted_model(invent, requests))
@@ -77,7 +77,7 @@ def test_an_invented_figure_is_retried_once_and_then_replaced_by_the_source():
     assert outcome.warnings[0].startswith("Slide 5: uses the source's own words")
 
 
-@pytest.mark.parametrize("bad", [Reply('{"headline": "Cut', cut_off=True), Reply("Sure!"), Reply('{"bullets": 3}')])
+@pytest.mark.parametrize("bad", [Reply('{"title": "Cut', cut_off=True), Reply("Sure!"), Reply('{"points": 3}')])
 def test_a_bad_first_reply_is_mended_by_the_retry(bad):
     outcome = make_deck(
         Brief([MEMO], slides=8), scripted_model(lambda asked, _: None if about("refused", asked) else bad)
@@ -90,20 +90,18 @@ def test_a_faulty_title_is_asked_for_again_alone_and_the_sound_points_are_kept()
     requests = []
 
     def invent(request, answer):
-        return answer | {"headline": "Rollout saves $75,000"} if about("In November", request) else answer
+        return answer | {"title": "Rollout saves $75,000"} if about("In November", request) else answer
 
     outcome = make_deck(Brief([MEMO], slides=8), scripted_model(invent, requests))
 
-    assert list([request for request in requests if about("In November", request)][1].schema["properties"]) == [
-        "headline"
-    ]
+    assert list([request for request in requests if about("In November", request)][1].schema["properties"]) == ["title"]
     assert (outcome.model_slides, outcome.deck.slides[5].title) == (5, "Plan: from November to March")
     assert '"$75,000" is not in the source' in outcome.warnings[0]
 
 
 def test_a_condition_that_the_model_drops_is_put_back():
     def shorten(request, answer):
-        return answer | {"bullets": answer["bullets"][:3]} if about("In November", request) else answer
+        return answer | {"points": answer["points"][:3]} if about("In November", request) else answer
 
     assert "falls below 4.0" in slide_texts(make_deck(Brief([MEMO], slides=8), scripted_model(shorten)).pptx)[6]
 

@@ -7,6 +7,7 @@ from draftdeck.sources import Place, SourceTable
 from draftdeck.writer import charts
 from draftdeck.writer.salience import Sentence
 from draftdeck.writer.shares import breakdown
+from draftdeck.writer.tiles import tiles
 from draftdeck.writer.visuals import diagrams
 
 PLACE = Place("memo.md")
@@ -51,6 +52,28 @@ def table(*rows):
 def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels):
     diagram = next(diagrams(points, heading))[0]
     assert (diagram.kind, [plain(entry.label) for entry in diagram.entries]) == (kind, labels)
+
+
+@pytest.mark.parametrize(
+    ("point", "expected"),
+    [
+        ("Staffing: 34 agents", [("34 agents", "Staffing")]),
+        ("Overtime cost $62,000, twice the budget", [("$62,000", "Overtime cost, twice the budget")]),
+        ("Satisfaction fell to 4.1 out of 5", [("4.1 out of 5", "Satisfaction fell to 4.1 out of 5")]),
+        ("Delivery: 3 to 5 days", [("3 to 5 days", "Delivery")]),
+        (
+            "Reply time: 3.1 hours to 5.4 hours, satisfaction fell from 4.4 to 4.1",
+            [("3.1 → 5.4 hours", "Reply time"), ("4.4 → 4.1", "Satisfaction fell")],
+        ),
+        (
+            "不良率は1.8％から1.1％に下がり、稼働率は71％から78％に上がった",
+            [("1.8% → 1.1%", "不良率"), ("71% → 78%", "稼働率")],
+        ),
+        ("Approve by 31 October 2026", []),
+    ],
+)
+def test_a_tile_shows_the_figure_above_words_that_still_read_well(point, expected):
+    assert [(plain(tile.label), plain(tile.details[0])) for tile in tiles(point)] == expected
 
 
 def test_plain_statements_form_no_diagram():

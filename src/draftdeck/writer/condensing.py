@@ -14,10 +14,10 @@ from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
 _EXAMPLES = {
     "en": (
         "Condense text for a slide. Keep all numbers.",
-        "Orders rose 12% to 9,400 in May. As a result the average delay grew from 2 days to 3 days. "
-        "A night shift would cost $40,000 a year, but it cannot start before June.",
-        "Orders rose 12% and delays grew",
-        ["9,400 orders in May, up 12%", "Delay grew from 2 to 3 days", "Night shift: $40,000 a year, not before June"],
+        "Power use rose 8% in May. As a result the bill grew from $6 to $7 million. "
+        "Solar panels would take ten weeks, but the roof is not ready.",
+        "Power use drove up the bill",
+        ["Power use up 8% in May", "Bill: from $6 to $7 million", "Solar: ten weeks, roof not ready"],
     ),
     "ja": (
         "文章をスライド用に要約する。見出しは要点を述べる一文とし、数値はすべて正確に残す。",
@@ -28,10 +28,11 @@ _EXAMPLES = {
     ),
 }
 _TRANSLATING = (
-    "Condense the text into a slide in {language}: a short headline that states the main point, and brief bullets. "
+    "Condense the text into a slide in {language}: a short title that states the main point, and brief points. "
     "Translate the text as the speaker's notes. Keep every number exactly, and add nothing."
 )
 _TOKENS_PER_LINE = 60
+_MOST_POINTS_ASKED = 4
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,11 @@ class Passages:
     focus: str
 
 
-def condensing(passages: Passages, most_points: int, title_ems: float) -> Question:
-    """Returns the question for one slide; a slide in another language gets notes in that language too."""
+def condensing(passages: Passages, most_points: int, title_ems: float | None) -> Question:
+    """Returns the question for one slide. With no room for a title none is asked for; a translation has notes too."""
     evidence, count = passages.evidence, len(passages.sentences)
-    most = min(most_points, count + 1)
-    fields: dict[str, object] = {"headline": str, "bullets": text_list(min(count, most, 3), most)}
+    most = min(most_points, count + 1, _MOST_POINTS_ASKED)
+    fields: dict[str, object] = {"title": str, "points": text_list(min(count, most, 3), most)}
     is_prose = all(sentence.endswith((".", "。", "!", "?")) for sentence in passages.sentences)
     # Shown its heading, a small model repeats it as the title; but a list of fragments makes no sense without it.
     text = " ".join(passages.sentences) if is_prose else "\n".join([passages.heading, *passages.sentences]).strip()
@@ -58,14 +59,16 @@ def condensing(passages: Passages, most_points: int, title_ems: float) -> Questi
         yield from line_faults(as_line(title))
         yield from evidence.faults(as_line(title))
         if len(terms(title) & terms(_example(evidence.language)[2]) - terms(" ".join(evidence.sentences))) > 1:
-            yield "the headline repeats the example"
-        if ems(title) > title_ems:
-            yield "the headline is too long"
+            yield "the title repeats the example"
+        if title_ems and ems(title) > title_ems:
+            yield "the title is too long"
 
     checks: Checks = {
-        "headline": title_faults,
-        "bullets": lambda points: point_faults(points, evidence.language, evidence),
+        "title": title_faults,
+        "points": lambda points: point_faults(points, evidence.language, evidence),
     }
+    if title_ems is None:
+        del fields["title"]
     if evidence.translated:
         fields["notes"], checks["notes"] = str, evidence.faults
         allowance += 2 * estimate_tokens(text)
@@ -84,5 +87,5 @@ def _opening(passages: Passages) -> tuple[Message, ...]:
     instruction, text, headline, bullets = _example(language)
     if not has_own_phrases(language):
         instruction += " Write in the language of the text."
-    answer = json.dumps({"headline": headline, "bullets": bullets}, ensure_ascii=False)
+    answer = json.dumps({"title": headline, "points": bullets}, ensure_ascii=False, separators=(",", ":"))
     return Message("system", instruction + focus), Message("user", text), Message("assistant", answer)

@@ -72,19 +72,19 @@ class SourceSlide:
         context = "\n".join([setting.title, setting.focus, self.heading, *headings])
         evidence = Evidence(texts, context, setting.language, setting.translated)
         passages = Passages(self.heading, [sentence.text for sentence in self._prose], evidence, setting.focus)
-        return condensing(passages, self._most_points, self._title_ems)
+        return condensing(passages, self._most_points, None if self._states_its_point else self._title_ems)
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
         """Returns what of the model's slide passed its checks, and for the rest the source's own words."""
         sound, room, warnings = attempt.sound if attempt else {}, self.setting.room, []
-        author: Author = "source" if attempt is None else "model" if "bullets" in sound else "fallback"
+        author: Author = "source" if attempt is None else "model" if "points" in sound else "fallback"
         title, points = self._own_title(), self._own_points()
         if author == "model":
-            points = self._with_what_was_missed([as_line(point) for point in sound["bullets"]])
-            title = as_line(sound["headline"]) if "headline" in sound and not self._states_its_point else title
+            points = self._with_what_was_missed([as_line(point) for point in sound["points"]])
+            title = as_line(sound["title"]) if "title" in sound else title
         if attempt and author == "fallback":
             warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
-        elif attempt and attempt.faults and not self._states_its_point:
+        elif attempt and attempt.faults:
             warnings.append(f"has its title or notes from the source, as the model's were not usable: {attempt.fault}.")
 
         slide = Slide(title=escape(title), notes=self._notes(sound.get("notes", "")))
@@ -174,9 +174,12 @@ class SourceSlide:
             own = terms(sentence.text)
             return bool(figures(sentence.text) - amounts), 2 * len(own & said) < len(own)
 
+        def is_condensed(sentence: Sentence) -> bool:
+            return any(2 * len(own & terms(sentence.text)) > len(own) > 3 for own in map(terms, points))
+
         first = [one for one in standouts(self.material.sentences) if one in self._prose and any(gaps(one))]
         is_brief = len(self.material.sentences) <= self._most_points
-        last = [one for one in self._prose if is_brief and all(gaps(one))]
+        last = [one for one in self._prose if is_brief and all(gaps(one)) and not is_condensed(one)]
         whole = [*(as_line(one.text) for one in first), *points, *(as_line(one.text) for one in last)]
         return whole[: self._most_points]
 

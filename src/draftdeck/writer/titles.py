@@ -3,13 +3,15 @@
 import re
 
 from draftdeck.deck import Diagram, Slide, escape, plain
+from draftdeck.writer.checking import trend
 from draftdeck.writer.mentions import mentions
 from draftdeck.writer.phrases import has_own_phrases, phrases
 from draftdeck.writer.wording import ems
 
-_LABEL_WORDS = 3
+_LABEL_WORDS = 5
 _LABEL_EMS_WITHOUT_SPACES = 10
 _CURRENCIES = {"$", "¥", "€", "£"}
+_STATEMENT = re.compile(r"[:：]|\b(?:\w+ed|is|are|was|were|has|have|will|must|should|can|needs?)\b")
 _NUMBERING = re.compile(
     r"^(?:\d{1,2}(?:\.\d{1,2})+\.?\s(?![a-z万億])|\d{1,2}[.)．](?!\d)|[(（]\d{1,2}[)）]|[①-⑳]|第\d+[章節]"
     r"|(?:表|Table )\d+(?:[-.]\d+)?[\s.:：])\s*"
@@ -22,14 +24,27 @@ def without_numbering(heading: str) -> str:
 
 
 def with_point(slide: Slide, language: str, most_ems: float) -> Slide:
-    """Adds the span of a timeline or of compared prices to a bare label: "Plan: November to March"."""
+    """Adds to a bare label what the slide's diagram shows: "Plan: from November to March", "Pilot: 64% closed"."""
     title, diagram = plain(slide.title), next(iter(slide.blocks), None)
-    is_label = len(title.split()) <= _LABEL_WORDS if " " in title else ems(title) <= _LABEL_EMS_WITHOUT_SPACES
-    if not is_label or mentions(title) or not isinstance(diagram, Diagram) or not has_own_phrases(language):
+    if not _is_label(title) or not isinstance(diagram, Diagram) or not has_own_phrases(language):
         return slide
-    ends = _ends(diagram)
-    pointed = phrases(language).span.format(title, *ends) if ends else title
+    pointed = title
+    if ends := _ends(diagram):
+        pointed = phrases(language).span.format(title, *ends)
+    elif share := _share(diagram):
+        pointed = f"{title}: {share}"
     return slide.model_copy(update={"title": escape(pointed)}) if ems(pointed) <= most_ems else slide
+
+
+def _is_label(title: str) -> bool:
+    is_short = len(title.split()) <= _LABEL_WORDS if " " in title else ems(title) <= _LABEL_EMS_WITHOUT_SPACES
+    return is_short and not (mentions(title) or trend(title) or _STATEMENT.search(title))
+
+
+def _share(diagram: Diagram) -> str:
+    """Returns the first tile that reads on from its percentage, as "64%" and "of tickets closed" do."""
+    tiles = [(plain(entry.label), plain(" ".join(entry.details))) for entry in diagram.entries if diagram.kind == "kpi"]
+    return next((f"{label} {words}" for label, words in tiles if label.endswith("%") and words[:1].islower()), "")
 
 
 def _ends(diagram: Diagram) -> tuple[str, str] | None:

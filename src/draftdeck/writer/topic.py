@@ -56,8 +56,8 @@ class TopicOutline:
         return (
             f"{self.briefing(index)}\n\nWrite this one slide in {language_name(self.cover.lang)}, "
             f"with {least} to {most} {form}. Invent no statistics or names. "
-            "Answer with only Markdown, in this form:\n\n"
-            f"## {escape(headline)}\n{body}\n::: notes\nTwo sentences for the speaker.\n:::"
+            "Add two sentences of notes for the speaker. Answer with only Markdown, in this form:\n\n"
+            f"## {escape(headline)}\n{body}\n::: notes\n…\n:::"
         )
 
 

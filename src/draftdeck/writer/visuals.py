@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from draftdeck.deck import Block, Bullets, Diagram, DiagramKind, Entry, Item, Paragraph, escape
-from draftdeck.writer.mentions import MONTH, mentions, normalise
+from draftdeck.writer.mentions import MONTH
+from draftdeck.writer.tiles import tiles
 from draftdeck.writer.wording import capitalised, ems
 
 _DATE = (
@@ -23,21 +23,19 @@ _LABELLED = re.compile(r"^(?P<label>[^:：]+?)(?::\s+|：\s*| [-–—] )(?P<res
 _SUBJECT = re.compile(
     r"^(?:The )?(?P<label>.+?)(?:は、?| (?=(?:would|will|costs?|takes?|needs?|requires?|offers?|saves?)\b))(?P<rest>.+)"
 )
-_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?to ")
-_COUNTER = re.compile(r"[増減個本名人件台回社倍点]| out of \d+|/\w+")
 _HEADING_SUGGESTS: dict[DiagramKind, re.Pattern[str]] = {
     "matrix": re.compile(r"SWOT|matrix|マトリ", re.IGNORECASE),
     "compare": re.compile(r"option|alternative|compar|\bvs\b|versus|比較|選択肢|対策案", re.IGNORECASE),
     "steps": re.compile(r"steps|process|procedure|workflow|手順|流れ|ステップ|プロセス", re.IGNORECASE),
 }
 _LABEL_EMS = 18
-_TILE_TEXT_EMS = 70
+_MOST_BENEATH = 2
 _ENTRY_COUNTS: dict[DiagramKind, range] = {
     "timeline": range(3, 7),
     "matrix": range(4, 5),
     "compare": range(2, 4),
     "steps": range(3, 7),
-    "kpi": range(3, 7),
+    "kpi": range(2, 7),
     "cards": range(2, 7),
 }
 DIAGRAM_KINDS = tuple(_ENTRY_COUNTS)
@@ -54,10 +52,14 @@ def diagrams(points: Sequence[str], heading: str, wanted: str = "") -> Iterator[
     for kind in dict.fromkeys([*chosen, "timeline", *suggested, "kpi", "cards"]):
         read = [_entries(kind, point, insist=kind == wanted) for point in points]
         entries = [entry for own in read for entry in own]
-        # One point that does not fit the pattern, such as a condition or a verdict, stands beneath.
-        others = [Paragraph(text=escape(point)) for point, own in zip(points, read, strict=True) if not own]
-        if len({entry.label for entry in entries}) == len(entries) in _ENTRY_COUNTS[kind] and len(others) <= 1:
-            yield [Diagram(kind=kind, entries=entries), *others]
+        # Points that do not fit the pattern, such as a condition or a verdict, stand beneath.
+        others = [point for point, own in zip(points, read, strict=True) if not own]
+        if (
+            len({entry.label for entry in entries}) == len(entries) in _ENTRY_COUNTS[kind]
+            and len(others) <= _MOST_BENEATH
+        ):
+            beneath = [Paragraph(text=escape(others[0]))] if len(others) == 1 else as_bullets(others)
+            yield [Diagram(kind=kind, entries=entries), *beneath]
 
 
 def _entries(kind: DiagramKind, point: str, *, insist: bool) -> list[Entry]:
@@ -66,7 +68,7 @@ def _entries(kind: DiagramKind, point: str, *, insist: bool) -> list[Entry]:
         case "timeline":
             found = _dated(point) or (labelled if insist else [])
         case "kpi":
-            found = _tile(point)
+            found = tiles(point)
         case "compare":
             found = [_itemised(entry) for entry in labelled or _entry(_SUBJECT.match(point))]
         case _:
@@ -95,38 +97,3 @@ def _dated(point: str) -> list[Entry]:
     parts = _BEFORE_NEXT_DATE.split(point) if _OPENING_DATE.match(point) else [point]
     read = [_entry(_OPENING_DATE.match(part) or _CLOSING_DATE.match(part), "date") for part in parts]
     return [entry for own in read for entry in own] if all(read) else []
-
-
-def _tile(point: str) -> list[Entry]:
-    """The tile shows the point's first figure, or its change from one figure to another, above its words."""
-    text = normalise(point)
-    amounts = [
-        figure
-        for figure in mentions(text)
-        if figure.unit != "month"
-        and not re.fullmatch(r"\D+|(?:19|20)\d\d年?", figure.text)
-        and not re.search(r"[A-Za-z第]$", text[: figure.start])
-        and not re.match(r" ?(?:号|日|回あたり|st|nd|rd|th\b|" + MONTH.pattern + ")", text[figure.end :])
-    ]
-    if not amounts or ems(point) > _TILE_TEXT_EMS:
-        return []
-    changes = [pair for pair in pairwise(amounts) if _CHANGE.fullmatch(text[pair[0].end : pair[1].start])]
-    first, last = changes[0] if changes else (amounts[0], amounts[0])
-    counter = _COUNTER.match(text, last.end)
-    end = counter.end() if counter else last.end
-    label = text[first.start : end]
-    if changes:
-        # Without "from", "3 to 5 days" may be a range.
-        joint = " → " if re.search(r"\bfrom\b|から|→", text) else " to "
-        label = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", first.text) + joint + text[last.start : end]
-    return [Entry(label=escape(label), details=[escape(_without(text, first.start, end) or point)])]
-
-
-def _without(text: str, start: int, end: int) -> str:
-    """Returns the text without its figure if it still reads well so, and otherwise nothing."""
-    before, after = text[:start].rstrip(), text[end:]
-    if not before and after.startswith((" ", ":")):
-        return after.lstrip(": ")
-    if before.endswith(":") and (not after or after.startswith(",")):
-        return before.removesuffix(":") + after
-    return ""

@@ -1,0 +1,69 @@
+"""Reads a point as a KPI tile: its figure large, and its words beneath."""
+
+import re
+from itertools import pairwise
+
+from draftdeck.deck import Entry, escape
+from draftdeck.writer.mentions import MONTH, Mention, mentions, normalise
+from draftdeck.writer.wording import capitalised, ems
+
+_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?to ")
+_COUNTER = re.compile(r"[増減個本名人件台回社倍点]| out of \d+|/\w+")
+_NO_AMOUNT_BEFORE = re.compile(rf" ?(?:号|日|回あたり|(?:st|nd|rd|th)\b|{MONTH.pattern})")
+_CLAUSE_END = re.compile(r", (?:and |but )?|、")
+_PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|than|about|only|up|down|is|was|are|were)$")
+_TILE_TEXT_EMS = 70
+
+
+def tiles(point: str) -> list[Entry]:
+    """Returns a tile for the point's first figure or for each change that it tells; none if it has no figure."""
+    text = normalise(point)
+    clauses = _CLAUSE_END.split(text)
+    if len(clauses) > 1 and all(map(_change, clauses)):
+        return [_tile(capitalised(clause)) for clause in clauses]
+    return [_tile(text)] if _amounts(text) and ems(text) <= _TILE_TEXT_EMS else []
+
+
+def _amounts(text: str) -> list[Mention]:
+    """Returns the figures in digits that are no date, year, rank or part of a name."""
+    return [
+        figure
+        for figure in mentions(text)
+        if figure.unit != "month"
+        and not re.fullmatch(r"\D+|(?:19|20)\d\d年?", figure.text)
+        and not re.search(r"[A-Za-z第]$", text[: figure.start])
+        and not _NO_AMOUNT_BEFORE.match(text, figure.end)
+    ]
+
+
+def _change(text: str) -> tuple[Mention, Mention] | None:
+    return next(
+        (pair for pair in pairwise(_amounts(text)) if _CHANGE.fullmatch(text[pair[0].end : pair[1].start])), None
+    )
+
+
+def _tile(text: str) -> Entry:
+    first, last = _change(text) or (_amounts(text)[0],) * 2
+    counter = _COUNTER.match(text, last.end)
+    end = counter.end() if counter else last.end
+    before, label, after = text[: first.start].rstrip(), text[last.start : end], text[end:]
+    if first is not last:
+        # Two whole numbers with no "from" may be a range, as in "3 to 5 days".
+        is_change = re.search(r"\bfrom\b|から|→", text) or first.text.endswith(last.unit or "?")
+        label = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", first.text) + (" → " if is_change else " to ") + label
+        before = before.removesuffix(" from")
+    if before.endswith(":") and (noun := re.match(r" [a-z]+(?=,|$)", after)):
+        label, after = label + noun[0], after[noun.end() :]
+    return Entry(label=escape(label), details=[escape(_rejoined(before, after) or text)])
+
+
+def _rejoined(before: str, after: str) -> str:
+    """Returns the words around a figure if they read well without it, and otherwise nothing."""
+    if not before:
+        return after.lstrip(": ") if after.startswith((" ", ":")) else ""
+    if (subject := re.fullmatch(r"([^、]+)[はが]", before)) and re.fullmatch(
+        r"に?[上下]が[りった]+|に?[増減]\w{1,3}", after
+    ):
+        return subject[1]
+    stands_alone = (before.isascii() and not _PREPOSITION_LAST.search(before)) or before.endswith(":")
+    return before.removesuffix(":") + after if stands_alone and after[:1] in ("", ",") else ""
