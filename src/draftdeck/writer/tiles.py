@@ -11,8 +11,9 @@ _CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?to ")
 _COUNTER = re.compile(r"[増減個本名人件台回社倍点]| out of \d+|/\w+")
 _NO_AMOUNT_BEFORE = re.compile(rf" ?(?:号|日|回あたり|(?:st|nd|rd|th)\b|{MONTH.pattern})")
 _CLAUSE_END = re.compile(r", (?:and |but )?|、")
-_PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|than|about|only|up|down|is|was|are|were)$")
+_PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|than|about|worth|only|up|down|is|was|are|were)$")
 _TILE_TEXT_EMS = 70
+_SUBJECT_WORDS = 3
 
 
 def tiles(point: str) -> list[Entry]:
@@ -65,5 +66,6 @@ def _rejoined(before: str, after: str) -> str:
         r"に?[上下]が[りった]+|に?[増減]\w{1,3}", after
     ):
         return subject[1]
-    stands_alone = (before.isascii() and not _PREPOSITION_LAST.search(before)) or before.endswith(":")
+    is_subject = before.isascii() and len(before.split()) <= _SUBJECT_WORDS and not _PREPOSITION_LAST.search(before)
+    stands_alone = is_subject or before.endswith(":")
     return before.removesuffix(":") + after if stands_alone and after[:1] in ("", ",") else ""
