@@ -27,6 +27,7 @@ pins: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.12 --no-header --no-annotate \
 		--group dev pyproject.toml -o constraints.txt
 
+# Under pyenv, .python-version hides every Python if 3.12 is not among them.
 $(UV):
 	python3 -m venv .tools || PYENV_VERSION=$$(pyenv global) python3 -m venv .tools
 	.tools/bin/python -m pip install --quiet uv
