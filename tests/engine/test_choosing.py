@@ -72,6 +72,14 @@ def test_a_gpu_that_would_lie_idle_is_pointed_out():
     assert any("will run on the CPU" in note and "GGML_CUDA" in note for note in plan(H100, profile="qwen3-8b").notes)
 
 
+@pytest.mark.parametrize(("gpu", "is_told"), [(H100, True), (Gpu("NVIDIA T4", 16, 16), False), (None, False)])
+def test_a_gpu_that_lacks_only_vllm_is_told_so(stand_ins, gpu, is_told):
+    chosen = plan(gpu)
+
+    assert chosen.profile.name == "qwen3-4b"
+    assert any("could run nemotron-bf16. Install Docker" in note for note in chosen.notes) == is_told
+
+
 def test_a_spark_gets_its_ceiling_and_the_size_of_the_download(own_profile):
     own_profile("mine", 'base = "nemotron-bf16"\nmodel = "nobody/never-downloaded"')
     chosen = plan(SPARK, profile="mine")

@@ -144,7 +144,7 @@ def _ceiling(plan: Plan) -> Finding:
     size, bandwidth, caveat = plan.gb_per_token, plan.bandwidth_gb_per_second, ""
     if size is None:
         return Finding("ceiling", "ok", "Unknown: the profile does not state active_billions and weight_bits.")
-    if bandwidth is None and (plan.on_gpu or plan.profile.needs_gpu):
+    if bandwidth is None and (plan.on_gpu or (plan.profile.needs_gpu and plan.profile.engine == "vllm")):
         return Finding("ceiling", "ok", "Unknown: set DRAFTDECK_BANDWIDTH to the GPU's memory bandwidth in GB/s.")
     if bandwidth is None:
         bandwidth, caveat = (

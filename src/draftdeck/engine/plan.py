@@ -103,6 +103,10 @@ def resolve(choice: EngineChoice, hardware: Hardware) -> Plan:
     runtime = find_runtime(profile, choice, hardware)
     named = choice.model_copy(update={"profile": profile.name})
     notes = [] if choice.profile else [f"Chose the profile {profile.name} ({profile.description})."]
+    if not (choice.profile or choice.model or choice.program or profile.engine == "vllm") and (
+        larger := _fitting_nemotron(hardware)
+    ):
+        notes.append(f"Warning: this GPU could run {larger}. Install Docker or DraftDeck's `vllm` extra to use it.")
 
     if tuned := _with_tuned(named):
         try:
@@ -219,18 +223,22 @@ def _suitable_profile(choice: EngineChoice, hardware: Hardware) -> str:
     wants_vllm = asks_vllm or bool(hardware.gpu and not is_llama_server and can_run_vllm())
     if choice.model:
         return _profile_for(Checkpoint.parse(choice.model), wants_vllm)
-
-    def fits(name: str) -> bool:
-        needed_gb = load_profile(name).memory_gb or 0
-        return hardware.gpu is not None and needed_gb <= hardware.gpu.total_gb * _GREATEST_FRACTION
-
-    if wants_vllm and (fitting := next(filter(fits, ("nemotron-bf16", "nemotron-nvfp4")), None)):
+    if wants_vllm and (fitting := _fitting_nemotron(hardware)):
         return fitting
     if asks_vllm:
         return "nemotron-nvfp4" if hardware.gpu else "nemotron-bf16"
-    if fits("qwen3-8b") and find_runtime(load_profile("qwen3-8b"), choice, hardware).sees_gpu():
+    if _fits("qwen3-8b", hardware) and find_runtime(load_profile("qwen3-8b"), choice, hardware).sees_gpu():
         return "qwen3-8b"
     return "qwen3-4b"
+
+
+def _fitting_nemotron(hardware: Hardware) -> str | None:
+    return next((name for name in ("nemotron-bf16", "nemotron-nvfp4") if _fits(name, hardware)), None)
+
+
+def _fits(profile_name: str, hardware: Hardware) -> bool:
+    needed_gb = load_profile(profile_name).memory_gb or 0
+    return hardware.gpu is not None and needed_gb <= hardware.gpu.total_gb * _GREATEST_FRACTION
 
 
 def _profile_for(model: Checkpoint, wants_vllm: bool) -> str:
