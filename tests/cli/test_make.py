@@ -113,8 +113,6 @@ def test_ctrl_c_stops_the_calls_records_the_job_and_leaves_no_file(folder):
             [*COMMAND, "make", "memo.md", "--url", engine.url],
             stderr=subprocess.PIPE,
             text=True,
-            # A shell leaves the signal ignored in a background job.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         wait_until(lambda: len(engine.requests) >= 4)
         process.send_signal(signal.SIGINT)
