@@ -96,7 +96,10 @@ def test_a_shared_prompt_is_cached_in_every_slot():
         gateway = GatewayClient(session.url, session.key)
         assert gateway.http.get("/v1/models").json()["data"][0]["draftdeck"]["shares_prompts"]
         first = {"messages": [rules, {"role": "user", "content": "Staff"}], "max_tokens": 1}
-        gateway.http.post("/v1/chat/completions", json=first, headers={SHARE_HEADER: "1"}).raise_for_status()
+        headers = {SHARE_HEADER: "1", "X-DraftDeck-Job": "shared"}
+        gateway.http.post("/v1/chat/completions", json=first, headers=headers).raise_for_status()
+        job = gateway.job("shared")
+        assert (job["calls"], job["cut_off_calls"]) == (1, 0)
 
         later = SHORT | {"messages": [rules, {"role": "user", "content": "Tickets"}]}
         cached = [gateway.chat(**later, id_slot=slot).json()["timings"]["cache_n"] for slot in (1, 0)]

@@ -106,6 +106,32 @@ def test_a_condition_that_the_model_drops_is_put_back():
     assert "falls below 4.0" in slide_texts(make_deck(Brief([MEMO], slides=8), scripted_model(shorten)).pptx)[6]
 
 
+def test_a_sentence_that_is_put_back_replaces_the_remnant_of_it():
+    points = ["64% of tickets closed without an agent", "Agent verification issues, outdated refund rule"]
+
+    def thin(request, answer):
+        return answer | {"points": points} if about("Osaka", request) else answer
+
+    text = slide_texts(make_deck(Brief([MEMO], slides=8), scripted_model(thin)).pptx)[4]
+
+    assert (text.count("outdated refund rule"), "eleven times" in text, "64%" in text) == (1, True, True)
+
+
+def test_a_span_of_prices_is_named_by_the_heading_that_covers_them_all():
+    def label(request, answer):
+        return answer | {"title": "Hiring and outsourcing"} if about("Hiring eight", request) else answer
+
+    deck = make_deck(Brief([MEMO], slides=8), scripted_model(label)).deck
+
+    assert deck.slides[4].title == "Options: from $180,000 to $410,000"
+
+
+def test_a_recommendation_that_is_the_title_is_not_a_point_too():
+    texts = slide_texts(make_deck(Brief([REPORT], slides=7), scripted_model()).pptx)
+
+    assert texts[5].count("推奨") == 1
+
+
 def test_without_the_model_a_report_still_gets_its_recommendation_and_its_visuals():
     deck = make_deck(Brief([REPORT], slides=7), scripted_model(lambda *_: Reply("?"))).deck
 

@@ -61,6 +61,7 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
         ("Overtime cost $62,000, twice the budget", [("$62,000", "Overtime cost, twice the budget")]),
         ("Satisfaction fell to 4.1 out of 5", [("4.1 out of 5", "Satisfaction fell to 4.1 out of 5")]),
         ("Delivery: 3 to 5 days", [("3 to 5 days", "Delivery")]),
+        ("Satisfaction: 4.4 to 4.1 out of 5", [("4.4 → 4.1 out of 5", "Satisfaction")]),
         (
             "Reply time: 3.1 hours to 5.4 hours, satisfaction fell from 4.4 to 4.1",
             [("3.1 → 5.4 hours", "Reply time"), ("4.4 → 4.1", "Satisfaction fell")],
@@ -74,6 +75,14 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
 )
 def test_a_tile_shows_the_figure_above_words_that_still_read_well(point, expected):
     assert [(plain(tile.label), plain(tile.details[0])) for tile in tiles(point)] == expected
+
+
+def test_the_sides_of_a_japanese_comparison_are_broken_only_between_facts():
+    points = ["A案：検査員を4名増員、費用は年2,200万円", "B案：ただし、装置を2台導入する"]
+
+    sides = next(diagrams(points, "対策案の比較"))[0].entries
+
+    assert [side.details for side in sides] == [["検査員を4名増員", "費用は年2,200万円"], ["ただし、装置を2台導入する"]]
 
 
 def test_plain_statements_form_no_diagram():

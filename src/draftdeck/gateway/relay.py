@@ -40,6 +40,7 @@ class Relay:
         if body.get("model") in (None, "", ANY_MODEL, run.model, run.profile):
             body["model"] = run.served_model
         self._body = body
+        self._wants_sharing = request.headers.get(SHARE_HEADER) == "1" and not self._streamed
         self._stream: web.StreamResponse | None = None
         self._is_recorded = False
         self._interrupted = False
@@ -88,13 +89,15 @@ class Relay:
         self._reader.read_whole(body)
         if shares and self._may_share() and self._reader.error is None:
             await upstream.share_first_slot()
-        self._record(self._reader.status)
+        # A call that is made for its prompt is meant to stop at once.
+        self._record(
+            Status.DONE if self._wants_sharing and self._reader.status is Status.CUT_OFF else self._reader.status
+        )
         return web.Response(status=reply.status, body=body, headers=self._headers(reply))
 
     def _may_share(self) -> bool:
         """Copying a prompt to every slot would wait for other calls, and wipe what they have cached."""
-        is_wanted = self._request.headers.get(SHARE_HEADER) == "1" and not self._streamed
-        return is_wanted and self._ledger.traffic.calls.total() == 1
+        return self._wants_sharing and self._ledger.traffic.calls.total() == 1
 
     async def _relay_stream(self, reply: aiohttp.ClientResponse) -> web.StreamResponse:
         unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}

@@ -71,7 +71,7 @@ class SourceSlide:
         headings = dict.fromkeys(heading for sentence in self.excerpt for heading in sentence.place.headings)
         context = "\n".join([setting.title, setting.focus, self.heading, *headings])
         evidence = Evidence(texts, context, setting.language, setting.translated)
-        passages = Passages(self.heading, [sentence.text for sentence in self._prose], evidence, setting.focus)
+        passages = Passages(self.heading, [sentence.text for sentence in self._body], evidence, setting.focus)
         return condensing(passages, self._most_points, None if self._states_its_point else self._title_ems)
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
@@ -90,7 +90,8 @@ class SourceSlide:
         slide = Slide(title=escape(title), notes=self._notes(sound.get("notes", "")))
         slide = slide.model_copy(update={"blocks": self._exhibit_beside(slide, points, warnings)})
         slide, left_out = lay_out(slide, points, room, heading=self.heading, previous=previous)
-        if room.fits(pointed := with_point(slide, self.setting.language, self._title_ems)):
+        label = "" if self.setting.translated else self.heading
+        if room.fits(pointed := with_point(slide, label, self.setting.language, self._title_ems)):
             slide = pointed
         if left_out:
             warnings.append(f"{left_out} of its points did not fit the template; their source is in the notes.")
@@ -123,6 +124,11 @@ class SourceSlide:
         is_free = not (self._exhibit or self._breakdown or self.setting.translated)
         found = verdict(self._prose) if is_free and len(self._prose) >= 3 else None
         return found if found and ems(found.text) <= self._title_ems else None
+
+    @cached_property
+    def _body(self) -> list[Sentence]:
+        """The sentences that the points stand for: all that neither a chart nor the title shows."""
+        return [sentence for sentence in self._prose if sentence is not self._verdict]
 
     @cached_property
     def _chart(self) -> Chart | None:
@@ -159,8 +165,7 @@ class SourceSlide:
         return without_numbering(caption) or self.heading or untitled
 
     def _own_points(self) -> list[str]:
-        rest = [sentence for sentence in self._prose if sentence is not self._verdict]
-        lines = [as_line(sentence.text) for sentence in best(rest, self._most_points, lambda _: 1)]
+        lines = [as_line(sentence.text) for sentence in best(self._body, self._most_points, lambda _: 1)]
         two = _TWO_STATEMENTS.match(lines[0]) if len(lines) == 1 else None
         return [as_line(part) for part in two.groups()] if two else lines
 
@@ -177,11 +182,19 @@ class SourceSlide:
         def is_condensed(sentence: Sentence) -> bool:
             return any(2 * len(own & terms(sentence.text)) > len(own) > 3 for own in map(terms, points))
 
-        first = [one for one in standouts(self.material.sentences) if one in self._prose and any(gaps(one))]
+        first = [one for one in standouts(self.material.sentences) if one in self._body and any(gaps(one))]
         is_brief = len(self.material.sentences) <= self._most_points
-        last = [one for one in self._prose if is_brief and all(gaps(one)) and not is_condensed(one)]
-        whole = [*(as_line(one.text) for one in first), *points, *(as_line(one.text) for one in last)]
+        last = [one for one in self._body if is_brief and all(gaps(one)) and not is_condensed(one)]
+        own = [point for point in points if not self._is_remnant(point, [*first, *last])] or points
+        whole = [*(as_line(one.text) for one in first), *own, *(as_line(one.text) for one in last)]
         return whole[: self._most_points]
+
+    def _is_remnant(self, point: str, restored: list[Sentence]) -> bool:
+        """Whether a point would only repeat a part of a sentence that is put back."""
+        words = terms(point)
+        origin = max(self._body, key=lambda sentence: len(words & terms(sentence.text)))
+        is_part = 2 * len(words & terms(origin.text)) >= len(words) > 0 and figures(point) <= figures(origin.text)
+        return is_part and origin in restored
 
     def _exhibit_beside(self, slide: Slide, points: list[str], warnings: list[str]) -> list[Block]:
         """Returns the blocks of the slide's chart, table or picture, cut to what fits beside the points."""

@@ -49,8 +49,9 @@ def _tile(text: str) -> Entry:
     end = counter.end() if counter else last.end
     before, label, after = text[: first.start].rstrip(), text[last.start : end], text[end:]
     if first is not last:
-        # Two whole numbers with no "from" may be a range, as in "3 to 5 days".
-        is_change = re.search(r"\bfrom\b|から|→", text) or first.text.endswith(last.unit or "?")
+        # Two rising numbers with no "from" may be a range, as in "3 to 5 days".
+        is_told = re.search(r"\bfrom\b|から|→", text) or first.text.endswith(last.unit or "?")
+        is_change = is_told or first.value > last.value
         label = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", first.text) + (" → " if is_change else " to ") + label
         before = before.removesuffix(" from")
     if before.endswith(":") and (noun := re.match(r" [a-z]+(?=,|$)", after)):

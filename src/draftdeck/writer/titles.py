@@ -23,14 +23,16 @@ def without_numbering(heading: str) -> str:
     return _NUMBERING.sub("", heading) or heading
 
 
-def with_point(slide: Slide, language: str, most_ems: float) -> Slide:
+def with_point(slide: Slide, heading: str, language: str, most_ems: float) -> Slide:
     """Adds to a bare label what the slide's diagram shows: "Plan: from November to March", "Pilot: 64% closed"."""
     title, diagram = plain(slide.title), next(iter(slide.blocks), None)
     if not _is_label(title) or not isinstance(diagram, Diagram) or not has_own_phrases(language):
         return slide
+    # A model's label may name only some of what the diagram spans; the source's heading covers it all.
+    label = heading if heading and _is_label(heading) else title
     pointed = title
     if ends := _ends(diagram):
-        pointed = phrases(language).span.format(title, *ends)
+        pointed = phrases(language).span.format(label, *ends)
     elif share := _share(diagram):
         pointed = f"{title}: {share}"
     return slide.model_copy(update={"title": escape(pointed)}) if ems(pointed) <= most_ems else slide

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from draftdeck.deck import Block, Bullets, Diagram, DiagramKind, Entry, Item, Paragraph, escape
-from draftdeck.writer.mentions import MONTH
+from draftdeck.writer.mentions import MONTH, mentions
 from draftdeck.writer.tiles import tiles
 from draftdeck.writer.wording import capitalised, ems
 
@@ -85,12 +85,15 @@ def _entry(match: re.Match[str] | None, label_group: str = "label") -> list[Entr
 
 def _itemised(entry: Entry) -> Entry:
     """Sides compare best line by line, so a list of facts is broken at its commas."""
-    lines = re.split(r"[,;] (?:but |and )?", entry.details[0])
-    return (
-        entry.model_copy(update={"details": list(map(capitalised, lines))})
-        if all(" " in line for line in lines[1:])
-        else entry
-    )
+    text = entry.details[0]
+    if "、" in text:
+        lines = text.split("、")
+        # A Japanese comma also follows a mere "しかし"; a clause with a figure stands alone.
+        are_facts = all(map(mentions, lines))
+    else:
+        lines = re.split(r"[,;] (?:but |and )?", text)
+        are_facts = all(" " in line for line in lines[1:])
+    return entry.model_copy(update={"details": list(map(capitalised, lines))}) if are_facts else entry
 
 
 def _dated(point: str) -> list[Entry]:
