@@ -126,6 +126,17 @@ def test_a_span_of_prices_is_named_by_the_heading_that_covers_them_all():
     assert deck.slides[4].title == "Options: from $180,000 to $410,000"
 
 
+@pytest.mark.parametrize(
+    ("last", "title"),
+    [("We recommend renting them.", "We recommend renting them"), ("The floor is rough.", "Risks: A young vendor")],
+)
+def test_a_bare_label_is_led_by_its_heading_but_a_short_recommendation_stands(last, title):
+    memo = f"# Robots\n\n## Risks\n\nThe vendor is young. The union wants a guarantee. The ramp is steep. {last}"
+    model = scripted_model(lambda _, answer: answer | {"title": "A young vendor"})
+
+    assert make_deck(Brief([Upload("a.md", memo.encode())], slides=2), model).deck.slides[0].title == title
+
+
 def test_a_recommendation_that_is_the_title_is_not_a_point_too():
     texts = slide_texts(make_deck(Brief([REPORT], slides=7), scripted_model()).pptx)
 

@@ -43,6 +43,29 @@ def test_the_visual_that_the_outline_chooses_is_drawn():
     assert (diagram.kind, [entry.label for entry in diagram.entries]) == ("steps", ["Pack", "Move", "Settle"])
 
 
+@pytest.mark.parametrize(
+    ("points", "kind", "labels"),
+    [
+        (["Week 1: pack", "Week 2: move", "Later: settle"], "timeline", ["Week 1", "Week 2", "Later"]),
+        (["Rent: lower", "Light: more", "Trains: nearer"], "cards", ["Rent", "Light", "Trains"]),
+        (
+            ["Gain: lower rent", "Gain: more light", "Gain: near trains"],
+            "cards",
+            ["Lower rent", "More light", "Near trains"],
+        ),
+    ],
+)
+def test_a_timeline_needs_times_and_labels_must_differ(points, kind, labels):
+    def choose(_, answer):
+        if "slides" in answer:
+            return answer | {"slides": [slide | {"visual": "timeline"} for slide in answer["slides"]]}
+        return answer | {"bullets": points}
+
+    [diagram] = make_deck(Brief(topic="Moving", slides=2), scripted_model(choose)).deck.slides[0].blocks
+
+    assert (diagram.kind, [entry.label for entry in diagram.entries]) == (kind, labels)
+
+
 def test_a_failed_slide_of_a_topic_keeps_its_headline_and_warns():
     def fail(request, _):
         if "headline: People" in request.messages[-1].content:
@@ -78,6 +101,12 @@ def test_a_revision_changes_only_its_slide_and_keeps_the_others_as_typed():
 
 def test_a_new_title_leaves_the_body_and_its_formatting():
     assert "Hire **two** agents" in revise_deck(SMALL, 3, "Two things to do", scripted_model()).markdown
+
+
+def test_a_revision_does_not_repeat_its_title_as_a_point():
+    model = scripted_model(lambda _, answer: answer | {"bullets": [answer["headline"], *answer["bullets"]]})
+
+    assert revise_deck(SMALL, 3, "Two things to do", model).markdown.count("Two things to do") == 1
 
 
 def test_the_number_is_the_one_in_powerpoint_though_a_table_ran_over_slides():

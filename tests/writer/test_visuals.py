@@ -45,6 +45,12 @@ def table(*rows):
             "kpi",
             ["48,200", "3.1 → 5.4 hours", "86万個"],
         ),
+        (
+            "Next",
+            ["Sign in January", "Train in March", "Go live in April before the peak", "Cost grew from 5 in May to 9"],
+            "timeline",
+            ["January", "March", "April"],
+        ),
         ("導入の手順", ["調査", "試行", "展開"], "steps", ["調査", "試行", "展開"]),
         ("Values", ["Speed: decks in seconds", "Trust: checked facts"], "cards", ["Speed", "Trust"]),
     ],
@@ -70,6 +76,7 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
             "不良率は1.8％から1.1％に下がり、稼働率は71％から78％に上がった",
             [("1.8% → 1.1%", "不良率"), ("71% → 78%", "稼働率")],
         ),
+        ("Walk: 14 km", [("14 km", "Walk")]),
         ("Approve by 31 October 2026", []),
     ],
 )

@@ -65,6 +65,7 @@ def headline(chart: Chart, language: str) -> str:
     name, unit = _split_unit(series[0][0])
     if not name or not has_own_phrases(language):
         return ""
+    unit = re.sub(r"^(thousand|million|billion)s$", r"\1", unit)
     unit = unit if unit in "%％" or language.startswith("ja") else f" {unit}"
     points = [
         (category, figure.value, cell + ("" if figure.unit or figure.prefix else unit))

@@ -44,6 +44,11 @@ class _Clause:
     def states(self, figure: Mention) -> bool:
         return any(map(figure.is_backed_by, self.figures))
 
+    def lends_unit(self, figure: Mention) -> bool:
+        """Whether the figure has its unit from another number, as "12 weeks" of "12 robots for 8 weeks" does."""
+        owners = [other for other in self.figures if figure.unit and other.unit == figure.unit]
+        return bool(owners) and not any(map(figure.is_backed_by, owners))
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -83,12 +88,8 @@ class Evidence:
             # A point may join two clauses, so only a figure that displaces another one is suspect.
             displaces = rivals and not any(clause.states(rival) for rival in rivals)
             displaces = displaces and all(len(clause.terms & home.terms) < closeness for home in homes)
-            if (
-                homes
-                and displaces
-                and closeness
-                and not any(clause.terms & home.terms - closest.terms for home in homes)
-            ):
+            displaces = displaces and not any(clause.terms & home.terms - closest.terms for home in homes)
+            if homes and ((displaces and closeness) or all(home.lends_unit(figure) for home in homes)):
                 yield f'"{figure.text}" belongs to something else in the source'
             if homes and trend(clause.text) and all(trend(home.text) == -trend(clause.text) for home in homes):
                 yield f'"{clause.text.strip()}" reverses the source'

@@ -1,16 +1,15 @@
 """The question that turns passages into one slide's title and points."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from draftdeck.writer.asking import Message
 from draftdeck.writer.checking import Evidence, line_faults, point_faults
-from draftdeck.writer.drafting import Checks, Question, record, text_list
-from draftdeck.writer.phrases import has_own_phrases, language_name
+from draftdeck.writer.drafting import Checks, Question, example, record, text_list
+from draftdeck.writer.phrases import example_language, has_own_phrases, language_name
 from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
 
-# A small model follows an example far better than rules. It is short, since on a CPU reading is half a deck's time.
+# Each is short, since on a CPU reading is half a deck's time.
 _EXAMPLES = {
     "en": (
         "Condense text for a slide. Keep all numbers.",
@@ -58,7 +57,13 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
     def title_faults(title: str) -> Iterator[str]:
         yield from line_faults(as_line(title))
         yield from evidence.faults(as_line(title))
-        if len(terms(title) & terms(_example(evidence.language)[2]) - terms(" ".join(evidence.sentences))) > 1:
+        if (
+            len(
+                terms(title)
+                & terms(_EXAMPLES[example_language(evidence.language)][2]) - terms(" ".join(evidence.sentences))
+            )
+            > 1
+        ):
             yield "the title repeats the example"
         if title_ems and ems(title) > title_ems:
             yield "the title is too long"
@@ -75,17 +80,12 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
     return Question(_opening(passages), text, record(**fields), allowance, checks)
 
 
-def _example(language: str) -> tuple[str, str, str, list[str]]:
-    return _EXAMPLES["ja" if language.startswith("ja") else "en"]
-
-
 def _opening(passages: Passages) -> tuple[Message, ...]:
     language = passages.evidence.language
     focus = f" The deck is about: {passages.focus}" if passages.focus else ""
     if passages.evidence.translated:
         return (Message("system", _TRANSLATING.format(language=language_name(language)) + focus),)
-    instruction, text, headline, bullets = _example(language)
+    instruction, text, headline, bullets = _EXAMPLES[example_language(language)]
     if not has_own_phrases(language):
         instruction += " Write in the language of the text."
-    answer = json.dumps({"title": headline, "points": bullets}, ensure_ascii=False, separators=(",", ":"))
-    return Message("system", instruction + focus), Message("user", text), Message("assistant", answer)
+    return Message("system", instruction + focus), *example(text, title=headline, points=bullets)

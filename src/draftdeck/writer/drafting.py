@@ -70,6 +70,11 @@ def record(**fields: object) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False}
 
 
+def example(asked: str, **answer: object) -> tuple[Message, Message]:
+    """Returns a question and its answer for an opening. A small model follows an example far better than rules."""
+    return Message("user", asked), Message("assistant", json.dumps(answer, ensure_ascii=False, separators=(",", ":")))
+
+
 def attempt(question: Question, model: Model, control: Control) -> Attempt:
     first = _try(question, model, control)
     if not first.faults or control.should_stop:

@@ -20,6 +20,7 @@ class Phrases:
     largest_share: str
     part_of_table: str
     span: str
+    led: str
     joint: str
 
 
@@ -36,6 +37,7 @@ _ENGLISH = Phrases(
     largest_share="{category}: the largest share at {value}",
     part_of_table="An excerpt of a table with {rows} rows and {columns} columns",
     span="{}: from {} to {}",
+    led="{}: {}",
     joint=" / ",
 )
 _JAPANESE = Phrases(
@@ -51,6 +53,7 @@ _JAPANESE = Phrases(
     largest_share="{category}が{value}で最多",
     part_of_table="全{rows}行・{columns}列の表から抜粋",
     span="{}：{}から{}まで",
+    led="{}：{}",
     joint="／",
 )
 _LANGUAGES = {
@@ -72,6 +75,11 @@ def phrases(language: str) -> Phrases:
 
 def has_own_phrases(language: str) -> bool:
     return language.startswith(("en", "ja"))
+
+
+def example_language(language: str) -> str:
+    """Returns the language of the examples that a model is shown."""
+    return "ja" if language.startswith("ja") else "en"
 
 
 def language_name(language: str) -> str:

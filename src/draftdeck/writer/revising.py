@@ -21,7 +21,7 @@ from draftdeck.deck import (
 from draftdeck.errors import DraftDeckError
 from draftdeck.writer.asking import Control, Message, Model
 from draftdeck.writer.checking import Evidence, point_faults
-from draftdeck.writer.drafting import Answer, Checks, Question, record, text_list
+from draftdeck.writer.drafting import Answer, Checks, Question, example, record, text_list
 from draftdeck.writer.layout import lay_out
 from draftdeck.writer.parallel import attempt_all
 from draftdeck.writer.room import Room
@@ -30,6 +30,28 @@ from draftdeck.writer.wording import as_line, estimate_tokens
 
 _RULES = "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own."
 _KEEP = "keep"
+_WASTE, _BINS = "The canteen throws away about 40 kg of food every day", "Collection: $900 a month"
+_CANTEEN = f"Headline: Canteen notes\n- {_WASTE}\n- {_BINS}\n\nInstruction: "
+_SHORTENING = example(
+    f"{_CANTEEN}Use fewer words", headline="Canteen notes", visual=_KEEP, bullets=["40 kg of food wasted daily", _BINS]
+)
+_ADDING = example(
+    f"{_CANTEEN}Let the title state the point, and add that a trial starts soon",
+    headline="The canteen wastes 40 kg of food a day",
+    visual=_KEEP,
+    bullets=[_WASTE, _BINS, "A trial starts soon"],
+)
+_REDRAWING = example(
+    f"Table:\nDay | Waste\nMonday | 45\nFriday | 35\n\n{_CANTEEN}Draw it as bars",
+    headline="Canteen notes",
+    visual="bar",
+    bullets=[_WASTE, _BINS],
+)
+_RENAMING = example(
+    "Title: Canteen notes\nSubtitle: For the staff meeting\n\nInstruction: Rename it to Less waste",
+    title="Less waste",
+    subtitle="For the staff meeting",
+)
 _MOST_POINTS = 8
 _ROWS_SHOWN = 12
 
@@ -45,11 +67,16 @@ def revise_slide(slide: Slide, instruction: str, model: Model, room: Room, contr
     fields: dict[str, object] = {"headline": str, "visual": {"type": "string", "enum": visuals}}
     if slide.kind == "content":
         fields["bullets"] = text_list(0 if kept or not points else 1, max(_MOST_POINTS, len(points)))
-    shown = "\n".join([f"Headline: {plain(slide.title)}", *(f"- {point}" for point in points), *rows, *quotes])
+    # The table comes first: after the points, a small model takes its rows for more of them.
+    table = ["Table:", *rows, ""] if rows else []
+    shown = "\n".join([*table, f"Headline: {plain(slide.title)}", *(f"- {point}" for point in points), *quotes])
     background = f"Background: {slide.notes[: model.context_tokens // 4]}\n\n" if slide.notes else ""
-    answer = _ask(background + shown, instruction, record(**fields), model, control)
+    examples = (*(_REDRAWING if rows else _SHORTENING), *_ADDING)
+    answer = _ask(examples, background + shown, instruction, record(**fields), model, control)
 
     visual, revised = answer["visual"], [as_line(point) for point in answer.get("bullets", points)]
+    if (echo := as_line(answer["headline"])) not in map(as_line, points) and revised != [echo]:
+        revised = [point for point in revised if point != echo]
     retitled = slide.model_copy(update={"title": _unless_same(slide.title, answer["headline"])})
     if visual == _KEEP and revised == [as_line(point) for point in points]:
         return retitled
@@ -64,11 +91,18 @@ def revise_slide(slide: Slide, instruction: str, model: Model, room: Room, contr
 def revise_cover(deck: Deck, instruction: str, model: Model, control: Control) -> Deck:
     """Returns the deck with its title and subtitle rewritten."""
     shown = f"Title: {plain(deck.title)}\nSubtitle: {plain(deck.subtitle)}"
-    answer = _ask(shown, instruction, record(title=str, subtitle=str), model, control)
+    answer = _ask(_RENAMING, shown, instruction, record(title=str, subtitle=str), model, control)
     return deck.model_copy(update={name: _unless_same(getattr(deck, name), answer[name]) for name in answer})
 
 
-def _ask(shown: str, instruction: str, schema: dict[str, object], model: Model, control: Control) -> Answer:
+def _ask(
+    examples: tuple[Message, ...],
+    shown: str,
+    instruction: str,
+    schema: dict[str, object],
+    model: Model,
+    control: Control,
+) -> Answer:
     # An instruction may ask for new words or another language, so only figures are held to the slide.
     evidence = Evidence([shown, instruction], "", "", translated=True)
     checks: Checks = {
@@ -78,7 +112,7 @@ def _ask(shown: str, instruction: str, schema: dict[str, object], model: Model, 
     }
     allowance = min(model.context_tokens // 2, 300 + 2 * estimate_tokens(shown))
     question = Question(
-        (Message("system", _RULES),), f"{shown}\n\nInstruction: {instruction}", schema, allowance, checks
+        (Message("system", _RULES), *examples), f"{shown}\n\nInstruction: {instruction}", schema, allowance, checks
     )
     [result] = attempt_all([question], model, control)
     if result.faults or result.answer is None:

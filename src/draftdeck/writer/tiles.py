@@ -8,7 +8,10 @@ from draftdeck.writer.mentions import MONTH, Mention, mentions, normalise
 from draftdeck.writer.wording import capitalised, ems
 
 _CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?to ")
-_COUNTER = re.compile(r"[増減個本名人件台回社倍点]| out of \d+|/\w+")
+_COUNTER = re.compile(
+    r"[増減個本名人件台回社倍点]| out of \d+|/\w+"
+    r"| ?(?:[kcm]?m|kg|[kMG]Wh?|[MGT]B|ms|°C|tonnes|tons|miles|points|times)\b"
+)
 _NO_AMOUNT_BEFORE = re.compile(rf" ?(?:号|日|回あたり|(?:st|nd|rd|th)\b|{MONTH.pattern})")
 _CLAUSE_END = re.compile(r", (?:and |but )?|、")
 _PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|than|about|worth|only|up|down|is|was|are|were)$")

@@ -6,12 +6,14 @@ from draftdeck.deck import Diagram, Slide, escape, plain
 from draftdeck.writer.checking import trend
 from draftdeck.writer.mentions import mentions
 from draftdeck.writer.phrases import has_own_phrases, phrases
-from draftdeck.writer.wording import ems
+from draftdeck.writer.wording import ems, terms
 
 _LABEL_WORDS = 5
 _LABEL_EMS_WITHOUT_SPACES = 10
 _CURRENCIES = {"$", "¥", "€", "£"}
-_STATEMENT = re.compile(r"[:：]|\b(?:\w+ed|is|are|was|were|has|have|will|must|should|can|needs?)\b")
+_STATEMENT = re.compile(
+    r"[:：]|\b(?:\w+ed|is|are|was|were|has|have|will|must|should|can|needs?|[Ww]e)\b|(?:する|ます)$"
+)
 _NUMBERING = re.compile(
     r"^(?:\d{1,2}(?:\.\d{1,2})+\.?\s(?![a-z万億])|\d{1,2}[.)．](?!\d)|[(（]\d{1,2}[)）]|[①-⑳]|第\d+[章節]"
     r"|(?:表|Table )\d+(?:[-.]\d+)?[\s.:：])\s*"
@@ -24,17 +26,20 @@ def without_numbering(heading: str) -> str:
 
 
 def with_point(slide: Slide, heading: str, language: str, most_ems: float) -> Slide:
-    """Adds to a bare label what the slide's diagram shows: "Plan: from November to March", "Pilot: 64% closed"."""
-    title, diagram = plain(slide.title), next(iter(slide.blocks), None)
-    if not _is_label(title) or not isinstance(diagram, Diagram) or not has_own_phrases(language):
+    """Adds to a bare label what the slide's diagram shows: "Plan: from November to March", "Pilot: 64% closed".
+
+    A model's label often names only the first point, so the source's heading, which covers them all, leads.
+    """
+    title, first = plain(slide.title), next(iter(slide.blocks), None)
+    if not _is_label(title) or not has_own_phrases(language):
         return slide
-    # A model's label may name only some of what the diagram spans; the source's heading covers it all.
-    label = heading if heading and _is_label(heading) else title
-    pointed = title
-    if ends := _ends(diagram):
-        pointed = phrases(language).span.format(label, *ends)
-    elif share := _share(diagram):
-        pointed = f"{title}: {share}"
+    words, lead = phrases(language), heading if heading and _is_label(heading) else title
+    if isinstance(first, Diagram) and (ends := _ends(first)):
+        pointed = words.span.format(lead, *ends)
+    elif isinstance(first, Diagram) and (share := _share(first)):
+        pointed = words.led.format(lead, share)
+    else:
+        pointed = title if lead == title or terms(lead) & terms(title) else words.led.format(lead, title)
     return slide.model_copy(update={"title": escape(pointed)}) if ems(pointed) <= most_ems else slide
 
 

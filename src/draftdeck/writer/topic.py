@@ -1,5 +1,6 @@
 """Writes a deck from a topic alone: the model's outline, then its slides."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -8,10 +9,11 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.text import detect_language
 from draftdeck.writer.asking import Control, Message, Model, Progress
 from draftdeck.writer.checking import line_faults, point_faults
-from draftdeck.writer.drafting import Answer, Attempt, Question, record, text_list
+from draftdeck.writer.drafting import Answer, Attempt, Question, example, record, text_list
 from draftdeck.writer.layout import lay_out
+from draftdeck.writer.mentions import MONTH
 from draftdeck.writer.parallel import attempt_all
-from draftdeck.writer.phrases import language_name
+from draftdeck.writer.phrases import example_language, language_name
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 from draftdeck.writer.room import Room
 from draftdeck.writer.wording import as_line, estimate_tokens
@@ -21,14 +23,52 @@ _DEFAULT_SLIDES = 8
 _TOKENS_PER_OUTLINE_ENTRY = 70
 _TOKENS_PER_SLIDE = 600
 _NEIGHBOURS_SHOWN = 4
+_TIME = re.compile(
+    r"\d|\b(?:days?|weeks?|months?|quarters?|years?|phase|stage|term|now|today|then|later|first)\b|[日週月年期]|段階|今後",
+    re.IGNORECASE,
+)
 # For each visual: its points' form, then how few and how many there may be.
 _FORMS = {
     "bullets": ("short bullets", 3, 5),
-    "cards": ('bullets, each as "Keyword: short explanation"', 3, 4),
-    "steps": ('steps in order, each as "Name: what happens"', 3, 5),
-    "timeline": ('stages in order, each as "When: what happens"', 3, 5),
-    "compare": ('alternatives, each as "Name: its strengths and weaknesses"', 2, 3),
-    "matrix": ('quadrants, each as "Name: what belongs there"', 4, 4),
+    "cards": ("bullets, each led by its keyword and a colon", 3, 4),
+    "steps": ("steps in order, each led by its name and a colon", 3, 5),
+    "timeline": ("stages in order, each led by its time and a colon", 3, 5),
+    "compare": ("alternatives, each led by its name and a colon", 2, 3),
+    "matrix": ("quadrants, each led by its name and a colon", 4, 4),
+}
+_OUTLINE_EXAMPLES = {
+    "en": example(
+        "Composting in the canteen",
+        title="Composting in the canteen",
+        subtitle="Less waste at little cost",
+        slides=[
+            {"headline": "Food makes up most of the canteen's waste", "visual": "bullets"},
+            {"headline": "Composting helps the budget and the garden", "visual": "cards"},
+            {"headline": "We can start with a short trial", "visual": "steps"},
+        ],
+    ),
+    "ja": example(
+        "社員食堂の生ごみ堆肥化",
+        title="社員食堂の生ごみ堆肥化",
+        subtitle="少ない費用でごみを減らす",
+        slides=[
+            {"headline": "食堂のごみの大半は生ごみである", "visual": "bullets"},
+            {"headline": "堆肥化は費用と環境の両面で効く", "visual": "cards"},
+            {"headline": "まず短い試行から始める", "visual": "steps"},
+        ],
+    ),
+}
+_SLIDE_EXAMPLES = {
+    "en": example(
+        f"Headline: Composting helps the budget and the garden\nWrite 3 {_FORMS['cards'][0]}.",
+        bullets=["Cost: fewer bins to be collected", "Garden: free soil each spring", "Staff: a result they can see"],
+        notes="Waste is charged by the bin. What we compost comes back as soil.",
+    ),
+    "ja": example(
+        f"Headline: 堆肥化は費用と環境の両面で効く\nWrite 3 {_FORMS['cards'][0]}.",
+        bullets=["費用：回収するごみが減る", "緑地：堆肥を買わずに済む", "社員：成果が目に見える"],
+        notes="ごみの処理費は量で決まります。堆肥は敷地の緑地で使えます。",
+    ),
 }
 
 
@@ -81,10 +121,11 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
     instruction = (
         f"Plan a presentation in {language_name(language)}: a title, a subtitle and {count} slides that tell one story "
         "and end with what to do next. Each headline is a short sentence that states that slide's point. "
-        f"Give each slide the visual that suits it: {', '.join(_FORMS)}."
+        "Give each slide a visual: steps for a procedure, timeline for dates, compare for rival options, "
+        "matrix for two axes, and otherwise bullets or cards."
     )
     question = Question(
-        (Message("system", instruction),),
+        (Message("system", instruction), *_OUTLINE_EXAMPLES[example_language(language)]),
         topic,
         record(title=str, subtitle=str, slides={"type": "array", "items": entry, "minItems": count, "maxItems": count}),
         allowance,
@@ -116,7 +157,7 @@ def _question(outline: TopicOutline, index: int) -> Question:
         "Invent no statistics or names."
     )
     return Question(
-        (Message("system", instruction),),
+        (Message("system", instruction), *_SLIDE_EXAMPLES[example_language(outline.cover.lang)]),
         f"{outline.briefing(index)}\nWrite {least} to {most} {form}.",
         record(bullets=text_list(least, most), notes=str),
         _TOKENS_PER_SLIDE,
@@ -124,13 +165,23 @@ def _question(outline: TopicOutline, index: int) -> Question:
     )
 
 
+def _without_common_label(points: list[str]) -> list[str]:
+    """A label that leads every point tells none apart."""
+    parts = [re.split(": |：", point, maxsplit=1) for point in points]
+    is_common = len(parts) > 1 and all(len(own) == 2 and own[0] == parts[0][0] for own in parts)
+    return [rest for _, rest in parts] if is_common else points
+
+
 def _finish(headline: str, visual: str, attempt: Attempt, room: Room) -> WrittenSlide:
     """With no source to fall back on, a faulty slide keeps its sound points, or else only its headline."""
     answer = attempt.answer or {"bullets": [], "notes": ""}
     points: list[str] = []
-    for point in map(as_line, answer["bullets"]):
+    for point in map(as_line, _without_common_label(answer["bullets"])):
         if not any(point_faults([*points, point])):
             points.append(point)
+    # Without a word of time, a timeline would claim an order that its points do not have.
+    if visual == "timeline" and not _TIME.search(" ".join(points)) and not MONTH.search(" ".join(points)):
+        visual = "cards"
     slide, left_out = lay_out(Slide(title=escape(headline), notes=answer["notes"]), points, room, visual=visual)
     if left_out:
         slide = slide.model_copy(update={"notes": "\n".join([slide.notes, *points[-left_out:]])})

@@ -18,6 +18,7 @@ _OPENING_DATE = re.compile(
     rf"^(?:(?i:in|on) )?(?P<date>{_DATE})(?:には?|は)?[\s,、:：–—-]*(?:we (?:will )?)?(?P<rest>.+)"
 )
 _CLOSING_DATE = re.compile(rf"^(?:We (?:will )?)?(?P<rest>.+?),?(?: in| on)? \(?(?P<date>{_DATE})\)?$")
+_INNER_DATE = re.compile(rf"^(?:We (?:will )?)?(?P<rest>.+?) (?:in|on) (?P<date>{_DATE})(?P<more>,? [a-z].*)")
 _BEFORE_NEXT_DATE = re.compile(rf"(?<=[\u4e00-\u9fff])し、(?={_DATE})|、(?={_DATE})|,? and (?=(?:in|on) (?:{_DATE}))")
 _LABELLED = re.compile(r"^(?P<label>[^:：]+?)(?::\s+|：\s*| [-–—] )(?P<rest>.+)")
 _SUBJECT = re.compile(
@@ -63,7 +64,7 @@ def diagrams(points: Sequence[str], heading: str, wanted: str = "") -> Iterator[
 
 
 def _entries(kind: DiagramKind, point: str, *, insist: bool) -> list[Entry]:
-    labelled = _entry(_LABELLED.match(point))
+    labelled = _entry(_LABELLED.match(point), most_ems=_LABEL_EMS * (2 if insist else 1))
     match kind:
         case "timeline":
             found = _dated(point) or (labelled if insist else [])
@@ -77,8 +78,8 @@ def _entries(kind: DiagramKind, point: str, *, insist: bool) -> list[Entry]:
     return found or ([Entry(label=escape(point))] if takes_plain_points else [])
 
 
-def _entry(match: re.Match[str] | None, label_group: str = "label") -> list[Entry]:
-    if not match or ems(match[label_group]) > _LABEL_EMS:
+def _entry(match: re.Match[str] | None, label_group: str = "label", most_ems: float = _LABEL_EMS) -> list[Entry]:
+    if not match or ems(match[label_group]) > most_ems:
         return []
     return [Entry(label=escape(capitalised(match[label_group])), details=[escape(capitalised(match["rest"]))])]
 
@@ -98,5 +99,15 @@ def _itemised(entry: Entry) -> Entry:
 
 def _dated(point: str) -> list[Entry]:
     parts = _BEFORE_NEXT_DATE.split(point) if _OPENING_DATE.match(point) else [point]
-    read = [_entry(_OPENING_DATE.match(part) or _CLOSING_DATE.match(part), "date") for part in parts]
+    read = [_entry(_find_date(part), "date") for part in parts]
     return [entry for own in read for entry in own] if all(read) else []
+
+
+def _find_date(text: str) -> re.Match[str] | None:
+    if found := _OPENING_DATE.match(text) or _CLOSING_DATE.match(text):
+        return found
+    # Among other figures, as in "grew from 5 in May to 9", a date marks no event.
+    inner = _INNER_DATE.match(text)
+    if not inner or mentions(rest := inner["rest"] + inner["more"]):
+        return None
+    return _OPENING_DATE.match(f"{inner['date']}: {rest}")
