@@ -14,6 +14,8 @@ from draftdeck.sources import read_document
 
 GROWTH_TARGET = 12
 """Ten times the input may take at most this many times the time and the memory."""
+RUNS = 3
+"""The fastest counts: single runs of under a second vary by half."""
 REFUSAL_SECONDS = 5
 REFUSAL_MEGABYTES = 1000
 # Below these, a ratio would measure noise.
@@ -27,7 +29,7 @@ def main() -> None:
     print("| file | usual size | seconds | at 10× | MB | at 10× | linear |\n|---|---|---|---|---|---|---|")
     for name, (build, size, unit) in documents.SCALABLE.items():
         (seconds, megabytes, _), (more_seconds, more_megabytes, error) = (
-            _measure(name, build(size * scale)) for scale in (1, 10)
+            min(_measure(name, data) for _ in range(RUNS)) for data in (build(size), build(size * 10))
         )
         growth = max(more_seconds / max(seconds, FLOOR_SECONDS), more_megabytes / max(megabytes, FLOOR_MEGABYTES))
         figures = f"{seconds:.2f} | {more_seconds:.2f} | {megabytes:.0f} | {more_megabytes:.0f}"

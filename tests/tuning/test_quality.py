@@ -46,6 +46,14 @@ def test_figures_count_on_slides_in_any_spelling_and_earn_nothing_in_notes():
     assert quality.copied_words == 0
 
 
+@pytest.mark.parametrize(
+    ("header", "title", "invented"),
+    [("生産量（千個）", "132千個に増加", 0), ("Orders (thousands)", "132 thousand", 0), ("Orders", "132 thousand", 1)],
+)
+def test_a_cell_told_with_the_scale_of_its_header_is_not_invented(header, title, invented):
+    assert assess(render_text(f"## {title}\n- Up"), f"| {header} |\n| 132 |").figures_invented == invented
+
+
 def test_copied_lines_and_slides_that_the_model_did_not_write_show():
     outcome = render_text("## One\n- Sales rose 18% to $1.9M in the year\n## Two\n- Steady staff")
 

@@ -127,6 +127,12 @@ def test_only_named_parts_of_a_whole_become_a_breakdown(text, rows):
             "Tickets rose from 14,900 in July to 17,500 in August",
         ),
         (
+            table("Quarter|Orders (thousands)", "Q1|410", "Q2|565"),
+            "en-US",
+            "column",
+            "Orders rose from 410 thousand in Q1 to 565 thousand in Q2",
+        ),
+        (
             table("Year|Sales", "2026|$9M", "2025|$12M", "2024|$15M"),
             "en-US",
             "column",

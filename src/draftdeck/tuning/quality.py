@@ -11,6 +11,7 @@ from draftdeck.writer import figures
 
 _LEAST_COPIED_WORDS = 6
 _LEAST_MODEL_SHARE = 0.75
+_SCALE_IN_HEADER = re.compile(r"(?:[(（]|単位[:：]) ?(百万|[千万億]|thousand|million|billion)")
 
 
 def assess(outcome: Outcome, source: str, *, all_by_model: bool = False) -> Quality:
@@ -28,7 +29,7 @@ def assess(outcome: Outcome, source: str, *, all_by_model: bool = False) -> Qual
         source_figures=len(wanted),
         figures_kept=len(wanted & shown),
         figures_only_in_notes=len(wanted & _figures(notes) - shown),
-        figures_invented=len(shown - wanted),
+        figures_invented=len(shown - wanted - _scaled(wanted, source)),
         text_slides=max(text_slides, model_slides + (outcome.fallback_slides or 0)),
         model_slides=model_slides,
         copied_words=sum(
@@ -58,6 +59,12 @@ def count_words(text: str) -> int:
 
 def _figures(lines: Iterable[str]) -> set[float]:
     return {figure for line in lines for figure in figures(line)}
+
+
+def _scaled(values: set[float], source: str) -> set[float]:
+    """A cell of 132 under "Orders (thousands)" may be told as 132 thousand."""
+    scales = _figures(f"1{word}" for word in _SCALE_IN_HEADER.findall(source))
+    return {round(value * scale, 6) for value in values for scale in scales}
 
 
 def _squeezed(text: str) -> str:
