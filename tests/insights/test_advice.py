@@ -57,6 +57,18 @@ def test_the_baseline_is_that_of_bench_under_the_nearest_load(store, history, st
     assert (plain.stream_tokens_per_second, plain.source) == (expected, "bench")
 
 
+@pytest.mark.parametrize(("rounds", "finding"), [((43.9, 44.1), "faster"), ((41, 47), "tie")])
+def test_a_gain_within_the_spread_between_rounds_is_a_tie(store, history, rounds, finding):
+    def repeated(method, depth, *seconds):
+        runs = [measured(method, depth, each) for each in seconds]
+        return runs[0] | {"samples": [run["samples"][0] for run in runs]}
+
+    save_bench(c=repeated("none", None, 46.9, 47.1), d=repeated("dspark", 3, *rounds))
+    history.run().job(speed=13, streams=4, **HIGH)
+
+    assert list(findings(store)) == [finding]
+
+
 def test_whole_decks_of_bench_outweigh_the_speed_of_decoding(store, history):
     save_bench(c=measured("none", None, 40, speed=10), d=measured("dspark", 3, 50, speed=13))
     history.run().job(speed=13, streams=4, **HIGH)

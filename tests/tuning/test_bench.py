@@ -51,7 +51,7 @@ def test_four_arms_run_in_mirrored_blocks_warmed_up_and_with_an_empty_cache(tmp_
     assert json.loads(saved.read_bytes()) == result
     assert baseline(provenance["model"]).writer.seconds_per_deck == seconds["c"]
     assert baseline(provenance["model"]).single.seconds_per_deck == seconds["a"]
-    assert drafting_speedup(provenance["model"], "ngram", 3) == pytest.approx(seconds["c"] / seconds["d"])
+    assert drafting_speedup(provenance["model"], "ngram", 3).ratio == pytest.approx(seconds["c"] / seconds["d"])
     assert baseline("another model") is None
 
 

@@ -20,7 +20,7 @@ def results(home):
 def test_the_first_format_gives_a_baseline_and_a_curve():
     assert baseline(MODEL).writer.seconds_per_deck == pytest.approx(3.7, abs=0.1)
     assert baseline(MODEL).single.seconds_per_deck == pytest.approx(6.4, abs=0.1)
-    assert drafting_speedup(MODEL, "dspark", 1) == pytest.approx(0.55, abs=0.01)
+    assert drafting_speedup(MODEL, "dspark", 1).ratio == pytest.approx(0.55, abs=0.01)
     assert drafting_speedup(MODEL, "dspark", 2) is None
     assert [point.depth for point in latest_tuning(MODEL).curve if point.recommended] == [0]
 

@@ -9,6 +9,7 @@ ENGLISH = Evidence(
         "The median time to first reply rose from 3.1 hours to 5.4 hours, and satisfaction fell from 4.4 to 4.1.",
         "Hiring eight more agents would cost $410,000 a year.",
         "Outsourcing evenings would cost $260,000 a year, but the vendor cannot see billing records.",
+        "Agency staff cover a quarter of all hours.",
         "We ran twelve mobile robots for six weeks, after 10 working days of set-up.",
         "In November the Osaka team sent sign-in tickets to a chat assistant.",
     ],
@@ -20,6 +21,7 @@ JAPANESE = Evidence(
         "不良率は1.8％から1.1％に下がり、設備稼働率は71％から78％に上がった。",
         "自動検査装置を2台導入し、初期費用は4,800万円である。",
         "10月に装置を発注する。",
+        "生産量は前年同期比12％増で、保守費は年300万円、応募者の3割が女性である。",
     ],
     "生産性改善報告",
     "ja-JP",
@@ -56,6 +58,9 @@ def test_figures_are_read_whatever_their_spelling(text, expected):
         (ENGLISH, "Osaka piloted the chat assistant in Nov"),
         (ENGLISH, "12 robots ran for 6 weeks"),
         (ENGLISH, "Set-up: 10 days"),
+        (ENGLISH, "Agency staff: 25% of hours"),
+        (JAPANESE, "生産量は前年より12%増"),
+        (JAPANESE, "応募者の30%が女性"),
         (JAPANESE, "不良率が1.1%へ低下"),
         (JAPANESE, "検査装置二台に4800万円"),
     ],
@@ -71,6 +76,7 @@ def test_a_faithful_paraphrase_passes(evidence, text):
         (ENGLISH, "First reply rose to 5.4 days", '"5.4 days" is not in the source'),
         (ENGLISH, "Satisfaction fell 4.1%", '"4.1%" is not in the source'),
         (ENGLISH, "Mobile robots ran 12 weeks", '"12 weeks" belongs to something else in the source'),
+        (JAPANESE, "前年の生産量は12%増", 'the source says nothing of "前年" itself'),
         (ENGLISH, "Hiring nine agents", '"nine" is not in the source'),
         (ENGLISH, "The chat assistant started in December", '"December" is not in the source'),
         (ENGLISH, "Sign-in tickets go to the assistant, says Tanaka", 'the name "Tanaka" is not in the source'),
@@ -119,3 +125,18 @@ def test_a_repeat_is_found_but_not_a_parallel_point():
 
 def test_points_in_another_script_are_found():
     assert list(list_faults(["Defects fell sharply"], "ja-JP")) == ["it is in the wrong language"]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "point", "lost"),
+    [
+        (ENGLISH, "Hiring: $410,000", True),
+        (ENGLISH, "Hiring: $410K annually", False),
+        (ENGLISH, "Hiring: $410,000/yr", False),
+        (JAPANESE, "保守費は300万円、回収は2.6年", True),
+        (JAPANESE, "保守費は年間300万円", False),
+        (JAPANESE, "初期費用は4,800万円", False),
+    ],
+)
+def test_a_recurring_cost_keeps_its_period(evidence, point, lost):
+    assert bool(list(evidence.lost_periods(point))) == lost

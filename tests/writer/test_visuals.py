@@ -76,6 +76,8 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
             "不良率は1.8％から1.1％に下がり、稼働率は71％から78％に上がった",
             [("1.8% → 1.1%", "不良率"), ("71% → 78%", "稼働率")],
         ),
+        ("From 12 in 2024 to 19 in 2026", [("12 → 19", "From 12 in 2024 to 19 in 2026")]),
+        ("段取り：1回あたり42分から25分に短縮", [("42 → 25分", "段取り：1回あたり42分から25分に短縮")]),
         ("Walk: 14 km", [("14 km", "Walk")]),
         ("Approve by 31 October 2026", []),
     ],

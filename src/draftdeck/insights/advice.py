@@ -6,6 +6,7 @@ from typing import Literal
 
 from draftdeck.insights.baselines import MIN_TOKENS, PlainSpeed, is_like_load, load_ratio
 from draftdeck.insights.summaries import Positions, Summary
+from draftdeck.tuning import Speedup
 
 _NOISE = 0.05
 _MIN_STEPS = 100
@@ -36,7 +37,7 @@ def advise(
     *,
     previous: Summary | None = None,
     plain: PlainSpeed | None = None,
-    deck_speedup: float | None = None,
+    deck_speedup: Speedup | None = None,
     positions: Positions | None = None,
 ) -> list[Advice]:
     """First whether drafting pays, then what else would save time."""
@@ -56,7 +57,7 @@ def advise(
     ]
 
 
-def _payoff(current: Summary, plain: PlainSpeed | None, deck_speedup: float | None) -> Iterator[Advice]:
+def _payoff(current: Summary, plain: PlainSpeed | None, deck_speedup: Speedup | None) -> Iterator[Advice]:
     """Judges by time alone, since a costly drafter loses even when most of its tokens are accepted."""
     speed = current.totals.stream_tokens_per_second
     if current.setting.method == "none":
@@ -65,7 +66,7 @@ def _payoff(current: Summary, plain: PlainSpeed | None, deck_speedup: float | No
         return
     elif deck_speedup:
         # Whole decks come first: a drafter also slows the reading of prompts.
-        yield _verdict(deck_speedup)
+        yield _verdict(deck_speedup.ratio, noise=max(_NOISE, deck_speedup.margin))
     elif plain and speed and is_like_load(current.totals.streams, plain.streams):
         load = load_ratio(current.totals.streams, plain.streams)
         yield _verdict(speed / plain.stream_tokens_per_second, load, speed=speed, plain=plain.stream_tokens_per_second)
@@ -73,10 +74,10 @@ def _payoff(current: Summary, plain: PlainSpeed | None, deck_speedup: float | No
         yield Advice("no_baseline")
 
 
-def _verdict(ratio: float, load: float = 1, **speeds: float) -> Advice:
+def _verdict(ratio: float, load: float = 1, *, noise: float = _NOISE, **speeds: float) -> Advice:
     # More streams slow each one by anything from nothing to their full number, and a verdict must hold either way.
     least, most = sorted((ratio, ratio * load))
-    finding: Finding = "faster" if least > 1 + _NOISE else "slower" if most < 1 - _NOISE else "tie"
+    finding: Finding = "faster" if least > 1 + noise else "slower" if most < 1 - noise else "tie"
     return Advice(finding, {"ratio": ratio, **speeds})
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.insights.summaries import Summary
-from draftdeck.tuning import baseline, drafting_speedup
+from draftdeck.tuning import Speedup, baseline, drafting_speedup
 
 MIN_TOKENS = 300
 """Fewer written tokens say too little to compare or advise from."""
@@ -51,7 +51,7 @@ def plain_speed(current: Summary, recorded: Sequence[Summary]) -> PlainSpeed | N
     return min(found, key=lambda each: _load_gap(streams, each.streams), default=None)
 
 
-def deck_speedup(current: Summary) -> float | None:
+def deck_speedup(current: Summary) -> Speedup | None:
     """What `bench` or `tune` found this drafting to gain on the same decks, if jobs write slides side by side too."""
     setting, streams = current.setting, current.totals.streams
     if not setting.model or not setting.method or (streams and is_like_load(streams, 1)):

@@ -5,7 +5,7 @@ from draftdeck.tuning.prompting import bench_prompt
 from draftdeck.tuning.report import describe
 from draftdeck.tuning.results import BenchResult, CurvePoint, PromptResult, Trial, TuneResult
 from draftdeck.tuning.samples import Summary
-from draftdeck.tuning.saved import Baseline, baseline, drafting_speedup, latest_tuning, result_path
+from draftdeck.tuning.saved import Baseline, Speedup, baseline, drafting_speedup, latest_tuning, result_path
 from draftdeck.tuning.setting import Setting
 from draftdeck.tuning.tuner import tune
 from draftdeck.tuning.workload import Workload, load_workload
@@ -16,6 +16,7 @@ __all__ = [
     "CurvePoint",
     "PromptResult",
     "Setting",
+    "Speedup",
     "Summary",
     "Trial",
     "TuneResult",

@@ -10,7 +10,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from draftdeck.settings import Settings
 from draftdeck.tuning.results import BenchResult, Measured, PromptResult, Result, TuneResult
-from draftdeck.tuning.samples import Summary, speedup
+from draftdeck.tuning.samples import Summary, sound, speedup, spread
+from draftdeck.tuning.verdict import margin
 
 type AnyResult = BenchResult | PromptResult | TuneResult
 
@@ -75,7 +76,14 @@ def baseline(model: str) -> Baseline | None:
     return Baseline(measured_at, writer, single) if measured_at else None
 
 
-def drafting_speedup(model: str, method: str, depth: int | None) -> float | None:
+@dataclass(frozen=True)
+class Speedup:
+    ratio: float
+    margin: float
+    """How far from 1 the ratio could be by chance."""
+
+
+def drafting_speedup(model: str, method: str, depth: int | None) -> Speedup | None:
     """Seconds per deck without drafting over those with this setting, from the newest result that has both."""
     for result in saved_results(model):
         runs = _writer_runs(result)
@@ -83,7 +91,7 @@ def drafting_speedup(model: str, method: str, depth: int | None) -> float | None
         drafted = next((run for run in matches if run.summary), None)
         plain = next((run for run in runs if not run.setting.drafts), None)
         if drafted and plain and (gain := speedup(plain.samples, drafted.samples)):
-            return gain
+            return Speedup(gain, margin(drafted, plain, spread(sound(run.samples) for run in runs)))
     return None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import log, sqrt
 
 from draftdeck.tuning.prediction import predict_seconds, tokens_per_step
-from draftdeck.tuning.results import CurvePoint, Trial, TuneResult
+from draftdeck.tuning.results import CurvePoint, Measured, Trial, TuneResult
 from draftdeck.tuning.samples import Summary, mean_quality, paired, sound, speedup, spread, total_counts
 from draftdeck.tuning.setting import Setting
 
@@ -61,11 +61,15 @@ def judged(tuning: TuneResult) -> TuneResult:
     return tuning.but(curve=curve, prediction_error=max(misses, default=None), verdict=verdict)
 
 
+def margin(one: Measured, other: Measured, noise: float | None) -> float:
+    """The relative difference between two runs that chance could explain, if single decks spread by `noise`."""
+    decks = sqrt(sum(1 / len(sound(run.samples)) for run in (one, other)))
+    return _STANDARD_ERRORS * (_ASSUMED_SPREAD if noise is None else noise) * decks
+
+
 def _is_tie(leader: Trial, other: Trial, plain: Trial, noise: float | None) -> bool:
-    decks = sqrt(sum(1 / len(sound(trial.samples)) for trial in (leader, other)))
-    margin = _STANDARD_ERRORS * (_ASSUMED_SPREAD if noise is None else noise) * decks
     lead = log(gain(leader, plain) / gain(other, plain))
-    return lead - _luck(leader, other) <= max(_LEAST_DIFFERENCE, margin)
+    return lead - _luck(leader, other) <= max(_LEAST_DIFFERENCE, margin(leader, other, noise))
 
 
 def _luck(leader: Trial, other: Trial) -> float:

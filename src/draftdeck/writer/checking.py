@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from draftdeck.text import detect_language
-from draftdeck.writer.mentions import Mention, implied, is_vague, mentions, normalise
+from draftdeck.writer.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
 from draftdeck.writer.names import invented_names
 from draftdeck.writer.wording import as_line, terms
 
@@ -26,6 +26,10 @@ _DENIAL = re.compile(
 )
 _DEED = re.compile(r"\b(?:[a-z]{3,}ed|sent|gave|paid|bought|sold|told|lent|took|beat|led)\b(?! by)")
 _NOT_PROSE = re.compile(r"[{}\ufffd]|</?think>|(.{2,}?)\1{3,}(?<![\d ,.0-])")
+_PER_PERIOD_AFTER = re.compile(r" ?(?:(?:an?|per|each|every) |/)(?:year|month|week|day|hour|[年月週日])")
+_PER_PERIOD_BEFORE = re.compile(r"(?<![\d前昨来今翌本当])[年月][間額]?約?$")
+_ANY_PERIOD = re.compile(r"year|annu|month|week|da(?:y|ily)|hour|/|p\.a\b|(?<![\dかカヶ])[年月週日]", re.IGNORECASE)
+_EARLIER_PERIOD = re.compile(r"(?<!対)[前昨][年期月](?!\w{0,3}(?:比|より|から|対|並|[上下]回))")
 _LEAST_SHARE_FROM_SOURCE = 0.4
 _SHARE_OF_A_REPEAT = 0.8
 _WIDE = ("ja", "zh", "ko")
@@ -43,6 +47,12 @@ class _Clause:
 
     def states(self, figure: Mention) -> bool:
         return any(map(figure.is_backed_by, self.figures))
+
+    def recurs(self, figure: Mention) -> bool:
+        return any(
+            _PER_PERIOD_AFTER.match(self.text, own.end) or _PER_PERIOD_BEFORE.search(self.text, 0, own.start)
+            for own in filter(figure.is_backed_by, self.figures)
+        )
 
     def lends_unit(self, figure: Mention) -> bool:
         """Whether the figure has its unit from another number, as "12 weeks" of "12 robots for 8 weeks" does."""
@@ -73,8 +83,18 @@ class Evidence:
         own = terms(text)
         if len(own) > 3 and len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
             yield f'"{text}" is not what the source says'
+        # "前年比12%増" compares with last year; "前年の生産量" would be about it.
+        if (earlier := _EARLIER_PERIOD.search(text)) and not _EARLIER_PERIOD.search(self._text):
+            yield f'the source says nothing of "{earlier[0]}" itself'
         for clause in _Clause.split(text):
             yield from self._distortions(clause, text)
+
+    def lost_periods(self, point: str) -> Iterator[str]:
+        """A yearly cost without its "a year" reads as a single payment."""
+        for figure in () if self.translated or _ANY_PERIOD.search(point) else mentions(point):
+            homes = [clause for clause in self._clauses if clause.states(figure)]
+            if figure.unit in CURRENCIES and homes and all(home.recurs(figure) for home in homes):
+                yield f'"{figure.text}" has lost its period, such as "a year"'
 
     def _distortions(self, clause: _Clause, whole: str) -> Iterator[str]:
         """Small models put real figures on the wrong things, and turn statements round."""

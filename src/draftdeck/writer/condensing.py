@@ -68,10 +68,12 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
         if title_ems and ems(title) > title_ems:
             yield "the title is too long"
 
-    checks: Checks = {
-        "title": title_faults,
-        "points": lambda points: point_faults(points, evidence.language, evidence),
-    }
+    def points_faults(points: Sequence[str]) -> Iterator[str]:
+        yield from point_faults(points, evidence.language, evidence)
+        for point in points:
+            yield from evidence.lost_periods(point)
+
+    checks: Checks = {"title": title_faults, "points": points_faults}
     if title_ems is None:
         del fields["title"]
     if evidence.translated:

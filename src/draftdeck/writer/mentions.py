@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+CURRENCIES = {"$", "¥", "€", "£"}
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = (
@@ -13,6 +14,7 @@ _WORDS = (
     | {"twice": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3, "dozen": 12}
 )
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
+_SHARES_IN_WORDS = {25: r"\b(?:a|one) quarter of\b", 50: r"(?<!first )(?<!second )\bhalf of\b|半数|半分"}
 _KANJI = dict(zip("一二三四五六七八九十", range(1, 11), strict=True))
 _SCALES = {
     **dict.fromkeys(("hundred", "百"), 1e2),
@@ -110,7 +112,9 @@ def implied(text: str) -> list[Mention]:
     ordinals = [(value, "") for word, value in _ORDINALS.items() if word in text.lower()]
     halves = [(value, "") for value, pattern in ((1, "上半?期"), (2, "下半?期")) if re.search(pattern, text)]
     months = [(int(month), "month") for month in re.findall(r"\d{4}[-/.](\d{1,2})\b", text)]
-    return [Mention(value, unit, "", 0, 0) for value, unit in (*ordinals, *halves, *months)]
+    shares = [(value, "%") for value, pattern in _SHARES_IN_WORDS.items() if re.search(pattern, text.lower())]
+    shares += [(10 * int(tenths), "%") for tenths in re.findall(r"(?<![\d.])(\d)割", text)]
+    return [Mention(value, unit, "", 0, 0) for value, unit in (*ordinals, *halves, *months, *shares)]
 
 
 def figures(text: str) -> set[float]:

@@ -7,7 +7,7 @@ from draftdeck.deck import Entry, escape
 from draftdeck.writer.mentions import MONTH, Mention, mentions, normalise
 from draftdeck.writer.wording import capitalised, ems
 
-_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?to ")
+_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to ")
 _COUNTER = re.compile(
     r"[増減個本名人件台回社倍点]| out of \d+|/\w+"
     r"| ?(?:[kcm]?m|kg|[kMG]Wh?|[MGT]B|ms|°C|tonnes|tons|miles|points|times)\b"
@@ -15,6 +15,7 @@ _COUNTER = re.compile(
 _NO_AMOUNT_BEFORE = re.compile(rf" ?(?:号|日|回あたり|(?:st|nd|rd|th)\b|{MONTH.pattern})")
 _CLAUSE_END = re.compile(r", (?:and |but )?|、")
 _PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|than|about|worth|only|up|down|is|was|are|were)$")
+_COLON_IN_JAPANESE = re.compile(r"(?<=[\u3040-\u9fff]): ?")
 _TILE_TEXT_EMS = 70
 _SUBJECT_WORDS = 3
 
@@ -53,13 +54,14 @@ def _tile(text: str) -> Entry:
     before, label, after = text[: first.start].rstrip(), text[last.start : end], text[end:]
     if first is not last:
         # Two rising numbers with no "from" may be a range, as in "3 to 5 days".
-        is_told = re.search(r"\bfrom\b|から|→", text) or first.text.endswith(last.unit or "?")
+        is_told = re.search(r"\bfrom\b|から|→", text.lower()) or first.text.endswith(last.unit or "?")
         is_change = is_told or first.value > last.value
         label = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", first.text) + (" → " if is_change else " to ") + label
         before = before.removesuffix(" from")
     if before.endswith(":") and (noun := re.match(r" [a-z]+(?=,|$)", after)):
         label, after = label + noun[0], after[noun.end() :]
-    return Entry(label=escape(label), details=[escape(_rejoined(before, after) or text)])
+    words = _COLON_IN_JAPANESE.sub("：", _rejoined(before, after) or text)
+    return Entry(label=escape(label), details=[escape(words)])
 
 
 def _rejoined(before: str, after: str) -> str:

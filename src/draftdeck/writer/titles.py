@@ -4,13 +4,12 @@ import re
 
 from draftdeck.deck import Diagram, Slide, escape, plain
 from draftdeck.writer.checking import trend
-from draftdeck.writer.mentions import mentions
+from draftdeck.writer.mentions import CURRENCIES, mentions
 from draftdeck.writer.phrases import has_own_phrases, phrases
 from draftdeck.writer.wording import ems, terms
 
 _LABEL_WORDS = 5
 _LABEL_EMS_WITHOUT_SPACES = 10
-_CURRENCIES = {"$", "¥", "€", "£"}
 _STATEMENT = re.compile(
     r"[:：]|\b(?:\w+ed|is|are|was|were|has|have|will|must|should|can|needs?|[Ww]e)\b|(?:する|ます)$"
 )
@@ -61,7 +60,7 @@ def _ends(diagram: Diagram) -> tuple[str, str] | None:
         )
         return first, last
     prices = [
-        next((figure for figure in mentions(" ".join(map(plain, entry.details))) if figure.unit in _CURRENCIES), None)
+        next((figure for figure in mentions(" ".join(map(plain, entry.details))) if figure.unit in CURRENCIES), None)
         for entry in diagram.entries
     ]
     known = sorted(filter(None, prices), key=lambda price: price.value)
