@@ -159,7 +159,7 @@ def test_another_providers_model_that_knows_no_schema_is_told_it_in_words(tools)
             raise PluginError(
                 {"error_type": "ValueError", "message": "Model Parameter response_format should be one of"}
             )
-        system, user = request["prompt_messages"]
+        system, *_, user = request["prompt_messages"]
         material, _, schema = user["content"].partition("\n\nAnswer only with JSON of this schema:\n")
         reply = "<think>{}</think>" + answer([system, {"content": material}], json.loads(schema))
         yield {"model": "other", "delta": {"index": 0, "message": {"content": reply}}}
