@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 	$(BIN)/draftdeck make examples/support-review-en.md -o out/demo.pptx --slides 8
 
 test: $(INSTALLED)
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

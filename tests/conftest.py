@@ -1,5 +1,6 @@
-"""What every test shares: its own data folder, and the switch that makes a skip a failure."""
+"""What every test shares: its own data folder, its own cores, and the switch that makes a skip a failure."""
 
+import os
 import signal
 
 import pytest
@@ -9,11 +10,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def take_a_share_of_the_cores(worker, workers):
+    """The engine starts a thread for each core that it may use, and crawls when another worker holds one of them."""
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, cores[worker % workers :: workers] or cores)
+
+
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    if hasattr(config, "workerinput") and hasattr(os, "sched_setaffinity"):
+        take_a_share_of_the_cores(
+            int(config.workerinput["workerid"].removeprefix("gw")), config.workerinput["workercount"]
+        )
     # Started in the background, we ignore Ctrl-C, and so would the commands that the tests interrupt.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
