@@ -91,10 +91,15 @@ class Evidence:
 
     def lost_periods(self, point: str) -> Iterator[str]:
         """A yearly cost without its "a year" reads as a single payment."""
-        for figure in () if self.translated or _ANY_PERIOD.search(point) else mentions(point):
-            homes = [clause for clause in self._clauses if clause.states(figure)]
+        if self.translated or _ANY_PERIOD.search(point):
+            return
+        for figure in mentions(point):
+            homes = self._homes(figure)
             if figure.unit in CURRENCIES and homes and all(home.recurs(figure) for home in homes):
                 yield f'"{figure.text}" has lost its period, such as "a year"'
+
+    def _homes(self, figure: Mention) -> list[_Clause]:
+        return [clause for clause in self._clauses if clause.states(figure)]
 
     def _distortions(self, clause: _Clause, whole: str) -> Iterator[str]:
         """Small models put real figures on the wrong things, and turn statements round."""
@@ -103,13 +108,13 @@ class Evidence:
         closest = max(self._clauses, key=lambda other: len(clause.terms & other.terms))
         closeness = len(clause.terms & closest.terms)
         for figure in clause.figures:
-            homes = [other for other in self._clauses if other.states(figure)]
+            homes = self._homes(figure)
             rivals = [other for other in closest.figures if other.unit == figure.unit]
             # A point may join two clauses, so only a figure that displaces another one is suspect.
-            displaces = rivals and not any(clause.states(rival) for rival in rivals)
+            displaces = closeness and rivals and not any(clause.states(rival) for rival in rivals)
             displaces = displaces and all(len(clause.terms & home.terms) < closeness for home in homes)
             displaces = displaces and not any(clause.terms & home.terms - closest.terms for home in homes)
-            if homes and ((displaces and closeness) or all(home.lends_unit(figure) for home in homes)):
+            if homes and (displaces or all(home.lends_unit(figure) for home in homes)):
                 yield f'"{figure.text}" belongs to something else in the source'
             if homes and trend(clause.text) and all(trend(home.text) == -trend(clause.text) for home in homes):
                 yield f'"{clause.text.strip()}" reverses the source'

@@ -53,17 +53,13 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
     # Shown its heading, a small model repeats it as the title; but a list of fragments makes no sense without it.
     text = " ".join(passages.sentences) if is_prose else "\n".join([passages.heading, *passages.sentences]).strip()
     allowance = _TOKENS_PER_LINE * (most + 1) * (1 if evidence.language.startswith("en") else 2)
+    _, _, example_title, _ = _EXAMPLES[example_language(evidence.language)]
+    only_in_example = terms(example_title) - terms(" ".join(evidence.sentences))
 
     def title_faults(title: str) -> Iterator[str]:
         yield from line_faults(as_line(title))
         yield from evidence.faults(as_line(title))
-        if (
-            len(
-                terms(title)
-                & terms(_EXAMPLES[example_language(evidence.language)][2]) - terms(" ".join(evidence.sentences))
-            )
-            > 1
-        ):
+        if len(terms(title) & only_in_example) > 1:
             yield "the title repeats the example"
         if title_ems and ems(title) > title_ems:
             yield "the title is too long"
