@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 from draftdeck.errors import DraftDeckError
 
 JOB_HEADER = "X-DraftDeck-Job"
+PURPOSE_HEADER = "X-DraftDeck-Purpose"
 SHARE_HEADER = "X-DraftDeck-Share-Prompt"
 """Marks a call whose prompt the next calls begin with, so that the engine reads it once for all of them."""
 _LABEL_CHARACTERS = 60

@@ -4,11 +4,11 @@ import pytest
 
 from draftdeck.deck import plain
 from draftdeck.sources import Place, SourceTable
-from draftdeck.writer import charts
-from draftdeck.writer.salience import Sentence
-from draftdeck.writer.shares import breakdown
-from draftdeck.writer.tiles import tiles
-from draftdeck.writer.visuals import diagrams
+from draftdeck.writer.quick import charts
+from draftdeck.writer.quick.salience import Sentence
+from draftdeck.writer.quick.shares import breakdown
+from draftdeck.writer.quick.tiles import tiles
+from draftdeck.writer.quick.visuals import diagrams
 
 PLACE = Place("memo.md")
 

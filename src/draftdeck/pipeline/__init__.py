@@ -1,5 +1,7 @@
 """Read, write, render and report: DraftDeck as a library."""
 
+from draftdeck.control import Control, Progress
+from draftdeck.llm import Message, Model, ModelError, Reply, Request
 from draftdeck.pipeline.decks import (
     Brief,
     Outcome,
@@ -14,7 +16,6 @@ from draftdeck.pipeline.decks import (
 from draftdeck.pipeline.reporting import Gateway
 from draftdeck.protocol import JOB_HEADER, base_url, job_header, new_job_id
 from draftdeck.render import THEMES, Design, ImageLoader, folder_images, uploaded_images
-from draftdeck.writer import Control, Message, Model, ModelError, Progress, Reply, Request
 
 __all__ = [
     "JOB_HEADER",

@@ -4,15 +4,14 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, parse_deck, replace_slide, to_markdown
 from draftdeck.errors import DraftDeckError
+from draftdeck.llm import Model
 from draftdeck.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.sources import Document, read_document
 from draftdeck.text import clean
 from draftdeck.writer import (
-    Control,
-    Model,
-    Progress,
     language_tag,
     outline_topic,
     revise_cover,
@@ -64,6 +63,10 @@ class Outcome:
     model_slides: int | None = None
     fallback_slides: int | None = None
     source_slides: int | None = None
+    writer: str | None = None
+    """`planned` or `quick`."""
+    kind: str = "deck"
+    """`deck`, or `revision` for a deck that was only changed."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,7 @@ def make_deck(
         model_slides=written.authors.count("model"),
         fallback_slides=written.authors.count("fallback"),
         source_slides=written.authors.count("source"),
+        writer="quick",
     )
 
 
@@ -157,7 +161,7 @@ def revise_deck(
     parsed = parse_deck(revised)
     unchanged = ["The model left the slide as it was. Try a more specific instruction."] if parsed.deck == deck else []
     outcome = _render(parsed.deck, revised, [*unchanged, *parsed.warnings], design, images, control)
-    return replace(outcome, model_slides=1, fallback_slides=0)
+    return replace(outcome, model_slides=1, fallback_slides=0, kind="revision")
 
 
 def _render(

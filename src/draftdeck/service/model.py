@@ -13,9 +13,10 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlsplit
 
+from draftdeck.control import Control
+from draftdeck.llm import Model, ModelError, Reply, Request
 from draftdeck.protocol import SHARE_HEADER, job_header
 from draftdeck.service.grammar import compact_grammar
-from draftdeck.writer import Control, Model, ModelError, Reply, Request
 
 _TIMEOUT_SECONDS = 30
 _POLL_SECONDS = 0.2

@@ -25,12 +25,19 @@ class Passage:
 
 @dataclass(frozen=True)
 class SourceTable:
-    """Cells as plain text; every row is as long as the header. Figures are spelled as `parse_figure` reads them."""
+    """Cells as plain text; every row is as long as the header. `rows` are as the file shows them."""
 
     place: Place
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     caption: str = ""
+    stored: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+    """In the shape of `rows`, where the file stores more than it shows; read it through `values`."""
+
+    @property
+    def values(self) -> tuple[tuple[str, ...], ...]:
+        """The cells to chart and sum: figures unrounded and spelled as `parse_figure` reads them, dates as ISO."""
+        return self.stored or self.rows
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Control, Message, Model, Outcome, Request, render_text
-from draftdeck.writer import estimate_tokens
+from draftdeck.text.measures import estimate_tokens
 
 _MOST_TOKENS_PER_SLIDE = 400
 _TEMPLATE_TOKENS = 64

@@ -1,13 +1,14 @@
 """Documents or a topic to a deck, given a function that asks a model."""
 
-from draftdeck.writer.asking import Control, Message, Model, ModelError, Progress, Reply, Request
-from draftdeck.writer.documents import write_from_documents
-from draftdeck.writer.mentions import figures
+from draftdeck.control import Control, Progress
+from draftdeck.llm import Message, Model, ModelError, Reply, Request
+from draftdeck.text.measures import estimate_tokens
+from draftdeck.text.mentions import figures
 from draftdeck.writer.phrases import language_tag
+from draftdeck.writer.quick.documents import write_from_documents
+from draftdeck.writer.quick.revision import revise_cover, revise_slide
+from draftdeck.writer.quick.topic import outline_topic, write_from_topic
 from draftdeck.writer.result import Written
-from draftdeck.writer.revising import revise_cover, revise_slide
-from draftdeck.writer.topic import outline_topic, write_from_topic
-from draftdeck.writer.wording import estimate_tokens
 
 __all__ = [
     "Control",

@@ -7,21 +7,22 @@ from pathlib import PurePath
 
 from draftdeck.deck import Block, Chart, Image, Slide, escape
 from draftdeck.sources import Picture, SourceTable
-from draftdeck.writer import charts, tables
-from draftdeck.writer.checking import Evidence
-from draftdeck.writer.citing import citation
-from draftdeck.writer.condensing import Passages, condensing
-from draftdeck.writer.drafting import Attempt, Question
-from draftdeck.writer.layout import lay_out
-from draftdeck.writer.material import SHORT_PASSAGE_EMS, Material
-from draftdeck.writer.mentions import figures
+from draftdeck.text.measures import ems, estimate_tokens
+from draftdeck.text.mentions import figures
+from draftdeck.writer.calls import Attempt, Question
+from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import phrases
+from draftdeck.writer.quick import charts, tables
+from draftdeck.writer.quick.checks import Evidence
+from draftdeck.writer.quick.layout import lay_out
+from draftdeck.writer.quick.material import SHORT_PASSAGE_EMS, Material
+from draftdeck.writer.quick.questions import Passages, condensing
+from draftdeck.writer.quick.salience import Sentence, best, standouts, verdict
+from draftdeck.writer.quick.shares import breakdown
+from draftdeck.writer.quick.titles import with_point, without_numbering
+from draftdeck.writer.quick.words import as_line, terms
 from draftdeck.writer.result import Author, WrittenSlide
 from draftdeck.writer.room import Room
-from draftdeck.writer.salience import Sentence, best, standouts, verdict
-from draftdeck.writer.shares import breakdown
-from draftdeck.writer.titles import with_point, without_numbering
-from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
 
 _LEAST_TITLE_EMS = 40
 _MOST_POINTS = 5
@@ -31,7 +32,7 @@ _TWO_STATEMENTS = re.compile(r"^([^,]{16,}), and ([^,]{16,})$")
 
 
 @dataclass(frozen=True)
-class Setting:
+class DeckContext:
     """What all slides of one deck share."""
 
     title: str
@@ -46,37 +47,37 @@ class Setting:
 @dataclass(frozen=True)
 class SourceSlide:
     material: Material
-    setting: Setting
+    context: DeckContext
 
     @cached_property
     def excerpt(self) -> list[Sentence]:
         """The sentences that the slide cites: all of its material, or as many of the best as one call can read."""
-        return best(self.material.sentences, self.setting.source_tokens, estimate_tokens)
+        return best(self.material.sentences, self.context.source_tokens, estimate_tokens)
 
     @cached_property
     def heading(self) -> str:
         names = list(map(without_numbering, self.material.headings))
-        joined = phrases(self.setting.language).joint.join(names[:_MOST_HEADINGS_NAMED])
-        if len(names) > _MOST_HEADINGS_NAMED or ems(joined) > self.setting.room.title_ems:
+        joined = phrases(self.context.language).joint.join(names[:_MOST_HEADINGS_NAMED])
+        if len(names) > _MOST_HEADINGS_NAMED or ems(joined) > self.context.room.title_ems:
             return f"{names[0]} – {names[-1]}" if len(names) > 1 else joined
         return joined
 
     @cached_property
     def question(self) -> Question | None:
         """None where the source needs no rewriting."""
-        setting, texts = self.setting, [sentence.text for sentence in self.excerpt]
+        context, texts = self.context, [sentence.text for sentence in self.excerpt]
         is_short = len(texts) <= 2 and sum(map(ems, texts)) <= SHORT_PASSAGE_EMS
-        if not self._prose or (is_short and not setting.translated):
+        if not self._prose or (is_short and not context.translated):
             return None
         headings = dict.fromkeys(heading for sentence in self.excerpt for heading in sentence.place.headings)
-        context = "\n".join([setting.title, setting.focus, self.heading, *headings])
-        evidence = Evidence(texts, context, setting.language, setting.translated)
-        passages = Passages(self.heading, [sentence.text for sentence in self._body], evidence, setting.focus)
+        around = "\n".join([context.title, context.focus, self.heading, *headings])
+        evidence = Evidence(texts, around, context.language, context.translated)
+        passages = Passages(self.heading, [sentence.text for sentence in self._body], evidence, context.focus)
         return condensing(passages, self._most_points, None if self._states_its_point else self._title_ems)
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
         """Returns what of the model's slide passed its checks, and for the rest the source's own words."""
-        sound, room, warnings = attempt.sound if attempt else {}, self.setting.room, []
+        sound, room, warnings = attempt.sound if attempt else {}, self.context.room, []
         author: Author = "source" if attempt is None else "model" if "points" in sound else "fallback"
         title, points = self._own_title(), self._own_points()
         if author == "model":
@@ -90,8 +91,8 @@ class SourceSlide:
         slide = Slide(title=escape(title), notes=self._notes(sound.get("notes", "")))
         slide = slide.model_copy(update={"blocks": self._exhibit_beside(slide, points, warnings)})
         slide, left_out = lay_out(slide, points, room, heading=self.heading, previous=previous)
-        label = "" if self.setting.translated else self.heading
-        if room.fits(pointed := with_point(slide, label, self.setting.language, self._title_ems)):
+        label = "" if self.context.translated else self.heading
+        if room.fits(pointed := with_point(slide, label, self.context.language, self._title_ems)):
             slide = pointed
         if left_out:
             warnings.append(f"{left_out} of its points did not fit the template; their source is in the notes.")
@@ -108,8 +109,8 @@ class SourceSlide:
     @cached_property
     def _breakdown(self) -> tuple[Sentence, Chart] | None:
         """A sentence that is shown as a chart, where the slide has nothing else to show."""
-        for sentence in () if self._exhibit or self.setting.translated else self.excerpt:
-            table = breakdown(sentence, self.setting.language)
+        for sentence in () if self._exhibit or self.context.translated else self.excerpt:
+            table = breakdown(sentence, self.context.language)
             if table and (chart := self._fitting_chart(table)):
                 return sentence, chart
         return None
@@ -121,7 +122,7 @@ class SourceSlide:
     @cached_property
     def _verdict(self) -> Sentence | None:
         """A recommendation that can serve as the title."""
-        is_free = not (self._exhibit or self._breakdown or self.setting.translated)
+        is_free = not (self._exhibit or self._breakdown or self.context.translated)
         found = verdict(self._prose) if is_free and len(self._prose) >= 3 else None
         return found if found and ems(found.text) <= self._title_ems else None
 
@@ -138,7 +139,7 @@ class SourceSlide:
 
     def _fitting_chart(self, table: SourceTable) -> Chart | None:
         chart = charts.as_chart(table)
-        return chart if chart and self.setting.room.fits(Slide(title="-", blocks=[chart])) else None
+        return chart if chart and self.context.room.fits(Slide(title="-", blocks=[chart])) else None
 
     @property
     def _states_its_point(self) -> bool:
@@ -147,21 +148,21 @@ class SourceSlide:
 
     @property
     def _title_ems(self) -> float:
-        return max(_LEAST_TITLE_EMS, self.setting.room.title_ems)
+        return max(_LEAST_TITLE_EMS, self.context.room.title_ems)
 
     @property
     def _most_points(self) -> int:
         most = _MOST_POINTS_BESIDE_EXHIBIT if self._exhibit or self._breakdown else _MOST_POINTS
-        return max(2, min(most, self.setting.room.lines))
+        return max(2, min(most, self.context.room.lines))
 
     def _own_title(self) -> str:
-        found = charts.headline(self._chart, self.setting.language) if self._chart else ""
+        found = charts.headline(self._chart, self.context.language) if self._chart else ""
         if found and ems(found) <= self._title_ems and (self._breakdown or not self.question):
             return found
         if self._verdict:
             return as_line(self._verdict.text)
         caption = self._exhibit.caption if isinstance(self._exhibit, SourceTable) and not self.question else ""
-        untitled = PurePath(self._exhibit.place.file).stem if self._exhibit else phrases(self.setting.language).overview
+        untitled = PurePath(self._exhibit.place.file).stem if self._exhibit else phrases(self.context.language).overview
         return without_numbering(caption) or self.heading or untitled
 
     def _own_points(self) -> list[str]:
@@ -171,7 +172,7 @@ class SourceSlide:
 
     def _with_what_was_missed(self, points: list[str]) -> list[str]:
         """Adds, in the source's words, a sentence that the model passed over: a condition, or a key fact deep in."""
-        if self.setting.translated:
+        if self.context.translated:
             return points
         said, amounts = terms(" ".join(points)), figures(" ".join(points))
 
@@ -205,8 +206,8 @@ class SourceSlide:
             return [self._chart]
         if exhibit is None:
             return []
-        beside, _ = lay_out(slide, points, self.setting.room, visual="bullets")
-        blocks, shown = tables.table_blocks(exhibit, beside, self.setting.room, self.setting.language)
+        beside, _ = lay_out(slide, points, self.context.room, visual="bullets")
+        blocks, shown = tables.table_blocks(exhibit, beside, self.context.room, self.context.language)
         if shown != exhibit:
             warnings.append(
                 f"shows {len(shown.rows)} of {len(exhibit.rows)} rows and {len(shown.header)} of "
@@ -225,4 +226,4 @@ class SourceSlide:
             ):
                 lines.append(tables.as_text(exhibit))
         cited = [part.place for part in (*self.excerpt, exhibit) if part]
-        return "\n".join([*filter(None, lines), "", citation(cited, self.setting.language)]).strip()
+        return "\n".join([*filter(None, lines), "", citation(cited, self.context.language)]).strip()

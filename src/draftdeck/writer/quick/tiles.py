@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from draftdeck.deck import Entry, escape
-from draftdeck.writer.mentions import MONTH, Mention, mentions, normalise
-from draftdeck.writer.wording import capitalised, ems
+from draftdeck.text.measures import ems
+from draftdeck.text.mentions import MONTH, Mention, mentions, normalise
+from draftdeck.writer.quick.words import capitalised
 
 _CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to ")
 _COUNTER = re.compile(

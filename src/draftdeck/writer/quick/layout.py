@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from draftdeck.deck import Block, Diagram, Entry, Slide, escape
+from draftdeck.writer.quick.visuals import as_bullets, diagrams
 from draftdeck.writer.room import Room
-from draftdeck.writer.visuals import as_bullets, diagrams
 
 
 def lay_out(

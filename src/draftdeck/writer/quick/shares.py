@@ -3,11 +3,12 @@
 import re
 
 from draftdeck.sources import SourceTable
-from draftdeck.writer.checking import trend
-from draftdeck.writer.mentions import mentions, normalise
+from draftdeck.text.measures import ems
+from draftdeck.text.mentions import mentions, normalise
 from draftdeck.writer.phrases import phrases
-from draftdeck.writer.salience import Sentence
-from draftdeck.writer.wording import capitalised, ems
+from draftdeck.writer.quick.checks import trend
+from draftdeck.writer.quick.salience import Sentence
+from draftdeck.writer.quick.words import capitalised
 
 _BEFORE_LABEL = re.compile(r"^.*(?:[,;、]|:(?=.*\w))\s*(?:and )?")
 _AFTER_LABEL = re.compile(

@@ -2,8 +2,8 @@
 
 import re
 
-from draftdeck.writer.mentions import MONTH, normalise
-from draftdeck.writer.wording import terms
+from draftdeck.text.mentions import MONTH, normalise
+from draftdeck.writer.quick.words import terms
 
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ɏ]+")
 _EVERYDAY = frozenset("A I AI API CSAT FAQ FY H IT K KPI M OK Q QoQ ROI YoY".split())  # noqa: SIM905

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from draftdeck.deck import Block, Bullets, Diagram, DiagramKind, Entry, Item, Paragraph, escape
-from draftdeck.writer.mentions import MONTH, mentions
-from draftdeck.writer.tiles import tiles
-from draftdeck.writer.wording import capitalised, ems
+from draftdeck.text.measures import ems
+from draftdeck.text.mentions import MONTH, mentions
+from draftdeck.writer.quick.tiles import tiles
+from draftdeck.writer.quick.words import capitalised
 
 _DATE = (
     rf"(?:(?i:by|from|until|before|after) )?(?:(?i:early |mid-?|late |(?:the )?end of ))?"

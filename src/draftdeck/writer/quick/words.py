@@ -1,9 +1,8 @@
-"""Rough measures of text that need no tokenizer or dictionary."""
+"""The words that a text is about, and a sentence as a slide writes it."""
 
 import re
 
-from draftdeck.text import is_wide
-from draftdeck.writer.mentions import normalise
+from draftdeck.text.mentions import normalise
 
 _WIDE_RUN = re.compile(r"[\u30a1-\u30fa\u30fc]+|[\u4e00-\u9fff々]+|[\uac00-\ud7af]+")
 _WORD = re.compile(r"[^\W\d_\u3000-\u9fff\uac00-\ud7af]{3,}")
@@ -22,17 +21,6 @@ def terms(text: str) -> set[str]:
     text = normalise(text).lower()
     stems = {_ENDING.sub("", word)[:_STEM_LETTERS] for word in _WORD.findall(text) if word not in _FUNCTION_WORDS}
     return stems | {run[start : start + 2] for run in _WIDE_RUN.findall(text) for start in range(len(run) - 1)}
-
-
-def ems(text: str) -> float:
-    """Returns about how wide a text is, which is also about how much it says in any script."""
-    return len(text) / 2 if text.isascii() else sum(1 if is_wide(char) else 0.5 for char in text)
-
-
-def estimate_tokens(text: str) -> int:
-    """Returns a generous guess at a text's tokens: small vocabularies spend two on a Japanese character."""
-    extra_bytes = len(text.encode()) - len(text)
-    return 1 + len(text) // 3 + extra_bytes * 4 // 5
 
 
 def without_full_stop(text: str) -> str:

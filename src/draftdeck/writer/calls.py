@@ -1,18 +1,22 @@
-"""Asks a model for one JSON object, checks it, and asks once more for the fields that have faults."""
+"""Asks a model for JSON objects under a schema, side by side, and once more for the fields that have faults."""
 
 import json
+import queue
 import re
-from collections.abc import Callable, Iterable, Mapping
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import json_repair
 
+from draftdeck.control import Control, Progress
+from draftdeck.llm import Message, Model, ModelError, Request
 from draftdeck.text import clean
-from draftdeck.writer.asking import Control, Message, Model, ModelError, Request
 
 _RETRY_TEMPERATURE = 0.4
 _FAULTS_TO_TELL = 2
+_POLL_SECONDS = 0.1
 _MARKUP = re.compile(r"^(?:[-*•・]\s+|・|#+\s+|\d+[.)]\s+|Slide \d+:\s*)|\*\*")
 
 type Answer = dict[str, Any]
@@ -31,6 +35,7 @@ class Question:
     schema: Mapping[str, Any]
     max_tokens: int
     checks: Checks
+    purpose: str = "slide"
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,48 @@ def example(asked: str, **answer: object) -> tuple[Message, Message]:
     return Message("user", asked), Message("assistant", json.dumps(answer, ensure_ascii=False, separators=(",", ":")))
 
 
+def attempt_all(questions: Sequence[Question], model: Model, control: Control) -> list[Attempt]:
+    """Returns an attempt for each question by the deadline, even if calls hang; raises if no call got any reply."""
+    waiting: queue.SimpleQueue[int] = queue.SimpleQueue()
+    finished: queue.SimpleQueue[tuple[int, Attempt | Exception]] = queue.SimpleQueue()
+    # The longest goes first, so that it is not left to run alone at the end.
+    for index in sorted(range(len(questions)), key=lambda index: -len(questions[index].material)):
+        waiting.put(index)
+
+    def work() -> None:
+        while True:
+            try:
+                index = waiting.get_nowait()
+            except queue.Empty:
+                return
+            try:
+                finished.put((index, attempt(questions[index], model, control)))
+            except Exception as error:  # Raised again on the caller's thread.
+                finished.put((index, error))
+
+    control.on_progress(Progress("slides", 0, len(questions)))
+    if min(model.parallel, len(questions)) > 1:
+        model.prepare(Request((*questions[0].opening, Message("user", "")), None, max_tokens=1, control=control))
+    # An executor's threads would keep the process alive after Ctrl-C until each call returned.
+    for _ in range(min(max(1, model.parallel), len(questions))):
+        threading.Thread(target=work, daemon=True).start()
+    results: dict[int, Attempt] = {}
+    while len(results) < len(questions) and not (control.should_stop and finished.empty()):
+        try:
+            index, result = finished.get(timeout=_POLL_SECONDS)
+        except queue.Empty:
+            continue
+        if isinstance(result, Exception):
+            raise result
+        results[index] = result
+        control.on_progress(Progress("slides", len(results), len(questions)))
+    control.raise_if_cancelled()
+    errors = [result.error for result in results.values() if result.error]
+    if errors and len(errors) == len(questions):
+        raise errors[0]
+    return [results.get(index, OUT_OF_TIME) for index in range(len(questions))]
+
+
 def attempt(question: Question, model: Model, control: Control) -> Attempt:
     first = _try(question, model, control)
     if not first.faults or control.should_stop:
@@ -95,7 +142,9 @@ def _try(question: Question, model: Model, control: Control, temperature: float 
         return OUT_OF_TIME
     messages = (*question.opening, Message("user", question.material))
     try:
-        reply = model.ask(Request(messages, question.schema, question.max_tokens, temperature, control))
+        reply = model.ask(
+            Request(messages, question.schema, question.max_tokens, temperature, control, question.purpose)
+        )
     except ModelError as error:
         return OUT_OF_TIME if control.should_stop else _failure(str(error).rstrip("."), error)
     if reply.cut_off:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from draftdeck.text import detect_language
-from draftdeck.writer.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
-from draftdeck.writer.names import invented_names
-from draftdeck.writer.wording import as_line, terms
+from draftdeck.text.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
+from draftdeck.writer.quick.names import invented_names
+from draftdeck.writer.quick.words import as_line, terms
 
 _DANGLING = re.compile(
     r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|of|to|with|from|than|is|are|was|were|which)|[をがの])$"

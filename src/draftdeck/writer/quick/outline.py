@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
 from draftdeck.sources import SourceTable
-from draftdeck.writer.material import Material
-from draftdeck.writer.wording import ems
+from draftdeck.text.measures import ems
+from draftdeck.writer.quick.material import Material
 
 _FULL_SLIDE_EMS = 400
 _MOST_SLIDES_UNASKED = 20

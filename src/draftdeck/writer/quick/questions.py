@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from draftdeck.writer.asking import Message
-from draftdeck.writer.checking import Evidence, line_faults, point_faults
-from draftdeck.writer.drafting import Checks, Question, example, record, text_list
+from draftdeck.llm import Message
+from draftdeck.text.measures import ems, estimate_tokens
+from draftdeck.writer.calls import Checks, Question, example, record, text_list
 from draftdeck.writer.phrases import example_language, has_own_phrases, language_name
-from draftdeck.writer.wording import as_line, ems, estimate_tokens, terms
+from draftdeck.writer.quick.checks import Evidence, line_faults, point_faults
+from draftdeck.writer.quick.words import as_line, terms
 
 # Each is short, since on a CPU reading is half a deck's time.
 _EXAMPLES = {

@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, Slide, escape
 from draftdeck.errors import DraftDeckError
+from draftdeck.llm import Message, Model
 from draftdeck.text import detect_language
-from draftdeck.writer.asking import Control, Message, Model, Progress
-from draftdeck.writer.checking import line_faults, point_faults
-from draftdeck.writer.drafting import Answer, Attempt, Question, example, record, text_list
-from draftdeck.writer.layout import lay_out
-from draftdeck.writer.mentions import MONTH
-from draftdeck.writer.parallel import attempt_all
+from draftdeck.text.measures import estimate_tokens
+from draftdeck.text.mentions import MONTH
+from draftdeck.writer.calls import Answer, Attempt, Question, attempt_all, example, record, text_list
 from draftdeck.writer.phrases import example_language, language_name
+from draftdeck.writer.quick.checks import line_faults, point_faults
+from draftdeck.writer.quick.layout import lay_out
+from draftdeck.writer.quick.words import as_line
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 from draftdeck.writer.room import Room
-from draftdeck.writer.wording import as_line, estimate_tokens
 
 NO_SOURCE = "There is no source document, so the model supplied every fact and figure. Check them before you present."
 _DEFAULT_SLIDES = 8

@@ -1,12 +1,12 @@
-"""The one thing that the writer needs from outside: a function that asks a model."""
+"""How the pipeline's caller follows a job, limits its time and cancels it."""
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-from draftdeck.errors import CancelledError, DraftDeckError
+from draftdeck.errors import CancelledError
 
 _SECONDS_BETWEEN_YIELDS = 0.05
 
@@ -48,41 +48,3 @@ class Control:
             # Gevent runs its timers only for a sleep above zero.
             time.sleep(0.0001)
             self._next_yield[0] = time.monotonic() + _SECONDS_BETWEEN_YIELDS
-
-
-@dataclass(frozen=True)
-class Message:
-    role: Literal["system", "user", "assistant"]
-    content: str
-
-
-@dataclass(frozen=True)
-class Request:
-    """One call, with thinking off. Whoever streams the reply should give up once `control.should_stop`."""
-
-    messages: tuple[Message, ...]
-    schema: Mapping[str, Any] | None
-    max_tokens: int
-    temperature: float = 0.0
-    control: Control = field(default_factory=Control)
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    cut_off: bool = False
-
-
-class ModelError(DraftDeckError):
-    """One call failed; others may still succeed."""
-
-
-@dataclass(frozen=True)
-class Model:
-    """`ask` is called from up to `parallel` threads at once, and raises `ModelError` when a call fails."""
-
-    ask: Callable[[Request], Reply]
-    context_tokens: int = 4096
-    parallel: int = 8
-    prepare: Callable[[Request], None] = lambda _: None
-    """Told the opening that the next calls share, in case the engine can read it once for all of them."""

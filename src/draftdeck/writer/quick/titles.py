@@ -3,10 +3,11 @@
 import re
 
 from draftdeck.deck import Diagram, Slide, escape, plain
-from draftdeck.writer.checking import trend
-from draftdeck.writer.mentions import CURRENCIES, mentions
+from draftdeck.text.measures import ems
+from draftdeck.text.mentions import CURRENCIES, mentions
 from draftdeck.writer.phrases import has_own_phrases, phrases
-from draftdeck.writer.wording import ems, terms
+from draftdeck.writer.quick.checks import trend
+from draftdeck.writer.quick.words import terms
 
 _LABEL_WORDS = 5
 _LABEL_EMS_WITHOUT_SPACES = 10

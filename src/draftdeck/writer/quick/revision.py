@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from draftdeck.control import Control
 from draftdeck.deck import (
     Block,
     Bullets,
@@ -19,14 +20,14 @@ from draftdeck.deck import (
     plain,
 )
 from draftdeck.errors import DraftDeckError
-from draftdeck.writer.asking import Control, Message, Model
-from draftdeck.writer.checking import Evidence, point_faults
-from draftdeck.writer.drafting import Answer, Checks, Question, example, record, text_list
-from draftdeck.writer.layout import lay_out
-from draftdeck.writer.parallel import attempt_all
+from draftdeck.llm import Message, Model
+from draftdeck.text.measures import estimate_tokens
+from draftdeck.writer.calls import Answer, Checks, Question, attempt_all, example, record, text_list
+from draftdeck.writer.quick.checks import Evidence, point_faults
+from draftdeck.writer.quick.layout import lay_out
+from draftdeck.writer.quick.visuals import DIAGRAM_KINDS, as_bullets
+from draftdeck.writer.quick.words import as_line
 from draftdeck.writer.room import Room
-from draftdeck.writer.visuals import DIAGRAM_KINDS, as_bullets
-from draftdeck.writer.wording import as_line, estimate_tokens
 
 _RULES = "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own."
 _KEEP = "keep"

@@ -4,23 +4,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, Slide, escape, plain
+from draftdeck.llm import Message, Model
 from draftdeck.sources import Document, Passage, SourceTable
 from draftdeck.text import detect_language
-from draftdeck.writer import charts, tables
-from draftdeck.writer.asking import Control, Message, Model, Progress
-from draftdeck.writer.checking import Evidence, point_faults
-from draftdeck.writer.citing import citation
-from draftdeck.writer.drafting import Attempt, Question, record
-from draftdeck.writer.layout import agenda
-from draftdeck.writer.material import Stock, take_stock
-from draftdeck.writer.outline import make_outline
-from draftdeck.writer.parallel import attempt_all
+from draftdeck.writer.calls import Attempt, Question, attempt_all, record
+from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import language_name, phrases
+from draftdeck.writer.quick import charts, tables
+from draftdeck.writer.quick.checks import Evidence, point_faults
+from draftdeck.writer.quick.layout import agenda
+from draftdeck.writer.quick.material import Stock, take_stock
+from draftdeck.writer.quick.outline import make_outline
+from draftdeck.writer.quick.source_slide import DeckContext, SourceSlide
+from draftdeck.writer.quick.words import as_line
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 from draftdeck.writer.room import Room
-from draftdeck.writer.source_slide import Setting, SourceSlide
-from draftdeck.writer.wording import as_line
 
 # The rest of a context goes to the instruction, a correction and the answer.
 _SHARE_OF_CONTEXT_FOR_SOURCE = 5
@@ -42,7 +42,7 @@ def write_from_documents(
     control.on_progress(Progress("outline"))
     stock = take_stock(documents, topic, control.pause)
     own_language = _language_of(documents)
-    setting = Setting(
+    context = DeckContext(
         title=stock.title,
         focus=topic,
         language=language or own_language,
@@ -55,13 +55,13 @@ def write_from_documents(
         return len(table.rows if charts.as_chart(table) else tables.trimmed(table, Slide(title="-"), room).rows)
 
     outline = make_outline(stock.pieces, None if slides is None else slides - 1, rows_that_fit)
-    planned = [SourceSlide(material, setting) for material in outline.slides]
+    planned = [SourceSlide(material, context) for material in outline.slides]
     questions = []
     for one in planned:
         control.pause()
         questions += [one.question] if one.question else []
-    if setting.translated:
-        questions.append(_cover_question(stock, setting.language))
+    if context.translated:
+        questions.append(_cover_question(stock, context.language))
     attempts = iter(attempt_all(questions, model, control))
     written: list[WrittenSlide] = []
     for one in planned:
@@ -70,9 +70,9 @@ def write_from_documents(
     written = _numbered_where_alike(written)
     if outline.has_agenda:
         headings = (
-            [plain(one.slide.title) for one in written] if setting.translated else [one.heading for one in planned]
+            [plain(one.slide.title) for one in written] if context.translated else [one.heading for one in planned]
         )
-        written.insert(0, WrittenSlide(agenda(phrases(setting.language).agenda, headings, room), "source"))
+        written.insert(0, WrittenSlide(agenda(phrases(context.language).agenda, headings, room), "source"))
 
     warnings = [warning for document in documents for warning in document.warnings]
     if slides is not None and len(written) + 1 < slides:
@@ -84,7 +84,7 @@ def write_from_documents(
             f"The source is long: each slide was written from the most informative sentences of its part, "
             f"{read:,} of {held:,} in all. The notes hold them."
         )
-    return assemble(_cover(stock, documents, setting.language, next(attempts, None), warnings), written, warnings)
+    return assemble(_cover(stock, documents, context.language, next(attempts, None), warnings), written, warnings)
 
 
 def _language_of(documents: Sequence[Document]) -> str:

@@ -7,9 +7,9 @@ from itertools import pairwise
 from draftdeck.deck import Chart, ChartKind, escape, plain
 from draftdeck.sources import SourceTable
 from draftdeck.text import parse_figure
-from draftdeck.writer.mentions import MONTH, mentions
+from draftdeck.text.measures import ems
+from draftdeck.text.mentions import MONTH, mentions
 from draftdeck.writer.phrases import has_own_phrases, phrases
-from draftdeck.writer.wording import ems
 
 _PERIOD = re.compile(
     rf"{MONTH.pattern}|^(?:FY|CY)? ?(?:19|20)\d\d(?![\d,.]\d|\d)|FY ?\d\d|\b[QH][1-4]\b|\b[1-4]Q\b"

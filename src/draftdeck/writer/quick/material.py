@@ -9,8 +9,9 @@ from pathlib import PurePath
 
 from draftdeck.sources import Document, Part, Passage, Picture, Place, SourceTable
 from draftdeck.text import sentences
-from draftdeck.writer.salience import Sentence, score_sentences
-from draftdeck.writer.wording import ems, without_full_stop
+from draftdeck.text.measures import ems
+from draftdeck.writer.quick.salience import Sentence, score_sentences
+from draftdeck.writer.quick.words import without_full_stop
 
 SHORT_PASSAGE_EMS = 70
 _SUBTITLE_EMS = 80

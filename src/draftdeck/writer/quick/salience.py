@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from draftdeck.sources import Place
-from draftdeck.writer.mentions import is_vague, mentions
-from draftdeck.writer.wording import terms
+from draftdeck.text.mentions import is_vague, mentions
+from draftdeck.writer.quick.words import terms
 
 _CONCLUSION = re.compile(
     r"\b(?:recommend|approv|decid|decision|conclu|propos|must\b|deadline|critical|key\b|important)"
