@@ -6,7 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 type Rich = str
 
-ChartKind = Literal["column", "bar", "line", "area", "pie", "doughnut", "stacked-column", "stacked-bar", "scatter"]
+ChartKind = Literal[
+    "column", "bar", "line", "area", "pie", "doughnut", "stacked-column", "stacked-bar", "scatter", "waterfall", "combo"
+]
 DiagramKind = Literal["kpi", "steps", "timeline", "cards", "compare", "matrix", "agenda"]
 Alignment = Literal["left", "center", "right"]
 
@@ -48,12 +50,16 @@ class Table(_Node):
 
 
 class Chart(_Node):
-    """Categories in the first column and a series in each other one, as typed: `1,200億円`, `△35`, `N/A`."""
+    """Categories in the first column and a series in each other one, as typed: `1,200億円`, `△35`, `N/A`.
+
+    `highlight` names the categories or series that take the accent colour, while the rest are grey.
+    """
 
     type: Literal["chart"] = "chart"
     kind: ChartKind = "column"
     header: list[Rich]
     rows: list[list[Rich]]
+    highlight: list[str] = []
 
 
 class Entry(_Node):
@@ -71,6 +77,36 @@ class Diagram(_Node):
     entries: list[Entry]
     x_axis: Rich = ""
     y_axis: Rich = ""
+
+
+class Gantt(_Node):
+    """Bars on a time scale. Each row is a task, its start, its end and optionally its owner, as typed."""
+
+    type: Literal["gantt"] = "gantt"
+    header: list[Rich]
+    rows: list[list[Rich]]
+
+
+class Link(_Node):
+    """An arrow between two boxes, each named by its text."""
+
+    source: Rich
+    target: Rich
+    label: Rich = ""
+
+
+class Flow(_Node):
+    """Boxes joined by arrows, which may branch and loop."""
+
+    type: Literal["flow"] = "flow"
+    links: list[Link]
+
+
+class Tree(_Node):
+    """An organisation chart or logic tree. An item's parent is the nearest one before it with a lower level."""
+
+    type: Literal["tree"] = "tree"
+    items: list[Item]
 
 
 class Quote(_Node):
@@ -98,7 +134,8 @@ class Image(_Node):
 
 
 type Content = Annotated[
-    Paragraph | Bullets | Table | Chart | Diagram | Quote | Code | Image, Field(discriminator="type")
+    Paragraph | Bullets | Table | Chart | Diagram | Gantt | Flow | Tree | Quote | Code | Image,
+    Field(discriminator="type"),
 ]
 
 
@@ -110,17 +147,24 @@ class Columns(_Node):
 
 
 type Block = Annotated[
-    Paragraph | Bullets | Table | Chart | Diagram | Quote | Code | Image | Columns, Field(discriminator="type")
+    Paragraph | Bullets | Table | Chart | Diagram | Gantt | Flow | Tree | Quote | Code | Image | Columns,
+    Field(discriminator="type"),
 ]
 
 
 class Slide(_Node):
-    """A content slide or a section divider. Notes are plain text."""
+    """A content slide or a section divider. Notes are plain text.
+
+    `lead` is the line under the title, `takeaway` the conclusion under the content, and `source` the small last line.
+    """
 
     title: Rich = ""
     kind: Literal["content", "section"] = "content"
     blocks: list[Block] = []
     notes: str = ""
+    lead: Rich = ""
+    takeaway: Rich = ""
+    source: Rich = ""
 
 
 class Deck(_Node):

@@ -19,12 +19,17 @@ from draftdeck.deck.model import (
     Deck,
     Diagram,
     Entry,
+    Flow,
+    Gantt,
     Image,
+    Item,
+    Link,
     Paragraph,
     Quote,
     Rich,
     Slide,
     Table,
+    Tree,
 )
 from draftdeck.deck.shaping import split_label
 
@@ -54,7 +59,12 @@ def slide_markdown(slide: Slide, marks_section: bool = False) -> str:
         heading = _heading("##", slide.title)
     else:
         heading = _heading("#", slide.title) + (" {.section}" if slide.blocks or marks_section else "")
-    return "\n\n".join([heading, *_blocks(slide.blocks), *_notes(slide.notes)])
+    below = [*_part("takeaway", slide.takeaway), *_part("source", slide.source), *_notes(slide.notes)]
+    return "\n\n".join([heading, *_part("lead", slide.lead), *_blocks(slide.blocks), *below])
+
+
+def _part(name: str, text: Rich) -> list[str]:
+    return [f"::: {name}\n{_line(text)}\n:::"] if text.strip() else []
 
 
 def _scalar(value: str) -> str:
@@ -115,21 +125,21 @@ def _block(block: Block) -> str:
         case Paragraph():
             return _heading("###", block.text) if block.heading else _line(block.text)
         case Bullets():
-            markers = ("-" if item.number is None else f"{item.number}." for item in block.items)
-            pairs = zip(markers, block.items, strict=True)
-            return "\n".join(f"{'    ' * item.level}{marker} {_item(item.text)}" for marker, item in pairs)
+            return _list(block.items)
         case Table():
             return _table(block.header, block.rows, block.align)
         case Chart():
-            return f"::: chart {block.kind}\n{_table(block.header, block.rows, [])}\n:::"
+            highlight = _option("highlight", ", ".join(block.highlight))
+            return f"::: chart {block.kind}{highlight}\n{_table(block.header, block.rows, [])}\n:::"
         case Diagram():
-            axes = {"x": block.x_axis, "y": block.y_axis}
-            options = [
-                f" {name}={json.dumps(_inline(text).replace('\t', '&#9;'), ensure_ascii=False)}"
-                for name, text in axes.items()
-                if text
-            ]
-            return "\n".join([f"::: {block.kind}{''.join(options)}", *map(_entry, block.entries), ":::"])
+            axes = _option("x", block.x_axis) + _option("y", block.y_axis)
+            return "\n".join([f"::: {block.kind}{axes}", *map(_entry, block.entries), ":::"])
+        case Gantt():
+            return f"::: gantt\n{_table(block.header, block.rows, [])}\n:::"
+        case Flow():
+            return "\n".join(["::: flow", *map(_link, block.links), ":::"])
+        case Tree():
+            return f"::: tree\n{_list(block.items)}\n:::"
         case Quote():
             text = _line(block.text)
             text = _guarded(text) if AUTHOR.match(text) else text
@@ -150,6 +160,21 @@ def _block(block: Block) -> str:
         case Columns():
             columns = ["\n".join(["::: column", "\n\n".join(_blocks([*column])), ":::"]) for column in block.columns]
             return "\n".join([":::: columns", *columns, "::::"])
+
+
+def _option(name: str, text: Rich) -> str:
+    return f" {name}={json.dumps(_inline(text).replace('\t', '&#9;'), ensure_ascii=False)}" if text else ""
+
+
+def _list(items: list[Item]) -> str:
+    markers = ("-" if item.number is None else f"{item.number}." for item in items)
+    pairs = zip(markers, items, strict=True)
+    return "\n".join(f"{'    ' * item.level}{marker} {_item(item.text)}" for marker, item in pairs)
+
+
+def _link(link: Link) -> str:
+    arrow = f"{link.source} -> {link.target}"
+    return f"- {_item(f'{arrow}: {link.label}' if link.label else arrow)}"
 
 
 def _entry(entry: Entry) -> str:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Diagram, Image, Paragraph, Quote, Table, escape
+from draftdeck.deck import Block, Bullets, Code, Columns, Image, Paragraph, Quote, Table, escape
 from draftdeck.limits import CheckedImage
 from draftdeck.render.canvas import Canvas, Picture
 from draftdeck.render.geometry import Box
@@ -15,7 +15,7 @@ from draftdeck.render.layout.tables import table_pieces
 from draftdeck.render.layout.text import Look, Text, lines_of
 from draftdeck.render.model import Slot
 from draftdeck.render.style import Style
-from draftdeck.render.visuals import draw_visual, split_visual, visual_heights
+from draftdeck.render.visuals import VisualBlock, draw_visual, split_visual, visual_heights
 
 _NARROWEST_COLUMN = 170
 # Points for each pixel: beyond this a picture turns soft.
@@ -41,7 +41,7 @@ class Setting:
 class Visual(Piece):
     """A chart or diagram."""
 
-    block: Chart | Diagram
+    block: VisualBlock
     extent: tuple[float, float]
 
     def heights(self, size: float) -> tuple[float, float]:
@@ -125,9 +125,9 @@ def pieces_of(blocks: Sequence[Block], width: float, setting: Setting, look: Loo
             case Image():
                 setting.warn(f"{setting.image(block.path)} Its description stands in its place.")
                 add_text(Paragraph(text=escape(f"[{block.alt or block.path}]")))
-            case Chart() | Diagram():
+            case _ if isinstance(block, VisualBlock):
                 for part in _visual_parts(block, width, setting, shared=len(blocks) > 1):
-                    if isinstance(part, Chart | Diagram):
+                    if isinstance(part, VisualBlock):
                         least, best = visual_heights(part, width, setting.style)
                         pieces.append(Visual(part, (min(least, setting.height), max(best, min(least, setting.height)))))
                     else:
@@ -137,7 +137,7 @@ def pieces_of(blocks: Sequence[Block], width: float, setting: Setting, look: Loo
     return pieces
 
 
-def _visual_parts(block: Chart | Diagram, width: float, setting: Setting, shared: bool) -> Sequence[Block]:
+def _visual_parts(block: VisualBlock, width: float, setting: Setting, shared: bool) -> Sequence[Block]:
     warnings: list[str] = []
     parts = split_visual(block, width, setting.height, setting.style, warnings.append)
     if shared and len(parts) > 1:

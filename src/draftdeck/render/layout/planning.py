@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Image, Paragraph, Span, Table
+from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Flow, Gantt, Image, Paragraph, Span, Table, Tree
 from draftdeck.limits import CheckedImage
 from draftdeck.render.geometry import Box
 from draftdeck.render.layout.cutting import Spans
@@ -86,7 +86,7 @@ class Planner:
         content = self._stages["content"]
         columns, bare = self._stages.get("columns"), self._stages.get("title-only")
         wide = bare if bare and bare.area.area > 1.15 * content.area.area else None
-        kinds = {type(block) for block in blocks}
+        kinds = {Diagram if isinstance(block, Gantt | Flow | Tree) else type(block) for block in blocks}
         if _split_for_aside(blocks):
             yield columns or wide or content, True
         if Columns in kinds:

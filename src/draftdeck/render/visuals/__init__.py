@@ -2,33 +2,46 @@
 
 from collections.abc import Callable
 
-from draftdeck.deck import Chart, Content, Diagram
+from draftdeck.deck import Bullets, Chart, Content, Diagram, Flow, Gantt, Item, Table, Tree
 from draftdeck.render.canvas import Canvas
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Style
 from draftdeck.render.visuals.charts import chart_heights, draw_chart, split_chart
 from draftdeck.render.visuals.diagrams import diagram_heights, draw_diagram, split_diagram
 
-__all__ = ["draw_visual", "split_visual", "visual_heights"]
+__all__ = ["VisualBlock", "draw_visual", "split_visual", "visual_heights"]
+
+VisualBlock = Chart | Diagram | Gantt | Flow | Tree
 
 
-def visual_heights(block: Chart | Diagram, width: float, style: Style) -> tuple[float, float]:
+def visual_heights(block: VisualBlock, width: float, style: Style) -> tuple[float, float]:
     """The least and the best height at this width. The least is infinite if no height will do."""
-    return chart_heights(block, width, style) if isinstance(block, Chart) else diagram_heights(block, width, style)
+    if isinstance(block, Chart):
+        return chart_heights(block, width, style)
+    assert isinstance(block, Diagram)
+    return diagram_heights(block, width, style)
 
 
 def split_visual(
-    block: Chart | Diagram, width: float, height: float, style: Style, warn: Callable[[str], None]
+    block: VisualBlock, width: float, height: float, style: Style, warn: Callable[[str], None]
 ) -> list[Content]:
     """Visuals that each fit the box, and tables or text for whatever cannot be drawn in it."""
     if isinstance(block, Chart):
         return split_chart(block, Box(0, 0, width, height), style, warn)
+    if isinstance(block, Gantt):
+        return [Table(header=block.header, rows=block.rows)]
+    if isinstance(block, Flow):
+        texts = (f"{link.source} → {link.target}: {link.label}".removesuffix(": ") for link in block.links)
+        return [Bullets(items=[Item(text=text) for text in texts])]
+    if isinstance(block, Tree):
+        return [Bullets(items=block.items)]
     return split_diagram(block, Box(0, 0, width, height), style, warn)
 
 
-def draw_visual(block: Chart | Diagram, box: Box, canvas: Canvas) -> None:
+def draw_visual(block: VisualBlock, box: Box, canvas: Canvas) -> None:
     """Draws a visual in a box that is at least as high as its least height."""
     if isinstance(block, Chart):
         draw_chart(block, box, canvas)
     else:
+        assert isinstance(block, Diagram)
         draw_diagram(block, box, canvas)
