@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import math
 import re
 import sys
 from collections.abc import Iterator
@@ -121,12 +122,19 @@ def _add_lines(
             figures.append([])
         figures[-1].append(matrix.on_point(x.value, y.value))
     for points in filter(None, figures):
-        if stroked.value or any(max(axis) - min(axis) < 3 for axis in zip(*points, strict=True)):
+        if stroked.value or _is_thin(points):
             for (x0, y0), (x1, y1) in pairwise(points):
                 if abs(y0 - y1) < 1 and abs(x0 - x1) > 3:
                     horizontals.append(Rule(y0, min(x0, x1), max(x0, x1)))
                 elif abs(x0 - x1) < 1 and abs(y0 - y1) > 3:
                     verticals.append(Rule(x0, min(y0, y1), max(y0, y1)))
+
+
+def _is_thin(points: list[tuple[float, float]]) -> bool:
+    """Whether a filled shape is a line. Some programs draw two sides of a cell as one shape, like an L."""
+    edges = list(pairwise([*points, points[0]]))
+    area = abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in edges)) / 2
+    return area < 1.5 * sum(math.dist(*edge) for edge in edges)
 
 
 def _joined(pieces: list[Rule]) -> list[Rule]:
