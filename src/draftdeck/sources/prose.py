@@ -12,7 +12,7 @@ _VARIANT = re.compile("[０-９Ａ-Ｚａ-ｚ｡-ﾟ\ufb00-\ufb06\u2f00-\u2fd5]+
 _RADICALS = str.maketrans("⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "民虎西長青食鬼麦黄斉歯竜亀")
 _BULLET = re.compile(r"(?:[・•‣◦▪●○◎➢➤►▶✓✔☐☑\uf020-\uf0ff](?![・●○])|[-*+–－＊·](?= ))\s*(?=\S)")
 _HEADING_MARK = re.compile(
-    r"(?P<mark>[■□◆◇★])\s*(?P<text>[^■□◆◇★]+)(?P=mark)?|[【＜〈《](?P<inner>[^【】＜＞]+)[】＞〉》]"
+    r"(?P<mark>[■□◆◇★])\s*(?P<text>[^■□◆◇★]+)(?P=mark)?|[【＜〈《≪](?P<inner>[^【】＜＞]+)[】＞〉》≫]"
 )
 _NUMBER = re.compile(
     r"第[0-9一二三四五六七八九十]+[部章節条] ?|(?:Chapter|Section|Part) \d+[.:]? |[①-⑳] ?"
@@ -83,9 +83,9 @@ def numbered(line: str) -> tuple[str, str] | None:
     match = _NUMBER.match(line)
     if not match or not re.search(r"[^\W\d]", line[match.end() :]):
         return None
-    return re.sub("[0-9一二三四五六七八九十]+", "0", re.sub("[①-⑳]|[Ⅰ-Ⅻ]", _first_of_kind, match[0])).strip(), line[
-        match.end() :
-    ]
+    # One list is often typed with both widths of brackets and stops.
+    number = re.sub("[①-⑳]|[Ⅰ-Ⅻ]", _first_of_kind, match[0]).translate(str.maketrans("（）．", "()."))
+    return re.sub("[0-9一二三四五六七八九十]+", "0", number).strip(), line[match.end() :]
 
 
 def _first_of_kind(numeral: re.Match[str]) -> str:
