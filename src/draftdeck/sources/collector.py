@@ -33,6 +33,7 @@ class Collector:
         self.name = name
         self.page: int | None = None
         self.fallback_title = ""
+        self.slide_titles: list[str] = []
         self._blocks: list[Block] = []
         self._warnings: dict[str, None] = {}
         self._picture_uses: Counter[str] = Counter()
@@ -99,6 +100,10 @@ class Collector:
         if text := tidy(text):
             self._add(Text(text, self.page, is_literal=True), len(text))
 
+    def speaker_note(self, text: str) -> None:
+        for paragraph in paragraphs(text):
+            self._add(Text(paragraph, self.page, is_literal=True, is_speaker_note=True), len(paragraph))
+
     def table(self, grid: Grid, caption: str = "", *, has_header: bool = False, semicolons: bool = False) -> None:
         """One table. `has_header` where the format marks one; `semicolons` hint at decimal commas."""
         self.check_grid(grid)
@@ -142,7 +147,12 @@ class Collector:
             )
             raise DraftDeckError(" ".join([f"{self.name} is empty: it has no text to read. {cure}", *self._warnings]))
         document = arrange(self.name, blocks, self.tick)
-        return replace(document, title=document.title or tidy(self.fallback_title), warnings=tuple(self._warnings))
+        return replace(
+            document,
+            title=document.title or tidy(self.fallback_title),
+            warnings=tuple(self._warnings),
+            slide_titles=tuple(map(tidy_cell, self.slide_titles)),
+        )
 
     def _add(self, block: Block, characters: int) -> None:
         self.tick()

@@ -21,6 +21,8 @@ class Passage:
     place: Place
     text: str
     is_list_item: bool = False
+    is_speaker_note: bool = False
+    """From the notes of a slide, and so not on the slide itself."""
 
 
 @dataclass(frozen=True)
@@ -61,3 +63,5 @@ class Document:
     title: str
     parts: tuple[Part, ...]
     warnings: tuple[str, ...] = ()
+    slide_titles: tuple[str, ...] = ()
+    """Of a deck, one for each slide from the first; empty where a slide has none or is hidden."""

@@ -30,6 +30,7 @@ class Text:
     level: int | None = None
     is_item: bool = False
     is_literal: bool = False
+    is_speaker_note: bool = False
     size: float = 0
     bold: bool = False
 
@@ -171,7 +172,7 @@ def _heading_text(heading: Text) -> str:
 
 def _passage(text: Text, place: Place) -> Passage:
     if text.is_literal:
-        return Passage(place, text.text)
+        return Passage(place, text.text, is_speaker_note=text.is_speaker_note)
     bare = (marked_heading(text.text) or numbered(text.text) or ("", without_bullet(text.text)))[1]
     # `2.5 Million people…` only looks numbered.
     if re.match(r"[\d.]*\d |第", text.text):

@@ -20,6 +20,7 @@ def read_presentation(part: Part, collector: Collector) -> None:
         slide = part.required(attribute(entry, "id"))
         if slide.xml.get("show") in ("0", "false"):
             collector.warn("hidden slides were left out. Unhide them to use them.")
+            collector.slide_titles.append("")
         else:
             _slide(slide, collector)
 
@@ -28,6 +29,7 @@ def _slide(slide: Part, collector: Collector) -> None:
     shapes = _shapes(slide.xml, collector)
     title = _title(shapes)
     text = "" if title is None else shape_text(title)
+    collector.slide_titles.append(text)
     others = [shape for shape in shapes if shape is not title]
     is_bare = all(name_of(shape) != "graphicFrame" and _role(shape) in ("subTitle", "") for shape in others)
     if collector.page == 1 and is_bare and (_role(title) == "ctrTitle" or sum(map(len, map(shape_text, others))) < 100):
@@ -46,7 +48,7 @@ def _slide(slide: Part, collector: Collector) -> None:
     if notes := slide.related("notesSlide"):
         for shape in _shapes(notes.xml, collector):
             for paragraph in find_all(shape, "txBody/p"):
-                collector.text(paragraph_text(paragraph))
+                collector.speaker_note(paragraph_text(paragraph))
 
 
 def _shapes(container: Element, collector: Collector) -> list[Element]:
