@@ -4,8 +4,8 @@ import psutil
 import pytest
 
 from draftdeck.engine import EngineChoice, load_choice, save_choice
+from draftdeck.engine.blueprint import resolve
 from draftdeck.engine.hardware import Gpu, Hardware, probe_hardware
-from draftdeck.engine.plan import resolve
 
 pytestmark = pytest.mark.usefixtures("stand_ins")
 

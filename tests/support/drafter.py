@@ -12,7 +12,7 @@ import gguf
 import numpy as np
 
 from draftdeck.engine.checkpoints import made_once
-from draftdeck.engine.convert import add_tokenizer
+from draftdeck.engine.conversion import add_tokenizer
 from draftdeck.settings import Settings
 from tests.support.models import model_folder
 from tests.support.places import EXAMPLES

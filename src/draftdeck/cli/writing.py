@@ -35,7 +35,7 @@ def run_job(
         gateway, started = Gateway(session.url, session.key), time.monotonic()
         with _progress_shown() as control:
             try:
-                outcome = write(connect_model(session.url, session.key, job, choice.parallel), control)
+                outcome = write(connect_model(session.url, session.key, job, choice.parallel, say), control)
                 pictures = {markdown.with_name(name): data for name, data in outcome.images.items()}
                 save({**pictures, markdown: outcome.markdown.encode(), output: outcome.pptx}, keep_earlier=not force)
             except BaseException as error:

@@ -1,12 +1,12 @@
 """Chooses, launches and supervises the inference engine, and reads its statistics."""
 
 from draftdeck.engine.choice import METHODS, EngineChoice, EngineError, Method
-from draftdeck.engine.doctor import Finding, examine
+from draftdeck.engine.findings import Finding, examine
 from draftdeck.engine.guard import GuardedProcess
-from draftdeck.engine.saved import load_choice, save_choice
 from draftdeck.engine.statistics import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
 from draftdeck.engine.status import EngineRun, EngineState, EngineStatus
 from draftdeck.engine.supervisor import Supervisor, dry_run
+from draftdeck.engine.tuned import load_choice, save_choice
 
 __all__ = [
     "METHODS",

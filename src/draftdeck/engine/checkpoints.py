@@ -115,7 +115,7 @@ class Checkpoint:
         if self.is_gguf or target is None:
             return self.fetch(say)
         if not target.exists():
-            from draftdeck.engine.convert import convert_to_gguf
+            from draftdeck.engine.conversion import convert_to_gguf
 
             folder = self.fetch(say)
             say(f"Converting {self} to {quantization}, once.")

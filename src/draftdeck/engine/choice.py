@@ -11,6 +11,7 @@ from draftdeck.errors import DraftDeckError
 Method = Literal["dspark", "dflash", "mtp", "eagle3", "draft-model", "ngram", "none"]
 METHODS: tuple[Method, ...] = get_args(Method)
 Quantization = Literal["Q8_0", "Q4_0", "F16"]
+Writer = Literal["auto", "planned", "quick"]
 DepthSchedule = tuple[tuple[PositiveInt, PositiveInt, PositiveInt], ...]
 
 # These mean something only together with the method that they were chosen for.

@@ -1,22 +1,18 @@
 """Asks a running engine about itself."""
 
-import http.client
-import json
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
-from urllib.parse import urlsplit
 
 from draftdeck.engine.choice import EngineError
 from draftdeck.engine.statistics import read_metrics
 from draftdeck.engine.status import EngineRun, EngineState
+from draftdeck.http_client import Response, fetch
 from draftdeck.protocol import base_url
 from draftdeck.settings import Settings
 
 _TIMEOUT_SECONDS = 10
-_MAX_BYTES = 16 * 2**20
 
 
 class StillLoadingError(EngineError):
@@ -43,33 +39,24 @@ class Endpoint:
     def root(self) -> str:
         return self.url.removesuffix("/v1")
 
-    def request(self, url: str, post: Mapping[str, str] | None = None) -> tuple[int, str]:
-        """The status and body; status 0 and the reason if nothing answers. It takes no proxy and no redirect."""
-        parts = urlsplit(url)
-        connect = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
-        headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
-        try:
-            with closing(connect(parts.netloc, timeout=_TIMEOUT_SECONDS)) as connection:
-                method, body = ("GET", None) if post is None else ("POST", json.dumps(post))
-                connection.request(method, f"{parts.path}?{parts.query}".removesuffix("?"), body, headers)
-                response = connection.getresponse()
-                return response.status, response.read(_MAX_BYTES).decode(errors="replace")
-        except (OSError, UnicodeError, http.client.HTTPException) as error:
-            return 0, getattr(error, "strerror", None) or str(error) or type(error).__name__
+    def request(self, url: str, post: Mapping[str, Any] | None = None) -> Response:
+        return fetch(url, self.key, post, _TIMEOUT_SECONDS)
 
     def is_healthy(self) -> bool:
-        return self.request(f"{self.root}/health")[0] == 200
+        return self.request(f"{self.root}/health").status == 200
 
     def describe(self, wanted_model: str | None = None) -> EngineRun:
         """What the server tells of itself; raises why it cannot serve."""
         entry = self._model_entry(wanted_model)
+        ours = _object(entry.get("draftdeck"))
         run = EngineRun(
             engine="other",
             attached=True,
             model=str(entry.get("root") or entry["id"]),
             served_model=entry["id"],
             context=_whole(entry.get("max_model_len")) or _whole(_object(entry.get("meta")).get("n_ctx")),
-            parallel=_whole(_object(entry.get("draftdeck")).get("parallel")) or 8,
+            parallel=_whole(ours.get("parallel")) or 8,
+            writer=ours["writer"] if ours.get("writer") in ("planned", "quick") else "auto",
         )
         if entry.get("owned_by") == "vllm":
             return run.model_copy(update=self._vllm_details())
@@ -80,25 +67,28 @@ class Endpoint:
     def act_on_slots(self, action: Literal["erase", "save", "restore"], slots: Iterable[int], file: str = "") -> bool:
         """Has llama.cpp do this with each slot in turn; False once it refuses."""
         urls = (f"{self.root}/slots/{slot}?action={action}" for slot in slots)
-        return all(self.request(url, post={"filename": file})[0] == 200 for url in urls)
+        return all(self.request(url, post={"filename": file}).status == 200 for url in urls)
 
     def _json(self, url: str) -> Any:
-        status, body = self.request(url)
-        return _parsed(body) if status == 200 else None
+        response = self.request(url)
+        return response.json if response.status == 200 else None
 
     def _model_entry(self, wanted: str | None) -> dict[str, Any]:
-        status, body = self.request(f"{self.url}/models")
+        response = self.request(f"{self.url}/models")
+        status, body = response.status, _object(response.json)
         if status == 0:
-            raise EngineError(f"Cannot reach {self.url}: {body}. Check that the server is running, and the URL.")
+            raise EngineError(
+                f"Cannot reach {self.url}: {response.text}. Check that the server is running, and the URL."
+            )
         if status in (401, 403):
             raise EngineError(f"{self.url} refused the key (HTTP {status}). Put its key in DRAFTDECK_API_KEY.")
         # A DraftDeck gateway says whether waiting will help.
-        refusal = _object(_object(_parsed(body)).get("error"))
+        refusal = _object(body.get("error"))
         if refusal.get("state") in (EngineState.FAILED, EngineState.UNREACHABLE):
             raise EngineError(f"{self.url}: {refusal.get('message')}")
         if status == 503:
             raise StillLoadingError(f"{self.url} is still loading.")
-        listed = _object(_parsed(body)).get("data")
+        listed = body.get("data")
         entries = {entry["id"]: entry for entry in _objects(listed) if isinstance(entry.get("id"), str)}
         if not entries:
             raise EngineError(
@@ -111,7 +101,7 @@ class Endpoint:
     def _vllm_details(self) -> dict[str, Any]:
         version = _object(self._json(f"{self.root}/version")).get("version")
         details = {"engine": "vllm", "version": version and str(version)}
-        metrics = read_metrics(self.request(f"{self.root}/metrics")[1])
+        metrics = read_metrics(self.request(f"{self.root}/metrics").text)
         if metrics.drafting:
             # It has a counter for each draft position, and does not name its method.
             return details | {"depth": len(metrics.drafting.accepted_by_position or ()) or None}
@@ -131,13 +121,6 @@ class Endpoint:
         # /props says "none" while it drafts; only /slots tells the truth.
         drafts = [slot.get("speculative") for slot in _objects(self._json(f"{self.root}/slots"))]
         return details | {"method": "none"} if drafts and drafts[0] is False else details
-
-
-def _parsed(body: str) -> Any:
-    try:
-        return json.loads(body)
-    except ValueError:
-        return None
 
 
 def _object(value: object) -> dict[str, Any]:

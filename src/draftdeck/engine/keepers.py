@@ -7,14 +7,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from draftdeck.engine.blueprint import Blueprint, resolve
 from draftdeck.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
 from draftdeck.engine.choice import EngineChoice, EngineError, flag_of
-from draftdeck.engine.drafting import max_depths, tunables
 from draftdeck.engine.endpoint import Endpoint, StillLoadingError
-from draftdeck.engine.plan import Plan, resolve
+from draftdeck.engine.methods import max_depths, tunables
 from draftdeck.engine.process import EngineProcess, log_path
-from draftdeck.engine.saved import load_choice
 from draftdeck.engine.status import EngineRun, EngineState
+from draftdeck.engine.tuned import load_choice
 
 _LOADING_POLL_SECONDS = 0.02
 _WITH_URL = {"url", "model", "method", "drafter", "depth", "context", "parallel"}
@@ -79,14 +79,14 @@ class Keeper(ABC):
 class Launcher(Keeper):
     """Fetches the checkpoints, starts the engine, and starts it again after a crash.
 
-    `fallback` is what to go on with if the hub does not hand out the plan's model.
+    `fallback` is what to go on with if the hub does not hand out the blueprint's model.
     """
 
     def __init__(
-        self, plan: Plan, report: Report, patience: Patience, say: Say, fallback: EngineChoice | None = None
+        self, blueprint: Blueprint, report: Report, patience: Patience, say: Say, fallback: EngineChoice | None = None
     ) -> None:
-        super().__init__(plan.choice, report, patience)
-        self.plan = plan
+        super().__init__(blueprint.choice, report, patience)
+        self.blueprint = blueprint
         self._say = say
         self._fallback = fallback
         self._process: EngineProcess | None = None
@@ -125,37 +125,37 @@ class Launcher(Keeper):
         try:
             self._fetch()
         except (HubRefusedError, HubUnreachableError) as error:
-            if self._fallback is None or self.plan.has_on_disk(self.plan.model):
+            if self._fallback is None or self.blueprint.has_on_disk(self.blueprint.model):
                 raise
-            fallback = resolve(self._fallback, self.plan.hardware)
+            fallback = resolve(self._fallback, self.blueprint.hardware)
             refused = isinstance(error, HubRefusedError)
             if not refused and not fallback.has_on_disk(fallback.model):
                 raise
             self._say(
-                f"The model hub {'refused' if refused else 'cannot be reached for'} {self.plan.profile.name}. "
+                f"The model hub {'refused' if refused else 'cannot be reached for'} {self.blueprint.profile.name}. "
                 f"Going on with {fallback.profile.name} ({fallback.profile.description})."
             )
-            self.plan, self.choice = fallback, fallback.choice
+            self.blueprint, self.choice = fallback, fallback.choice
             for note in fallback.notes:
                 self._say(note)
             self._fetch()
 
     def _fetch(self) -> None:
-        plan = self.plan
+        blueprint = self.blueprint
 
         def progress(message: str) -> None:
             self._say(message)
             self._enter(EngineState.PREPARING, message)
 
-        for checkpoint in plan.checkpoints:
-            if plan.profile.engine == "llama.cpp":
-                checkpoint.fetch_gguf(plan.quantization, progress)
+        for checkpoint in blueprint.checkpoints:
+            if blueprint.profile.engine == "llama.cpp":
+                checkpoint.fetch_gguf(blueprint.quantization, progress)
             else:
                 checkpoint.fetch(progress)
 
     def _spawn(self) -> EngineProcess | None:
         with self._process_lock:
-            self._process = None if self._halted.is_set() else EngineProcess(self.plan, self._key)
+            self._process = None if self._halted.is_set() else EngineProcess(self.blueprint, self._key)
             return self._process
 
     def _stop_process(self) -> None:
@@ -165,8 +165,8 @@ class Launcher(Keeper):
 
     def _load(self, process: EngineProcess) -> str | None:
         """None once the engine is ready; else what went wrong, or "" if its log must tell."""
-        plan, started = self.plan, time.monotonic()
-        loading = f"Loading {plan.model_name} on {plan.runtime}, with {plan.drafting}."
+        blueprint, started = self.blueprint, time.monotonic()
+        loading = f"Loading {blueprint.model_name} on {blueprint.runtime}, with {blueprint.drafting}."
         self._say(loading)
         self._enter(EngineState.LOADING, loading)
         while not process.endpoint.is_healthy():
@@ -192,25 +192,27 @@ class Launcher(Keeper):
         return ""
 
     def _describe(self, process: EngineProcess) -> EngineRun:
-        plan, told = self.plan, process.endpoint.describe()
+        blueprint, told = self.blueprint, process.endpoint.describe()
         return EngineRun(
-            engine=plan.profile.engine,
-            version=told.version if plan.profile.engine == "vllm" and told.version else plan.runtime.version,
-            profile=plan.profile.name,
-            model=plan.model_name,
+            engine=blueprint.profile.engine,
+            version=told.version if blueprint.profile.engine == "vllm" and told.version else blueprint.runtime.version,
+            profile=blueprint.profile.name,
+            model=blueprint.model_name,
             served_model=told.served_model,
-            method=plan.drafting.method,
-            drafter=str(plan.drafting.drafter) if plan.drafting.drafter else None,
-            depth=plan.drafting.depth,
-            confidence=plan.drafting.confidence,
-            context=min(filter(None, (told.context, plan.context)), default=None),
-            slots=told.slots or plan.slots,
-            parallel=self.choice.parallel or plan.parallel,
+            method=blueprint.drafting.method,
+            drafter=str(blueprint.drafting.drafter) if blueprint.drafting.drafter else None,
+            depth=blueprint.drafting.depth,
+            confidence=blueprint.drafting.confidence,
+            context=min(filter(None, (told.context, blueprint.context)), default=None),
+            slots=told.slots or blueprint.slots,
+            parallel=self.choice.parallel or blueprint.parallel,
             command=str(process.launch),
-            hardware=str(plan.hardware),
-            ceiling_tokens_per_second=plan.ceiling_tokens_per_second,
-            max_depths=max_depths(plan.profile, plan.runtime, plan.choice),
-            tunable=tunables(plan.profile, plan.runtime),
+            writer=blueprint.profile.writer,
+            thinking_budget_field=process.launch.thinking_budget_field,
+            hardware=str(blueprint.hardware),
+            ceiling_tokens_per_second=blueprint.ceiling_tokens_per_second,
+            max_depths=max_depths(blueprint.profile, blueprint.runtime, blueprint.choice),
+            tunable=tunables(blueprint.profile, blueprint.runtime),
             choice=self.choice,
         )
 
@@ -245,7 +247,7 @@ class Watcher(Keeper):
     def _watch(self) -> None:
         """Returns at the first missed check; describing the server again is its second chance."""
         while not self._halted.wait(self._patience.health_seconds):
-            if self.endpoint.request(f"{self.endpoint.url}/models")[0] != 200:
+            if self.endpoint.request(f"{self.endpoint.url}/models").status != 200:
                 return
 
     def _describe(self) -> EngineRun:

@@ -11,12 +11,12 @@ from collections import deque
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from draftdeck.engine.blueprint import Blueprint
 from draftdeck.engine.choice import EngineError
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.failures import explain_failure
 from draftdeck.engine.guard import GuardedProcess
-from draftdeck.engine.launch import HOST, plan_launch
-from draftdeck.engine.plan import Plan
+from draftdeck.engine.launch import HOST, launch_of
 from draftdeck.settings import Settings
 
 _LOG_BYTES = 5 * 2**20
@@ -44,14 +44,14 @@ def read_log(lines: int) -> str:
 
 
 class EngineProcess:
-    """Starts the engine of `plan` on a free loopback port. Call `stop` however it ends."""
+    """Starts the engine of `blueprint` on a free loopback port. Call `stop` however it ends."""
 
-    def __init__(self, plan: Plan, key: str) -> None:
+    def __init__(self, blueprint: Blueprint, key: str) -> None:
         port = _free_port()
         self.endpoint = Endpoint(f"http://{HOST}:{port}/v1", key)
-        self.launch = plan_launch(plan, port, key)
+        self.launch = launch_of(blueprint, port, key)
         self.last_output = time.monotonic()
-        self._plan = plan
+        self._blueprint = blueprint
         self._tail: deque[str] = deque(maxlen=_TAIL_LINES)
         environment = os.environ | {"PYTHONUNBUFFERED": "1"} | self.launch.environment
         self._secrets = [secret for secret in (key, environment.get("HF_TOKEN")) if secret]
@@ -88,8 +88,12 @@ class EngineProcess:
     def explain(self) -> str:
         """Why it ended, and the cure. Call it after `stop`, when the log is whole."""
         explanation = explain_failure(list(self._tail), self._process.poll())
-        drafting = self._plan.drafting
-        if drafting.method == "dspark" and "mtp" in self._plan.profile.methods and "no usable GPU" not in explanation:
+        drafting = self._blueprint.drafting
+        if (
+            drafting.method == "dspark"
+            and "mtp" in self._blueprint.profile.methods
+            and "no usable GPU" not in explanation
+        ):
             explanation += " If DSpark is the cause, --method mtp needs no drafter."
         elif drafting.drafter and "--drafter" not in explanation:
             explanation += " To rule out the drafter, try --method none."

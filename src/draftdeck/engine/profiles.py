@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, PositiveFloat, PositiveInt, ValidationError
 
-from draftdeck.engine.choice import EngineError, Method, Quantization, first_fault
+from draftdeck.engine.choice import EngineError, Method, Quantization, Writer, first_fault
 from draftdeck.settings import Settings
 
 Flags = dict[str, bool | int | float | str]
@@ -50,6 +50,8 @@ class Profile(BaseModel):
     weight_bits: PositiveFloat | None = None
     needs_gpu: bool = False
     mamba: bool = False
+    writer: Writer = "auto"
+    """The writer that suits the model; `auto` goes by the context."""
 
     method: Method = "ngram"
     methods: dict[Method, MethodProfile] = {}

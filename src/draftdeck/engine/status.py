@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from draftdeck.engine.choice import EngineChoice, Method
+from draftdeck.engine.choice import EngineChoice, Method, Writer
 
 
 class EngineState(StrEnum):
@@ -55,6 +55,9 @@ class EngineRun(BaseModel):
     """What this engine and version can vary beside the method and the depth."""
     choice: EngineChoice = EngineChoice()
     """With profile and drafting spelled out, so that restarting with it gives this run again."""
+    writer: Writer = "auto"
+    thinking_budget_field: str | None = None
+    """The field of a request that limits thinking, where the engine is known to take one."""
 
 
 class EngineStatus(BaseModel):

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
+from draftdeck.engine.blueprint import Blueprint, resolve
 from draftdeck.engine.checkpoints import Say
 from draftdeck.engine.choice import EngineChoice, EngineError, Method, flag_of
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.hardware import probe_hardware
 from draftdeck.engine.keepers import Keeper, Launcher, Patience, Watcher
-from draftdeck.engine.launch import plan_launch, slot_folder
-from draftdeck.engine.plan import Plan, resolve
+from draftdeck.engine.launch import launch_of, slot_folder
 from draftdeck.engine.process import read_log
 from draftdeck.engine.status import EngineRun, EngineState, EngineStatus
 
@@ -25,12 +25,12 @@ def dry_run(choice: EngineChoice, say: Say = lambda _: None) -> str:
     """The engine's command, shell-quoted. It needs no GPU, no engine and no download."""
     if choice.url:
         raise EngineError("With --url nothing is launched, so there is no command to print.")
-    plan = resolve(choice, probe_hardware())
-    command = str(plan_launch(plan, _USUAL_PORTS[plan.profile.engine]))
-    for note in plan.notes:
+    blueprint = resolve(choice, probe_hardware())
+    command = str(launch_of(blueprint, _USUAL_PORTS[blueprint.profile.engine]))
+    for note in blueprint.notes:
         say(note)
-    if plan.runtime.missing:
-        say(f"This is the command for {plan.runtime}, which is not installed here.")
+    if blueprint.runtime.missing:
+        say(f"This is the command for {blueprint.runtime}, which is not installed here.")
     return command
 
 
@@ -103,7 +103,7 @@ class Supervisor:
     def check(self, change: EngineChoice) -> None:
         """Raises if `restart(change)` would be refused."""
         if not self._needs_no_relaunch(change):
-            self._replan(change)
+            self._revised(change)
 
     def restart(self, change: EngineChoice) -> EngineRun:
         """Lays `change` over the present settings and waits for the engine.
@@ -116,29 +116,29 @@ class Supervisor:
                 with self._changed:
                     self._publish(self.status.state, self.status.detail)
                 return self.wait_ready()
-            plan, earlier = self._replan(change), self._keeper
+            blueprint, earlier = self._revised(change), self._keeper
             was_working = self.status.state is not EngineState.FAILED and earlier.run is not None
             try:
-                return self._relaunch(plan)
+                return self._relaunch(blueprint)
             except EngineError as error:
                 if self._stopped or not was_working or not isinstance(earlier, Launcher):
                     raise
-                self._relaunch(replace(earlier.plan, choice=earlier.choice))
+                self._relaunch(replace(earlier.blueprint, choice=earlier.choice))
                 raise EngineError(f"{error} The earlier settings are running again.") from None
 
     def conflicts(self, choice: EngineChoice) -> list[str]:
         """The flags in `choice` that the present engine does not satisfy, each with both values."""
         running = self._keeper.choice.given()
         if isinstance(self._keeper, Launcher):
-            plan = self._keeper.plan
+            blueprint = self._keeper.blueprint
             resolved = {
-                "model": str(plan.model),
-                "quantization": plan.quantization,
-                "drafter": plan.drafting.drafter and str(plan.drafting.drafter),
-                "context": plan.context,
-                "threads": plan.threads,
-                "memory_fraction": plan.memory_fraction,
-                "container": plan.runtime.kind == "container",
+                "model": str(blueprint.model),
+                "quantization": blueprint.quantization,
+                "drafter": blueprint.drafting.drafter and str(blueprint.drafting.drafter),
+                "context": blueprint.context,
+                "threads": blueprint.threads,
+                "memory_fraction": blueprint.memory_fraction,
+                "container": blueprint.runtime.kind == "container",
             }
             running = resolved | running
         wanted = choice.given() | ({"url": Endpoint.parse(choice.url).url} if choice.url else {})
@@ -185,18 +185,18 @@ class Supervisor:
                 file.unlink()
 
     def _first_launcher(self, choice: EngineChoice) -> Keeper:
-        plan = _runnable(resolve(choice, probe_hardware()))
-        for note in plan.notes:
+        blueprint = _runnable(resolve(choice, probe_hardware()))
+        for note in blueprint.notes:
             self._say(note)
         # A profile that the user named is never swapped for another.
-        if plan.profile.fallback and choice.profile is None and choice.drafter is None:
-            return self._launcher(plan, choice.model_copy(update={"profile": plan.profile.fallback}))
-        return self._launcher(plan)
+        if blueprint.profile.fallback and choice.profile is None and choice.drafter is None:
+            return self._launcher(blueprint, choice.model_copy(update={"profile": blueprint.profile.fallback}))
+        return self._launcher(blueprint)
 
-    def _launcher(self, plan: Plan, fallback: EngineChoice | None = None) -> Launcher:
-        if plan.choice.drafter and plan.drafting.drafter:
-            self._named_drafters[plan.drafting.method] = plan.choice.drafter
-        return Launcher(plan, self._report, self._patience, self._say, fallback)
+    def _launcher(self, blueprint: Blueprint, fallback: EngineChoice | None = None) -> Launcher:
+        if blueprint.choice.drafter and blueprint.drafting.drafter:
+            self._named_drafters[blueprint.drafting.method] = blueprint.choice.drafter
+        return Launcher(blueprint, self._report, self._patience, self._say, fallback)
 
     def _needs_no_relaunch(self, change: EngineChoice) -> bool:
         if change.parallel is None or self.status.state is not EngineState.READY:
@@ -204,26 +204,26 @@ class Supervisor:
         present = self._keeper.choice
         return present.updated(change).model_copy(update={"parallel": present.parallel}) == present
 
-    def _replan(self, change: EngineChoice) -> Plan:
+    def _revised(self, change: EngineChoice) -> Blueprint:
         if not isinstance(self._keeper, Launcher):
             raise EngineError(
                 f"DraftDeck is only attached to {self.url}, and cannot restart it. Do that where it runs."
             )
         if change.url:
             raise EngineError("A launched engine cannot be swapped for --url. Stop `draftdeck serve` first.")
-        present = self._keeper.plan
+        present = self._keeper.blueprint
         choice = self._keeper.choice.updated(change)
         if choice.method and not choice.drafter and choice.profile == present.choice.profile:
             choice = choice.model_copy(update={"drafter": self._named_drafters.get(choice.method)})
         # The hardware as first seen: the memory that the present engine holds is about to be free.
         return _runnable(resolve(choice, present.hardware))
 
-    def _relaunch(self, plan: Plan) -> EngineRun:
+    def _relaunch(self, blueprint: Blueprint) -> EngineRun:
         with self._changed:
             self._publish(EngineState.LOADING, "Restarting.")
             self._keeper.halt()
             if not self._stopped:
-                self._keeper = self._launcher(plan)
+                self._keeper = self._launcher(blueprint)
                 self.request_fields = {}
                 self.start()
         return self.wait_ready()
@@ -245,8 +245,8 @@ class Supervisor:
             self._on_change(self.status)
 
 
-def _runnable(plan: Plan) -> Plan:
-    plan.check_runnable()
+def _runnable(blueprint: Blueprint) -> Blueprint:
+    blueprint.check_runnable()
     # Writing the command refuses flags that the engine does not take.
-    plan_launch(plan, port=0)
-    return plan
+    launch_of(blueprint, port=0)
+    return blueprint

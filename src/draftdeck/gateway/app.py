@@ -27,7 +27,17 @@ from draftdeck.protocol import JOB_HEADER
 
 _MAX_JOB_CHARACTERS = 200
 _TICK_SECONDS = 2
-_TOLD_OF_A_RUN = {"engine", "version", "model", "method", "drafter", "depth", "parallel"}
+_TOLD_OF_A_RUN = {
+    "engine",
+    "version",
+    "model",
+    "method",
+    "drafter",
+    "depth",
+    "parallel",
+    "writer",
+    "thinking_budget_field",
+}
 
 _Count = Annotated[int, Field(ge=0, le=1_000_000)]
 _Message = Annotated[str, AfterValidator(lambda text: storable(text, 1000))]

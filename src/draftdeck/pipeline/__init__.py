@@ -13,7 +13,7 @@ from draftdeck.pipeline.decks import (
     render_text,
     revise_deck,
 )
-from draftdeck.pipeline.reporting import Gateway
+from draftdeck.pipeline.gateway import Gateway
 from draftdeck.protocol import JOB_HEADER, base_url, job_header, new_job_id
 from draftdeck.render import THEMES, Design, ImageLoader, folder_images, uploaded_images
 

@@ -1,58 +1,89 @@
-"""The writer's model, behind our own gateway.
+"""The writers' model, behind our own gateway."""
 
-It uses `http.client` and whole replies: the `openai` package takes over a second to import, and on a small machine
-every streamed token that Python handles takes a core from the engine.
-"""
-
-import http.client
-import json
-import select
-from collections.abc import Mapping
-from contextlib import closing, suppress
-from dataclasses import asdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict, replace
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote
 
-from draftdeck.control import Control
+from draftdeck.http_client import fetch
 from draftdeck.llm import Model, ModelError, Reply, Request
-from draftdeck.protocol import SHARE_HEADER, job_header
+from draftdeck.protocol import PURPOSE_HEADER, SHARE_HEADER, job_header
 from draftdeck.service.grammar import compact_grammar
 
-_TIMEOUT_SECONDS = 30
-_POLL_SECONDS = 0.2
+_THINKING_BUDGET_TOKENS = 1024
+# Where the engine takes no budget, only the limit of the whole reply can end a thought.
+_UNBUDGETED_THINKING_TOKENS = 4096
+# An engine that ends a thought spends a few tokens on closing it.
+_CLOSING_TOKENS = 16
 
 
-def connect_model(url: str, key: str | None, job: str, parallel: int | None = None) -> Model:
+def connect_model(
+    url: str, key: str | None, job: str, parallel: int | None = None, say: Callable[[str], None] = lambda _: None
+) -> Model:
     """Returns the model that the gateway at `url` serves, with every call filed under `job`."""
-    headers = {"Content-Type": "application/json", **job_header(job)} | (
-        {"Authorization": f"Bearer {key}"} if key else {}
-    )
-    if not (served := next(iter(_call(f"{url}/models", headers, None, Control()).get("data") or []), None)):
-        raise ModelError("The server lists no model.")
+    # `openai` takes a second to import, which a command that starts an engine has spent while that loads.
+    from draftdeck.service.client import BadRequestError, Client
 
-    def ask(request: Request, more_headers: Mapping[str, str] = {}) -> Reply:
-        body = {
-            "model": served["id"],
-            "messages": [asdict(message) for message in request.messages],
-            "max_tokens": request.max_tokens,
-            "temperature": request.temperature,
-            "chat_template_kwargs": {"enable_thinking": False},
-            **_format(request.schema, takes_grammar=served.get("owned_by") == "llamacpp"),
-        }
-        match _call(f"{url}/chat/completions", {**headers, **more_headers}, body, request.control):
-            case {"choices": [{"message": dict(message)} as choice, *_]}:
-                return Reply(message.get("content") or "", choice.get("finish_reason") in ("length", "repetition"))
-        raise ModelError("The server's reply held no answer.")
+    served = _served_model(url, key)
+    ours = served.get("draftdeck", {})
+    client = Client(url, key, job_header(job), say)
+
+    def call(request: Request, headers: Mapping[str, str] = {}) -> Reply:
+        purpose = {PURPOSE_HEADER: quote(request.purpose)} if request.purpose else {}
+        return client.complete(_arguments(request, served) | {"extra_headers": {**purpose, **headers}}, request.control)
+
+    def ask(request: Request) -> Reply:
+        if request.thinking:
+            # The room to think may not fit the context, or the thought may use it all up.
+            with suppress(BadRequestError):
+                reply = call(request)
+                if not reply.cut_off:
+                    return reply
+        return call(replace(request, thinking=False))
 
     def prepare(request: Request) -> None:
         if ours.get("shares_prompts"):
             # It only saves time, and the calls that follow report what is wrong.
             with suppress(ModelError):
-                ask(request, {SHARE_HEADER: "1"})
+                call(request, {SHARE_HEADER: "1"})
 
-    ours = served.get("draftdeck", {})
-    context_tokens = served.get("max_model_len") or Model.context_tokens
-    return Model(ask, context_tokens, parallel or ours.get("parallel") or Model.parallel, prepare)
+    return Model(
+        ask,
+        context_tokens=served.get("max_model_len") or Model.context_tokens,
+        parallel=parallel or ours.get("parallel") or Model.parallel,
+        prepare=prepare,
+        writer=ours.get("writer") or Model.writer,
+    )
+
+
+def _served_model(url: str, key: str | None) -> dict[str, Any]:
+    response = fetch(f"{url}/models", key)
+    match response.json:
+        case {"data": [{"id": str()} as served, *_]}:
+            return dict(served)
+        case {"error": {"message": message}} | {"error": str(message)}:
+            raise ModelError(f"The model server failed: {message}")
+    if response.status == 0:
+        raise ModelError(f"Lost the connection to the gateway at {url}: {response.text}.")
+    raise ModelError("The server lists no model.")
+
+
+def _arguments(request: Request, served: Mapping[str, Any]) -> dict[str, Any]:
+    extra: dict[str, Any] = {"chat_template_kwargs": {"enable_thinking": request.thinking}}
+    thinking_tokens = _UNBUDGETED_THINKING_TOKENS if request.thinking else 0
+    if request.thinking and (budget_field := served.get("draftdeck", {}).get("thinking_budget_field")):
+        extra[budget_field] = _THINKING_BUDGET_TOKENS
+        thinking_tokens = _THINKING_BUDGET_TOKENS + _CLOSING_TOKENS
+    # Our own grammar holds from the first token, so it would leave no place for a thought.
+    takes_grammar = served.get("owned_by") == "llamacpp" and not request.thinking
+    return {
+        "model": served["id"],
+        "messages": [asdict(message) for message in request.messages],
+        "max_tokens": request.max_tokens + thinking_tokens,
+        "temperature": request.temperature,
+        "extra_body": extra | _format(request.schema, takes_grammar=takes_grammar),
+    }
 
 
 def _format(schema: Mapping[str, Any] | None, *, takes_grammar: bool) -> dict[str, Any]:
@@ -61,28 +92,3 @@ def _format(schema: Mapping[str, Any] | None, *, takes_grammar: bool) -> dict[st
     if takes_grammar and (grammar := compact_grammar(schema)):
         return {"grammar": grammar}
     return {"response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}}
-
-
-def _call(url: str, headers: Mapping[str, str], body: Mapping[str, Any] | None, control: Control) -> dict[str, Any]:
-    address = urlsplit(url)
-    try:
-        with closing(http.client.HTTPConnection(address.netloc, timeout=_TIMEOUT_SECONDS)) as connection:
-            connection.request("POST" if body else "GET", address.path, json.dumps(body) if body else None, headers)
-            while not select.select([connection.sock], [], [], _POLL_SECONDS)[0]:
-                # Closing the connection is what stops the generation.
-                if control.should_stop:
-                    raise ModelError("The call was stopped.")
-            response = connection.getresponse()
-            text = response.read().decode(errors="replace")
-    except (OSError, http.client.HTTPException) as error:
-        raise ModelError(f"Lost the connection to the gateway at {address.netloc}: {error}.") from None
-    try:
-        reply = json.loads(text)
-    except ValueError:
-        reply = None
-    match reply:
-        case {"error": {"message": message}} | {"error": str(message)}:
-            raise ModelError(f"The model server failed: {message}")
-        case dict() if response.status == http.HTTPStatus.OK:
-            return reply
-    raise ModelError(f"The model server answered {response.status} with: {' '.join(text.split())[:200]}")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from queue import SimpleQueue
 from urllib.parse import urlsplit
 
@@ -60,10 +61,11 @@ def _start(choice: EngineChoice, say: Callable[[str], None], stack: ExitStack) -
         # It records the job itself, with the counters that only it can read.
         return Session(engine.url, engine.key or "none")
 
-    # Imported while the engine loads, as is the job store opened.
+    # The gateway and `openai` are imported while the engine loads, as is the job store opened.
     from draftdeck.service.servers import running_gateway
 
     address = stack.enter_context(running_gateway(engine, say))
+    import_module("draftdeck.service.client")
     engine.wait_ready()
     return controlled_session(address, owner=True)
 

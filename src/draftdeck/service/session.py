@@ -1,14 +1,11 @@
 """What a command or the dashboard holds of a running gateway."""
 
-import http.client
-import json
-import urllib.error
-import urllib.request
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
 from draftdeck.engine import EngineChoice, EngineError, EngineRun, EngineStatus
+from draftdeck.http_client import fetch
 from draftdeck.service.folder import Address
 
 _QUICK_SECONDS = 30
@@ -81,15 +78,10 @@ def _remote_status(url: str, key: str) -> ServiceStatus:
 
 
 def _request(url: str, key: str, body: object, seconds: float | None) -> Any:
-    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
-    request = urllib.request.Request(url, None if body is None else json.dumps(body).encode(), headers)
-    unproxied = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        try:
-            with unproxied.open(request, timeout=seconds) as response:
-                return json.load(response)
-        except urllib.error.HTTPError as refusal:
-            with refusal:
-                raise EngineError(json.load(refusal)["error"]["message"]) from None
-    except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError):
-        raise EngineError(f"DraftDeck at {urlsplit(url).netloc} does not answer. Is it still running?") from None
+    response = fetch(url, key, body, seconds)
+    match response.status, response.json:
+        case 200, answer if answer is not None:
+            return answer
+        case _, {"error": {"message": message}}:
+            raise EngineError(message)
+    raise EngineError(f"DraftDeck at {urlsplit(url).netloc} does not answer. Is it still running?")

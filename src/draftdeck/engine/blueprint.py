@@ -17,11 +17,11 @@ from draftdeck.engine.choice import (
     first_fault,
     flag_of,
 )
-from draftdeck.engine.drafting import WITH_DRAFTER, DraftingPlan, plan_drafting
 from draftdeck.engine.hardware import Hardware
+from draftdeck.engine.methods import WITH_DRAFTER, ResolvedMethod, resolve_method
 from draftdeck.engine.profiles import Profile, load_profile
 from draftdeck.engine.runtime import NEWEST_VLLM, Runtime, can_run_vllm, find_runtime
-from draftdeck.engine.saved import load_choice
+from draftdeck.engine.tuned import load_choice
 from draftdeck.settings import Settings
 
 _WEIGHT_BITS: dict[Quantization, float] = {"F16": 16, "Q8_0": 8.5, "Q4_0": 4.5}
@@ -37,7 +37,7 @@ class MachineSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Blueprint:
     """Everything about an engine but its port. `choice` has the profile and the drafting spelled out."""
 
     choice: EngineChoice
@@ -46,7 +46,7 @@ class Plan:
     hardware: Hardware
     model: Checkpoint
     quantization: Quantization
-    drafting: DraftingPlan
+    drafting: ResolvedMethod
     context: int | None
     slots: int
     parallel: int
@@ -97,8 +97,8 @@ class Plan:
             checkpoint.check()
 
 
-def resolve(choice: EngineChoice, hardware: Hardware) -> Plan:
-    """The plan for `choice`; an impossible one is refused here, before any download."""
+def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
+    """The blueprint for `choice`; an impossible one is refused here, before any download."""
     profile = load_profile(choice.profile or _suitable_profile(choice, hardware))
     runtime = find_runtime(profile, choice, hardware)
     named = choice.model_copy(update={"profile": profile.name})
@@ -110,14 +110,16 @@ def resolve(choice: EngineChoice, hardware: Hardware) -> Plan:
 
     if tuned := _with_tuned(named):
         try:
-            plan = _plan(tuned, profile, runtime, hardware)
-            if plan.drafting.drafter:
-                plan.drafting.drafter.check()
-            return replace(plan, notes=(*notes, "Using the settings that `draftdeck tune` found.", *plan.notes))
+            blueprint = _blueprint(tuned, profile, runtime, hardware)
+            if blueprint.drafting.drafter:
+                blueprint.drafting.drafter.check()
+            return replace(
+                blueprint, notes=(*notes, "Using the settings that `draftdeck tune` found.", *blueprint.notes)
+            )
         except EngineError as error:
             notes.append(f"Warning: the tuned settings no longer work, so the profile's are used. {error}")
-    plan = _plan(named, profile, runtime, hardware)
-    return replace(plan, notes=(*notes, *plan.notes))
+    blueprint = _blueprint(named, profile, runtime, hardware)
+    return replace(blueprint, notes=(*notes, *blueprint.notes))
 
 
 def _with_tuned(choice: EngineChoice) -> EngineChoice | None:
@@ -128,12 +130,12 @@ def _with_tuned(choice: EngineChoice) -> EngineChoice | None:
     return EngineChoice(**saved | given) if saved.keys() - given.keys() else None
 
 
-def _plan(choice: EngineChoice, profile: Profile, runtime: Runtime, hardware: Hardware) -> Plan:
+def _blueprint(choice: EngineChoice, profile: Profile, runtime: Runtime, hardware: Hardware) -> Blueprint:
     reference = choice.model or profile.model
     if reference is None:
         raise EngineError(f"The profile {profile.name} has no model. Name one with --model.")
     choice = choice.model_copy(update={"method": _method(choice, profile)})
-    drafting = plan_drafting(profile, runtime, choice)
+    drafting = resolve_method(profile, runtime, choice)
     machine = _machine_settings()
     slots = choice.slots or max(profile.slots, choice.parallel or 0)
     parallel = choice.parallel or min(profile.parallel, slots)
@@ -144,7 +146,7 @@ def _plan(choice: EngineChoice, profile: Profile, runtime: Runtime, hardware: Ha
     gpu_bandwidth = hardware.gpu.bandwidth_gb_per_second if hardware.gpu and on_gpu else None
 
     spelled_out = {"depth": drafting.depth, "confidence": drafting.confidence, "slots": slots, "parallel": parallel}
-    plan = Plan(
+    blueprint = Blueprint(
         choice=choice.model_copy(update=spelled_out),
         profile=profile,
         runtime=runtime,
@@ -160,10 +162,10 @@ def _plan(choice: EngineChoice, profile: Profile, runtime: Runtime, hardware: Ha
         on_gpu=on_gpu,
         bandwidth_gb_per_second=machine.bandwidth or gpu_bandwidth,
     )
-    notes = [f"Warning: {warning}" for warning in _warnings(plan, choice)]
-    if plan.download_gb:
-        notes.append(f"{profile.name} needs a download of about {plan.download_gb:g} GB.")
-    return replace(plan, notes=tuple(notes))
+    notes = [f"Warning: {warning}" for warning in _warnings(blueprint, choice)]
+    if blueprint.download_gb:
+        notes.append(f"{profile.name} needs a download of about {blueprint.download_gb:g} GB.")
+    return replace(blueprint, notes=tuple(notes))
 
 
 def _machine_settings() -> MachineSettings:
@@ -188,27 +190,27 @@ def _memory_fraction(profile: Profile, hardware: Hardware) -> float:
     return min(max(least, min(profile.memory_fraction, free)), _GREATEST_FRACTION)
 
 
-def _warnings(plan: Plan, choice: EngineChoice) -> list[str]:
-    profile, warnings = plan.profile, []
-    if profile.engine == "llama.cpp" and not plan.on_gpu and plan.hardware.gpu:
+def _warnings(blueprint: Blueprint, choice: EngineChoice) -> list[str]:
+    profile, warnings = blueprint.profile, []
+    if profile.engine == "llama.cpp" and not blueprint.on_gpu and blueprint.hardware.gpu:
         warnings.append(
-            f"{plan.runtime} has no GPU support, so {profile.name} will run on the CPU. "
+            f"{blueprint.runtime} has no GPU support, so {profile.name} will run on the CPU. "
             "Build llama-server with -DGGML_CUDA=ON and pass it as --program; see docs/engines.md."
         )
-    elif profile.needs_gpu and not plan.on_gpu:
+    elif profile.needs_gpu and not blueprint.on_gpu:
         outcome = "run slowly on the CPU" if profile.engine == "llama.cpp" else "run on the CPU, if vLLM starts at all"
         warnings.append(f"{profile.name} is meant for a GPU, and none was found: it will {outcome}.")
-    if profile.engine == "vllm" and plan.runtime.since(f"0.{NEWEST_VLLM.minor + 1}"):
-        warnings.append(f"{plan.runtime} is newer than DraftDeck knows; it gets the flags of {NEWEST_VLLM}.")
+    if profile.engine == "vllm" and blueprint.runtime.since(f"0.{NEWEST_VLLM.minor + 1}"):
+        warnings.append(f"{blueprint.runtime} is newer than DraftDeck knows; it gets the flags of {NEWEST_VLLM}.")
     unused = {
-        "drafter": plan.drafting.drafter is None,
-        "depth": plan.drafting.depth is None,
-        "quantization": not plan.is_converted,
+        "drafter": blueprint.drafting.drafter is None,
+        "depth": blueprint.drafting.depth is None,
+        "quantization": not blueprint.is_converted,
         "memory_fraction": profile.engine != "vllm",
         "threads": profile.engine == "vllm",
     }
     warnings += [
-        f"{flag_of(name)} has no effect on {profile.name} with the method {plan.drafting.method}."
+        f"{flag_of(name)} has no effect on {profile.name} with the method {blueprint.drafting.method}."
         for name, is_unused in unused.items()
         if is_unused and name in choice.given()
     ]

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from draftdeck.engine.blueprint import Blueprint, resolve
 from draftdeck.engine.checkpoints import Checkpoint
 from draftdeck.engine.choice import EngineChoice, EngineError
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.hardware import Hardware, output_of, probe_hardware
-from draftdeck.engine.launch import plan_launch
-from draftdeck.engine.plan import Plan, resolve
+from draftdeck.engine.launch import launch_of
 from draftdeck.errors import DraftDeckError
 from draftdeck.settings import Settings
 
@@ -41,22 +41,24 @@ def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[F
         yield _attached(choice.url, choice.model)
         return
     try:
-        plan = resolve(choice, hardware)
-        plan_launch(plan, port=0)
+        blueprint = resolve(choice, hardware)
+        launch_of(blueprint, port=0)
     except EngineError as error:
         yield Finding("profile", "problem", str(error))
         return
-    yield Finding("profile", "ok", f"{plan.profile.name}: {plan.model_name}, with {plan.drafting}.")
-    for note in plan.notes:
+    yield Finding("profile", "ok", f"{blueprint.profile.name}: {blueprint.model_name}, with {blueprint.drafting}.")
+    for note in blueprint.notes:
         if note.startswith("Warning: "):
             yield Finding("profile", "warning", note.removeprefix("Warning: "))
-    yield _engine(plan)
-    yield _memory(plan, engine_is_running)
-    yield from _disks(plan)
-    yield _checkpoint("model", plan.model, plan, plan.profile.fallback if choice.profile is None else None)
-    if plan.drafting.drafter:
-        yield _checkpoint("drafter", plan.drafting.drafter, plan, None)
-    yield _ceiling(plan)
+    yield _engine(blueprint)
+    yield _memory(blueprint, engine_is_running)
+    yield from _disks(blueprint)
+    yield _checkpoint(
+        "model", blueprint.model, blueprint, blueprint.profile.fallback if choice.profile is None else None
+    )
+    if blueprint.drafting.drafter:
+        yield _checkpoint("drafter", blueprint.drafting.drafter, blueprint, None)
+    yield _ceiling(blueprint)
 
 
 def _gpu(hardware: Hardware) -> Finding:
@@ -77,25 +79,27 @@ def _attached(url: str, model: str | None) -> Finding:
     return Finding("engine", "ok", f"{name} at {endpoint.url} serves {run.model}.")
 
 
-def _engine(plan: Plan) -> Finding:
-    if plan.runtime.missing:
-        return Finding("engine", "problem", plan.runtime.missing)
-    if plan.runtime.image:
+def _engine(blueprint: Blueprint) -> Finding:
+    if blueprint.runtime.missing:
+        return Finding("engine", "problem", blueprint.runtime.missing)
+    if blueprint.runtime.image:
         if output_of("docker", "info") is None:
             return Finding("engine", "problem", "Docker does not answer. Start it, or join the group docker.")
-        if output_of("docker", "image", "inspect", plan.runtime.image) is None:
-            return Finding("engine", "warning", f"{plan.runtime}. The first start pulls that image, which is large.")
-    return Finding("engine", "ok", f"Runs on {plan.runtime}.")
+        if output_of("docker", "image", "inspect", blueprint.runtime.image) is None:
+            return Finding(
+                "engine", "warning", f"{blueprint.runtime}. The first start pulls that image, which is large."
+            )
+    return Finding("engine", "ok", f"Runs on {blueprint.runtime}.")
 
 
-def _memory(plan: Plan, engine_is_running: bool) -> Finding:
-    gpu = plan.hardware.gpu if plan.on_gpu else None
-    memory, needed = gpu or plan.hardware, plan.profile.memory_gb
+def _memory(blueprint: Blueprint, engine_is_running: bool) -> Finding:
+    gpu = blueprint.hardware.gpu if blueprint.on_gpu else None
+    memory, needed = gpu or blueprint.hardware, blueprint.profile.memory_gb
     has = f"{memory.free_gb:.0f} of {memory.total_gb:.0f} GB{' of GPU memory' if gpu else ''} is free"
     if needed and needed > memory.total_gb:
         return Finding("memory", "problem", f"{has}, and the profile needs about {needed:g}. Choose a smaller one.")
-    if gpu and plan.profile.engine == "vllm":
-        taken = plan.memory_fraction * gpu.total_gb
+    if gpu and blueprint.profile.engine == "vllm":
+        taken = blueprint.memory_fraction * gpu.total_gb
         if needed and taken < needed:
             return Finding(
                 "memory", "problem", f"vLLM would get {taken:.0f} of {needed:g} GB. Raise --memory-fraction."
@@ -104,17 +108,17 @@ def _memory(plan: Plan, engine_is_running: bool) -> Finding:
     if needed is None:
         return Finding("memory", "ok", f"{has}.")
     if needed > memory.free_gb and not engine_is_running:
-        cure = "Stop other programs" + (", or lower --memory-fraction" if plan.profile.engine == "vllm" else "")
+        cure = "Stop other programs" + (", or lower --memory-fraction" if blueprint.profile.engine == "vllm" else "")
         return Finding("memory", "problem", f"{has}, and the engine takes about {needed:.0f}. {cure}.")
     return Finding("memory", "ok", f"{has}; the engine takes about {needed:.0f}.")
 
 
-def _disks(plan: Plan) -> Iterator[Finding]:
+def _disks(blueprint: Blueprint) -> Iterator[Finding]:
     from huggingface_hub import constants
 
-    download_gb = plan.download_gb or 0
+    download_gb = blueprint.download_gb or 0
     needs = {Path(constants.HF_HUB_CACHE): download_gb, Settings().home: 0.0}
-    if plan.is_converted:
+    if blueprint.is_converted:
         needs[Settings().cache] = download_gb
     for folder, needed in needs.items():
         existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
@@ -126,29 +130,29 @@ def _disks(plan: Plan) -> Iterator[Finding]:
             yield Finding("disk", "ok", f"{folder} has {free:.0f} GB free.")
 
 
-def _checkpoint(role: str, checkpoint: Checkpoint, plan: Plan, fallback: str | None) -> Finding:
+def _checkpoint(role: str, checkpoint: Checkpoint, blueprint: Blueprint, fallback: str | None) -> Finding:
     try:
         checkpoint.check()
-        if plan.has_on_disk(checkpoint):
+        if blueprint.has_on_disk(checkpoint):
             return Finding(role, "ok", f"{checkpoint} is on the disk.")
         checkpoint.check_hub()
     except EngineError as error:
         if fallback:
             return Finding(role, "warning", f"{error} Otherwise {fallback} is tried instead.")
         return Finding(role, "problem", str(error))
-    size = f" (about {plan.download_gb:g} GB)" if plan.download_gb and checkpoint == plan.model else ""
+    size = f" (about {blueprint.download_gb:g} GB)" if blueprint.download_gb and checkpoint == blueprint.model else ""
     return Finding(role, "ok", f"{checkpoint} will be downloaded{size}.")
 
 
-def _ceiling(plan: Plan) -> Finding:
-    size, bandwidth, caveat = plan.gb_per_token, plan.bandwidth_gb_per_second, ""
+def _ceiling(blueprint: Blueprint) -> Finding:
+    size, bandwidth, caveat = blueprint.gb_per_token, blueprint.bandwidth_gb_per_second, ""
     if size is None:
         return Finding("ceiling", "ok", "Unknown: the profile does not state active_billions and weight_bits.")
-    if bandwidth is None and (plan.on_gpu or (plan.profile.needs_gpu and plan.profile.engine == "vllm")):
+    if bandwidth is None and (blueprint.on_gpu or (blueprint.profile.needs_gpu and blueprint.profile.engine == "vllm")):
         return Finding("ceiling", "ok", "Unknown: set DRAFTDECK_BANDWIDTH to the GPU's memory bandwidth in GB/s.")
     if bandwidth is None:
         bandwidth, caveat = (
-            _measured_bandwidth(plan.hardware.cores),
+            _measured_bandwidth(blueprint.hardware.cores),
             " The bandwidth was measured just now; other load lowers it.",
         )
     return Finding(

@@ -24,7 +24,7 @@ _MAX_DEPTHS: dict[Method, int] = {"dspark": 7, "dflash": 15, "mtp": 7, "eagle3":
 
 
 @dataclass(frozen=True)
-class DraftingPlan:
+class ResolvedMethod:
     """One method with its settings. Those that do not apply to it are None."""
 
     method: Method
@@ -55,7 +55,7 @@ def tunables(profile: Profile, runtime: Runtime) -> tuple[Tunable, ...]:
     return ("depth_schedule", "adaptive_verification") if runtime.since("0.28") else ("depth_schedule",)
 
 
-def plan_drafting(profile: Profile, runtime: Runtime, choice: EngineChoice) -> DraftingPlan:
+def resolve_method(profile: Profile, runtime: Runtime, choice: EngineChoice) -> ResolvedMethod:
     """The drafting that `choice`, whose method is set, asks of this profile."""
     method = choice.method or profile.method
     possible = max_depths(profile, runtime, choice)
@@ -63,7 +63,7 @@ def plan_drafting(profile: Profile, runtime: Runtime, choice: EngineChoice) -> D
         raise EngineError(f"{profile.name} cannot draft with {method}: {obstacle}. Possible: {', '.join(possible)}.")
     defaults = profile.methods.get(method, MethodProfile())
     if method == "none":
-        return DraftingPlan(method, defaults)
+        return ResolvedMethod(method, defaults)
 
     _check_options(method, profile, runtime, choice)
     scheduled = [depth for _, _, depth in choice.depth_schedule or ()]
@@ -72,7 +72,7 @@ def plan_drafting(profile: Profile, runtime: Runtime, choice: EngineChoice) -> D
         raise EngineError(f"{method} drafts at most {possible[method]} tokens a step. Lower the depth from {depth}.")
     reference = (choice.drafter or defaults.drafter) if method in WITH_DRAFTER else None
     confidence = defaults.confidence if choice.confidence is None else choice.confidence
-    return DraftingPlan(
+    return ResolvedMethod(
         method,
         defaults,
         drafter=Checkpoint.parse(reference) if reference else None,

@@ -1,17 +1,13 @@
 """Tells the gateway how a job ended, and gets the job's figures."""
 
-import http.client
-import json
-import urllib.request
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.http_client import fetch
 from draftdeck.pipeline.decks import Outcome
 from draftdeck.protocol import base_url
-
-_TIMEOUT_SECONDS = 15
 
 type Figures = dict[str, Any]
 
@@ -44,18 +40,9 @@ class Gateway:
         return self._call(job, None)
 
     def _call(self, job: str, report: dict[str, Any] | None) -> Figures | None:
-        # An in-house server must not be reached through the proxy that the environment names.
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
-            request = urllib.request.Request(
-                f"{base_url(self.url)}/jobs/{quote(job, safe='', errors='replace')}{'/render' if report else ''}",
-                data=json.dumps(report).encode() if report else None,
-                headers={"Content-Type": "application/json"},
-            )
-            if self.key:
-                request.add_unredirected_header("Authorization", f"Bearer {self.key.strip()}")
-            with opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
-                figures = json.load(response)
-        except (OSError, ValueError, http.client.HTTPException, DraftDeckError):
+            url = f"{base_url(self.url)}/jobs/{quote(job, safe='', errors='replace')}"
+        except DraftDeckError:
             return None
-        return figures if isinstance(figures, dict) else None
+        response = fetch(f"{url}/render" if report else url, self.key, report)
+        return response.json if response.status == 200 and isinstance(response.json, dict) else None
