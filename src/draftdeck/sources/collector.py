@@ -89,11 +89,14 @@ class Collector:
         """Starts a sheet or a slide. Its name is a heading that is never the title, and may be empty."""
         self._add(Text(tidy_cell(name), self.page, level=SECTION), len(name))
 
-    def text(self, text: str, *, is_item: bool = False, size: float = 0, bold: bool = False) -> None:
+    def text(
+        self, text: str, *, is_item: bool = False, size: float = 0, bold: bool = False, follows_gap: bool = False
+    ) -> None:
         """Running text, which may turn out to be a heading or a list by how it is typed."""
         self.check_lines(text)
         for index, paragraph in enumerate(paragraphs(text)):
-            self._add(Text(paragraph, self.page, is_item=is_item and not index, size=size, bold=bold), len(paragraph))
+            block = Text(paragraph, self.page, is_item=is_item and not index, size=size, bold=bold)
+            self._add(replace(block, follows_gap=True) if follows_gap and not index else block, len(paragraph))
 
     def literal(self, text: str) -> None:
         """Text that is a passage however it looks: code, a footnote, a note beside a table."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from draftdeck.sources.model import Document, Part, Passage, Picture, Place, SourceTable
 from draftdeck.sources.prose import ends_sentence, marked_heading, numbered, starts_block, without_bullet
@@ -18,6 +19,8 @@ _TYPED = 99
 """The level of every heading that its format does not mark as one."""
 _FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|Dear .{1,30},")
 _DATE = re.compile(r"(?:令和\d+|\d{4})[年/.-]\d+[月/.-]\d+日?|(?:\d+ [A-Z][a-z]+|[A-Z][a-z]+ \d+,?) \d{4}")
+_BRACKETED = re.compile(r"（(?!注|単位|以[上下]|続|つづ)[^\d（）:：。]{2,30}）")
+_FIRST_NUMBER = re.compile(r"①|[(（]?1[.．)）](?!\d)")
 _LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:社外秘|{_FORMALITY.pattern}|{_DATE.pattern})$")
 
 
@@ -33,6 +36,8 @@ class Text:
     is_speaker_note: bool = False
     size: float = 0
     bold: bool = False
+    follows_gap: bool = False
+    """In a PDF: more than the usual space stands above it."""
 
 
 type Block = Text | SourceTable | Picture
@@ -51,11 +56,16 @@ def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Doc
         ranks = {index: rank for index, rank in ranks.items() if index != top or [*ranks.values()].count(rank) > 1}
     if not ranks:
         ranks = {index: (_TYPED, 0, 0) for index in texts if index != title_at and _stands_alone(blocks, index)}
+    ranks |= {index: (_TYPED, 1, 0) for index in texts if index not in ranks and _is_bracketed_heading(texts, index)}
+    closings = _closings(texts, ranks, len(blocks))
     parts: list[Part] = []
     above: list[tuple[_Rank, str]] = []
     headings: tuple[str, ...] = ()
     for index, block in enumerate(blocks):
         tick()
+        if index in closings and len(above) > 1:
+            above = above[:-1]
+            headings = tuple(text for _, text in above if text)
         if not isinstance(block, Text):
             parts.append(replace(block, place=replace(block.place, headings=headings)))
         elif rank := ranks.get(index):
@@ -116,6 +126,27 @@ def _is_numbered_heading(texts: dict[int, Text], index: int) -> bool:
         (numbered(texts[at].text) or ("",))[0] if at in texts else "" for at in (index - 1, index, index + 1)
     )
     return bool(style) and style not in (before, after)
+
+
+def _is_bracketed_heading(texts: dict[int, Text], index: int) -> bool:
+    """`（営業の状況）` above a sentence is the lowest kind of heading."""
+    is_above_sentence = index + 1 in texts and ends_sentence(texts[index + 1].text)
+    return is_above_sentence and _could_head(texts[index]) and bool(_BRACKETED.fullmatch(texts[index].text))
+
+
+def _closings(texts: dict[int, Text], ranks: dict[int, _Rank], count: int) -> set[int]:
+    """Where text returns to the heading above: at a gap in the last of several subsections that have no other gap."""
+    closings = set()
+    unbroken = 0
+    for start, end in pairwise([*sorted(ranks), count]):
+        gaps = [index for index in range(start + 2, end) if index in texts and texts[index].follows_gap]
+        following = ranks.get(end, (-1, 0, 0))
+        starts_again = following == ranks[start] and _FIRST_NUMBER.match(texts[end].text)
+        is_last = following < ranks[start] or starts_again
+        if gaps and is_last and unbroken > 1 and gaps[0] - 1 in texts and numbered(texts[start].text):
+            closings.add(gaps[0])
+        unbroken = unbroken + 1 if following == ranks[start] and not gaps and not is_last else 0
+    return closings
 
 
 def _title(texts: dict[int, Text], ranks: dict[int, _Rank]) -> int:

@@ -24,6 +24,8 @@ class _Line:
     page: int
     margin: float
     """Where the lines of its column end."""
+    typed: str
+    """Its text before full-width letters were made narrow."""
 
 
 def collect_pages(pages: list[Page], collector: Collector) -> None:
@@ -44,8 +46,10 @@ def collect_pages(pages: list[Page], collector: Collector) -> None:
             grid = [row for piece in pieces if isinstance(piece, Table) for row in piece.grid]
             collector.table(grid, has_header=all(run.bold for run in first.runs[:2]))
         else:
-            runs = [piece.run for piece in pieces if isinstance(piece, _Line)]
-            collector.text(_rejoined(runs, words), size=first.run.size, bold=all(run.bold for run in runs))
+            runs = [piece.run._replace(text=piece.typed) for piece in pieces if isinstance(piece, _Line)]
+            follows_gap = start > 0 and _is_gap(items[start - 1][1], first, pitches, pages)
+            bold = all(run.bold for run in runs)
+            collector.text(_rejoined(runs, words), size=first.run.size, bold=bold, follows_gap=follows_gap)
         start = end
 
 
@@ -71,7 +75,7 @@ def _items(page: Page, number: int, collector: Collector) -> Iterator[_Line | Ta
                 yield item
         elif (text := tidy(item.text)) and not _CONTENTS_LINE.search(text[-40:]):
             margin = max(reach.get(int(item.left // 30) + offset, 0) for offset in (-1, 0, 1))
-            yield _Line(item._replace(text=text), number, margin)
+            yield _Line(item._replace(text=text), number, margin, item.text)
     yield from reversed(images)
 
 
@@ -121,6 +125,15 @@ def _runs_on(first: Run, last: _Line, line: _Line, pitch: float) -> bool:
         abs(above.left + above.right - below.left - below.right) < 4 < abs(above.left - below.left) and above.size > 13
     )
     return is_lower_case or (is_open and is_centred) or (_is_full(last, line) and (is_open or not is_indented))
+
+
+def _is_gap(last: object, line: _Line, pitches: dict[float, float], pages: list[Page]) -> bool:
+    """Whether an empty line, or the empty rest of a page, stands between the two."""
+    if not isinstance(last, _Line):
+        return False
+    if last.page != line.page:
+        return last.run.baseline < pages[last.page - 1].height * 0.8
+    return line.run.baseline - last.run.baseline > pitches.get(line.run.size, line.run.size * 1.3) * 1.8
 
 
 def _is_full(last: _Line, following: _Line) -> bool:
