@@ -1,0 +1,1 @@
+"""What the sources hold, in the forms that slides are written from and checked against."""
