@@ -8,12 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from draftdeck.text.numerals import POWERS, decimals_of, read_number
+
 _LONGEST = 60
-_POWERS = {
-    **{"千": 3, "万": 4, "百万": 6, "千万": 7, "億": 8, "十億": 9, "兆": 12},
-    **{"k": 3, "K": 3, "thousand": 3, "M": 6, "MM": 6, "mn": 6, "million": 6},
-    **{"B": 9, "bn": 9, "billion": 9, "T": 12, "tn": 12, "trillion": 12},
-}
 _SCALE = re.compile(r"(百万|千万|十億|[千万億兆]|[A-Za-z]+\b)?\s*(.*)")
 _SIGN = "[-+±−–—‐‑▲△▼▽]"
 _FIGURE = re.compile(
@@ -25,8 +22,6 @@ _FIGURE = re.compile(
     (?P<last_sign>-$)?\s*(?P<unit>.*)""",
     re.VERBOSE,
 )
-_POINT = re.compile(r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|)(?:\.\d+)?(?:[eE].*)?")
-_COMMA = re.compile(r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?")
 _UNIT = re.compile(r"(?:(?:[^\W\d_]|[%‰°$¥€£×])(?:[^\W\d_]|[%/·・.$¥]|(?<=m)[23]|(?<=CO)2|[- ](?=\D)){0,15})?")
 # What follows the number in a date, a rank or a name.
 _LABEL = re.compile(
@@ -58,7 +53,7 @@ def parse_figure(cell: str) -> Figure | None:
     match = _FIGURE.fullmatch("".join(bracketed.groups()) if bracketed else text)
     if not match or (match["sign"] and match["inner_sign"]):
         return None
-    number, unit = _number(match["number"]), match["unit"]
+    number, unit = read_number(match["number"]), match["unit"]
     if compound := _COMPOUND.fullmatch(match["number"] + unit):
         number, unit = _compound(*compound.groups(""))
     if number is None or not _UNIT.fullmatch(unit) or _LABEL.fullmatch(unit) or _LABEL.fullmatch(unit.lower()):
@@ -69,7 +64,7 @@ def parse_figure(cell: str) -> Figure | None:
     negative = bool(bracketed) or sign not in "+±"
     # In Japanese fonts, and so in cp932 files, the backslash is the yen sign.
     prefix = (match["prefix"] or "").replace("\\", "¥")
-    return Figure(float(-number if negative else number), prefix, unit, _decimals(number))
+    return Figure(float(-number if negative else number), prefix, unit, decimals_of(number))
 
 
 def on_one_scale(figures: Sequence[Figure | None]) -> list[Figure | None]:
@@ -87,7 +82,7 @@ def on_one_scale(figures: Sequence[Figure | None]) -> list[Figure | None]:
         if not shift or not math.isfinite(figure.value):
             return replace(figure, unit=unit)
         number = Decimal(repr(figure.value)).scaleb(shift).normalize()
-        return Figure(float(number), figure.prefix, unit, _decimals(number))
+        return Figure(float(number), figure.prefix, unit, decimals_of(number))
 
     return [figure and rescaled(figure) for figure in figures]
 
@@ -98,32 +93,19 @@ def _scale(prefix: str, unit: str) -> tuple[int, str]:
     if match and match[1]:
         # A small m is metres or minutes unless it follows money.
         word = match[1].upper() if prefix and len(match[1]) == 1 else match[1]
-        if word in _POWERS:
-            return _POWERS[word], match[2]
+        if word in POWERS:
+            return POWERS[word], match[2]
     return 0, unit
-
-
-def _number(digits: str) -> Decimal | None:
-    """A point is a decimal point wherever it can be one; `1,5` and `1.234,5` can only have a decimal comma."""
-    if _POINT.fullmatch(digits):
-        return Decimal(re.sub("[,'’ ]", "", digits))
-    if _COMMA.fullmatch(digits):
-        return Decimal(re.sub("[.'’ ]", "", digits).replace(",", "."))
-    return None
 
 
 def _compound(groups: str, ones: str, unit: str) -> tuple[Decimal | None, str]:
     """`1億2,000万円` is 1.2 with the unit 億円."""
     terms = re.findall(r"([0-9,]+)(\D+)", groups)
-    numbers = [_number(digits) for digits, _ in [*terms, (ones or "0", "")]]
-    powers = [*(_POWERS[word] for _, word in terms), 0]
+    numbers = [read_number(digits) for digits, _ in [*terms, (ones or "0", "")]]
+    powers = [*(POWERS[word] for _, word in terms), 0]
     if None in numbers or powers != sorted(set(powers), reverse=True):
         return None, unit
     total = sum(
         (number.scaleb(power - powers[0]) for number, power in zip(numbers, powers, strict=True) if number), Decimal()
     )
     return total.normalize(), terms[0][1] + unit
-
-
-def _decimals(number: Decimal) -> int:
-    return max(0, -int(number.as_tuple().exponent))
