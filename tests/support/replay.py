@@ -51,6 +51,7 @@ class Raw:
     status: int = 200
     content_type: str = "application/json"
     piece: int = 4096
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -234,13 +235,15 @@ class _Handler(BaseHTTPRequestHandler):
                 raise ConnectionResetError
 
     def _send(self, raw):
-        self._begin(raw.status, raw.content_type)
+        self._begin(raw.status, raw.content_type, raw.headers)
         for start in range(0, len(raw.body), raw.piece):
             self._chunk(raw.body[start : start + raw.piece])
         self._chunk(b"")
 
-    def _begin(self, status, content_type):
+    def _begin(self, status, content_type, headers=None):
         self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", content_type)
         self.send_header("Transfer-Encoding", "chunked")
         self.send_header("Connection", "close")
