@@ -51,7 +51,8 @@ def test_a_call_names_its_job_and_purpose_and_takes_no_proxy(monkeypatch):
 
     (seen,) = server.requests
     assert (reply.text, reply.cut_off) == ("Hello there.", False)
-    assert (seen.headers[PURPOSE_HEADER], seen.headers["X-DraftDeck-Job"]) == ("review", "%E6%B1%BA%E7%AE%97")
+    headers = {name.lower(): value for name, value in seen.headers.items()}
+    assert (headers[PURPOSE_HEADER.lower()], headers["x-draftdeck-job"]) == ("review", "%E6%B1%BA%E7%AE%97")
     assert (seen.body["max_tokens"], seen.body["chat_template_kwargs"]) == (100, {"enable_thinking": False})
 
 
