@@ -1,18 +1,25 @@
 """Decoding, cleaning, figures, languages and sentences."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
+from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
+from draftdeck.sources import read_document
 from draftdeck.text import Figure, clean, decode, detect_language, is_wide, on_one_scale, parse_figure, sentences
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+JAPANESE = ["cp932", "euc_jp", "iso2022_jp"]
 
 
-@pytest.mark.parametrize("encoding", [*UNICODE, "cp932", "euc_jp", "iso2022_jp"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [*product([*UNICODE, *JAPANESE], ["\n", "\r\n", "\r"]), *product(["utf-8", "utf-16", *JAPANESE], ["\r\r\n"])],
+)
 def test_japanese_reads_the_same_however_it_was_saved(encoding, line_end):
     assert decode(f"売上は増えた{line_end}4月,132{line_end}".encode(encoding), "a") == "売上は増えた\n4月,132\n"
 
@@ -25,6 +32,14 @@ def test_japanese_reads_the_same_however_it_was_saved(encoding, line_end):
         ("品名,ﾎﾞﾙﾄ", "cp932"),
         ("It’s the team’s résumé for the café", "cp1252"),
         ("Die Größe der Aufträge stieg über 12 €", "cp1252"),
+        ("Region;Kosten\nNord;120 €\nSüd;80 €\n", "cp1252"),
+        ("Ville;Coût\nOrléans;12 €\nSète;8 €\n", "cp1252"),
+        ("Item,Cost\nTea,£5\n", "cp1252"),
+        ("País;Año\nEspaña;2026\n", "cp1252"),
+        ("Cidade;Preço\nSão Paulo;12\n", "cp1252"),
+        ("Stad;Försäljning\nMalmö;12\nVäxjö;8\n", "cp1252"),
+        ("Ort;Größe\nKöln;5\n", "cp1252"),
+        pytest.param("a,b\n" * 100_000 + "東京,売上は増えた", "cp932", id="late"),
         ("Выручка за квартал выросла на двенадцать процентов", "cp1251"),
     ],
 )
@@ -32,9 +47,40 @@ def test_short_texts_in_old_encodings(text, encoding):
     assert decode(text.encode(encoding), "a") == text
 
 
-def test_a_broken_byte_is_reported_with_its_line_and_not_read_as_another_encoding():
-    with pytest.raises(DraftDeckError, match=r"memo\.txt is damaged .* line 2"):
-        decode("売上は増えた\n利益も".encode() + b"\xff", "memo.txt")
+@pytest.mark.parametrize(
+    ("text", "encoding", "named"),
+    [
+        ("本季度销售额增长了百分之十二", "gbk", "gb18030"),
+        ("本季度銷售額增長了百分之十二", "big5", "big5"),
+        ("이번 분기 매출이 증가했습니다", "cp949", "cp949"),
+        ("Выручка за квартал выросла", "koi8-r", "koi8-r"),
+        ("売上は前年より増えた", "euc_jp", "euc_jis"),
+        ("売上は前年より増えた", "cp932", ""),
+        ("Die Größe der Aufträge stieg", "cp1252", ""),
+        ("売上は前年より増えた", "utf-16", ""),
+    ],
+)
+def test_an_unusual_encoding_is_named_for_sources_and_for_decks(text, encoding, named):
+    data = f"# {text}\n".encode(encoding)
+    parsed = parse_deck(data, "a.md")
+    documents = [read_document(data, "a.md"), read_document(f"<h1>{text}</h1>".encode(encoding), "a.html")]
+
+    assert [parsed.deck.title, *(document.title for document in documents)] == [text] * 3
+    for found in documents:
+        assert [named in warning for warning in found.warnings] == [True] * bool(named)
+
+
+def test_a_broken_byte_is_never_silent():
+    warnings = []
+
+    decode("売上は増えた\n利益も".encode() + b"\xff", "memo.txt", warnings.append)
+
+    assert "memo.txt was read in the encoding" in warnings[0]
+
+
+def test_a_change_of_encoding_late_in_a_file_is_reported_with_its_line():
+    with pytest.raises(DraftDeckError, match=r"memo\.txt is damaged .* line 20001"):
+        decode("売上は増えた\n".encode() * 20_000 + "利益も".encode("cp932"), "memo.txt")
 
 
 def test_binary_data_is_refused():

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from draftdeck.cli import options
+from draftdeck.cli.console import warn
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.cli.files import check_output, deck_beside, read_file
 from draftdeck.cli.writing import run_job
@@ -33,7 +34,7 @@ def revise(
     """Rewrite one slide, leave the others as they are, and render the deck again."""
     if deck.suffix.lower() in (".pptx", ".json"):
         raise DraftDeckError(f"Revise the deck's Markdown, which `make` writes beside it, not {deck}.")
-    markdown, output = decode(read_file(deck), deck.name), output or deck_beside(deck)
+    markdown, output = decode(read_file(deck), deck.name, warn), output or deck_beside(deck)
     check_output(output, [deck, *filter(None, [template])])
     design, images = options.design_from(template, theme, accent, logo, layouts), folder_images(deck.parent)
     # Whatever is wrong with the input is found before a model is downloaded or started.

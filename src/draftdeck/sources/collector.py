@@ -13,8 +13,8 @@ from draftdeck.sources.model import Document, Picture, Place, SourceTable
 from draftdeck.sources.outline import SECTION, Block, Text, arrange
 from draftdeck.sources.prose import paragraphs, tidy
 from draftdeck.sources.tables.cells import Grid, tidy_cell
+from draftdeck.sources.tables.columns import respell
 from draftdeck.sources.tables.header import split_header
-from draftdeck.sources.tables.spelling import respell
 from draftdeck.text import decode
 
 _TURN_SECONDS = 0.005
@@ -56,15 +56,19 @@ class Collector:
 
     def decode(self, data: bytes) -> str:
         limits.check_size(len(data), self.name, limits.MAX_TEXT_BYTES)
-        text = decode(data, self.name)
+        text = decode(data, self.name, self.keep_warning)
         self.check_lines(text)
         # A model's reply, saved as it came.
         fenced = re.fullmatch(r"(`{3,9})(?:markdown|md|[ct]sv|te?xt)? *\n(.*)\n\1", text.strip(), re.DOTALL)
         return fenced[2] if fenced else text
 
     def warn(self, message: str) -> None:
+        self.keep_warning(f"{self.name}: {message}")
+
+    def keep_warning(self, warning: str) -> None:
+        """For a warning that already names the file."""
         if len(self._warnings) < _MAX_WARNINGS:
-            self._warnings[f"{self.name}: {message}"] = None
+            self._warnings[warning] = None
 
     def check_lines(self, text: str) -> None:
         limits.check_count(text.count("\n"), limits.MAX_LINES, "lines", self.name)

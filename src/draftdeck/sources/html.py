@@ -9,9 +9,9 @@ from lxml import etree
 
 from draftdeck import limits
 from draftdeck.sources.collector import Collector
-from draftdeck.sources.plain import collect_text
 from draftdeck.sources.prose import join_lines
 from draftdeck.sources.tables.cells import RAISED, Spanning, unmerge
+from draftdeck.sources.typed_text import collect_text
 from draftdeck.text import clean, decode
 
 type _Element = etree._Element
@@ -32,7 +32,7 @@ def read(data: bytes, collector: Collector) -> None:
     if (declared := _CHARSET.search(data[:2048])) and data.decode("utf-8", "ignore").encode() != data:
         with suppress(UnicodeError, LookupError):
             data = data.decode(declared[1].decode().lower().replace("iso-8859-1", "cp1252")).encode()
-    collect_html(clean(decode(data, collector.name)), collector)
+    collect_html(clean(decode(data, collector.name, collector.keep_warning)), collector)
 
 
 def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False) -> None:

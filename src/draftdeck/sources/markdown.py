@@ -35,7 +35,11 @@ _REPAIRS = [
 
 
 def read(data: bytes, collector: Collector) -> None:
-    text = clean(collector.decode(data))
+    collect_markdown(collector.decode(data), collector)
+
+
+def collect_markdown(text: str, collector: Collector) -> None:
+    text = clean(text)
     if front := _FRONT_MATTER.match(text):
         collector.heading(_title(front[1]), 0)
         text = text[front.end() :]
