@@ -70,7 +70,7 @@ def fill(home: Path, calls: int, calls_per_job: int) -> Store:
         both = counts | drafts | {"status": Status.DONE, "started_at": at, "decode_seconds": seconds - 4}
         both["engine_run_id"] = str(n * RUNS // count)
         totals = {"last_event_at": at + seconds, "seen_at": at, "engine_seconds": seconds, "calls": calls_per_job}
-        jobs.append(both | totals | {"id": f"deck-{n}", "slides": 8})
+        jobs.append(both | totals | {"id": f"deck-{n}", "slides": 8, "decks": 1, "deck_seconds": seconds})
         rows += [
             both | {"id": f"{n}-{k}", "job_id": f"deck-{n}", "ended_at": at + seconds} for k in range(calls_per_job)
         ]

@@ -18,6 +18,7 @@ import httpx
 from sqlmodel import select
 
 from draftdeck.jobs import Store
+from draftdeck.protocol import JOB_HEADER, PURPOSE_HEADER
 from tests.support.command import COMMAND
 
 PATIENCE_SECONDS = 120
@@ -50,8 +51,8 @@ class GatewayClient:
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
         )
 
-    def chat(self, job=None, **body):
-        return self.http.post("/v1/chat/completions", **_chat_request(job, body))
+    def chat(self, job=None, purpose=None, **body):
+        return self.http.post("/v1/chat/completions", **_chat_request(job, body, purpose))
 
     def stream(self, job=None, **body):
         """A context manager; leaving it early hangs up."""
@@ -117,8 +118,9 @@ def serving(*arguments, home=None, env=None, dashboard=False, ready=True):
                 process.kill()
 
 
-def _chat_request(job, body):
+def _chat_request(job, body, purpose=None):
+    labels = {JOB_HEADER: job, PURPOSE_HEADER: purpose}
     return {
         "json": {"model": "draftdeck", "messages": [{"role": "user", "content": "売上をまとめて"}]} | body,
-        "headers": {"X-DraftDeck-Job": quote(job, safe="")} if job else {},
+        "headers": {name: quote(text, safe="") for name, text in labels.items() if text},
     }

@@ -20,7 +20,7 @@ from draftdeck.gateway.access import Access, guarded_app
 from draftdeck.gateway.errors import ApiError, bad_request, not_ready
 from draftdeck.gateway.ledger import Ledger
 from draftdeck.gateway.relay import ANY_MODEL, Relay
-from draftdeck.gateway.reply import storable
+from draftdeck.gateway.reply import label, storable
 from draftdeck.gateway.upstream import Upstream
 from draftdeck.jobs import Recorder, Reported, Status
 from draftdeck.protocol import JOB_HEADER
@@ -41,6 +41,7 @@ _TOLD_OF_A_RUN = {
 
 _Count = Annotated[int, Field(ge=0, le=1_000_000)]
 _Message = Annotated[str, AfterValidator(lambda text: storable(text, 1000))]
+_Label = Annotated[str, AfterValidator(label)]
 
 
 class _Report(BaseModel):
@@ -53,6 +54,8 @@ class _Report(BaseModel):
     fallback_slides: _Count | None = None
     warnings: Annotated[list[_Message], AfterValidator(lambda warnings: warnings[:200])] | None = None
     error: _Message | None = None
+    writer: _Label | None = None
+    kind: _Label | None = None
 
 
 class Gateway:

@@ -1,6 +1,7 @@
 """Keeps the books: tells the store, the metrics and the live traffic what happens."""
 
 import asyncio
+import json
 import os
 import socket
 import time
@@ -27,6 +28,7 @@ _RUN_COLUMNS = {
     "confidence",
     "attached",
     "command",
+    "parallel",
 }
 
 
@@ -49,7 +51,7 @@ class Ledger:
         self.traffic = Traffic(idle_seconds)
         self.metrics = Metrics()
         self._read_counters = read_counters
-        self._starts = 0
+        self._noticed: tuple[int, int] | None = None
         self._run_id: str | None = None
         self._counters: Counters | None = None
         self.metrics.gauge("running_calls", "Calls at the engine.", self.traffic.calls.total)
@@ -58,10 +60,11 @@ class Ledger:
         self.metrics.gauge("lost_events", "Events that the store never took.", lambda: recorder.lost_events)
 
     def notice(self, engine: EngineStatus) -> None:
-        """Records a start of the engine, if there has been one."""
-        if engine.run is None or engine.starts == self._starts:
+        """Records a start of the engine or a change of its `parallel`, if there has been one."""
+        if engine.run is None or (engine.starts, engine.run.parallel) == self._noticed:
             return
-        self._starts, self._run_id = engine.starts, uuid.uuid4().hex
+        self._noticed, self._run_id = (engine.starts, engine.run.parallel), uuid.uuid4().hex
+        options = {name: value for name, value in engine.run.choice.given().items() if name not in _RUN_COLUMNS}
         self._counters = None if engine.run.method == "none" else Counters(self._read_counters, self.recorder.record)
         run = Run(
             id=self._run_id,
@@ -69,13 +72,14 @@ class Ledger:
             draftdeck_version=__version__,
             gateway_host=socket.gethostname(),
             gateway_pid=os.getpid(),
+            options=json.dumps(options, sort_keys=True, ensure_ascii=False),
             **engine.run.model_dump(include=_RUN_COLUMNS),
         )
         self.recorder.record(run)
 
-    def open_call(self, job: str | None, streamed: bool) -> OpenCall:
+    def open_call(self, job: str | None, streamed: bool, purpose: str | None) -> OpenCall:
         call = uuid.uuid4().hex
-        start = CallStarted(job or f"call-{call[:16]}", time.time(), call, self._run_id, streamed, tagged=bool(job))
+        start = CallStarted(job or f"call-{call[:16]}", time.time(), call, self._run_id, streamed, bool(job), purpose)
         self.recorder.record(start)
         self.traffic.call_started(start.job, start.tagged)
         return OpenCall(start, self._counters, self._counters.call_started(start.job) if self._counters else None)

@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import suppress
 from typing import Any
+from urllib.parse import unquote
 
 import aiohttp
 from aiohttp import web
@@ -11,10 +12,10 @@ from aiohttp import web
 from draftdeck.engine import EngineRun
 from draftdeck.gateway.errors import ApiError
 from draftdeck.gateway.ledger import Ledger
-from draftdeck.gateway.reply import ReplyReader
+from draftdeck.gateway.reply import ReplyReader, label
 from draftdeck.gateway.upstream import Upstream
 from draftdeck.jobs import Status
-from draftdeck.protocol import SHARE_HEADER, job_header
+from draftdeck.protocol import PURPOSE_HEADER, SHARE_HEADER, job_header
 
 ANY_MODEL = "draftdeck"
 
@@ -47,7 +48,9 @@ class Relay:
 
     async def answer(self, upstream: Upstream, ledger: Ledger) -> web.StreamResponse:
         self._ledger = ledger
-        self._call = ledger.open_call(self._job, self._streamed)
+        self._call = ledger.open_call(
+            self._job, self._streamed, label(unquote(self._request.headers.get(PURPOSE_HEADER, "")))
+        )
         self._task = asyncio.create_task(self._exchange(upstream))
         try:
             await asyncio.wait([self._task])

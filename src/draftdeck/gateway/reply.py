@@ -8,6 +8,8 @@ from dataclasses import asdict
 from typing import Any
 
 from draftdeck.engine import Drafting, read_reply
+from draftdeck.gateway.language import reply_language
+from draftdeck.gateway.message import Message
 from draftdeck.jobs import Drafts, Status
 
 _EVENT = re.compile(rb".*?\n\r?\n", re.DOTALL)
@@ -15,6 +17,7 @@ _STATISTICS = ("usage", "metrics", "timings")
 _CUT_OFF = ("length", "repetition")
 _ABORTED = ("abort", "error")
 _MAX_ERROR_CHARACTERS = 500
+_MAX_LABEL_CHARACTERS = 40
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -26,6 +29,7 @@ class ReplyReader:
         self.finish_reason: str | None = None
         self.error: str | None = None
         self.saw_end = False
+        self.message = Message()
         self._keep_usage = keep_usage
         self._first_token_at: float | None = None
         self._statistics: dict[str, Any] = {}
@@ -63,6 +67,7 @@ class ReplyReader:
         return columns | {
             "decoded_tokens": tokens - 1 if tokens and statistics.decode_seconds else None,
             "first_token_at": self._first_token_at,
+            "language": reply_language(self.message.said),
             "http_status": self.http_status,
             "finish_reason": self.finish_reason and storable(self.finish_reason, 32),
             "error": self.error and storable(self.error, _MAX_ERROR_CHARACTERS),
@@ -90,6 +95,8 @@ class ReplyReader:
             # Of several choices, one that was cut off is the one to tell about.
             if choice.get("finish_reason") and self.finish_reason not in _CUT_OFF:
                 self.finish_reason = str(choice["finish_reason"])
+            if not choice.get("index"):
+                self.message.add(choice.get("delta") or choice.get("message"))
             delta = choice.get("delta") if self._first_token_at is None else None
             if isinstance(delta, dict) and any(value for name, value in delta.items() if name != "role"):
                 self._first_token_at = time.time()
@@ -105,6 +112,11 @@ def as_drafts(drafting: Drafting | None) -> Drafts:
 def storable(text: str, limit: int) -> str:
     """The text without what a database refuses, cut to `limit` characters."""
     return _UNSTORABLE.sub("\ufffd", text[:limit])
+
+
+def label(given: str) -> str | None:
+    """A client's short name for something. Any text will do: nothing is refused over a label."""
+    return storable(given.strip().lower(), _MAX_LABEL_CHARACTERS) or None
 
 
 def _json_object(data: bytes) -> dict[str, Any] | None:

@@ -112,9 +112,9 @@ class Totals:
 def total_columns() -> list[ColumnElement[Any]]:
     """The aggregates that make a `Totals`, in its order, up to `decode_seconds`."""
     job: Any = Job  # SQLModel types its columns as plain values.
-    # A revision rewrites one slide, so its time says nothing about a deck's.
-    is_deck = and_(job.status == Status.DONE, job.slides > 0, ~_is_labelled(job.id, "revise"))
-    deck_seconds = case((is_deck, job.last_event_at - job.started_at))
+    # The first release's `revise` does not report its kind.
+    is_deck = and_(job.decks > 0, ~_is_labelled(job.id, "revise"))
+    deck_seconds = case((is_deck, job.deck_seconds / job.decks))
     return [
         func.count(),
         func.coalesce(func.sum(job.calls), 0),

@@ -1,20 +1,36 @@
 """The job store: what each job's calls and renders took."""
 
 from draftdeck.jobs.database import StoreError, StoreUnavailableError
-from draftdeck.jobs.events import CallEnded, CallStarted, CountersRead, Drafts, GatewayClosed, Reported, StillRunning
+from draftdeck.jobs.drafts import Drafts
+from draftdeck.jobs.events import (
+    CallEnded,
+    CallRequeued,
+    CallSent,
+    CallStarted,
+    ClockSet,
+    CountersRead,
+    GatewayClosed,
+    Reported,
+    StillRunning,
+)
 from draftdeck.jobs.figures import job_figures
 from draftdeck.jobs.recorder import Recorder
+from draftdeck.jobs.search import searchable
 from draftdeck.jobs.store import Store
-from draftdeck.jobs.tables import Call, Job, Render, Run, Status
+from draftdeck.jobs.tables import Call, Job, Kind, Render, Run, Status
 
 __all__ = [
     "Call",
     "CallEnded",
+    "CallRequeued",
+    "CallSent",
     "CallStarted",
+    "ClockSet",
     "CountersRead",
     "Drafts",
     "GatewayClosed",
     "Job",
+    "Kind",
     "Recorder",
     "Render",
     "Reported",
@@ -25,4 +41,5 @@ __all__ = [
     "StoreError",
     "StoreUnavailableError",
     "job_figures",
+    "searchable",
 ]

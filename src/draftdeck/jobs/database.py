@@ -12,7 +12,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.settings import Settings
 
 # Known here so that an up-to-date store opens without importing Alembic.
-SCHEMA_REVISION = "0001"
+SCHEMA_REVISION = "0002"
 _LOCK_WAIT_SECONDS = 5
 _MIGRATION_LOCK = 0xDD_DECC
 

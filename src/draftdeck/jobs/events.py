@@ -1,34 +1,18 @@
 """What can happen to a job, and how each event changes its totals."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from itertools import zip_longest
 from typing import Any
 
-from draftdeck.jobs.tables import Job, Measured, Status
-
-
-@dataclass(frozen=True)
-class Drafts:
-    """What a drafter achieved. The names are those of the columns."""
-
-    drafted_tokens: int | None = None
-    accepted_tokens: int | None = None
-    draft_steps: int | None = None
-    accepted_by_position: list[int] | None = None
-
-    def __add__(self, other: "Drafts") -> "Drafts":
-        positions = zip_longest(self.accepted_by_position or (), other.accepted_by_position or (), fillvalue=0)
-        return Drafts(
-            _plus(self.drafted_tokens, other.drafted_tokens),
-            _plus(self.accepted_tokens, other.accepted_tokens),
-            _plus(self.draft_steps, other.draft_steps),
-            [mine + theirs for mine, theirs in positions] or None,
-        )
-
+from draftdeck.jobs.drafts import Drafts, choose_drafting, plus
+from draftdeck.jobs.search import searchable
+from draftdeck.jobs.tables import Job, Kind, Measured, Render, Status
 
 _DRAFT_COLUMNS = tuple(asdict(Drafts()))
 _SUMMED_COLUMNS = tuple(name for name in Measured.model_fields if name not in _DRAFT_COLUMNS)
+_WORK_TOTALS = ("seconds", "calls", "prompt_tokens", "completion_tokens")
+_MAX_PURPOSES = 20
 
 
 @dataclass(frozen=True)
@@ -38,7 +22,12 @@ class JobEvent:
 
     def new_job(self) -> Job:
         """The job as it is on first sight."""
-        return Job(id=self.job, started_at=self.at, last_event_at=self.at, seen_at=self.at)
+        job = Job(id=self.job, started_at=self.at, last_event_at=self.at, seen_at=self.at)
+        _index(job)
+        return job
+
+    def resume(self, job: Job, idle_seconds: float) -> None:
+        """Comes before `apply`, and sets aside the time for which the job lay idle."""
 
     def apply(self, job: Job) -> None:
         job.last_event_at = max(job.last_event_at, self.at)
@@ -51,16 +40,51 @@ class CallStarted(JobEvent):
     engine_run: str | None = None
     streamed: bool = False
     tagged: bool = True
+    purpose: str | None = None
+    queued: bool = False
+    """It reaches the engine only with a `CallSent`."""
+
+    def resume(self, job: Job, idle_seconds: float) -> None:
+        if _skip_idle_time(job, self.at, 0, idle_seconds) > idle_seconds:
+            # Calls that were never reported, so long ago, are no part of the next deck.
+            _begin_new_work(job)
 
     def apply(self, job: Job) -> None:
         super().apply(job)
         job.status = Status.RUNNING
         job.tagged = self.tagged
-        job.engine_run_id = self.engine_run
+        job.engine_run_id = self.engine_run or job.engine_run_id
+        job.last_call_failed = False
+        if self.purpose and self.purpose not in (job.purposes or ()):
+            job.purposes = [*(job.purposes or ()), self.purpose][:_MAX_PURPOSES]
         job.calls += 1
         job.running_calls += 1
-        if job.busy_since is None:
-            job.busy_since = self.at
+        job.queued_calls += self.queued
+        _count_engine_time(job, self.at)
+
+
+@dataclass(frozen=True)
+class CallSent(JobEvent):
+    """A call has left the gateway's queue for the engine."""
+
+    call: str
+    engine_run: str | None
+
+    def apply(self, job: Job) -> None:
+        super().apply(job)
+        job.engine_run_id = self.engine_run
+        job.queued_calls = max(0, job.queued_calls - 1)
+        _count_engine_time(job, self.at)
+
+
+@dataclass(frozen=True)
+class CallRequeued(JobEvent):
+    """A call has left the engine without an answer."""
+
+    def apply(self, job: Job) -> None:
+        super().apply(job)
+        job.queued_calls += 1
+        _count_engine_time(job, self.at)
 
 
 @dataclass(frozen=True)
@@ -70,6 +94,8 @@ class CallEnded(JobEvent):
     call: str
     status: Status
     columns: Mapping[str, Any]
+    queued: bool = False
+    """It ended in the gateway's queue."""
 
     @property
     def drafts(self) -> Drafts:
@@ -77,16 +103,13 @@ class CallEnded(JobEvent):
 
     def apply(self, job: Job) -> None:
         super().apply(job)
-        for name in _SUMMED_COLUMNS:
-            if (amount := self.columns.get(name)) is not None:
-                setattr(job, name, _plus(getattr(job, name), amount))
-        if self.drafts.drafted_tokens is not None:
-            job.drafting_by_replies = asdict(Drafts(**job.drafting_by_replies or {}) + self.drafts)
-            _choose_drafting(job)
+        self._add_up(job)
         match self.status:
             case Status.FAILED:
                 job.failed_calls += 1
+                job.last_call_failed = True
                 job.error = self.columns.get("error")
+                _index(job)
             case Status.CUT_OFF:
                 job.cut_off_calls += 1
             case Status.CANCELLED:
@@ -94,12 +117,23 @@ class CallEnded(JobEvent):
             case Status.INTERRUPTED if job.status is Status.RUNNING:
                 job.status = Status.INTERRUPTED
         job.running_calls = max(0, job.running_calls - 1)
-        if not job.running_calls:
-            if job.busy_since is not None:
-                job.engine_seconds = _plus(job.engine_seconds, self.at - job.busy_since)
-                job.busy_since = None
-            if not job.tagged:
-                end_unreported(job)
+        job.queued_calls = max(0, job.queued_calls - self.queued)
+        _count_engine_time(job, self.at)
+        if not job.running_calls and not job.tagged:
+            end_unreported(job)
+
+    def _add_up(self, job: Job) -> None:
+        for name in _SUMMED_COLUMNS:
+            if (amount := self.columns.get(name)) is not None:
+                setattr(job, name, plus(getattr(job, name), amount))
+        if self.drafts.drafted_tokens is not None:
+            job.drafting_by_replies = asdict(Drafts(**job.drafting_by_replies or {}) + self.drafts)
+            choose_drafting(job)
+        if language := self.columns.get("language"):
+            tokens = Counter(job.tokens_by_language)
+            tokens[language] += self.columns.get("completion_tokens") or 0
+            job.tokens_by_language = dict(tokens)
+            job.language = tokens.most_common(1)[0][0]
 
 
 @dataclass(frozen=True)
@@ -113,7 +147,7 @@ class CountersRead(JobEvent):
             job.overlapped = True
         else:
             job.drafting_by_counters = asdict(Drafts(**job.drafting_by_counters or {}) + self.drafts)
-        _choose_drafting(job)
+        choose_drafting(job)
 
 
 @dataclass(frozen=True)
@@ -122,6 +156,16 @@ class StillRunning(JobEvent):
 
     def apply(self, job: Job) -> None:
         job.seen_at = max(job.seen_at, self.at)
+
+
+@dataclass(frozen=True)
+class ClockSet(JobEvent):
+    """The system's clock jumped while the job was live. Its times move along, so that its durations stay true."""
+
+    seconds: float
+
+    def apply(self, job: Job) -> None:
+        _shift_times(job, self.seconds)
 
 
 @dataclass(frozen=True)
@@ -141,19 +185,57 @@ class Reported(JobEvent):
     fallback_slides: int | None = None
     warnings: list[str] | None = None
     error: str | None = None
+    writer: str | None = None
+    kind: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind is None and self.slides:
+            object.__setattr__(self, "kind", Kind.DECK.value)
 
     def new_job(self) -> Job:
         job = super().new_job()
         job.started_at -= self.seconds or 0
         return job
 
+    def resume(self, job: Job, idle_seconds: float) -> None:
+        _skip_idle_time(job, self.at, self.seconds or 0, idle_seconds)
+
+    def row(self, job: Job) -> Render:
+        """This report with the work that it ends. Ask before `apply`."""
+        report = asdict(self)
+        del report["job"], report["at"]
+        before = job.totals_before_work or {}
+        work = {name: total - before.get(name, 0) for name, total in _work_totals(job).items()}
+        return Render(
+            job_id=self.job,
+            ended_at=self.at,
+            work_seconds=work["seconds"] + max(0, self.at - job.last_event_at),
+            engine_run_id=job.engine_run_id if work["calls"] else None,
+            calls=work["calls"],
+            prompt_tokens=work.get("prompt_tokens") or None,
+            completion_tokens=work.get("completion_tokens") or None,
+            **report,
+        )
+
     def apply(self, job: Job) -> None:
+        render = self.row(job)
         super().apply(job)
         job.status = self.status
-        job.render_seconds = self.seconds
-        job.slides, job.model_slides, job.fallback_slides = self.slides, self.model_slides, self.fallback_slides
-        job.warnings = self.warnings
         job.error = self.error or (job.error if job.failed_calls else None)
+        if self.kind not in (Kind.PLAN, Kind.CHECK) or job.slides is None:
+            job.render_seconds, job.warnings = self.seconds, self.warnings
+            job.slides, job.model_slides, job.fallback_slides = self.slides, self.model_slides, self.fallback_slides
+        if self.kind == Kind.DECK or job.kind != Kind.DECK:
+            job.kind, job.writer = self.kind or job.kind, self.writer or job.writer
+        if self.status is Status.DONE and self.kind == Kind.REVISION:
+            job.revisions += 1
+        if self.status is Status.DONE and self.kind == Kind.DECK and render.calls:
+            job.decks += 1
+            job.deck_seconds = plus(job.deck_seconds, render.work_seconds)
+        # A plan is the first step of the deck that follows it.
+        if self.kind != Kind.PLAN:
+            _begin_new_work(job)
+        _index(job)
 
 
 def end_unreported(job: Job) -> None:
@@ -161,20 +243,50 @@ def end_unreported(job: Job) -> None:
     if job.status is Status.RUNNING:
         if job.running_calls:
             job.status = Status.INTERRUPTED
-        elif job.calls > job.failed_calls + job.cancelled_calls:
+        elif job.calls > job.failed_calls + job.cancelled_calls and not job.last_call_failed:
             job.status = Status.DONE
         else:
             job.status = Status.FAILED if job.failed_calls else Status.CANCELLED
-    job.running_calls, job.busy_since = 0, None
+    job.running_calls, job.queued_calls, job.busy_since = 0, 0, None
 
 
-def _choose_drafting(job: Job) -> None:
-    # The counters know all that the replies do and more. One source is taken whole, so that ratios stay true.
-    replies, counters = Drafts(**job.drafting_by_replies or {}), Drafts(**job.drafting_by_counters or {})
-    counters_are_whole = not job.overlapped and (counters.drafted_tokens or -1) >= (replies.drafted_tokens or 0)
-    for name, value in asdict(counters if counters_are_whole else replies).items():
-        setattr(job, name, value)
+def _skip_idle_time(job: Job, at: float, work_seconds: float, idle_seconds: float) -> float:
+    """Returns how long the job lay idle before an event that tells of `work_seconds` up to `at`."""
+    pause = max(0, at - work_seconds - job.last_event_at)
+    if job.running_calls or (job.status is Status.RUNNING and pause <= idle_seconds):
+        return 0
+    if at < job.last_event_at:
+        # The clock was set back in between.
+        _shift_times(job, at - job.last_event_at)
+    job.idle_seconds += pause
+    job.last_event_at += pause
+    return pause
 
 
-def _plus[Number: (int, float)](total: Number | None, amount: Number | None) -> Number | None:
-    return total if amount is None else amount if total is None else total + amount
+def _shift_times(job: Job, seconds: float) -> None:
+    job.started_at += seconds
+    job.last_event_at += seconds
+    job.seen_at += seconds
+    if job.busy_since is not None:
+        job.busy_since += seconds
+
+
+def _count_engine_time(job: Job, at: float) -> None:
+    is_at_engine = job.running_calls > job.queued_calls
+    if is_at_engine and job.busy_since is None:
+        job.busy_since = at
+    elif not is_at_engine and job.busy_since is not None:
+        job.engine_seconds = plus(job.engine_seconds, at - job.busy_since)
+        job.busy_since = None
+
+
+def _work_totals(job: Job) -> dict[str, Any]:
+    return {name: total for name in _WORK_TOTALS if (total := getattr(job, name)) is not None}
+
+
+def _begin_new_work(job: Job) -> None:
+    job.totals_before_work = _work_totals(job)
+
+
+def _index(job: Job) -> None:
+    job.search_text = searchable(job.id, job.error, *(job.warnings or ()))

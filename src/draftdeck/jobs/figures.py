@@ -13,7 +13,7 @@ def job_figures(job: Job, run: Run | None = None) -> dict[str, Any]:
         "job": job.id,
         "status": job.status.value,
         "started_at": datetime.fromtimestamp(job.started_at, UTC).isoformat(timespec="milliseconds"),
-        "seconds": job.last_event_at - job.started_at,
+        "seconds": job.seconds,
         "engine_seconds": job.engine_seconds,
         "render_seconds": job.render_seconds,
         "calls": job.calls,
@@ -42,6 +42,15 @@ def job_figures(job: Job, run: Run | None = None) -> dict[str, Any]:
         "warnings": job.warnings or [],
         "error": job.error,
         **{name: getattr(run, name, None) for name in ("engine", "model", "method", "drafter", "depth")},
+        "kind": job.kind,
+        "writer": job.writer,
+        "decks": job.decks,
+        "deck_seconds": job.deck_seconds,
+        "revisions": job.revisions,
+        "idle_seconds": job.idle_seconds,
+        "gateway_queue_seconds": job.gateway_queue_seconds,
+        "language": job.language,
+        "purposes": job.purposes or [],
     }
 
 

@@ -87,6 +87,7 @@ class Recorder:
 
     def _remember(self, event: JobEvent) -> None:
         job = self._jobs.pop(event.job, None) or event.new_job()
+        event.resume(job, self._settings.job_idle_seconds)
         event.apply(job)
         self._jobs[event.job] = job
         if len(self._jobs) > _REMEMBERED_JOBS:

@@ -5,7 +5,6 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -17,7 +16,7 @@ from sqlmodel import Session, col, or_, select
 
 from draftdeck.jobs import database
 from draftdeck.jobs.database import StoreError
-from draftdeck.jobs.events import CallEnded, CallStarted, JobEvent, Reported, end_unreported
+from draftdeck.jobs.events import CallEnded, CallSent, CallStarted, ClockSet, JobEvent, Reported, end_unreported
 from draftdeck.jobs.figures import job_figures
 from draftdeck.jobs.tables import Call, Job, Render, Run, Status
 from draftdeck.settings import Settings
@@ -73,27 +72,16 @@ class Store:
         """Stores the events in order, all or none."""
         with self._writing() as session:
             jobs = self._lock_jobs(session, [event for event in events if isinstance(event, JobEvent)])
-            ended = [event.call for event in events if isinstance(event, CallEnded)]
-            calls = {call.id: call for call in session.exec(select(Call).where(col(Call.id).in_(ended)))}
+            named = [event.call for event in events if isinstance(event, CallSent | CallEnded)]
+            calls = {call.id: call for call in session.exec(select(Call).where(col(Call.id).in_(named)))}
             for event in events:
                 if isinstance(event, Run):
                     session.merge(event)
                     continue
-                if isinstance(event, CallStarted):
-                    calls[event.call] = Call(
-                        id=event.call,
-                        job_id=event.job,
-                        engine_run_id=event.engine_run,
-                        streamed=event.streamed,
-                        started_at=event.at,
-                    )
-                    session.add(calls[event.call])
-                elif isinstance(event, CallEnded) and event.call in calls:
-                    calls[event.call].sqlmodel_update({**event.columns, "status": event.status, "ended_at": event.at})
-                elif isinstance(event, Reported):
-                    report = asdict(event)
-                    session.add(Render(job_id=report.pop("job"), ended_at=report.pop("at"), **report))
-                event.apply(jobs[event.job])
+                job = jobs[event.job]
+                event.resume(job, self._settings.job_idle_seconds)
+                _write_rows(session, event, job, calls)
+                event.apply(job)
 
     def end_stale_jobs(self) -> None:
         """Ends the jobs that have been idle for too long, and those whose gateway has died."""
@@ -159,6 +147,34 @@ class Store:
     def _has_gone_quiet(self, job: Job) -> bool:
         patience = _GATEWAY_SILENCE_SECONDS if job.running_calls else self._settings.job_idle_seconds
         return job.seen_at < time.time() - patience
+
+
+def _write_rows(session: Session, event: JobEvent, job: Job, calls: dict[str, Call]) -> None:
+    """Adds or changes the calls and renders that an event tells of."""
+    match event:
+        case CallStarted():
+            calls[event.call] = Call(
+                id=event.call,
+                job_id=event.job,
+                engine_run_id=event.engine_run,
+                streamed=event.streamed,
+                purpose=event.purpose,
+                started_at=event.at,
+            )
+            session.add(calls[event.call])
+        case CallSent() if call := calls.get(event.call):
+            call.resends += call.sent_at is not None
+            call.sent_at, call.engine_run_id = event.at, event.engine_run
+        case CallEnded() if call := calls.get(event.call):
+            call.sqlmodel_update({**event.columns, "status": event.status, "ended_at": event.at})
+        case Reported():
+            session.add(event.row(job))
+        case ClockSet():
+            session.flush()
+            for table in (Call, Render):
+                times = [name for name in table.model_fields if name.endswith("_at")]
+                moved = {name: getattr(table, name) + event.seconds for name in times}
+                session.exec(update(table).where(col(table.job_id) == event.job).values(moved))
 
 
 def _jobs_with_runs() -> Any:

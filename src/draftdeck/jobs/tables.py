@@ -21,6 +21,15 @@ class Status(StrEnum):
     """The gateway ended first."""
 
 
+class Kind(StrEnum):
+    """What a report tells of. The columns are plain text, and take a later release's kinds too."""
+
+    DECK = "deck"
+    REVISION = "revision"
+    PLAN = "plan"
+    CHECK = "check"
+
+
 def _status() -> Any:
     # Stored as plain text, so that a new status needs no migration.
     text = Enum(Status, native_enum=False, length=16, values_callable=lambda kinds: [kind.value for kind in kinds])
@@ -40,7 +49,7 @@ def _json() -> Any:
 
 
 class Run(SQLModel, table=True):
-    """One start of an engine, or one attachment to a running one."""
+    """One start of an engine, one attachment to a running one, or one change of its `parallel`."""
 
     __tablename__ = "engine_run"
 
@@ -60,16 +69,22 @@ class Run(SQLModel, table=True):
     draftdeck_version: str
     gateway_host: str
     gateway_pid: int
+    parallel: int | None = None
+    options: str | None = None
+    """Every other choice that was made for the engine, as JSON with sorted keys, so that equal choices group."""
 
 
 class Measured(SQLModel):
-    """What an engine tells about a call. A job holds the sums over those of its calls that told."""
+    """What is measured of a call. A job holds the sums over those of its calls that told."""
 
     prompt_tokens: int | None = _count()
     cached_tokens: int | None = _count()
     completion_tokens: int | None = _count()
     reasoning_tokens: int | None = _count()
+    gateway_queue_seconds: float | None = _seconds()
+    """The wait in the gateway, for a free slot or for the engine to return."""
     queue_seconds: float | None = _seconds()
+    """The wait inside the engine."""
     prompt_seconds: float | None = _seconds()
     decode_seconds: float | None = _seconds()
     decoded_tokens: int | None = _count()
@@ -92,9 +107,25 @@ class Job(Measured, table=True):
     last_event_at: float = Field(sa_type=Double)
     engine_run_id: str | None = Field(default=None, index=True)
     """The run that served its latest call."""
+    idle_seconds: float = Field(default=0, sa_type=Double)
+    """The time between the uses of its key."""
+
+    kind: str | None = None
+    """`deck` once it has reported one, and else the kind of its latest report. `writer` goes with it."""
+    writer: str | None = None
+    decks: int = 0
+    """The decks that were written with its calls, which took `deck_seconds` in all."""
+    deck_seconds: float | None = _seconds()
+    revisions: int = 0
+    language: str | None = None
+    """The language in which most of its tokens were written."""
+    purposes: list[str] | None = _json()
+    """The purposes of its calls, in the order in which they first came."""
 
     calls: int = 0
     running_calls: int = Field(default=0, index=True)
+    queued_calls: int = 0
+    """Those of its running calls that are waiting in the gateway."""
     failed_calls: int = 0
     cut_off_calls: int = 0
     cancelled_calls: int = 0
@@ -104,12 +135,14 @@ class Job(Measured, table=True):
     """For each draft position, the number of steps at which it was accepted."""
 
     render_seconds: float | None = _seconds()
-    """This and the four below are those of its latest render."""
+    """This and the four below are those of its latest render. A plan or a check does not replace a deck's."""
     slides: int | None = None
     model_slides: int | None = None
     fallback_slides: int | None = None
     warnings: list[str] | None = _json()
     error: str | None = None
+    search_text: str | None = None
+    """Its key, error and warnings, in the form that `searchable` gives."""
 
     seen_at: float = Field(sa_type=Double)
     """When a gateway last had work for it, from which its idle time runs."""
@@ -118,17 +151,33 @@ class Job(Measured, table=True):
     drafting_by_counters: dict[str, Any] | None = _json()
     overlapped: bool = False
     """The engine's counters cannot be put down to this job alone."""
+    last_call_failed: bool = False
+    """A call has failed, and none has begun since."""
+    tokens_by_language: dict[str, int] | None = _json()
+    totals_before_work: dict[str, float] | None = _json()
+    """Its totals before the work that the next report will end."""
+
+    @property
+    def seconds(self) -> float:
+        return self.last_event_at - self.started_at - self.idle_seconds
 
 
 class Call(Measured, table=True):
-    """One chat completion. Its prompt and reply are not kept."""
+    """One chat completion. Its prompt and reply are not in the store."""
 
     id: str = Field(primary_key=True)
     job_id: str = Field(foreign_key="job.id", ondelete="CASCADE", index=True)
     engine_run_id: str | None = None
     status: Status = _status()
     streamed: bool = False
+    purpose: str | None = None
+    language: str | None = None
+    """Of its reply, as a BCP 47 tag."""
     started_at: float = Field(sa_type=Double)
+    sent_at: float | None = _seconds()
+    """When it last left the gateway's queue for the engine."""
+    resends: int = 0
+    """How often it was sent again because the engine had stopped."""
     first_token_at: float | None = _seconds()
     """As the gateway saw it, so known for streams only."""
     ended_at: float | None = _seconds()
@@ -151,3 +200,12 @@ class Render(SQLModel, table=True):
     fallback_slides: int | None = None
     warnings: list[str] | None = _json()
     error: str | None = None
+    writer: str | None = None
+    kind: str | None = None
+
+    work_seconds: float | None = _seconds()
+    """This and all below tell of the work that it ends: since the last report that was no plan, or a long pause."""
+    engine_run_id: str | None = None
+    calls: int | None = None
+    prompt_tokens: int | None = _count()
+    completion_tokens: int | None = _count()

@@ -19,10 +19,12 @@ class Gateway:
     url: str
     key: str | None = field(default=None, repr=False)
 
-    def report(self, job: str, outcome: Outcome | None) -> Figures | None:
-        """Ends a job, which may have made no deck."""
+    def report(
+        self, job: str, outcome: Outcome | None, kind: str | None = None, writer: str | None = None
+    ) -> Figures | None:
+        """Ends a job. One that made no deck names its `kind`, such as `plan` or `check`, and its `writer` here."""
         if outcome is None:
-            return self._call(job, {"status": "done"})
+            return self._call(job, {"status": "done", "kind": kind, "writer": writer})
         report = {
             "status": "done",
             "slides": outcome.slides,
@@ -30,11 +32,15 @@ class Gateway:
             "warnings": outcome.warnings,
             "model_slides": outcome.model_slides,
             "fallback_slides": outcome.fallback_slides,
+            "kind": kind or outcome.kind,
+            "writer": writer or outcome.writer,
         }
         return self._call(job, report)
 
-    def report_failure(self, job: str, message: str, cancelled: bool = False) -> Figures | None:
-        return self._call(job, {"status": "cancelled" if cancelled else "failed", "error": message})
+    def report_failure(
+        self, job: str, message: str, cancelled: bool = False, kind: str | None = None
+    ) -> Figures | None:
+        return self._call(job, {"status": "cancelled" if cancelled else "failed", "error": message, "kind": kind})
 
     def figures(self, job: str) -> Figures | None:
         return self._call(job, None)
