@@ -71,9 +71,9 @@ def test_a_title_slide_is_the_cover():
 
 
 def test_words_under_unknown_keys_are_kept_and_reported():
-    deck, warnings = parse_deck('{"title": "D", "audience": "Board", "slides": [{"title": "A", "takeaway": "Act"}]}')
+    deck, warnings = parse_deck('{"title": "D", "audience": "Board", "slides": [{"title": "A", "verdict": "Act"}]}')
     assert (deck.notes, deck.slides[0].blocks[0].text) == ("audience: Board", "Act")
-    assert "takeaway" in warnings[0]
+    assert "verdict" in warnings[0]
     assert "audience" in warnings[1]
 
 

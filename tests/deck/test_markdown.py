@@ -292,3 +292,21 @@ def test_what_cannot_be_followed_is_kept_and_reported(body, said):
 def test_empty_and_oversized_decks_are_refused(text, said):
     with pytest.raises(DraftDeckError, match=f"talk.md.*{said}"):
         parse_deck(text, "talk.md")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Run:\n\n    cd app\n    # build it\n    make", "cd app\n# build it\nmake"),
+        ("\t# build it", "# build it"),
+        ("- Run\n  # build it\n- Wait", "# build it"),
+    ],
+)
+def test_an_indented_comment_is_code_and_starts_no_slide(text, code):
+    (slide,) = parse_deck(f"## Setup\n{text}").deck.slides
+    assert Code(text=code) in slide.blocks
+
+
+def test_a_deck_that_is_indented_as_a_whole_keeps_its_headings():
+    deck = parse_deck("# Deck\n    # Part\n    ## A\n    - x").deck
+    assert [slide.title for slide in deck.slides] == ["Part", "A"]

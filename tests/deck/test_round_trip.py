@@ -15,12 +15,16 @@ from draftdeck.deck import (
     Deck,
     Diagram,
     Entry,
+    Flow,
+    Gantt,
     Image,
     Item,
+    Link,
     Paragraph,
     Quote,
     Slide,
     Table,
+    Tree,
     escape,
     parse_deck,
     plain,
@@ -28,21 +32,24 @@ from draftdeck.deck import (
     to_json,
     to_markdown,
 )
+from draftdeck.deck.forms import slide_texts
 from draftdeck.errors import DraftDeckError
 from tests.support.places import DATA, EXAMPLES
 
 MARKS = [
     *"#*_-+>|`~\\[](){}<&:!%=\"'・｜＃①■—\n\t ", "## ", "- ", "1. ", ": ", "：", "---", "```", "::: ", "**", "＊＊",
     "<!--", "-->", "<think>", "</think>", "<div>", "</div>", "<br>", "<table>", "![a](b)", "[^1]", "[a]: b", "[x] ",
-    "{.a}", "Slide 1: ", "Speaker notes: ", "Let me know", "word", "売上", "12",
+    "{.a}", "Slide 1: ", "Speaker notes: ", "Let me know", "word", "売上", "12", "->", "→", ",",
 ]  # fmt: skip
 STRUCTURE = [
     "\n", "\n\n", "\n## ", "\n# ", "\n- ", "\n  - ", "\n:::\n", "\n::: chart\n", "\n::: cards\n", "\n::: columns\n",
     "\n::: column\n", "\n::: notes\n", "\n::: quote\n", "\n|a|b|\n|-|-|\n", "\n---\n", "\n```md\n", "\n```\n", "\n> ",
     "<ul>", "<li>", "</ul>", "<td>", "<tr>", "\n+---+\n", "\n-- --\n", "\x0b", "\x00", "\ud800", "title: ",
+    "\n::: flow\n", "\n::: gantt\n", "\n::: tree\n", "\n::: lead", "\n::: source\n", "\n::: chart highlight=", " -> ",
 ]  # fmt: skip
 KEYS = ["slides", "title", "type", "kind", "bullets", "table", "chart", "rows", "header", "series", "data", "labels"]
 KEYS += ["columns", "blocks", "text", "items", "level", "kpi", "entries", "label", "quote", "code", "image", "heading"]
+KEYS += ["flow", "links", "nodes", "source", "to", "gantt", "tasks", "tree", "children", "takeaway", "highlight"]
 
 
 def some(things, least=1, most=3):
@@ -51,6 +58,8 @@ def some(things, least=1, most=3):
 
 texts = some(st.sampled_from(MARKS), most=5).map(lambda parts: re.sub(r"\s*\n\s*", "\n", "".join(parts)).strip() or "x")
 rich = texts.map(escape) | st.sampled_from(["**Bold:** text", "`a|b` and [c](https://example.com)", "*a*<br>b"])
+# Backticks that pair up across two names would make code of what stands between them.
+names = rich.filter(lambda text: "``" not in plain(text))
 grids = st.integers(1, 3).flatmap(lambda width: some(some(rich | st.just(""), width, width), 2))
 items = st.tuples(some(rich), st.booleans()).map(
     lambda pair: [Item(text=text, level=i % 2, number=i + 1 if pair[1] else None) for i, text in enumerate(pair[0])]
@@ -63,6 +72,14 @@ content = st.one_of(
     st.builds(
         lambda grid, kind: Chart(kind=kind, header=grid[0], rows=grid[1:]), grids, st.sampled_from(["bar", "pie"])
     ),
+    some(names).map(
+        lambda names: Chart(
+            kind="waterfall", header=["", "x"], rows=[[name, "1"] for name in names], highlight=[plain(names[-1])]
+        )
+    ),
+    st.builds(Gantt, header=some(rich, 3), rows=some(rich.map(lambda task: [task, "2027-04", "May 2027"]))),
+    st.builds(Flow, links=some(st.builds(Link, source=names, target=names, label=names | st.just("")))),
+    st.builds(Tree, items=items),
     st.builds(Diagram, entries=entries, x_axis=rich | st.just("")),
     st.builds(Quote, text=rich, author=rich | st.just("")),
     st.builds(Code, text=texts, language=st.sampled_from(["", "python", "markdown"])),
@@ -77,6 +94,9 @@ slides = st.builds(
     kind=st.sampled_from(["content", "section"]),
     blocks=blocks,
     notes=texts | st.just(""),
+    lead=rich | st.just(""),
+    takeaway=rich | st.just(""),
+    source=rich | st.just(""),
 )
 decks = st.builds(
     Deck, title=rich, subtitle=rich, author=st.just("A, B"), footer=texts, notes=texts, slides=some(slides, 0)
@@ -124,6 +144,9 @@ def read_or_refuse(text):
     except DraftDeckError:
         return
     assert deck.title or deck.slides
+    if texts := slide_texts(text):
+        assert texts[0] + "".join(texts[1]) == text
+        assert len(texts[1]) == len(deck.slides)
     to_markdown(deck).encode()
 
 
@@ -169,6 +192,13 @@ NEW = Slide(title="New", blocks=[Bullets(items=[Item(text="z")])])
 )
 def test_replacing_a_slide_keeps_every_other_byte(before, old, new, after):
     assert replace_slide(before + old + after, 1, NEW) == before + new + after
+    head, texts = slide_texts(before + old + after)
+    assert head + "".join(texts) == before + old + after
+    assert old in texts[1]
+
+
+def test_json_has_no_text_for_each_slide():
+    assert slide_texts('{"slides": [{"title": "A"}]}') is None
 
 
 def test_a_deck_is_written_anew_where_an_edit_would_change_other_slides():

@@ -1,13 +1,14 @@
 """Reading a deck in either form, writing it as JSON, and changing one slide of its Markdown."""
 
 import re
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from draftdeck import limits
 from draftdeck.deck.json_form.reader import read_json
 from draftdeck.deck.json_form.syntax import holds_json, read_values
 from draftdeck.deck.markdown.lines import HEADING, LINE_END, Line, numbered_lines
-from draftdeck.deck.markdown.reader import Reading, read_markdown
+from draftdeck.deck.markdown.reader import Located, read_markdown
 from draftdeck.deck.markdown.replies import without_thinking
 from draftdeck.deck.markdown.writer import slide_markdown, to_markdown
 from draftdeck.deck.model import Deck, Slide
@@ -59,6 +60,19 @@ def replace_slide(markdown: str, index: int, slide: Slide) -> str:
     return wanted
 
 
+def slide_texts(markdown: str) -> tuple[str, list[str]] | None:
+    """What precedes the slides, and the text of each of `deck.slides`, which joined give the Markdown back.
+
+    A slide's text runs from its first line to the next slide's. None for JSON, and for a cover alone.
+    """
+    deck, extents = _read(markdown, Report("deck"))
+    if not (deck.slides and extents):
+        return None
+    line_starts = [int(markdown.startswith("\ufeff")), *(end.end() for end in LINE_END.finditer(markdown))]
+    cuts = [*(line_starts[first - 1] for first, _ in extents), len(markdown)]
+    return markdown[: cuts[0]], [markdown[start:end] for start, end in pairwise(cuts)]
+
+
 def _edits(markdown: str, first: int, last: int, slide: Slide) -> list[str]:
     """The text with those lines replaced: under a heading as deep as the old one, and under our own."""
     pieces = re.split(f"({LINE_END.pattern})", markdown)
@@ -77,7 +91,7 @@ def _edits(markdown: str, first: int, last: int, slide: Slide) -> list[str]:
     return [before + text.replace("\n", line_end) + after for text in written]
 
 
-def _read(text: str, report: Report) -> Reading:
+def _read(text: str, report: Report) -> Located:
     lines = _lines(text, report)
     if not holds_json(lines):
         return read_markdown(lines, report)
@@ -86,8 +100,8 @@ def _read(text: str, report: Report) -> Reading:
         case [list(replies)] if replies and all(isinstance(reply, str) and "#" in reply for reply in replies):
             lines = [line for reply in replies for line in _lines(f"{reply}\n", report)]
             renumbered = [Line(number, line.text) for number, line in enumerate(lines, 1)]
-            return Reading(read_markdown(renumbered, report).deck, [])
-    return Reading(read_json(values, report), [])
+            return Located(read_markdown(renumbered, report).deck, [])
+    return Located(read_json(values, report), [])
 
 
 def _lines(text: str, report: Report) -> list[Line]:

@@ -7,8 +7,8 @@ from draftdeck import limits
 from draftdeck.deck.json_form.fields import Fields, text_of
 from draftdeck.deck.json_form.syntax import Json, listed
 from draftdeck.deck.model import Alignment, Table
+from draftdeck.deck.repairs import squared_table
 from draftdeck.deck.report import Report
-from draftdeck.deck.shaping import squared_table
 
 _ALIGNMENTS: dict[str, Alignment] = {name: name for name in get_args(Alignment)}
 

@@ -43,6 +43,12 @@ class Fields:
             if _has_words(value) and not (key in _LOOKS and isinstance(value, str))
         }
 
+    def take_rest(self) -> dict[str, Json]:
+        """All that is left, under its keys as they were written."""
+        rest = {self.spelled(key): value for key, value in self.rest().items()}
+        self.unread.clear()
+        return rest
+
 
 def _has_words(value: Json) -> bool:
     if isinstance(value, list | dict):

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from draftdeck.deck.highlights import highlighted
 from draftdeck.deck.json_form.data import read_data
 from draftdeck.deck.json_form.fields import Fields, text_of
+from draftdeck.deck.json_form.structures import read_flow, read_gantt, read_tree
 from draftdeck.deck.json_form.syntax import Json, listed
+from draftdeck.deck.kinds import StructureKind, chart_kind, diagram_kind, remark_kind, structure_kind
 from draftdeck.deck.markdown.containers import flattened
 from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS
 from draftdeck.deck.markdown.lines import numbered_lines
@@ -27,8 +30,8 @@ from draftdeck.deck.model import (
     Quote,
     Slide,
 )
+from draftdeck.deck.repairs import DEEPEST_LEVEL, add_remark, finished, split_label, whole_number
 from draftdeck.deck.report import Report
-from draftdeck.deck.shaping import DEEPEST_LEVEL, chart_kind, diagram_kind, finished, split_label
 from draftdeck.text import clean
 
 _NOTES = ("notes", "speaker_notes", "note", "presenter_notes")
@@ -37,7 +40,7 @@ _TEXTS = ("text", "paragraph", "subtitle", "description", "summary", "message", 
 _MIXED = ("blocks", "content", "contents", "body", "elements")
 # Beside a `value` or a `date`, `label` is what models call the caption.
 _LABELS = ("figure", "value", "date", "when", "label", "title", "name", "heading", "step", "text")
-_DATA = ("header", "headers", "columns", "rows", "categories", "labels", "series", "chart_type", "unit")
+_DATA = ("header", "headers", "columns", "rows", "categories", "labels", "series", "chart_type", "unit", "highlight")
 _BULLET = re.compile(r"[-*•] +|・(?!・)")
 
 
@@ -69,6 +72,7 @@ class _SlideReader:
     def __init__(self, report: Report, place: str) -> None:
         self.report = report
         self.place = place
+        self.remarks: dict[str, str] = {}
 
     def slide(self, value: Json, cover: dict[str, str] | None) -> Slide | None:
         """None if it is the cover, whose fields go to `cover`."""
@@ -85,16 +89,20 @@ class _SlideReader:
                 cover[name] = cover[name] if text in cover[name] else f"{cover[name]}\n{text}".strip()
             return None
         is_section = is_cover or any(look.startswith(("section", "divider")) for look in looks)
-        if kind := next(filter(None, map(diagram_kind, sorted(looks))), None):
-            entries = fields.take("entries", *_LISTS)
+        structure = next(filter(None, map(structure_kind, sorted(looks))), None)
+        diagram = next(filter(None, map(diagram_kind, sorted(looks))), None)
+        if kind := structure or diagram:
+            entries = fields.take("entries", "links", "tasks", *_LISTS)
             fields.unread |= {kind: entries} if entries and kind not in fields.unread else {"bullets": entries}
         if {"rows", "series"} & fields.unread.keys():  # a table or chart spread over the slide's own keys
             spread = {key: fields.unread.pop(key) for key in _DATA if key in fields.unread}
-            name = "chart" if "series" in spread or "chart" in looks else "table"
+            name = structure or ("chart" if "series" in spread or "chart" in looks else "table")
             fields.unread |= {"blocks": [*listed(fields.unread.get("blocks")), {**spread, "type": name}]}
         blocks = self._keyed(fields)
         is_section = is_section and (not is_cover or all(isinstance(block, Paragraph) for block in blocks))
-        return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, notes=notes)
+        return Slide(
+            title=title, kind="section" if is_section else "content", blocks=blocks, notes=notes, **self.remarks
+        )
 
     def _keyed(self, fields: Fields) -> list[Block]:
         """The blocks of an object whose keys say what they are, in the order written."""
@@ -116,7 +124,8 @@ class _SlideReader:
             fields = Fields(value)
             name = text_of(fields.unread.get("type")).lower()
             if name == "diagram":
-                name = diagram_kind(text_of(fields.unread.get("kind"))) or "cards"
+                kind = text_of(fields.unread.get("kind"))
+                name = structure_kind(kind) or diagram_kind(kind) or "cards"
             known = None if name in _MIXED else self._block(name, value)
             return self._headed(fields) if known is None else known
         if not isinstance(value, list):
@@ -135,7 +144,10 @@ class _SlideReader:
         blocks: list[Block]
         if name in _MIXED:
             return self._mixed(value)
-        if name in (*_TEXTS, "heading"):
+        if remark := remark_kind(name):
+            add_remark(self.remarks, remark, text_of(fields.take("data", "text", "content") or fields.take_rest()))
+            blocks = []
+        elif name in (*_TEXTS, "heading"):
             is_heading = name == "heading" or (fields.unread.get("heading") is True and bool(fields.take("heading")))
             texts = listed(fields.take("data", "text", "content"))
             blocks = [Paragraph(text=text, heading=is_heading) for text in map(text_of, texts) if text]
@@ -144,6 +156,8 @@ class _SlideReader:
             blocks = self._bullets(listed(fields.take("data", *_LISTS, "content")), is_numbered)
         elif name in ("table", "chart") or (name != "column" and chart_kind(name)):
             blocks = self._data(name, fields)
+        elif structure := structure_kind(name):
+            blocks = self._structure(structure, fields)
         elif kind := diagram_kind(name):
             blocks = self._diagram(kind, fields)
         elif name == "columns":
@@ -174,7 +188,7 @@ class _SlideReader:
                 items += self._items(value, level + 1)
                 continue
             fields = Fields(value if isinstance(value, dict) else {"text": value})
-            depth, number = _whole(fields.take("level", "indent")) or level, _whole(fields.take("number"))
+            depth, number = whole_number(fields.take("level", "indent")) or level, whole_number(fields.take("number"))
             text = fields.text("text", "title", "point", "label", "heading")
             if not isinstance(value, dict) and (marker := _BULLET.match(text)):
                 text = text[marker.end() :]
@@ -188,6 +202,9 @@ class _SlideReader:
 
     def _data(self, name: str, fields: Fields) -> list[Block]:
         named = fields.text("kind", "chart_type") or fields.text("type")
+        if name == "chart" and structure_kind(named) == "gantt":
+            return self._structure("gantt", fields)
+        names = listed(fields.take("highlight", "highlights")) if name != "table" else []
         unit = fields.text("unit") if name != "table" else ""
         table = read_data(fields, self.report, self.place)
         if table is None or name == "table":
@@ -196,14 +213,21 @@ class _SlideReader:
         if not kind and named not in ("", "chart"):
             self.report.warn(self.place, f"{named[:40]} is not a kind of chart that can be drawn, so columns are used.")
         header = [table.header[0], *(f"{series} ({unit})" if unit else series for series in table.header[1:])]
-        return [Chart(kind=kind or "column", header=header, rows=table.rows)]
+        chart = Chart(kind=kind or "column", header=header, rows=table.rows)
+        return [highlighted(chart, [text_of(name) for name in names], self.report, self.place)]
+
+    def _structure(self, kind: StructureKind, fields: Fields) -> list[Block]:
+        if kind == "gantt":
+            return [*read_gantt(fields, self.report, self.place)]
+        if kind == "tree":
+            return [*read_tree(fields)]
+        return [*read_flow(fields, self.report, self.place)] or self._diagram("steps", fields)
 
     def _diagram(self, kind: DiagramKind, fields: Fields) -> list[Block]:
         axes = {"x_axis": fields.text("x_axis", "x"), "y_axis": fields.text("y_axis", "y")}
         values = listed(fields.take("data", "entries", kind, *_LISTS))
         if not values:  # {"Before": [...], "After": [...]}
-            values = [{"label": fields.spelled(key), "details": inner} for key, inner in fields.rest().items()]
-            fields.unread.clear()
+            values = [{"label": key, "details": inner} for key, inner in fields.take_rest().items()]
         entries = [entry for value in values if (entry := _entry(value))]
         return [Diagram(kind=kind, entries=entries, **axes)] if entries or kind == "agenda" else []
 
@@ -220,7 +244,3 @@ def _entry(value: Json) -> Entry | None:
     else:
         texts = [text_of(part) for part in value] if isinstance(value, list) else split_label(text_of(value))
     return Entry(label=texts[0], details=[text for text in texts[1:] if text]) if any(texts) else None
-
-
-def _whole(value: Json) -> int | None:
-    return int(value) if isinstance(value, str) and re.fullmatch(r"\d{1,3}", value) else None

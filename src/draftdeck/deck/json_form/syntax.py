@@ -1,4 +1,4 @@
-"""Finds JSON in a reply and reads it. Harmless slips are mended; text that was cut off never is."""
+"""Finds a deck's JSON among other text, reads it, and says where it is broken or cut off."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from draftdeck import limits
 from draftdeck.deck.markdown.front_matter import front_matter_length
 from draftdeck.deck.markdown.lines import Line, starts_slide
 from draftdeck.deck.report import Report, excerpt
+from draftdeck.text.loose_json import mend_json
 
 type Json = str | bool | list[Json] | dict[str, Json] | None
 """Numbers stay as they were typed, so that `1.50` keeps its zero."""
@@ -16,14 +17,6 @@ _START = re.compile(
     r"""(\{\s*+(?:["'}]|//|\w++\s?:|\Z)|\[\s*+(?:[{"']|\]\s*\Z|\Z))""",
     re.M | re.I,
 )
-_TOKEN = re.compile(
-    r"""(?P<string>"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')|(?P<cut>["'])|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))"""
-    r"|(?P<open>[\[{])|(?P<close>[\]}])|(?P<comma>,(?=\s*+[\]}]))|(?P<key>[^\W\d]\w*+(?=\s?:))|(?P<word>\w++)",
-    re.S,
-)
-_ESCAPE = re.compile(r"""(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\'|\\x(?=[0-9a-f]{2})|["\\]""")
-_RESPELLED = {"\\'": "'", "\\x": "\\u00", '"': '\\"', "\\": "\\\\"}
-_WORDS = {"True": "true", "False": "false", "None": "null", "NaN": "null"}
 
 
 def holds_json(lines: list[Line]) -> bool:
@@ -73,52 +66,18 @@ def _value(text: str, start: int, lines: list[Line], row: int, report: Report) -
 
 
 def _mended(text: str, start: int, lines: list[Line], report: Report) -> tuple[str, int]:
-    """The value that begins here without comments, trailing commas, bare keys or Python's spellings, and its end."""
-    pieces, position, depth, kind = [], start, 0, None
-    for token in _TOKEN.finditer(text, start):
-        pieces.append(text[position : token.start()])
-        position, kind, piece = token.end(), token.lastgroup, token[0]
-        if kind == "cut":
-            break
-        if kind in ("comment", "comma"):
-            piece = "\n" * piece.count("\n")
-        elif kind == "key":
-            piece = f'"{piece}"'
-        elif kind == "word":
-            piece = _WORDS.get(piece, piece)
-        elif kind == "string":
-            piece = _double_quoted(piece)
-        pieces.append(piece)
-        depth += (kind == "open") - (kind == "close")
-        if depth > limits.MAX_NESTING:
-            number = lines[text.count("\n", 0, position)].number
-            raise report.error(number, f"the JSON is nested more than {limits.MAX_NESTING} deep.")
-        if depth == 0:
-            return "".join(pieces), position
-    if kind == "cut" and _has_stray_quote("".join(pieces)):
-        return "".join(pieces), len(text)
-    written = text.rstrip("`\n ")
-    raise report.error(
-        f"line {lines[written.count('\n')].number}, column {len(written) - written.rfind('\n') - 1}",
-        f"the text was cut off before the JSON ends, after {excerpt(written[-40:])}. "
-        "Allow the model more tokens, or ask for fewer slides.",
-    )
-
-
-def _has_stray_quote(before_open_string: str) -> bool:
-    """An unescaped quotation mark also leaves a string open, but spoils the text before its end."""
-    try:
-        json.loads(before_open_string + '"', strict=False)
-    except json.JSONDecodeError as error:
-        return error.pos < len(before_open_string)
-    return False
-
-
-def _double_quoted(string: str) -> str:
-    """Models leave the backslashes of paths and of Markdown's escapes single; Python prints single quotes."""
-    if string[0] == '"' and "\\" not in string:
-        return string
-    return f'"{_ESCAPE.sub(lambda found: found[1] or _RESPELLED[found[0]], string[1:-1])}"'
+    mended, end, fault = mend_json(text, start, limits.MAX_NESTING)
+    if fault == "too deep":
+        number = lines[text.count("\n", 0, end)].number
+        raise report.error(number, f"the JSON is nested more than {limits.MAX_NESTING} deep.")
+    if fault == "cut off":
+        written = text.rstrip("`\n ")
+        raise report.error(
+            f"line {lines[written.count('\n')].number}, column {len(written) - written.rfind('\n') - 1}",
+            f"the text was cut off before the JSON ends, after {excerpt(written[-40:])}. "
+            "Allow the model more tokens, or ask for fewer slides.",
+        )
+    return mended, end
 
 
 def _merged(pairs: list[tuple[str, Json]]) -> dict[str, Json]:

@@ -35,6 +35,11 @@ def _spaced(text: str) -> str:
     return text.replace("\xa0", " ") if text.count("\xa0") > max(2, text.count(" ")) else text
 
 
+def indent_of(text: str) -> int:
+    """In columns, where a tab is four and an ideographic space two."""
+    return len(text[: len(text) - len(text.lstrip())].replace("\u3000", "  ").expandtabs(4))
+
+
 def masked(text: str) -> str:
     """The text with its code spans and escapes blanked, for finding marks at their true positions."""
     return _CODE_SPAN.sub(lambda match: "\0" * len(match[0]), text) if "`" in text or "\\" in text else text

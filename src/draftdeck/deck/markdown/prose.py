@@ -3,15 +3,15 @@
 import re
 from itertools import pairwise
 
-from draftdeck.deck.markdown.lines import Line
+from draftdeck.deck.markdown.lines import Line, indent_of
 from draftdeck.deck.markdown.tables import read_table
 from draftdeck.deck.model import Bullets, Content, Item, Paragraph, Quote
+from draftdeck.deck.repairs import DEEPEST_LEVEL
 from draftdeck.deck.report import Report
-from draftdeck.deck.shaping import DEEPEST_LEVEL
 from draftdeck.text import is_wide
 
 ITEM = re.compile(
-    r"(?P<indent>\s*+)(?:[-*+–－＊](?:\s+|$)|[-－](?=[ぁ-ヿ一-鿿【「])|[・･•●◦‣▪◆◇■□](?![・･●])\s*|[○〇]\s+"
+    r"\s*+(?:[-*+–－＊](?:\s+|$)|[-－](?=[ぁ-ヿ一-鿿【「])|[・･•●◦‣▪◆◇■□](?![・･●])\s*|[○〇]\s+"
     r"|[(（]?(?P<number>\d{1,3})(?:[.)．）]\s+|）|\)(?=[^\x00-\x7f])|[.．、](?=[^\x00-\x7f０-９]))"
     r"|(?P<circled>[①-⑳])(?![～〜~\-、・①-⑳とのはをがでに])\s*)(?P<text>.*)"
 )
@@ -100,11 +100,11 @@ def _list(lines: list[Line], start: int, report: Report) -> tuple[Bullets, int]:
     while index < len(lines):
         text = lines[index].text
         if item := ITEM.match(text):
-            level = _level(indents, _width(item["indent"]))
+            level = _level(indents, indent_of(text))
             found.append((level, _number(item, level, numbers), [_with_checkbox(item["text"])]))
         elif text.strip():
             is_lazy = bool(lines[index - 1].text.strip()) and not _is_lead_in(text)
-            is_indented = _width(text[: len(text) - len(text.lstrip())]) > indents[0]
+            is_indented = indent_of(text) > indents[0]
             if not (is_lazy or is_indented) or _starts_block(lines, index, report):
                 break
             found[-1][2].append(text)
@@ -115,10 +115,6 @@ def _list(lines: list[Line], start: int, report: Report) -> tuple[Bullets, int]:
 
 def _is_lead_in(text: str) -> bool:
     return text.startswith(("**", "※", "【", "Source", "出典", "出所")) or text.rstrip().endswith((":", "："))
-
-
-def _width(indent: str) -> int:
-    return len(indent.replace("\u3000", "  ").expandtabs(4))
 
 
 def _level(indents: list[int], indent: int) -> int:

@@ -1,8 +1,10 @@
 """Cuts lines into a flat run of tokens: headings, rules, the two ends of containers, notes and content."""
 
 import re
+from textwrap import dedent
 
 from draftdeck.deck.inline import plain
+from draftdeck.deck.kinds import remark_kind
 from draftdeck.deck.markdown import html
 from draftdeck.deck.markdown.lines import (
     FENCE,
@@ -11,12 +13,13 @@ from draftdeck.deck.markdown.lines import (
     SLIDE_LABEL,
     Line,
     closes_fence,
+    indent_of,
     masked,
     starts_slide,
     unbolded,
 )
 from draftdeck.deck.markdown.pictures import without_pictures
-from draftdeck.deck.markdown.prose import literal, read_prose
+from draftdeck.deck.markdown.prose import ITEM, literal, read_prose
 from draftdeck.deck.markdown.references import with_references_resolved
 from draftdeck.deck.markdown.tables import underlines_columns
 from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, Rule, Token
@@ -64,7 +67,10 @@ class _Scanner:
         self.tokens: list[Token] = []
         self.prose: list[Line] = []
         self.pictures: list[Token] = []
-        self.has_hashes = any(HEADING.match(line.text) for line in lines)
+        headings = [(len(found[1]) == 1, indent_of(text)) for _, text in lines if (found := HEADING.match(text))]
+        self.has_hashes = bool(headings)
+        # A deck pasted from a program may be indented as a whole.
+        self.margin = min(headings, default=(False, 0))[1]
         self.last_comment_end = max((line.number for line in lines if "-->" in line.text), default=0)
 
     def run(self) -> list[Token]:
@@ -73,6 +79,8 @@ class _Scanner:
             self.index += 1
             if fence := FENCE.match(text):
                 self._code(number, fence)
+            elif self._is_comment(self.index - 1):
+                self._indented_code()
             else:
                 self._line(number, self._without_asides(number, text))
         self._flush()
@@ -154,6 +162,30 @@ class _Scanner:
         if code := "\n".join(texts).strip("\n"):
             self._add(number, Code(text=code, language=language[1] if language else ""))
 
+    def _is_comment(self, index: int) -> bool:
+        """Whether the line is an indented `# comment`, which is code and starts no slide."""
+        text = self.lines[index].text
+        depth = indent_of(text) - self.margin
+        if depth < 2 or not re.match(r"\s*#(?!#)", text) or not HEADING.match(text):
+            return False
+        return depth >= 4 or bool(index and ITEM.match(self.lines[index - 1].text))
+
+    def _indented_code(self) -> None:
+        """The comment that was just read, with the lines around it that are indented as far."""
+        lines = [self.lines[self.index - 1]]
+        depth = min(indent_of(lines[0].text), self.margin + 4)
+
+        def belongs(line: Line) -> bool:
+            is_marked = ITEM.match(line.text) or FENCE.match(line.text) or _CONTAINER.match(line.text)
+            return bool(line.text.strip()) and indent_of(line.text) >= depth and not is_marked
+
+        while self.prose and belongs(self.prose[-1]):
+            lines.insert(0, self.prose.pop())
+        while self.index < len(self.lines) and belongs(self.lines[self.index]):
+            lines.append(self.lines[self.index])
+            self.index += 1
+        self._add(lines[0].number, Code(text=dedent("\n".join(line.text for line in lines))))
+
     def _container(self, number: int, rest: str) -> None:
         opening = _CONTAINER_NAME.match(rest)
         if not rest or not opening:
@@ -164,6 +196,10 @@ class _Scanner:
                 self.tokens.append(Token(number, Notes(plain(text))))
             else:
                 self._notes(number, "" if text.lower() == "notes" else text, is_fenced=True)
+        elif remark_kind(opening[1]):
+            self._add(number, Open(opening[1].lower(), opening[2].strip().lstrip("}:： ")))
+            if opening[2].strip() and self.lines[self.index - 1].text.rstrip().endswith((":::", "：：：")):
+                self._add(number, Close())
         else:
             self._add(number, Open(opening[1].lower(), opening[2].strip(" }:：")))
 
@@ -172,8 +208,10 @@ class _Scanner:
         start = self.index
         end = self._closing_line() if is_fenced else None
         if end is None:
-            end = next((i for i in range(start, len(self.lines)) if _ends_notes(self.lines[i].text)), len(self.lines))
-            self.index = end
+            ends = (
+                i for i in range(start, len(self.lines)) if _ends_notes(self.lines[i].text) and not self._is_comment(i)
+            )
+            self.index = end = next(ends, len(self.lines))
         else:
             self.index = end + 1
         texts = [first, *(line.text for line in self.lines[start:end])]

@@ -6,8 +6,8 @@ from itertools import pairwise, zip_longest
 
 from draftdeck.deck.markdown.lines import Line, masked
 from draftdeck.deck.model import Alignment, Table
+from draftdeck.deck.repairs import squared_table
 from draftdeck.deck.report import Report
-from draftdeck.deck.shaping import squared_table
 
 _DIVIDER_CELL = re.compile(r"([:：]?)[-－—–ー―─=]+([:：]?)")
 _GRID_BORDER = re.compile(r"\+[-=:]{2}[-=:+]*\+")

@@ -31,11 +31,13 @@ from draftdeck.deck.model import (
     Table,
     Tree,
 )
-from draftdeck.deck.shaping import split_label
+from draftdeck.deck.repairs import split_label
+from draftdeck.deck.structures import disarmed
 
 _DIVIDERS: dict[Alignment | None, str] = {None: "---", "left": ":--", "center": ":-:", "right": "--:"}
 _ASIDE = re.compile(r"(\\[^<])|\\?<(?=!--|/?think|img\s|/div>)|(?<=!)\[|\[(?=\^|[^\[\]]*\]:)|＊(?=＊)", re.I)
 _DISARMED = {"<": "&lt;", "[": "\\[", "＊": "&#xFF0A;"}
+_SIGN = re.compile(r"[\[\]<>`\\*＊_~]|&(?=#?\w+;)")
 _READ_SPECIALLY = re.compile(r"\||｜|\+[-=:]|(?:Table)?: |===|\[[ xX]\] |\[!")
 
 
@@ -58,12 +60,13 @@ def slide_markdown(slide: Slide, marks_section: bool = False) -> str:
     if slide.kind == "content":
         heading = _heading("##", slide.title)
     else:
-        heading = _heading("#", slide.title) + (" {.section}" if slide.blocks or marks_section else "")
-    below = [*_part("takeaway", slide.takeaway), *_part("source", slide.source), *_notes(slide.notes)]
-    return "\n\n".join([heading, *_part("lead", slide.lead), *_blocks(slide.blocks), *below])
+        has_content = slide.blocks or slide.takeaway or slide.source
+        heading = _heading("#", slide.title) + (" {.section}" if has_content or marks_section else "")
+    below = [*_remark("takeaway", slide.takeaway), *_remark("source", slide.source), *_notes(slide.notes)]
+    return "\n\n".join([heading, *_remark("lead", slide.lead), *_blocks(slide.blocks), *below])
 
 
-def _part(name: str, text: Rich) -> list[str]:
+def _remark(name: str, text: Rich) -> list[str]:
     return [f"::: {name}\n{_line(text)}\n:::"] if text.strip() else []
 
 
@@ -129,7 +132,7 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block.header, block.rows, block.align)
         case Chart():
-            highlight = _option("highlight", ", ".join(block.highlight))
+            highlight = _option("highlight", ", ".join(_SIGN.sub(_entity, name) for name in block.highlight))
             return f"::: chart {block.kind}{highlight}\n{_table(block.header, block.rows, [])}\n:::"
         case Diagram():
             axes = _option("x", block.x_axis) + _option("y", block.y_axis)
@@ -155,11 +158,15 @@ def _block(block: Block) -> str:
         case Image():
             path = f"<{block.path}>" if re.search(r'[\s()"%]', block.path) else block.path
             alt = " ".join(block.alt.split())
-            alt = re.sub(r"[\[\]<>`\\*＊_~]|&(?=#?\w+;)", lambda mark: f"&#{ord(mark[0])};", alt)
+            alt = _SIGN.sub(_entity, alt)
             return f"![{alt}]({path})"
         case Columns():
             columns = ["\n".join(["::: column", "\n\n".join(_blocks([*column])), ":::"]) for column in block.columns]
             return "\n".join([":::: columns", *columns, "::::"])
+
+
+def _entity(sign: re.Match[str]) -> str:
+    return f"&#{ord(sign[0])};"
 
 
 def _option(name: str, text: Rich) -> str:
@@ -173,8 +180,8 @@ def _list(items: list[Item]) -> str:
 
 
 def _link(link: Link) -> str:
-    arrow = f"{link.source} -> {link.target}"
-    return f"- {_item(f'{arrow}: {link.label}' if link.label else arrow)}"
+    source, target, label = (disarmed(_inline(text)) for text in (link.source, link.target, link.label))
+    return f"- {_item(f'{source} -> {target}: {label}' if label else f'{source} -> {target}')}"
 
 
 def _entry(entry: Entry) -> str:

@@ -1,52 +1,33 @@
 """Turns loosely written content into the model's strict shapes, for the Markdown and JSON forms alike."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from typing import get_args
 
 from draftdeck import limits
-from draftdeck.deck.model import Alignment, ChartKind, Deck, Diagram, DiagramKind, Entry, Rich, Slide, Table
+from draftdeck.deck.model import Alignment, Deck, Diagram, Entry, Rich, Slide, Table
 from draftdeck.deck.report import Report
 
 DEEPEST_LEVEL = 8
-_CHART_KINDS: dict[str, ChartKind] = {kind: kind for kind in get_args(ChartKind)} | {
-    "donut": "doughnut", "ring": "doughnut", "stacked": "stacked-column", "column-stacked": "stacked-column",
-    "bar-stacked": "stacked-bar", "horizontal-bar": "bar", "bar-horizontal": "bar", "hbar": "bar", "barh": "bar",
-    "vertical-bar": "column", "clustered-column": "column", "column-clustered": "column", "bar-clustered": "bar",
-    "xy": "scatter", "縦棒": "column", "棒": "column", "横棒": "bar", "折れ線": "line", "面": "area", "円": "pie",
-    "ドーナツ": "doughnut", "積み上げ": "stacked-column", "散布図": "scatter",
-}  # fmt: skip
-_DIAGRAM_KINDS: dict[str, DiagramKind] = {kind: kind for kind in get_args(DiagramKind)} | {
-    "kpis": "kpi", "metrics": "kpi", "stats": "kpi", "step": "steps", "process": "steps", "flow": "steps",
-    "roadmap": "timeline", "milestones": "timeline", "card": "cards", "comparison": "compare", "versus": "compare",
-    "vs": "compare", "2x2": "matrix", "quadrant": "matrix", "swot": "matrix", "toc": "agenda", "指標": "kpi",
-    "手順": "steps", "年表": "timeline", "カード": "cards", "比較": "compare", "マトリクス": "matrix", "目次": "agenda",
-}  # fmt: skip
 _BOLD_LABEL = re.compile(r"\*\*([^*]+?)(?:[:：]\s?\*\*|\*\*(?:\s?[:：]|\s+[-–—|]\s|\s|<br>))\s*(\S.*)", re.S)
 _PLAIN_LABEL = re.compile(
     r"([^`*\[\\<]{1,60}?)(?::\s|(?<!\d)：|：(?!\d\d)|\s[—|]\s|｜|(?<!\d)\s[-–]\s|\s[-–]\s(?!\d))\s*(\S.*)", re.S
 )
 
 
-def chart_kind(name: str) -> ChartKind | None:
-    """The kind that a name such as `Stacked Bar`, `pie_chart` or `円グラフ` means."""
-    words = re.sub(r"chart|graph|plot|グラフ", " ", _folded(name).replace("_", " ").replace("-", " ")).split()
-    return _CHART_KINDS.get("-".join(words))
-
-
-def diagram_kind(name: str) -> DiagramKind | None:
-    return _DIAGRAM_KINDS.get(_folded(name))
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).lower()
-
-
 def split_label(text: Rich) -> list[Rich]:
     """`Label: detail` in any of its usual spellings as both parts; any other text alone."""
     match = _BOLD_LABEL.fullmatch(text) or _PLAIN_LABEL.fullmatch(text)
     return [match[1].strip(), match[2]] if match else [text]
+
+
+def whole_number(typed: object) -> int | None:
+    return int(typed) if isinstance(typed, str) and re.fullmatch(r"\d{1,3}", typed) else None
+
+
+def add_remark(remarks: dict[str, Rich], name: str, text: Rich) -> None:
+    """A slide has one lead, takeaway and source, so a second goes on a new line of the first."""
+    if text:
+        remarks[name] = f"{remarks[name]}<br>{text}" if name in remarks else text
 
 
 def squared_table(
