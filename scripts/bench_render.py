@@ -1,7 +1,8 @@
 """Measures Markdown to PowerPoint on 100 and 1,000 slides with notes, beside plain python-pptx and pandoc.
 
 Each run is a process of its own. Ours and python-pptx's are timed inside it, after their imports; ours includes
-parsing the Markdown and building the theme, while python-pptx is handed its texts ready made.
+parsing the Markdown and building the theme, while python-pptx is handed its texts ready made. "Plain" python-pptx is
+its public interface, as its documentation uses it.
 """
 
 import argparse
@@ -63,7 +64,7 @@ def python_pptx(count: int) -> Callable[[], object]:
     return build
 
 
-IN_PYTHON = {"DraftDeck": draftdeck, "python-pptx": python_pptx}
+IN_PYTHON = {"DraftDeck": draftdeck, "plain python-pptx": python_pptx}
 
 
 def measure(tool: str, count: int) -> tuple[float, float]:
@@ -106,7 +107,7 @@ def main() -> int:
     targets = {
         f"{LARGE:,} slides take at most {MAX_RATIO}× the time of {SMALL}": large <= MAX_RATIO * small,
         f"under {MAX_MEGABYTES} MB": memory < MAX_MEGABYTES,
-        **{f"faster than {tool}": large < theirs for tool, (_, theirs, _) in results.items()},
+        **{f"under half the time of {tool}": large < theirs / 2 for tool, (_, theirs, _) in results.items()},
     }
     print()
     for target, met in targets.items():

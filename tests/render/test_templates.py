@@ -8,12 +8,11 @@ import zipfile
 import pytest
 from pptx import Presentation
 from pptx.dml.color import RGBColor
-from pptx.enum.shapes import MSO_SHAPE
 from pptx.util import Pt
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.render import Design, describe_template
 from tests.support.command import draftdeck
+from tests.support.companies import chosen, decorate, place, rewritten, saved
 from tests.support.rendered import body_of, edges_of, picture, render, reopened, sizes_of, slides_of, table_of, text_of
 
 DECK = "---\ntitle: Cover\nsubtitle: Below\n---\n# Part\n## Points\n" + "- A point about the quarter\n" * 9
@@ -23,39 +22,6 @@ TABLE = "## Table\n| A | B |\n|-|-|\n" + "| A row that is wide enough to need th
 @pytest.fixture
 def company():
     return Presentation()
-
-
-def saved(presentation):
-    presentation.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-def rewritten(data, change):
-    """The package with `change(name, content)` applied to each entry; None drops it."""
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as target:
-        for name in source.namelist():
-            if (content := change(name, source.read(name))) is not None:
-                target.writestr(name, content)
-    return file.getvalue()
-
-
-def decorate(presentation, owner, *box, colour="003366", text=""):
-    """Draws a rectangle on a master or layout."""
-    shape = presentation.slides.add_slide(presentation.slide_layouts[6]).shapes.add_shape(
-        MSO_SHAPE.RECTANGLE, *map(Pt, box)
-    )
-    shape.fill.solid()
-    shape.fill.fore_color.rgb, shape.text = RGBColor.from_string(colour), text
-    owner.shapes.element.insert(2, shape.element)
-
-
-def place(shape, *box):
-    shape.left, shape.top, shape.width, shape.height = map(Pt, box)
-
-
-def chosen(data, **layouts):
-    roles = describe_template(Design(template=data, layouts=layouts)).roles
-    return {role: layout and layout.number for role, layout in roles.items()}
 
 
 def test_layouts_are_chosen_without_names_types_or_their_usual_order(company):
@@ -87,6 +53,15 @@ def test_sample_slides_leave_no_trace(company):
 
     assert len(names) == len(set(names))
     assert not [name for name in names if "media" in name or "thumbnail" in name or b"SECRET" in archive.read(name)]
+
+
+def test_a_picture_that_the_file_has_lost_is_left_out_with_a_warning(company):
+    _, link = company.slide_master.part.get_or_add_image_part(io.BytesIO(picture()))
+    company.slide_master.shapes.element.add_pic(50, "Logo", "", link, 0, 0, Pt(40), Pt(30))
+    rendered = render(DECK, template=rewritten(saved(company), lambda name, part: None if "media" in name else part))
+
+    assert reopened(rendered).slide_master.element.xpath("//@r:embed") == []
+    assert "missing from its file" in rendered.warnings[0]
 
 
 def test_a_potx_becomes_an_ordinary_presentation(company):

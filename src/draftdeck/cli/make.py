@@ -26,6 +26,7 @@ def make(
     slides: Annotated[int | None, typer.Option(metavar="N", help="How many slides, counting the cover.")] = None,
     lang: Annotated[str, typer.Option(help="The deck's language, such as ja or en. By default the source's.")] = "",
     template: options.Template = None,
+    append_to: options.AppendTo = None,
     theme: options.Theme = None,
     accent: options.Accent = None,
     logo: options.Logo = None,
@@ -37,8 +38,8 @@ def make(
     sources = sources or []
     brief = Brief([Upload(path.name, read_file(path)) for path in sources], topic, slides, lang)
     output = output or Path(f"{sources[0].stem if sources and sources[0].suffix.lower() != '.pptx' else 'deck'}.pptx")
-    check_output(output, [*sources, *filter(None, [template])])
-    design = options.design_from(template, theme, accent, logo, layouts)
+    check_output(output, [*sources, *filter(None, [template, append_to])])
+    design = options.design_from(template, theme, accent, logo, layouts, append_to)
     # Whatever is wrong with the input is found before a model is downloaded or started.
     documents = read_sources(brief)
     measure_room(design)

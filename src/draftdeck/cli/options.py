@@ -15,6 +15,12 @@ Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="OUT.pptx
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace earlier files without keeping copies of them.")]
 Template = Annotated[Path | None, typer.Option(metavar="FILE", help="Your .pptx or .potx.", rich_help_panel=_PANEL)]
+AppendTo = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DECK.pptx", help="Add the slides to a copy of this deck, in its design.", rich_help_panel=_PANEL
+    ),
+]
 Theme = Annotated[
     str | None, typer.Option(metavar="NAME", help=f"Without a template: {', '.join(THEMES)}.", rich_help_panel=_PANEL)
 ]
@@ -32,7 +38,12 @@ Layouts = Annotated[
 
 
 def design_from(
-    template: Path | None, theme: str | None, accent: str | None, logo: Path | None, layouts: list[str] | None
+    template: Path | None,
+    theme: str | None,
+    accent: str | None,
+    logo: Path | None,
+    layouts: list[str] | None,
+    append_to: Path | None = None,
 ) -> Design:
     overrides = {}
     for override in layouts or []:
@@ -46,4 +57,5 @@ def design_from(
         accent=accent,
         logo=read_file(logo) if logo else None,
         layouts=overrides,
+        append_to=read_file(append_to) if append_to else None,
     )

@@ -15,6 +15,7 @@ def render(
     deck: Annotated[Path, typer.Argument(help="A deck in Markdown or JSON.")],
     output: options.Output = None,
     template: options.Template = None,
+    append_to: options.AppendTo = None,
     theme: options.Theme = None,
     accent: options.Accent = None,
     logo: options.Logo = None,
@@ -24,13 +25,16 @@ def render(
 ) -> None:
     """Turn a Markdown or JSON deck into PowerPoint, with no model."""
     text, output = read_file(deck), output or deck_beside(deck)
-    check_output(output, [deck, *filter(None, [template])])
-    design = options.design_from(template, theme, accent, logo, layouts)
+    check_output(output, [deck, *filter(None, [template, append_to])])
+    design = options.design_from(template, theme, accent, logo, layouts, append_to)
     outcome = render_text(text, design, folder_images(deck.parent), name=deck.name)
     save({output: outcome.pptx}, keep_earlier=not force)
     for warning in outcome.warnings:
         warn(warning)
-    say(f"{output}: {outcome.slides} slides in {outcome.render_seconds:.1f} s")
+    if append_to:
+        say(f"{output}: {outcome.slides} slides added to {outcome.kept_slides} in {outcome.render_seconds:.1f} s")
+    else:
+        say(f"{output}: {outcome.slides} slides in {outcome.render_seconds:.1f} s")
     if as_json:
         seconds = round(outcome.render_seconds, 3)
         print_json({"output": str(output), "slides": outcome.slides, "seconds": seconds, "warnings": outcome.warnings})

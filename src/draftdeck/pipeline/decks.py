@@ -1,8 +1,14 @@
 """The one path from input to a PowerPoint file, for the command line, the Dify tools, the dashboard and `bench`."""
 
+import io
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import pptx
+from pptx.presentation import Presentation
 
 from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, parse_deck, replace_slide, to_markdown
@@ -67,6 +73,13 @@ class Outcome:
     """`planned` or `quick`."""
     kind: str = "deck"
     """`deck`, or `revision` for a deck that was only changed."""
+    kept_slides: int = 0
+    """How many slides of `Design.append_to` come before the new ones, which `slides` counts."""
+
+    @cached_property
+    def presentation(self) -> Presentation:
+        """The deck in python-pptx, to work on further. Save it to keep your changes: `pptx` stays as it is."""
+        return pptx.Presentation(io.BytesIO(self.pptx))
 
 
 @dataclass(frozen=True)
@@ -171,4 +184,10 @@ def _render(
     started = time.perf_counter()
     rendered = render_deck(deck, design, images, pause=control.pause)
     seconds = time.perf_counter() - started
-    return Outcome(deck, markdown, rendered.pptx, rendered.slides, (*warnings, *rendered.warnings), seconds)
+    warnings = (*(_renumbered(warning, rendered.kept) for warning in warnings), *rendered.warnings)
+    return Outcome(deck, markdown, rendered.pptx, rendered.slides, warnings, seconds, kept_slides=rendered.kept)
+
+
+def _renumbered(warning: str, kept: int) -> str:
+    """A writer counts from the cover, and knows nothing of the slides that come before it in the file."""
+    return re.sub(r"^Slide (\d+):", lambda match: f"Slide {int(match[1]) + kept}:", warning)

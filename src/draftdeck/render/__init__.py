@@ -4,7 +4,7 @@ from draftdeck.render.description import describe_template
 from draftdeck.render.design import Design, ImageLoader, Rendered
 from draftdeck.render.images import folder_images, uploaded_images
 from draftdeck.render.model import ROLES
-from draftdeck.render.rendering import render_deck
+from draftdeck.render.renderer import render_deck
 from draftdeck.render.room import Room, measure_room
 from draftdeck.render.templates.themes import THEMES
 

@@ -6,7 +6,7 @@ from draftdeck.render.design import Design
 from draftdeck.render.geometry import Box
 from draftdeck.render.model import FOOTER_KINDS, ROLES, Layout
 from draftdeck.render.room import measure_room
-from draftdeck.render.templates.loading import load_template
+from draftdeck.render.templates.template import load_template
 
 
 @dataclass(frozen=True)

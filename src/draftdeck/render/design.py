@@ -19,14 +19,18 @@ class Design:
     logo: bytes | None = field(default=None, repr=False)
     layouts: Mapping[str, str] = field(default_factory=dict)
     """Overrides of the layouts chosen: a role to a layout's name or number."""
+    append_to: bytes | None = field(default=None, repr=False)
+    """A deck whose own slides stay as they are. The new slides follow them, in its design."""
 
 
 @dataclass(frozen=True)
 class Rendered:
-    """A PowerPoint file. `slides` counts the cover and continuation slides."""
+    """A PowerPoint file. `slides` counts the new slides, with the cover and continuation slides."""
 
     pptx: bytes = field(repr=False)
     slides: int
     warnings: tuple[str, ...] = ()
     origins: tuple[int | None, ...] = ()
-    """For each slide of the file, its index in `deck.slides`; None for the cover."""
+    """For each new slide, its index in `deck.slides`; None for the cover."""
+    kept: int = 0
+    """How many slides of `Design.append_to` come before the new ones."""

@@ -7,7 +7,7 @@ from draftdeck.limits import CheckedImage
 from draftdeck.render.design import Design
 from draftdeck.render.layout.pages import Composer
 from draftdeck.render.metrics import LINE_PITCH
-from draftdeck.render.templates.loading import load_template
+from draftdeck.render.templates.template import load_template
 
 _ANY_PICTURE = CheckedImage(b"", ".png", 1600, 1200)
 

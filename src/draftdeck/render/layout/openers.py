@@ -11,7 +11,7 @@ from draftdeck.render.layout.cutting import Spans
 from draftdeck.render.layout.labels import Label
 from draftdeck.render.model import Layout, Placed, Slot
 from draftdeck.render.templates.area import backdrop_of, clear
-from draftdeck.render.templates.choosing import has_heading
+from draftdeck.render.templates.roles import has_heading
 
 
 def open_with(

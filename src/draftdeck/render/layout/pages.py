@@ -17,7 +17,7 @@ from draftdeck.render.layout.text import Text
 from draftdeck.render.model import Layout, Page, Placed, Role
 from draftdeck.render.style import clean_spans
 from draftdeck.render.templates.area import main_slots
-from draftdeck.render.templates.loading import Template
+from draftdeck.render.templates.template import Template
 from draftdeck.text import clean
 
 _TAKES = {TableFrame: ("obj", "tbl"), ChartFrame: ("obj", "chart"), Picture: ("obj", "pic"), Shape: ("obj", "body")}
@@ -49,7 +49,7 @@ class Composer:
     """Lays out one deck on one template."""
 
     def __init__(self, template: Template, deck: Deck, lang: str, image: Callable[[str], CheckedImage | str]) -> None:
-        self._roles, self._lang = template.roles, lang
+        self._roles, self._lang, self._kept = template.roles, lang, template.kept
         footer, date = clean(deck.footer).strip() or template.samples.footer, clean(deck.date).strip()
         content_roles: list[Role] = [role for role in ("content", "columns", "title-only") if role in self._roles]
         self._footers = {self._roles["section"]: Footers(self._roles["section"], footer, date, improvise=False)}
@@ -84,12 +84,12 @@ class Composer:
         """`warn` takes a page's number and what the user should know of it."""
         plans = [draft.plan for draft in drafts if draft.plan]
         title_size, body_size = self._shared_sizes(plans)
-        number = 0
+        number = self._kept
         for draft in drafts:
             notes = draft.notes
             if opener := draft.opener:
                 number += 1
-                footers = self._footers.get(opener.layout) if number > 1 or opener.section else None
+                footers = self._footers.get(opener.layout) if number > self._kept + 1 or opener.section else None
                 placed = [*opener.placed, *(footers.on(number) if footers else ())]
                 yield Page(opener.layout, replace(opener.layout.style, lang=self._lang), placed, notes, opener.section)
                 notes = ""

@@ -1,148 +1,106 @@
-"""An Office package as a dictionary of immutable parts, so that a prepared template is copied for nothing."""
+"""Opens and saves a file with python-pptx, and adds parts to it without its searches, which make a long deck slow.
+
+Every use of python-pptx's private members is here.
+"""
 
 import io
 import posixpath
-import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
 from itertools import count
-from urllib.parse import quote, unquote
 
-from draftdeck.render.ooxml.markup import DECLARATION, NAMESPACES, escaped, parse
+from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.opc.package import Part, PartFactory, XmlPart, _Relationship
+from pptx.opc.packuri import PackURI
+from pptx.package import Package
 
-ROOT = ""
-PRESENTATION_TYPE = "application/vnd.openxmlformats-officedocument.presentationml.{}+xml"
-THEME_TYPE = "application/vnd.openxmlformats-officedocument.theme+xml"
-_PACKAGE = "http://schemas.openxmlformats.org/package/2006/"
-_ALREADY_PACKED = (".png", ".jpg", ".jpeg", ".gif", ".xlsx")
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    """A relationship. The target is a part's name without a leading slash, or an address if it is external."""
-
-    id: str
-    type: str
-    target: str
-    external: bool = False
-
-    @property
-    def kind(self) -> str:
-        return self.type.rpartition("/")[2]
+from draftdeck.errors import DraftDeckError
+from draftdeck.render.ooxml.markup import Element, find, parse, serialize
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A file of the package. The part named `ROOT` has only links."""
-
-    content_type: str
-    data: bytes
-    links: tuple[Link, ...] = ()
-
-    def target(self, kind: str) -> str | None:
-        return next((link.target for link in self.links if link.kind == kind and not link.external), None)
-
-
-type Package = dict[str, Part]
-
-
-def link(id_: str, kind: str, target: str, external: bool = False) -> Link:
-    base = _PACKAGE + "relationships/metadata" if kind == "core-properties" else NAMESPACES["r"]
-    return Link(id_, f"{base}/{kind}", target, external)
-
-
-def free_ids(part: Part) -> Iterator[str]:
-    """Relationship ids that the part does not use yet."""
-    taken = {link.id for link in part.links}
-    return (id_ for number in count(1) if (id_ := f"rId{number}") not in taken)
-
-
-def free_names(package: Package, pattern: str) -> Iterator[str]:
-    """Part names that the package does not use yet; `{}` in the pattern stands for a number."""
-    taken = {name.lower() for name in package}
-    return (name for number in count(1) if (name := pattern.format(number)).lower() not in taken)
-
-
-def read_package(archive: zipfile.ZipFile) -> Package:
-    """Every part that is linked to. A link to a missing part is kept, with no part for it."""
-    members = {unquote(name).replace("\\", "/").lower(): name for name in archive.namelist()}
-    types = {
-        unquote(entry.get("PartName") or entry.get("Extension") or "").lower(): entry.get("ContentType", "")
-        for entry in parse(archive.read(members["[content_types].xml"]))
-    }
-    spellings: dict[str, str] = {}
-
-    def links_of(name: str) -> Iterator[Link]:
-        member = members.get(_links_name(name).lower())
-        for entry in parse(archive.read(member)) if member else ():
-            target, external = entry.get("Target", ""), entry.get("TargetMode") == "External"
-            if not external:
-                target = posixpath.normpath(posixpath.join("/", posixpath.dirname(name), unquote(target))).lstrip("/")
-                target = spellings.setdefault(target.lower(), target)
-            yield Link(entry.get("Id", ""), entry.get("Type", ""), target, external)
-
-    package = {ROOT: Part("", b"", tuple(links_of(ROOT)))}
-    waiting = list(package[ROOT].links)
-    while waiting:
-        name = (found := waiting.pop()).target
-        if not found.external and name not in package and (key := name.lower()) in members:
-            content_type = types.get(f"/{key}") or types.get(key.rpartition(".")[2], "application/octet-stream")
-            package[name] = Part(content_type, archive.read(members[key]), tuple(links_of(name)))
-            waiting.extend(package[name].links)
+def open_package(data: bytes, name: str) -> Package:
+    """A .pptx, .potx or the like, as an ordinary presentation. Check the archive's limits first."""
+    package = Package.open(io.BytesIO(data))
+    if any("purl.oclc.org" in link.reltype for link in package._rels.values()):
+        raise DraftDeckError(f"{name} is a Strict Open XML file. Save it as an ordinary .pptx or .potx.")
+    if not related(package.presentation_part, RELATIONSHIP_TYPE.SLIDE_MASTER):
+        raise DraftDeckError(f"{name} is not a PowerPoint file. Give a .pptx or .potx.")
+    vars(package.presentation_part)["content_type"] = CONTENT_TYPE.PML_PRESENTATION_MAIN
     return package
 
 
-def reachable(package: Package) -> Package:
-    """The package without the parts that nothing leads to."""
-    names, seen = [ROOT], {ROOT}
-    for name in names:
-        for found in package[name].links:
-            if not found.external and found.target not in seen and found.target in package:
-                seen.add(found.target)
-                names.append(found.target)
-    return {name: package[name] for name in names}
+def saved(package: Package) -> bytes:
+    package.save(file := io.BytesIO())
+    return file.getvalue()
 
 
-def write_package(package: Package) -> bytes:
-    overrides = "".join(
-        f'<Override PartName="/{quote(name)}" ContentType="{escaped(part.content_type)}"/>'
-        for name, part in package.items()
-        if name != ROOT
-    )
-    types = (
-        f'{DECLARATION}<Types xmlns="{_PACKAGE}content-types">'
-        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-        f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>'
-    )
-    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
-
-        def store(name: str, data: bytes | str) -> None:
-            method = zipfile.ZIP_STORED if name.endswith(_ALREADY_PACKED) else zipfile.ZIP_DEFLATED
-            archive.writestr(zipfile.ZipInfo(name), data, method, compresslevel=4)
-
-        store("[Content_Types].xml", types)
-        for name, part in package.items():
-            if name != ROOT:
-                store(quote(name), part.data)
-            if part.links:
-                store(_links_name(quote(name)), _links_xml(name, part.links))
-    return saved.getvalue()
+def root_of(part: Part) -> Element:
+    """A part's XML. Changes to a presentation, master, layout or slide take effect; for others, see `edited`."""
+    return part._element if isinstance(part, XmlPart) else parse(part.blob)
 
 
-def _links_name(name: str) -> str:
-    folder, base = posixpath.split(name)
-    return posixpath.join(folder, "_rels", f"{base}.rels")
+@contextmanager
+def edited(part: Part) -> Iterator[Element]:
+    yield (root := root_of(part))
+    if not isinstance(part, XmlPart):
+        part.blob = serialize(root)
 
 
-def _links_xml(name: str, links: tuple[Link, ...]) -> str:
-    folder = "/" + posixpath.dirname(name)
-    entries = "".join(
-        f'<Relationship Id="{escaped(found.id)}" Type="{escaped(found.type)}" '
-        + (
-            f'Target="{escaped(found.target)}" TargetMode="External"/>'
-            if found.external
-            else f'Target="{quote(posixpath.relpath("/" + found.target, folder))}"/>'
-        )
-        for found in links
-    )
-    return f'{DECLARATION}<Relationships xmlns="{_PACKAGE}relationships">{entries}</Relationships>'
+def related(part: Part, kind: str) -> Part | None:
+    return next((link.target_part for link in part.rels.values() if link.reltype == kind), None)
+
+
+def listed(part: Part, path: str, root: Element | None = None) -> list[Part]:
+    """The parts whose relationship ids an XPath selects, in the part's XML or in an element of it."""
+    links = (part.rels.get(id_) for id_ in find(root_of(part) if root is None else root, path))
+    return [link.target_part for link in links if link and not link.is_external]
+
+
+def relate_new(owner: Part, part: Part, kind: str) -> str:
+    """As `relate_to`, for a part that the owner is known not to have yet."""
+    return owner.rels._add_relationship(kind, part)
+
+
+def unrelate(owner: Part | Package, kinds: tuple[str, ...]) -> set[str]:
+    """Drops relationships by the last word of their type, and returns the words that were found."""
+    dropped = {id_: kind for id_, link in owner._rels.items() if (kind := link.reltype.rpartition("/")[2]) in kinds}
+    for id_ in dropped:
+        owner._rels.pop(id_)
+    return set(dropped.values())
+
+
+class NewParts:
+    """Makes parts under names that are free. `{}` in a pattern stands for a number."""
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self._taken = {part.partname.lower() for part in package.iter_parts()}
+        self._names: dict[str, Iterator[str]] = {}
+
+    def stored(self, pattern: str, content_type: str, data: bytes = b"") -> Part:
+        """A part that is written as it is given, with no parsing."""
+        return Part(self._name(pattern), content_type, self.package, data)
+
+    def parsed(self, pattern: str, content_type: str, data: bytes) -> Part:
+        part: Part = PartFactory(self._name(pattern), content_type, self.package, data)
+        return part
+
+    def copied(self, original: Part, pattern: str) -> Part:
+        part = self.parsed(pattern, original.content_type, original.blob)
+        for id_, link in original.rels.items():
+            # Under the same id, since the XML names it.
+            part.rels._rels[id_] = _Relationship(
+                part.partname.baseURI, id_, link.reltype, link._target_mode, link._target
+            )
+        return part
+
+    def _name(self, pattern: str) -> PackURI:
+        names = self._names.setdefault(pattern, _candidates(pattern))
+        return PackURI(next(name for name in names if name.lower() not in self._taken))
+
+
+def _candidates(pattern: str) -> Iterator[str]:
+    if "{}" not in pattern:
+        yield pattern
+        pattern = "{}".join(posixpath.splitext(pattern))
+    yield from map(pattern.format, count(1))

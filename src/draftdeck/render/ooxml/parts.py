@@ -1,4 +1,4 @@
-"""The XML from which masters, layouts and themes are built."""
+"""The XML from which masters, layouts, themes and notes are built."""
 
 from collections.abc import Sequence
 
@@ -6,17 +6,12 @@ from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Anchor
 from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
-from draftdeck.render.ooxml.markup import ALIGNMENTS, ANCHORS, document, emu, frame, shape_tree
-from draftdeck.render.ooxml.shapes import NUMBER_FIELD
+from draftdeck.render.ooxml.markup import ALIGNMENTS, ANCHORS, DECLARATION, document, emu, escaped, frame, shape_tree
+from draftdeck.render.ooxml.shapes import NUMBER_FIELD, picture_xml
 
+MASTER_COLOURS = "<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>"
 _PROMPTS = {"title": "Title", "ctrTitle": "Title", "subTitle": "Subtitle", "body": "Text", "obj": "Content"}
-_NAMES = {
-    **_PROMPTS,
-    "dt": "Date",
-    "ftr": "Footer",
-    "sldNum": "Slide Number",
-    "sldImg": "Slide Image",
-}
+_NAMES = {**_PROMPTS, "dt": "Date", "ftr": "Footer", "sldNum": "Slide Number"}
 _ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _JAPANESE_BREAKS = 'eaLnBrk="1" latinLnBrk="0" hangingPunct="0"'
 
@@ -30,7 +25,7 @@ def translucent(colour: Colour, opacity: float) -> str:
     return colour.xml.replace("</a:schemeClr>", f"{alpha}</a:schemeClr>")
 
 
-def colour_map(dark: bool = False) -> str:
+def _colour_map(dark: bool) -> str:
     paper, ink = ("dk", "lt") if dark else ("lt", "dk")
     same = " ".join(f'{name}="{name}"' for name in (*_ACCENTS, "hlink", "folHlink"))
     return f'<p:clrMap bg1="{paper}1" tx1="{ink}1" bg2="{paper}2" tx2="{ink}2" {same}/>'
@@ -140,11 +135,50 @@ def theme(name: str, colours: Sequence[str], latin: str, japanese: str) -> bytes
     return document("a:theme", content, f' name="{name}"')
 
 
-def notes_master() -> bytes:
-    """For a portrait page of 540 by 720 points."""
-    shapes = placeholder(2, "sldImg", Box(54, 54, 432, 243)) + placeholder(3, "body", Box(54, 320, 432, 346))
-    content = (
-        f"<p:cSld>{background(scheme('bg1'))}{shape_tree(shapes)}</p:cSld>{colour_map()}"
-        f"<p:notesStyle>{text_level(1, 12, scheme('tx1'))}</p:notesStyle>"
+def blank_presentation() -> bytes:
+    """For slides of 960 by 540 points, with its master as `rId1`."""
+    return document(
+        "p:presentation",
+        f'<p:sldMasterIdLst><p:sldMasterId id="{2**31}" r:id="rId1"/></p:sldMasterIdLst>'
+        f'<p:sldSz cx="{emu(960)}" cy="{emu(540)}"/><p:notesSz cx="{emu(540)}" cy="{emu(720)}"/>'
+        f"<p:defaultTextStyle>{text_level(1, 18, scheme('tx1'))}</p:defaultTextStyle>",
     )
-    return document("p:notesMaster", content)
+
+
+def master(shapes: str, title_style: str, body_style: str, dark: bool) -> bytes:
+    return document(
+        "p:sldMaster",
+        f"<p:cSld>{background(scheme('bg1'))}{shape_tree(shapes)}</p:cSld>{_colour_map(dark)}"
+        f'<p:sldLayoutIdLst/><p:hf hdr="0" dt="0"/><p:txStyles><p:titleStyle>{title_style}</p:titleStyle>'
+        f"<p:bodyStyle>{body_style}</p:bodyStyle><p:otherStyle>{text_level(1, 18, scheme('tx1'))}</p:otherStyle>"
+        "</p:txStyles>",
+    )
+
+
+def layout(name: str, kind: str, shapes: str, own_ground: str = "") -> bytes:
+    ground = background(scheme(own_ground)) if own_ground else ""
+    content = f'<p:cSld name="{name}">{ground}{shape_tree(shapes)}</p:cSld>{MASTER_COLOURS}'
+    attributes = (' showMasterSp="0"' if own_ground else "") + f' type="{kind}" preserve="1"'
+    return document("p:sldLayout", content, attributes)
+
+
+def logo(link_id: str, box: Box) -> str:
+    return picture_xml('<p:cNvPr id="99" name="Logo" descr="Logo"/>', link_id, box)
+
+
+def notes_slide(index: str, paragraphs: str) -> bytes:
+    """`index` is that of the notes master's body."""
+    shapes = (
+        '<p:sp><p:nvSpPr><p:cNvPr id="2" name="Slide Image"/><p:cNvSpPr/><p:nvPr><p:ph type="sldImg"/></p:nvPr>'
+        '</p:nvSpPr><p:spPr/></p:sp><p:sp><p:nvSpPr><p:cNvPr id="3" name="Notes"/><p:cNvSpPr/>'
+        f'<p:nvPr><p:ph type="body" idx="{escaped(index)}"/></p:nvPr></p:nvSpPr><p:spPr/>'
+        f"<p:txBody><a:bodyPr/>{paragraphs}</p:txBody></p:sp>"
+    )
+    return document("p:notes", f"<p:cSld>{shape_tree(shapes)}</p:cSld>{MASTER_COLOURS}")
+
+
+def application_properties(slides: int) -> bytes:
+    return (
+        f'{DECLARATION}<Properties xmlns="http://schemas.openxmlformats.org/officeDocument/2006/extended-properties">'
+        f"<Application>DraftDeck</Application><Slides>{slides}</Slides></Properties>"
+    ).encode()

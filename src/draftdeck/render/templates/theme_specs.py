@@ -17,7 +17,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Look:
+class ThemeSpec:
     """What tells one theme from another."""
 
     neutrals: tuple[str, str, str, str]
@@ -52,8 +52,8 @@ def _tiles(left: float, side: float, rows: str, opacities: dict[str, float]) -> 
 _FOOTER_RULE = Mark(Box(48, 500, 864, 0.75), "tx1", 0.15)
 _STRENGTHS = {"a": 1.0, "b": 0.6, "c": 0.3, "d": 0.14}
 
-LOOKS = {
-    "light": Look(
+SPECS = {
+    "light": ThemeSpec(
         neutrals=("1F2937", "FFFFFF", "0F2447", "F1F5FB"),
         accents=("1D5BD0", "12A5A0", "E8920F", "7A5AD8", "E2574C", "7C8BA1"),
         latin="Arial",
@@ -72,7 +72,7 @@ LOOKS = {
         section_marks=_tiles(690, 135, ".. .d dc cb", _STRENGTHS),
         section_ground="bg2",
     ),
-    "dark": Look(
+    "dark": ThemeSpec(
         neutrals=("0E1624", "F3F6FA", "182438", "FFFFFF"),
         accents=("3CCFBC", "6AA5FF", "F6B953", "B79CFF", "FF8577", "93A3B8"),
         latin="Arial",
@@ -94,7 +94,7 @@ LOOKS = {
         section_ground="bg2",
         dark=True,
     ),
-    "business": Look(
+    "business": ThemeSpec(
         neutrals=("222831", "FFFFFF", "16304F", "F2F4F7"),
         accents=("1B3F6E", "5C8DBF", "B88A3B", "5E9480", "A8483F", "8A94A0"),
         latin="Arial",

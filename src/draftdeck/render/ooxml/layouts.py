@@ -6,17 +6,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.opc.package import Part
+from pptx.package import Package
+
 from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
 from draftdeck.render.metrics import stretch_of
 from draftdeck.render.model import FOOTER_KINDS, TITLE_KINDS, Decoration, Layout, Slot
-from draftdeck.render.ooxml.markup import EMU_PER_POINT, Element, find, first, parse, tag_of
-from draftdeck.render.ooxml.package import Package, Part
-from draftdeck.render.ooxml.presentation import main_part
+from draftdeck.render.ooxml import formats
+from draftdeck.render.ooxml.markup import EMU_PER_POINT, Element, find, first, tag_of
+from draftdeck.render.ooxml.package import listed, root_of
+from draftdeck.render.ooxml.palette import Palette
+from draftdeck.render.paints import BLACK, Paint, ground_at
 from draftdeck.render.style import Style
-from draftdeck.render.templates import formats
 from draftdeck.render.templates.area import CONTENT_KINDS, free_area, main_slots
-from draftdeck.render.templates.paints import BLACK, Paint, Palette, ground_at
 
 JAPANESE_FONT = "Yu Gothic"
 PLACEHOLDERS = "p:cSld/p:spTree/*[*/p:nvPr/p:ph]"
@@ -34,22 +38,16 @@ _FAINT = 0.2
 
 def read_layouts(package: Package) -> list[Layout]:
     """Every layout, in the order that PowerPoint shows them."""
-    main = package[main_part(package)]
-    root = parse(main.data)
+    main = package.presentation_part
+    root = root_of(main)
     width, height = (int(first([root], f"p:sldSz/@{key}", size)) for key, size in (("cx", 9144000), ("cy", 6858000)))
     page = Box(0, 0, width / EMU_PER_POINT, height / EMU_PER_POINT)
     layouts: list[Layout] = []
-    for name in listed(main, root, "p:sldMasterIdLst/*/@r:id"):
-        master = _Master(package, name, page)
-        for part in listed(package[name], master.root, "p:sldLayoutIdLst/*/@r:id"):
+    for master_part in listed(main, "p:sldMasterIdLst/*/@r:id"):
+        master = _Master(master_part, page)
+        for part in listed(master_part, "p:sldLayoutIdLst/*/@r:id"):
             layouts.append(master.layout(part, len(layouts) + 1))
     return layouts
-
-
-def listed(part: Part, root: Element, path: str) -> list[str]:
-    """The parts whose relationship ids an XPath selects."""
-    targets = {link.id: link.target for link in part.links}
-    return [targets[id_] for id_ in find(root, path) if id_ in targets]
 
 
 def kind_of(shape: Element) -> str:
@@ -59,24 +57,24 @@ def kind_of(shape: Element) -> str:
 class _Master:
     """A slide master, which reads its layouts."""
 
-    def __init__(self, package: Package, name: str, page: Box) -> None:
-        self.root = parse(package[name].data)
-        self._package, self._name, self._page = package, name, page
-        self._theme_part = package[name].target("theme") or "theme"
-        self._theme = parse(package[self._theme_part].data)
+    def __init__(self, part: Part, page: Box) -> None:
+        self.root = root_of(part)
+        self._part, self._page = part, page
+        self._theme_part = part.part_related_by(RELATIONSHIP_TYPE.THEME)
+        self._theme = root_of(self._theme_part)
         self._holders = {kind_of(shape): shape for shape in reversed(find(self.root, PLACEHOLDERS))}
 
-    def layout(self, part: str, number: int) -> Layout:
-        root, page = parse(self._package[part].data), self._page
+    def layout(self, part: Part, number: int) -> Layout:
+        root, page = root_of(part), self._page
         colour_map = first([root, self.root], "p:clrMapOvr/a:overrideClrMapping|p:clrMap", {})
-        palette = Palette.of(self._package, self._theme, self._theme_part, dict(colour_map.items()))
-        owners = [(self.root, self._name), (root, part)]
-        backgrounds = (palette.paint(first([owner], _BACKGROUND), page, name) for owner, name in owners)
+        palette = Palette.of(self._theme, self._theme_part, dict(colour_map.items()))
+        owners = [(self.root, self._part), (root, part)]
+        backgrounds = (palette.paint(first([owner], _BACKGROUND), page, source) for owner, source in owners)
         paints = [paint for paint in backgrounds if paint][-1:] or [Paint(page, palette.colours["bg1"])]
         decorations = []
-        for owner, name in owners[root.get("showMasterSp") in ("0", "false") :]:
+        for owner, source in owners[root.get("showMasterSp") in ("0", "false") :]:
             for shape, box in _leaves(find(owner, "p:cSld/p:spTree")[0]):
-                paint = palette.paint(first([shape], _FILL, first([shape], "p:style/a:fillRef")), box, name)
+                paint = palette.paint(first([shape], _FILL, first([shape], "p:style/a:fillRef")), box, source)
                 if paint and paint.opacity < _FAINT:
                     paint = None
                 if paint:
@@ -85,7 +83,7 @@ class _Master:
                 if paint or text or _shows(shape):
                     decorations.append(Decoration(box, bool(text), bool(find(shape, ".//a:fld[@type='slidenum']"))))
         slots = self._slots(find(root, PLACEHOLDERS), palette, paints, part)
-        master_slots = self._slots(list(self._holders.values()), palette, paints, self._name)
+        master_slots = self._slots(list(self._holders.values()), palette, paints, self._part)
         if stretch := _unused_width(page, master_slots, decorations, paints):
             slots, master_slots = ([_widened(slot, *stretch) for slot in found] for found in (slots, master_slots))
         area = free_area(page, slots, decorations)
@@ -93,8 +91,8 @@ class _Master:
             number=number,
             name=" ".join(first([root], "p:cSld/@name", "").split()),
             type=root.get("type", ""),
-            part=part,
-            master=self._name,
+            part=str(part.partname),
+            master=str(self._part.partname),
             page=page,
             slots=tuple(slots),
             master_slots=tuple(master_slots),
@@ -119,7 +117,7 @@ class _Master:
             marks=tuple(dict.fromkeys([*marks, *titles])),
         )
 
-    def _slots(self, shapes: list[Element], palette: Palette, paints: list[Paint], part: str) -> list[Slot]:
+    def _slots(self, shapes: list[Element], palette: Palette, paints: list[Paint], part: Part) -> list[Slot]:
         indexes = [first([shape], "*/p:nvPr/p:ph/@idx") for shape in shapes]
         uses = Counter(index or "0" for index in indexes)
         slots = []
@@ -139,7 +137,7 @@ class _Master:
                     kind=kind,
                     index=index,
                     box=box.shared(self._page),
-                    inherited=box if uses[index or "0"] == 1 and part != self._name else None,
+                    inherited=box if uses[index or "0"] == 1 and part != self._part else None,
                     levels=levels,
                     insets=formats.insets_of(chain),
                     anchor=formats.anchor_of(chain),

@@ -5,42 +5,55 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from lxml import etree
+from pptx.exc import PythonPptxError
+from pptx.package import Package
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.limits import ZIP_ERRORS, checked_zip, damaged
+from draftdeck.limits import ZIP_ERRORS, checked_zip, damaged, too_complex
 from draftdeck.render.design import Design
 from draftdeck.render.model import Layout, Role, Samples
-from draftdeck.render.ooxml.package import ROOT, Package, read_package
-from draftdeck.render.ooxml.presentation import main_part
-from draftdeck.render.templates.adding import add_missing
+from draftdeck.render.ooxml.layouts import read_layouts
+from draftdeck.render.ooxml.package import open_package, saved
+from draftdeck.render.ooxml.repairs import repair
+from draftdeck.render.ooxml.samples import read_samples, remove_samples
+from draftdeck.render.templates.additions import add_missing
 from draftdeck.render.templates.area import like_content
-from draftdeck.render.templates.choosing import choose_layouts
-from draftdeck.render.templates.cleaning import read_samples, without_samples
-from draftdeck.render.templates.reading import read_layouts
+from draftdeck.render.templates.roles import choose_layouts
 from draftdeck.render.templates.themes import build_theme
 
 _NAME = "The template"
+_DAMAGE = (*ZIP_ERRORS, LookupError, ArithmeticError, etree.XMLSyntaxError, PythonPptxError)
 
 
 @dataclass(frozen=True)
 class Template:
-    """A package with no slides. `roles` always has a cover, a section and a content layout, each with a title."""
+    """A file that is ready for slides. `roles` always has a cover, a section and a content layout, with titles."""
 
-    package: Package
+    pptx: bytes
     layouts: Sequence[Layout]
     """Its own, without those that were added."""
     roles: Mapping[Role, Layout]
     samples: Samples
     warnings: tuple[str, ...]
+    kept: int
+    """How many slides the file holds already, which is 0 unless it is a deck to append to."""
 
 
 def load_template(design: Design) -> Template:
     overrides = tuple(sorted((role, str(layout)) for role, layout in design.layouts.items()))
-    if design.template is None:
+    settings: tuple[str, ...]
+    if design.append_to is not None:
+        template, settings = _from_file(design.append_to, overrides, True), ("template", "theme", "accent", "logo")
+    elif design.template is not None:
+        template, settings = _from_file(design.template, overrides, False), ("theme", "accent", "logo")
+    else:
         return _from_theme(design.theme, design.accent, design.logo, overrides)
-    template = _from_file(design.template, overrides)
-    if ignored := [name for name in ("theme", "accent", "logo") if getattr(design, name)]:
-        warning = f"A template brings its own look, so this was not applied: {', '.join(ignored)}."
+    if ignored := ", ".join(name for name in settings if getattr(design, name)):
+        warning = (
+            f"A template brings its own look, so this was not applied: {ignored}."
+            if design.append_to is None
+            else f"New slides take the look of the deck that they join, so this was not applied: {ignored}."
+        )
         return replace(template, warnings=(*template.warnings, warning))
     return template
 
@@ -49,31 +62,30 @@ def load_template(design: Design) -> Template:
 def _from_theme(
     name: str | None, accent: str | None, logo: bytes | None, overrides: tuple[tuple[str, str], ...]
 ) -> Template:
-    return _prepare(build_theme(name, accent, logo), dict(overrides))
+    return _prepare(build_theme(name, accent, logo), dict(overrides), False)
 
 
 @lru_cache(maxsize=2)
-def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...]) -> Template:
-    with checked_zip(data, _NAME) as archive:
-        try:
-            package = read_package(archive)
-            if any("purl.oclc.org" in link.type for link in package[ROOT].links):
-                raise DraftDeckError(f"{_NAME} is a Strict Open XML file. Save it as an ordinary .pptx or .potx.")
-            if not package[main_part(package)].target("slideMaster"):
-                raise DraftDeckError(f"{_NAME} is not a PowerPoint file. Give a .pptx or .potx.")
-            return _prepare(package, dict(overrides))
-        except (*ZIP_ERRORS, LookupError, ArithmeticError, etree.XMLSyntaxError):
-            raise damaged(_NAME) from None
+def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...], keep_slides: bool) -> Template:
+    name = "The deck to append to" if keep_slides else _NAME
+    checked_zip(data, name).close()
+    try:
+        return _prepare(open_package(data, name), dict(overrides), keep_slides)
+    except _DAMAGE:
+        raise damaged(name) from None
+    except RecursionError:
+        raise too_complex(name) from None
 
 
-def _prepare(package: Package, overrides: Mapping[str, str]) -> Template:
+def _prepare(package: Package, overrides: Mapping[str, str], keep_slides: bool) -> Template:
     samples = read_samples(package)
-    package = without_samples(package)
+    if not keep_slides:
+        remove_samples(package)
+    warnings = repair(package)
     layouts = read_layouts(package)
     if not layouts:
         raise DraftDeckError(f"{_NAME} has no layouts. Open it in PowerPoint and save it again.")
     roles = choose_layouts(layouts, samples, overrides)
-    warnings = []
     if added := add_missing(package, layouts, roles, samples):
         by_part = {layout.part: layout for layout in read_layouts(package)}
         roles |= {role: by_part[part] for role, part in added.items()}
@@ -90,4 +102,4 @@ def _prepare(package: Package, overrides: Mapping[str, str]) -> Template:
                 f"Layout {layout.name!r} lacks the placeholders or the room for the role {role!r}. "
                 "Name another; `draftdeck template` lists them."
             )
-    return Template(package, layouts, roles, samples, tuple(warnings))
+    return Template(saved(package), layouts, roles, samples, tuple(warnings), len(samples.layouts) * keep_slides)

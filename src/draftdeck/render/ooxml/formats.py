@@ -7,7 +7,7 @@ from draftdeck.render.canvas import Anchor, Insets
 from draftdeck.render.metrics import stretch_of
 from draftdeck.render.model import Level
 from draftdeck.render.ooxml.markup import EMU_PER_POINT, Element, find, first, tag_of
-from draftdeck.render.templates.paints import Palette, percentage
+from draftdeck.render.ooxml.palette import Palette, percentage
 
 _ALIGNMENTS: dict[str, Alignment] = {"ctr": "center", "r": "right"}
 _ANCHORS: dict[str, Anchor] = {"ctr": "middle", "b": "bottom"}

@@ -10,9 +10,9 @@ from draftdeck.limits import MAX_SLIDES, CheckedImage, check_count, checked_imag
 from draftdeck.render.design import Design, ImageLoader, Rendered
 from draftdeck.render.images import uploaded_images
 from draftdeck.render.layout.pages import Composer, Draft
-from draftdeck.render.ooxml.presentation import Presentation
+from draftdeck.render.ooxml.presentation import DeckFile
 from draftdeck.render.style import clean_spans
-from draftdeck.render.templates.loading import load_template
+from draftdeck.render.templates.template import load_template
 from draftdeck.text import clean, detect_language
 
 DEFAULT_DESIGN = Design()
@@ -33,19 +33,21 @@ def render_deck(
     template, lang = load_template(design), _language(deck)
     composer = Composer(template, deck, lang, _checked(images or uploaded_images({})))
     warnings = [*template.warnings, *composer.warnings]
-    drafts, origins = _drafts(deck, composer, warnings, pause)
+    drafts, origins = _drafts(deck, composer, template.kept, warnings, pause)
     if not drafts:
         raise DraftDeckError("The deck has no title and no slides.")
-    presentation = Presentation(template.package)
+    file = DeckFile(template.pptx)
     for page in composer.pages(drafts, lambda number, warning: warnings.append(f"Slide {number}: {warning}")):
         pause()
-        presentation.add(page)
-    pptx = presentation.save(plain(deck.title), deck.author, lang)
-    return Rendered(pptx, len(origins), tuple(dict.fromkeys(warnings)), tuple(origins))
+        file.add(page)
+    if design.append_to is None:
+        file.describe(plain(deck.title), deck.author, lang)
+    pptx = file.save(plain(deck.title))
+    return Rendered(pptx, len(origins), tuple(dict.fromkeys(warnings)), tuple(origins), template.kept)
 
 
 def _drafts(
-    deck: Deck, composer: Composer, warnings: list[str], pause: Callable[[], None]
+    deck: Deck, composer: Composer, kept: int, warnings: list[str], pause: Callable[[], None]
 ) -> tuple[list[Draft], list[int | None]]:
     """The planned slides, and for each of their pages the slide that it comes from."""
     heading = clean_spans(deck.title) if _has_text(deck.title) else ()
@@ -57,7 +59,7 @@ def _drafts(
     for index, slide in enumerate(deck.slides):
         pause()
         sections += slide.kind == "section"
-        number = len(origins) + 1
+        number = kept + len(origins) + 1
         if not _has_text(slide.title):
             warnings.append(f"Slide {number}: It has no title, so it was given one.")
         elif slide.kind == "section":
