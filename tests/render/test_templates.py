@@ -11,8 +11,9 @@ from pptx.dml.color import RGBColor
 from pptx.util import Pt
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.render import Design, describe_template
 from tests.support.command import draftdeck
-from tests.support.companies import chosen, decorate, place, rewritten, saved
+from tests.support.companies import add_placeholder, chosen, decorate, place, rewritten, saved
 from tests.support.rendered import body_of, edges_of, picture, render, reopened, sizes_of, slides_of, table_of, text_of
 
 DECK = "---\ntitle: Cover\nsubtitle: Below\n---\n# Part\n## Points\n" + "- A point about the quarter\n" * 9
@@ -211,3 +212,22 @@ def test_no_bands_are_hidden_behind_a_filled_placeholder(company):
     company.slide_layouts[1].placeholders[1].fill.solid()
     company.slide_layouts[1].placeholders[1].fill.fore_color.rgb = RGBColor.from_string("EEEEEE")
     assert all(shape.is_placeholder for shape in slides_of("## T\n- a\n- b", template=saved(company))[0].shapes)
+
+
+def test_placeholders_for_a_lead_a_takeaway_and_a_source_are_told_by_where_they_stand(company):
+    place(company.slide_layouts[1].placeholders[1], 36, 160, 648, 150)
+    for index, top, size in ((20, 116, 16), (21, 420, 18), (22, 470, 10)):
+        add_placeholder(company.slide_layouts[1], index, 36, top, 648, 26, size=size)
+    content = describe_template(Design(template=saved(company))).roles["content"]
+
+    assert content.placeholders == ["title", "obj", "lead", "takeaway", "source"]
+    assert content.area == [36, 160, 648, 260]
+
+
+def test_a_placeholders_words_say_what_it_is_for_and_a_columns_heading_is_no_lead(company):
+    add_placeholder(company.slide_layouts[5], 20, 36, 116, 648, 60, prompt="リード文を入力")
+    add_placeholder(company.slide_layouts[5], 21, 36, 460, 300, 30, prompt="出所：", size=14)
+    found = describe_template(Design(template=saved(company)))
+
+    assert found.roles["title-only"].placeholders == ["title", "lead", "source"]
+    assert "lead" not in found.layouts[4].placeholders

@@ -4,7 +4,9 @@ import io
 import zipfile
 
 from pptx.dml.color import RGBColor
-from pptx.enum.shapes import MSO_SHAPE
+from pptx.enum.shapes import MSO_SHAPE, PP_PLACEHOLDER
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from draftdeck.render import Design, describe_template
@@ -41,3 +43,14 @@ def place(shape, *box):
 def chosen(data, **layouts):
     roles = describe_template(Design(template=data, layouts=layouts)).roles
     return {role: layout and layout.number for role, layout in roles.items()}
+
+
+def add_placeholder(layout, index, *box, prompt="Text", size=14):
+    """Gives a layout a further text placeholder."""
+    shape = layout.shapes.element.add_placeholder(index, f"Text {index}", PP_PLACEHOLDER.BODY, "horz", "full", index)
+    holder = next(found for found in layout.placeholders if found.element is shape)
+    place(holder, *box)
+    holder.text = prompt
+    level = f'<a:lvl1pPr {nsdecls("a")} marL="0" indent="0"><a:buNone/><a:defRPr sz="{size * 100}"/></a:lvl1pPr>'
+    shape.xpath(".//a:lstStyle")[0].append(parse_xml(level))
+    return holder

@@ -37,7 +37,7 @@ def describe_template(design: Design) -> TemplateDescription:
     numbers = {layout.part: layout.number for layout in template.layouts}
 
     def described(layout: Layout) -> LayoutDescription:
-        kinds = [slot.kind for slot in layout.slots if slot.kind not in FOOTER_KINDS]
+        kinds = [slot.caption or slot.kind for slot in layout.slots if slot.kind not in FOOTER_KINDS]
         return LayoutDescription(numbers.get(layout.part), layout.name, kinds, _rounded(layout.area))
 
     _, _, width, height = _rounded(template.roles["content"].page)

@@ -13,10 +13,12 @@ from draftdeck.render.style import Style
 
 type Role = Literal["cover", "section", "content", "columns", "title-only"]
 ROLES: tuple[Role, ...] = ("cover", "section", "content", "columns", "title-only")
+type Caption = Literal["lead", "takeaway", "source"]
 
 TEXT_BOX = ""
 TITLE_KINDS = ("title", "ctrTitle")
 TEXT_KINDS = ("obj", "body", "subTitle")
+CONTENT_KINDS = (*TEXT_KINDS, "tbl", "chart")
 FOOTER_KINDS = ("dt", "ftr", "sldNum")
 
 
@@ -62,6 +64,9 @@ class Slot:
     turned: bool = False
     """Whether its text is vertical or rotated."""
     filled: bool = False
+    name: str = ""
+    caption: Caption | None = None
+    """What it is for, if it is for one of the lines around the content."""
 
     def level(self, depth: int = 0) -> Level:
         return self.levels[min(depth, len(self.levels) - 1)]
@@ -99,9 +104,30 @@ class Layout:
         return self.slot(*TITLE_KINDS)
 
     @cached_property
-    def bodies(self) -> list[Slot]:
+    def texts(self) -> list[Slot]:
         """The placeholders for text, largest first."""
         return sorted((slot for slot in self.slots if slot.kind in TEXT_KINDS), key=lambda slot: -round(slot.box.area))
+
+    @cached_property
+    def bodies(self) -> list[Slot]:
+        """`texts` without the captions."""
+        return [slot for slot in self.texts if not slot.caption]
+
+    @property
+    def lead(self) -> Slot | None:
+        """The placeholder for the line under the title. Like the other captions, it lies outside `area`."""
+        return self._caption("lead")
+
+    @property
+    def takeaway(self) -> Slot | None:
+        return self._caption("takeaway")
+
+    @property
+    def source(self) -> Slot | None:
+        return self._caption("source")
+
+    def _caption(self, caption: Caption) -> Slot | None:
+        return next((slot for slot in self.slots if slot.caption == caption), None)
 
     def slot(self, *kinds: str) -> Slot | None:
         return next((slot for slot in self.slots if slot.kind in kinds), None)

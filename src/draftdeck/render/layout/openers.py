@@ -21,10 +21,10 @@ def open_with(
     assert layout.title, "a template's roles all have titles"
     heading = layout.title
     numerals = (
-        slot for slot in layout.bodies if slot.prompt.isdigit() or slot.level().size > 1.5 * heading.level().size
+        slot for slot in layout.texts if slot.prompt.isdigit() or slot.level().size > 1.5 * heading.level().size
     )
     counter = next((slot for slot in numerals if slot.kind != "subTitle"), None)
-    texts = [slot for slot in layout.bodies if slot is not counter and not slot.turned]
+    texts = [slot for slot in layout.texts if slot is not counter and not slot.turned]
     main = layout.slot("subTitle") or max(texts, key=lambda slot: (slot.level().size, slot.box.area), default=None)
     lower = sorted((slot for slot in texts if main and slot.box.y > main.box.y + 2), key=lambda slot: slot.box.y)
 

@@ -13,14 +13,15 @@ from pptx.package import Package
 from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
 from draftdeck.render.metrics import stretch_of
-from draftdeck.render.model import FOOTER_KINDS, TITLE_KINDS, Decoration, Layout, Slot
+from draftdeck.render.model import CONTENT_KINDS, FOOTER_KINDS, TITLE_KINDS, Decoration, Layout, Slot
 from draftdeck.render.ooxml import formats
 from draftdeck.render.ooxml.markup import EMU_PER_POINT, Element, find, first, tag_of
 from draftdeck.render.ooxml.package import listed, root_of
 from draftdeck.render.ooxml.palette import Palette
 from draftdeck.render.paints import BLACK, Paint, ground_at
 from draftdeck.render.style import Style
-from draftdeck.render.templates.area import CONTENT_KINDS, free_area, main_slots
+from draftdeck.render.templates.area import free_area, main_slots
+from draftdeck.render.templates.captions import with_captions
 
 JAPANESE_FONT = "Yu Gothic"
 PLACEHOLDERS = "p:cSld/p:spTree/*[*/p:nvPr/p:ph]"
@@ -86,6 +87,8 @@ class _Master:
         master_slots = self._slots(list(self._holders.values()), palette, paints, self._part)
         if stretch := _unused_width(page, master_slots, decorations, paints):
             slots, master_slots = ([_widened(slot, *stretch) for slot in found] for found in (slots, master_slots))
+        title = next((slot for slot in slots if slot.kind in TITLE_KINDS), None)
+        slots = with_captions(slots, title, page, math.sqrt(page.area / (960 * 540)))
         area = free_area(page, slots, decorations)
         return Layout(
             number=number,
@@ -145,6 +148,7 @@ class _Master:
                     prompt="".join(find(shape, "p:txBody/a:p[1]//a:t/text()")).strip(),
                     turned=formats.is_turned(chain),
                     filled=own is not None,
+                    name=first([shape], "*/p:cNvPr/@name", ""),
                 )
             )
         return slots

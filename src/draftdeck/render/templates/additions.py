@@ -58,9 +58,9 @@ def _add_content(package: Package, base: Layout) -> str:
 def _add_opener(package: Package, name: str, own: Layout | None, base: Layout, size: int) -> str:
     base = own or base
     added = LayoutCopy(package, base.part, name)
-    if own and own.bodies:
+    if own and own.texts:
         # Some designers use a text placeholder for the title: the one with the largest type.
-        added.make_title(max(own.bodies, key=lambda slot: slot.level().size), "ctrTitle")
+        added.make_title(max(own.texts, key=lambda slot: slot.level().size), "ctrTitle")
         return added.part
     style, area = base.style, base.area
     unit = style.scale

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import reduce
 
 from draftdeck.render.geometry import Box
-from draftdeck.render.model import FOOTER_KINDS, TITLE_KINDS, Decoration, Layout, Slot
+from draftdeck.render.model import CONTENT_KINDS, FOOTER_KINDS, TITLE_KINDS, Decoration, Layout, Slot
 
-CONTENT_KINDS = ("obj", "body", "subTitle", "tbl", "chart")
 # Content ends at this share of the slide's height, unless the template itself goes lower.
 _BOTTOM = 0.9
 _CLEARANCE = 6
@@ -17,7 +16,7 @@ _LOGO_SHARE, _ARTWORK_SHARE = 0.62, 0.85
 
 def main_slots(slots: Sequence[Slot]) -> list[Slot]:
     """The placeholders for content from left to right, without the small ones for captions and asides."""
-    holders = [slot for slot in slots if slot.kind in CONTENT_KINDS]
+    holders = [slot for slot in slots if slot.kind in CONTENT_KINDS and not slot.caption]
     largest = max((slot.box.area for slot in holders), default=0)
     return sorted((slot for slot in holders if slot.box.area >= 0.4 * largest), key=lambda slot: slot.box.x)
 
@@ -37,7 +36,7 @@ def free_area(page: Box, slots: Sequence[Slot], decorations: Sequence[Decoration
         area = Box.between(left, title.bottom + 0.025 * page.height, right, limit)
     else:
         area = Box.between(margin, 0.06 * page.height, page.right - margin, limit)
-    fixed = [slot.box for slot in slots if slot.kind in (*FOOTER_KINDS, *TITLE_KINDS)]
+    fixed = [slot.box for slot in slots if slot.kind in (*FOOTER_KINDS, *TITLE_KINDS) or slot.caption]
     # A body placeholder that lies well into some artwork was meant to.
     return clear(area.shared(page), decorations, fixed, _ARTWORK_SHARE if bodies else _LOGO_SHARE)
 
@@ -48,7 +47,8 @@ def like_content(bare: Layout, content: Layout) -> Layout:
         return bare
     across = bare.area if bare.title.box.width > 1.15 * content.title.box.width else content.area
     area = replace(content.area, x=across.x, width=across.width)
-    return replace(bare, area=clear(area, bare.decorations, [bare.title.box], _ARTWORK_SHARE))
+    fixed = [bare.title.box, *(slot.box for slot in bare.slots if slot.caption)]
+    return replace(bare, area=clear(area, bare.decorations, fixed, _ARTWORK_SHARE))
 
 
 def backdrop_of(box: Box, decorations: Iterable[Decoration], page: Box) -> Box:

@@ -64,7 +64,8 @@ def _as_content(layout: Layout, samples: Samples) -> float:
         return 0
     if layout.type in ("title", "secHead") or is_named_cover(layout):
         return 0
-    extras = [slot for slot in layout.slots if slot.kind not in (*TITLE_KINDS, *FOOTER_KINDS) and slot is not body]
+    others = (slot for slot in layout.slots if slot is not body and not slot.caption)
+    extras = [slot for slot in others if slot.kind not in (*TITLE_KINDS, *FOOTER_KINDS)]
     clutter = sum(0.3 if slot.box.area < 0.25 * body.box.area else 2 for slot in extras)
     return (
         4 * min(share, 0.55)
@@ -80,7 +81,10 @@ def _as_content(layout: Layout, samples: Samples) -> float:
 
 
 def _as_title_only(layout: Layout, content: Layout | None, samples: Samples) -> float:
-    bare = all(slot.kind in (*TITLE_KINDS, *FOOTER_KINDS) or _is_small(slot.box, layout) for slot in layout.slots)
+    bare = all(
+        slot.kind in (*TITLE_KINDS, *FOOTER_KINDS) or slot.caption or _is_small(slot.box, layout)
+        for slot in layout.slots
+    )
     if (
         not bare
         or not has_heading(layout)
