@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from draftdeck.engine import EngineChoice, EngineError, dry_run
+from draftdeck.engine import METHODS, EngineChoice, EngineError, dry_run
 from tests.support.command import draftdeck
 from tests.support.places import DATA
 
@@ -31,12 +31,13 @@ def test_a_dry_run_prints_only_the_spark_command():
     done = draftdeck("serve", "--dry-run", "--profile", "nemotron-bf16", "--engine-version", "0.35.0")
 
     assert shlex.split(done.stdout) == shlex.split(f"""
-        vllm serve {NEMOTRON}-BF16 --host 127.0.0.1 --port 8000 --max-model-len 131072 --max-num-seqs 32
-        --gpu-memory-utilization 0.8
+        vllm serve {NEMOTRON}-BF16 --host 127.0.0.1 --port 8000 --served-model-name {NEMOTRON}-BF16
+        --max-model-len 131072 --max-num-seqs 32 --gpu-memory-utilization 0.8
         --speculative-config '{{"method":"dspark","model":"{NEMOTRON}-NVFP4-DSpark","num_speculative_tokens":3}}'
         --per-request-spec-decode-metrics summary --enable-per-request-metrics --enable-prompt-tokens-details
         --structured-outputs-config '{{"backend":"xgrammar","disable_any_whitespace":true}}'
-        --disable-access-log-for-endpoints /health,/metrics --enable-prefix-caching --async-scheduling
+        --disable-access-log-for-endpoints /health,/metrics --max-num-batched-tokens 16384
+        --enable-prefix-caching --async-scheduling
         --mamba-backend flashinfer --mamba-ssm-cache-dtype float16 --enable-mamba-cache-stochastic-rounding
         --mamba-cache-philox-rounds 5 --moe-backend flashinfer_cutlass --reasoning-parser nemotron_v3
         --enable-auto-tool-choice --tool-call-parser qwen3_coder""")
@@ -44,7 +45,7 @@ def test_a_dry_run_prints_only_the_spark_command():
 
 
 @pytest.mark.parametrize("profile", ["nemotron-bf16", "nemotron-nvfp4"])
-@pytest.mark.parametrize("method", ["dspark", "dflash", "mtp", "eagle3", "draft-model", "ngram", "none"])
+@pytest.mark.parametrize("method", [method for method in METHODS if "+" not in method])
 def test_every_flag_exists_in_vllm_0_35(profile, method):
     known = set((DATA / "captures" / "vllm-0.35-serve-flags.txt").read_text().split())
     drafter = "someone/drafter" if method in ("eagle3", "draft-model") else None
@@ -91,6 +92,31 @@ def test_each_method_gets_what_it_needs_on_nemotron():
         "num_speculative_tokens": 5,
     }
     assert value(command("nemotron-nvfp4"), "--moe-backend") == "marlin"
+
+
+def test_vllms_other_lookups_are_taken_in_either_spelling():
+    assert speculative(method="suffix", depth=8) == {"method": "suffix", "num_speculative_tokens": 8}
+    assert "--async-scheduling" not in command(method="suffix")
+    assert speculative(method="ngram_gpu") == speculative(method="ngram") | {"method": "ngram_gpu"}
+    assert "--async-scheduling" in command(method="ngram-gpu")
+
+
+def test_an_older_vllm_has_suffix_once_its_package_is_installed(stand_ins):
+    stand_ins.add("vllm")
+    release = stand_ins.folder / "lib" / "python3.12" / "site-packages" / "arctic_inference-0.1.1.dist-info"
+    release.mkdir(parents=True)
+    (release / "METADATA").write_text("Name: arctic_inference\nVersion: 0.1.1\n")
+
+    assert speculative(method="suffix")["method"] == "suffix"
+
+
+def test_ngrams_go_in_front_of_the_profiles_own_drafter():
+    words = command("qwen3-8b", method="ngram+dspark", depth=5, confidence=0.5)
+
+    assert set(value(words, "--spec-type").split(",")) == {"ngram-simple", "draft-dspark"}
+    assert value(words, "--model-draft").endswith("dspark-Qwen3-8B-Q8_0.gguf")
+    assert (value(words, "--spec-ngram-simple-size-m"), value(words, "--spec-draft-n-max")) == ("5", "5")
+    assert value(words, "--spec-draft-p-min") == "0.5"
 
 
 def test_a_schedule_sets_the_greatest_depth():
@@ -167,6 +193,13 @@ def test_an_older_llama_server_is_held_to_its_own_help(stand_ins):
         ({"depth": 8}, "at most 7"),
         ({"confidence": 0.5}, "--confidence needs llama.cpp"),
         ({"adaptive_verification": True, "engine_version": "0.27.1"}, "0.28 or later"),
+        ({"adaptive_verification": True, "engine_version": "0.32.0"}, "Mamba layers.* 0.33 or later"),
+        ({"adaptive_verification": True, "extra_flags": ("--enforce-eager",)}, "needs CUDA graphs"),
+        ({"method": "suffix", "engine_version": "0.33.0"}, "needs the package arctic-inference"),
+        ({"method": "ngram-gpu", "engine_version": "0.33.0", "depth_schedule": ((1, 4, 3),)}, "0.34 or later"),
+        ({"method": "ngram+dspark"}, "only llama.cpp combines"),
+        ({"profile": "qwen3-4b", "method": "suffix"}, "only vLLM"),
+        ({"profile": "qwen3-4b", "method": "ngram+dspark"}, "unless --drafter names one"),
         ({"depth_schedule": ((2, 4, 3),)}, "follow each other from 1"),
         ({"engine_version": "0.26.0"}, "too old"),
         ({"engine_version": "latest"}, "not a vLLM version"),

@@ -98,6 +98,22 @@ def test_other_drafters_draft(method, drafter):
         assert read_reply(post(engine).json()).drafting.drafted_tokens > 0
 
 
+def test_ngrams_draft_first_and_the_drafter_where_they_find_nothing():
+    def counts(engine):
+        engine.wait_ready()
+        return [read_reply(post(engine, prompt).json()).drafting for prompt in (ECHO, "Name a fruit.")]
+
+    with embedded(method="dspark", drafter=str(fixture_drafter())) as engine:
+        copied_alone, _ = counts(engine)
+        assert "ngram+dspark" in engine.status.run.max_depths
+        engine.restart(EngineChoice(method="none"))
+        engine.restart(EngineChoice(method="ngram+dspark"))
+        copied, invented = counts(engine)
+
+    assert copied.accepted_tokens > copied_alone.accepted_tokens
+    assert invented.drafted_tokens > 0
+
+
 def test_a_wrong_drafter_is_explained_and_does_not_take_us_down(tmp_path):
     cut = tmp_path / "cut.gguf"
     cut.write_bytes(fixture_drafter().read_bytes()[:4096])

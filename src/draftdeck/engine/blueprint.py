@@ -1,13 +1,12 @@
 """Resolves a choice against the profiles, the tuner's winner and the hardware into what will run."""
 
 import json
-import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import PositiveFloat, PositiveInt, ValidationError
 
-from draftdeck.engine.checkpoints import Checkpoint
+from draftdeck.engine.checkpoints import Checkpoint, Say
 from draftdeck.engine.choice import (
     DRAFTING_FIELDS,
     EngineChoice,
@@ -16,8 +15,11 @@ from draftdeck.engine.choice import (
     Quantization,
     first_fault,
     flag_of,
+    main_method,
 )
+from draftdeck.engine.flags import Flags, laid_over, users_flags
 from draftdeck.engine.hardware import Hardware
+from draftdeck.engine.memory import GREATEST_FRACTION, Memory
 from draftdeck.engine.methods import WITH_DRAFTER, ResolvedMethod, resolve_method
 from draftdeck.engine.profiles import Profile, load_profile
 from draftdeck.engine.runtime import NEWEST_VLLM, Runtime, can_run_vllm, find_runtime
@@ -25,7 +27,6 @@ from draftdeck.engine.tuned import load_choice
 from draftdeck.settings import Settings
 
 _WEIGHT_BITS: dict[Quantization, float] = {"F16": 16, "Q8_0": 8.5, "Q4_0": 4.5}
-_GREATEST_FRACTION = 0.95
 
 
 class MachineSettings(Settings):
@@ -51,7 +52,7 @@ class Blueprint:
     slots: int
     parallel: int
     threads: int
-    memory_fraction: float
+    memory: Memory
     on_gpu: bool
     bandwidth_gb_per_second: float | None
     notes: tuple[str, ...] = ()
@@ -59,6 +60,10 @@ class Blueprint:
     @property
     def checkpoints(self) -> list[Checkpoint]:
         return [self.model, *filter(None, [self.drafting.drafter])]
+
+    @property
+    def memory_fraction(self) -> float:
+        return self.memory.fraction
 
     @property
     def is_converted(self) -> bool:
@@ -84,6 +89,11 @@ class Blueprint:
         """What is still to be fetched of the profile's own model."""
         return None if self.choice.model or self.has_on_disk(self.model) else self.profile.download_gb
 
+    def flags(self, own: Flags | None = None) -> list[str]:
+        """Our flags, then the profile's, then the user's; a later one replaces an earlier one of its name."""
+        flags = (own or {}) | self.profile.flags | self.drafting.defaults.flags
+        return laid_over(flags, self.choice.extra_flags or ())
+
     def has_on_disk(self, checkpoint: Checkpoint) -> bool:
         """Whether `checkpoint` can be loaded with no download."""
         converted = checkpoint.gguf_path(self.quantization) if self.profile.engine == "llama.cpp" else None
@@ -96,10 +106,19 @@ class Blueprint:
         for checkpoint in self.checkpoints:
             checkpoint.check()
 
+    def check_memory(self, say: Say) -> None:
+        """Raises if the engine cannot fit. Where that rests on an estimate and trying costs no download, it warns."""
+        if shortage := self.memory.shortage():
+            downloads = not all(map(self.has_on_disk, self.checkpoints))
+            if shortage.certain or (shortage.level == "problem" and downloads):
+                raise EngineError(shortage.message)
+            say(f"Warning: {shortage.message}")
+
 
 def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
     """The blueprint for `choice`; an impossible one is refused here, before any download."""
-    profile = load_profile(choice.profile or _suitable_profile(choice, hardware))
+    unified_memory = bool(hardware.gpu and hardware.gpu.unified)
+    profile = load_profile(choice.profile or _suitable_profile(choice, hardware), unified_memory)
     runtime = find_runtime(profile, choice, hardware)
     named = choice.model_copy(update={"profile": profile.name})
     notes = [] if choice.profile else [f"Chose the profile {profile.name} ({profile.description})."]
@@ -136,6 +155,7 @@ def _blueprint(choice: EngineChoice, profile: Profile, runtime: Runtime, hardwar
         raise EngineError(f"The profile {profile.name} has no model. Name one with --model.")
     choice = choice.model_copy(update={"method": _method(choice, profile)})
     drafting = resolve_method(profile, runtime, choice)
+    flags = users_flags(profile.flags | drafting.defaults.flags, choice.extra_flags or ())
     machine = _machine_settings()
     slots = choice.slots or max(profile.slots, choice.parallel or 0)
     parallel = choice.parallel or min(profile.parallel, slots)
@@ -158,7 +178,7 @@ def _blueprint(choice: EngineChoice, profile: Profile, runtime: Runtime, hardwar
         slots=slots,
         parallel=parallel,
         threads=choice.threads or machine.threads or hardware.cores,
-        memory_fraction=choice.memory_fraction or _memory_fraction(profile, hardware),
+        memory=Memory.of(profile, hardware, on_gpu, choice.memory_fraction, flags),
         on_gpu=on_gpu,
         bandwidth_gb_per_second=machine.bandwidth or gpu_bandwidth,
     )
@@ -176,18 +196,9 @@ def _machine_settings() -> MachineSettings:
 
 
 def _method(choice: EngineChoice, profile: Profile) -> Method:
-    if choice.method is None and choice.drafter and profile.method not in WITH_DRAFTER:
+    if choice.method is None and choice.drafter and main_method(profile.method) not in WITH_DRAFTER:
         raise EngineError(f"Say with --method what kind of drafter that is: {', '.join(WITH_DRAFTER)}.")
     return choice.method or profile.method
-
-
-def _memory_fraction(profile: Profile, hardware: Hardware) -> float:
-    """The profile's share, raised until the model fits, or lowered to what is free if the model still fits."""
-    if hardware.gpu is None or profile.memory_gb is None:
-        return profile.memory_fraction
-    least = math.ceil(100 * profile.memory_gb / hardware.gpu.total_gb + 5) / 100
-    free = math.floor(100 * hardware.gpu.free_gb / hardware.gpu.total_gb - 3) / 100
-    return min(max(least, min(profile.memory_fraction, free)), _GREATEST_FRACTION)
 
 
 def _warnings(blueprint: Blueprint, choice: EngineChoice) -> list[str]:
@@ -240,7 +251,7 @@ def _fitting_nemotron(hardware: Hardware) -> str | None:
 
 def _fits(profile_name: str, hardware: Hardware) -> bool:
     needed_gb = load_profile(profile_name).memory_gb or 0
-    return hardware.gpu is not None and needed_gb <= hardware.gpu.total_gb * _GREATEST_FRACTION
+    return hardware.gpu is not None and needed_gb <= hardware.gpu.total_gb * GREATEST_FRACTION
 
 
 def _profile_for(model: Checkpoint, wants_vllm: bool) -> str:

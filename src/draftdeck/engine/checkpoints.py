@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +18,7 @@ from draftdeck.settings import Settings
 Say = Callable[[str], None]
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*?)(/(?P<file>[\w./-]+\.gguf))?(@(?P<revision>[\w./-]+))?", re.A)
-_NEEDED_FILE = re.compile(r"[^/]+\.(safetensors|json|jinja|model|py|txt)")
+_NEEDED_FILE = re.compile(r"[^/]+\.(safetensors|json|jinja|model|tiktoken|py|txt)")
 
 
 class HubRefusedError(EngineError):
@@ -50,7 +51,7 @@ class Checkpoint:
 
     @property
     def root(self) -> Path | None:
-        """The local path with all that it needs: a snapshot in a hub cache only links to files two folders up."""
+        """The local path; for a snapshot in a hub cache, its model's folder."""
         return self.path.parents[1] if self.path and self.path.parent.name == "snapshots" else self.path
 
     @property
@@ -64,6 +65,22 @@ class Checkpoint:
         if self.path is None:
             return self.file is not None
         return self.path.is_file() or self.path.suffix.lower() == ".gguf"
+
+    def resolved(self) -> Self:
+        """The same checkpoint, under a path that holds no link."""
+        return replace(self, path=self.path.resolve()) if self.path else self
+
+    def folders(self) -> list[Path]:
+        """Every folder that reading a local checkpoint passes through: a hub cache links twice to each weight."""
+        if self.path is None or self.root is None:
+            return []
+        folders = [self.root]
+        for file in sorted(self.path.glob("*")):
+            while file.is_symlink() and file.exists():
+                file = Path(os.path.normpath(file.parent / file.readlink()))
+                if not any(file.is_relative_to(folder) for folder in folders):
+                    folders.append(file.parent)
+        return folders
 
     def check(self) -> None:
         """Raises if this names something on the disk that is no whole checkpoint."""

@@ -2,14 +2,33 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
 
 from draftdeck.errors import DraftDeckError
 
-Method = Literal["dspark", "dflash", "mtp", "eagle3", "draft-model", "ngram", "none"]
+Method = Literal[
+    "dspark",
+    "dflash",
+    "mtp",
+    "eagle3",
+    "draft-model",
+    "ngram",
+    "none",
+    "suffix",
+    "ngram-gpu",
+    "ngram+dspark",
+    "ngram+dflash",
+    "ngram+mtp",
+    "ngram+eagle3",
+    "ngram+draft-model",
+]
 METHODS: tuple[Method, ...] = get_args(Method)
+LOOKUPS: tuple[Method, ...] = ("ngram", "suffix", "ngram-gpu")
+"""These draft from earlier text, and need no weights."""
+# vLLM spells its methods with underscores, and so may a user.
+AnySpelling = BeforeValidator(lambda name: name.replace("_", "-") if isinstance(name, str) else name)
 Quantization = Literal["Q8_0", "Q4_0", "F16"]
 Writer = Literal["auto", "planned", "quick"]
 DepthSchedule = tuple[tuple[PositiveInt, PositiveInt, PositiveInt], ...]
@@ -35,7 +54,7 @@ class EngineChoice(BaseModel):
     quantization: Quantization | None = None
     """The form that a safetensors checkpoint is converted to for llama.cpp."""
 
-    method: Method | None = None
+    method: Annotated[Method, AnySpelling] | None = None
     drafter: str | None = None
     depth: Annotated[int, Field(ge=1, le=64)] | None = None
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None
@@ -84,15 +103,21 @@ class EngineChoice(BaseModel):
         """This choice with `change` laid over it.
 
         Another profile or URL starts afresh. Naming a method drops the earlier depth, confidence and schedule,
-        and the earlier drafter unless the method stays the same.
+        and the earlier drafter unless the method still drafts with it.
         """
         if change.profile not in (None, self.profile) or change.url not in (None, self.url):
             return change
         kept = self.given()
         if change.method:
-            dropped = DRAFTING_FIELDS - {"drafter"} if change.method == self.method else DRAFTING_FIELDS
+            keeps_drafter = self.method and main_method(change.method) == main_method(self.method)
+            dropped = DRAFTING_FIELDS - {"drafter"} if keeps_drafter else DRAFTING_FIELDS
             kept = {name: value for name, value in kept.items() if name not in dropped}
         return EngineChoice(**kept | change.given())
+
+
+def main_method(method: Method) -> Method:
+    """The method that drafts where n-grams in front of it find nothing; any other method is its own."""
+    return cast(Method, method.removeprefix("ngram+"))
 
 
 def flag_of(field: str) -> str:

@@ -16,6 +16,19 @@ _KNOWN = (
         "to the method in your profile.",
     ),
     (
+        r"fp8_gemm_sm100|_cudnn_gemm_fp8",
+        "An 8-bit kernel does not run on this GPU. Pass --extra-flags='--kv-cache-dtype bfloat16', "
+        "or use --profile nemotron-bf16.",
+    ),
+    (
+        r"FAILED: \[code=137\]|(?:nvcc|cicc).*(?:Killed|signal 9)",
+        "Compiling a kernel ran out of memory. Set MAX_JOBS=1, or stop other programs; what was compiled is kept.",
+    ),
+    (
+        r"LocalEntryNotFoundError|OfflineModeIsEnabled|IncompleteSnapshotError",
+        "vLLM needs a file that is not on the disk. Set HF_HUB_OFFLINE=0, so that it may ask the hub itself.",
+    ),
+    (
         r"illegal memory access",
         "A CUDA graph failed. Pass --extra-flags=--enforce-eager, or upgrade vLLM to 0.32 or later.",
     ),

@@ -93,24 +93,9 @@ def _engine(blueprint: Blueprint) -> Finding:
 
 
 def _memory(blueprint: Blueprint, engine_is_running: bool) -> Finding:
-    gpu = blueprint.hardware.gpu if blueprint.on_gpu else None
-    memory, needed = gpu or blueprint.hardware, blueprint.profile.memory_gb
-    has = f"{memory.free_gb:.0f} of {memory.total_gb:.0f} GB{' of GPU memory' if gpu else ''} is free"
-    if needed and needed > memory.total_gb:
-        return Finding("memory", "problem", f"{has}, and the profile needs about {needed:g}. Choose a smaller one.")
-    if gpu and blueprint.profile.engine == "vllm":
-        taken = blueprint.memory_fraction * gpu.total_gb
-        if needed and taken < needed:
-            return Finding(
-                "memory", "problem", f"vLLM would get {taken:.0f} of {needed:g} GB. Raise --memory-fraction."
-            )
-        needed = taken
-    if needed is None:
-        return Finding("memory", "ok", f"{has}.")
-    if needed > memory.free_gb and not engine_is_running:
-        cure = "Stop other programs" + (", or lower --memory-fraction" if blueprint.profile.engine == "vllm" else "")
-        return Finding("memory", "problem", f"{has}, and the engine takes about {needed:.0f}. {cure}.")
-    return Finding("memory", "ok", f"{has}; the engine takes about {needed:.0f}.")
+    if shortage := blueprint.memory.shortage(is_held=engine_is_running):
+        return Finding("memory", shortage.level, shortage.message)
+    return Finding("memory", "ok", str(blueprint.memory))
 
 
 def _disks(blueprint: Blueprint) -> Iterator[Finding]:

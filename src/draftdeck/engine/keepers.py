@@ -212,7 +212,7 @@ class Launcher(Keeper):
             hardware=str(blueprint.hardware),
             ceiling_tokens_per_second=blueprint.ceiling_tokens_per_second,
             max_depths=max_depths(blueprint.profile, blueprint.runtime, blueprint.choice),
-            tunable=tunables(blueprint.profile, blueprint.runtime),
+            tunable=tunables(blueprint.profile, blueprint.runtime, blueprint.choice),
             choice=self.choice,
         )
 

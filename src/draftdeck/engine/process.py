@@ -15,8 +15,9 @@ from draftdeck.engine.blueprint import Blueprint
 from draftdeck.engine.choice import EngineError
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.failures import explain_failure
+from draftdeck.engine.flags import HOST
 from draftdeck.engine.guard import GuardedProcess
-from draftdeck.engine.launch import HOST, launch_of
+from draftdeck.engine.launch import launch_of
 from draftdeck.settings import Settings
 
 _LOG_BYTES = 5 * 2**20

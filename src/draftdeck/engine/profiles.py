@@ -3,14 +3,13 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, PositiveFloat, PositiveInt, ValidationError
 
-from draftdeck.engine.choice import EngineError, Method, Quantization, Writer, first_fault
+from draftdeck.engine.choice import AnySpelling, EngineError, Method, Quantization, Writer, first_fault, main_method
+from draftdeck.engine.flags import Flags
 from draftdeck.settings import Settings
-
-Flags = dict[str, bool | int | float | str]
 
 
 class MethodProfile(BaseModel):
@@ -53,8 +52,8 @@ class Profile(BaseModel):
     writer: Writer = "auto"
     """The writer that suits the model; `auto` goes by the context."""
 
-    method: Method = "ngram"
-    methods: dict[Method, MethodProfile] = {}
+    method: Annotated[Method, AnySpelling] = "ngram"
+    methods: dict[Annotated[Method, AnySpelling], MethodProfile] = {}
     context: PositiveInt | None = None
     slots: PositiveInt = 4
     parallel: PositiveInt = 8
@@ -66,6 +65,11 @@ class Profile(BaseModel):
     """The engine's own flags without their dashes; true gives a bare flag, and false removes an inherited one."""
     environment: dict[str, str] = {}
 
+    def defaults_of(self, method: Method) -> MethodProfile:
+        """A combined method has the defaults of its main one, except for those that are given under its own name."""
+        own = self.methods.get(method, MethodProfile()).model_dump(exclude_unset=True)
+        return self.methods.get(main_method(method), MethodProfile()).model_copy(update=own)
+
 
 def profile_names() -> list[str]:
     """The built-in profiles, then the user's."""
@@ -73,21 +77,12 @@ def profile_names() -> list[str]:
     return list(dict.fromkeys([*_built_in(), *own]))
 
 
-def load_profile(name: str) -> Profile:
+def load_profile(name: str, unified_memory: bool = False) -> Profile:
     """The profile of this name or file, laid over its `base`."""
     try:
-        return Profile(**_table(name, ()) | {"name": name})
+        return Profile(**_table(name, (), unified_memory) | {"name": name})
     except ValidationError as error:
         raise EngineError(f"The profile {name} is not valid: {first_fault(error)}") from None
-
-
-def as_arguments(flags: Flags) -> list[str]:
-    """The words of a command line for these flags."""
-    words = []
-    for name, value in flags.items():
-        if value is not False:
-            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
-    return words
 
 
 def _folder() -> Path:
@@ -99,7 +94,7 @@ def _built_in() -> dict[str, dict[str, Any]]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def _table(name: str, heirs: tuple[str, ...]) -> dict[str, Any]:
+def _table(name: str, heirs: tuple[str, ...], unified_memory: bool) -> dict[str, Any]:
     path = Path(name).expanduser() if name.endswith(".toml") else _folder() / f"{name}.toml"
     # A user's profile may take a built-in's name and still have that built-in as its base.
     if name not in heirs and path.is_file():
@@ -110,8 +105,11 @@ def _table(name: str, heirs: tuple[str, ...]) -> dict[str, Any]:
         raise EngineError(f"The profile {name} is its own base. Change `base` in {path}.")
     else:
         raise EngineError(f"There is no profile {name}. Choose from {', '.join(profile_names())}, or write {path}.")
+    # It is laid over its own profile only, so that whatever an heir names still wins.
+    if isinstance(over := table.pop("on_unified_memory", None), dict) and unified_memory:
+        table = _merged(table, over)
     base = table.pop("base", None)
-    return table if base is None else _merged(_table(str(base), (*heirs, name)), table)
+    return table if base is None else _merged(_table(str(base), (*heirs, name), unified_memory), table)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -38,6 +38,10 @@ class Runtime:
         """Whether this vLLM is that release or later; its candidates and nightly builds count as the release."""
         return Version(Version(self.version or "0").base_version) >= Version(version)
 
+    def has_package(self, name: str) -> bool:
+        """Whether it is installed beside this vLLM program."""
+        return self.kind == "vllm" and not self.missing and _installed_version(self.command[0], name) is not None
+
     def sees_gpu(self) -> bool:
         """Whether this llama.cpp was built for a GPU that is present."""
         return _lists_gpu(self.command)
@@ -121,10 +125,12 @@ def _vllm_program(named: str | None, stated: str | None) -> Runtime:
 @cache
 def _program_version(path: str) -> str | None:
     # `vllm --version` imports torch first, and fails on a machine without a GPU.
-    sites = [str(site) for site in Path(path).resolve().parents[1].glob("lib/python*/*-packages")]
-    if release := next(iter(metadata.distributions(name="vllm", path=sites)), None):
-        return release.version
-    return _version_in(output_of(path, "--version", timeout=180))
+    return _installed_version(path, "vllm") or _version_in(output_of(path, "--version", timeout=180))
+
+
+def _installed_version(program: str, package: str) -> str | None:
+    sites = [str(site) for site in Path(program).resolve().parents[1].glob("lib/python*/*-packages")]
+    return next((release.version for release in metadata.distributions(name=package, path=sites)), None)
 
 
 def _container(image: str | None, stated: str | None) -> Runtime:

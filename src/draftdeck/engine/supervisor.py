@@ -9,11 +9,12 @@ from typing import Self
 
 from draftdeck.engine.blueprint import Blueprint, resolve
 from draftdeck.engine.checkpoints import Say
-from draftdeck.engine.choice import EngineChoice, EngineError, Method, flag_of
+from draftdeck.engine.choice import EngineChoice, EngineError, Method, flag_of, main_method
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.hardware import probe_hardware
 from draftdeck.engine.keepers import Keeper, Launcher, Patience, Watcher
-from draftdeck.engine.launch import launch_of, slot_folder
+from draftdeck.engine.launch import launch_of
+from draftdeck.engine.llama_arguments import slot_folder
 from draftdeck.engine.process import read_log
 from draftdeck.engine.status import EngineRun, EngineState, EngineStatus
 
@@ -188,6 +189,7 @@ class Supervisor:
         blueprint = _runnable(resolve(choice, probe_hardware()))
         for note in blueprint.notes:
             self._say(note)
+        blueprint.check_memory(self._say)
         # A profile that the user named is never swapped for another.
         if blueprint.profile.fallback and choice.profile is None and choice.drafter is None:
             return self._launcher(blueprint, choice.model_copy(update={"profile": blueprint.profile.fallback}))
@@ -195,7 +197,7 @@ class Supervisor:
 
     def _launcher(self, blueprint: Blueprint, fallback: EngineChoice | None = None) -> Launcher:
         if blueprint.choice.drafter and blueprint.drafting.drafter:
-            self._named_drafters[blueprint.drafting.method] = blueprint.choice.drafter
+            self._named_drafters[main_method(blueprint.drafting.method)] = blueprint.choice.drafter
         return Launcher(blueprint, self._report, self._patience, self._say, fallback)
 
     def _needs_no_relaunch(self, change: EngineChoice) -> bool:
@@ -214,7 +216,7 @@ class Supervisor:
         present = self._keeper.blueprint
         choice = self._keeper.choice.updated(change)
         if choice.method and not choice.drafter and choice.profile == present.choice.profile:
-            choice = choice.model_copy(update={"drafter": self._named_drafters.get(choice.method)})
+            choice = choice.model_copy(update={"drafter": self._named_drafters.get(main_method(choice.method))})
         # The hardware as first seen: the memory that the present engine holds is about to be free.
         return _runnable(resolve(choice, present.hardware))
 

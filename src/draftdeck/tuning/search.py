@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from draftdeck.engine import Method
+from draftdeck.engine.choice import LOOKUPS
 from draftdeck.tuning.prediction import predict_seconds
 from draftdeck.tuning.results import Trial
 from draftdeck.tuning.samples import mean_seconds, sound
@@ -83,11 +84,13 @@ class Search:
         depth, tunable = best.setting.depth or 1, self._space.tunable
         deeper = min(self._greatest_depth(best.setting), max(2 * depth, _DEEP_RUN_DEPTH))
         base = best.setting.but(depth=deeper, depth_schedule=None, adaptive_verification=None)
-        if "confidence" in tunable and method != "ngram":
+        if "confidence" in tunable and method not in LOOKUPS:
             self._climb(best, (base.but(confidence=each) for each in _CONFIDENCES if each != base.confidence))
         if "adaptive_verification" in tunable and method == "dspark":
             self._try(base.but(adaptive_verification=True))
-        if "depth_schedule" in tunable and deeper > 1 and self._space.most_parallel > 1:
+        # Most versions of vLLM give these two a fixed depth only.
+        takes_schedule = "depth_schedule" in tunable and method not in ("suffix", "ngram-gpu")
+        if takes_schedule and deeper > 1 and self._space.most_parallel > 1:
             few = self._space.most_parallel // 2
             schedule = ((1, few, deeper), (few + 1, self._space.slots, depth if depth < deeper else depth // 2))
             self._try(base.but(depth_schedule=schedule))
