@@ -66,7 +66,7 @@ def test_an_unusual_encoding_is_named_for_sources_and_for_decks(text, encoding, 
     documents = [read_document(data, "a.md"), read_document(f"<h1>{text}</h1>".encode(encoding), "a.html")]
 
     assert [parsed.deck.title, *(document.title for document in documents)] == [text] * 3
-    for found in documents:
+    for found in (parsed, *documents):
         assert [named in warning for warning in found.warnings] == [True] * bool(named)
 
 

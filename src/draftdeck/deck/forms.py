@@ -28,10 +28,11 @@ def parse_deck(data: str | bytes, name: str = "deck") -> Parsed:
     """Reads Markdown or JSON in any encoding. Raises `DraftDeckError` if it is empty, cut off or too large."""
     limits.check_size(len(data), name, limits.MAX_TEXT_BYTES)
     report = Report(name)
-    deck = _read(data if isinstance(data, str) else decode(data, name), report).deck
+    doubts: list[str] = []
+    deck = _read(data if isinstance(data, str) else decode(data, name, doubts.append), report).deck
     if not (deck.title or deck.slides):
         raise DraftDeckError(f"{name} holds no slides. Start each with a heading such as `## Title`.")
-    return Parsed(deck, report.warnings)
+    return Parsed(deck, (*doubts, *report.warnings))
 
 
 def to_json(deck: Deck) -> str:
