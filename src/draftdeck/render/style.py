@@ -134,6 +134,13 @@ class Style:
         """For hairlines and grid lines."""
         return self._paper.shifted(0.24 if is_dark(self.ground) else -0.16)
 
+    def grey(self, ratio: float) -> Colour:
+        """The faintest grey that has this contrast with the slide, made from the theme's most neutral colour."""
+        neutral = min(self.scheme[:4], key=lambda colour: max(colour.rgb) - min(colour.rgb))
+        shades = [neutral.shifted(step / 20) for step in range(-20, 21)]
+        shades.sort(key=lambda shade: contrast(shade.rgb, self.ground))
+        return next((shade for shade in shades if contrast(shade.rgb, self.ground) >= ratio), shades[-1])
+
     def tint(self, colour: Colour) -> Colour:
         """A faint version of an accent, as a fill on which `text` stays readable."""
         return colour.shifted(-0.7 if is_dark(self.ground) else 0.88)

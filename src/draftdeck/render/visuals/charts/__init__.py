@@ -7,16 +7,17 @@ from itertools import pairwise
 from draftdeck.deck import Chart, Content, Table
 from draftdeck.render.canvas import Canvas, ChartFrame
 from draftdeck.render.geometry import Box
+from draftdeck.render.ooxml.charts.space import chart_space
+from draftdeck.render.ooxml.charts.workbook import workbook_of
+from draftdeck.render.plot import Data, Plot
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts.categories import BAR_KINDS, extent
-from draftdeck.render.visuals.charts.chart_space import chart_space
-from draftdeck.render.visuals.charts.data import Data, UnchartableError, read_data
+from draftdeck.render.visuals.charts.categories import extent
+from draftdeck.render.visuals.charts.data import ChartPiece, UnchartableError, read_data
 from draftdeck.render.visuals.charts.frame import named_with_unit
-from draftdeck.render.visuals.charts.panels import Arranged, ChartPiece, arranged, kinds_for, panels_of
-from draftdeck.render.visuals.charts.plot import Plot
-from draftdeck.render.visuals.charts.workbook import workbook_of
+from draftdeck.render.visuals.charts.panels import Arranged, arranged, kinds_for, panels_of
+from draftdeck.render.visuals.charts.traces import traces_of
 
-_HEIGHTS = range(180, 500, 20)
+_HEIGHTS = (*range(120, 180, 10), *range(180, 500, 20))
 _MOST_PIECES = 6
 _MOST_DESCRIBED = 12
 
@@ -40,11 +41,9 @@ def draw_chart(chart: Chart, box: Box, canvas: Canvas) -> None:
     assert found, "the box is lower than the chart's least height"
     first_colour = 0
     for plot in found.plots:
-        canvas.add(
-            ChartFrame(
-                plot.frame, chart_space(plot, canvas.style, first_colour), workbook_of(plot.data), _alt_text(plot)
-            )
-        )
+        traces = traces_of(plot, canvas.style, first_colour)
+        workbook = workbook_of(plot.data, [trace.series for trace in traces])
+        canvas.add(ChartFrame(plot.frame, chart_space(plot, traces, canvas.style), workbook, _alt_text(plot)))
         first_colour += len(plot.data.series) - (plot.kind == "scatter")
     if found.footnote:
         canvas.add(found.footnote)
@@ -71,9 +70,8 @@ def split_chart(chart: Chart, box: Box, style: Style, warn: Callable[[str], None
         if data.remarks:
             kept = [index for index in range(len(chart.header)) if index not in data.remarks]
             figures, words = _columns(chart, kept), _columns(chart, [0, *data.remarks])
-            pieces = split_chart(
-                Chart(kind=chart.kind, header=figures.header, rows=figures.rows), box, style, lambda _: None
-            )
+            bare = chart.model_copy(update={"header": figures.header, "rows": figures.rows})
+            pieces = split_chart(bare, box, style, lambda _: None)
             if all(isinstance(piece, Chart) for piece in pieces):
                 warn("Columns of text cannot be drawn in a chart, so they follow it as a table.")
                 return [*pieces, words]
@@ -96,13 +94,15 @@ def _columns(chart: Chart, indexes: list[int]) -> Table:
 def _continued(chart: Chart, data: Data, fits: Callable[[Chart], bool], warn: Callable[[str], None]) -> list[Content]:
     """Bars in equal parts, all on one scale."""
     kind, change = [*kinds_for(chart.kind, data)][-1]
-    if kind not in BAR_KINDS:
+    if kind != "bar" and kind != "stacked-bar":
         return []
     spans = {panel.series[0].name: extent(kind, panel) for panel in panels_of(kind, data)}
+    chosen = [*(data.chosen_series or ()), *(data.chosen_categories or ())]
     for parts in range(2, min(_MOST_PIECES, len(chart.rows) // 3) + 1):
         edges = [len(chart.rows) * part // parts for part in range(parts + 1)]
         pieces = [
-            ChartPiece(kind=kind, header=chart.header, rows=chart.rows[a:b], spans=spans) for a, b in pairwise(edges)
+            ChartPiece(kind=kind, header=chart.header, rows=chart.rows[a:b], highlight=chosen, spans=spans)
+            for a, b in pairwise(edges)
         ]
         if all(map(fits, pieces)):
             if change:

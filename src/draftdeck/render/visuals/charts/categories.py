@@ -1,153 +1,210 @@
-"""Lays out the charts that have a category axis: columns, bars, lines and areas."""
+"""Lays out the charts that have a category axis: columns, bars, lines, areas, waterfalls and combos."""
 
-import math
-import re
 from dataclasses import replace
+from itertools import pairwise
 
-from draftdeck.deck import ChartKind
 from draftdeck.render.geometry import Box
+from draftdeck.render.plot import BAR_KINDS, GAP_SHARE, CrowdedError, Data, Plot, PlotKind, Scale, Series, literal
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts.data import Data
-from draftdeck.render.visuals.charts.frame import KEY_EMS, above_legend, tick_width, title_of, under_title
-from draftdeck.render.visuals.charts.plot import GAP_SHARE, CrowdedError, Plot, Scale, literal
+from draftdeck.render.visuals.charts.category_axis import with_category_labels
+from draftdeck.render.visuals.charts.frame import KEY_EMS, named_with_unit, tick_width, title_of, under_heading
+from draftdeck.render.visuals.charts.waterfall import extent_of
 
-BAR_KINDS = ("bar", "stacked-bar")
 _MOST_SERIES = 12
-_LOWEST_PLOT_EMS = 5.5
-_THICKEST_EMS = 5.5
-_TIME = re.compile(
-    r"\d|[QHWRS]\d|[FC]Y|第|令和|平成|(?:week|day|month|year|wk) ?\d"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|[a-z]*ber)?\b",
-    re.I,
-)
+_LOWEST_PLOT_EMS = 4.5
+_THICKEST_EMS = 6.5
+_LINE_KEY_EMS = 4
+# PowerPoint wraps a label that is wider than about a fifth of its chart.
+_WIDEST_LABEL = 0.2
 
 type _Labels = dict[tuple[int, int], str]
 
 
-def is_sequence(data: Data) -> bool:
-    """Dates and the like, where a reader can fill in the labels that are left out."""
-    return all(_TIME.match(category) for category in data.categories)
-
-
-def extent(kind: ChartKind, data: Data) -> tuple[float, float]:
-    """The lowest and highest point drawn. All but lines start from zero."""
+def extent(kind: PlotKind, data: Data) -> tuple[float, float]:
+    """The lowest and highest point drawn. All but lines and some waterfalls start from zero."""
+    if kind.startswith("waterfall"):
+        return extent_of(data.series[0])
     if kind.startswith("stacked"):
         stacks = list(zip(*([value or 0 for value in series.values] for series in data.series), strict=True))
         falls = min(sum(min(0, value) for value in stack) for stack in stacks)
         return falls, max(sum(max(0, value) for value in stack) for stack in stacks)
-    values = [value for series in data.series for value in series.present] or [0]
+    values = [value for series in data.series[: -1 if kind == "combo" else None] for value in series.present] or [0]
     low, high = min(values), max(values)
     if kind == "line" and high > low > high * 0.6:
-        return low - (high - low), high
+        return low - (high - low) / 2, high
     return min(0, low), max(0, high)
 
 
 def category_plot(
-    kind: ChartKind, data: Data, box: Box, size: float, style: Style, span: tuple[float, float] | None
+    kind: PlotKind, data: Data, box: Box, size: float, style: Style, span: tuple[float, float] | None
 ) -> Plot:
     """`span` is the extent to use in place of the data's own, so that the pieces of one chart have one scale."""
     if len(data.series) > _MOST_SERIES:
         raise CrowdedError
-    title, room = under_title(title_of(data.series), box, size, style)
-    legend = None
-    if len(data.series) > 1:
-        legend, room = above_legend(
-            [series.name for series in data.series], room, size, style, 4 if kind == "line" else KEY_EMS
-        )
-    plot = Plot(kind, data, box, room, size, title, legend, is_scale_fixed=span is not None)
     low, high = span or extent(kind, data)
+    text = title_of(data.series)
+    if kind == "combo":
+        data, text = _with_units_in_names(data), ""
+    elif kind.startswith("waterfall") and low > 0:
+        text = f"{text}  {_cut_axis_note(data.series[0], low, style)}".strip()
+    name_width = _end_name_width(data, high - low, box, size, style) if kind == "line" else 0
+    names = [series.name for series in data.series] if len(data.series) > 1 and not name_width else []
+    key_ems = _LINE_KEY_EMS if kind in ("line", "combo") else KEY_EMS
+    title, legend, room = under_heading(text, names, box, size, style, key_ems)
+    inner = room.inset(right=max(0, name_width - room.width / (len(data.categories) + 2) / 2))
+    plot = Plot(
+        kind, data, box, inner, size, title, legend, names_in_labels=bool(name_width), is_scale_fixed=span is not None
+    )
     return _lying(plot, low, high, style) if kind in BAR_KINDS else _upright(plot, low, high, style)
 
 
+def _with_units_in_names(data: Data) -> Data:
+    """Where series have different units, only the legend can give them."""
+    names = {series.name: named_with_unit(series) for series in data.series}
+    renamed = tuple(replace(series, name=names[series.name], is_unit_named=True) for series in data.series)
+    return replace(
+        data, series=renamed, chosen_series=data.chosen_series and frozenset(map(names.__getitem__, data.chosen_series))
+    )
+
+
+def _cut_axis_note(series: Series, low: float, style: Style) -> str:
+    start = replace(series, decimals=0 if low == round(low) else series.decimals).shown(low)
+    return f"※軸は{start}から" if style.lang.startswith("ja") else f"(axis starts at {start})"
+
+
+def _end_name_width(data: Data, reach: float, box: Box, size: float, style: Style) -> float:
+    """The room for naming each line at its end, which saves a look at a legend; 0 if the names would meet."""
+    ends = sorted(end for series in data.series if (end := series.values[-1]) is not None)
+    if len(data.series) < 2 or len(ends) < len(data.series):
+        return 0
+    nearest = min(upper - lower for lower, upper in pairwise(ends))
+    texts = [f"{series.name} {series.shown(series.present[-1])}" for series in data.series]
+    width = max(style.width(literal(text, size, bold=True)) for text in texts)
+    is_apart = nearest * (box.height - 7 * size) > 1.4 * size * reach
+    return width + size if is_apart and width <= _WIDEST_LABEL * box.width else 0
+
+
 def _label_width(plot: Plot, style: Style) -> float:
-    texts = [series.shown(pick(series.present)) for series in plot.data.series if series.present for pick in (min, max)]
-    return max((style.width(literal(text, plot.size)) for text in texts), default=0)
+    is_signed = plot.kind.startswith("waterfall")
+    is_bold = is_signed or bool(plot.data.totals or plot.data.chosen_series or plot.data.chosen_categories)
+    labelled = (series for series in (*plot.data.series, plot.data.totals) if series and series.present)
+    texts = [
+        "+" * is_signed + series.shown(pick(series.present)).lstrip("-" * is_signed)
+        for series in labelled
+        for pick in (min, max)
+    ]
+    return max((style.width(literal(text, plot.size, is_bold)) for text in texts), default=0)
 
 
 def _points(data: Data) -> list[tuple[int, int, float]]:
     return [(s, c, v) for s, series in enumerate(data.series) for c, v in enumerate(series.values) if v is not None]
 
 
+def _has_totals(data: Data) -> bool:
+    """Shares that add up to 100% need none."""
+    return bool(data.totals and data.totals.present) and not _is_whole(data)
+
+
+def _is_whole(data: Data) -> bool:
+    return bool(data.totals and data.totals.unit == "%" and all(abs(total - 100) <= 2 for total in data.totals.present))
+
+
 def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     """Every figure is written at its point if all have room; otherwise a scale and grid lines give them."""
     data, size, kind = plot.data, plot.size, plot.kind
     count, label_width = len(data.categories), _label_width(plot, style)
-    bars = len(data.series) if kind == "column" else 1
-    slot = plot.inner.width / count
-    if kind == "column":
-        is_labelled = label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
-    else:
-        is_labelled = kind == "line" and len(data.series) <= 2 and label_width + size * 0.6 <= slot
+    bars = len(data.series) - (kind == "combo") if kind in ("column", "combo") else 1
+    is_labelled = _has_room_for_labels(plot, label_width, bars)
     scale = Scale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
-    ticks = 0 if is_labelled else tick_width(data, scale.low, scale.high, scale.decimals, size, style) + size * 0.8
-    plot = _with_category_labels(replace(plot, inner=plot.inner.inset(left=ticks, top=size * 0.8, right=1)), style)
+    if is_labelled:
+        is_open = kind in ("waterfall", "combo") or _is_whole(data)
+        room = plot.inner.inset(top=size * (0.2 if is_open else 1.3), right=1)
+    else:
+        plot = replace(plot, line_scale=_line_scale_beside(data.series[-1], scale)) if kind == "combo" else plot
+        room = plot.inner.inset(left=_tick_room(data.series[0], scale, plot, style), top=size * 0.8, right=1)
+        room = room.inset(right=_tick_room(data.series[-1], plot.line_scale, plot, style)) if plot.line_scale else room
+    plot = with_category_labels(replace(plot, inner=room, shows_scale=not is_labelled), style)
     inner = plot.inner
     slot = inner.width / count
-    if inner.height < size * _LOWEST_PLOT_EMS or (kind.endswith("column") and slot < 2 * bars):
+    if inner.height < size * _LOWEST_PLOT_EMS or (kind not in ("line", "area") and slot < 2 * bars):
         raise CrowdedError
     thickness = min(slot / (bars + GAP_SHARE), max(_THICKEST_EMS * size, label_width + size))
     plot = replace(plot, gap=min(5, slot / thickness - bars))
-    points = _points(data)
-    labels: _Labels = {}
     if is_labelled:
-        hangs = low < 0 or (kind == "line" and any(value - low < (high - low) * 0.12 for *_, value in points))
-        scale = _padded(low, high, size * 1.8 / inner.height * hangs)
-        labels = _line_labels(data) if kind == "line" else {(s, c): "outEnd" for s, c, _ in points}
-    elif kind == "stacked-column" and label_width + 4 <= thickness:
-        thinnest = size * 1.25 / inner.height * (scale.high - scale.low)
-        labels = {(s, c): "ctr" for s, c, value in points if abs(value) >= thinnest}
-    return _scaled(replace(plot, labels=labels, shows_scale=not is_labelled), scale, high)
+        return _with_labels(plot, low, high)
+    if kind == "waterfall":
+        raise CrowdedError
+    fits_inside = kind == "stacked-column" and label_width + 4 <= thickness
+    return _scaled(replace(plot, labels=_stack_labels(plot, scale) if fits_inside else {}), scale, high)
+
+
+def _has_room_for_labels(plot: Plot, label_width: float, bars: int) -> bool:
+    data, slot = plot.data, plot.inner.width / len(plot.data.categories)
+    if plot.kind == "stacked-column":
+        return data.totals is not None and label_width + 4 <= slot / (1 + GAP_SHARE)
+    if plot.kind == "line":
+        return len(data.series) <= 2 and label_width + plot.size * 0.6 <= slot
+    return plot.kind != "area" and label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
+
+
+def _tick_room(series: Series, scale: Scale, plot: Plot, style: Style) -> float:
+    alone = replace(plot.data, series=(series,))
+    return tick_width(alone, scale.low, scale.high, scale.decimals, plot.size, style) + plot.size * 0.8
+
+
+def _with_labels(plot: Plot, low: float, high: float) -> Plot:
+    """An upright plot with its figures at its points, on a hidden axis."""
+    data, points = plot.data, _points(plot.data)
+    label = plot.size * 1.8 / plot.inner.height
+    hangs = low < 0 or (plot.kind == "line" and any(value - low < (high - low) * 0.12 for *_, value in points))
+    scale = _padded(low, high, label * hangs)
+    if plot.kind == "line":
+        return replace(plot, scale=scale, labels=_line_labels(data))
+    if plot.kind == "stacked-column":
+        plot = replace(plot, shows_totals=_has_totals(data), is_scale_fixed=plot.is_scale_fixed or _is_whole(data))
+        return replace(plot, scale=scale, labels=_stack_labels(plot, scale))
+    if plot.kind == "waterfall":
+        return replace(plot, scale=_padded(low, high, label * hangs, label), is_scale_fixed=True)
+    labels = {(s, c): "outEnd" for s, c, _ in points}
+    if plot.kind == "column":
+        return replace(plot, scale=scale, labels=labels)
+    # The line runs above the columns and their labels, so that nothing crosses.
+    band = min(0.24, 0.6 - 2.2 * label)
+    if band < 0.08:
+        raise CrowdedError
+    figures = data.series[-1].present or [0]
+    reach = (max(figures) - min(figures) or 1) / band
+    line_scale = Scale(max(figures) - reach * (1 - label), max(figures) + reach * label, reach)
+    labels |= {(s, c): "t" for s, c, _ in points if s == len(data.series) - 1}
+    scale = _padded(low, high, label * hangs, band + 2.1 * label)
+    return replace(plot, scale=scale, line_scale=line_scale, labels=labels, is_scale_fixed=True)
+
+
+def _line_scale_beside(line: Series, first: Scale) -> Scale:
+    """A second scale with as many steps as the first, so that they share their grid lines."""
+    steps = round((first.high - first.low) / first.step)
+    low, high = min(0, *line.present, 0), max(0, *line.present, 0)
+    scales = (Scale.around(low, high, steps * share) for share in (1, 0.75, 0.5, 0.25))
+    scale = next((found for found in scales if found.low + steps * found.step >= high), None)
+    return scale._replace(high=scale.low + steps * scale.step) if scale else Scale.around(low, high, steps)
+
+
+def _stack_labels(plot: Plot, scale: Scale) -> _Labels:
+    thinnest = plot.size * 1.15 / plot.inner.height * (scale.high - scale.low)
+    return {(s, c): "ctr" for s, c, value in _points(plot.data) if abs(value) >= thinnest}
 
 
 def _scaled(plot: Plot, scale: Scale, high: float) -> Plot:
     """Left to itself, the axis would run to 120% over shares that add up to 100%."""
     is_full = plot.shows_scale and high >= scale.high - (scale.high - scale.low) * 0.05
-    return replace(plot, scale=scale, is_scale_fixed=plot.is_scale_fixed or is_full)
+    return replace(plot, scale=scale, is_scale_fixed=plot.is_scale_fixed or is_full or bool(plot.line_scale))
 
 
-def _padded(low: float, high: float, share: float) -> Scale:
-    """A hidden axis, with this share of its length free at the low end for labels that hang there."""
-    return Scale.around(low - (high - low) * share / max(0.3, 1 - share), high, 20)
-
-
-def _with_category_labels(plot: Plot, style: Style) -> Plot:
-    """Takes the room for the labels under an upright chart off its plot area."""
-    data, size, room = plot.data, plot.size, plot.inner
-    widths = [style.width(literal(category, size)) for category in data.categories]
-    slot = room.width / len(widths)
-    if lines := _category_lines(data, slot * (0.92 if plot.kind == "area" else 1), size, style):
-        height = size * 1.2 * lines
-        # An area runs from edge to edge, so its outer labels stand half outside it.
-        left = right = min(slot, max(widths[0], widths[-1])) / 2 + 2 if plot.kind == "area" else 0
-    elif is_sequence(data) and max(widths) <= size * 9:
-        # Level labels with some left out would be neater, but LibreOffice shows them all, a letter to a line.
-        height, left, right = max(widths) * 0.75 + size * 1.2, widths[0] * 0.75, size
-        plot = replace(plot, is_slanted=True, label_every=_round_step(size * 2 / max(slot, 0.01)))
-    else:
-        raise CrowdedError
-    room = room.inset(left=max(0, left - (room.x - plot.frame.x)), right=right)
-    # Bare numbers, unlike names and dates, do not say what they count.
-    is_bare = all(re.fullmatch(r"[\d.,]{1,3}", category) for category in data.categories)
-    x_title = data.heading if is_bare and style.width(literal(data.heading, size)) < room.width * 0.75 else ""
-    inner = room.inset(bottom=height + size * (0.9 + 1.9 * bool(x_title)))
-    return replace(plot, inner=inner, x_title=x_title)
-
-
-def _category_lines(data: Data, slot: float, size: float, style: Style) -> int:
-    """The lines that level labels take; 0 if they have no room."""
-    width = slot - size * 0.5
-    # Chart labels wrap at spaces; with none, a Japanese name or a date is broken at any character.
-    words = (word for category in data.categories for word in category.split())
-    if width < size * 12 and any(style.width(literal(word, size)) > width for word in words):
-        return 0
-    paras = [literal(category, size) for category in data.categories]
-    lines = max(style.lines(para, width) for para in paras)
-    return lines if lines <= 3 and all(style.word_width(para) <= width for para in paras) else 0
-
-
-def _round_step(least: float) -> int:
-    """Every third or sixth month reads better than every fifth."""
-    return next((step for step in (1, 2, 3, 6, 12) if step >= least), math.ceil(least))
+def _padded(low: float, high: float, below: float, above: float = 0) -> Scale:
+    """A hidden axis, with these shares of its length free at its ends for labels."""
+    length = (high - low) / max(0.25, 1 - below - above)
+    scale = Scale.around(low - length * below, high + length * above, 50)
+    return scale if below else scale._replace(low=low) if scale.high > low else scale
 
 
 def _line_labels(data: Data) -> _Labels:
@@ -173,32 +230,35 @@ def _lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
     lines = max(style.lines(para, names) for para in paras)
     if lines > 3 or any(style.word_width(para) > names for para in paras):
         raise CrowdedError
-    bars = 1 if plot.kind == "stacked-bar" else len(data.series)
-    is_labelled = plot.kind == "bar" and room.height / count / (1 if bars == 1 else bars + GAP_SHARE) >= size * 1.1
+    is_stacked = plot.kind == "stacked-bar"
+    bars = 1 if is_stacked else len(data.series)
+    is_thick = room.height / count / (bars + GAP_SHARE * (bars > 1 or is_stacked)) >= size * 1.1
+    is_labelled = is_thick and (not is_stacked or data.totals is not None)
+    outside = label_width + size * 0.5 if plot.kind == "bar" else 2
     inner = room.inset(
         left=names + size,
-        right=label_width + size * 0.5 if is_labelled else label_width / 2 + size,
+        right=outside if is_labelled else label_width / 2 + size,
         bottom=2 if is_labelled else size * 2,
     )
     if inner.height / count < max(size * (1.2 * lines + 0.15), 4 * bars) or inner.width < size * 6:
         raise CrowdedError
-    # A few bars would otherwise swell into slabs.
-    tallest = count * size * (2.4 + 1.6 * bars + (plot.kind == "stacked-bar"))
-    inner = replace(inner, height=min(inner.height, tallest))
-    legend = plot.legend and replace(
-        plot.legend, y=min(plot.legend.y, inner.bottom + size * (0.6 if is_labelled else 2.4))
-    )
-    if is_labelled:
-        scale = _padded(low, high, (label_width + size) / inner.width * (low < 0))
-        labels = {(s, c): "outEnd" for s, c, _ in _points(data)}
-    else:
+    # A few bars would swell into slabs, so they stand further apart instead.
+    slot = inner.height / count
+    thickness = min(slot / (bars + GAP_SHARE), size * (3.2 + is_stacked))
+    plot = replace(plot, inner=inner, gap=min(5, slot / thickness - bars), shows_scale=not is_labelled)
+    label = (label_width + size) / inner.width
+    if not is_labelled:
         scale = Scale.around(low, high, min(6, inner.width / (label_width + size * 3)))
-        is_thick = plot.kind == "stacked-bar" and inner.height / count / (1 + GAP_SHARE) >= size * 1.1
-        reach = inner.width / (scale.high - scale.low)
-        labels = {
-            (s, c): "ctr"
-            for s, c, value in _points(data)
-            if is_thick and abs(value) * reach >= style.width(literal(data.series[s].shown(value), size)) + 4
-        }
-    plot = replace(plot, inner=inner, legend=legend, labels=labels, shows_scale=not is_labelled)
-    return _scaled(plot, scale, high)
+    elif plot.kind == "bar":
+        labels = {(s, c): "outEnd" for s, c, _ in _points(data)}
+        return replace(plot, scale=_padded(low, high, label * (low < 0)), labels=labels)
+    else:
+        scale = _padded(low, high, label * (low < 0), label * (not _is_whole(data)))
+        plot = replace(plot, shows_totals=_has_totals(data), is_scale_fixed=True)
+    reach = inner.width / (scale.high - scale.low)
+    labels = {
+        (s, c): "ctr"
+        for s, c, value in (_points(data) if is_stacked and is_thick else ())
+        if abs(value) * reach >= style.width(literal(data.series[s].shown(value), size, bold=True)) + 2
+    }
+    return _scaled(replace(plot, labels=labels), scale, high)

@@ -3,9 +3,12 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from draftdeck.deck import Chart, plain
+from draftdeck.deck.highlights import name_key, spellings
+from draftdeck.render.plot import Data, Series
 from draftdeck.render.visuals.charts.units import heading_units, same_unit_key
 from draftdeck.text import Figure, clean, on_one_scale, parse_figure
 
@@ -15,63 +18,29 @@ _LARGEST = 1e15
 _MOST_DECIMALS = 6
 
 
+type Spans = dict[str, tuple[float, float]]
+"""By the name of a panel's first series, the extent of its value axis."""
+
+
+class ChartPiece(Chart):
+    """Some rows of a longer chart, drawn to the scale of the whole."""
+
+    spans: Spans
+
+
 class UnchartableError(Exception):
     """Its message says why, in words that follow "because"."""
 
 
-@dataclass(frozen=True)
-class Series:
-    """A column of figures. `is_unit_named` where the name already shows the unit."""
-
-    name: str
-    values: tuple[float | None, ...]
-    unit: str = ""
-    is_unit_named: bool = False
-    prefix: str = ""
-    suffix: str = ""
-    decimals: int = 0
-    minus: str = "-"
-
-    @property
-    def present(self) -> list[float]:
-        return [value for value in self.values if value is not None]
-
-    @property
-    def number_format(self) -> str:
-        """As Excel writes it. A percent sign is quoted, since the values are as typed and not hundredths."""
-        return self.format_with(self.decimals)
-
-    def format_with(self, decimals: int) -> str:
-        digits = "#,##0" + ("." + "0" * decimals if decimals else "")
-        positive = "".join(
-            (f'"{self.prefix}"' if self.prefix else "", digits, f'"{self.suffix}"' if self.suffix else "")
-        )
-        return positive if self.minus == "-" else f'{positive};"{self.minus}"{positive}'
-
-    def shown(self, value: float) -> str:
-        return f"{self.minus if value < 0 else ''}{self.prefix}{abs(value):,.{self.decimals}f}{self.suffix}"
-
-
-@dataclass(frozen=True)
-class Data:
-    """`asides` are totals and cells such as `N/A`, for a footnote; `remarks` index the columns that hold words."""
-
-    heading: str
-    categories: tuple[str, ...]
-    series: tuple[Series, ...]
-    asides: tuple[str, ...] = ()
-    remarks: tuple[int, ...] = ()
-    warnings: tuple[str, ...] = ()
-
-    def by_unit(self, by_size: bool = True) -> list["Data"]:
-        """One set of series for each axis. `by_size` also parts series with no unit, if one would flatten another."""
-        groups: list[list[Series]] = []
-        for series in self.series:
-            group = next((group for group in groups if _may_share_axis(group[0], series, by_size)), None)
-            if group is None:
-                groups.append(group := [])
-            group.append(series)
-        return [replace(self, series=tuple(group)) for group in groups]
+def by_unit(data: Data, by_size: bool = True) -> list[Data]:
+    """One set of series for each axis. `by_size` also parts series with no unit, if one would flatten another."""
+    groups: list[list[Series]] = []
+    for series in data.series:
+        group = next((group for group in groups if _may_share_axis(group[0], series, by_size)), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(series)
+    return [replace(data, series=tuple(group), totals=data.totals if len(groups) == 1 else None) for group in groups]
 
 
 def _may_share_axis(one: Series, other: Series, by_size: bool) -> bool:
@@ -83,6 +52,28 @@ def _may_share_axis(one: Series, other: Series, by_size: bool) -> bool:
 
 def read_data(chart: Chart) -> Data:
     """Raises `UnchartableError` where a chart would mislead."""
+    data = _read_table(chart)
+    series = _matches(chart.highlight, [one.name for one in data.series])
+    categories = _matches(chart.highlight, data.categories)
+    unknown = [name for name in chart.highlight if name not in series and name not in categories]
+    data = replace(data, chosen_series=_chosen(series), chosen_categories=_chosen(categories))
+    if isinstance(chart, ChartPiece) and unknown:  # they are on another slide
+        return replace(data, chosen_categories=data.chosen_categories or frozenset())
+    warnings = [f'The chart draws nothing named "{name[:40]}", so that is not highlighted.' for name in unknown]
+    return replace(data, warnings=(*data.warnings, *warnings))
+
+
+def _matches(names: Sequence[str], labels: Sequence[str]) -> dict[str, list[str]]:
+    """The labels that each name means, for the names that mean any."""
+    found = {name: [label for label in labels if name_key(name) in spellings(label)] for name in names}
+    return {name: meant for name, meant in found.items() if meant}
+
+
+def _chosen(matches: dict[str, list[str]]) -> frozenset[str] | None:
+    return frozenset(label for labels in matches.values() for label in labels) or None
+
+
+def _read_table(chart: Chart) -> Data:
     width = len(chart.header)
     grid = [
         [" ".join(clean(plain(cell)).split()) for cell in (row + [""] * width)[:width]]
@@ -132,7 +123,9 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
     first = 0 if chart.kind == "scatter" and is_numeric[0] and sum(is_numeric) > 1 else is_numeric.index(True, 1)
     plotted = [index for index in range(first, len(header)) if is_numeric[index]]
     asides = []
-    if len(rows) > 2 and _TOTAL.fullmatch(rows[-1][0]):
+    if chart.kind == "waterfall":
+        del plotted[1:]
+    elif len(rows) > 2 and _TOTAL.fullmatch(rows[-1][0]):
         *rows, total = rows
         cells = [
             cell if len(header) == 2 else f"{name} {cell}"
@@ -140,8 +133,9 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
             if cell
         ]
         asides.append(f"{total[0]}: {', '.join(cells)}")
-    if chart.kind.startswith("stacked") and len(plotted) > 2 and _TOTAL.fullmatch(header[plotted[-1]]):
-        plotted.pop()  # stacked on its own parts, it would double every bar
+    is_stacked = chart.kind.startswith("stacked")
+    # Stacked on its own parts, a column of totals would double every bar.
+    total_at = plotted.pop() if is_stacked and len(plotted) > 2 and _is_total(header[plotted[-1]]) else None
     categories = tuple(" ".join(filter(None, row[:first])) for row in rows)
     units = heading_units([header[index] for index in plotted])
     corner_unit = heading_units([header[0]], known_only=True)[0] if first else ""
@@ -156,10 +150,37 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
                     warnings.append(f'"{cell[:40]}" is not one figure, so the chart has a gap there and a footnote.')
     if not any(one.present for one in series):
         raise UnchartableError("it holds no column of figures")
+    totals = _sums(series, [[row[index] for index in plotted] for row in rows]) if is_stacked else None
+    if totals and total_at:
+        totals = _as_typed(totals, _figures([row[total_at] for row in rows]), parts=len(series))
+        plotted += [total_at] if totals else []
     remarks = tuple(index for index in range(first, len(header)) if index not in plotted)
-    return Data(
-        " ".join(filter(None, header[:first])), categories, tuple(series), tuple(asides), remarks, tuple(warnings)
-    )
+    heading = " ".join(filter(None, header[:first]))
+    return Data(heading, categories, tuple(series), tuple(asides), remarks, tuple(warnings), totals)
+
+
+def _is_total(heading: str) -> bool:
+    return any(map(_TOTAL.fullmatch, (heading, *spellings(heading))))
+
+
+def _sums(series: list[Series], rows: list[list[str]]) -> Series | None:
+    """The height of each stack. One with words such as `N/A` in it has no known total, and falls make none."""
+    if len(series) < 2 or any(value < 0 for one in series for value in one.present):
+        return None
+    sums = []
+    for cells, parts in zip(rows, zip(*(one.values for one in series), strict=True), strict=True):
+        is_known = all(part is not None or _EMPTY.fullmatch(cell) for cell, part in zip(cells, parts, strict=True))
+        sums.append(round(sum(filter(None, parts)), _MOST_DECIMALS) if is_known and any(parts) else None)
+    return replace(series[0], values=tuple(sums), decimals=max(one.decimals for one in series))
+
+
+def _as_typed(sums: Series, typed: list[Figure | None], parts: int) -> Series | None:
+    """The table's own totals, if they differ from the sums only by rounding."""
+    pairs = list(zip(sums.values, typed, strict=True))
+    slack = (parts + 1) / 2 * 10.0**-sums.decimals
+    if any(figure and (own is None or abs(own - figure.value) > slack) for own, figure in pairs):
+        return None
+    return replace(sums, values=tuple(figure.value if figure else own for own, figure in pairs))
 
 
 def _holds_figures(cells: list[str]) -> bool:

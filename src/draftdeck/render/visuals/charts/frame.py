@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from draftdeck.render.geometry import Box
+from draftdeck.render.plot import CrowdedError, Data, Series, literal
 from draftdeck.render.style import Para, Style
-from draftdeck.render.visuals.charts.data import Data, Series
-from draftdeck.render.visuals.charts.plot import CrowdedError, literal
 from draftdeck.text import is_wide
 
 # Both PowerPoint and LibreOffice wrap a chart's title at about this share of its width.
@@ -35,24 +34,42 @@ def under_title(text: str, box: Box, size: float, style: Style) -> tuple[Para | 
     """The title, if there is any text, and the room below it."""
     if not text:
         return None, box.inset(top=size * 0.4)
-    title = literal(text, max(size, style.points(16)) if len(text) < 30 else size, bold=True)
+    title = literal(text, max(size, style.points(14)) if len(text) < 30 else size, bold=True)
     if style.lines(title, box.width * _TITLE_SHARE) > 3:
         raise CrowdedError
-    return title, box.inset(top=style.height([title], box.width * _TITLE_SHARE) + size * 0.9)
+    return title, box.inset(top=style.height([title], box.width * _TITLE_SHARE) + size * 0.7)
 
 
-def above_legend(
-    names: Sequence[str], box: Box, size: float, style: Style, key_ems: float = KEY_EMS
-) -> tuple[Box, Box]:
-    """The legend's place at the bottom, and the room above it. Its entries stand in columns of one width."""
-    entry = max(style.width(literal(name, size)) for name in names) + size * key_ems
-    if entry > box.width:
-        raise CrowdedError
-    across = min(len(names), int(box.width // entry))
-    rows = -(-len(names) // across)
-    width, height = min(box.width, across * entry + size), size * (rows * 1.5 + 0.3)
+def under_heading(
+    text: str, names: Sequence[str], box: Box, size: float, style: Style, key_ems: float = KEY_EMS
+) -> tuple[Para | None, Box | None, Box]:
+    """The title, the legend of any `names`, and the room below. The legend shares the title's line if it can."""
+    title, room = under_title(text, box, size, style)
+    if not names:
+        return title, None, room
+    width, height = _legend_size(names, box.width, size, style, key_ems)
+    if not title or style.width(title) + 2 * size + width <= box.width:
+        legend = Box(box.right - width, box.y, width, height)
+    else:
+        legend = Box(box.x, room.y - size * 0.5, width, height)
+    return title, legend, Box.between(box.x, max(room.y, legend.bottom), box.right, box.bottom)
+
+
+def above_legend(names: Sequence[str], box: Box, size: float, style: Style) -> tuple[Box, Box]:
+    """The legend's place at the bottom, and the room above it."""
+    width, height = _legend_size(names, box.width, size, style, KEY_EMS)
     legend = Box(box.x + (box.width - width) / 2, box.bottom - height, width, height)
     return legend, box.inset(bottom=height + size * 0.3)
+
+
+def _legend_size(names: Sequence[str], most: float, size: float, style: Style, key_ems: float) -> tuple[float, float]:
+    """Its entries stand in columns of one width."""
+    entry = max(style.width(literal(name, size)) for name in names) + size * key_ems
+    if entry > most:
+        raise CrowdedError
+    across = min(len(names), int(most // entry))
+    rows = -(-len(names) // across)
+    return min(most, across * entry + size), size * (rows * 1.5 + 0.3)
 
 
 def tick_width(data: Data, low: float, high: float, decimals: int, size: float, style: Style) -> float:

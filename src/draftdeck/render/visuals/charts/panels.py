@@ -4,27 +4,21 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from draftdeck.deck import Chart, ChartKind, Span, plain
+from draftdeck.deck import Chart, Span, plain
 from draftdeck.render.canvas import Shape
 from draftdeck.render.geometry import Box
+from draftdeck.render.plot import CrowdedError, Data, Plot, PlotKind
 from draftdeck.render.style import Para, Style
 from draftdeck.render.visuals.charts.categories import category_plot
-from draftdeck.render.visuals.charts.data import Data, UnchartableError
-from draftdeck.render.visuals.charts.plot import CrowdedError, Plot
+from draftdeck.render.visuals.charts.data import ChartPiece, Spans, UnchartableError, by_unit
 from draftdeck.render.visuals.charts.scatter import scatter_plot
 from draftdeck.render.visuals.charts.shares import share_plot, why_not_shares
+from draftdeck.render.visuals.charts.waterfall import mismatch
 
 _MOST_PANELS = 6
 _MOST_FOOTNOTE_LINES = 3
-
-type Spans = dict[str, tuple[float, float]]
-"""By the name of a panel's first series, the extent of its value axis."""
-
-
-class ChartPiece(Chart):
-    """Some rows of a longer chart, drawn to the scale of the whole."""
-
-    spans: Spans
+_PLAIN_KINDS: tuple[PlotKind, ...] = ("column", "bar")
+_WATERFALLS: tuple[PlotKind, ...] = ("waterfall", "waterfall-bar")
 
 
 @dataclass(frozen=True)
@@ -61,9 +55,10 @@ def arranged(chart: Chart, data: Data, box: Box, style: Style) -> Arranged | Non
 
 
 def _drawbacks(plot: Plot) -> int:
-    """Figures at their points, level labels and a legend beside a pie are each worth more than larger type."""
+    """Each of these is worse than smaller type."""
     has_legend_below = plot.legend is not None and plot.legend.y >= plot.inner.bottom
-    return plot.shows_scale + plot.is_slanted + has_legend_below
+    is_squat = plot.inner.height < 7 * plot.size
+    return plot.shows_scale + plot.is_slanted + has_legend_below + is_squat
 
 
 def footnote_of(chart: Chart, data: Data, style: Style) -> Para | None:
@@ -77,7 +72,7 @@ def footnote_of(chart: Chart, data: Data, style: Style) -> Para | None:
     return Para((Span(text),), style.least, style.muted) if text else None
 
 
-def kinds_for(kind: ChartKind, data: Data) -> Iterator[tuple[ChartKind, str]]:
+def kinds_for(kind: PlotKind, data: Data) -> Iterator[tuple[PlotKind, str]]:
     """The kind asked for if it can show these figures, then those that may stand in, each with its warning."""
     if kind == "scatter":
         if len(data.series) > 1:
@@ -85,7 +80,7 @@ def kinds_for(kind: ChartKind, data: Data) -> Iterator[tuple[ChartKind, str]]:
         else:
             yield from (
                 (other, "A scatter chart needs two columns of figures, so this one has another form.")
-                for other in ("column", "bar")
+                for other in _PLAIN_KINDS
             )
     elif kind in ("pie", "doughnut"):
         reason = why_not_shares(data)
@@ -94,8 +89,16 @@ def kinds_for(kind: ChartKind, data: Data) -> Iterator[tuple[ChartKind, str]]:
             if kind == "doughnut":
                 yield "pie", "The doughnut is drawn as a pie, because its figures do not fit on the ring."
         yield "bar", f"The {kind} is drawn as bars, because {reason or 'its labels would run into each other'}."
+    elif kind == "waterfall" and len(data.categories) > 2 and data.series[0].values[0] is not None:
+        yield from ((form, mismatch(data.series[0])) for form in _WATERFALLS)
+    elif kind == "waterfall":
+        warning = "A waterfall needs a first total, changes and a last total, so this chart has another form."
+        yield from ((other, warning) for other in _PLAIN_KINDS)
+    elif kind == "combo" and len(by_unit(replace(data, series=data.series[:-1]))) != 1:
+        warning = "A combo chart needs columns in one unit and a last series for its line, so this one has no line."
+        yield from ((other, warning) for other in _PLAIN_KINDS)
     else:
-        yield kind, ""
+        yield kind, "An area chart cannot highlight a category." * (kind == "area" and bool(data.chosen_categories))
         if not kind.endswith("bar"):
             yield (
                 "stacked-bar" if kind.startswith("stacked") else "bar",
@@ -103,13 +106,15 @@ def kinds_for(kind: ChartKind, data: Data) -> Iterator[tuple[ChartKind, str]]:
             )
 
 
-def panels_of(kind: ChartKind, data: Data) -> list[Data]:
+def panels_of(kind: PlotKind, data: Data) -> list[Data]:
     if kind in ("pie", "doughnut"):
         return [replace(data, series=(series,)) for series in data.series]
     if kind == "scatter":
         x, *ys = data.series
-        return [replace(panel, series=(x, *panel.series)) for panel in replace(data, series=tuple(ys)).by_unit()]
-    panels = data.by_unit(by_size=not kind.startswith("stacked"))
+        return [replace(panel, series=(x, *panel.series)) for panel in by_unit(replace(data, series=tuple(ys)))]
+    if kind == "combo":
+        return [data]
+    panels = by_unit(data, by_size=not kind.startswith("stacked"))
     if len(panels) > _MOST_PANELS:
         raise UnchartableError(f"its figures are in more than {_MOST_PANELS} units")
     return panels
@@ -124,8 +129,8 @@ def _grids(box: Box, count: int, style: Style) -> Iterator[list[Box]]:
             yield [frame for row in rows for frame in row.columns(columns, gap)][:count]
 
 
-def _sized(kind: ChartKind, panels: list[Data], frames: list[Box], style: Style, spans: Spans) -> Iterator[list[Plot]]:
-    is_large = min(frames[0].width / 520, frames[0].height / 260) >= style.scale
+def _sized(kind: PlotKind, panels: list[Data], frames: list[Box], style: Style, spans: Spans) -> Iterator[list[Plot]]:
+    is_large = min(frames[0].width / 640, frames[0].height / 330) >= style.scale
     for size in dict.fromkeys(map(style.points, (16, 14, 12) if is_large else (14, 12))):
         try:
             yield [_plot(kind, panel, frame, size, style, spans) for panel, frame in zip(panels, frames, strict=True)]
@@ -133,7 +138,7 @@ def _sized(kind: ChartKind, panels: list[Data], frames: list[Box], style: Style,
             continue
 
 
-def _plot(kind: ChartKind, data: Data, box: Box, size: float, style: Style, spans: Spans) -> Plot:
+def _plot(kind: PlotKind, data: Data, box: Box, size: float, style: Style, spans: Spans) -> Plot:
     if kind in ("pie", "doughnut"):
         return share_plot(kind, data, box, size, style)
     if kind == "scatter":

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from draftdeck.render.geometry import Box
+from draftdeck.render.plot import CrowdedError, Data, Plot, Scale, Series, literal
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts.data import Data, Series
 from draftdeck.render.visuals.charts.frame import above_legend, named_with_unit, tick_width, title_of, under_title
-from draftdeck.render.visuals.charts.plot import CrowdedError, Plot, Scale, literal
 
 _MOST_NAMED = 30
 _MOST_SERIES = 6

@@ -2,14 +2,11 @@
 
 from itertools import pairwise
 
-from draftdeck.deck import ChartKind
 from draftdeck.render.geometry import Box
+from draftdeck.render.plot import HOLE_PERCENT, CrowdedError, Data, Plot, PlotKind, literal
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts.data import Data
 from draftdeck.render.visuals.charts.frame import KEY_EMS, above_legend, title_of, under_title
-from draftdeck.render.visuals.charts.plot import CrowdedError, Plot, literal
 
-HOLE_PERCENT = 50
 _MOST_SLICES = 8
 _SMALLEST_EMS = 8
 
@@ -23,7 +20,7 @@ def why_not_shares(data: Data) -> str:
     return "" if all(sum(series.present) for series in data.series) else "its figures add up to nothing"
 
 
-def share_plot(kind: ChartKind, data: Data, box: Box, size: float, style: Style) -> Plot:
+def share_plot(kind: PlotKind, data: Data, box: Box, size: float, style: Style) -> Plot:
     """A pie names its slices around it where the names have room; otherwise a legend does."""
     (series,) = data.series
     title, room = under_title(title_of([series]), box, size, style)

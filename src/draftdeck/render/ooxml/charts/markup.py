@@ -5,9 +5,9 @@ from html import escape
 
 from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
+from draftdeck.render.ooxml.charts.workbook import SHEET
+from draftdeck.render.plot import Series
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts.data import Series
-from draftdeck.render.visuals.charts.workbook import SHEET
 
 NO_FILL = "<a:noFill/>"
 NO_LINE = f"<a:ln>{NO_FILL}</a:ln>"

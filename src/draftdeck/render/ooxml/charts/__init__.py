@@ -1,0 +1,1 @@
+"""A plot as a chart part, and the workbook behind it."""
