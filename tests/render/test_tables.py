@@ -65,3 +65,60 @@ def test_a_total_stands_out():
     table = table_of(slide).table
 
     assert [table.cell(row, 1).text_frame.paragraphs[0].runs[0].font.bold for row in (1, 2)] == [None, True]
+
+
+def marks_of(slide):
+    """The mark before each cell below the header, or nothing."""
+    rows = list(table_of(slide).table.rows)[1:]
+    return [["".join(cell._tc.xpath(".//a:buChar/@char")) for cell in row.cells] for row in rows]
+
+
+def filled_of(slide):
+    rows = list(table_of(slide).table.rows)[1:]
+    return [[bool(cell._tc.xpath("a:tcPr/a:solidFill")) for cell in row.cells] for row in rows]
+
+
+def test_changes_are_marked_by_direction_and_losses_and_ratios_are_not():
+    header = ["部門", "営業利益", "増減", "前年比", "利益率"]
+    rows = ["装置", "△3億円", "120", "103%", "+1.2pt"], ["保守", "12億円", "△35", "98%", "▲0.4pt"]
+    (slide,) = slides_of(markdown(header, *rows))
+
+    assert marks_of(slide) == [["", "", "↑", "", "↑"], ["", "", "↓", "", "↓"]]
+    assert cells_of(slide) == [header, *rows]
+    assert len(set(slide.element.xpath("//a:tc//a:buClr/a:schemeClr/@val"))) == 1
+
+
+def test_a_row_of_changes_is_marked_and_the_loss_above_it_is_not():
+    (slide,) = slides_of(markdown(["", "FY25", "FY26"], ["Profit", "-4", "9"], ["Growth", "(3.1%)", "12%"]))
+
+    assert marks_of(slide) == [["", "", ""], ["", "↓", "↑"]]
+
+
+def test_a_triangle_that_may_mean_up_gets_no_mark():
+    (english,) = slides_of(markdown(["Unit", "Change"], ["North", "▲12%"], ["South", "3%"]))
+    (paired,) = slides_of(markdown(["部門", "増減"], ["きた", "▲12%"], ["みなみ", "▼3%"]))
+
+    assert marks_of(english) == marks_of(paired) == [["", ""], ["", ""]]
+
+
+def test_ratings_are_centred_and_the_row_in_bold_stands_out():
+    rows = ["A案", "×", "◎"], ["**B案**", "◎", "○"], ["C案", "△", "×"]
+    (slide,) = slides_of(markdown(["案", "費用", "納期"], *rows))
+    best, good = (table_of(slide).table.cell(2, column).text_frame.paragraphs[0] for column in (1, 2))
+
+    assert filled_of(slide) == [[False] * 3, [True] * 3, [False] * 3]
+    assert (best.alignment, good.alignment) == (PP_ALIGN.CENTER, PP_ALIGN.CENTER)
+    assert best.runs[0].font.color.theme_color != good.runs[0].font.color.theme_color
+
+
+def test_a_triangle_among_ratings_is_no_minus():
+    (slide,) = slides_of(markdown(["案", "費用の増減"], ["Aあん", "○ 20万円"], ["Bあん", "△ 35万円"]))
+
+    assert marks_of(slide) == [["", ""], ["", ""]]
+    assert cells_of(slide)[2] == ["Bあん", "△ 35万円"]
+
+
+def test_a_column_in_bold_stands_out_but_row_headings_that_are_all_bold_do_not():
+    (slide,) = slides_of(markdown(["", "A", "**B**"], ["**Cost**", "○", "◎"], ["**Time**", "△", "○"]))
+
+    assert filled_of(slide) == [[False, False, True]] * 2

@@ -24,6 +24,27 @@ def test_a_tile_leads_with_its_figure_wherever_that_was_written():
     assert texts(slide) == ["$2M\nQ3 revenue", "12%\nQ3 margin", "148億円\n売上高\n＋14%"]
 
 
+def test_a_tile_marks_its_change_and_not_its_loss():
+    tiles = "売上高：148億円（前期比2.8%増）", "純利益：△35億円（前年は△12億円）", "受注：90件（△35）"
+    (slide,), _ = rendered(diagram_slide("kpi", *tiles))
+    marks = [shape.element.xpath(".//a:buChar/@char") for shape in leaves(slide.shapes) if "Tile" in shape.name]
+    assert marks == [["↑"], [], ["↓"]]
+
+
+def test_a_row_of_tiles_leaves_most_of_its_slide_to_a_chart():
+    tiles = diagram_slide("kpi", *(f"Measure {n}: ${n}48M (+{n}%)" for n in range(1, 5)))
+    (slide,), _ = rendered(tiles + "::: chart\n| Year | Sales |\n|---|---|\n| 2025 | 1 |\n| 2026 | 2 |\n:::")
+    (chart,) = (shape for shape in slide.shapes if getattr(shape, "has_chart", False))
+    assert max(shape.height for shape in leaves(slide.shapes) if "Tile" in shape.name) < 0.6 * chart.height
+
+
+@pytest.mark.parametrize("kind", ["cards", "steps", "timeline"])
+def test_a_box_with_one_line_is_not_much_higher_than_that(kind):
+    (slide,), _ = rendered(diagram_slide(kind, "A: Short", "B: Short", "C: Short"))
+    boxes = [shape for shape in leaves(slide.shapes) if shape.has_text_frame and shape.text == "Short"]
+    assert [box.height < 4 * box.text_frame.paragraphs[0].runs[0].font.size for box in boxes] == [True] * 3
+
+
 def test_steps_go_on_counting_on_further_slides():
     slides, warnings = rendered(
         diagram_slide("steps", *(f"Step {n}: {'Check the result. ' * 6}" for n in range(1, 21)))

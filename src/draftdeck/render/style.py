@@ -20,6 +20,17 @@ def clean_spans(rich: Rich) -> tuple[Span, ...]:
 
 
 @dataclass(frozen=True)
+class Tail:
+    """The end of a paragraph, set more quietly: the unit after a figure, or the comment after a rating."""
+
+    start: int
+    size: float
+    """No larger than the paragraph's, at which it is measured."""
+    colour: Colour
+    bold: bool = False
+
+
+@dataclass(frozen=True)
 class Para:
     """A paragraph to measure or draw. Sizes are in points; with no colour it has the slide's text colour."""
 
@@ -37,6 +48,9 @@ class Para:
     """Where the text starts, and how far to the left of that its bullet hangs."""
     pitch: float = 1
     """Line spacing, where 1 is single."""
+    mark: str = ""
+    """A sign before it, written as its bullet so that the text stays as it was typed."""
+    tail: Tail | None = None
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:
@@ -44,7 +58,7 @@ class Para:
 
     @property
     def indent(self) -> float:
-        return self.margin[0] if self.margin else self.size if self.bullet else 0
+        return self.margin[0] if self.margin else self.size if self.bullet or self.mark else 0
 
     @property
     def hang(self) -> float:

@@ -4,17 +4,18 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import chain
 
 from draftdeck.deck import Alignment, Table
 from draftdeck.render.canvas import Canvas, Cell, TableFrame
 from draftdeck.render.geometry import Box
 from draftdeck.render.layout.cutting import Spans, cut, text_of
+from draftdeck.render.layout.table_marks import MarkedCell, marked_cells
 from draftdeck.render.metrics import LINE_PITCH
-from draftdeck.render.style import Para, Style, clean_spans
+from draftdeck.render.style import Para, Style, Tail, clean_spans
 from draftdeck.text import is_wide, parse_figure
 
-type Row = Sequence[Spans]
+type Row = Sequence[MarkedCell]
 
 # All in ems of the table's text.
 _SIDE, _ABOVE, _ROOMY = 0.6, 0.2, 1.4
@@ -22,7 +23,7 @@ _LOWEST_ROW = 1.8
 # In a table a line is as high as its font says, and Japanese fonts say much.
 _WIDE_PITCH = 1.46
 _NARROW, _LONG_WORD = 7, 14
-_TOTAL = re.compile(r"(grand |sub)?total|合計|総計|小計|計|全体|全社", re.IGNORECASE)
+_SYMBOL = 1.25
 _NO_VALUE = re.compile(r"[-–—―ー−]*|n/?a|なし", re.IGNORECASE)
 
 
@@ -47,29 +48,30 @@ class _Grid:
             for index, column in enumerate(columns)
         ]
         self.least = sum(column.least for column in columns) + sum(self.leads)
-
-    @cached_property
-    def natural(self) -> float:
-        return sum(column.natural + lead for column, lead in zip(self.columns, self.leads, strict=True))
+        self.natural = self.unwrapped = sum(column.natural for column in columns) + sum(self.leads)
 
     def font(self, size: float) -> float:
         """The table's text size on a slide with this body size."""
         style = self.style
-        sizes = (font for font in style.sizes(18) if font <= size - round(2 * style.scale))
-        return next((font for font in sizes if font * self.least <= self.width), style.least)
+        sizes = [font for font in style.sizes(18) if font <= size - round(2 * style.scale)]
+        # A slightly smaller size is better than a word on a line of its own.
+        unwrapped = (font for font in sizes if font >= style.points(14) and font * self.unwrapped <= self.width)
+        return next(chain(unwrapped, (font for font in sizes if font * self.least <= self.width)), style.least)
 
     def widths(self, font: float) -> list[float]:
         if font not in self._widths:
             self._widths[font] = [ems * font for ems in self._share(self.width / font)]
         return self._widths[font]
 
-    def row_height(self, row: Row, font: float, bold: bool) -> float:
-        lines = max(self.lines(index, cell, font, bold) for index, cell in enumerate(row))
-        return font * max(_LOWEST_ROW, lines * _pitch(row) + 2 * _ABOVE + 0.2 * (lines > 1))
+    def row_height(self, row: Row, font: float, is_header: bool = False) -> float:
+        lines = max(self.lines(index, cell, font, is_header) for index, cell in enumerate(row))
+        tallest = max(lines, _symbol_size(font) / font if any(cell.is_symbol for cell in row) else 1)
+        return font * max(_LOWEST_ROW, tallest * _pitch(row) + 2 * _ABOVE + 0.2 * (lines > 1))
 
-    def lines(self, index: int, cell: Spans, font: float, bold: bool) -> int:
+    def lines(self, index: int, cell: MarkedCell, font: float, is_header: bool = False) -> int:
         inner = self.widths(font)[index] - (self.leads[index] + _SIDE) * font
-        return self.style.lines(Para(cell, font, bold=bold), inner)
+        is_bold = is_header or cell.is_total or cell.is_chosen
+        return self.style.lines(Para(cell.spans, font, bold=is_bold, mark=cell.direction or ""), inner)
 
     def _share(self, ems: float) -> list[float]:
         bounds = [(col.least + lead, col.natural + lead) for col, lead in zip(self.columns, self.leads, strict=True)]
@@ -112,7 +114,7 @@ class Rows:
         count, used = 0, 0.0
         while count < len(self.rows):
             row = self.rows[count]
-            if (used := used + grid.row_height(row, font, _is_total(row))) > room + 0.01:
+            if (used := used + grid.row_height(row, font)) > room + 0.01:
                 break
             count += 1
         if count == len(self.rows) and room >= 0:
@@ -123,7 +125,7 @@ class Rows:
             return None, self
         lines = int((room / font - 3 * _ABOVE) / _pitch(self.rows[0]))
         head, tail = self._cut_row(self.rows[0], font, max(1, lines))
-        rest = [*([tail] if any(tail) else []), *self.rows[1:]]
+        rest = [*([tail] if any(cell.spans for cell in tail) else []), *self.rows[1:]]
         return replace(self, rows=[head]), replace(self, rows=rest) if rest else None
 
     def draw(self, box: Box, size: float, canvas: Canvas) -> None:
@@ -132,17 +134,16 @@ class Rows:
         extra = max(0.0, box.height - sum(heights)) / len(heights)
 
         def cells(row: Row, is_header: bool) -> list[Cell]:
-            is_total = not is_header and _is_total(row)
-            fill = style.accent if is_header else style.surface if is_total else None
-            return [
-                Cell(
-                    Para(cell, font, bold=is_header or is_total, align=column.align),
-                    (lead * font, _ABOVE * font, _SIDE * font, _ABOVE * font),
-                    style.accent if is_header else style.rule,
-                    fill,
-                )
-                for cell, column, lead in zip(row, grid.columns, grid.leads, strict=True)
-            ]
+            drawn = []
+            for cell, column, lead in zip(row, grid.columns, grid.leads, strict=True):
+                insets = (lead * font, _ABOVE * font, _SIDE * font, _ABOVE * font)
+                if is_header:
+                    para = Para(cell.spans, font, bold=True, align=column.align)
+                    drawn.append(Cell(para, insets, style.accent, style.accent))
+                else:
+                    fill = style.tint(style.accent) if cell.is_chosen else style.surface if cell.is_total else None
+                    drawn.append(Cell(_para(cell, font, column.align, style), insets, style.rule, fill))
+            return drawn
 
         rows = [*([cells(self.header, True)] if self.header else []), *(cells(row, False) for row in self.rows)]
         box = replace(box, x=box.x + (box.width - grid.width) / 2, width=grid.width)
@@ -150,11 +151,13 @@ class Rows:
 
     def _row_heights(self, font: float) -> list[float]:
         header = [self.grid.row_height(self.header, font, True)] if self.header else []
-        return header + [self.grid.row_height(row, font, _is_total(row)) for row in self.rows]
+        return header + [self.grid.row_height(row, font) for row in self.rows]
 
     def _cut_row(self, row: Row, font: float, lines: int) -> tuple[Row, Row]:
-        def cut_cell(index: int) -> tuple[Spans, Spans]:
-            return cut(row[index], lambda part: self.grid.lines(index, part, font, _is_total(row)) <= lines)
+        def cut_cell(index: int) -> tuple[MarkedCell, MarkedCell]:
+            cell = row[index]
+            head, rest = cut(cell.spans, lambda part: self.grid.lines(index, replace(cell, spans=part), font) <= lines)
+            return replace(cell, spans=head), MarkedCell(rest, cell.is_total, cell.is_chosen)
 
         parts = [cut_cell(index) for index in range(len(row))]
         return [head for head, _ in parts], [tail for _, tail in parts]
@@ -163,38 +166,60 @@ class Rows:
 def table_pieces(table: Table, width: float, style: Style) -> list[Rows]:
     """The table, in several parts with its first column repeated if it is too wide."""
     count = max(map(len, [table.header, *table.rows]))
-    header, *rows = ([*map(clean_spans, row), *[()] * (count - len(row))] for row in [table.header, *table.rows])
-    if not count or not (rows or any(header)):
+    header, *typed = ([*map(clean_spans, row), *[()] * (count - len(row))] for row in [table.header, *table.rows])
+    if not count or not (typed or any(header)):
         return []
+    rows = marked_cells(header, typed, style.lang)
     aligns = [*table.align, *[None] * count]
     columns = [_column(header[index], [row[index] for row in rows], aligns[index], style) for index in range(count)]
+    columns = _with_even_ratings(columns, width / style.points(14))
     # Across a whole slide, the eye would lose its row between two or three short columns.
     compact = max(560 * style.scale, 3.6 * style.size * sum(column.natural for column in columns))
     width = compact if compact < 0.85 * width else width
     groups = _column_groups(columns, width / style.least)
     grids = [_Grid([columns[index] for index in group], width, style) for group in groups]
     # The parts of a wide table share their text size.
-    least = max(grid.least for grid in grids)
+    least, unwrapped = max(grid.least for grid in grids), max(grid.natural for grid in grids)
     for grid in grids:
-        grid.least = least
+        grid.least, grid.unwrapped = least, unwrapped
     return [
-        Rows(grid, [header[i] for i in group] if any(header) else None, [[row[i] for i in group] for row in rows])
+        Rows(
+            grid,
+            [MarkedCell(header[index]) for index in group] if any(header) else None,
+            [[row[index] for index in group] for row in rows],
+        )
         for grid, group in zip(grids, groups, strict=True)
     ]
 
 
-def _column(header: Spans, cells: Sequence[Spans], align: Alignment | None, style: Style) -> _Column:
+def _column(header: Spans, cells: Sequence[MarkedCell], align: Alignment | None, style: Style) -> _Column:
     if align is None:
-        values = [text for cell in cells[:200] if not _NO_VALUE.fullmatch(text := text_of(cell).strip())]
-        figures = sum(parse_figure(text) is not None for text in values)
-        align = "right" if values and figures >= 0.7 * len(values) else "left"
+        align = _alignment(cells[:200])
     # Measured as bold, which a total's row is, and which leaves a little to spare in the others.
-    title, paras = Para(header, 1, bold=True), [Para(cell, 1, bold=True) for cell in cells]
+    title, paras = (
+        Para(header, 1, bold=True),
+        [Para(cell.spans, 1, bold=True, mark=cell.direction or "") for cell in cells],
+    )
     natural = max(map(style.width, paras), default=1)
     word = min(_LONG_WORD, max(map(style.word_width, [title, *paras])))
     unbroken = min(natural, _LONG_WORD if align == "right" else _NARROW)
     least = max(word, unbroken, min(style.width(title), _NARROW), 1)
     return _Column(align, least + _SIDE + 0.1, max(least, natural, style.width(title)) + _SIDE + 0.1)
+
+
+def _with_even_ratings(columns: Sequence[_Column], ems: float) -> list[_Column]:
+    """Centred columns, as those of ratings are, look best equally wide where there is room."""
+    widest = max((column.natural for column in columns if column.align == "center"), default=0)
+    even = [replace(column, natural=widest) if column.align == "center" else column for column in columns]
+    return even if sum(column.natural + _SIDE for column in even) <= ems else list(columns)
+
+
+def _alignment(cells: Sequence[MarkedCell]) -> Alignment:
+    values = [cell for cell in cells if not _NO_VALUE.fullmatch(text_of(cell.spans).strip())]
+    if any(cell.is_symbol for cell in values) and all(len(text_of(cell.spans)) <= _LONG_WORD for cell in values):
+        return "center" if all(cell.is_symbol or not cell.rating for cell in values) else "left"
+    figures = sum(not cell.rating and bool(cell.direction or parse_figure(text_of(cell.spans))) for cell in values)
+    return "right" if values and figures >= 0.7 * len(values) else "left"
 
 
 def _column_groups(columns: Sequence[_Column], ems: float) -> list[list[int]]:
@@ -218,9 +243,22 @@ def _column_groups(columns: Sequence[_Column], ems: float) -> list[list[int]]:
 
 
 def _pitch(row: Row) -> float:
-    wide = any(is_wide(max(span.text)) for cell in row for span in cell)
+    wide = any(is_wide(max(span.text)) for cell in row for span in cell.spans)
     return _WIDE_PITCH if wide else LINE_PITCH
 
 
-def _is_total(row: Row) -> bool:
-    return bool(_TOTAL.fullmatch(text_of(row[0]).strip()))
+def _symbol_size(font: float) -> float:
+    return round(font * _SYMBOL)
+
+
+def _para(cell: MarkedCell, font: float, align: Alignment, style: Style) -> Para:
+    is_bold = cell.is_total or cell.is_chosen
+    para = Para(cell.spans, font, bold=is_bold, align=align, mark=cell.direction or "")
+    if not cell.rating:
+        return para
+    colour = {"best": style.accent_text, "good": style.text}.get(cell.rating, style.muted)
+    if cell.is_symbol:
+        return replace(para, size=_symbol_size(font), colour=colour, bold=True)
+    text = text_of(cell.spans)
+    comment = Tail(len(text) - len(text.lstrip()) + 1, font, style.text, is_bold)
+    return replace(para, colour=colour, bold=True, tail=comment)

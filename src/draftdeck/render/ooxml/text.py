@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from draftdeck.deck import Span
 from draftdeck.render.colours import Colour, Rgb, contrast
+from draftdeck.render.layout.cutting import sliced
 from draftdeck.render.model import Level, Slot
 from draftdeck.render.ooxml.markup import ALIGNMENTS, emu, escaped, solid
 from draftdeck.render.style import Para, Style
 
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
 _IDEOGRAPH = re.compile("[\u3000-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]")
+_RATING = re.compile("[◎○◯△×]")
 _STOP = re.compile("[、。，．]")
 _RIGHT_TO_LEFT = re.compile(r"[\W\d]*[\u05d0-\u06ff]")
 _CODE_FONT = '<a:latin typeface="Consolas" pitchFamily="49"/>'
@@ -44,7 +46,11 @@ class TextWriter:
             if not colour and (level.colour is None or contrast(level.colour, ground) < _LEGIBLE):
                 colour = self.style.ink(ground)
             marker = self._marker(para, start, level, like.level(para.level) if like else _PLAIN)
-            runs = "".join(self._runs(span, para, level, colour, ground) for span in para.spans)
+            runs = "".join(
+                self._runs(span, part, level, part.colour or colour, ground)
+                for part in _parts(para)
+                for span in part.spans
+            )
             if not para.spans or para.spans[-1].text.endswith("\n"):
                 runs += f'<a:endParaRPr lang="{self.style.lang}" sz="{round(para.size * 100)}"/>'
             written.append(f"<a:p>{_properties(para, level, marker, para.before if index else 0)}{runs}</a:p>")
@@ -63,6 +69,11 @@ class TextWriter:
             return (
                 f'<a:buClr>{self.style.accent_text.xml}</a:buClr><a:buSzPct val="100000"/>'
                 f'<a:buFont typeface="+mj-lt"/><a:buAutoNum type="arabicPeriod"{start_at}/>'
+            )
+        if para.mark:
+            return (
+                f'<a:buClr>{self.style.accent_text.xml}</a:buClr><a:buSzPct val="100000"/>'
+                f'<a:buFont typeface="{self._wide_font}"/><a:buChar char="{escaped(para.mark)}"/>'
             )
         if not para.bullet:
             return "<a:buNone/>" if level.marked else ""
@@ -86,19 +97,36 @@ class TextWriter:
                 f'<a:hlinkClick r:id="{self.link(span.link)}">{_OWN_LINK_COLOUR * (colour != themed)}</a:hlinkClick>'
             )
         content = (solid(colour) if colour else "") + (_CODE_FONT if span.code else "")
-        if self.style.east_asian and _IDEOGRAPH.search(span.text):
+        if _RATING.fullmatch(span.text) and not span.code:
+            # Latin fonts have a small ○ and × but no ◎, so the symbols of one table would differ in size.
+            content += f'<a:latin typeface="{self._wide_font}"/>'
+        if self.style.east_asian and (_IDEOGRAPH.search(span.text) or _RATING.fullmatch(span.text)):
             content += f'<a:ea typeface="{self.style.east_asian}"/>'
         return f"<a:br><a:rPr{attributes}/></a:br>".join(
             f"<a:r><a:rPr{attributes}>{content}{click}</a:rPr><a:t>{escaped(line)}</a:t></a:r>" if line else ""
             for line in span.text.split("\n")
         )
 
+    @property
+    def _wide_font(self) -> str:
+        return self.style.east_asian or "+mn-ea"
+
     def _lang(self, text: str) -> str:
         lang = self.style.lang
         if text.isascii() or lang.startswith("ja"):
             return lang
-        japanese = _KANA.search(text) or (_IDEOGRAPH.search(text) and not lang.startswith(("zh", "ko")))
+        is_wide = _IDEOGRAPH.search(text) or _RATING.fullmatch(text)
+        japanese = _KANA.search(text) or (is_wide and not lang.startswith(("zh", "ko")))
         return "ja-JP" if japanese else lang
+
+
+def _parts(para: Para) -> list[Para]:
+    if not (tail := para.tail):
+        return [para]
+    return [
+        replace(para, text=sliced(para.spans, 0, tail.start)),
+        Para(sliced(para.spans, tail.start), tail.size, tail.colour, tail.bold),
+    ]
 
 
 def _properties(para: Para, level: Level, marker: str, before: float) -> str:

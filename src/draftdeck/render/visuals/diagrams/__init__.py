@@ -119,7 +119,7 @@ def _arrangements(diagram: Diagram) -> list[Arrangement]:
         case "kpi":
             return tiles.key_figures(count)
         case "cards":
-            return tiles.cards(count)
+            return tiles.cards(diagram.entries)
         case "matrix":
             return [tiles.matrix] if count == 4 else []
         case "compare":

@@ -30,7 +30,7 @@ def comparison(sketch: Sketch) -> float:
         sides = [[sketch.details(entry)] for entry in entries]
         padding = pad
     heights = [sketch.height(row, inner) + 2 * padding for row in zip(*sides, strict=True)]
-    air = (sketch.grown(sum(heights), taken=head, most=1.4) - sum(heights)) / max(1, len(heights))
+    air = max(0.0, min(0.6 * pad, (box.height - head - sum(heights)) / max(1, len(heights))))
     for entry, column, fill, label, cells in zip(entries, columns, fills, labels, sides, strict=True):
         top = Box(column.x, box.y, column.width, head)
         shapes: list[Drawn] = [Shape(top, label, fill, anchor="middle", insets=(pad, 0, pad, 0), name="Heading")]

@@ -23,9 +23,9 @@ def phrased(drawn: Drawn, style: Style) -> Drawn:
 
 def _phrased(para: Para, width: float, style: Style) -> Para:
     lines = style.lines(para, width)
-    if not 1 < lines <= _MOST_LINES:
+    if not 1 < lines <= _MOST_LINES or para.tail:
         return para
-    bare = replace(para, bullet=False)
+    bare = replace(para, bullet=False, mark="")
     room = width - para.indent - para.size * 0.2
     broken = replace(
         para, text=broken_between_phrases(para.spans, room, lambda part: style.width(replace(bare, text=part)))

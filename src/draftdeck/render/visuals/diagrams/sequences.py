@@ -28,10 +28,10 @@ def steps_across(sketch: Sketch) -> float:
     head = sketch.height(labels, card_width - point - 2 * seam, most_lines=3) + 2 * pad
     body = needed = 0.0
     if any(details):
-        needed = sketch.height(details, card_width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
-        body = sketch.grown(needed, taken=numbers + head + seam, most=1.15)
+        needed = sketch.height(details, card_width - 2 * inset, _MOST_LINES_ACROSS) + 1.5 * pad
+        body = sketch.grown(needed, taken=numbers + head + seam)
     else:
-        head = sketch.grown(head, taken=numbers, most=1.4)
+        head = sketch.grown(head, taken=numbers)
     for index, entry in enumerate(entries):
         x, y = box.x + index * pitch, box.y + numbers
         number = Para(f"{sketch.number(index):02}", sketch.points(1.3), style.accent_text, bold=True, align="center")
@@ -56,7 +56,7 @@ def steps_across(sketch: Sketch) -> float:
         ]
         if body:
             card = Box(x, y + head + seam, card_width, body)
-            insets = (inset, pad + (body - needed) / 3, inset, pad)
+            insets = (inset, 0.75 * pad + (body - needed) / 2, inset, 0.75 * pad)
             shapes.append(Shape(card, details[index], style.surface, insets=insets, name="Details"))
         sketch.add(entry, *shapes)
     return numbers + head + (body + seam if body else 0)
@@ -123,7 +123,7 @@ def timeline_across(sketch: Sketch) -> float:
     head = sketch.height(dates, columns[0].width - inset, most_lines=1 if sketch.size > 16 else 3)
     axis, stem = box.y + head + pad * 1.2, pad * 2
     needed = sketch.height(events, columns[0].width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
-    body = sketch.grown(needed, taken=axis - box.y + stem, most=1.15) if any(events) else 0
+    body = sketch.grown(needed, taken=axis - box.y + stem) if any(events) else 0
     insets = (inset, pad + (body - needed) / 2, inset, pad)
     sketch.drawn.append(Line(box.x, axis, box.right, axis, style.accent, 2 * style.scale, arrow=True))
     for entry, column, date, event in zip(entries, columns, dates, events, strict=True):
@@ -192,7 +192,7 @@ def timeline_down(sketch: Sketch) -> float:
 def _event(sketch: Sketch, entry: Entry, align: Alignment) -> list[Para]:
     """Where an event has several lines, the first is its name."""
     is_named = any(len(other.details) > 1 for other in sketch.entries)
-    size = sketch.points(0.9 if align == "center" else 1)
+    size = sketch.points(0.9 if align == "center" and is_named else 1)
     return [
         Para(text, size, bold=is_named, align=align, before=size * 0.3)
         if index == 0
@@ -202,7 +202,7 @@ def _event(sketch: Sketch, entry: Entry, align: Alignment) -> list[Para]:
 
 
 def _dot(sketch: Sketch, x: float, y: float) -> Shape:
-    radius = sketch.points() * 0.38
+    radius = sketch.points() * 0.42
     return Shape(
         Box(x - radius, y - radius, 2 * radius, 2 * radius), fill=sketch.style.accent, geometry="ellipse", name="Dot"
     )
@@ -233,7 +233,7 @@ def agenda(sketch: Sketch, columns: int) -> float:
         for entry in entries
     ]
     needed = max(sketch.height(texts, strips[0].width - indent), numbers[0].size * 1.2) + pad * 0.8
-    height = sketch.grown(needed, rows, most=1.7)
+    height = max(needed, min(1.7 * needed, box.height / rows))
     for index, entry in enumerate(entries):
         column, row = divmod(index, rows)
         line = Box(strips[column].x, box.y + row * height, strips[column].width, height)

@@ -12,8 +12,6 @@ from draftdeck.render.style import Para, Style
 
 _NARROWEST_EMS = 6.5
 _GENEROUS = 18
-_FULL_HEIGHT = 250
-"""A lower diagram looks lost on a slide of its own."""
 
 
 class Continued(Diagram):
@@ -88,10 +86,9 @@ class Sketch:
         has_stub = self.style.width(para) < width + para.size * 1.5
         return has_stub or (lines > 2 and (para.bold or width < para.size * 8)) or lines > 5
 
-    def grown(self, height: float, rows: int = 1, taken: float = 0, most: float = 1.3) -> float:
-        """A row's height, with a share of the room that is to spare once `taken` is off."""
-        full = min(2 * height, (_FULL_HEIGHT * self.style.scale - taken) / rows)
-        return max(height, min(max(height * most, full), (self.box.height - taken) / rows))
+    def grown(self, height: float, rows: int = 1, taken: float = 0) -> float:
+        """A row's height with a little more air, if there is room to spare once `taken` is off."""
+        return max(height, min(height + 0.8 * self.pad, (self.box.height - taken) / rows))
 
     def add(self, entry: Entry, *members: Drawn) -> None:
         """An entry's shapes are grouped, so that it moves as one."""

@@ -3,39 +3,61 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from draftdeck.deck import Entry, plain
+from draftdeck.deck import Entry, Rich, plain
 from draftdeck.render.canvas import Anchor, Line, Shape
+from draftdeck.render.changes import direction_of, is_triangle_minus
 from draftdeck.render.geometry import Box
-from draftdeck.render.style import Para
+from draftdeck.render.style import Para, Style, Tail
 from draftdeck.render.visuals.diagrams.sketch import Arrangement, Sketch, TooNarrowError
 from draftdeck.text import parse_figure
 
 _WIDEST_FIGURE_TILE = 340
+# How many times as large as its caption a figure is: less in a row that shares its slide.
+_FIGURE_SIZES: dict[float, float] = {22: 3, 20: 2.7, 14: 2.1, 12: 2.2}
 # The numbers of columns to try for so many entries: even rows first.
 _COLUMNS = {1: (1,), 2: (2, 1), 3: (3, 1), 4: (4, 2, 1), 5: (3, 5, 2, 1), 6: (3, 2, 1), 9: (3, 5, 2), 10: (5, 4, 2)}
 
 
 def key_figures(count: int) -> list[Arrangement]:
-    return [partial(_key_figures, columns=columns) for columns in _COLUMNS.get(count, (4, 3, 2))]
+    grids: list[Arrangement] = [partial(_key_figures, columns=n) for n in _COLUMNS.get(count, (4, 3, 2))]
+    return [_large_square, *grids] if count == 4 else grids
 
 
-def cards(count: int) -> list[Arrangement]:
+def _large_square(sketch: Sketch) -> float:
+    """Four figures with a slide to themselves, on which one row of them would look lost."""
+    if sketch.size < 20:
+        raise TooNarrowError
+    return _key_figures(sketch, columns=2)
+
+
+def cards(entries: Sequence[Entry]) -> list[Arrangement]:
+    count = len(entries)
     # Four cards of prose read better as a square than as four narrow strips.
     options = (2, 4, 1) if count == 4 else _COLUMNS.get(count, (4, 3, 2))
-    return [partial(_cards, columns=columns) for columns in options]
+    grids: list[Arrangement] = [partial(_cards, columns=columns) for columns in options]
+    is_prose = all(len(entry.details) == 1 for entry in entries)
+    return [_card_rows, *grids] if is_prose and count in (3, 5) else [*grids[:-1], _card_rows, grids[-1]]
 
 
 def _key_figures(sketch: Sketch, columns: int) -> float:
     style = sketch.style
-    width = min(
-        _tile_width(sketch, columns), _WIDEST_FIGURE_TILE * style.scale if len(sketch.entries) < 2 else math.inf
-    )
+    width = _tile_width(sketch, columns)
+    if len(sketch.entries) < 2:
+        width = min(width, _WIDEST_FIGURE_TILE * style.scale)
     inner = width - 2 * sketch.pad
     entries = [_figure_first(entry) for entry in sketch.entries]
-    widest = max(style.width(Para(entry.label, 1, bold=True)) for entry in entries)
-    size = min(sketch.points(2.7 if len(entries) > 2 else 3.6), math.floor(inner / max(widest, 1)))
+    is_minus = is_triangle_minus([text for entry in entries for text in (entry.label, *entry.details)], style.lang)
+
+    def mark(text: Rich, about: Rich = "") -> str:
+        return direction_of(plain(text), about=plain(about), triangle_is_minus=is_minus) or ""
+
+    figures = [Para(entry.label, 1, bold=True, mark=mark(entry.label, "".join(entry.details[:1]))) for entry in entries]
+    size = min(
+        sketch.points(_FIGURE_SIZES.get(sketch.size, 2.3)), math.floor(inner / max(*map(style.width, figures), 1))
+    )
     if size < sketch.points(1.5):
         if columns > 1 and sketch.size > 14:
             raise TooNarrowError
@@ -46,15 +68,25 @@ def _key_figures(sketch: Sketch, columns: int) -> float:
     is_short = caption >= sketch.points(0.72)
     caption = caption if is_short else sketch.points(0.9)
     remark = min(caption, sketch.points(0.8))
-    texts = [
-        [
-            Para(entry.label, size, style.accent_text, bold=True, align="center"),
-            *(Para(text, caption, bold=is_short, align="center", before=sketch.pad / 2) for text in entry.details[:1]),
-            *(Para(text, remark, style.muted, align="center", before=sketch.pad / 3) for text in entry.details[1:]),
-        ]
-        for entry in entries
-    ]
-    return _grid(sketch, texts, columns, width, most=1.4, sinks=True)
+    texts = []
+    for entry, figure in zip(entries, figures, strict=True):
+        paras = [replace(figure, size=size, colour=style.accent_text, align="center", tail=_unit(entry, size, style))]
+        for text in entry.details[:1]:
+            sign = "" if figure.mark else mark(text)
+            paras.append(Para(text, caption, bold=is_short, align="center", before=sketch.pad / 4, mark=sign))
+        for text in entry.details[1:]:
+            # In brackets after a figure, a signed one is its change.
+            sign = mark(text, "change" if parse_figure(plain(text)) else "")
+            colour = None if sign else style.muted
+            paras.append(Para(text, remark, colour, align="center", before=sketch.pad / 4, mark=sign))
+        texts.append(paras)
+    return _grid(sketch, texts, columns, width, padding=sketch.pad * 0.7)
+
+
+def _unit(entry: Entry, size: float, style: Style) -> Tail | None:
+    """A unit in words is set smaller than its figure."""
+    match = re.fullmatch(r"(\D{0,3}\d[\d,.]*)(?: [A-Za-z]\D{0,11}|[\u3040-\u9fff]\D{0,7})", plain(entry.label))
+    return Tail(match.end(1), max(style.least, round(size * 0.6)), style.accent_text, bold=True) if match else None
 
 
 def _figure_first(entry: Entry) -> Entry:
@@ -73,24 +105,44 @@ def _figure_first(entry: Entry) -> Entry:
 
 def _cards(sketch: Sketch, columns: int) -> float:
     texts = [[sketch.label(entry.label, sketch.style.accent_text), *sketch.details(entry)] for entry in sketch.entries]
-    return _grid(sketch, texts, columns, _tile_width(sketch, columns), most=1.25, sinks=False)
+    return _grid(sketch, texts, columns, _tile_width(sketch, columns), padding=sketch.pad * 0.8)
+
+
+def _card_rows(sketch: Sketch) -> float:
+    """Each label on a block of colour, with its text in a band beside it."""
+    box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
+    if len(entries) < 2 or not all(entry.details for entry in entries) or box.width < 28 * sketch.points():
+        raise TooNarrowError
+    labels = [[replace(sketch.label(e.label, style.on(style.accent), "center"), size=sketch.points())] for e in entries]
+    details = [sketch.details(entry) for entry in entries]
+    widest = max(style.width(label) for (label,) in labels) + 2 * pad + 1
+    side, seam = min(max(widest, 0.2 * box.width), 0.32 * box.width), sketch.gap * 0.6
+    needed = max(sketch.height(labels, side - 2 * pad), sketch.height(details, box.width - side - 2 * pad)) + 1.2 * pad
+    height = sketch.grown(needed, len(entries), seam * (len(entries) - 1))
+    for index, entry in enumerate(entries):
+        row = Box(box.x, box.y + index * (height + seam), box.width, height)
+        insets = (pad, 0, pad, 0)
+        sketch.add(
+            entry,
+            Shape(replace(row, width=side), labels[index], style.accent, anchor="middle", insets=insets, name="Label"),
+            Shape(row.inset(left=side), details[index], style.surface, anchor="middle", insets=insets, name="Details"),
+        )
+    return len(entries) * (height + seam) - seam
 
 
 def _tile_width(sketch: Sketch, columns: int) -> float:
     return (sketch.box.width - sketch.gap * (columns - 1)) / columns
 
 
-def _grid(
-    sketch: Sketch, texts: Sequence[Sequence[Para]], columns: int, width: float, most: float, sinks: bool
-) -> float:
-    """Equal tiles under an accent line, a short last row centred. Text that `sinks` stands in the tile's middle."""
+def _grid(sketch: Sketch, texts: Sequence[Sequence[Para]], columns: int, width: float, padding: float) -> float:
+    """Equal tiles under an accent line, a short last row centred. `padding` is above and below their text."""
     box, pad, gap, style = sketch.box, sketch.pad, sketch.gap, sketch.style
     rows = math.ceil(len(texts) / columns)
     edge = 3 * style.scale
-    needed = sketch.height(texts, width - 2 * pad) + 2 * pad + edge
-    height = sketch.grown(needed, rows, gap * (rows - 1), most)
+    needed = sketch.height(texts, width - 2 * pad) + 2 * padding + edge
+    height = sketch.grown(needed, rows, gap * (rows - 1))
     anchor: Anchor = "middle" if all(len(paras) == 1 for paras in texts) else "top"
-    top = pad + edge + (height - needed) * (0 if anchor == "middle" else 0.5 if sinks else 0.35)
+    air = padding + (height - needed) / 2
     for index, (entry, paras) in enumerate(zip(sketch.entries, texts, strict=True)):
         row, column = divmod(index, columns)
         in_row = min(columns, len(texts) - row * columns)
@@ -98,7 +150,7 @@ def _grid(
         tile = Box(left + column * (width + gap), box.y + row * (height + gap), width, height)
         sketch.add(
             entry,
-            Shape(tile, paras, style.surface, anchor=anchor, insets=(pad, top, pad, pad), name="Tile"),
+            Shape(tile, paras, style.surface, anchor=anchor, insets=(pad, air + edge, pad, air), name="Tile"),
             Shape(Box(tile.x, tile.y, width, edge), fill=style.accent, name="Edge"),
         )
     return rows * (height + gap) - gap
@@ -116,14 +168,15 @@ def matrix(sketch: Sketch) -> float:
     below = margin + (sketch.height([[x_name]], box.width) + gap if x_name.text else 0)
     width = (box.width - margin - gap) / 2
     texts = [[sketch.label(entry.label, style.accent_text), *sketch.details(entry)] for entry in sketch.entries]
-    height = sketch.grown(sketch.height(texts, width - 2 * pad) + 2 * pad, 2, above + gap + below, most=1.8)
+    height = sketch.grown(sketch.height(texts, width - 2 * pad) + 2 * pad, 2, above + gap + below)
     anchor: Anchor = "top" if any(entry.details for entry in sketch.entries) else "middle"
     for index, (entry, paras) in enumerate(zip(sketch.entries, texts, strict=True)):
         row, column = divmod(index, 2)
         tile = Box(box.x + margin + column * (width + gap), box.y + above + row * (height + gap), width, height)
         is_best = bool(x_name.text and y_name.text) and index == 1
         fill = style.tint(style.accent) if is_best else style.surface
-        sketch.add(entry, Shape(tile, paras, fill, anchor=anchor, insets=(pad, pad, pad, pad), name="Quadrant"))
+        outline = style.accent if is_best else None
+        sketch.add(entry, Shape(tile, paras, fill, outline, 2, anchor=anchor, insets=(pad,) * 4, name="Quadrant"))
     total = above + 2 * height + gap + below
     if has_axes:
         x, y = box.x + margin * 0.3, box.y + above + 2 * height + gap + margin * 0.7
