@@ -105,14 +105,33 @@ def test_a_translation_is_held_to_the_figures_alone():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "Costs rose by 18% and", "Costs (in the first", "費用が", "装置装置装置装置装置", '"}]']
+    "text",
+    [
+        "",
+        "Costs rose by 18% and",
+        "Costs rose from 3 to",
+        "Costs (in the first",
+        "費用が",
+        "装置装置装置装置装置",
+        '"}]',
+    ],
 )
 def test_a_cut_off_or_garbled_line_is_found(text):
     assert list(line_faults(text))
 
 
 @pytest.mark.parametrize(
-    "text", ["Costs reached $1,000,000,000,000", "Option A", "顧客満足度が向上", "What we asked for"]
+    "text",
+    [
+        "Costs reached $1,000,000,000,000",
+        "Option A",
+        "顧客満足度が向上",
+        "What we asked for",
+        "Who we report to",
+        "A team to work with",
+        "Where we are",
+        "装置を導入するもの",
+    ],
 )
 def test_a_whole_line_passes(text):
     assert list(line_faults(text)) == []
@@ -140,3 +159,46 @@ def test_points_in_another_script_are_found():
 )
 def test_a_recurring_cost_keeps_its_period(evidence, point, lost):
     assert bool(list(evidence.lost_periods(point))) == lost
+
+
+COSTS = Evidence(
+    [
+        "The assistant costs $180,000 in the first year and $95,000 a year after that.",
+        "Annual fees are $7,000 for support and $3,000 for hosting.",
+        "Agents spend about six minutes on a ticket, and repairs cost more than $800.",
+        "初年度は500万円、保守費は月20万円で、見逃しは約2倍である。",
+    ],
+    "",
+    "en-US",
+)
+
+
+@pytest.mark.parametrize(
+    ("point", "is_refused"),
+    [
+        ("Assistant: $180,000/year", True),
+        ("Assistant: $180K per year, then $95K", True),
+        ("Annual cost of the assistant: $180,000", True),
+        ("Assistant: $95,000 a month after that", True),
+        ("初年度は年500万円", True),
+        ("保守費は年間20万円", True),
+        ("Assistant: $180,000 in year one, $95,000/yr after", False),
+        ("Hosting: $3,000 a year", False),
+        ("保守費は月額20万円", False),
+    ],
+)
+def test_an_amount_gains_no_period_that_the_source_does_not_give_it(point, is_refused):
+    assert any("does not say" in fault for fault in COSTS.faults(point)) == is_refused
+
+
+@pytest.mark.parametrize(
+    ("point", "restored"),
+    [
+        ("Agents spend 6 minutes", "Agents spend about 6 minutes"),
+        ("Repairs: $800", "Repairs: more than $800"),
+        ("見逃しは2倍", "見逃しは約2倍"),
+        ("Agents spend ~6 minutes; repairs over $800; fees $7,000", None),
+    ],
+)
+def test_an_inexact_figure_stays_inexact(point, restored):
+    assert COSTS.with_hedges(point) == (restored or point)

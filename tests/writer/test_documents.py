@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from draftdeck.deck import parse_deck
+from draftdeck.deck import parse_deck, plain
 from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.pipeline import Brief, Control, Design, ModelError, Reply, Upload, make_deck
 from draftdeck.writer import estimate_tokens
@@ -38,7 +38,7 @@ def test_a_memo_becomes_a_deck_with_its_table_charted_by_reference():
 
 
 @pytest.mark.parametrize("source", [MEMO, REPORT], ids=["en", "ja"])
-@pytest.mark.parametrize("slides", [2, 3, 5, 7, 10, 13])
+@pytest.mark.parametrize("slides", [2, 3, 5, 7, 8])
 def test_the_slide_count_is_honoured_and_the_end_is_reached(source, slides):
     outcome = make_deck(Brief([source], slides=slides), scripted_model(context_tokens=32_000))
 
@@ -99,14 +99,17 @@ def test_a_faulty_title_is_asked_for_again_alone_and_the_sound_points_are_kept()
     assert '"$75,000" is not in the source' in outcome.warnings[0]
 
 
-def test_a_condition_that_the_model_drops_is_put_back():
+def test_a_sentence_that_the_model_drops_is_added_in_its_place_with_a_warning():
     def shorten(request, answer):
         return answer | {"points": answer["points"][:3]} if about("In November", request) else answer
 
-    assert "falls below 4.0" in slide_texts(make_deck(Brief([MEMO], slides=8), scripted_model(shorten)).pptx)[6]
+    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(shorten))
+
+    assert "falls below 4.0" in slide_texts(outcome.pptx)[6]
+    assert [warning[:42] for warning in outcome.warnings] == ['Slide 7: The model left out "We will stop ']
 
 
-def test_a_sentence_that_is_put_back_replaces_the_remnant_of_it():
+def test_accepted_points_are_neither_swapped_for_the_source_nor_dropped():
     points = ["64% of tickets closed without an agent", "Agent verification issues, outdated refund rule"]
 
     def thin(request, answer):
@@ -114,7 +117,72 @@ def test_a_sentence_that_is_put_back_replaces_the_remnant_of_it():
 
     text = slide_texts(make_deck(Brief([MEMO], slides=8), scripted_model(thin)).pptx)[4]
 
-    assert (text.count("outdated refund rule"), "eleven times" in text, "64%" in text) == (1, True, True)
+    assert (points[1] in text, text.count("outdated refund rule"), "64%" in text) == (True, 1, True)
+
+
+def test_a_paragraph_or_a_short_list_is_not_cut_to_make_up_the_count():
+    memo = "# Move\n\n## Why\n\nThe lease ends. The rent is high. The roof leaks.\n\n## How\n\nDo this:\n\n- Pack\n- Go"
+
+    outcome = make_deck(Brief([Upload("a.md", memo.encode())], slides=6), scripted_model())
+
+    assert "material for 3 slides, not 6" in outcome.warnings[0]
+
+
+def test_text_without_paragraph_breaks_still_fills_its_slides():
+    text = " ".join(f"Depot {number} shipped {number * 31} crates of fruit last season." for number in range(1, 99))
+
+    assert make_deck(Brief([Upload("a.txt", text.encode())], slides=6), scripted_model()).slides == 6
+
+
+def test_a_request_after_the_opening_gets_a_title_of_its_own():
+    memo = "# Move\n\nThe office has served us well over the years, but it is now too small for the whole team.\n\n"
+    memo += "We ask the board to approve $90,000 for the move by the end of this quarter.\n\n## Why\n\nThe lease ends."
+    model = scripted_model(lambda _, answer: answer | {"title": "Approve $90,000 for the move"})
+
+    deck = make_deck(Brief([Upload("a.md", memo.encode())], slides=4), model).deck
+
+    assert [plain(slide.title) for slide in deck.slides] == ["Overview", "Approve $90,000 for the move", "Why"]
+
+
+SITES = Upload(
+    "sites.md",
+    b"# Energy\n\n## Sites\n\n### Leeds\n\nPower use rose sharply over the summer months. The chillers are old. "
+    b"Repairs are frequent.\n\n### Bristol\n\nPower use fell after a trial of new lights.",
+)
+
+
+@pytest.mark.parametrize(("slides", "seen"), [(2, ["Leeds: Power use rose", "Bristol: Power"]), (3, ["Leeds: Power"])])
+def test_the_model_sees_subheadings(slides, seen):
+    requests = []
+    make_deck(Brief([SITES], slides=slides), scripted_model(requests=requests))
+
+    assert [words for words in seen if about(words, requests[0])] == seen
+    assert requests[0].purpose == "slide"
+
+
+def test_the_sources_own_sentences_keep_their_subheadings_and_the_slide_names_its_file():
+    [slide] = make_deck(Brief([SITES], slides=2), scripted_model(lambda *_: Reply("?"))).deck.slides
+
+    assert plain(slide.blocks[0].items[-1].text) == "Bristol: Power use fell after a trial of new lights"
+    assert plain(slide.source) == "Source: sites.md"
+
+
+def test_a_first_years_cost_never_becomes_a_yearly_one():
+    def misread(request, answer):
+        return answer | {"points": ["Chat assistant: $180,000/year"]} if about("Hiring eight", request) else answer
+
+    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(misread))
+
+    assert "$180,000 in the first year" in slide_texts(outcome.pptx)[5]
+    assert 'does not say "$180,000" a year' in outcome.warnings[0]
+
+
+def test_raised_digits_and_fractions_stay_as_typed():
+    text = "The hall handles 10⁶ parcels.\n\nRevenue was $40M in the year.\n\nThe trial lasted 1½ years."
+
+    [slide] = make_deck(Brief([Upload("a.txt", text.encode())]), scripted_model()).deck.slides
+
+    assert [plain(tile.label) for tile in slide.blocks[0].entries] == ["10⁶", "$40M", "1½ years"]
 
 
 def test_a_span_of_prices_is_named_by_the_heading_that_covers_them_all():

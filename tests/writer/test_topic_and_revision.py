@@ -32,6 +32,14 @@ def test_a_topic_gives_a_deck_in_its_language_with_a_warning(topic, language):
     assert "no source" in outcome.warnings[0]
 
 
+def test_each_call_says_what_it_is_for():
+    requests = []
+    make_deck(Brief(topic="Moving", slides=2), scripted_model(requests=requests))
+    revise_deck(SMALL, 3, "Two things to do", scripted_model(requests=requests))
+
+    assert [request.purpose for request in requests] == ["storyline", "slide", "revision"]
+
+
 def test_the_visual_that_the_outline_chooses_is_drawn():
     def choose(_, answer):
         if "slides" in answer:

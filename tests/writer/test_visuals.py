@@ -79,11 +79,52 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
         ("From 12 in 2024 to 19 in 2026", [("12 → 19", "From 12 in 2024 to 19 in 2026")]),
         ("段取り：1回あたり42分から25分に短縮", [("42 → 25分", "段取り：1回あたり42分から25分に短縮")]),
         ("Walk: 14 km", [("14 km", "Walk")]),
+        ("Walk: about 14 km", [("about 14 km", "Walk")]),
+        ("見逃し：約2倍", [("約2倍", "見逃し")]),
+        ("契約3件", [("3件", "契約3件")]),
+        ("回収：6年以上", [("6年以上", "回収")]),
+        ("Repairs: more than $85,000", [("more than $85,000", "Repairs")]),
+        ("Savings: 10-15%", [("10-15%", "Savings")]),
+        ("Growth: +12%", [("+12%", "Growth")]),
+        ("売上：約90億円から約120億円", [("約90億円 → 約120億円", "売上")]),
+        ("Wait: from 3 days to 5 hours", [("3 days → 5 hours", "Wait")]),
+        ("Staff: 2000人", [("2000人", "Staff")]),
+        ("On November 22 we had 340 orders", [("340", "On November 22 we had 340 orders")]),
         ("Approve by 31 October 2026", []),
     ],
 )
 def test_a_tile_shows_the_figure_above_words_that_still_read_well(point, expected):
     assert [(plain(tile.label), plain(tile.details[0])) for tile in tiles(point)] == expected
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        *("Closes on November 22", "Signed 2026-11-22", "Due 11/22", "Meet at 10:30", "Due on the 22nd", "Since 2019"),
+        *(
+            "11月22日に開催",
+            "平成29年3月期",
+            "22日の10時30分",
+            "Deprecated in Python 3.12",
+            "See PEP 763",
+            "Phase 2 starts",
+        ),
+    ],
+)
+def test_a_date_or_a_name_is_no_tile(point):
+    assert tiles(point) == []
+
+
+def test_counts_that_look_like_years_make_no_timeline():
+    points = ["2010 units shipped", "Orders reached 2040", "2075 calls came in"]
+
+    assert "timeline" not in [blocks[0].kind for blocks in diagrams(points, "Results")]
+    assert next(diagrams(["2027: pilot", "Roll out in 2028", "Finish by 2030"], "Plan"))[0].kind == "timeline"
+
+
+def test_a_time_or_a_range_is_not_split_as_a_label():
+    assert list(diagrams(["開始は10：30", "終了は11：45"], "", "timeline")) == []
+    assert "cards" not in [blocks[0].kind for blocks in diagrams(["Takes 3 - 5 days", "Needs 2 - 4 staff"], "")]
 
 
 def test_the_sides_of_a_japanese_comparison_are_broken_only_between_facts():
@@ -156,8 +197,8 @@ def test_only_named_parts_of_a_whole_become_a_breakdown(text, rows):
     ],
 )
 def test_a_table_of_figures_becomes_a_chart_with_its_point(source, language, kind, headline):
-    chart = charts.as_chart(source)
-    assert (chart.kind, charts.headline(chart, language)) == (kind, headline)
+    found = charts.as_chart(source, language)
+    assert (found.chart.kind, found.headline) == (kind, headline)
 
 
 @pytest.mark.parametrize(
@@ -171,7 +212,7 @@ def test_a_table_of_figures_becomes_a_chart_with_its_point(source, language, kin
     ],
 )
 def test_a_table_that_a_chart_would_misrepresent_stays_a_table(source):
-    assert charts.as_chart(source) is None
+    assert charts.as_chart(source, "en-US") is None
 
 
 @pytest.mark.parametrize(
@@ -193,5 +234,5 @@ def test_a_table_that_a_chart_would_misrepresent_stays_a_table(source):
     ],
 )
 def test_a_chart_finds_its_labels_and_figures_wherever_they_stand(source, cells):
-    chart = charts.as_chart(source)
+    chart = charts.as_chart(source, "en-US").chart
     assert ["|".join(map(plain, row)) for row in (chart.header, *chart.rows)] == cells

@@ -123,7 +123,7 @@ def _are_periods(sample: list[str], header: str, *, is_first: bool) -> bool:
     # An amount such as 2026.5 or 2010 can look like a date among others that do not.
     if all(map(_PLAIN_NUMBER.fullmatch, sample)):
         return all(periods) and (is_first or any(names.search(header) for names, _, _ in _BARE_PERIODS))
-    return sum(map(bool, periods)) > len(sample) / 2 and not all(map(parse_figure, sample))
+    return all(periods) if all(map(parse_figure, sample)) else sum(map(bool, periods)) > len(sample) / 2
 
 
 def _spelled(cells: Sequence[str], header: str) -> Sequence[str]:

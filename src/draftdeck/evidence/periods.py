@@ -150,6 +150,9 @@ def _read(label: str, day_first: bool) -> Period | None:
         text = f"{_full_year(date[4])}-{month}-{day}{text[date.end() :]}"
     # A 年度 starts in April, so its first three months of the calendar fall in the next year.
     text = re.sub(r"(\d{4})年度 ?(?=0?[1-3]月)", lambda fiscal: f"{int(fiscal[1]) + 1}年", text)
+    # Which months open any other fiscal year is the company's own choice.
+    if re.search(rf"fy.*(?:{_MONTH_NAME}|\d月(?!期))|{_MONTH_NAME}.*fy|期.*\d月", text):
+        return None
     parts: dict[str, str] = {}
     for pattern in _PARTS:
         if match := pattern.search(text):

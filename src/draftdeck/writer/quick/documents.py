@@ -27,6 +27,7 @@ _SHARE_OF_CONTEXT_FOR_SOURCE = 5
 _MOST_SOURCE_TOKENS = 6000
 _PARTS_TO_TELL_LANGUAGE = 200
 _COVER_TOKENS = 300
+_BLANK = Slide(title="-", source="-")
 
 
 def write_from_documents(
@@ -46,16 +47,17 @@ def write_from_documents(
         title=stock.title,
         focus=topic,
         language=language or own_language,
+        source_language=own_language,
         translated=bool(language) and language.split("-")[0] != own_language.split("-")[0],
         source_tokens=min(_MOST_SOURCE_TOKENS, model.context_tokens // _SHARE_OF_CONTEXT_FOR_SOURCE),
         room=room,
     )
 
     def rows_that_fit(table: SourceTable) -> int:
-        return len(table.rows if charts.as_chart(table) else tables.trimmed(table, Slide(title="-"), room).rows)
+        return len(table.rows if charts.as_chart(table, own_language) else tables.trimmed(table, _BLANK, room).rows)
 
     outline = make_outline(stock.pieces, None if slides is None else slides - 1, rows_that_fit)
-    planned = [SourceSlide(material, context) for material in outline.slides]
+    planned = [SourceSlide(material, context, is_first=not index) for index, material in enumerate(outline.slides)]
     questions = []
     for one in planned:
         control.pause()
@@ -105,6 +107,7 @@ def _cover_question(stock: Stock, language: str) -> Question:
         record(title=str, subtitle=str),
         _COVER_TOKENS,
         {"title": lambda title: point_faults([title], evidence=evidence), "subtitle": evidence.faults},
+        purpose="slide",
     )
 
 

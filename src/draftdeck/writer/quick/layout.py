@@ -26,6 +26,8 @@ def lay_out(
                     yield blocks
         yield [*slide.blocks, *as_bullets(kept)]
 
+    if not points:
+        return slide, 0
     least = 0 if slide.blocks else 1
     for count in range(len(points), least - 1, -1):
         for blocks in forms(points[:count]):

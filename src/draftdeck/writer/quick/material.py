@@ -11,12 +11,15 @@ from draftdeck.sources import Document, Part, Passage, Picture, Place, SourceTab
 from draftdeck.text import sentences
 from draftdeck.text.measures import ems
 from draftdeck.writer.quick.salience import Sentence, score_sentences
+from draftdeck.writer.quick.titles import without_numbering
 from draftdeck.writer.quick.words import without_full_stop
 
 SHORT_PASSAGE_EMS = 70
 _SUBTITLE_EMS = 80
 _ROWS_BESIDE_TEXT = 8
 _EXHIBIT_EMS = 120
+_LONGEST_PARAGRAPH_EMS = 1000
+_LONGEST_LIST = 5
 # Text with no full stops is cut into lengths that any context can hold.
 _LONGEST_SENTENCE = 400
 
@@ -44,6 +47,16 @@ class Material:
         paths = list(dict.fromkeys(place.headings for place in self.places if place.headings))
         shared = [level[0] for level in zip(*paths, strict=False) if len(set(level)) == 1]
         return shared[-1:] or list(dict.fromkeys(path[0] for path in paths))
+
+    def subheading(self, sentence: Sentence) -> str:
+        """Returns the headings that tell a sentence's section from the others here, or else its subheading."""
+        path = sentence.place.headings
+        return " > ".join(map(without_numbering, path[min(len(self._shared_path), max(1, len(path) - 1)) :]))
+
+    @cached_property
+    def _shared_path(self) -> list[str]:
+        levels = zip(*(place.headings for place in self.places), strict=False)
+        return [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
 
     def __add__(self, other: "Material") -> "Material":
         return Material(self.sentences + other.sentences, self.exhibits + other.exhibits)
@@ -83,16 +96,30 @@ def _pieces(parts: Sequence[Part], pause: Callable[[], None]) -> Iterator[Materi
     for _, group in groupby(parts, key=lambda part: (part.place.file, part.place.headings)):
         section = list(group)
         text: list[Sentence] = []
-        for part in section:
+        for block in _blocks([part for part in section if isinstance(part, Passage)]):
             pause()
-            if isinstance(part, Passage):
-                text += (Sentence(line, part.place) for line in _lines(part.text))
+            lines = [(line, passage.place) for passage in block for line in _lines(passage.text)]
+            # Text that was saved without paragraph breaks must be cut somewhere.
+            is_unbroken = sum(ems(line) for line, _ in lines) > _LONGEST_PARAGRAPH_EMS
+            text += (Sentence(*line, may_open_slide=is_unbroken or not index) for index, line in enumerate(lines))
         prose = [Material(tuple(text))] if text else []
         exhibits = [Material(exhibits=(part,)) for part in section if not isinstance(part, Passage)]
         # A lead-in or a footnote is too little for a slide of its own.
         if prose and exhibits and prose[0].size <= SHORT_PASSAGE_EMS and _leaves_room(exhibits[0].exhibits[0]):
             exhibits[0] = prose.pop() + exhibits[0]
         yield from (*prose, *exhibits)
+
+
+def _blocks(passages: Sequence[Passage]) -> list[list[Passage]]:
+    """Returns what belongs on one slide: each paragraph with the list that follows it, or a long list's items."""
+    blocks: list[list[Passage]] = []
+    for is_list, group in groupby(passages, key=lambda passage: passage.is_list_item):
+        run = list(group)
+        if is_list and len(run) <= _LONGEST_LIST:
+            blocks[-1:] = [[*(blocks[-1] if blocks else ()), *run]]
+        else:
+            blocks += ([passage] for passage in run)
+    return blocks
 
 
 def _leaves_room(exhibit: SourceTable | Picture) -> bool:

@@ -1,12 +1,14 @@
 """Shares a source's material out among a given number of slides, from its first word to its last."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
 from draftdeck.sources import SourceTable
 from draftdeck.text.measures import ems
 from draftdeck.writer.quick.material import Material
+from draftdeck.writer.quick.tables import with_rows
 
 _FULL_SLIDE_EMS = 400
 _MOST_SLIDES_UNASKED = 20
@@ -26,13 +28,13 @@ def make_outline(pieces: Sequence[Material], wanted: int | None, rows_that_fit: 
     """Returns `wanted` slides, the agenda included, or fewer if only padding could make up the number."""
     limit = _MOST_SLIDES_UNASKED if wanted is None else wanted
     slides = _merged(list(pieces), limit)
-    _split(slides, limit, lambda piece: _halves(piece) if piece.size > _FULL_SLIDE_EMS else None)
-    _split(slides, limit, lambda piece: _pages(piece, rows_that_fit))
+    _split(slides, limit, lambda piece, _: _halves(piece) if piece.size > _FULL_SLIDE_EMS else [])
+    _split(slides, limit, lambda piece, spare: _pages(piece, spare, rows_that_fit))
     if wanted is None:
         return Outline(slides)
     headings = {heading for piece in slides for heading in piece.headings}
     has_agenda = _LEAST_SLIDES_FOR_AGENDA <= len(slides) + 1 <= wanted and len(headings) >= 3
-    _split(slides, wanted - has_agenda, _halves)
+    _split(slides, wanted - has_agenda, lambda piece, _: _halves(piece))
     return Outline(slides, has_agenda)
 
 
@@ -72,36 +74,42 @@ def _cost_of_joining(first: Material, second: Material) -> float:
     return (first.size + second.size + loss) * distance
 
 
-def _split(slides: list[Material], limit: int, divide: Callable[[Material], tuple[Material, Material] | None]) -> None:
-    """Divides the largest slide that can be divided, again and again, until there are `limit`."""
+def _split(slides: list[Material], limit: int, divide: Callable[[Material, int], list[Material]]) -> None:
+    """Divides the largest slide that can be divided, again and again, until there are `limit`.
+
+    `divide` is told how many slides are spare.
+    """
     whole: set[int] = set()  # By identity: hashing a large piece would read all of it.
     while len(slides) < limit:
         candidates = [index for index, piece in enumerate(slides) if id(piece) not in whole]
         if not candidates:
             return
         index = max(candidates, key=lambda index: slides[index].size)
-        if parts := divide(slides[index]):
+        if parts := divide(slides[index], limit - len(slides)):
             slides[index : index + 1] = parts
         else:
             whole.add(id(slides[index]))
 
 
-def _halves(piece: Material) -> tuple[Material, Material] | None:
-    if len(piece.sentences) < 2:
-        return None
+def _halves(piece: Material) -> list[Material]:
+    cuts = [index for index, sentence in enumerate(piece.sentences) if index and sentence.may_open_slide]
+    if not cuts:
+        return []
     ends = list(accumulate(ems(sentence.text) for sentence in piece.sentences))
-    cut = 1 + min(range(len(ends) - 1), key=lambda index: abs(2 * ends[index] - ends[-1]))
+    cut = min(cuts, key=lambda index: abs(2 * ends[index - 1] - ends[-1]))
     half = len(piece.exhibits) // 2
-    return Material(piece.sentences[:cut], piece.exhibits[:half]), Material(
-        piece.sentences[cut:], piece.exhibits[half:]
-    )
+    return [
+        Material(piece.sentences[:cut], piece.exhibits[:half]),
+        Material(piece.sentences[cut:], piece.exhibits[half:]),
+    ]
 
 
-def _pages(piece: Material, rows_that_fit: RowsThatFit) -> tuple[Material, Material] | None:
+def _pages(piece: Material, spare: int, rows_that_fit: RowsThatFit) -> list[Material]:
+    """Returns a long table's rows in even pages. If there are too few slides, the last page holds the rest."""
     table = piece.exhibits[0] if len(piece.exhibits) == 1 and not piece.sentences else None
     if not isinstance(table, SourceTable) or (most := rows_that_fit(table)) >= len(table.rows):
-        return None
-    pages = -(-len(table.rows) // most)
-    cut = -(-len(table.rows) // pages)
-    first, rest = (replace(table, rows=rows) for rows in (table.rows[:cut], table.rows[cut:]))
-    return Material(exhibits=(first,), is_page=True), Material(exhibits=(rest,), is_page=True)
+        return []
+    count = len(table.rows)
+    pages = math.ceil(count / most)
+    cuts = [*range(0, count, math.ceil(count / pages))][: spare + 1]
+    return [Material(exhibits=(with_rows(table, range(*ends)),), is_page=True) for ends in pairwise([*cuts, count])]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from draftdeck.llm import Message
 from draftdeck.text.measures import ems, estimate_tokens
@@ -40,7 +41,8 @@ class Passages:
     """What one slide is written from."""
 
     heading: str
-    sentences: Sequence[str]
+    sentences: Sequence[tuple[str, str]]
+    """Each sentence, after the subheading that it stands under."""
     evidence: Evidence
     focus: str
 
@@ -50,9 +52,7 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
     evidence, count = passages.evidence, len(passages.sentences)
     most = min(most_points, count + 1, _MOST_POINTS_ASKED)
     fields: dict[str, object] = {"title": str, "points": text_list(min(count, most, 3), most)}
-    is_prose = all(sentence.endswith((".", "。", "!", "?")) for sentence in passages.sentences)
-    # Shown its heading, a small model repeats it as the title; but a list of fragments makes no sense without it.
-    text = " ".join(passages.sentences) if is_prose else "\n".join([passages.heading, *passages.sentences]).strip()
+    text = _text(passages)
     allowance = _TOKENS_PER_LINE * (most + 1) * (1 if evidence.language.startswith("en") else 2)
     _, _, example_title, _ = _EXAMPLES[example_language(evidence.language)]
     only_in_example = terms(example_title) - terms(" ".join(evidence.sentences))
@@ -76,7 +76,17 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
     if evidence.translated:
         fields["notes"], checks["notes"] = str, evidence.faults
         allowance += 2 * estimate_tokens(text)
-    return Question(_opening(passages), text, record(**fields), allowance, checks)
+    return Question(_opening(passages), text, record(**fields), allowance, checks, purpose="slide")
+
+
+def _text(passages: Passages) -> str:
+    is_prose = all(sentence.endswith((".", "。", "!", "?")) for _, sentence in passages.sentences)
+    # Shown its heading, a small model repeats it as the title; but a list of fragments makes no sense without it.
+    lines = [] if is_prose or any(subheading for subheading, _ in passages.sentences) else [passages.heading]
+    for subheading, group in groupby(passages.sentences, key=lambda pair: pair[0]):
+        body = (" " if is_prose else "\n").join(sentence for _, sentence in group)
+        lines.append(f"{subheading}: {body}" if subheading else body)
+    return "\n".join(lines).strip()
 
 
 def _opening(passages: Passages) -> tuple[Message, ...]:

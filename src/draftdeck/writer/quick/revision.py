@@ -113,7 +113,12 @@ def _ask(
     }
     allowance = min(model.context_tokens // 2, 300 + 2 * estimate_tokens(shown))
     question = Question(
-        (Message("system", _RULES), *examples), f"{shown}\n\nInstruction: {instruction}", schema, allowance, checks
+        (Message("system", _RULES), *examples),
+        f"{shown}\n\nInstruction: {instruction}",
+        schema,
+        allowance,
+        checks,
+        "revision",
     )
     [result] = attempt_all([question], model, control)
     if result.faults or result.answer is None:

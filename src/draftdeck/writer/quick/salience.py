@@ -30,6 +30,8 @@ class Sentence:
     text: str
     place: Place
     score: float = 0.0
+    may_open_slide: bool = True
+    """False within a paragraph or a short list."""
 
 
 def score_sentences(texts: Sequence[str], focus: str, pause: Callable[[], None]) -> list[float]:

@@ -1,18 +1,20 @@
 """One slide of a deck made from documents: what to ask for it, and what to do with the answer."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
-from draftdeck.deck import Block, Chart, Image, Slide, escape
+from draftdeck.deck import Block, Image, Slide, escape
 from draftdeck.sources import Picture, SourceTable
 from draftdeck.text.measures import ems, estimate_tokens
 from draftdeck.text.mentions import figures
 from draftdeck.writer.calls import Attempt, Question
 from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import phrases
-from draftdeck.writer.quick import charts, tables
+from draftdeck.writer.quick import tables
+from draftdeck.writer.quick.charts import TableChart, as_chart
 from draftdeck.writer.quick.checks import Evidence
 from draftdeck.writer.quick.layout import lay_out
 from draftdeck.writer.quick.material import SHORT_PASSAGE_EMS, Material
@@ -38,6 +40,7 @@ class DeckContext:
     title: str
     focus: str
     language: str
+    source_language: str
     translated: bool
     source_tokens: int
     """How much of the source one call may read."""
@@ -48,6 +51,7 @@ class DeckContext:
 class SourceSlide:
     material: Material
     context: DeckContext
+    is_first: bool
 
     @cached_property
     def excerpt(self) -> list[Sentence]:
@@ -67,12 +71,12 @@ class SourceSlide:
         """None where the source needs no rewriting."""
         context, texts = self.context, [sentence.text for sentence in self.excerpt]
         is_short = len(texts) <= 2 and sum(map(ems, texts)) <= SHORT_PASSAGE_EMS
-        if not self._prose or (is_short and not context.translated):
+        # Only the opening can be called an overview; a later passage with no heading needs a title of its own.
+        has_title = self.heading or self._exhibit or self._breakdown or self.is_first
+        if not self._prose or (is_short and has_title and not context.translated):
             return None
-        headings = dict.fromkeys(heading for sentence in self.excerpt for heading in sentence.place.headings)
-        around = "\n".join([context.title, context.focus, self.heading, *headings])
-        evidence = Evidence(texts, around, context.language, context.translated)
-        passages = Passages(self.heading, [sentence.text for sentence in self._body], evidence, context.focus)
+        lines = [(self.material.subheading(sentence), sentence.text) for sentence in self._body]
+        passages = Passages(self.heading, lines, self._evidence, context.focus)
         return condensing(passages, self._most_points, None if self._states_its_point else self._title_ems)
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
@@ -81,25 +85,47 @@ class SourceSlide:
         author: Author = "source" if attempt is None else "model" if "points" in sound else "fallback"
         title, points = self._own_title(), self._own_points()
         if author == "model":
-            points = self._with_what_was_missed([as_line(point) for point in sound["points"]])
-            title = as_line(sound["title"]) if "title" in sound else title
+            points = [as_line(self._evidence.with_hedges(point)) for point in sound["points"]]
+            title = as_line(self._evidence.with_hedges(sound["title"])) if "title" in sound else title
         if attempt and author == "fallback":
             warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
         elif attempt and attempt.faults:
             warnings.append(f"has its title or notes from the source, as the model's were not usable: {attempt.fault}.")
 
-        slide = Slide(title=escape(title), notes=self._notes(sound.get("notes", "")))
-        slide = slide.model_copy(update={"blocks": self._exhibit_beside(slide, points, warnings)})
-        slide, left_out = lay_out(slide, points, room, heading=self.heading, previous=previous)
+        bare = Slide(title=escape(title), source=self._source_line, notes=self._notes(sound.get("notes", "")))
+        bare = bare.model_copy(update={"blocks": self._exhibit_beside(bare, points, warnings)})
+        fuller = self._with_what_was_missed(points) if author == "model" else points
+        slide, left_out = lay_out(bare, fuller, room, heading=self.heading, previous=previous)
+        if left_out and fuller != points:
+            slide, left_out = lay_out(bare, points, room, heading=self.heading, previous=previous)
+        else:
+            added = [point for point in fuller if point not in points]
+            warnings += [f'The model left out "{point}", so it was added in the source\'s words.' for point in added]
         label = "" if self.context.translated else self.heading
-        if room.fits(pointed := with_point(slide, label, self.context.language, self._title_ems)):
+        pointed = with_point(slide, label, self.context.language, self._title_ems)
+        if pointed != slide and room.fits(pointed):
             slide = pointed
         if left_out:
             warnings.append(f"{left_out} of its points did not fit the template; their source is in the notes.")
         if omitted := len(self.material.exhibits[1:]):
             warnings.append(f"had no room for {omitted} more of the source's tables or pictures. Ask for more slides.")
+        if self.context.translated and isinstance(self._exhibit, SourceTable):
+            warnings.append("The quick writer does not translate tables, so this one is in the source's language.")
         images = {self._exhibit.name: self._exhibit.data} if isinstance(self._exhibit, Picture) else {}
         return WrittenSlide(slide, author, warnings, images)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        context = self.context
+        headings = dict.fromkeys(heading for sentence in self.excerpt for heading in sentence.place.headings)
+        around = "\n".join([context.title, context.focus, self.heading, *headings])
+        return Evidence([sentence.text for sentence in self.excerpt], around, context.language, context.translated)
+
+    @property
+    def _source_line(self) -> str:
+        """Names the files alone; the notes have the sections and pages."""
+        files = dict.fromkeys(part.place.file for part in (*self.excerpt, self._exhibit) if part)
+        return escape(phrases(self.context.language).source.format(", ".join(files)))
 
     @cached_property
     def _exhibit(self) -> SourceTable | Picture | None:
@@ -107,7 +133,7 @@ class SourceSlide:
         return min(self.material.exhibits, key=lambda exhibit: isinstance(exhibit, Picture), default=None)
 
     @cached_property
-    def _breakdown(self) -> tuple[Sentence, Chart] | None:
+    def _breakdown(self) -> tuple[Sentence, TableChart] | None:
         """A sentence that is shown as a chart, where the slide has nothing else to show."""
         for sentence in () if self._exhibit or self.context.translated else self.excerpt:
             table = breakdown(sentence, self.context.language)
@@ -132,14 +158,16 @@ class SourceSlide:
         return [sentence for sentence in self._prose if sentence is not self._verdict]
 
     @cached_property
-    def _chart(self) -> Chart | None:
+    def _chart(self) -> TableChart | None:
         if isinstance(self._exhibit, SourceTable) and not self.material.is_page:
             return self._fitting_chart(self._exhibit)
         return self._breakdown[1] if self._breakdown else None
 
-    def _fitting_chart(self, table: SourceTable) -> Chart | None:
-        chart = charts.as_chart(table)
-        return chart if chart and self.context.room.fits(Slide(title="-", blocks=[chart])) else None
+    def _fitting_chart(self, table: SourceTable) -> TableChart | None:
+        # The headline quotes the cells, so it is in their language.
+        found = as_chart(table, self.context.source_language if self.context.translated else self.context.language)
+        trial = Slide(title="-", source=self._source_line, blocks=[found.chart] if found else [])
+        return found if found and self.context.room.fits(trial) else None
 
     @property
     def _states_its_point(self) -> bool:
@@ -155,10 +183,15 @@ class SourceSlide:
         most = _MOST_POINTS_BESIDE_EXHIBIT if self._exhibit or self._breakdown else _MOST_POINTS
         return max(2, min(most, self.context.room.lines))
 
+    @property
+    def _headline(self) -> str:
+        """What the chart shows, where that is the slide's title."""
+        found = self._chart.headline if self._chart and (self._breakdown or not self.question) else ""
+        return found if ems(found) <= self._title_ems else ""
+
     def _own_title(self) -> str:
-        found = charts.headline(self._chart, self.context.language) if self._chart else ""
-        if found and ems(found) <= self._title_ems and (self._breakdown or not self.question):
-            return found
+        if self._headline:
+            return self._headline
         if self._verdict:
             return as_line(self._verdict.text)
         caption = self._exhibit.caption if isinstance(self._exhibit, SourceTable) and not self.question else ""
@@ -166,36 +199,32 @@ class SourceSlide:
         return without_numbering(caption) or self.heading or untitled
 
     def _own_points(self) -> list[str]:
-        lines = [as_line(sentence.text) for sentence in best(self._body, self._most_points, lambda _: 1)]
+        lines = [self._own_words(sentence) for sentence in best(self._body, self._most_points, lambda _: 1)]
         two = _TWO_STATEMENTS.match(lines[0]) if len(lines) == 1 else None
         return [as_line(part) for part in two.groups()] if two else lines
 
+    def _own_words(self, sentence: Sentence) -> str:
+        """Where sections share a slide, a sentence is led by its own, without which it may seem to be another's."""
+        subheading, line = self.material.subheading(sentence), as_line(sentence.text)
+        is_needed = subheading and subheading != self.heading and subheading not in line
+        return phrases(self.context.language).led.format(subheading, line) if is_needed else line
+
     def _with_what_was_missed(self, points: list[str]) -> list[str]:
-        """Adds, in the source's words, a sentence that the model passed over: a condition, or a key fact deep in."""
+        """Adds, where there is room, a sentence that no point stands for: a condition, or a key fact deep in."""
         if self.context.translated:
             return points
+        origins = [_origin(point, self._body) for point in points]
         said, amounts = terms(" ".join(points)), figures(" ".join(points))
-
-        def gaps(sentence: Sentence) -> tuple[bool, bool]:
-            own = terms(sentence.text)
-            return bool(figures(sentence.text) - amounts), 2 * len(own & said) < len(own)
-
-        def is_condensed(sentence: Sentence) -> bool:
-            return any(2 * len(own & terms(sentence.text)) > len(own) > 3 for own in map(terms, points))
-
-        first = [one for one in standouts(self.material.sentences) if one in self._body and any(gaps(one))]
         is_brief = len(self.material.sentences) <= self._most_points
-        last = [one for one in self._body if is_brief and all(gaps(one)) and not is_condensed(one)]
-        own = [point for point in points if not self._is_remnant(point, [*first, *last])] or points
-        whole = [*(as_line(one.text) for one in first), *own, *(as_line(one.text) for one in last)]
-        return whole[: self._most_points]
-
-    def _is_remnant(self, point: str, restored: list[Sentence]) -> bool:
-        """Whether a point would only repeat a part of a sentence that is put back."""
-        words = terms(point)
-        origin = max(self._body, key=lambda sentence: len(words & terms(sentence.text)))
-        is_part = 2 * len(words & terms(origin.text)) >= len(words) > 0 and figures(point) <= figures(origin.text)
-        return is_part and origin in restored
+        key_facts = standouts(self.material.sentences)
+        lines = list(zip(origins, points, strict=True))
+        for index, sentence in enumerate(self._body):
+            own = terms(sentence.text)
+            is_wanted = sentence in key_facts or (is_brief and figures(sentence.text) - amounts)
+            if is_wanted and index not in origins and 2 * len(own & said) < len(own) and len(lines) < self._most_points:
+                place = next((place for place, (origin, _) in enumerate(lines) if origin > index), len(lines))
+                lines.insert(place, (index, self._own_words(sentence)))
+        return [line for _, line in lines]
 
     def _exhibit_beside(self, slide: Slide, points: list[str], warnings: list[str]) -> list[Block]:
         """Returns the blocks of the slide's chart, table or picture, cut to what fits beside the points."""
@@ -203,7 +232,10 @@ class SourceSlide:
         if isinstance(exhibit, Picture):
             return [Image(path=exhibit.name, alt=exhibit.alt or self.heading)]
         if self._chart:
-            return [self._chart]
+            chart = self._chart.chart
+            # Among several series, colour already tells them apart.
+            is_named = self._headline and len(chart.header) == 2 and chart.kind in ("column", "bar")
+            return [chart.model_copy(update={"highlight": [self._chart.named]}) if is_named else chart]
         if exhibit is None:
             return []
         beside, _ = lay_out(slide, points, self.context.room, visual="bullets")
@@ -221,9 +253,15 @@ class SourceSlide:
         if isinstance(exhibit, SourceTable):
             lines.append(exhibit.caption)
             # Totals, remarks and series that the chart leaves out stay at hand.
-            if self._chart and len(self._chart.rows) * len(self._chart.header) < len(exhibit.rows) * len(
-                exhibit.header
-            ):
+            chart = self._chart and self._chart.chart
+            if chart and (len(chart.rows) + 1) * len(chart.header) < (len(exhibit.rows) + 1) * len(exhibit.header):
                 lines.append(tables.as_text(exhibit))
         cited = [part.place for part in (*self.excerpt, exhibit) if part]
         return "\n".join([*filter(None, lines), "", citation(cited, self.context.language)]).strip()
+
+
+def _origin(point: str, sentences: Sequence[Sentence]) -> int:
+    """Returns the index of the sentence that shares the most words and figures with a point."""
+    words, amounts = terms(point), figures(point)
+    shared = [len(words & terms(one.text)) + len(amounts & figures(one.text)) for one in sentences]
+    return shared.index(max(shared))

@@ -5,15 +5,18 @@ from itertools import pairwise
 
 from draftdeck.deck import Entry, escape
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import MONTH, Mention, mentions, normalise
-from draftdeck.writer.quick.words import capitalised
+from draftdeck.text.mentions import Mention, mentions, normalise
+from draftdeck.writer.quick.dates import date_spans
+from draftdeck.writer.quick.words import capitalised, hedge
 
-_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to ")
+_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to |[-–~〜]")
 _COUNTER = re.compile(
     r"[増減個本名人件台回社倍点]| out of \d+|/\w+"
     r"| ?(?:[kcm]?m|kg|[kMG]Wh?|[MGT]B|ms|°C|tonnes|tons|miles|points|times)\b"
 )
-_NO_AMOUNT_BEFORE = re.compile(rf" ?(?:号|日|回あたり|(?:st|nd|rd|th)\b|{MONTH.pattern})")
+_BOUND = re.compile(r"以[上下内]|未満|程度|前後|[超弱強](?![\u4e00-\u9fff])|\+| or (?:more|less|fewer|so)\b")
+_NAME_BEFORE = re.compile(r"(?:[A-Za-z第#]-?|\b[A-Z]{2,} |\w [A-Z][a-z]+ |(?i:phase|step|version|line|no\.) )$")
+_NO_AMOUNT_BEFORE = re.compile(r" ?(?:号|回あたり|(?:st|nd|rd|th)\b)|\.\d")
 _CLAUSE_END = re.compile(r", (?:and |but )?|、")
 _PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|than|about|worth|only|up|down|is|was|are|were)$")
 _COLON_IN_JAPANESE = re.compile(r"(?<=[\u3040-\u9fff]): ?")
@@ -32,32 +35,44 @@ def tiles(point: str) -> list[Entry]:
 
 def _amounts(text: str) -> list[Mention]:
     """Returns the figures in digits that are no date, year, rank or part of a name."""
+    dates = date_spans(text)
     return [
         figure
         for figure in mentions(text)
-        if figure.unit != "month"
-        and not re.fullmatch(r"\D+|(?:19|20)\d\d年?", figure.text)
-        and not re.search(r"[A-Za-z第]$", text[: figure.start])
+        if re.search(r"\d", figure.text)
+        and not any(figure.start in date and figure.end <= date.stop for date in dates)
+        and (figure.unit or not _NAME_BEFORE.search(text, 0, figure.start))
         and not _NO_AMOUNT_BEFORE.match(text, figure.end)
     ]
 
 
 def _change(text: str) -> tuple[Mention, Mention] | None:
-    return next(
-        (pair for pair in pairwise(_amounts(text)) if _CHANGE.fullmatch(text[pair[0].end : pair[1].start])), None
-    )
+    pairs = pairwise(_amounts(text))
+    return next((pair for pair in pairs if _CHANGE.fullmatch(text[pair[0].end : _start(text, pair[1])])), None)
+
+
+def _start(text: str, figure: Mention) -> int:
+    """A figure's sign and its "about" are part of it."""
+    return figure.start - len(hedge(text, figure) or re.findall(r"[+±]?$", text[: figure.start])[0])
 
 
 def _tile(text: str) -> Entry:
     first, last = _change(text) or (_amounts(text)[0],) * 2
-    counter = _COUNTER.match(text, last.end)
-    end = counter.end() if counter else last.end
-    before, label, after = text[: first.start].rstrip(), text[last.start : end], text[end:]
-    if first is not last:
+    end = last.end
+    for ending in (_COUNTER, _BOUND):
+        end = found.end() if (found := ending.match(text, end)) else end
+    start = _start(text, first)
+    before, label, after = text[:start].rstrip(), text[_start(text, last) : end], text[end:]
+    if last.start - first.end == 1 and text[first.end] != "→":
+        label = text[start:end]
+    elif first is not last:
         # Two rising numbers with no "from" may be a range, as in "3 to 5 days".
         is_told = re.search(r"\bfrom\b|から|→", text.lower()) or first.text.endswith(last.unit or "?")
         is_change = is_told or first.value > last.value
-        label = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM]+$", "", first.text) + (" → " if is_change else " to ") + label
+        earlier = text[start : first.end]
+        if first.unit == last.unit:
+            earlier = re.sub(r"(?<=\d) ?[^\d.,%万億千kKM¼-¾⅓-⅞⁰-⁹²³¹]+$", "", earlier)
+        label = earlier + (" → " if is_change else " to ") + label
         before = before.removesuffix(" from")
     if before.endswith(":") and (noun := re.match(r" [a-z]+(?=,|$)", after)):
         label, after = label + noun[0], after[noun.end() :]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, Slide, escape
+from draftdeck.deck.repairs import split_label
 from draftdeck.errors import DraftDeckError
 from draftdeck.llm import Message, Model
 from draftdeck.text import detect_language
@@ -13,7 +14,7 @@ from draftdeck.text.measures import estimate_tokens
 from draftdeck.text.mentions import MONTH
 from draftdeck.writer.calls import Answer, Attempt, Question, attempt_all, example, record, text_list
 from draftdeck.writer.phrases import example_language, language_name
-from draftdeck.writer.quick.checks import line_faults, point_faults
+from draftdeck.writer.quick.checks import line_faults, list_faults, point_faults
 from draftdeck.writer.quick.layout import lay_out
 from draftdeck.writer.quick.words import as_line
 from draftdeck.writer.result import Written, WrittenSlide, assemble
@@ -131,6 +132,7 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
         record(title=str, subtitle=str, slides={"type": "array", "items": entry, "minItems": count, "maxItems": count}),
         allowance,
         {"title": line_faults, "slides": slide_faults},
+        purpose="storyline",
     )
     [result] = attempt_all([question], model, replace(control, on_progress=lambda _: None))
     if result.answer is None:
@@ -163,23 +165,27 @@ def _question(outline: TopicOutline, index: int) -> Question:
         record(bullets=text_list(least, most), notes=str),
         _TOKENS_PER_SLIDE,
         {"bullets": lambda points: point_faults(points, outline.cover.lang)},
+        purpose="slide",
     )
 
 
 def _without_common_label(points: list[str]) -> list[str]:
     """A label that leads every point tells none apart."""
-    parts = [re.split(": |：", point, maxsplit=1) for point in points]
+    parts = [split_label(point) for point in points]
     is_common = len(parts) > 1 and all(len(own) == 2 and own[0] == parts[0][0] for own in parts)
     return [rest for _, rest in parts] if is_common else points
+
+
+def _is_sound(point: str, earlier: list[str]) -> bool:
+    return not any(line_faults(point)) and not any(any(list_faults([other, point])) for other in earlier)
 
 
 def _finish(headline: str, visual: str, attempt: Attempt, room: Room) -> WrittenSlide:
     """With no source to fall back on, a faulty slide keeps its sound points, or else only its headline."""
     answer = attempt.answer or {"bullets": [], "notes": ""}
-    points: list[str] = []
-    for point in map(as_line, _without_common_label(answer["bullets"])):
-        if not any(point_faults([*points, point])):
-            points.append(point)
+    points = list(map(as_line, _without_common_label(answer["bullets"])))
+    if attempt.faults:
+        points = [point for index, point in enumerate(points) if _is_sound(point, points[:index])]
     # Without a word of time, a timeline would claim an order that its points do not have.
     if visual == "timeline" and not _TIME.search(" ".join(points)) and not MONTH.search(" ".join(points)):
         visual = "cards"

@@ -1,27 +1,17 @@
 """Picks the visual that suits a slide's points. It rearranges their words and adds none."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
 from draftdeck.deck import Block, Bullets, Diagram, DiagramKind, Entry, Item, Paragraph, escape
+from draftdeck.deck.repairs import split_label
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import MONTH, mentions
+from draftdeck.text.mentions import mentions
+from draftdeck.writer.quick.dates import events
 from draftdeck.writer.quick.tiles import tiles
 from draftdeck.writer.quick.words import capitalised
 
-_DATE = (
-    rf"(?:(?i:by|from|until|before|after) )?(?:(?i:early |mid-?|late |(?:the )?end of ))?"
-    rf"(?:(?:\d{{1,2}} )?{MONTH.pattern}(?: \d{{1,2}}\b)?(?:,? \d{{4}})?|[QH][1-4](?: \d{{4}})?|(?i:week) \d+)"
-    r"|(?:\d{4}年度?)?\d{1,2}月(?:\d{1,2}日)?(?:末|[上中下]旬)?(?:まで|から|以降)?"
-    r"|20\d\d(?![\d,.]\d)(?:年度?(?:まで)?)?"
-)
-_OPENING_DATE = re.compile(
-    rf"^(?:(?i:in|on) )?(?P<date>{_DATE})(?:には?|は)?[\s,、:：–—-]*(?:we (?:will )?)?(?P<rest>.+)"
-)
-_CLOSING_DATE = re.compile(rf"^(?:We (?:will )?)?(?P<rest>.+?),?(?: in| on)? \(?(?P<date>{_DATE})\)?$")
-_INNER_DATE = re.compile(rf"^(?:We (?:will )?)?(?P<rest>.+?) (?:in|on) (?P<date>{_DATE})(?P<more>,? [a-z].*)")
-_BEFORE_NEXT_DATE = re.compile(rf"(?<=[\u4e00-\u9fff])し、(?={_DATE})|、(?={_DATE})|,? and (?=(?:in|on) (?:{_DATE}))")
-_LABELLED = re.compile(r"^(?P<label>[^:：]+?)(?::\s+|：\s*| [-–—] )(?P<rest>.+)")
 _SUBJECT = re.compile(
     r"^(?:The )?(?P<label>.+?)(?:は、?| (?=(?:would|will|costs?|takes?|needs?|requires?|offers?|saves?)\b))(?P<rest>.+)"
 )
@@ -65,24 +55,28 @@ def diagrams(points: Sequence[str], heading: str, wanted: str = "") -> Iterator[
 
 
 def _entries(kind: DiagramKind, point: str, *, insist: bool) -> list[Entry]:
-    labelled = _entry(_LABELLED.match(point), most_ems=_LABEL_EMS * (2 if insist else 1))
+    labelled = _entry(split_label(point), _LABEL_EMS * (2 if insist else 1))
     match kind:
         case "timeline":
-            found = _dated(point) or (labelled if insist else [])
+            found = [entry for event in events(point) for entry in _entry(event, math.inf)] or (
+                labelled if insist else []
+            )
         case "kpi":
             found = tiles(point)
         case "compare":
-            found = [_itemised(entry) for entry in labelled or _entry(_SUBJECT.match(point))]
+            subject = _SUBJECT.match(point)
+            found = [_itemised(entry) for entry in labelled or _entry(subject.groups() if subject else ())]
         case _:
             found = labelled
     takes_plain_points = kind == "steps" or (insist and kind in ("cards", "matrix", "compare"))
     return found or ([Entry(label=escape(point))] if takes_plain_points else [])
 
 
-def _entry(match: re.Match[str] | None, label_group: str = "label", most_ems: float = _LABEL_EMS) -> list[Entry]:
-    if not match or ems(match[label_group]) > most_ems:
+def _entry(parts: Sequence[str], most_ems: float = _LABEL_EMS) -> list[Entry]:
+    if len(parts) != 2 or ems(parts[0]) > most_ems:
         return []
-    return [Entry(label=escape(capitalised(match[label_group])), details=[escape(capitalised(match["rest"]))])]
+    label, rest = (escape(capitalised(part)) for part in parts)
+    return [Entry(label=label, details=[rest])]
 
 
 def _itemised(entry: Entry) -> Entry:
@@ -96,19 +90,3 @@ def _itemised(entry: Entry) -> Entry:
         lines = re.split(r"[,;] (?:but |and )?", text)
         are_facts = all(" " in line for line in lines[1:])
     return entry.model_copy(update={"details": list(map(capitalised, lines))}) if are_facts else entry
-
-
-def _dated(point: str) -> list[Entry]:
-    parts = _BEFORE_NEXT_DATE.split(point) if _OPENING_DATE.match(point) else [point]
-    read = [_entry(_find_date(part), "date") for part in parts]
-    return [entry for own in read for entry in own] if all(read) else []
-
-
-def _find_date(text: str) -> re.Match[str] | None:
-    if found := _OPENING_DATE.match(text) or _CLOSING_DATE.match(text):
-        return found
-    # Among other figures, as in "grew from 5 in May to 9", a date marks no event.
-    inner = _INNER_DATE.match(text)
-    if not inner or mentions(rest := inner["rest"] + inner["more"]):
-        return None
-    return _OPENING_DATE.match(f"{inner['date']}: {rest}")
