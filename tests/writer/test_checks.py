@@ -166,6 +166,7 @@ COSTS = Evidence(
         "The assistant costs $180,000 in the first year and $95,000 a year after that.",
         "Annual fees are $7,000 for support and $3,000 for hosting.",
         "Agents spend about six minutes on a ticket, and repairs cost more than $800.",
+        "Customers wait no more than 9 days.",
         "初年度は500万円、保守費は月20万円で、見逃しは約2倍である。",
     ],
     "",
@@ -196,9 +197,11 @@ def test_an_amount_gains_no_period_that_the_source_does_not_give_it(point, is_re
     [
         ("Agents spend 6 minutes", "Agents spend about 6 minutes"),
         ("Repairs: $800", "Repairs: more than $800"),
+        ("Assistant: $180,000/year, $95,000/year after", "Assistant: $180,000 in the first year, $95,000/year after"),
+        ("Wait: 9 days", "Wait: no more than 9 days"),
         ("見逃しは2倍", "見逃しは約2倍"),
         ("Agents spend ~6 minutes; repairs over $800; fees $7,000", None),
     ],
 )
-def test_an_inexact_figure_stays_inexact(point, restored):
-    assert COSTS.with_hedges(point) == (restored or point)
+def test_a_figure_gets_back_what_qualified_it(point, restored):
+    assert COSTS.restored(point) == (restored or point)

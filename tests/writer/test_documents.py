@@ -167,14 +167,21 @@ def test_the_sources_own_sentences_keep_their_subheadings_and_the_slide_names_it
     assert plain(slide.source) == "Source: sites.md"
 
 
-def test_a_first_years_cost_never_becomes_a_yearly_one():
+@pytest.mark.parametrize(("point", "warned"), [("Assistant: $180,000/year", 0), ("Yearly assistant cost: $180,000", 1)])
+def test_a_first_years_cost_never_becomes_a_yearly_one(point, warned):
     def misread(request, answer):
-        return answer | {"points": ["Chat assistant: $180,000/year"]} if about("Hiring eight", request) else answer
+        return answer | {"points": [point]} if about("Hiring eight", request) else answer
 
     outcome = make_deck(Brief([MEMO], slides=8), scripted_model(misread))
 
     assert "$180,000 in the first year" in slide_texts(outcome.pptx)[5]
-    assert 'does not say "$180,000" a year' in outcome.warnings[0]
+    assert sum('does not say "$180,000" each year' in warning for warning in outcome.warnings) == warned
+
+
+def test_a_title_names_the_subheading_that_it_is_about():
+    model = scripted_model(lambda _, answer: answer | {"title": "Power use rose sharply"})
+
+    assert make_deck(Brief([SITES], slides=3), model).deck.slides[0].title == "Leeds: Power use rose sharply"
 
 
 def test_raised_digits_and_fractions_stay_as_typed():

@@ -85,6 +85,8 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
         ("回収：6年以上", [("6年以上", "回収")]),
         ("Repairs: more than $85,000", [("more than $85,000", "Repairs")]),
         ("Savings: 10-15%", [("10-15%", "Savings")]),
+        ("Power use up 14% to 2.1 GWh", [("14%", "Power use up 14% to 2.1 GWh")]),
+        ("Cost: over $800", [("over $800", "Cost")]),
         ("Growth: +12%", [("+12%", "Growth")]),
         ("売上：約90億円から約120億円", [("約90億円 → 約120億円", "売上")]),
         ("Wait: from 3 days to 5 hours", [("3 days → 5 hours", "Wait")]),

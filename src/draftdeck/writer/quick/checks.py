@@ -8,7 +8,9 @@ from functools import cached_property
 from draftdeck.text import detect_language
 from draftdeck.text.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
 from draftdeck.writer.quick.names import invented_names
-from draftdeck.writer.quick.words import as_line, hedge, terms
+from draftdeck.writer.quick.qualifiers import Sighting, qualified, recurrence, recurrences_allowed, recurrences_named
+from draftdeck.text.terms import terms
+from draftdeck.writer.quick.words import as_line
 
 _DANGLING = re.compile(
     r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|than|which)|\d%? (?:to|from|of)|が|(?<!も)の)$"
@@ -26,24 +28,7 @@ _DENIAL = re.compile(
 )
 _DEED = re.compile(r"\b(?:[a-z]{3,}ed|sent|gave|paid|bought|sold|told|lent|took|beat|led)\b(?! by)")
 _NOT_PROSE = re.compile(r"[{}\ufffd]|</?think>|(.{2,}?)\1{3,}(?<![\d ,.0-])")
-# How each period is written right after an amount, right before it, and anywhere near it.
-_RECURRENCE = {
-    period: (
-        re.compile(rf" ?(?:(?:an?|per|each|every) |/ ?)(?:{period}|{short}|{kanji})| ?(?:{adverb})"),
-        re.compile(rf"(?<![\d前昨来今翌本当毎]){kanji}[間額]?約?$"),
-        re.compile(rf"(?i:{adverb}|(?:per|each|every) {period})|毎{kanji}|(?<!\d){kanji}(?:[間額次]|あたり)"),
-    )
-    for period, short, kanji, adverb in (
-        ("year", "yr|annum", "年", r"annual|yearly|p\.a\b"),
-        ("month", r"mo\b", "月", "monthly"),
-        ("week", "wk", "週", "weekly"),
-        ("day", r"d\b", "日", "daily"),
-        ("hour", "hr", "時", "hourly"),
-    )
-}
-_ONCE = re.compile(r"(?:first|1st) year|year (?:one|1)\b|up ?front|one-(?:off|time)|初年度|初期|1年目", re.IGNORECASE)
 _ANY_PERIOD = re.compile(r"year|annu|month|week|da(?:y|ily)|hour|/|p\.a\b|(?<![\dかカヶ])[年月週日]", re.IGNORECASE)
-_OWN_HEDGE = re.compile(r"(?:\b(?:over|under|above|below|some|an?|the) |[\w.][-–~〜/]|[A-Za-z+])$", re.IGNORECASE)
 _EARLIER_PERIOD = re.compile(r"(?<!対)[前昨][年期月](?!\w{0,3}(?:比|より|から|対|並|[上下]回))")
 _LEAST_SHARE_FROM_SOURCE = 0.4
 _SHARE_OF_A_REPEAT = 0.8
@@ -62,14 +47,6 @@ class _Clause:
 
     def states(self, figure: Mention) -> bool:
         return any(map(figure.is_backed_by, self.figures))
-
-    def period_of(self, figure: Mention) -> str:
-        """Returns "year" where the clause has the figure as "$5 a year" or 年500円, and nothing for a plain amount."""
-        for own in filter(figure.is_backed_by, self.figures):
-            for period, (after, before, _) in _RECURRENCE.items():
-                if after.match(self.text, own.end) or before.search(self.text, 0, own.start):
-                    return period
-        return ""
 
     def lends_unit(self, figure: Mention) -> bool:
         """Whether the figure has its unit from another number, as "12 weeks" of "12 robots for 8 weeks" does."""
@@ -112,36 +89,28 @@ class Evidence:
         if self.translated or _ANY_PERIOD.search(point):
             return
         for figure in mentions(point):
-            homes = self._homes(figure)
-            if figure.unit in CURRENCIES and homes and all(home.period_of(figure) for home in homes):
+            sightings = self._sightings(figure)
+            if figure.unit in CURRENCIES and sightings and all(recurrence(*sighting) for sighting in sightings):
                 yield f'"{figure.text}" has lost its period, such as "a year"'
 
-    def with_hedges(self, point: str) -> str:
-        """Returns the point with the "about" or 約 that the source always gives a figure, which costs no retry."""
+    def restored(self, point: str) -> str:
+        """Returns the point with the qualifiers that the source gives its figures, which is quicker than a retry."""
         for figure in () if self.translated else reversed(mentions(point)):
-            hedges = {
-                hedge(clause.text, own).lower()
-                for clause in self._clauses
-                for own in filter(figure.is_backed_by, clause.figures)
-            }
-            before = point[: figure.start]
-            if len(hedges) == 1 and not hedge(point, figure) and not _OWN_HEDGE.search(before):
-                point = before + hedges.pop() + point[figure.start :]
+            point = qualified(point, figure, self._sightings(figure))
         return point
 
     def _gained_periods(self, clause: _Clause) -> Iterator[str]:
         """A first year's cost with "/year" after it reads as one that recurs."""
         amounts = [figure for figure in clause.figures if figure.unit in CURRENCIES]
-        nearby = _periods_named(clause.text) if len(amounts) == 1 else []
+        nearby = recurrences_named(clause.text) if len(amounts) == 1 else []
         for figure in amounts:
-            period, homes = clause.period_of(figure) or next(iter(nearby), ""), self._homes(figure)
-            if period and homes and not any(period in self._periods_allowed(figure, home) for home in homes):
-                yield f'the source does not say "{figure.text}" a {period}'
+            period = recurrence(clause.text, figure) or next(iter(nearby), "")
+            allowed = [recurrences_allowed(*sighting, self._text) for sighting in self._sightings(figure)]
+            if period and allowed and not any(period in own for own in allowed):
+                yield f'the source does not say "{figure.text}" each {period}'
 
-    def _periods_allowed(self, figure: Mention, home: _Clause) -> list[str]:
-        if stated := home.period_of(figure):
-            return [stated]
-        return _periods_named(home.text if _ONCE.search(home.text) else self._text)
+    def _sightings(self, figure: Mention) -> list[Sighting]:
+        return [(home.text, own) for home in self._clauses for own in filter(figure.is_backed_by, home.figures)]
 
     def _homes(self, figure: Mention) -> list[_Clause]:
         return [clause for clause in self._clauses if clause.states(figure)]
@@ -216,10 +185,6 @@ def point_faults(points: Sequence[str], language: str = "", evidence: Evidence |
         yield from line_faults(line)
         yield from evidence.faults(line) if evidence else ()
     yield from list_faults(lines, language)
-
-
-def _periods_named(text: str) -> list[str]:
-    return [period for period, (_, _, anywhere) in _RECURRENCE.items() if anywhere.search(text)]
 
 
 def _swaps_roles(text: str, source: str) -> bool:

@@ -9,7 +9,8 @@ from draftdeck.deck import Deck, Slide, escape, plain
 from draftdeck.llm import Message, Model
 from draftdeck.sources import Document, Passage, SourceTable
 from draftdeck.text import detect_language
-from draftdeck.writer.calls import Attempt, Question, attempt_all, record
+from draftdeck.questions import Question, record
+from draftdeck.writer.calls import Attempt, attempt_all
 from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import language_name, phrases
 from draftdeck.writer.quick import charts, tables

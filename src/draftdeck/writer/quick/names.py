@@ -3,7 +3,7 @@
 import re
 
 from draftdeck.text.mentions import MONTH, normalise
-from draftdeck.writer.quick.words import terms
+from draftdeck.text.terms import terms
 
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ɏ]+")
 _EVERYDAY = frozenset("A I AI API CSAT FAQ FY H IT K KPI M OK Q QoQ ROI YoY".split())  # noqa: SIM905

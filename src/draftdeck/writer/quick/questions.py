@@ -6,10 +6,11 @@ from itertools import groupby
 
 from draftdeck.llm import Message
 from draftdeck.text.measures import ems, estimate_tokens
-from draftdeck.writer.calls import Checks, Question, example, record, text_list
+from draftdeck.questions import Checks, Question, example, record, text_list
 from draftdeck.writer.phrases import example_language, has_own_phrases, language_name
 from draftdeck.writer.quick.checks import Evidence, line_faults, point_faults
-from draftdeck.writer.quick.words import as_line, terms
+from draftdeck.text.terms import terms
+from draftdeck.writer.quick.words import as_line
 
 # Each is short, since on a CPU reading is half a deck's time.
 _EXAMPLES = {
@@ -59,14 +60,14 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
 
     def title_faults(title: str) -> Iterator[str]:
         yield from line_faults(as_line(title))
-        yield from evidence.faults(as_line(title))
+        yield from evidence.faults(as_line(evidence.restored(title)))
         if len(terms(title) & only_in_example) > 1:
             yield "the title repeats the example"
         if title_ems and ems(title) > title_ems:
             yield "the title is too long"
 
     def points_faults(points: Sequence[str]) -> Iterator[str]:
-        yield from point_faults(points, evidence.language, evidence)
+        yield from point_faults(list(map(evidence.restored, points)), evidence.language, evidence)
         for point in points:
             yield from evidence.lost_periods(point)
 

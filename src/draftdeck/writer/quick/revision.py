@@ -22,7 +22,8 @@ from draftdeck.deck import (
 from draftdeck.errors import DraftDeckError
 from draftdeck.llm import Message, Model
 from draftdeck.text.measures import estimate_tokens
-from draftdeck.writer.calls import Answer, Checks, Question, attempt_all, example, record, text_list
+from draftdeck.questions import Answer, Checks, Question, example, record, text_list
+from draftdeck.writer.calls import attempt_all
 from draftdeck.writer.quick.checks import Evidence, point_faults
 from draftdeck.writer.quick.layout import lay_out
 from draftdeck.writer.quick.visuals import DIAGRAM_KINDS, as_bullets

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from draftdeck.sources import Place
 from draftdeck.text.mentions import is_vague, mentions
-from draftdeck.writer.quick.words import terms
+from draftdeck.text.terms import terms
 
 _CONCLUSION = re.compile(
     r"\b(?:recommend|approv|decid|decision|conclu|propos|must\b|deadline|critical|key\b|important)"

@@ -10,7 +10,8 @@ from draftdeck.deck import Block, Image, Slide, escape
 from draftdeck.sources import Picture, SourceTable
 from draftdeck.text.measures import ems, estimate_tokens
 from draftdeck.text.mentions import figures
-from draftdeck.writer.calls import Attempt, Question
+from draftdeck.questions import Question
+from draftdeck.writer.calls import Attempt
 from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import phrases
 from draftdeck.writer.quick import tables
@@ -18,11 +19,13 @@ from draftdeck.writer.quick.charts import TableChart, as_chart
 from draftdeck.writer.quick.checks import Evidence
 from draftdeck.writer.quick.layout import lay_out
 from draftdeck.writer.quick.material import SHORT_PASSAGE_EMS, Material
+from draftdeck.writer.quick.omissions import with_omissions
 from draftdeck.writer.quick.questions import Passages, condensing
 from draftdeck.writer.quick.salience import Sentence, best, standouts, verdict
 from draftdeck.writer.quick.shares import breakdown
-from draftdeck.writer.quick.titles import with_point, without_numbering
-from draftdeck.writer.quick.words import as_line, terms
+from draftdeck.writer.quick.titles import with_point, with_subheading, without_numbering
+from draftdeck.text.terms import terms
+from draftdeck.writer.quick.words import as_line
 from draftdeck.writer.result import Author, WrittenSlide
 from draftdeck.writer.room import Room
 
@@ -85,8 +88,11 @@ class SourceSlide:
         author: Author = "source" if attempt is None else "model" if "points" in sound else "fallback"
         title, points = self._own_title(), self._own_points()
         if author == "model":
-            points = [as_line(self._evidence.with_hedges(point)) for point in sound["points"]]
-            title = as_line(self._evidence.with_hedges(sound["title"])) if "title" in sound else title
+            points = [as_line(self._evidence.restored(point)) for point in sound["points"]]
+        if author == "model" and "title" in sound:
+            title = as_line(self._evidence.restored(sound["title"]))
+            if not self.context.translated and {*map(self.material.subheading, self._body)} == {self.heading}:
+                title = with_subheading(title, self.heading, self.context.language, self._title_ems)
         if attempt and author == "fallback":
             warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
         elif attempt and attempt.faults:
@@ -94,7 +100,9 @@ class SourceSlide:
 
         bare = Slide(title=escape(title), source=self._source_line, notes=self._notes(sound.get("notes", "")))
         bare = bare.model_copy(update={"blocks": self._exhibit_beside(bare, points, warnings)})
-        fuller = self._with_what_was_missed(points) if author == "model" else points
+        fuller = points
+        if author == "model" and not self.context.translated:
+            fuller = with_omissions(points, self._body, self.material.sentences, self._most_points, self._own_words)
         slide, left_out = lay_out(bare, fuller, room, heading=self.heading, previous=previous)
         if left_out and fuller != points:
             slide, left_out = lay_out(bare, points, room, heading=self.heading, previous=previous)
@@ -123,9 +131,8 @@ class SourceSlide:
 
     @property
     def _source_line(self) -> str:
-        """Names the files alone; the notes have the sections and pages."""
-        files = dict.fromkeys(part.place.file for part in (*self.excerpt, self._exhibit) if part)
-        return escape(phrases(self.context.language).source.format(", ".join(files)))
+        cited = [part.place for part in (*self.excerpt, self._exhibit) if part]
+        return escape(source_line(cited, self.context.language))
 
     @cached_property
     def _exhibit(self) -> SourceTable | Picture | None:
@@ -209,23 +216,6 @@ class SourceSlide:
         is_needed = subheading and subheading != self.heading and subheading not in line
         return phrases(self.context.language).led.format(subheading, line) if is_needed else line
 
-    def _with_what_was_missed(self, points: list[str]) -> list[str]:
-        """Adds, where there is room, a sentence that no point stands for: a condition, or a key fact deep in."""
-        if self.context.translated:
-            return points
-        origins = [_origin(point, self._body) for point in points]
-        said, amounts = terms(" ".join(points)), figures(" ".join(points))
-        is_brief = len(self.material.sentences) <= self._most_points
-        key_facts = standouts(self.material.sentences)
-        lines = list(zip(origins, points, strict=True))
-        for index, sentence in enumerate(self._body):
-            own = terms(sentence.text)
-            is_wanted = sentence in key_facts or (is_brief and figures(sentence.text) - amounts)
-            if is_wanted and index not in origins and 2 * len(own & said) < len(own) and len(lines) < self._most_points:
-                place = next((place for place, (origin, _) in enumerate(lines) if origin > index), len(lines))
-                lines.insert(place, (index, self._own_words(sentence)))
-        return [line for _, line in lines]
-
     def _exhibit_beside(self, slide: Slide, points: list[str], warnings: list[str]) -> list[Block]:
         """Returns the blocks of the slide's chart, table or picture, cut to what fits beside the points."""
         exhibit = self._exhibit
@@ -258,10 +248,3 @@ class SourceSlide:
                 lines.append(tables.as_text(exhibit))
         cited = [part.place for part in (*self.excerpt, exhibit) if part]
         return "\n".join([*filter(None, lines), "", citation(cited, self.context.language)]).strip()
-
-
-def _origin(point: str, sentences: Sequence[Sentence]) -> int:
-    """Returns the index of the sentence that shares the most words and figures with a point."""
-    words, amounts = terms(point), figures(point)
-    shared = [len(words & terms(one.text)) + len(amounts & figures(one.text)) for one in sentences]
-    return shared.index(max(shared))

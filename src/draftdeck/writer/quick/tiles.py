@@ -7,9 +7,12 @@ from draftdeck.deck import Entry, escape
 from draftdeck.text.measures import ems
 from draftdeck.text.mentions import Mention, mentions, normalise
 from draftdeck.writer.quick.dates import date_spans
-from draftdeck.writer.quick.words import capitalised, hedge
+from draftdeck.writer.quick.qualifiers import hedge
+from draftdeck.writer.quick.words import capitalised
 
-_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to |[-–~〜]")
+_CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to ")
+_RANGE = re.compile("[-–~〜]")
+_STEP_BEFORE = re.compile(r"\b(?:up|down|by|rose|fell|grew|(?:in|de)creased|dropped) $")
 _COUNTER = re.compile(
     r"[増減個本名人件台回社倍点]| out of \d+|/\w+"
     r"| ?(?:[kcm]?m|kg|[kMG]Wh?|[MGT]B|ms|°C|tonnes|tons|miles|points|times)\b"
@@ -18,7 +21,7 @@ _BOUND = re.compile(r"以[上下内]|未満|程度|前後|[超弱強](?![\u4e00-
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z第#]-?|\b[A-Z]{2,} |\w [A-Z][a-z]+ |(?i:phase|step|version|line|no\.) )$")
 _NO_AMOUNT_BEFORE = re.compile(r" ?(?:号|回あたり|(?:st|nd|rd|th)\b)|\.\d")
 _CLAUSE_END = re.compile(r", (?:and |but )?|、")
-_PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|than|about|worth|only|up|down|is|was|are|were)$")
+_PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|over|under|above|below|worth|only|up|down|is|was|are|were)$")
 _COLON_IN_JAPANESE = re.compile(r"(?<=[\u3040-\u9fff]): ?")
 _TILE_TEXT_EMS = 70
 _SUBJECT_WORDS = 3
@@ -47,8 +50,14 @@ def _amounts(text: str) -> list[Mention]:
 
 
 def _change(text: str) -> tuple[Mention, Mention] | None:
-    pairs = pairwise(_amounts(text))
-    return next((pair for pair in pairs if _CHANGE.fullmatch(text[pair[0].end : _start(text, pair[1])])), None)
+    for first, last in pairwise(_amounts(text)):
+        # In "up 14% to 2 GWh" the first figure is the step, not the start.
+        is_a_step = _STEP_BEFORE.search(text, 0, _start(text, first)) or first.unit == "%" != last.unit
+        if not is_a_step and _CHANGE.fullmatch(text[first.end : _start(text, last)]):
+            return first, last
+        if _RANGE.fullmatch(text[first.end : last.start]):
+            return first, last
+    return None
 
 
 def _start(text: str, figure: Mention) -> int:
@@ -63,7 +72,7 @@ def _tile(text: str) -> Entry:
         end = found.end() if (found := ending.match(text, end)) else end
     start = _start(text, first)
     before, label, after = text[:start].rstrip(), text[_start(text, last) : end], text[end:]
-    if last.start - first.end == 1 and text[first.end] != "→":
+    if _RANGE.fullmatch(text[first.end : last.start]):
         label = text[start:end]
     elif first is not last:
         # Two rising numbers with no "from" may be a range, as in "3 to 5 days".

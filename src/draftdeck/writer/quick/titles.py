@@ -7,7 +7,7 @@ from draftdeck.text.measures import ems
 from draftdeck.text.mentions import CURRENCIES, mentions
 from draftdeck.writer.phrases import has_own_phrases, phrases
 from draftdeck.writer.quick.checks import trend
-from draftdeck.writer.quick.words import terms
+from draftdeck.text.terms import terms
 
 _LABEL_WORDS = 5
 _LABEL_EMS_WITHOUT_SPACES = 10
@@ -41,6 +41,13 @@ def with_point(slide: Slide, heading: str, language: str, most_ems: float) -> Sl
     else:
         pointed = title if lead == title or terms(lead) & terms(title) else words.led.format(lead, title)
     return slide.model_copy(update={"title": escape(pointed)}) if ems(pointed) <= most_ems else slide
+
+
+def with_subheading(title: str, subheading: str, language: str, most_ems: float) -> str:
+    """Under "Sites > Bristol", a title must say that it is Bristol's power use that fell."""
+    led = phrases(language).led.format(subheading, title)
+    is_needed = terms(subheading) and not terms(subheading) & terms(title) and _is_label(subheading)
+    return led if is_needed and ems(led) <= most_ems else title
 
 
 def _is_label(title: str) -> bool:

@@ -12,7 +12,8 @@ from draftdeck.llm import Message, Model
 from draftdeck.text import detect_language
 from draftdeck.text.measures import estimate_tokens
 from draftdeck.text.mentions import MONTH
-from draftdeck.writer.calls import Answer, Attempt, Question, attempt_all, example, record, text_list
+from draftdeck.questions import Answer, Question, example, record, text_list
+from draftdeck.writer.calls import Attempt, attempt_all
 from draftdeck.writer.phrases import example_language, language_name
 from draftdeck.writer.quick.checks import line_faults, list_faults, point_faults
 from draftdeck.writer.quick.layout import lay_out
