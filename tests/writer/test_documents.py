@@ -164,7 +164,7 @@ def test_the_sources_own_sentences_keep_their_subheadings_and_the_slide_names_it
     [slide] = make_deck(Brief([SITES], slides=2), scripted_model(lambda *_: Reply("?"))).deck.slides
 
     assert plain(slide.blocks[0].items[-1].text) == "Bristol: Power use fell after a trial of new lights"
-    assert plain(slide.source) == "Source: sites.md"
+    assert plain(slide.source) == "Source: sites"
 
 
 @pytest.mark.parametrize(("point", "warned"), [("Assistant: $180,000/year", 0), ("Yearly assistant cost: $180,000", 1)])

@@ -87,6 +87,7 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
         ("Savings: 10-15%", [("10-15%", "Savings")]),
         ("Power use up 14% to 2.1 GWh", [("14%", "Power use up 14% to 2.1 GWh")]),
         ("Cost: over $800", [("over $800", "Cost")]),
+        ("3拠点の修繕費は約8,000万円", [("約8,000万円", "3拠点の修繕費は約8,000万円")]),
         ("Growth: +12%", [("+12%", "Growth")]),
         ("売上：約90億円から約120億円", [("約90億円 → 約120億円", "売上")]),
         ("Wait: from 3 days to 5 hours", [("3 days → 5 hours", "Wait")]),

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from draftdeck.text import detect_language
 from draftdeck.text.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
+from draftdeck.text.terms import terms
 from draftdeck.writer.quick.names import invented_names
 from draftdeck.writer.quick.qualifiers import Sighting, qualified, recurrence, recurrences_allowed, recurrences_named
-from draftdeck.text.terms import terms
 from draftdeck.writer.quick.words import as_line
 
 _DANGLING = re.compile(

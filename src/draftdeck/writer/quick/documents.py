@@ -7,9 +7,9 @@ from dataclasses import replace
 from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, Slide, escape, plain
 from draftdeck.llm import Message, Model
+from draftdeck.questions import Question, record
 from draftdeck.sources import Document, Passage, SourceTable
 from draftdeck.text import detect_language
-from draftdeck.questions import Question, record
 from draftdeck.writer.calls import Attempt, attempt_all
 from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import language_name, phrases

@@ -8,7 +8,11 @@ from draftdeck.writer.quick.salience import Sentence, standouts
 
 
 def with_omissions(
-    points: Sequence[str], shown: Sequence[Sentence], held: Sequence[Sentence], most: int, word: Callable[[Sentence], str]
+    points: Sequence[str],
+    shown: Sequence[Sentence],
+    held: Sequence[Sentence],
+    most: int,
+    word: Callable[[Sentence], str],
 ) -> list[str]:
     """Adds, in its place and up to `most` points, a sentence that none stands for: a condition, or a key fact deep in.
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from draftdeck.llm import Message
-from draftdeck.text.measures import ems, estimate_tokens
 from draftdeck.questions import Checks, Question, example, record, text_list
+from draftdeck.text.measures import ems, estimate_tokens
+from draftdeck.text.terms import terms
 from draftdeck.writer.phrases import example_language, has_own_phrases, language_name
 from draftdeck.writer.quick.checks import Evidence, line_faults, point_faults
-from draftdeck.text.terms import terms
 from draftdeck.writer.quick.words import as_line
 
 # Each is short, since on a CPU reading is half a deck's time.

@@ -21,8 +21,8 @@ from draftdeck.deck import (
 )
 from draftdeck.errors import DraftDeckError
 from draftdeck.llm import Message, Model
-from draftdeck.text.measures import estimate_tokens
 from draftdeck.questions import Answer, Checks, Question, example, record, text_list
+from draftdeck.text.measures import estimate_tokens
 from draftdeck.writer.calls import attempt_all
 from draftdeck.writer.quick.checks import Evidence, point_faults
 from draftdeck.writer.quick.layout import lay_out

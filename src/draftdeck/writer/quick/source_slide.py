@@ -1,16 +1,14 @@
 """One slide of a deck made from documents: what to ask for it, and what to do with the answer."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
 from draftdeck.deck import Block, Image, Slide, escape
+from draftdeck.questions import Question
 from draftdeck.sources import Picture, SourceTable
 from draftdeck.text.measures import ems, estimate_tokens
-from draftdeck.text.mentions import figures
-from draftdeck.questions import Question
 from draftdeck.writer.calls import Attempt
 from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import phrases
@@ -21,10 +19,9 @@ from draftdeck.writer.quick.layout import lay_out
 from draftdeck.writer.quick.material import SHORT_PASSAGE_EMS, Material
 from draftdeck.writer.quick.omissions import with_omissions
 from draftdeck.writer.quick.questions import Passages, condensing
-from draftdeck.writer.quick.salience import Sentence, best, standouts, verdict
+from draftdeck.writer.quick.salience import Sentence, best, verdict
 from draftdeck.writer.quick.shares import breakdown
 from draftdeck.writer.quick.titles import with_point, with_subheading, without_numbering
-from draftdeck.text.terms import terms
 from draftdeck.writer.quick.words import as_line
 from draftdeck.writer.result import Author, WrittenSlide
 from draftdeck.writer.room import Room
@@ -131,8 +128,10 @@ class SourceSlide:
 
     @property
     def _source_line(self) -> str:
-        cited = [part.place for part in (*self.excerpt, self._exhibit) if part]
-        return escape(source_line(cited, self.context.language))
+        """Names the files alone; the notes have the sections and pages."""
+        files = dict.fromkeys(PurePath(part.place.file).stem for part in (*self.excerpt, self._exhibit) if part)
+        words = phrases(self.context.language)
+        return escape(words.source.format(words.joint.join(files)))
 
     @cached_property
     def _exhibit(self) -> SourceTable | Picture | None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from draftdeck.deck import Entry, escape
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import Mention, mentions, normalise
+from draftdeck.text.mentions import CURRENCIES, Mention, mentions, normalise
 from draftdeck.writer.quick.dates import date_spans
 from draftdeck.writer.quick.qualifiers import hedge
 from draftdeck.writer.quick.words import capitalised
@@ -25,10 +25,11 @@ _PREPOSITION_LAST = re.compile(r"\b(?:to|at|of|by|for|from|over|under|above|belo
 _COLON_IN_JAPANESE = re.compile(r"(?<=[\u3040-\u9fff]): ?")
 _TILE_TEXT_EMS = 70
 _SUBJECT_WORDS = 3
+_LEAST_TELLING_COUNT = 100
 
 
 def tiles(point: str) -> list[Entry]:
-    """Returns a tile for the point's first figure or for each change that it tells; none if it has no figure."""
+    """Returns a tile for the point's main figure or for each change that it tells; none if it has no figure."""
     text = normalise(point)
     clauses = _CLAUSE_END.split(text)
     if len(clauses) > 1 and all(map(_change, clauses)):
@@ -49,6 +50,16 @@ def _amounts(text: str) -> list[Mention]:
     ]
 
 
+def _main_amount(text: str) -> Mention:
+    """In "The 3 sites cost $8M" the first figure only sets the scene."""
+
+    def is_telling(figure: Mention) -> bool:
+        is_marked = bool(hedge(text, figure)) or text[: figure.start].rstrip().endswith(":")
+        return is_marked or figure.unit in {"%", *CURRENCIES} or figure.value >= _LEAST_TELLING_COUNT
+
+    return max(_amounts(text), key=is_telling)
+
+
 def _change(text: str) -> tuple[Mention, Mention] | None:
     for first, last in pairwise(_amounts(text)):
         # In "up 14% to 2 GWh" the first figure is the step, not the start.
@@ -66,7 +77,7 @@ def _start(text: str, figure: Mention) -> int:
 
 
 def _tile(text: str) -> Entry:
-    first, last = _change(text) or (_amounts(text)[0],) * 2
+    first, last = _change(text) or (_main_amount(text),) * 2
     end = last.end
     for ending in (_COUNTER, _BOUND):
         end = found.end() if (found := ending.match(text, end)) else end

@@ -5,9 +5,9 @@ import re
 from draftdeck.deck import Diagram, Slide, escape, plain
 from draftdeck.text.measures import ems
 from draftdeck.text.mentions import CURRENCIES, mentions
+from draftdeck.text.terms import terms
 from draftdeck.writer.phrases import has_own_phrases, phrases
 from draftdeck.writer.quick.checks import trend
-from draftdeck.text.terms import terms
 
 _LABEL_WORDS = 5
 _LABEL_EMS_WITHOUT_SPACES = 10

@@ -9,10 +9,10 @@ from draftdeck.deck import Deck, Slide, escape
 from draftdeck.deck.repairs import split_label
 from draftdeck.errors import DraftDeckError
 from draftdeck.llm import Message, Model
+from draftdeck.questions import Answer, Question, example, record, text_list
 from draftdeck.text import detect_language
 from draftdeck.text.measures import estimate_tokens
 from draftdeck.text.mentions import MONTH
-from draftdeck.questions import Answer, Question, example, record, text_list
 from draftdeck.writer.calls import Attempt, attempt_all
 from draftdeck.writer.phrases import example_language, language_name
 from draftdeck.writer.quick.checks import line_faults, list_faults, point_faults
