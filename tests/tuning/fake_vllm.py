@@ -60,7 +60,7 @@ def _serve(model, flags):
     def record(kind, **facts):
         with (model / "journal.jsonl").open("a") as file:
             file.write(json.dumps({"kind": kind, "method": method, **facts}) + "\n")
-        return json.loads((model / "rules.json").read_text()).get(method, 0)
+        return json.loads((model / "rules.json").read_text()).get(method.removesuffix("_gpu"), 0)
 
     def answer(seen):
         kind, text = reply_to(seen.body)
