@@ -28,10 +28,10 @@ def read_file(path: Path) -> bytes:
     return data
 
 
-def check_output(output: Path, inputs: Sequence[Path]) -> None:
+def check_output(output: Path, inputs: Sequence[Path], suffix: str = ".pptx") -> None:
     """Refuses, before any time is spent, a deck that could not be saved or would replace an input."""
-    if output.suffix.lower() != ".pptx" or output.is_dir():
-        raise DraftDeckError(f"The output must be a file whose name ends in .pptx, not {output}.")
+    if output.suffix.lower() != suffix or output.is_dir():
+        raise DraftDeckError(f"The output must be a file whose name ends in {suffix}, not {output}.")
     if _is_among(output, inputs):
         raise DraftDeckError(f"{output} is one of the inputs. Choose another name with -o.")
     folder = next(folder for folder in output.absolute().parents if folder.exists())
@@ -57,32 +57,32 @@ def deck_beside(markdown: Path) -> Path:
 def save(files: Mapping[Path, bytes], *, keep_earlier: bool) -> None:
     """Writes all files in full before any takes its name. Earlier versions are copied to `NAME.bakN.EXT` first."""
     changed = {path: data for path, data in files.items() if not path.is_file() or path.read_bytes() != data}
-    drafts = {path: path.resolve().with_name(f".draftdeck-{secrets.token_hex(4)}.tmp") for path in changed}
+    staged = {path: path.resolve().with_name(f".draftdeck-{secrets.token_hex(4)}.tmp") for path in changed}
     try:
-        for path, draft in drafts.items():
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("xb") as file:
+        for path, staged_file in staged.items():
+            staged_file.parent.mkdir(parents=True, exist_ok=True)
+            with staged_file.open("xb") as file:
                 file.write(changed[path])
                 file.flush()
                 os.fsync(file.fileno())
             if path.exists():
-                shutil.copymode(path, draft)
+                shutil.copymode(path, staged_file)
         if keep_earlier:
             _back_up([path for path in changed if path.exists()])
-        for path, draft in drafts.items():
-            _put_in_place(draft, path)
+        for path, staged_file in staged.items():
+            _put_in_place(staged_file, path)
     finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+        for staged_file in staged.values():
+            staged_file.unlink(missing_ok=True)
 
 
-def _put_in_place(draft: Path, path: Path) -> None:
+def _put_in_place(staged_file: Path, path: Path) -> None:
     try:
-        draft.replace(path.resolve())
+        staged_file.replace(path.resolve())
     except PermissionError:
         # Windows locks a deck that is open in PowerPoint, and the new one may have taken minutes.
         other = next(name for number in count(1) if not (name := _marked(path, f"new{number}")).exists())
-        draft.replace(other)
+        staged_file.replace(other)
         say(f"{path} is in use, so the new version is {other}.")
 
 

@@ -9,7 +9,7 @@ from draftdeck.cli import options
 from draftdeck.cli.console import warn
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.cli.files import check_output, deck_beside, read_file
-from draftdeck.cli.writing import run_job
+from draftdeck.cli.model_job import model_job, print_deck, save_deck
 from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import folder_images, new_job_id, render_text, revise_deck
@@ -40,12 +40,8 @@ def revise(
     # Whatever is wrong with the input is found before a model is downloaded or started.
     if not 1 <= slide <= (slides := render_text(markdown, design, images, name=deck.name).slides):
         raise DraftDeckError(f"There is no slide {slide}: {deck} has {slides}, counting from 1.")
-    run_job(
-        new_job_id("revise"),
-        choice,
-        lambda model, control: revise_deck(markdown, slide, instruction, model, design, images, control),
-        output,
-        deck,
-        force=force,
-        as_json=as_json,
-    )
+    with model_job(new_job_id("revise"), choice, None, "revision") as job:
+        outcome = revise_deck(markdown, slide, instruction, job.model, design, images, job.control)
+        save_deck(outcome, output, deck, force=force)
+        figures = job.report(outcome)
+    print_deck(outcome, figures, output, deck, as_json=as_json)

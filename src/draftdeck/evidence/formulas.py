@@ -38,6 +38,8 @@ class Working:
     formula: str
     excerpts: tuple[str, ...]
     """Where its operands stand."""
+    typed: str = ""
+    """With its braces and its unit, as it can be worked out again."""
 
     def __str__(self) -> str:
         return f"{self.figure.text} = {self.formula}"
@@ -90,7 +92,9 @@ def _work(
     in_words = _FALL_BEFORE.search(before) or (_FALL_AFTER.match(after) and not is_signed)
     sign = "−" if value < 0 and not in_words else "+" if value > 0 and is_signed else ""
     figure = Mention(value, unit, f"{'−' * (value < 0)}{currency}{digits}{suffix}", 0, 0, scale, step * scale)
-    return Working(figure, formula.lstrip("+ "), calculation.excerpts), sign + digits
+    return Working(
+        figure, formula.lstrip("+ "), calculation.excerpts, f"{currency}{{{formula}}}{suffix}"
+    ), sign + digits
 
 
 def _spelled(size: float) -> tuple[str, float]:

@@ -4,8 +4,8 @@ import math
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from draftdeck.evidence.figures import Stated, stated_in_table, stated_in_text, stated_unit
@@ -26,6 +26,7 @@ _MOST_ROWS_READ = 60
 _MOST_WORDY_ROWS_READ = 5000
 _WORDY_CELL_EMS = 20
 _SAMPLE_ROWS = 3
+_LONGEST_RANGE = 200
 _ID = re.compile(r"\b([PTIQ])(\d{1,7})([a-z]?)(?: ?[-–~] ?\1?(\d{1,7})\b)?", re.IGNORECASE | re.ASCII)
 
 
@@ -64,16 +65,18 @@ class Excerpt:
         return terms(" ".join([*self.part.place.headings[-1:], self.text]))
 
 
-@dataclass
 class Index:
-    documents: Sequence[Document]
-    pause: Callable[[], None] = lambda: None
-    excerpts: dict[str, Excerpt] = field(default_factory=dict, init=False)
-    warnings: list[str] = field(default_factory=list, init=False)
+    """It is built on first use, which the quick writer never makes."""
 
-    def __post_init__(self) -> None:
+    def __init__(self, documents: Sequence[Document], pause: Callable[[], None] = lambda: None) -> None:
+        self.documents, self.pause = documents, pause
+        self.warnings: list[str] = []
         self._counts = Counter[str]()
+        self._excerpts: dict[str, Excerpt] = {}
         self._records: dict[str, Records] = {}
+
+    @cached_property
+    def excerpts(self) -> dict[str, Excerpt]:
         for document in self.documents:
             for position, part in enumerate(document.parts):
                 self.pause()
@@ -84,23 +87,16 @@ class Index:
                 else:
                     for text in _pieces(part.text):
                         self._add("P", replace(part, text=text))
+        return self._excerpts
 
     @property
     def has_records(self) -> bool:
-        return bool(self._records)
+        return bool(self.excerpts and self._records)
 
     @cached_property
-    def titles(self) -> str:
-        """What the files are called, which often holds their period."""
-        return "\n".join(f"{document.name} {document.title}" for document in self.documents)
-
-    def cited(self, citation: str) -> list[str]:
-        """Returns the ids in a text such as `P3, P7-P9 T1a`, which may include ones that do not exist."""
-        ids = []
-        for letter, first, suffix, last in _ID.findall(normalise(citation)):
-            numbers = range(int(first), min(int(last or first), len(self.excerpts) + 99) + 1)
-            ids += [f"{letter.upper()}{number}{suffix.lower()}" for number in numbers or [int(first)]]
-        return list(dict.fromkeys(ids))
+    def sentence_count(self) -> int:
+        """A rough measure of how much there is to say, in which a table's row counts as a sentence."""
+        return sum(len(sentences(excerpt.text)) for excerpt in self.excerpts.values())
 
     def found(self, ids: Iterable[str]) -> list[Excerpt]:
         """Returns the excerpts that exist, in the order of the sources."""
@@ -110,7 +106,7 @@ class Index:
     def run(self, query: Query, name: str) -> Excerpt:
         """Raises `QueryError` if the query has no answer."""
         table = query.table.upper().rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-        if table not in self._records:
+        if not self.has_records or table not in self._records:
             raise QueryError(f'"{query.table}" is not a table of records')
         return Excerpt(name, answer(query, self._records[table]), is_computed=True)
 
@@ -131,7 +127,7 @@ class Index:
     def _add(self, letter: str, part: Part, remark: str = "") -> str:
         self._counts[letter] += 1
         name = f"{letter}{self._counts[letter]}"
-        self.excerpts[name] = Excerpt(name, part, remark=remark)
+        self._excerpts[name] = Excerpt(name, part, remark=remark)
         return name
 
     def _add_table(self, table: SourceTable) -> None:
@@ -153,11 +149,20 @@ class Index:
             names = [self._add("T", piece) for piece in _row_ranges(table)]
         self._records |= dict.fromkeys(names, records)
         for letter, summary in zip("abcdefghijklmnopqrstuvwxyz", summaries(records), strict=False):
-            self.excerpts[names[0] + letter] = Excerpt(names[0] + letter, summary, is_computed=True)
+            self._excerpts[names[0] + letter] = Excerpt(names[0] + letter, summary, is_computed=True)
         self.warnings += _unread_cells(records)
 
 
-def listed(excerpts: Iterable[Excerpt], remarks: dict[str, str] | None = None) -> str:
+def cited(citation: str) -> list[str]:
+    """Returns the ids in a text such as `P3, P7-P9 T1a`, whether or not they exist."""
+    ids = []
+    for letter, first, suffix, last in _ID.findall(normalise(citation)):
+        numbers = range(int(first), int(last or first) + 1)[:_LONGEST_RANGE] or [int(first)]
+        ids += [f"{letter.upper()}{number}{suffix.lower()}" for number in numbers]
+    return list(dict.fromkeys(ids))
+
+
+def listed(excerpts: Iterable[Excerpt], remarks: Mapping[str, str] | None = None) -> str:
     """Returns excerpts as a prompt shows them, under their files and headings."""
     lines, place = [], Place("")
     for excerpt in excerpts:

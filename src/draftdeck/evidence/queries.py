@@ -13,12 +13,14 @@ from draftdeck.evidence.summaries import crossed, totals
 from draftdeck.questions import choice, record, text_list
 from draftdeck.sources import SourceTable
 from draftdeck.text import parse_figure
-from draftdeck.text.mentions import normalise
+from draftdeck.text.mentions import folded, normalise
 
 _MOST_FILTERS = 4
 _MOST_PERIODS_ACROSS = 13
 _FILTER = re.compile(r"(.+?) *(>=|<=|!=|<>|==?|>|<) *(.+)")
-_ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    **dict.fromkeys(("=", "=="), operator.eq),
+    **dict.fromkeys(("!=", "<>"), operator.ne),
     ">=": operator.ge,
     "<=": operator.le,
     ">": operator.gt,
@@ -94,7 +96,7 @@ def _measures(query: Query, records: Records) -> list[Measure]:
 
 def _column(name: str, records: Records) -> Column:
     for column, header in zip(records.columns, records.table.header, strict=True):
-        if _folded(name) in (_folded(column.name), _folded(header)):
+        if folded(name) in (folded(column.name), folded(header)):
             return column
     raise QueryError(f'the table has no column "{name}"')
 
@@ -104,16 +106,16 @@ def _condition(text: str, records: Records) -> Sequence[bool]:
     if not (match := _FILTER.fullmatch(normalise(text))):
         raise QueryError(f'"{text}" is not a filter such as "column = value"')
     column, value = _column(match[1], records), match[3].strip("'\"「」")
-    compare = _ORDERINGS.get(match[2], operator.ne if match[2] in ("!=", "<>") else operator.eq)
+    compare = _COMPARISONS[match[2]]
     if column.role == "measure" and (figure := parse_figure(value)):
         return [bool(own and compare(own.value, figure.value)) for own in column.figures]
     if column.role == "period" and (period := read_period(value)):
         wanted = _at_grain(period, period)
         return [bool(own and compare(_at_grain(own, period), wanted)) for own in column.periods]
-    if match[2] in _ORDERINGS:
+    if compare not in (operator.eq, operator.ne):
         raise QueryError(f'"{text}" compares what has no order')
-    values = {_folded(one) for one in (value, *re.split("[,、]", value))}
-    matches = {cell: _folded(cell) in values for cell in set(column.cells)}
+    values = {folded(one) for one in (value, *re.split("[,、]", value))}
+    matches = {cell: folded(cell) in values for cell in set(column.cells)}
     return [compare(matches[cell], True) for cell in column.cells]
 
 
@@ -122,7 +124,3 @@ def _at_grain(period: Period, like: Period) -> tuple[int, ...]:
     months = {"quarter": 3, "half": 6}.get(like.grain, 1) if period.grain in ("day", "month") else 1
     number = -(-period.number // months) if like.number else 0
     return period.year if like.year else 0, number, period.day if like.day else 0
-
-
-def _folded(text: str) -> str:
-    return "".join(normalise(text).casefold().split())

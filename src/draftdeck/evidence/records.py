@@ -121,7 +121,7 @@ class Records:
     def _measures(self, column: Column) -> list[Measure]:
         if column.role != "measure" or column.has_mixed_units:
             return []
-        unit, values = column.prefix + column.unit, [figure and figure.value for figure in column.figures]
+        unit, values = column.prefix + column.unit, [figure.value if figure else None for figure in column.figures]
         way = "mean" if _NOT_ADDED.search(f"{column.name} {column.unit}") else "sum"
         if not self.kinds:
             return [Measure(column.name, unit, values, way)]

@@ -11,20 +11,20 @@ import pptx
 from pptx.presentation import Presentation
 
 from draftdeck.control import Control, Progress
-from draftdeck.deck import Deck, parse_deck, replace_slide, to_markdown
+from draftdeck.deck import Deck, escape, parse_deck, replace_slide, to_markdown
 from draftdeck.errors import DraftDeckError
+from draftdeck.evidence.index import Index
 from draftdeck.llm import Model
 from draftdeck.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.sources import Document, read_document
 from draftdeck.text import clean
-from draftdeck.writer import (
-    language_tag,
-    outline_topic,
-    revise_cover,
-    revise_slide,
-    write_from_documents,
-    write_from_topic,
-)
+from draftdeck.writer import language_tag, revise_cover, revise_slide
+from draftdeck.writer.assignment import Assignment
+from draftdeck.writer.decks import WRITERS, chosen_writer, plan_for, reading_warnings, write_deck
+from draftdeck.writer.plan import SIGNPOSTS, DeckPlan
+from draftdeck.writer.plan_file import plan_markdown, read_plan
+from draftdeck.writer.plans import is_stale
+from draftdeck.writer.slide_prompts import slide_prompts
 
 MOST_SLIDES_WRITTEN = 200
 _DEFAULT_DESIGN = Design()
@@ -38,16 +38,29 @@ class Upload:
 
 @dataclass(frozen=True)
 class Brief:
-    """What to write. `slides` counts the cover; with no `language` the deck has that of its sources or topic."""
+    """What to write. `slides` counts the cover; with no `language` the deck has that of its sources or topic.
+
+    With sources, `topic` is the deck's purpose. A `plan` is the Markdown of `plan_deck`, and decides the slides.
+    `thinking` lets the model think before it plans.
+    """
 
     sources: Sequence[Upload] = ()
     topic: str = ""
     slides: int | None = None
     language: str = ""
+    audience: str = ""
+    writer: str = "auto"
+    plan: str = ""
+    thinking: bool = False
 
     def __post_init__(self) -> None:
-        if not self.sources and not self.topic.strip():
+        if not (self.sources or self.topic.strip() or self.plan.strip()):
             raise DraftDeckError("Give a source document or a topic.")
+        if self.writer not in WRITERS:
+            raise DraftDeckError(f'The writer is auto, planned or quick, not "{self.writer}".')
+        if self.plan.strip() and read_plan(self.plan).made_from and not self.sources:
+            raise DraftDeckError("This plan was made from source files. Give them, or newer ones, with it.")
+        object.__setattr__(self, "audience", " ".join(clean(self.audience).split()))
         if self.slides is not None and not 2 <= self.slides <= MOST_SLIDES_WRITTEN:
             raise DraftDeckError(f"Ask for 2 to {MOST_SLIDES_WRITTEN} slides, counting the cover, not {self.slides}.")
         object.__setattr__(self, "topic", " ".join(clean(self.topic).split()))
@@ -84,11 +97,16 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Plan:
-    """The cover as Markdown, and for each slide a prompt that a model answers with that slide's Markdown."""
+    """The cover as Markdown, and for each slide a prompt that a model answers with that slide's Markdown.
+
+    `markdown` is the plan for a person to edit, and for `Brief.plan`.
+    """
 
     cover: str
     slides: list[str]
     warnings: tuple[str, ...]
+    markdown: str = ""
+    writer: str | None = None
 
 
 def read_sources(brief: Brief, control: Control | None = None) -> list[Document]:
@@ -111,11 +129,9 @@ def make_deck(
     documents: Sequence[Document] | None = None,
 ) -> Outcome:
     """Writes and renders a deck. `documents` are the brief's sources, if they have been read already."""
-    control, room = control or Control(), measure_room(design)
-    if documents := documents or read_sources(brief, control):
-        written = write_from_documents(documents, brief.topic, brief.slides, brief.language, model, room, control)
-    else:
-        written = write_from_topic(brief.topic, brief.slides, brief.language, model, room, control)
+    control = control or Control()
+    assignment, plan = _assignment(brief, model, design, control, documents)
+    written = write_deck(assignment, chosen_writer(brief.writer, model), plan)
     outcome = _render(
         written.deck, to_markdown(written.deck), written.warnings, design, uploaded_images(written.images), control
     )
@@ -125,17 +141,56 @@ def make_deck(
         model_slides=written.authors.count("model"),
         fallback_slides=written.authors.count("fallback"),
         source_slides=written.authors.count("source"),
-        writer="quick",
+        writer=written.writer,
     )
 
 
-def plan_deck(brief: Brief, model: Model, control: Control | None = None) -> Plan:
-    """Outlines a topic for a caller that has each slide written by itself."""
-    if brief.sources:
-        raise DraftDeckError("An outline is made from a topic. Write a whole deck from documents instead.")
-    outline = outline_topic(brief.topic, brief.slides, brief.language, model, control or Control())
-    prompts = [outline.markdown_prompt(index) for index in range(len(outline.slides))]
-    return Plan(to_markdown(outline.cover), prompts, tuple(outline.warnings))
+def plan_deck(
+    brief: Brief,
+    model: Model,
+    control: Control | None = None,
+    design: Design = _DEFAULT_DESIGN,
+    documents: Sequence[Document] | None = None,
+) -> Plan:
+    """Makes the storyline alone: to be edited, or for a caller that has each slide written by itself."""
+    assignment, given = _assignment(brief, model, design, control or Control(), documents)
+    plan, writer = plan_for(assignment, chosen_writer(brief.writer, model), given)
+    blank = assignment.phrases.blank
+    warnings = [*reading_warnings(assignment), *assignment.warnings]
+    for number, slide in enumerate(plan.slides, 2) if assignment.documents else ():
+        if not slide.evidence and slide.visual not in SIGNPOSTS:
+            warnings.append(
+                f'Slide {number}: the sources hold no evidence for "{slide.message}". Fill it in or delete it.'
+            )
+        elif blank in slide.message:
+            warnings.append(
+                f"Slide {number}: its message had a figure that is not in the source, so {blank} stands there."
+            )
+    cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=plan.language)
+    return Plan(to_markdown(cover), slide_prompts(plan, assignment), tuple(warnings), plan_markdown(plan), writer)
+
+
+def _assignment(
+    brief: Brief, model: Model, design: Design, control: Control, documents: Sequence[Document] | None
+) -> tuple[Assignment, DeckPlan | None]:
+    """What the brief leaves open, its plan may say."""
+    room, plan = measure_room(design), read_plan(brief.plan) if brief.plan.strip() else None
+    index = Index(documents or read_sources(brief, control), control.pause)
+    assignment = Assignment(
+        index, model, room, control, brief.topic, brief.audience, brief.slides, brief.language, brief.thinking
+    )
+    if plan is None:
+        return assignment, None
+    if len(plan.slides) >= MOST_SLIDES_WRITTEN:
+        raise DraftDeckError(
+            f"The plan has {len(plan.slides) + 1} slides, and at most {MOST_SLIDES_WRITTEN} are written."
+        )
+    if brief.slides not in (None, len(plan.slides) + 1):
+        assignment.warnings.append(f"The plan has {len(plan.slides) + 1} slides, so {brief.slides} were not made.")
+    # The subject of last month's deck names last month.
+    topic = brief.topic or ("" if is_stale(plan, assignment) else plan.topic or plan.title * (not index.documents))
+    audience, language = brief.audience or plan.audience, brief.language or plan.language
+    return replace(assignment, slides=None, topic=topic, audience=audience, asked_language=language), plan
 
 
 def render_text(

@@ -12,3 +12,8 @@ def estimate_tokens(text: str) -> int:
     """Returns a generous guess at a text's tokens: small vocabularies spend two on a Japanese character."""
     extra_bytes = len(text.encode()) - len(text)
     return 1 + len(text) // 3 + extra_bytes * 4 // 5
+
+
+def first_tokens(text: str, tokens: int) -> str:
+    """Returns the start of a text, of about so many tokens at most."""
+    return text[: len(text) * max(0, tokens) // estimate_tokens(text)] if estimate_tokens(text) > tokens else text

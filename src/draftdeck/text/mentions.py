@@ -96,6 +96,11 @@ def normalise(text: str) -> str:
     return text if text.isascii() else "".join(map(_plain_form, text))
 
 
+def folded(text: str) -> str:
+    """Returns the form in which two names are compared: without case, width or spaces."""
+    return "".join(normalise(text).casefold().split())
+
+
 @cache
 def _plain_form(char: str) -> str:
     # As plain digits, raised and circled ones would fuse with their neighbours.

@@ -1,41 +1,32 @@
 """Asks a model for JSON objects under a schema, side by side, and once more for the fields that have faults."""
 
-import json
 import queue
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
-import json_repair
-
 from draftdeck.control import Control, Progress
-from draftdeck.llm import Message, Model, ModelError, Request
+from draftdeck.llm import Message, Model, ModelError, Reply, Request
+from draftdeck.questions import Answer as Answer
+from draftdeck.questions import Checks as Checks
+from draftdeck.questions import Question as Question
+from draftdeck.questions import example as example
+from draftdeck.questions import record as record
+from draftdeck.questions import text_list as text_list
 from draftdeck.text import clean
+from draftdeck.text.loose_json import read_json_reply
 
 _RETRY_TEMPERATURE = 0.4
 _FAULTS_TO_TELL = 2
 _POLL_SECONDS = 0.1
+_CUT_OFF = "it was too long and was cut off"
 _MARKUP = re.compile(r"^(?:[-*•・]\s+|・|#+\s+|\d+[.)]\s+|Slide \d+:\s*)|\*\*")
 
-type Answer = dict[str, Any]
-"""An object that has the shape of its question's schema, with its strings tidied."""
-
-
-type Checks = dict[str, Callable[[Any], Iterable[str]]]
-"""For each field of an answer, a function that yields its faults."""
-
-
-@dataclass(frozen=True)
-class Question:
-    opening: tuple[Message, ...]
-    """The instruction and any example, which a deck's slides share."""
-    material: str
-    schema: Mapping[str, Any]
-    max_tokens: int
-    checks: Checks
-    purpose: str = "slide"
+type Task[Result] = Callable[[], Iterable[Result]]
+"""Work that yields ever better results, so that a deadline costs only the last improvement."""
 
 
 @dataclass(frozen=True)
@@ -65,27 +56,12 @@ def _failure(reason: str, error: ModelError | None = None) -> Attempt:
 OUT_OF_TIME = _failure("time ran out")
 
 
-def text_list(least: int, most: int) -> dict[str, Any]:
-    return {"type": "array", "items": {"type": "string"}, "minItems": least, "maxItems": most}
-
-
-def record(**fields: object) -> dict[str, Any]:
-    """Returns the schema of an object that has just these fields. It never sets `maxLength`, which cuts sentences."""
-    properties = {name: {"type": "string"} if shape is str else shape for name, shape in fields.items()}
-    return {"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False}
-
-
-def example(asked: str, **answer: object) -> tuple[Message, Message]:
-    """Returns a question and its answer for an opening. A small model follows an example far better than rules."""
-    return Message("user", asked), Message("assistant", json.dumps(answer, ensure_ascii=False, separators=(",", ":")))
-
-
-def attempt_all(questions: Sequence[Question], model: Model, control: Control) -> list[Attempt]:
-    """Returns an attempt for each question by the deadline, even if calls hang; raises if no call got any reply."""
+def side_by_side[Result](tasks: Sequence[Task[Result]], model: Model, control: Control) -> list[Result | None]:
+    """Starts the tasks in order, and returns what each had last yielded by the deadline, even if calls hang."""
     waiting: queue.SimpleQueue[int] = queue.SimpleQueue()
-    finished: queue.SimpleQueue[tuple[int, Attempt | Exception]] = queue.SimpleQueue()
-    # The longest goes first, so that it is not left to run alone at the end.
-    for index in sorted(range(len(questions)), key=lambda index: -len(questions[index].material)):
+    finished: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
+    results: list[Result | None] = [None] * len(tasks)
+    for index in range(len(tasks)):
         waiting.put(index)
 
     def work() -> None:
@@ -95,41 +71,78 @@ def attempt_all(questions: Sequence[Question], model: Model, control: Control) -
             except queue.Empty:
                 return
             try:
-                finished.put((index, attempt(questions[index], model, control)))
+                for result in tasks[index]():
+                    results[index] = result
+                finished.put(None)
             except Exception as error:  # Raised again on the caller's thread.
-                finished.put((index, error))
+                finished.put(error)
 
-    control.on_progress(Progress("slides", 0, len(questions)))
-    if min(model.parallel, len(questions)) > 1:
-        model.prepare(Request((*questions[0].opening, Message("user", "")), None, max_tokens=1, control=control))
+    control.on_progress(Progress("slides", 0, len(tasks)))
     # An executor's threads would keep the process alive after Ctrl-C until each call returned.
-    for _ in range(min(max(1, model.parallel), len(questions))):
+    for _ in range(min(max(1, model.parallel), len(tasks))):
         threading.Thread(target=work, daemon=True).start()
-    results: dict[int, Attempt] = {}
-    while len(results) < len(questions) and not (control.should_stop and finished.empty()):
+    done = 0
+    while done < len(tasks) and not (control.should_stop and finished.empty()):
         try:
-            index, result = finished.get(timeout=_POLL_SECONDS)
+            failure = finished.get(timeout=_POLL_SECONDS)
         except queue.Empty:
             continue
-        if isinstance(result, Exception):
-            raise result
-        results[index] = result
-        control.on_progress(Progress("slides", len(results), len(questions)))
+        if failure:
+            raise failure
+        done += 1
+        control.on_progress(Progress("slides", done, len(tasks)))
     control.raise_if_cancelled()
-    errors = [result.error for result in results.values() if result.error]
+    return list(results)
+
+
+def attempt_all(questions: Sequence[Question], model: Model, control: Control) -> list[Attempt]:
+    """Returns an attempt for each question by the deadline; raises if no call got any reply."""
+
+    def task(index: int) -> Iterator[Attempt]:
+        yield attempt(questions[index], model, control)
+
+    if len(questions) > 1:
+        share_opening(questions[0], model, control)
+    # The longest goes first, so that it is not left to run alone at the end.
+    order = sorted(range(len(questions)), key=lambda index: -len(questions[index].material))
+    results = dict(zip(order, side_by_side([partial(task, index) for index in order], model, control), strict=True))
+    attempts = [results[index] or OUT_OF_TIME for index in range(len(questions))]
+    errors = [one.error for one in attempts if one.error]
     if errors and len(errors) == len(questions):
         raise errors[0]
-    return [results.get(index, OUT_OF_TIME) for index in range(len(questions))]
+    return attempts
+
+
+def attempt_one(question: Question, model: Model, control: Control) -> Attempt:
+    """Like `attempt_all`, for a question that is no step of the slides' progress."""
+    return attempt_all([question], model, quietly(control))[0]
+
+
+def quietly(control: Control) -> Control:
+    return replace(control, on_progress=lambda _: None)
+
+
+def as_outline(control: Control) -> Control:
+    """Returns a control that reports the progress of calls as steps of the outline."""
+    return replace(control, on_progress=lambda progress: control.on_progress(replace(progress, stage="outline")))
+
+
+def share_opening(question: Question, model: Model, control: Control) -> None:
+    """Lets the engine read once the opening that the next calls have in common."""
+    if model.parallel > 1 and not control.should_stop:
+        model.prepare(Request((*question.opening, Message("user", "")), None, 1, 0.0, control, question.purpose))
 
 
 def attempt(question: Question, model: Model, control: Control) -> Attempt:
+    """Asks on this thread, which a call that hangs would hold: call it from a task."""
     first = _try(question, model, control)
     if not first.faults or control.should_stop:
         return first
     if first.error:
         return _try(question, model, control)
     told = "; ".join([fault for faults in first.faults.values() for fault in faults][:_FAULTS_TO_TELL])
-    faulty = {name: shape for name, shape in question.schema["properties"].items() if name in first.faults}
+    fields = question.schema["properties"] if question.schema else {}
+    faulty = {name: shape for name, shape in fields.items() if name in first.faults}
     # The correction comes last, so that the engine can reuse its reading of all before it.
     material = f"{question.material}\n\nYour last answer was refused: {told}."
     again = replace(question, material=material, schema=record(**faulty) if faulty else question.schema)
@@ -141,43 +154,51 @@ def _try(question: Question, model: Model, control: Control, temperature: float 
     if control.should_stop:
         return OUT_OF_TIME
     messages = (*question.opening, Message("user", question.material))
+    request = Request(
+        messages, question.schema, question.max_tokens, temperature, control, question.purpose, question.thinking
+    )
     try:
-        reply = model.ask(
-            Request(messages, question.schema, question.max_tokens, temperature, control, question.purpose)
-        )
+        reply = model.ask(request)
     except ModelError as error:
         return OUT_OF_TIME if control.should_stop else _failure(str(error).rstrip("."), error)
-    if reply.cut_off:
-        return OUT_OF_TIME if control.should_stop else _failure("it was too long and was cut off")
+    if reply.cut_off and (control.should_stop or not question.keeps_partial):
+        return OUT_OF_TIME if control.should_stop else _failure(_CUT_OFF)
     try:
-        answer = _shaped(_read_json(reply.text), question.schema)
-    except ValueError:
-        return _failure("it was not the JSON that was asked for")
+        answer = _answer(reply, question.schema)
+    except (ValueError, RecursionError):
+        return _failure(_CUT_OFF if reply.cut_off else "it was not the JSON that was asked for")
     checked = {
         name: list(dict.fromkeys(check(answer[name]))) for name, check in question.checks.items() if name in answer
     }
     return Attempt(answer, {name: faults for name, faults in checked.items() if faults})
 
 
-def _read_json(text: str) -> Any:
-    text = text.rpartition("</think>")[2]
-    text = text[text.index("{") : text.rindex("}") + 1]
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError:
-        # Only a reply that ended by itself gets here: repairing one that was cut off would hide the cut.
-        return json_repair.loads(text)
+def _answer(reply: Reply, schema: Mapping[str, Any] | None) -> Answer:
+    text = reply.text.rpartition("</think>")[2]
+    if schema is None:
+        return {"text": clean(text).strip()}
+    if reply.cut_off:
+        # Up to the last object that was finished, which is an item of the list that was being written.
+        text = text[: text.rindex("}") + 1] + "]}"
+    answer: Answer = _shaped(read_json_reply(text), schema)
+    return answer
 
 
 def _shaped(value: Any, schema: Mapping[str, Any]) -> Any:
     """Holds a reply to its schema, which not every model in Dify is made to follow."""
     match schema["type"], value:
-        case "object", dict():
+        case "object", dict() if value.keys() & schema["properties"].keys():
             return {name: _shaped(value.get(name), shape) for name, shape in schema["properties"].items()}
         case "array", list() if value or not schema["minItems"]:
             return [_shaped(item, schema["items"]) for item in value]
+        case "array", None | "" if not schema["minItems"]:
+            return []
         case "string", _ if "enum" in schema:
-            return value if value in schema["enum"] else schema["enum"][0]
-        case "string", str():
-            return _MARKUP.sub("", " ".join(clean(value).split()))
+            return next((one for one in schema["enum"] if one == str(value).strip().lower()), schema["enum"][0])
+        case "string", str() | int() | float():
+            return _MARKUP.sub("", " ".join(clean(str(value)).split()))
+        case "string", None:
+            return ""
+        case "string", list():
+            return " | ".join(_shaped(item, schema) for item in value)
     raise ValueError(schema["type"])

@@ -22,6 +22,12 @@ class Phrases:
     span: str
     led: str
     joint: str
+    other: str
+    blank: str
+    """Stands where a figure is missing."""
+    blank_example: str
+    no_evidence: str
+    workings: str
 
 
 _ENGLISH = Phrases(
@@ -39,6 +45,11 @@ _ENGLISH = Phrases(
     span="{}: from {} to {}",
     led="{}: {}",
     joint=" / ",
+    other="Other",
+    blank="[to supply]",
+    blank_example="[to supply: annual cost]",
+    no_evidence="[The sources hold nothing for this slide. Fill it in or delete it.]",
+    workings="Workings:",
 )
 _JAPANESE = Phrases(
     agenda="目次",
@@ -55,6 +66,11 @@ _JAPANESE = Phrases(
     span="{}：{}から{}まで",
     led="{}：{}",
     joint="／",
+    other="その他",
+    blank="【要入力】",
+    blank_example="【要入力：年間費用】",
+    no_evidence="【資料に根拠がありません。内容を記入するか、このスライドを削除してください】",
+    workings="計算：",
 )
 _LANGUAGES = {
     "en": ("en-US", "English", "英語"),

@@ -26,6 +26,7 @@ class Written:
     authors: tuple[Author, ...]
     warnings: tuple[str, ...]
     images: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    writer: str = "quick"
 
 
 def assemble(cover: Deck, slides: Sequence[WrittenSlide], warnings: Sequence[str]) -> Written:

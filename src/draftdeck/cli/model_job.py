@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,40 +19,55 @@ _UNKNOWN = dict.fromkeys(
 )
 
 
-def run_job(
-    job: str,
-    choice: EngineChoice,
-    write: Callable[[Model, Control], Outcome],
-    output: Path,
-    markdown: Path,
-    *,
-    force: bool,
-    as_json: bool,
-) -> None:
+@dataclass(frozen=True)
+class ModelJob:
+    key: str
+    kind: str
+    model: Model
+    control: Control
+    gateway: Gateway
+    started: float
+
+    def report(self, outcome: Outcome | None, writer: str | None = None) -> dict[str, Any]:
+        """Ends the job, and returns its figures."""
+        reported = self.gateway.report(self.key, outcome, self.kind, writer) or {}
+        figures = {"job": self.key, "status": "done", **_UNKNOWN, **reported}
+        if figures["seconds"] is None:
+            figures["seconds"] = round(time.monotonic() - self.started, 3)
+        return figures
+
+
+@contextmanager
+def model_job(key: str, choice: EngineChoice, time_limit: float | None, kind: str) -> Iterator[ModelJob]:
+    """Yields once the engine is ready, and reports the job as failed if the block raises."""
     from draftdeck.service import open_session
     from draftdeck.service.model import connect_model
 
-    with open_session(choice, say) as session:
+    with open_session(choice, say) as session, _progress_shown() as show:
         gateway, started = Gateway(session.url, session.key), time.monotonic()
-        with _progress_shown() as control:
-            try:
-                outcome = write(connect_model(session.url, session.key, job, choice.parallel, say), control)
-                pictures = {markdown.with_name(name): data for name, data in outcome.images.items()}
-                save({**pictures, markdown: outcome.markdown.encode(), output: outcome.pptx}, keep_earlier=not force)
-            except BaseException as error:
-                control.cancel.set()
-                gateway.report_failure(job, str(error) or "Interrupted.", isinstance(error, KeyboardInterrupt))
-                raise
-        figures = {"job": job, "status": "done", **_UNKNOWN, **(gateway.report(job, outcome) or {})}
-    if figures["seconds"] is None:
-        figures["seconds"] = round(time.monotonic() - started, 3)
+        control = Control(time_limit and started + time_limit, on_progress=show)
+        try:
+            model = connect_model(session.url, session.key, key, choice.parallel, say)
+            yield ModelJob(key, kind, model, control, gateway, started)
+        except BaseException as error:
+            control.cancel.set()
+            gateway.report_failure(key, str(error) or "Interrupted.", isinstance(error, KeyboardInterrupt), kind)
+            raise
+
+
+def save_deck(outcome: Outcome, output: Path, markdown: Path, *, force: bool) -> None:
+    pictures = {markdown.with_name(name): data for name, data in outcome.images.items()}
+    save({**pictures, markdown: outcome.markdown.encode(), output: outcome.pptx}, keep_earlier=not force)
+
+
+def print_deck(outcome: Outcome, figures: dict[str, Any], output: Path, markdown: Path, *, as_json: bool) -> None:
     figures |= {
         "slides": outcome.slides,
         "warnings": outcome.warnings,
         "output": str(output),
         "markdown": str(markdown),
     }
-    figures |= {name: getattr(outcome, name) for name in ("model_slides", "fallback_slides", "source_slides")}
+    figures |= {name: getattr(outcome, name) for name in ("model_slides", "fallback_slides", "source_slides", "writer")}
     for warning in outcome.warnings:
         warn(warning)
     say(f"To change it, edit {markdown} and run `draftdeck render` on it.")
@@ -72,7 +88,7 @@ def _closing_line(figures: dict[str, Any]) -> str:
 
 
 @contextmanager
-def _progress_shown() -> Iterator[Control]:
+def _progress_shown() -> Iterator[Callable[[Progress], None]]:
     """A terminal gets one live line, and a log a line for each step."""
     with stderr.status("Starting") as status:
 
@@ -83,4 +99,4 @@ def _progress_shown() -> Iterator[Control]:
             else:
                 say(line)
 
-        yield Control(on_progress=show)
+        yield show

@@ -1,0 +1,44 @@
+"""The options that say what a deck should be, for the commands that ask a model."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from draftdeck.cli.files import read_file
+from draftdeck.pipeline import Upload
+from draftdeck.text import decode
+from draftdeck.writer.plan_file import read_plan
+
+Sources = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="SOURCE...", help="Word, PDF, Excel, CSV, PowerPoint, HTML, Markdown or text files."),
+]
+Topic = Annotated[str, typer.Option(help="What the deck is about; with sources, its purpose.")]
+Audience = Annotated[str, typer.Option(help="Who will see it, and what they must decide.")]
+Slides = Annotated[int | None, typer.Option(metavar="N", help="How many slides, counting the cover.")]
+Language = Annotated[str, typer.Option(help="The deck's language, such as ja or en. By default the source's.")]
+Writer = Annotated[
+    str, typer.Option(metavar="auto|planned|quick", help="planned needs a capable model; auto goes by the model.")
+]
+PlanFile = Annotated[
+    Path | None, typer.Option("--plan", metavar="PLAN.md", help="Follow this plan; see `draftdeck plan`.")
+]
+Thinking = Annotated[bool, typer.Option("--thinking", help="Let the model think before it writes the storyline.")]
+TimeLimit = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", min=1, help="Finish with what there is, this long after the engine is ready."),
+]
+
+
+def uploads(paths: list[Path]) -> list[Upload]:
+    return [Upload(path.name, read_file(path)) for path in paths]
+
+
+def plan_text(path: Path | None) -> str:
+    if path is None:
+        return ""
+    text = decode(read_file(path), path.name)
+    # Read here too, so that an error names the file.
+    read_plan(text, path.name)
+    return text

@@ -1,0 +1,101 @@
+"""All that one slide may draw on, and the exact check of its figures against that."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from draftdeck.evidence.columns import split_unit
+from draftdeck.evidence.figures import Stated, backing, cell_figures, stated_in_text
+from draftdeck.evidence.formulas import Working, worked_out
+from draftdeck.evidence.index import Excerpt, listed
+from draftdeck.text.mentions import Mention, folded, is_vague, mentions, normalise
+
+_ORDINAL_BEFORE = re.compile(r"(?:\b(?:step|phase|stage|option|priority|no\.)|第|案|ステップ|フェーズ) ?$|^\(?$", re.I)
+_ORDINAL_AFTER = re.compile(r"[.):] ?|$|段階| ")
+
+
+@dataclass(frozen=True)
+class Dossier:
+    excerpts: Sequence[Excerpt]
+    given: str = ""
+    """What the user typed, whose figures count as stated."""
+    remarks: Mapping[str, str] = field(default_factory=dict)
+    """By id, what a reader of an excerpt must know, such as that a later one overrules it."""
+    workings: Sequence[Working] = ()
+
+    @cached_property
+    def stated(self) -> list[Stated]:
+        found = [one for excerpt in self.excerpts for one in excerpt.stated]
+        return [*found, *stated_in_text(self.given, ""), *(Stated(one.figure, "") for one in self.workings)]
+
+    @cached_property
+    def text(self) -> str:
+        """As a prompt shows it."""
+        computed = [f"Computed: {working}" for working in self.workings]
+        return "\n".join(filter(None, [listed(self.excerpts, self.remarks), *computed]))
+
+    def filled(self, text: str, *labels: str) -> tuple[str, list[Working]]:
+        """Returns a text with its formulas worked out. Raises `FormulaError`."""
+        return worked_out(text, self.stated, *labels)
+
+    def with_workings(self, workings: Sequence[Working]) -> "Dossier":
+        return replace(self, workings=list(dict.fromkeys([*self.workings, *workings]))) if workings else self
+
+    def unbacked(self, text: str, counts: Collection[int] = ()) -> list[Mention]:
+        """Returns the figures of a text that nothing here states. `counts` are the lengths of its slide's lists."""
+        return [
+            figure
+            for figure in mentions(text)
+            if not (
+                is_vague(figure) or _counts_what_is_shown(figure, text, counts) or backing(figure, text, self.stated)
+            )
+        ]
+
+    def masked(self, text: str, mark: str, counts: Collection[int] = ()) -> str:
+        """Returns a text with a mark in place of each figure that nothing here states."""
+        for figure in reversed(self.unbacked(text, counts)):
+            text = text[: figure.start] + mark + text[figure.end :]
+        return text
+
+    def cell_backing(self, cell: str, row: str, column: str, corner: str = "") -> list[list[Stated]]:
+        """Returns what bears out each figure of a cell, which may have its unit in its labels."""
+        figures = [figure for figure in cell_figures(cell, column, row, corner) if not is_vague(figure)]
+        return [backing(figure, cell, self.stated) for figure in figures]
+
+    def is_misplaced(self, backers: Sequence[Stated], *labels: str) -> bool:
+        """Whether a cell's figure stands only in tables that have its label, and there always under another one."""
+        return any(
+            all(
+                label in self._labels.get(one.excerpt, ()) and one.row and label not in labels_of(one)
+                for one in backers
+            )
+            for label in map(label_key, labels)
+            if label and backers
+        )
+
+    @cached_property
+    def _labels(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for one in self.stated:
+            if one.row:
+                found.setdefault(one.excerpt, set()).update(labels_of(one))
+        return found
+
+
+def label_key(label: str) -> str:
+    """Returns a row's or column's name without its unit, in the form in which two are compared."""
+    return folded(split_unit(label.strip())[0])
+
+
+def labels_of(stated: Stated) -> set[str]:
+    return set(map(label_key, (*stated.row, stated.column)))
+
+
+def _counts_what_is_shown(figure: Mention, text: str, counts: Collection[int]) -> bool:
+    """Saying "three risks" above three points, or "Phase 2" among them, adds nothing to what the slide shows."""
+    if figure.unit or figure.scale != 1 or not 1 <= figure.value <= max(counts, default=0) or figure.value % 1:
+        return False
+    before, after = normalise(text[: figure.start]), normalise(text[figure.end :])
+    is_ordinal = _ORDINAL_BEFORE.search(before) and (before or after[:1] in ".):") and _ORDINAL_AFTER.match(after)
+    return bool(figure.value in counts or figure.text.isalpha() or after.startswith("つ") or is_ordinal)

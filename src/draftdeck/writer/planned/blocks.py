@@ -1,0 +1,138 @@
+"""Builds a slide from its checked lines, and fits it to one page."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from draftdeck import deck
+from draftdeck.deck import Content, Slide, escape
+from draftdeck.text import parse_figure
+from draftdeck.text.mentions import folded
+from draftdeck.writer.assignment import Assignment
+from draftdeck.writer.plan import CHARTS
+from draftdeck.writer.planned.lines import Line
+
+_DEEPEST = 8
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All that a slide is built from besides its lines."""
+
+    visual: str
+    assignment: Assignment
+    highlight: Sequence[str] = ()
+    source: str = ""
+    picture: deck.Image | None = None
+
+    def fitted(self, lines: Sequence[Line]) -> tuple[Slide, list[Line]]:
+        """Returns the fullest slide that takes one page, and the lines that had to be left out."""
+        kept, left_out = list(lines), []
+        for line in _least_needed_first(lines):
+            if self.assignment.room.fits(self.slide(kept)):
+                break
+            kept.remove(line)
+            left_out.append(line)
+        return self.slide(kept), left_out
+
+    def slide(self, lines: Sequence[Line]) -> Slide:
+        def parts(field: str) -> list[list[str]]:
+            return [line.cells for line in lines if line.field == field]
+
+        def sentence(field: str) -> str:
+            return escape(" ".join(line.text for line in lines if line.field == field))
+
+        exhibit = self._exhibit(parts("rows"), parts("items"), parts("links"), parts("axes"))
+        tiles: list[Content] = [deck.Diagram(kind="kpi", entries=_entries(parts("tiles")))] if parts("tiles") else []
+        items = [deck.Item(text=self._point(point)) for point in parts("points")]
+        points: list[Content] = [deck.Bullets(items=items)] if items else []
+        side_by_side = exhibit and points and not isinstance(exhibit[0], deck.Quote)
+        body: list[deck.Block] = [deck.Columns(columns=[exhibit, points])] if side_by_side else [*exhibit, *points]
+        title = sentence("title").removesuffix("。")
+        return Slide(
+            title=title if title.count(".") > 1 else title.removesuffix("."),
+            blocks=[*tiles, *body],
+            lead=sentence("lead"),
+            takeaway=sentence("takeaway"),
+            source=escape(self.source),
+        )
+
+    def _point(self, parts: list[str]) -> str:
+        keyword, *rest = [escape(part) for part in parts if part] or [""]
+        return self.assignment.phrases.led.format(f"**{keyword}**", " ".join(rest)) if rest else keyword
+
+    def _exhibit(
+        self, rows: list[list[str]], items: list[list[str]], links: list[list[str]], axes: list[list[str]]
+    ) -> list[Content]:
+        if len(rows) > 1:
+            return [self._of_rows(rows)]
+        if links and self.visual == "tree":
+            return [deck.Tree(items=list(_branches(links)))]
+        if links:
+            arrows = [[*map(escape, link), ""] for link in links]
+            return [deck.Flow(links=[deck.Link(source=a, target=b, label=label) for a, b, label, *_ in arrows])]
+        if items and self.visual == "quote":
+            return [deck.Quote(text=escape(items[0][0]), author=escape(" ".join(items[0][1:])))]
+        if items:
+            kind = "cards" if self.visual == "matrix" and len(items) != 4 else cast(deck.DiagramKind, self.visual)
+            across, up = [escape(" ".join(axis)) for axis in axes] if len(axes) == 2 and kind == "matrix" else ["", ""]
+            return [deck.Diagram(kind=kind, entries=_entries(items), x_axis=across, y_axis=up)]
+        return [self.picture] if self.picture else []
+
+    def _of_rows(self, rows: list[list[str]]) -> Content:
+        if self.visual == "waterfall":
+            rows = balanced(rows, self.assignment.phrases.other)
+        header, *body = ([escape(cell) for cell in row] for row in rows)
+        chosen = set(map(folded, self.highlight))
+        if self.visual in CHARTS and len(body) > 1:
+            names = [*(row[0] for row in rows[1:]), *rows[0][1:]]
+            highlight = [name for name in names if chosen & {folded(name), folded(name).partition("(")[0]}]
+            return deck.Chart(kind=cast(deck.ChartKind, self.visual), header=header, rows=body, highlight=highlight)
+        if self.visual == "gantt" and len(header) in (3, 4):
+            return deck.Gantt(header=header, rows=body)
+        for row, own in zip(body, rows[1:], strict=True):
+            row[0] = f"**{row[0]}**" if own[0] and folded(own[0]) in chosen else row[0]
+        return deck.Table(header=header, rows=body)
+
+
+def balanced(rows: list[list[str]], other: str) -> list[list[str]]:
+    """Returns a waterfall's rows, with one more for what its changes leave unexplained beyond their rounding."""
+    figures = [figure for row in rows[1:] if len(row) == 2 and (figure := parse_figure(row[1]))]
+    if not 3 <= len(figures) == len(rows) - 1 or len({figure.unit for figure in figures}) > 1:
+        return rows
+    decimals = max(figure.decimals for figure in figures)
+    rest = figures[-1].value - math.fsum(figure.value for figure in figures[:-1])
+    if abs(rest) <= len(figures) * 10**-decimals / 2:
+        return rows
+    return [*rows[:-1], [other, f"{rest:+,.{decimals}f}{figures[0].unit}"], rows[-1]]
+
+
+def _entries(lines: list[list[str]]) -> list[deck.Entry]:
+    parts = ([escape(part) for part in line if part] for line in lines)
+    return [deck.Entry(label=label, details=details) for label, *details in filter(None, parts)]
+
+
+def _branches(links: list[list[str]]) -> Iterator[deck.Item]:
+    """Every link gives one box, whatever loops or repeats a model wrote."""
+    unplaced = list(dict.fromkeys((parent, child) for parent, child, *_ in links))
+
+    def below(name: str, level: int) -> Iterator[deck.Item]:
+        yield deck.Item(text=escape(name), level=min(level, _DEEPEST))
+        own = [link for link in unplaced if link[0] == name]
+        unplaced[:] = [link for link in unplaced if link[0] != name]
+        for _, child in own:
+            yield from below(child, level + 1)
+
+    while unplaced:
+        children = {child for _, child in unplaced}
+        yield from below(next((parent for parent, _ in unplaced if parent not in children), unplaced[0][0]), 0)
+
+
+def _least_needed_first(lines: Sequence[Line]) -> list[Line]:
+    def own(field: str) -> list[Line]:
+        return [line for line in reversed(lines) if line.field == field]
+
+    body = own("rows")[:-2] or own("items")[:-1] or own("links")[:-1]
+    points = own("points") if body else own("points")[:-1]
+    return [*own("lead"), *own("tiles")[: len(own("tiles")) * bool(body)], *own("takeaway"), *points, *body]
