@@ -2,6 +2,7 @@
 
 import http.client
 import json
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -30,9 +31,13 @@ class Response:
             return None
 
 
-def fetch(url: str, key: str | None = None, post: object = None, seconds: float | None = 15) -> Response:
+def fetch(
+    url: str, key: str | None = None, post: object = None, seconds: float | None = 15, headers: Mapping[str, str] = {}
+) -> Response:
     """Gets `url`, or posts JSON to it. It takes no proxy and follows no redirect, so the key goes nowhere else."""
-    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key.strip()}"} if key else {})
+    headers = {"Content-Type": "application/json", **headers} | (
+        {"Authorization": f"Bearer {key.strip()}"} if key else {}
+    )
     method, body = ("GET", None) if post is None else ("POST", json.dumps(post))
     try:
         parts = urlsplit(url)

@@ -97,6 +97,11 @@ _ERROR_LINE = re.compile(r"\w*(Error|Exception): .+|\berror\b.+|GGML_ASSERT.+|Va
 _NOISE = re.compile(r"Failed to advance FSM|See root cause above")
 
 
+def without_quotation(explanation: str) -> str:
+    """An explanation less the engine's own last line, which may hold a part of someone's prompt."""
+    return re.sub(r"(It ended with (?:signal|status) \d+): .*", r"\1.", explanation)
+
+
 def explain_failure(log: Sequence[str], status: int | None) -> str:
     """Why an engine with these last lines and this exit status ended, and what to do about it."""
     # Docker reports a signal as 128 plus its number.
