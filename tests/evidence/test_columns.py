@@ -22,6 +22,7 @@ def columns(text, caption=""):
         ("年月|月|売上;202610|10|5;202611|11|6", "period period measure"),
         ("|Item|Cost;1|Desk|5;2|Lamp|n/a;3|Rug|7", "identifier label measure"),
         ("Month|Revenue;Jan|1;Feb|2;Total|3", "period measure"),
+        ("Case|Sales;2025E|9;2026E|7", "period measure"),
         ("Name|Tenure;May|3年;Bob|12年;Cy|5年", "label measure"),
     ],
 )

@@ -35,7 +35,20 @@ def test_every_spelling_of_a_period_reads_alike(labels, expected):
 
 @pytest.mark.parametrize(
     "label",
-    ["", "July North", "Q1 total", "Marketing", "13月", "2026-13-01", "120", "2,026", "3年", "A2026", "03/04/2026"],
+    [
+        "",
+        "July North",
+        "Q1 total",
+        "Marketing",
+        "13月",
+        "2026-13-01",
+        "120",
+        "2,026",
+        "3年",
+        "A2026",
+        "Jan FY26",
+        "03/04/2026",
+    ],
 )
 def test_anything_else_is_no_period(label):
     assert read_period(label) is None

@@ -299,6 +299,14 @@ def test_a_letterhead_numbering_and_a_footnote_find_their_places():
     assert "東 / 120 / 好調\n西 / 90 / \n合計 / 210" in deck.slides[1].notes
 
 
+def test_a_filings_numbered_brackets_are_no_part_of_a_title():
+    deck = make_deck(
+        Brief([Upload("a.md", "# 報告\n\n## 6【研究開発活動】\n研究を続ける。".encode())]), scripted_model()
+    ).deck
+
+    assert deck.slides[0].title == "研究開発活動"
+
+
 def test_a_long_table_runs_over_slides_or_is_excerpted_with_a_warning():
     rows = "".join(f"Site {number},{number * 7},Owner {number}\n" for number in range(40))
     source = Upload("sites.csv", f"Site,Sales,Owner\n{rows}".encode())

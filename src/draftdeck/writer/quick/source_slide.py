@@ -211,7 +211,7 @@ class SourceSlide:
 
     def _own_words(self, sentence: Sentence) -> str:
         """Where sections share a slide, a sentence is led by its own, without which it may seem to be another's."""
-        subheading, line = self.material.subheading(sentence), as_line(sentence.text)
+        subheading, line = self.material.subheading(sentence).rpartition(" > ")[2], as_line(sentence.text)
         is_needed = subheading and subheading != self.heading and subheading not in line
         return phrases(self.context.language).led.format(subheading, line) if is_needed else line
 

@@ -22,7 +22,7 @@ _NUMBERING = re.compile(
 
 def without_numbering(heading: str) -> str:
     """A deck has its own order, in which "2.1" or "Table 3" means nothing."""
-    return _NUMBERING.sub("", heading) or heading
+    return re.sub(r"^第?\d* ?【(.+)】$", r"\1", _NUMBERING.sub("", heading)) or heading
 
 
 def with_point(slide: Slide, heading: str, language: str, most_ems: float) -> Slide:
