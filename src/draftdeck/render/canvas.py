@@ -13,6 +13,7 @@ from draftdeck.render.style import Para, Style
 type Anchor = Literal["top", "middle", "bottom"]
 type Insets = tuple[float, float, float, float]
 """Left, top, right and bottom."""
+type Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,34 @@ class Shape:
     name: str = ""
     body: bool = False
     """Whether it is the slide's own text, which belongs in a placeholder."""
+    alt: str = ""
+    joint: int | None = None
+    """The number by which the connectors that are drawn after it name it."""
+    clearance: float = 0
+    """How far from it a connector that goes round it must keep."""
 
 
 @dataclass(frozen=True)
 class Line:
-    """A straight connector."""
+    """A straight line that is joined to nothing."""
 
     x1: float
     y1: float
     x2: float
     y2: float
+    colour: Colour
+    width: float = 1
+    arrow: bool = False
+
+
+@dataclass(frozen=True)
+class Connector:
+    """A line from the middle of one shape's side to that of another's, in up to five level or upright legs."""
+
+    points: Sequence[Point]
+    source: int
+    target: int
+    """Both are a shape's `joint`."""
     colour: Colour
     width: float = 1
     arrow: bool = False
@@ -67,6 +86,9 @@ class Cell:
     insets: Insets
     rule: Colour
     fill: Colour | None = None
+    span: int = 1
+    """How many columns it covers; 0 if the cell before it covers it."""
+    left_rule: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -97,7 +119,7 @@ class Group:
     members: Sequence["Drawn"]
 
 
-type Drawn = Shape | Line | ChartFrame | TableFrame | Picture | Group
+type Drawn = Shape | Line | Connector | ChartFrame | TableFrame | Picture | Group
 
 
 @dataclass

@@ -21,7 +21,7 @@ type Row = Sequence[MarkedCell]
 _SIDE, _ABOVE, _ROOMY = 0.6, 0.2, 1.4
 _LOWEST_ROW = 1.8
 # In a table a line is as high as its font says, and Japanese fonts say much.
-_WIDE_PITCH = 1.46
+WIDE_PITCH = 1.46
 _NARROW, _LONG_WORD = 7, 14
 _SYMBOL = 1.25
 _NO_VALUE = re.compile(r"[-–—―ー−]*|n/?a|なし", re.IGNORECASE)
@@ -244,7 +244,7 @@ def _column_groups(columns: Sequence[_Column], ems: float) -> list[list[int]]:
 
 def _pitch(row: Row) -> float:
     wide = any(is_wide(max(span.text)) for cell in row for span in cell.spans)
-    return _WIDE_PITCH if wide else LINE_PITCH
+    return WIDE_PITCH if wide else LINE_PITCH
 
 
 def _symbol_size(font: float) -> float:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import count
 
-from draftdeck.render.canvas import Cell, ChartFrame, Drawn, Group, Line, Picture, Shape, TableFrame
+from draftdeck.render.canvas import Cell, ChartFrame, Connector, Drawn, Group, Line, Picture, Shape, TableFrame
+from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
 from draftdeck.render.model import TITLE_KINDS, Slot
+from draftdeck.render.ooxml.connectors import connection_sites, connector_geometry
 from draftdeck.render.ooxml.markup import ANCHORS, emu, escaped, frame, solid
 from draftdeck.render.ooxml.text import TextWriter
 
@@ -18,7 +20,6 @@ SLIDE_NUMBER = "Slide Number"
 NUMBER_FIELD = f'<a:fld id="{{{str(uuid.uuid5(uuid.NAMESPACE_OID, "slidenum")).upper()}}}" type="slidenum">'
 PLAIN_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _GRAPHIC = "http://schemas.openxmlformats.org/drawingml/2006/"
-_NO_SIDE_RULES = "".join(f'<a:{side} w="0"><a:noFill/></a:{side}>' for side in ("lnL", "lnR"))
 
 
 @dataclass
@@ -29,6 +30,7 @@ class ShapeWriter:
     embed: Callable[[ChartFrame | Picture], str]
     body: Slot | None
     ids: Iterator[int] = field(default_factory=lambda: count(2))
+    _joints: dict[int, int] = field(default_factory=dict, init=False)
 
     def write(self, drawn: Drawn, slot: Slot | None = None) -> str:
         match drawn:
@@ -36,6 +38,8 @@ class ShapeWriter:
                 return self._shape(drawn, slot)
             case Line():
                 return self._line(drawn)
+            case Connector():
+                return self._connector(drawn)
             case TableFrame():
                 return self._graphic("Table", "", drawn.box, slot, "table", self._table(drawn))
             case ChartFrame():
@@ -46,8 +50,10 @@ class ShapeWriter:
             case Group():
                 return self._group(drawn)
 
-    def _identity(self, name: str, alt: str = "") -> str:
+    def _identity(self, name: str, alt: str = "", joint: int | None = None) -> str:
         number = next(self.ids)
+        if joint is not None:
+            self._joints[joint] = number
         described = f' descr="{escaped(alt)}"' if alt else ""
         return f'<p:cNvPr id="{number}" name="{escaped(name)} {number - 1}"{described}/>'
 
@@ -63,21 +69,31 @@ class ShapeWriter:
             name, kind = ("Text", '<p:cNvSpPr txBox="1"/>') if is_text else ("Shape", "<p:cNvSpPr/>")
             outline = f'<a:ln w="{emu(shape.outline_width)}">{solid(shape.outline)}</a:ln>'
             look = f"<a:xfrm>{frame(shape.box)}</a:xfrm>{_preset(shape)}{solid(shape.fill)}{outline}"
+            look += _clearance(shape.clearance) if shape.clearance else ""
         text = self.text.paragraphs(shape.paras, shape.fill, slot, self.body if shape.body else None)
         if shape.name == SLIDE_NUMBER:
             text = text.replace("<a:r>", NUMBER_FIELD).replace("</a:r>", "</a:fld>")
+        identity = self._identity(shape.name or name, shape.alt, shape.joint)
         return (
-            f"<p:sp><p:nvSpPr>{self._identity(shape.name or name)}{kind}{_holder(slot)}</p:nvSpPr>"
+            f"<p:sp><p:nvSpPr>{identity}{kind}{_holder(slot)}</p:nvSpPr>"
             f"<p:spPr>{look}</p:spPr><p:txBody>{_body_properties(shape, slot)}<a:lstStyle/>{text}</p:txBody></p:sp>"
         )
 
     def _line(self, line: Line) -> str:
         flips = (' flipH="1"' if line.x2 < line.x1 else "") + (' flipV="1"' if line.y2 < line.y1 else "")
-        head = '<a:tailEnd type="triangle"/>' if line.arrow else ""
         return (
             f"<p:cxnSp><p:nvCxnSpPr>{self._identity('Line')}<p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr>"
             f'<p:spPr><a:xfrm{flips}>{frame(_bounds(line))}</a:xfrm><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
-            f'<a:ln w="{emu(line.width)}">{solid(line.colour)}{head}</a:ln></p:spPr></p:cxnSp>'
+            f"{_stroke(line)}</p:spPr></p:cxnSp>"
+        )
+
+    def _connector(self, connector: Connector) -> str:
+        start, end = connection_sites(connector.points)
+        return (
+            f"<p:cxnSp><p:nvCxnSpPr>{self._identity('Connector')}<p:cNvCxnSpPr>"
+            f'<a:stCxn id="{self._joints[connector.source]}" idx="{start}"/>'
+            f'<a:endCxn id="{self._joints[connector.target]}" idx="{end}"/></p:cNvCxnSpPr><p:nvPr/></p:nvCxnSpPr>'
+            f"<p:spPr>{connector_geometry(connector.points)}{_stroke(connector)}</p:spPr></p:cxnSp>"
         )
 
     def _graphic(self, name: str, alt: str, box: Box, slot: Slot | None, kind: str, content: str) -> str:
@@ -101,10 +117,12 @@ class ShapeWriter:
 
     def _cell(self, cell: Cell) -> str:
         left, top, right, bottom = map(emu, cell.insets)
+        merge = {0: ' hMerge="1"', 1: ""}.get(cell.span, f' gridSpan="{cell.span}"')
+        rules = _rule("lnL", cell.left_rule) + _rule("lnR", None) + _rule("lnB", cell.rule)
         return (
-            f"<a:tc><a:txBody><a:bodyPr/><a:lstStyle/>{self.text.paragraphs([cell.para], cell.fill)}</a:txBody>"
-            f'<a:tcPr marL="{left}" marR="{right}" marT="{top}" marB="{bottom}" anchor="ctr">{_NO_SIDE_RULES}'
-            f'<a:lnB w="9525">{solid(cell.rule)}</a:lnB>{solid(cell.fill)}</a:tcPr></a:tc>'
+            f"<a:tc{merge}><a:txBody><a:bodyPr/><a:lstStyle/>{self.text.paragraphs([cell.para], cell.fill)}</a:txBody>"
+            f'<a:tcPr marL="{left}" marR="{right}" marT="{top}" marB="{bottom}" anchor="ctr">'
+            f"{rules}{solid(cell.fill)}</a:tcPr></a:tc>"
         )
 
     def _picture(self, picture: Picture, slot: Slot | None) -> str:
@@ -136,6 +154,22 @@ def _holder(slot: Slot | None) -> str:
     return f"<p:nvPr><p:ph{kind}{index}/></p:nvPr>"
 
 
+def _clearance(distance: float) -> str:
+    """A glow that cannot be seen. LibreOffice 7.4 routes connectors anew, along the very edge of all a shape paints."""
+    nothing = '<a:schemeClr val="bg1"><a:alpha val="0"/></a:schemeClr>'
+    return f'<a:effectLst><a:glow rad="{emu(distance - 2)}">{nothing}</a:glow></a:effectLst>'
+
+
+def _stroke(line: Line | Connector) -> str:
+    size = ' w="lg" len="lg"' if isinstance(line, Connector) else ""
+    head = f'<a:tailEnd type="triangle"{size}/>' if line.arrow else ""
+    return f'<a:ln w="{emu(line.width)}">{solid(line.colour)}{head}</a:ln>'
+
+
+def _rule(side: str, colour: Colour | None) -> str:
+    return f'<a:{side} w="{9525 if colour else 0}">{solid(colour)}</a:{side}>'
+
+
 def _preset(shape: Shape) -> str:
     handles = "".join(f'<a:gd name="{name}" fmla="val {value}"/>' for name, value in shape.adjust.items())
     return f'<a:prstGeom prst="{shape.geometry}"><a:avLst>{handles}</a:avLst></a:prstGeom>'
@@ -161,4 +195,6 @@ def _same(one: Box, other: Box) -> bool:
 def _bounds(drawn: Drawn) -> Box:
     if isinstance(drawn, Line):
         return Box(drawn.x1, drawn.y1, 0, 0).joined(Box(drawn.x2, drawn.y2, 0, 0))
+    if isinstance(drawn, Connector):
+        return reduce(Box.joined, (Box(x, y, 0, 0) for x, y in drawn.points))
     return reduce(Box.joined, map(_bounds, drawn.members)) if isinstance(drawn, Group) else drawn.box

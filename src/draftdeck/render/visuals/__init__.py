@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from draftdeck.deck import Bullets, Chart, Content, Diagram, Flow, Gantt, Item, Table, Tree
+from draftdeck.deck import Chart, Content, Diagram, Flow, Gantt, Tree
 from draftdeck.render.canvas import Canvas
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Style
@@ -18,7 +18,6 @@ def visual_heights(block: VisualBlock, width: float, style: Style) -> tuple[floa
     """The least and the best height at this width. The least is infinite if no height will do."""
     if isinstance(block, Chart):
         return chart_heights(block, width, style)
-    assert isinstance(block, Diagram)
     return diagram_heights(block, width, style)
 
 
@@ -28,13 +27,6 @@ def split_visual(
     """Visuals that each fit the box, and tables or text for whatever cannot be drawn in it."""
     if isinstance(block, Chart):
         return split_chart(block, Box(0, 0, width, height), style, warn)
-    if isinstance(block, Gantt):
-        return [Table(header=block.header, rows=block.rows)]
-    if isinstance(block, Flow):
-        texts = (f"{link.source} → {link.target}: {link.label}".removesuffix(": ") for link in block.links)
-        return [Bullets(items=[Item(text=text) for text in texts])]
-    if isinstance(block, Tree):
-        return [Bullets(items=block.items)]
     return split_diagram(block, Box(0, 0, width, height), style, warn)
 
 
@@ -43,5 +35,4 @@ def draw_visual(block: VisualBlock, box: Box, canvas: Canvas) -> None:
     if isinstance(block, Chart):
         draw_chart(block, box, canvas)
     else:
-        assert isinstance(block, Diagram)
         draw_diagram(block, box, canvas)

@@ -1,132 +1,59 @@
-"""Chooses the arrangement and type size of a diagram, and divides one that no arrangement can hold."""
+"""Diagrams of native shapes. Each kind offers its sketches, the best looking first; the first that fits is drawn."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import zip_longest
 
-from draftdeck.deck import Bullets, Content, Diagram, Item, Paragraph, Table
+from draftdeck.deck import Content, Diagram, Flow, Gantt, Tree
 from draftdeck.render.canvas import Canvas
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.diagrams import sequences, tiles
-from draftdeck.render.visuals.diagrams.comparison import comparison
+from draftdeck.render.visuals.diagrams.entries import entry_sketches, split_entries
+from draftdeck.render.visuals.diagrams.flows import flow_sketches, split_flow
+from draftdeck.render.visuals.diagrams.gantt import gantt_sketches, split_gantt
 from draftdeck.render.visuals.diagrams.phrasing import phrased
-from draftdeck.render.visuals.diagrams.sketch import Arrangement, Continued, Sketch, TooNarrowError
+from draftdeck.render.visuals.diagrams.sketch import Sketch, first_fitting
+from draftdeck.render.visuals.diagrams.trees import TreePart, split_tree, tree_sketches
 
-# Every arrangement is tried at the sizes of one tier before any is tried at the next.
-_SIZE_TIERS = ((22, 20, 18, 16), (14,), (12,))
-_COMFORTABLE = 14
-_MOST_ENTRIES = {"agenda": 20}
-_MOST_ENTRIES_OTHERWISE = 12
-_SLACK = 0.01
+type AnyDiagram = Diagram | Gantt | Flow | Tree
 
 
-def diagram_heights(diagram: Diagram, width: float, style: Style) -> tuple[float, float]:
-    least = min((height for _, height in _sketches(diagram, Box(0, 0, width, 0), style)), default=math.inf)
-    best = next((height for _, height in _sketches(diagram, Box(0, 0, width, math.inf), style)), math.inf)
-    return least, max(least, best)
+def diagram_heights(diagram: AnyDiagram, width: float, style: Style) -> tuple[float, float]:
+    lowest = (sketch.drawn_height for sketch in _sketches(diagram, Box(0, 0, width, 0), style))
+    roomiest = (sketch.drawn_height for sketch in _sketches(diagram, Box(0, 0, width, math.inf), style))
+    least = min(lowest, default=math.inf)
+    if isinstance(diagram, TreePart):
+        least = max(least, diagram.least_height)
+    return least, max(least, next(roomiest, math.inf))
 
 
-def draw_diagram(diagram: Diagram, box: Box, canvas: Canvas) -> None:
-    fitting = _fitting(diagram, box, canvas.style)
-    assert fitting, "the box is lower than the diagram's least height"
-    sketch, height = fitting
-    if height < box.height - 1:
-        sketch, _ = _fitting(diagram, replace(box, y=box.y + (box.height - height) / 3), canvas.style) or fitting
+def draw_diagram(diagram: AnyDiagram, box: Box, canvas: Canvas) -> None:
+    sketch = first_fitting(_sketches(diagram, box, canvas.style))
+    assert sketch, "the box is lower than the diagram's least height"
+    if (spare := box.height - sketch.drawn_height) > 1:
+        sketch = first_fitting(_sketches(diagram, replace(box, y=box.y + spare / 3), canvas.style)) or sketch
     canvas.add(*(phrased(drawn, canvas.style) for drawn in sketch.drawn))
 
 
-def split_diagram(diagram: Diagram, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:
-    if _fitting(diagram, box, style):
-        return [diagram]
-    entries = diagram.entries
-    if diagram.kind == "compare" and 1 < len(entries) <= 4:
-        warn("The comparison is too long for one slide, so it is shown as a table.")
-        rows = [list(row) for row in zip_longest(*(entry.details for entry in entries), fillvalue="")]
-        return [Table(header=[entry.label for entry in entries], rows=rows)] if rows else [_as_list(diagram)]
-    if diagram.kind == "matrix":
-        warn("A matrix needs four entries that fit one slide, so this one is shown as cards.")
-        axes = " × ".join(filter(None, (diagram.x_axis, diagram.y_axis)))
-        cards = split_diagram(Diagram(kind="cards", entries=entries), box, style, warn)
-        return [Paragraph(text=axes, heading=True), *cards] if axes else cards
-    counts = _counts(diagram, box, style, most=_MOST_ENTRIES.get(diagram.kind, _MOST_ENTRIES_OTHERWISE))
-    if not counts:
-        if entries:
-            warn(f"An entry of this {diagram.kind} diagram is too long to draw, so the diagram is shown as a list.")
-        return [_as_list(diagram)]
-    even = _counts(diagram, box, style, most=math.ceil(len(entries) / len(counts)))
-    pieces: list[Content] = []
-    start = 0
-    for count in even if len(even) == len(counts) else counts:
-        pieces.append(_piece(diagram, start, count))
-        start += count
-    return pieces
+def split_diagram(diagram: AnyDiagram, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:
+    match diagram:
+        case Diagram():
+            return split_entries(diagram, box, style, warn)
+        case Gantt():
+            return split_gantt(diagram, box, style, warn)
+        case Flow():
+            return split_flow(diagram, box, style, warn)
+        case Tree():
+            return split_tree(diagram, box, style, warn)
 
 
-def _counts(diagram: Diagram, box: Box, style: Style, most: int) -> list[int]:
-    """How many entries go on each slide; nothing if one entry is too much for a slide by itself."""
-    counts, start = [], 0
-    while start < len(diagram.entries):
-        for count in range(min(most, len(diagram.entries) - start), 0, -1):
-            fitting = _fitting(_piece(diagram, start, count), box, style)
-            if fitting and (fitting[0].size >= _COMFORTABLE or count == 1):
-                break
-        else:
-            return []
-        counts.append(count)
-        start += count
-    return counts
-
-
-def _piece(diagram: Diagram, start: int, count: int) -> Continued:
-    first = diagram.first_number if isinstance(diagram, Continued) else 1
-    return Continued(kind=diagram.kind, entries=diagram.entries[start : start + count], first_number=first + start)
-
-
-def _as_list(diagram: Diagram) -> Bullets:
-    items = []
-    for number, entry in enumerate(diagram.entries, 1):
-        items.append(Item(text=entry.label, number=number if diagram.kind in ("steps", "agenda") else None))
-        items += [Item(text=text, level=1) for text in entry.details]
-    return Bullets(items=items)
-
-
-def _fitting(diagram: Diagram, box: Box, style: Style) -> tuple[Sketch, float] | None:
-    return next((found for found in _sketches(diagram, box, style) if found[1] <= box.height + _SLACK), None)
-
-
-def _sketches(diagram: Diagram, box: Box, style: Style) -> Iterator[tuple[Sketch, float]]:
-    """Every way to draw the diagram at the box's width, with its height, the best looking first."""
-    arrangements = _arrangements(diagram)
-    tries = [(arrange, size, False) for tier in _SIZE_TIERS for arrange in arrangements for size in tier]
-    tries += [(arrange, size, True) for arrange in arrangements[-1:] for size in (_COMFORTABLE, _SIZE_TIERS[-1][-1])]
-    for arrange, size, may_cut_words in tries:
-        sketch = Sketch(diagram, box, style, size, may_cut_words)
-        try:
-            height = arrange(sketch)
-        except TooNarrowError:
-            continue
-        yield sketch, height
-
-
-def _arrangements(diagram: Diagram) -> list[Arrangement]:
-    count = len(diagram.entries)
-    if not 0 < count <= _MOST_ENTRIES.get(diagram.kind, _MOST_ENTRIES_OTHERWISE):
-        return []
-    match diagram.kind:
-        case "kpi":
-            return tiles.key_figures(count)
-        case "cards":
-            return tiles.cards(diagram.entries)
-        case "matrix":
-            return [tiles.matrix] if count == 4 else []
-        case "compare":
-            return [comparison]
-        case "steps":
-            return [sequences.steps_across, sequences.steps_down]
-        case "timeline":
-            return [sequences.timeline_across, sequences.timeline_staggered, sequences.timeline_down]
-        case "agenda":
-            return [partial(sequences.agenda, columns=columns) for columns in (1, 2)]
+def _sketches(diagram: AnyDiagram, box: Box, style: Style) -> Iterator[Sketch]:
+    match diagram:
+        case Diagram():
+            return entry_sketches(diagram, box, style)
+        case Gantt():
+            return gantt_sketches(diagram, box, style)
+        case Flow():
+            return flow_sketches(diagram, box, style)
+        case Tree():
+            return tree_sketches(diagram, box, style)

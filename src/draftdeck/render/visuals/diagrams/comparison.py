@@ -5,12 +5,12 @@ from dataclasses import replace
 from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Drawn, Line, Shape
 from draftdeck.render.geometry import Box
-from draftdeck.render.visuals.diagrams.sketch import Sketch, TooNarrowError
+from draftdeck.render.visuals.diagrams.sketch import EntrySketch, TooNarrowError
 
 _MOST_SIDES = 5
 
 
-def comparison(sketch: Sketch) -> float:
+def comparison(sketch: EntrySketch) -> float:
     """Where every side makes as many points, they answer each other, and so stand level."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     if len(entries) > _MOST_SIDES:

@@ -1,13 +1,22 @@
 """Breaks the short Japanese texts of a finished diagram between phrases, where that costs no further line."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 
+from draftdeck.deck import Span
 from draftdeck.render.canvas import Drawn, Group, Shape
-from draftdeck.render.layout.cutting import broken_between_phrases
+from draftdeck.render.layout.cutting import Spans, broken_between_phrases, is_japanese, sliced, text_of
+from draftdeck.render.metrics import LINE_PITCH
 from draftdeck.render.style import Para, Style
 
 # Longer text is left to flow, so that it can be edited without mending its line breaks.
 _MOST_LINES = 3
+_LONGEST_NAME = 16
+_WORD_EDGE = re.compile(
+    "(?<=[ぁ-んァ-ヶーA-Za-z・])(?=[一-鿿])|(?<=[ぁ-ん一-鿿・])(?=[ァ-ヶA-Za-z])"
+    "|(?P<within_kanji>(?<=[一-鿿]{2})(?=[一-鿿]{2}))"
+)
 
 
 def phrased(drawn: Drawn, style: Style) -> Drawn:
@@ -17,17 +26,45 @@ def phrased(drawn: Drawn, style: Style) -> Drawn:
         return drawn
     box = drawn.box
     point = drawn.adjust.get("adj", 0) / 100_000 * min(box.width, box.height)
-    width = box.width - drawn.insets[0] - drawn.insets[2] - 2 * point
-    return replace(drawn, paras=[_phrased(para, width, style) for para in drawn.paras])
+    is_diamond = drawn.geometry == "diamond"
+    lost = box.width / 2 if is_diamond else point * (0.6 if drawn.geometry == "roundRect" else 2)
+    width = box.width - drawn.insets[0] - drawn.insets[2] - lost
+    paras = list(drawn.paras)
+    # Text in the middle of a box may take a further line, if the box has the height.
+    room = box.height - drawn.insets[1] - drawn.insets[3] if drawn.anchor == "middle" and not is_diamond else 0
+    for index, para in enumerate(paras):
+        spare = room - style.height(paras, width) - 0.4 * para.size
+        paras[index] = _phrased(para, width, spare >= LINE_PITCH * para.size, style)
+    return replace(drawn, paras=paras)
 
 
-def _phrased(para: Para, width: float, style: Style) -> Para:
+def _phrased(para: Para, width: float, may_grow: bool, style: Style) -> Para:
     lines = style.lines(para, width)
     if not 1 < lines <= _MOST_LINES or para.tail:
         return para
     bare = replace(para, bullet=False, mark="")
     room = width - para.indent - para.size * 0.2
-    broken = replace(
-        para, text=broken_between_phrases(para.spans, room, lambda part: style.width(replace(bare, text=part)))
-    )
-    return broken if style.lines(broken, width) <= lines else para
+
+    def measure(part: Spans) -> float:
+        return style.width(replace(bare, text=part))
+
+    broken = replace(para, text=broken_between_phrases(para.spans, room, measure))
+    if broken.spans != para.spans and style.lines(broken, width) <= lines + may_grow:
+        return broken
+    return replace(para, text=_halved(para.spans, room, measure)) if lines == 2 else para
+
+
+def _halved(spans: Spans, width: float, measure: Callable[[Spans], float]) -> Spans:
+    """A short name that is one phrase, such as アラート検知, broken where its script changes or else in its middle."""
+    text = text_of(spans)
+    if len(text) > _LONGEST_NAME or "\n" in text or not is_japanese(spans):
+        return spans
+    options = []
+    for match in _WORD_EDGE.finditer(text):
+        widths = [measure(sliced(spans, 0, match.start())), measure(sliced(spans, match.start()))]
+        if max(widths) <= width:
+            options.append((match["within_kanji"] is not None, max(widths), match.start()))
+    if not options:
+        return spans
+    *_, edge = min(options)
+    return (*sliced(spans, 0, edge), Span("\n"), *sliced(spans, edge))

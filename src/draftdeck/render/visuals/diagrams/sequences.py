@@ -7,14 +7,14 @@ from draftdeck.deck import Alignment, Entry
 from draftdeck.render.canvas import Drawn, Line, Shape
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Para
-from draftdeck.render.visuals.diagrams.sketch import Sketch, TooNarrowError
+from draftdeck.render.visuals.diagrams.sketch import EntrySketch, TooNarrowError
 
 _MOST_ACROSS = 7
 _MOST_LINES_ACROSS = 5
 """Longer text reads better in rows."""
 
 
-def steps_across(sketch: Sketch) -> float:
+def steps_across(sketch: EntrySketch) -> float:
     """A numbered row of chevrons, each with its details below."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     if len(entries) > _MOST_ACROSS:
@@ -62,7 +62,7 @@ def steps_across(sketch: Sketch) -> float:
     return numbers + head + (body + seam if body else 0)
 
 
-def steps_down(sketch: Sketch) -> float:
+def steps_down(sketch: EntrySketch) -> float:
     """Numbered discs on a line, each beside a band with its label and details."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     disc, seam = sketch.points() * 1.8, sketch.gap / 2.5
@@ -111,7 +111,7 @@ def steps_down(sketch: Sketch) -> float:
     return total
 
 
-def timeline_across(sketch: Sketch) -> float:
+def timeline_across(sketch: EntrySketch) -> float:
     """Dates above a line, and below it a card for each."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     if len(entries) > _MOST_ACROSS - 1:
@@ -139,7 +139,7 @@ def timeline_across(sketch: Sketch) -> float:
     return axis - box.y + (stem + body if body else pad)
 
 
-def timeline_staggered(sketch: Sketch) -> float:
+def timeline_staggered(sketch: EntrySketch) -> float:
     """Events above and below the line in turn, so that each has twice the width."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     if not 4 < len(entries) <= 10:
@@ -162,7 +162,7 @@ def timeline_staggered(sketch: Sketch) -> float:
     return 2 * (height + stem)
 
 
-def timeline_down(sketch: Sketch) -> float:
+def timeline_down(sketch: EntrySketch) -> float:
     """Dates to the left of a line, and events to its right."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     dates = [replace(sketch.label(e.label, style.accent_text, "right"), size=sketch.points()) for e in entries]
@@ -189,7 +189,7 @@ def timeline_down(sketch: Sketch) -> float:
     return sum(heights)
 
 
-def _event(sketch: Sketch, entry: Entry, align: Alignment) -> list[Para]:
+def _event(sketch: EntrySketch, entry: Entry, align: Alignment) -> list[Para]:
     """Where an event has several lines, the first is its name."""
     is_named = any(len(other.details) > 1 for other in sketch.entries)
     size = sketch.points(0.9 if align == "center" and is_named else 1)
@@ -201,19 +201,19 @@ def _event(sketch: Sketch, entry: Entry, align: Alignment) -> list[Para]:
     ]
 
 
-def _dot(sketch: Sketch, x: float, y: float) -> Shape:
+def _dot(sketch: EntrySketch, x: float, y: float) -> Shape:
     radius = sketch.points() * 0.42
     return Shape(
         Box(x - radius, y - radius, 2 * radius, 2 * radius), fill=sketch.style.accent, geometry="ellipse", name="Dot"
     )
 
 
-def _with_air(sketch: Sketch, heights: list[float], taken: float) -> list[float]:
+def _with_air(sketch: EntrySketch, heights: list[float], taken: float) -> list[float]:
     spare = (sketch.box.height - taken - sum(heights)) / len(heights)
     return [height + max(0, min(spare, sketch.pad)) for height in heights]
 
 
-def agenda(sketch: Sketch, columns: int) -> float:
+def agenda(sketch: EntrySketch, columns: int) -> float:
     """Large numbers and titles between hairlines, read down each column."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     if columns > 1 and len(entries) < 5:

@@ -1,15 +1,18 @@
 """What every diagram is made with: one type size, the spacing that goes with it, and the shapes made so far."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from draftdeck.deck import Alignment, Diagram, Entry, Rich, plain
+from draftdeck.deck import Alignment, Diagram, Entry, Rich, plain, spans
 from draftdeck.render.canvas import Drawn, Group
 from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Para, Style
 
+TURN = 16
+"""How far from its boxes a connector turns back."""
+_SLACK = 0.01
 _NARROWEST_EMS = 6.5
 _GENEROUS = 18
 
@@ -28,16 +31,12 @@ class TooNarrowError(Exception):
 class Sketch:
     """One try at drawing a diagram. `size` is that of its running text on a slide of 960 by 540 points."""
 
-    diagram: Diagram
     box: Box
     style: Style
     size: float
     may_cut_words: bool = False
     drawn: list[Drawn] = field(default_factory=list)
-
-    @property
-    def entries(self) -> list[Entry]:
-        return self.diagram.entries
+    drawn_height: float = 0
 
     @property
     def pad(self) -> float:
@@ -50,18 +49,6 @@ class Sketch:
 
     def points(self, factor: float = 1) -> float:
         return self.style.points(self.size * factor)
-
-    def number(self, index: int) -> int:
-        return index + (self.diagram.first_number if isinstance(self.diagram, Continued) else 1)
-
-    def label(self, text: Rich, colour: Colour | None = None, align: Alignment = "left") -> Para:
-        return Para(text, self.points(1.1 if self.size <= 20 else 1.05), colour, bold=True, align=align)
-
-    def details(self, entry: Entry, align: Alignment = "left") -> list[Para]:
-        """One detail is a sentence; several are a list."""
-        is_list = len(entry.details) > 1 and align == "left"
-        size = self.points()
-        return [Para(text, size, align=align, bullet=is_list, before=size * 0.45) for text in entry.details]
 
     def height(self, texts: Sequence[Sequence[Para]], width: float, most_lines: float = math.inf) -> float:
         """The height of the tallest of these texts. Raises `TooNarrowError` if any would read badly at this width."""
@@ -90,11 +77,53 @@ class Sketch:
         """A row's height with a little more air, if there is room to spare once `taken` is off."""
         return max(height, min(height + 0.8 * self.pad, (self.box.height - taken) / rows))
 
+
+@dataclass
+class EntrySketch(Sketch):
+    """A try at a diagram that is a list of entries."""
+
+    diagram: Diagram = field(kw_only=True)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.diagram.entries
+
+    def number(self, index: int) -> int:
+        return index + (self.diagram.first_number if isinstance(self.diagram, Continued) else 1)
+
+    def label(self, text: Rich, colour: Colour | None = None, align: Alignment = "left") -> Para:
+        return Para(text, self.points(1.1 if self.size <= 20 else 1.05), colour, bold=True, align=align)
+
+    def details(self, entry: Entry, align: Alignment = "left") -> list[Para]:
+        """One detail is a sentence; several are a list."""
+        is_list = len(entry.details) > 1 and align == "left"
+        size = self.points()
+        return [Para(text, size, align=align, bullet=is_list, before=size * 0.45) for text in entry.details]
+
     def add(self, entry: Entry, *members: Drawn) -> None:
         """An entry's shapes are grouped, so that it moves as one."""
         name = " ".join(plain(entry.label).split())[:40]
         self.drawn.append(Group(name or "Entry", members) if len(members) > 1 else members[0])
 
 
-type Arrangement = Callable[[Sketch], float]
+type Arrangement = Callable[[EntrySketch], float]
 """Adds the shapes to a sketch, and returns their height."""
+
+
+def sketched[S: Sketch](sketch: S, arrange: Callable[[S], float]) -> Iterator[S]:
+    """The sketch once it is arranged, or nothing if its box is too narrow for that."""
+    try:
+        sketch.drawn_height = arrange(sketch)
+    except TooNarrowError:
+        return
+    yield sketch
+
+
+def first_fitting(sketches: Iterable[Sketch]) -> Sketch | None:
+    return next((sketch for sketch in sketches if sketch.drawn_height <= sketch.box.height + _SLACK), None)
+
+
+def is_bold(text: Rich) -> bool:
+    """Whether all of it is, which is how a user picks out a box or a row."""
+    written = [span for span in spans(text) if span.text.strip()]
+    return bool(written) and all(span.bold for span in written)

@@ -11,7 +11,7 @@ from draftdeck.render.canvas import Anchor, Line, Shape
 from draftdeck.render.changes import direction_of, is_triangle_minus
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Para, Style, Tail
-from draftdeck.render.visuals.diagrams.sketch import Arrangement, Sketch, TooNarrowError
+from draftdeck.render.visuals.diagrams.sketch import Arrangement, EntrySketch, TooNarrowError
 from draftdeck.text import parse_figure
 
 _WIDEST_FIGURE_TILE = 340
@@ -26,7 +26,7 @@ def key_figures(count: int) -> list[Arrangement]:
     return [_large_square, *grids] if count == 4 else grids
 
 
-def _large_square(sketch: Sketch) -> float:
+def _large_square(sketch: EntrySketch) -> float:
     """Four figures with a slide to themselves, on which one row of them would look lost."""
     if sketch.size < 20:
         raise TooNarrowError
@@ -42,7 +42,7 @@ def cards(entries: Sequence[Entry]) -> list[Arrangement]:
     return [_card_rows, *grids] if is_prose and count in (3, 5) else [*grids[:-1], _card_rows, grids[-1]]
 
 
-def _key_figures(sketch: Sketch, columns: int) -> float:
+def _key_figures(sketch: EntrySketch, columns: int) -> float:
     style = sketch.style
     width = _tile_width(sketch, columns)
     if len(sketch.entries) < 2:
@@ -103,12 +103,12 @@ def _figure_first(entry: Entry) -> Entry:
     return entry
 
 
-def _cards(sketch: Sketch, columns: int) -> float:
+def _cards(sketch: EntrySketch, columns: int) -> float:
     texts = [[sketch.label(entry.label, sketch.style.accent_text), *sketch.details(entry)] for entry in sketch.entries]
     return _grid(sketch, texts, columns, _tile_width(sketch, columns), padding=sketch.pad * 0.8)
 
 
-def _card_rows(sketch: Sketch) -> float:
+def _card_rows(sketch: EntrySketch) -> float:
     """Each label on a block of colour, with its text in a band beside it."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
     if len(entries) < 2 or not all(entry.details for entry in entries) or box.width < 28 * sketch.points():
@@ -130,11 +130,11 @@ def _card_rows(sketch: Sketch) -> float:
     return len(entries) * (height + seam) - seam
 
 
-def _tile_width(sketch: Sketch, columns: int) -> float:
+def _tile_width(sketch: EntrySketch, columns: int) -> float:
     return (sketch.box.width - sketch.gap * (columns - 1)) / columns
 
 
-def _grid(sketch: Sketch, texts: Sequence[Sequence[Para]], columns: int, width: float, padding: float) -> float:
+def _grid(sketch: EntrySketch, texts: Sequence[Sequence[Para]], columns: int, width: float, padding: float) -> float:
     """Equal tiles under an accent line, a short last row centred. `padding` is above and below their text."""
     box, pad, gap, style = sketch.box, sketch.pad, sketch.gap, sketch.style
     rows = math.ceil(len(texts) / columns)
@@ -156,7 +156,7 @@ def _grid(sketch: Sketch, texts: Sequence[Sequence[Para]], columns: int, width: 
     return rows * (height + gap) - gap
 
 
-def matrix(sketch: Sketch) -> float:
+def matrix(sketch: EntrySketch) -> float:
     """With axes, the quadrant that is high on both is picked out."""
     box, pad, style = sketch.box, sketch.pad, sketch.style
     gap = sketch.gap / 2
