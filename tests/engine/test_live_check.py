@@ -4,6 +4,8 @@ import json
 import os
 import shlex
 import sys
+from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -171,11 +173,13 @@ def test_an_old_vllms_counts_are_read_from_its_metrics_through_a_running_serve()
 
 @pytest.mark.engine
 def test_an_untrained_drafter_on_the_real_engine_fails_only_its_own_link():
-    found = faults(profile=TEST_PROFILE, method="dspark", drafter=str(fixture_drafter()), depth=1, threads=1)
-    found.pop("deck", None)  # So small a model may write slides that fall back.
+    choice = EngineChoice(profile=TEST_PROFILE, method="dspark", drafter=str(fixture_drafter()), depth=1, threads=1)
+    with closing(LiveCheck(choice, print).findings()) as findings:
+        *sound, accepted = islice(findings, 6)
 
-    assert list(found) == ["accepted"]
-    assert "Check that the drafter was made for this model" in found["accepted"]
+    assert {finding.level for finding in sound} == {"ok"}
+    assert (accepted.check, accepted.level) == ("accepted", "problem")
+    assert "Check that the drafter was made for this model" in accepted.detail
 
 
 def test_the_report_holds_no_secret_and_no_words_of_a_crashed_engine(stand_ins, tmp_path):

@@ -108,6 +108,15 @@ def test_an_attached_engine_that_drafts_gives_two_arms_on_the_users_document(tmp
     assert all("売上は1,200億円に増えた。" in prompt for prompt in whole_decks)
 
 
+def test_suffix_never_meets_a_document_that_it_remembers(tmp_path):
+    bench(*install(tmp_path), "--engine-version", "0.35.0", "--method", "suffix", "--quick")
+
+    events = [event["kind"] for event in journal(tmp_path) if event["method"] == "suffix"]
+    steps = [kind for kind, _ in groupby(events) if kind != "warm-up"]
+    assert steps[::2] == ["start", "start"]
+    assert sorted(steps[1::2]) == ["one call", "writer"]
+
+
 def test_the_plain_prompt_is_greedy_and_shows_where_the_answers_part(tmp_path):
     result = bench(*install(tmp_path), "--method", "ngram", "--plain", "--quick")
 

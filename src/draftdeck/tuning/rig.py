@@ -50,6 +50,7 @@ class Rig:
         self._gateway = Gateway(session.url, session.key)
         self._setting: Setting | None = self.home
         self._is_warm = False
+        self._texts_since_start: set[str] = set()
 
     def adopt(self, change: EngineChoice) -> Setting:
         """Applies the user's flags where the running engine lacks them, and returns the setting that results."""
@@ -65,6 +66,7 @@ class Rig:
         if self.needs_restart(setting):
             self.say(f"Restarting the engine: {setting.label}")
             self._is_warm = False
+            self._texts_since_start.clear()
         self._switch(setting)
         if not self._is_warm:
             self._warm_up()
@@ -93,6 +95,7 @@ class Rig:
         )
 
     def time_prompt(self, prompt: str, max_tokens: int) -> tuple[Sample, str]:
+        self._forget_replies_to(prompt)
         self._empty_cache()
         job, model = self._new_job("prompt")
         started = time.perf_counter()
@@ -102,6 +105,7 @@ class Rig:
         return Sample(document="prompt", job=job, seconds=seconds, counts=counts), reply.text
 
     def _time_deck(self, source: Source, make: Callable[[Model], Outcome], *, one_call: bool = False) -> Sample:
+        self._forget_replies_to(source.text)
         job, model = self._new_job("one-call" if one_call else "writer")
         if not self._empty_cache():
             self.notes.add("The engine's prompt cache cannot be emptied, so each deck's prompts began with a new word.")
@@ -140,6 +144,20 @@ class Rig:
     def _new_job(self, kind: str) -> tuple[str, Model]:
         job = new_job_id(f"{self._label}-{kind}")
         return job, connect_model(self._session.url, self._session.key, job)
+
+    def _forget_replies_to(self, text: str) -> None:
+        """`suffix` drafts from earlier replies, so it would copy a deck that it has made before."""
+        if self.run.method == "suffix" and text in self._texts_since_start:
+            self._texts_since_start.clear()
+            if self.run.attached:
+                self.notes.add(
+                    "suffix remembers earlier replies, so repeated decks were faster than new ones would be."
+                )
+            else:
+                self.say("Restarting the engine, so that suffix forgets its earlier replies")
+                self.run = self._session.restart(EngineChoice())
+                self._warm_up()
+        self._texts_since_start.add(text)
 
     def _empty_cache(self) -> bool:
         if self._session.status().running_calls:

@@ -1,0 +1,18 @@
+"""The writers' schemas suit both engines. The opt-in tests also put them through vLLM itself."""
+
+import json
+
+from draftdeck.service.grammar import compact_grammar
+from draftdeck.writer.plan import SIGNPOSTS, VISUALS
+from draftdeck.writer.planned.forms import Form
+from tests.support.writer_schemas import writer_schemas
+
+
+def test_every_schema_is_found_has_a_compact_grammar_and_cuts_no_sentence():
+    found = writer_schemas()
+    schemas = [schema for _, schema in found]
+
+    assert {purpose for purpose, _ in found} >= {"digest", "storyline", "slide", "review", "repair"}
+    assert [visual for visual in VISUALS if visual not in SIGNPOSTS and Form(visual).schema not in schemas] == []
+    assert [schema for schema in schemas if compact_grammar(schema) is None] == []
+    assert "maxLength" not in json.dumps(schemas)
