@@ -92,6 +92,7 @@ class Trace:
     points: Mapping[int, Colour] = field(default_factory=dict)
     """The points that have a colour of their own."""
     tags: Mapping[int, Tag] = field(default_factory=dict)
+    outline: Colour | None = None
     is_helper: bool = False
     """Whether we added it. It is not in the legend, and as a line it is a hairline."""
 

@@ -9,7 +9,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_SLIDES, CheckedImage, check_count, checked_image
 from draftdeck.render.design import Design, ImageLoader, Rendered
 from draftdeck.render.images import uploaded_images
-from draftdeck.render.layout.pages import Composer, Draft
+from draftdeck.render.layout.pages import Composer, Spread
 from draftdeck.render.ooxml.presentation import DeckFile
 from draftdeck.render.style import clean_spans
 from draftdeck.render.templates.template import load_template
@@ -33,11 +33,11 @@ def render_deck(
     template, lang = load_template(design), _language(deck)
     composer = Composer(template, deck, lang, _checked(images or uploaded_images({})))
     warnings = [*template.warnings, *composer.warnings]
-    drafts, origins = _drafts(deck, composer, template.kept, warnings, pause)
-    if not drafts:
+    spreads, origins = _spreads(deck, composer, template.kept, warnings, pause)
+    if not spreads:
         raise DraftDeckError("The deck has no title and no slides.")
     file = DeckFile(template.pptx)
-    for page in composer.pages(drafts, lambda number, warning: warnings.append(f"Slide {number}: {warning}")):
+    for page in composer.pages(spreads, lambda number, warning: warnings.append(f"Slide {number}: {warning}")):
         pause()
         file.add(page)
     if design.append_to is None:
@@ -46,13 +46,13 @@ def render_deck(
     return Rendered(pptx, len(origins), tuple(dict.fromkeys(warnings)), tuple(origins), template.kept)
 
 
-def _drafts(
+def _spreads(
     deck: Deck, composer: Composer, kept: int, warnings: list[str], pause: Callable[[], None]
-) -> tuple[list[Draft], list[int | None]]:
-    """The planned slides, and for each of their pages the slide that it comes from."""
+) -> tuple[list[Spread], list[int | None]]:
+    """The fitted slides, and for each of their pages the slide that it comes from."""
     heading = clean_spans(deck.title) if _has_text(deck.title) else ()
-    drafts = [composer.cover(deck)] if heading else []
-    origins: list[int | None] = [None] * sum(draft.pages for draft in drafts)
+    spreads = [composer.cover(deck)] if heading else []
+    origins: list[int | None] = [None] * sum(spread.pages for spread in spreads)
     if not heading and any(map(_has_text, (deck.subtitle, deck.author, deck.notes))):
         warnings.append("The deck has no title and so no cover: its subtitle, author and cover notes are left out.")
     sections = 0
@@ -65,10 +65,10 @@ def _drafts(
         elif slide.kind == "section":
             heading = clean_spans(slide.title)
         stand_in = heading or (Span(str(number)),)
-        drafts.append(composer.draft(slide, stand_in, sections if slide.kind == "section" else None))
-        origins += [index] * drafts[-1].pages
+        spreads.append(composer.spread(slide, stand_in, sections if slide.kind == "section" else None))
+        origins += [index] * spreads[-1].pages
         check_count(len(origins), 2 * MAX_SLIDES, "slides once its text and tables are continued", "The deck")
-    return drafts, origins
+    return spreads, origins
 
 
 def _has_text(rich: str) -> bool:
@@ -91,7 +91,8 @@ def _language(deck: Deck) -> str:
         return match[1].lower() + (match[2].replace("_", "-") or _REGIONS.get(match[1].lower(), ""))
     sample = [deck.title, deck.subtitle]
     for slide in deck.slides[:30]:
-        sample += [slide.title, *_strings([block.model_dump(exclude_defaults=True) for block in slide.blocks[:4]])]
+        sample += [slide.title, slide.lead, slide.takeaway]
+        sample += _strings([block.model_dump(exclude_defaults=True) for block in slide.blocks[:4]])
     return detect_language("\n".join(sample))
 
 

@@ -23,7 +23,7 @@ class Room:
 
     def fits(self, slide: Slide) -> bool:
         """Whether the slide takes exactly one page. Its pictures are taken to be 4:3."""
-        return self._composer.draft(slide, (Span("-"),)).pages == 1
+        return self._composer.spread(slide, (Span("-"),)).pages == 1
 
 
 def measure_room(design: Design) -> Room:
@@ -31,7 +31,7 @@ def measure_room(design: Design) -> Room:
     # With a footer, since one may take a little of the room.
     composer = Composer(load_template(design), Deck(footer="-"), "en-US", lambda _: _ANY_PICTURE)
     stage = composer.stages["content"]
-    title, size = stage.title, min(composer.planner.sizes[0], stage.style.size)
+    title, size = stage.title, min(composer.fitter.sizes[0], stage.style.size)
     title_lines = 2 if (title.size_for([(Span("-\n-"),)]) or 0) >= title.floor - 2 else 1
     return Room(
         title_ems=int(0.9 * title_lines * title.slot.box.width / min(title.sizes[0], 1.2 * title.floor)),

@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.deck import Block, Bullets, Code, Columns, Image, Paragraph, Quote, Table, escape
+from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Image, Paragraph, Quote, Table, escape
 from draftdeck.limits import CheckedImage
-from draftdeck.render.canvas import Canvas, Picture
+from draftdeck.render.canvas import Canvas, Line, Picture
 from draftdeck.render.geometry import Box
+from draftdeck.render.layout.arrangements import Pair, is_key_figures
 from draftdeck.render.layout.cutting import text_of
 from draftdeck.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
-from draftdeck.render.layout.tables import table_pieces
+from draftdeck.render.layout.tables import Rows, table_pieces
 from draftdeck.render.layout.text import Look, Text, lines_of
 from draftdeck.render.model import Slot
 from draftdeck.render.style import Style
@@ -20,10 +21,12 @@ from draftdeck.render.visuals import VisualBlock, draw_visual, split_visual, vis
 _NARROWEST_COLUMN = 170
 # Points for each pixel: beyond this a picture turns soft.
 _MOST_ENLARGED = 1.5
+# Below this height a chart looks squeezed.
+_DECENT_CHART = 170
 
 
 @dataclass(frozen=True)
-class Setting:
+class Surroundings:
     """What pieces need to know of their layout and deck."""
 
     style: Style
@@ -39,13 +42,16 @@ class Setting:
 
 @dataclass(frozen=True)
 class Visual(Piece):
-    """A chart or diagram."""
+    """A chart or diagram. It is squeezed below its `decent` height only once the text is smaller than `usual_size`."""
 
     block: VisualBlock
-    extent: tuple[float, float]
+    least: float
+    decent: float
+    best: float
+    usual_size: float
 
     def heights(self, size: float) -> tuple[float, float]:
-        return self.extent
+        return self.decent if size >= self.usual_size else self.least, self.best
 
     def draw(self, box: Box, size: float, canvas: Canvas) -> None:
         draw_visual(self.block, box, canvas)
@@ -94,6 +100,8 @@ class Beside(Piece):
         )
         for column, width in zip(self.columns, self.widths, strict=True):
             place = replace(box, x=x, width=width)
+            if has_aside and x > box.x:
+                canvas.add(Line(x - self.gutter / 2, box.y, x - self.gutter / 2, box.bottom, canvas.style.rule))
             if len(column) == 1 and isinstance(column[0], Text) and column[0].look != "code":
                 column[0].draw(place, size, canvas)
             else:
@@ -101,7 +109,10 @@ class Beside(Piece):
             x += width + self.gutter
 
 
-def pieces_of(blocks: Sequence[Block], width: float, setting: Setting, look: Look = "plain") -> list[Piece]:
+def pieces_of(
+    blocks: Sequence[Block], width: float, around: Surroundings, look: Look = "plain", shares: bool = False
+) -> list[Piece]:
+    """`shares` where other pieces will stand above or below these."""
     pieces: list[Piece] = []
 
     def add_text(block: Paragraph | Bullets | Quote | Code) -> None:
@@ -112,60 +123,92 @@ def pieces_of(blocks: Sequence[Block], width: float, setting: Setting, look: Loo
             last.lines.extend(lines)
         else:
             columns = max(len(text_of(line.spans)) for line in lines)
-            pieces.append(Text(lines, width, setting.text_style, setting.slot, own, columns))
+            pieces.append(Text(lines, width, around.text_style, around.slot, own, columns))
 
     for block in blocks:
         match block:
             case Table():
-                pieces += table_pieces(block, width, setting.style)
+                pieces += table_pieces(block, width, around.style)
             case Columns():
-                pieces += _columns(block, width, setting)
-            case Image() if isinstance(image := setting.image(block.path), CheckedImage):
-                pieces.append(_figure(image, block.alt or block.path, width, setting))
+                pieces += _columns(block, width, around)
+            case Image() if isinstance(image := around.image(block.path), CheckedImage):
+                pieces.append(_figure(image, block.alt or block.path, width, around))
             case Image():
-                setting.warn(f"{setting.image(block.path)} Its description stands in its place.")
+                around.warn(f"{around.image(block.path)} Its description stands in its place.")
                 add_text(Paragraph(text=escape(f"[{block.alt or block.path}]")))
             case _ if isinstance(block, VisualBlock):
-                for part in _visual_parts(block, width, setting, shared=len(blocks) > 1):
+                for part in _visual_parts(block, width, around, shared=len(blocks) > 1):
                     if isinstance(part, VisualBlock):
-                        least, best = visual_heights(part, width, setting.style)
-                        pieces.append(Visual(part, (min(least, setting.height), max(best, min(least, setting.height)))))
+                        pieces.append(
+                            _visual(part, width, around, is_strip=is_key_figures(part) and (shares or len(blocks) > 1))
+                        )
                     else:
-                        pieces += pieces_of([part], width, setting, look)
+                        pieces += pieces_of([part], width, around, look)
             case _:
                 add_text(block)
     return pieces
 
 
-def _visual_parts(block: VisualBlock, width: float, setting: Setting, shared: bool) -> Sequence[Block]:
+def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece] | None:
+    """None if the exhibit is better off with the whole width."""
+    gutter = max(around.gutter, 28 * around.style.scale) if not is_key_figures(pair.aside[0]) else around.gutter
+    widths = [(width - gutter) * part for part in (pair.share, 1 - pair.share)]
+    exhibit, aside = pieces_of(pair.exhibit, widths[0], around), pieces_of(pair.aside, widths[1], around, "aside")
+    if not (exhibit and aside) or not (pair.is_asked_for or _stands_narrow(pair, exhibit, widths[0], around)):
+        return None
+    order = 1 if pair.is_exhibit_first else -1
+    above, below = (pieces_of(blocks, width, around, shares=True) for blocks in (pair.above, pair.below))
+    return [*above, Beside([exhibit, aside][::order], widths[::order], gutter), *below]
+
+
+def _stands_narrow(pair: Pair, exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
+    match exhibit:
+        case [Rows() as rows]:
+            return isinstance(pair.exhibit[0], Table) and rows.natural_width(around.style.points(16)) <= 1.1 * width
+        case [Figure() as figure]:
+            return figure.extent[1] >= 0.4 * around.height
+    return len(exhibit) == 1 and not isinstance(exhibit[0], Text)
+
+
+def _visual(block: VisualBlock, width: float, around: Surroundings, is_strip: bool) -> Visual:
+    scale = around.style.scale
+    least, best = visual_heights(block, width, around.style)
+    least = min(least, around.height)
+    best = min(best, 1.5 * least) if is_strip else best
+    decent = _DECENT_CHART * scale if isinstance(block, Chart) else 1.2 * least
+    decent = max(least, min(decent, best, around.height))
+    return Visual(block, least, decent, max(best, decent), around.style.points(16))
+
+
+def _visual_parts(block: VisualBlock, width: float, around: Surroundings, shared: bool) -> Sequence[Block]:
     warnings: list[str] = []
-    parts = split_visual(block, width, setting.height, setting.style, warnings.append)
+    parts = split_visual(block, width, around.height, around.style, warnings.append)
     if shared and len(parts) > 1:
         # It continues anyway, so it may as well leave room for the text around it.
-        return split_visual(block, width, 0.8 * setting.height, setting.style, setting.warn)
+        return split_visual(block, width, 0.8 * around.height, around.style, around.warn)
     for warning in warnings:
-        setting.warn(warning)
+        around.warn(warning)
     return parts
 
 
-def _figure(image: CheckedImage, alt: str, width: float, setting: Setting) -> Figure:
-    enlarged = max(image.height * _MOST_ENLARGED, 120) * setting.style.scale
-    best = min(width * image.height / image.width, setting.height, enlarged)
-    return Figure(image, alt, (min(best, 0.45 * setting.height), best))
+def _figure(image: CheckedImage, alt: str, width: float, around: Surroundings) -> Figure:
+    enlarged = max(image.height * _MOST_ENLARGED, 120) * around.style.scale
+    best = min(width * image.height / image.width, around.height, enlarged)
+    return Figure(image, alt, (min(best, 0.45 * around.height), best))
 
 
-def _columns(block: Columns, width: float, setting: Setting) -> list[Piece]:
+def _columns(block: Columns, width: float, around: Surroundings) -> list[Piece]:
     columns = [column for column in block.columns if column]
     if len(columns) < 2:
-        return pieces_of(columns[0], width, setting) if columns else []
-    most = max(2, int(width / (_NARROWEST_COLUMN * max(1, setting.style.scale))))
+        return pieces_of(columns[0], width, around) if columns else []
+    most = max(2, int(width / (_NARROWEST_COLUMN * max(1, around.style.scale))))
     across = math.ceil(len(columns) / math.ceil(len(columns) / most))
-    each = (width - setting.gutter * (across - 1)) / across
+    each = (width - around.gutter * (across - 1)) / across
     only_text = [all(isinstance(item, Paragraph | Bullets) for item in column) for column in columns]
     look: Look = "panel" if all(only_text) else "aside"
     stacks = [
-        pieces_of(column, each, setting, look if is_text else "plain")
+        pieces_of(column, each, around, look if is_text else "plain")
         for column, is_text in zip(columns, only_text, strict=True)
     ]
     rows = (stacks[start : start + across] for start in range(0, len(stacks), across))
-    return [Beside(row, [each] * len(row), setting.gutter) for row in rows if any(row)]
+    return [Beside(row, [each] * len(row), around.gutter) for row in rows if any(row)]

@@ -8,6 +8,9 @@ from typing import Protocol
 from draftdeck.render.canvas import Canvas
 from draftdeck.render.geometry import Box
 
+# The share of the spare room that goes above content: a little over the middle looks centred.
+LIFT = 0.4
+
 
 class Piece(Protocol):
     """Content that knows its width. `size` is the slide's body size, from which a piece derives its own."""

@@ -1,21 +1,26 @@
 """Running text: paragraphs, lists, quotations and code, as one text frame."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from draftdeck.deck import Bullets, Code, Paragraph, Quote, Span
 from draftdeck.render.canvas import Canvas, Insets, Shape
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.cutting import Spans, cut
+from draftdeck.render.layout.cutting import Spans, cut, sliced, text_of
+from draftdeck.render.layout.labels import phrased
 from draftdeck.render.metrics import CODE_EM
 from draftdeck.render.model import Slot
-from draftdeck.render.style import Para, Style, clean_spans
-from draftdeck.text import clean
+from draftdeck.render.style import Para, Style, Tail, clean_spans
+from draftdeck.text import clean, is_wide
 
 type Look = Literal["plain", "panel", "aside", "statement", "quote", "code"]
 _MAX_NUMBER = 32767
+_LONGEST_LEAD_IN = 60
+_AFTER_LEAD_IN = re.compile(r"(?<=[:：.。?？!！】])\s*|\s?[:：]\s*|\s[-–—]\s+|\s*\n")
 
 
 class Line(NamedTuple):
@@ -42,6 +47,17 @@ def lines_of(block: Paragraph | Bullets | Quote | Code) -> list[Line]:
     return [line for line in lines if any(span.text.strip() for span in line.spans)]
 
 
+def lead_in(spans: Spans) -> tuple[Spans, Spans] | None:
+    """The bold words that head a point, as in `**Cost:** down 4%`, and the rest of it."""
+    if len(spans) < 2 or not spans[0].bold or spans[1].bold or len(spans[0].text) > _LONGEST_LEAD_IN:
+        return None
+    text = text_of(spans)
+    joint = _AFTER_LEAD_IN.match(text, len(spans[0].text.rstrip()))
+    if not joint or joint.end() == len(text):
+        return None
+    return (spans[0]._replace(text=text[: joint.end()].rstrip()),), sliced(spans, joint.end())
+
+
 @dataclass(frozen=True)
 class Text:
     """Lines in the format of the layout's body placeholder."""
@@ -59,7 +75,7 @@ class Text:
         if size not in self._least:
             self._least[size] = self.style.height(self.paras(size), self._inner(size)) + self._frame(size)
         loose = sum(0.6 * size for line in self.lines[1:] if _opens_group(line))
-        padding = {"plain": 0, "code": 1, "quote": 5}.get(self.look, 3) * size
+        padding = {"plain": 0, "aside": 1, "code": 1, "quote": 5}.get(self.look, 3) * size
         return self._least[size], self._least[size] + loose + padding
 
     def take(self, size: float, height: float, alone: bool) -> tuple["Text | None", "Text | None"]:
@@ -90,11 +106,17 @@ class Text:
         style, paras = self.style, self.paras(size)
         groups = [index for index, line in enumerate(self.lines) if index and _opens_group(line)]
         spare = max(0.0, box.height - self.heights(size)[0])
-        extra = min(0.6 * size, spare / (len(groups) + 2 * (self.look != "plain"))) if groups else 0
+        extra = (
+            min((1.1 if self.look == "aside" else 0.6) * size, spare / (len(groups) + 2 * (self.look != "plain")))
+            if groups
+            else 0
+        )
         for index in groups:
             paras[index] = replace(paras[index], before=paras[index].before + extra)
         shape = Shape(box, paras, insets=self._insets(size), body=self.look != "code")
-        if self.look != "plain":
+        if self.look == "aside":
+            shape = replace(shape, anchor="middle")
+        elif self.look != "plain":
             shape = replace(shape, fill=style.surface, anchor="top" if self.look == "panel" else "middle")
         canvas.add(replace(shape, name="Code") if self.look == "code" else shape)
         if self.look in ("quote", "panel"):
@@ -104,10 +126,16 @@ class Text:
     def paras(self, size: float) -> list[Para]:
         return list(self._paras(size))
 
+    def led_in(self, para: Para, parts: tuple[Spans, Spans], joint: Span) -> Para:
+        """A point with its lead-in in the accent colour."""
+        head, rest = parts
+        tail = Tail(len(text_of(head)), para.size, self.style.text)
+        return replace(para, text=(*head, joint, *rest), colour=self.style.accent_text, tail=tail)
+
     def _paras(self, size: float) -> Iterator[Para]:
         style, after_heading = self.style, False
         if self.look == "aside":
-            size = min(size, style.size)
+            size = min(size, style.points(16 if len(self.lines) > 3 else 18))
         elif self.look == "statement" and len(self.lines) == 1:
             size += round(2 * style.scale)
         for line in self.lines:
@@ -139,7 +167,22 @@ class Text:
         margin = self._margin(line, size)
         if line.role == "rest":
             return replace(para, level=line.level, margin=(margin[0], 0))
-        return replace(para, bullet=True, level=line.level, number=number, margin=margin)
+        para = replace(para, bullet=True, level=line.level, number=number, margin=margin)
+        if line.level or self.slot.filled or not (parts := lead_in(line.spans)):
+            return replace(para, text=self._phrased(para)) if self.look == "aside" else para
+        # In a narrow column a lead-in reads best on a line of its own.
+        if self.look in ("aside", "panel") and size >= style.points(14):
+            para = replace(para, bullet=False, margin=None) if self._is_all_led_in else para
+            return self.led_in(para, (parts[0], self._phrased(replace(para, text=parts[1]))), Span("\n"))
+        return self.led_in(para, parts, Span("" if is_wide(parts[0][0].text[-1]) else " "))
+
+    @cached_property
+    def _is_all_led_in(self) -> bool:
+        items = (line for line in self.lines if line.role == "item" and not line.level)
+        return all(line.number is None and lead_in(line.spans) for line in items)
+
+    def _phrased(self, para: Para) -> Spans:
+        return phrased(para, self._inner(para.size), self.style)
 
     def _margin(self, line: Line, size: float) -> tuple[float, float]:
         """The template's indents where they leave room for the bullet and step in at each level; otherwise ours."""
@@ -164,6 +207,8 @@ class Text:
         return count
 
     def _insets(self, size: float) -> Insets:
+        if self.look == "aside" and not self.slot.filled:
+            return 4 * self.style.scale, 0, 0.25 * size, 0
         if self.look == "plain":
             left, top, right, bottom = self.slot.insets
             return left, top, max(right, 0.25 * size), bottom

@@ -27,7 +27,6 @@ class _Writer:
         self.plot = plot
         self.traces = traces
         self.style = style
-        self.paper = style.surface.shifted(0)
         self.is_stacked = plot.kind.startswith(("stacked", "waterfall"))
 
     def chart_space(self) -> str:
@@ -121,7 +120,7 @@ class _Writer:
         return "".join(charts) + axes.of(plot, self.style)
 
     def _bars(self, index: int, trace: Trace) -> str:
-        outline = line(self.paper, 0.75) if self.plot.kind.startswith("stacked") else NO_LINE
+        outline = line(trace.outline, 0.75) if trace.outline else NO_LINE
         points = "".join(
             element("dPt", values(idx=point, invertIfNegative=False, bubble3D=False), look(fill(colour), outline))
             for point, colour in trace.points.items()
@@ -148,7 +147,11 @@ class _Writer:
     def _shares(self) -> str:
         (trace,) = self.traces
         slices = "".join(
-            element("dPt", values(idx=index, bubble3D=False), look(fill(colour), line(self.paper, 1.5)))
+            element(
+                "dPt",
+                values(idx=index, bubble3D=False),
+                look(fill(colour), line(trace.outline, 1.5) if trace.outline else NO_LINE),
+            )
             for index, colour in trace.points.items()
         )
         return element(

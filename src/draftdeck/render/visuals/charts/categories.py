@@ -7,7 +7,14 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.plot import BAR_KINDS, GAP_SHARE, CrowdedError, Data, Plot, PlotKind, Scale, Series, literal
 from draftdeck.render.style import Style
 from draftdeck.render.visuals.charts.category_axis import with_category_labels
-from draftdeck.render.visuals.charts.frame import KEY_EMS, named_with_unit, tick_width, title_of, under_heading
+from draftdeck.render.visuals.charts.frame import (
+    KEY_EMS,
+    measure_of,
+    named_with_unit,
+    tick_width,
+    title_of,
+    under_heading,
+)
 from draftdeck.render.visuals.charts.waterfall import extent_of
 
 _MOST_SERIES = 12
@@ -42,7 +49,7 @@ def category_plot(
     if len(data.series) > _MOST_SERIES:
         raise CrowdedError
     low, high = span or extent(kind, data)
-    text = title_of(data.series)
+    text = title_of(data.series, measure_of(data))
     if kind == "combo":
         data, text = _with_units_in_names(data), ""
     elif kind.startswith("waterfall") and low > 0:
@@ -173,7 +180,7 @@ def _with_labels(plot: Plot, low: float, high: float) -> Plot:
     if band < 0.08:
         raise CrowdedError
     figures = data.series[-1].present or [0]
-    reach = (max(figures) - min(figures) or 1) / band
+    reach = (max(max(figures) - min(figures), 0.15 * abs(figures[0])) or 1) / band
     line_scale = Scale(max(figures) - reach * (1 - label), max(figures) + reach * label, reach)
     labels |= {(s, c): "t" for s, c, _ in points if s == len(data.series) - 1}
     scale = _padded(low, high, label * hangs, band + 2.1 * label)

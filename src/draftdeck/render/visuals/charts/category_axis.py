@@ -14,7 +14,7 @@ _TIME = re.compile(
 )
 
 
-def _is_sequence(data: Data) -> bool:
+def is_sequence(data: Data) -> bool:
     """Dates and the like, where a reader can fill in the labels that are left out."""
     return all(_TIME.match(category) for category in data.categories)
 
@@ -28,7 +28,7 @@ def with_category_labels(plot: Plot, style: Style) -> Plot:
         height = size * 1.2 * lines
         # An area runs from edge to edge, so its outer labels stand half outside it.
         left = right = min(slot, max(widths[0], widths[-1])) / 2 + 2 if plot.kind == "area" else 0
-    elif _is_sequence(data) and max(widths) <= size * 9:
+    elif is_sequence(data) and max(widths) <= size * 9:
         # Level labels with some left out would be neater, but LibreOffice shows them all, a letter to a line.
         height, left, right = max(widths) * 0.75 + size * 1.2, widths[0] * 0.75, size
         plot = replace(plot, is_slanted=True, label_every=_round_step(size * 2 / max(slot, 0.01)))

@@ -1,16 +1,22 @@
 """What surrounds every plot: a title that names the unit, and a legend."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from draftdeck.render.geometry import Box
 from draftdeck.render.plot import CrowdedError, Data, Series, literal
 from draftdeck.render.style import Para, Style
+from draftdeck.render.visuals.charts.category_axis import is_sequence
+from draftdeck.render.visuals.charts.units import heading_units
 from draftdeck.text import is_wide
 
 # Both PowerPoint and LibreOffice wrap a chart's title at about this share of its width.
 _TITLE_SHARE = 0.78
 KEY_EMS = 2.2
+_PERIOD = re.compile(
+    r"^(?:\w+ )?(?:year|month|quarter|week|day|date|period|fy)s?\b|^\w{0,2}[年月期週日][度次間付]?\W", re.I
+)
 
 
 def named_with_unit(series: Series) -> str:
@@ -22,12 +28,18 @@ def _with_unit(name: str, unit: str) -> str:
     return f"{name}（{unit}）" if any(map(is_wide, name + unit)) else f"{name} ({unit})".strip()
 
 
-def title_of(series: Sequence[Series]) -> str:
-    """One series is named here; several are named in the legend, and only their unit here."""
+def measure_of(data: Data) -> str:
+    """What is measured, where it heads a column of dates with its unit, as in `Revenue ($M)` over years."""
+    has_unit = any(heading_units([data.heading], known_only=True))
+    return data.heading if has_unit and is_sequence(data) and not _PERIOD.search(data.heading) else ""
+
+
+def title_of(series: Sequence[Series], measure: str = "") -> str:
+    """One series is named here; several are named in the legend, and only their measure or unit here."""
     if len(series) == 1:
         return named_with_unit(series[0])
     unshown = [one for one in series if named_with_unit(one) != one.name]
-    return _with_unit("", unshown[0].unit) if unshown else ""
+    return measure or (_with_unit("", unshown[0].unit) if unshown else "")
 
 
 def under_title(text: str, box: Box, size: float, style: Style) -> tuple[Para | None, Box]:

@@ -11,7 +11,9 @@ _YARDSTICK = re.compile(
     r"(?:plan(?:ned)?|budget|target|(?:last|prior|previous) year)\b|計画|予算|目標|前年(?!比|差)|前期", re.I
 )
 # Contrasts with the slide, in an order that keeps neighbours apart.
-_GREYS = (1.8, 3.0, 1.35, 2.3, 4.2, 1.55)
+_GREYS = (1.8, 1.3, 2.5, 1.5, 3.4, 4.6)
+# A thin line or a dot needs more of it than a bar.
+_THIN_GREYS = (2.4, 4.6, 3.2, 8)
 
 
 class Palette:
@@ -22,6 +24,8 @@ class Palette:
         self._style = style
         self.is_highlighted = plot.data.chosen_series is not None or plot.data.chosen_categories is not None
         self._first = 0 if self.is_highlighted or plot.kind in ("pie", "doughnut") else first
+        self._greys = _THIN_GREYS if plot.kind in ("line", "scatter") else _GREYS
+        self._are_slices_named = plot.names_in_labels
         self._is_stacked = plot.kind.startswith("stacked")
 
     def accent(self, index: int) -> Colour:
@@ -30,21 +34,29 @@ class Palette:
         colour = self._style.series[place]
         return colour.shifted(-0.4 if is_dark(self._style.ground) else 0.5) if lap % 2 else colour
 
-    def grey(self, index: int = 0, least: float = 1) -> Colour:
-        """`least` strengthens all the greys, for marks that are thin."""
-        on_dark = 1.4 if is_dark(self._style.ground) else 1
-        return self._style.grey(_GREYS[index % len(_GREYS)] * on_dark * least)
+    def grey(self, index: int = 0) -> Colour:
+        on_dark = 1.3 if is_dark(self._style.ground) else 1
+        return self._style.grey(self._greys[index % len(self._greys)] * on_dark)
 
-    def of_series(self, names: Sequence[str], least: float = 1) -> list[Colour]:
+    @property
+    def strong_grey(self) -> Colour:
+        """For a waterfall's totals, and for lines among bars."""
+        return self._style.grey(4.2)
+
+    def of_series(self, names: Sequence[str]) -> list[Colour]:
         """A plan or last year beside the actual figures is only the yardstick, and so is grey."""
         chosen = self._data.chosen_series
         own = [name for name in names if not _YARDSTICK.match(name)]
         if chosen is None and len(names) == 2 and len(own) == 1 and not self._is_stacked:
             chosen = frozenset(own)
-        return self._in_turn(names, chosen, least)
+        return self._in_turn(names, chosen)
 
     def of_slices(self) -> list[Colour]:
-        return self._in_turn(self._data.categories, self._data.chosen_categories, 1)
+        """Slices that carry their names need no colours to tell them apart."""
+        chosen = self._data.chosen_categories
+        if chosen is not None and self._are_slices_named:
+            return [self.accent(0) if name in chosen else self.grey() for name in self._data.categories]
+        return self._in_turn(self._data.categories, chosen)
 
     def stands_out(self, name: str, category: int) -> bool:
         """Whether this point of the series of that name is highlighted."""
@@ -52,10 +64,10 @@ class Palette:
         in_category = categories is None or self._data.categories[category] in categories
         return self.is_highlighted and in_category and (series is None or name in series)
 
-    def _in_turn(self, names: Sequence[str], chosen: frozenset[str] | None, least: float) -> list[Colour]:
+    def _in_turn(self, names: Sequence[str], chosen: frozenset[str] | None) -> list[Colour]:
         colours, accents = [], 0
         for index, name in enumerate(names):
             is_chosen = chosen is None or name in chosen
-            colours.append(self.accent(accents) if is_chosen else self.grey(index - accents, least))
+            colours.append(self.accent(accents) if is_chosen else self.grey(index - accents))
             accents += is_chosen
         return colours

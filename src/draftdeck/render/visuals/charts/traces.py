@@ -8,8 +8,7 @@ from draftdeck.render.style import Style
 from draftdeck.render.visuals.charts.palette import Palette
 from draftdeck.render.visuals.charts.waterfall import waterfall_traces
 
-# A thin line or a dot needs more contrast than a bar.
-_THIN = 1.25
+# A thin line needs more contrast than a bar.
 _LINE_CONTRAST = 2.2
 
 
@@ -23,7 +22,7 @@ def traces_of(plot: Plot, style: Style, first_colour: int = 0) -> list[Trace]:
     if plot.kind == "scatter":
         return _dots(plot, palette, style)
     series = plot.data.series
-    colours = palette.of_series([one.name for one in series], _THIN if plot.kind == "line" else 1)
+    colours = palette.of_series([one.name for one in series])
     if plot.kind == "area":
         return [Trace(one, "area", colour) for one, colour in zip(series, colours, strict=True)]
     if plot.kind == "line":
@@ -50,7 +49,7 @@ def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
         for (own, at), side in plot.labels.items()
         if own == index
     }
-    return Trace(series, "bars", colour, points, tags)
+    return Trace(series, "bars", colour, points, tags, style.surface.shifted(0) if is_stacked else None)
 
 
 def _totals(plot: Plot, style: Style) -> Trace:
@@ -83,7 +82,7 @@ def _combo(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
     chosen = plot.data.chosen_series
     colours = palette.of_series([one.name for one in columns])
     taken = [one.name for one in columns if chosen is None or one.name in chosen]
-    line_colour = palette.accent(len(taken)) if chosen is None or line.name in chosen else palette.grey(1)
+    line_colour = palette.accent(len(taken)) if chosen is None or line.name in chosen else palette.strong_grey
     bars = [_bars(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
     return [*bars, _line(plot, len(columns), line_colour, palette, style)]
 
@@ -96,7 +95,7 @@ def _slices(plot: Plot, palette: Palette, style: Style) -> Trace:
         is_bold = plot.data.chosen_categories is not None and palette.stands_out(series.name, at)
         tag = Tag(side, style.text if plot.kind == "pie" else style.on(colours[at]), is_bold)
         tags[at] = tag._replace(shows=("category", "value")) if plot.names_in_labels else tag
-    return Trace(series, "slices", colours[0], dict(enumerate(colours)), tags)
+    return Trace(series, "slices", colours[0], dict(enumerate(colours)), tags, style.surface.shifted(0))
 
 
 def _dots(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
@@ -108,6 +107,6 @@ def _dots(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
         for (_, at), side in plot.labels.items()
     }
     traces = [Trace(x, "dots", None)]
-    for index, (y, colour) in enumerate(zip(ys, palette.of_series([y.name for y in ys], _THIN), strict=True)):
-        traces.append(Trace(y, "dots", colour, dict.fromkeys(others, palette.grey(index, _THIN)), tags))
+    for index, (y, colour) in enumerate(zip(ys, palette.of_series([y.name for y in ys]), strict=True)):
+        traces.append(Trace(y, "dots", colour, dict.fromkeys(others, palette.grey(index)), tags))
     return traces

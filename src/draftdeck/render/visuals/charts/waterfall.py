@@ -11,7 +11,7 @@ from draftdeck.render.visuals.charts.palette import Palette
 _NAMES = ("Base", "Total", "Increase", "Decrease", "Below zero", "Label", "Connector")
 _JAPANESE_NAMES = ("土台", "合計", "増加", "減少", "ゼロ未満", "ラベル", "接続線")
 # Changes that together span less of the totals than this would be slivers on an axis from zero.
-_SLIVERS = 0.3
+_SLIVERS = 0.4
 
 
 class Step(NamedTuple):
@@ -46,7 +46,7 @@ def extent_of(series: Series) -> tuple[float, float]:
     levels = [step.end for step in steps_of(series)]
     low, high = min(levels), max(levels)
     if 0 < high - low < _SLIVERS * high:
-        return Scale.around(low - 0.7 * (high - low), high, 4).low, high
+        return Scale.around(low - 0.6 * (high - low), high, 8).low, high
     return min(0, low), max(0, high)
 
 
@@ -78,7 +78,7 @@ def waterfall_traces(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
     base, total, increase, decrease, below, label, connector = (
         _JAPANESE_NAMES if style.lang.startswith("ja") else _NAMES
     )
-    usual = {total: palette.grey(4), increase: palette.accent(0), decrease: palette.accent(1)}
+    usual = {total: palette.strong_grey, increase: palette.accent(0), decrease: palette.accent(1)}
     columns: dict[str, dict[int, float]] = {name: {} for name in (base, *usual, below, label)}
     colours: dict[int, Colour] = {}
     tags = {}
@@ -102,16 +102,17 @@ def waterfall_traces(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
         rounded = {index: round(figure, 9) for index, figure in figures.items()}
         return replace(typed, name=name, values=tuple(map(rounded.get, range(len(steps)))))
 
+    # The bars are outlined like the connectors, which run along their edges and would leave notches.
     traces = [Trace(series(base, columns[base]), "bars", None, is_helper=True)]
     for name in (name for name in (*usual, below) if columns[name]):
         colour = usual.get(name, usual[decrease])
         points = {index: colours[index] for index in columns[name] if colours[index] != colour}
-        traces.append(Trace(series(name, columns[name]), "bars", colour, points))
+        traces.append(Trace(series(name, columns[name]), "bars", colour, points, outline=palette.strong_grey))
     traces.append(Trace(series(label, columns[label]), "bars", None, tags=tags, is_helper=True))
     # A line needs a gap after each connector, so three of them take turns. No line can lie beside lying bars.
     for turn in range(min(3, len(steps) - 1) if plot.kind == "waterfall" else 0):
         ends = {index + side: steps[index].end for index in range(turn, len(steps) - 1, 3) for side in (0, 1)}
-        traces.append(Trace(series(f"{connector} {turn + 1}", ends), "line", palette.grey(1), is_helper=True))
+        traces.append(Trace(series(f"{connector} {turn + 1}", ends), "line", palette.strong_grey, is_helper=True))
     return traces
 
 
