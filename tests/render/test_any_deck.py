@@ -40,7 +40,7 @@ content = st.one_of(
     st.builds(model.Paragraph, text=rich, heading=st.booleans()),
     st.builds(model.Bullets, items=many(item)),
     grid(model.Table),
-    grid(model.Chart, kind=st.sampled_from(get_args(model.ChartKind))),
+    grid(model.Chart, kind=st.sampled_from(get_args(model.ChartKind)), highlight=st.lists(cell, max_size=2)),
     st.builds(model.Diagram, kind=st.sampled_from(get_args(model.DiagramKind)), entries=many(entry)),
     st.builds(model.Quote, text=rich, author=rich),
     st.builds(model.Code, text=raw),
@@ -53,6 +53,9 @@ slide = st.builds(
     kind=st.sampled_from(["content", "content", "content", "section"]),
     blocks=st.lists(block, max_size=4),
     notes=raw,
+    lead=st.just("") | rich,
+    takeaway=st.just("") | rich,
+    source=st.just("") | rich,
 )
 decks = st.builds(
     model.Deck,
@@ -97,7 +100,8 @@ def test_any_deck_keeps_its_text_readable_and_on_the_slide(deck, design):
     file = reopened(rendered)
     wanted = [model.plain(deck.title), model.plain(deck.subtitle), deck.author]
     for slide in deck.slides:
-        wanted += [model.plain(slide.title), *(text for block in slide.blocks for text in texts_of(block))]
+        wanted += map(model.plain, (slide.title, slide.lead, slide.takeaway, slide.source))
+        wanted += [text for block in slide.blocks for text in texts_of(block)]
     notes = [slide.notes_slide.notes_text_frame.text for slide in file.slides if slide.has_notes_slide]
 
     assert len(file.slides) == rendered.slides == len(rendered.origins)

@@ -10,6 +10,7 @@ from draftdeck.deck import Span
 
 LINE_PITCH = 1.2
 CODE_EM = 0.61
+UNKNOWN_STRETCH = 1.06
 
 # Advances of the printable ASCII characters in thousandths of an em, as Arial and Helvetica have them.
 _REGULAR = """
@@ -49,7 +50,9 @@ type Word = tuple[float, float]
 
 def stretch_of(family: str) -> float:
     """The width of a font's Latin letters beside Arial's."""
-    return next((stretch for pattern, stretch in _STRETCH if re.search(pattern, family, re.IGNORECASE)), 1.06)
+    return next(
+        (stretch for pattern, stretch in _STRETCH if re.search(pattern, family, re.IGNORECASE)), UNKNOWN_STRETCH
+    )
 
 
 def may_break(before: str, after: str) -> bool:

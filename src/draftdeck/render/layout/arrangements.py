@@ -41,7 +41,8 @@ def arrangements(stages: Mapping[Role, Stage], blocks: Sequence[Block], remarks:
     kinds = {Diagram if isinstance(block, Gantt | Flow | Tree) else type(block) for block in blocks}
     sides = [columns or wide or content]
     if columns and (roomiest := wide or content).area.area > 1.1 * columns.area.area:
-        sides.append(roomiest)
+        # A takeaway and a source should stand where the other slides have them.
+        sides.insert(0 if any(remarks) else 1, roomiest)
     if pair := _paired_columns(blocks) or _paired_with_list(blocks):
         shares = _PICTURE_SHARES if any(isinstance(block, Image) for block in pair.exhibit) else _SHARES
         yield from (Arrangement(stage, pair._replace(share=share)) for stage in sides for share in shares)

@@ -10,6 +10,7 @@ from draftdeck.render.canvas import Canvas, Line, Shape
 from draftdeck.render.geometry import Box
 from draftdeck.render.layout.stack import LIFT, Piece, draw_stack
 from draftdeck.render.layout.text import Text, lead_in
+from draftdeck.render.metrics import UNKNOWN_STRETCH
 from draftdeck.render.style import Para, Style
 
 _MOST_POINTS = 6
@@ -23,6 +24,7 @@ type _Group = list[Para]
 
 class _Rows(NamedTuple):
     points: list[Box]
+    """Empty if another font could move the text out of them."""
     text: Shape
 
 
@@ -47,7 +49,7 @@ class Points(Piece):
         paras = self.text.paras(size)
         if (columns := self._in_two_columns(paras, box.width)) and (rows := self._rows(*columns, box, size, seam=0)):
             self._draw_rules(rows, canvas)
-        elif rows := self._rows(paras, paras, box, size, seam=8 * canvas.style.scale):
+        elif (rows := self._rows(paras, paras, box, size, seam=8 * canvas.style.scale)) and rows.points:
             self._draw_bands(rows, canvas)
         else:
             draw_stack([self.text], box, size, canvas, LIFT)
@@ -81,9 +83,8 @@ class Points(Piece):
         """None if there is no room. A `seam` parts bands, which hug their text more closely than lines do."""
         style = self.text.style
         side = 20 * style.scale if seam else max(self.text.slot.insets[0], 4 * style.scale)
-        width = _certain_width(style, measured, box.width - 2 * side)
-        if not width:
-            return None
+        certain = _certain_width(style, measured, box.width - 2 * side)
+        width = certain or box.width - 2 * side
         are_points = [group[0].bullet for group in _groups(self.text.paras(size))]
         heights = [style.height(group, width) for group in _groups(measured)]
         seams = seam * (len(heights) - 1)
@@ -98,7 +99,7 @@ class Points(Piece):
             rows.append(Box(box.x, y, box.width, heights[index] + 2 * airs[index]))
             y = rows[-1].bottom + seam
         text = Shape(box, spaced, insets=(side, airs[0], box.width - side - width, 0), body=True)
-        return _Rows(list(compress(rows, are_points)), text)
+        return _Rows(list(compress(rows, are_points)) if certain else [], text)
 
     @staticmethod
     def _draw_rules(rows: _Rows, canvas: Canvas) -> None:
@@ -152,11 +153,12 @@ def _airs(heights: Sequence[float], are_points: Sequence[bool], room: float, siz
 
 
 def _certain_width(style: Style, paras: Sequence[Para], most: float) -> float | None:
-    """A width at which the text has the same lines in a narrower font too: a row must not miss its text."""
+    """A width at which the text has the same lines in the fonts that a viewer might use instead."""
+    wide = replace(style, stretch=style.stretch * (1.1 if style.stretch >= UNKNOWN_STRETCH else 1))
     narrow = replace(style, stretch=0.96 * min(1, style.stretch))
     for share in range(100, 69, -3):
         width = most * share / 100
-        counts = ((para, style.lines(para, width)) for para in paras)
+        counts = ((para, wide.lines(para, width)) for para in paras)
         if all(lines == 1 or lines == narrow.lines(para, width * 1.05) for para, lines in counts):
             return width
     return None

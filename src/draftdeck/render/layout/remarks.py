@@ -13,6 +13,7 @@ from draftdeck.render.layout.labels import Label, phrased
 from draftdeck.render.layout.stage import Stage
 from draftdeck.render.model import Placed, Slot
 from draftdeck.render.style import Para, Style, clean_spans
+from draftdeck.render.templates.area import clear
 
 _SOURCE_LABELS = {"en": "Source: ", "ja": "出典："}
 _LABELLED = re.compile(r"[※*＊(（]|(?:\w{1,12} ?){1,2}[:：](?!//)|(?:sources?|notes?)\b|出典|出所", re.I)
@@ -104,8 +105,12 @@ def _lead(stage: Stage, text: Spans, top: float, is_tight: bool) -> Shape:
 def _source(stage: Stage, text: Spans) -> Shape:
     style, area = stage.style, stage.area
     para = Para(text, style.least, style.muted)
-    height = style.height([para], area.width)
-    return Shape(Box(area.x, stage.reach.bottom - height, area.width, height), [para], anchor="bottom", name="Source")
+    # Small text is lost on artwork in a corner, over which the template lets larger content lie.
+    line = stage.reach.inset(top=stage.reach.height - para.size)
+    free = clear(line, stage.layout.decorations)
+    across = free if free.height == line.height else area
+    height = style.height([para], across.width)
+    return Shape(Box(across.x, line.bottom - height, across.width, height), [para], anchor="bottom", name="Source")
 
 
 def _takeaway(stage: Stage, text: Spans, bottom: float, is_tight: bool) -> Shape:

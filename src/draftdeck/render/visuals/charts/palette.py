@@ -14,6 +14,7 @@ _YARDSTICK = re.compile(
 _GREYS = (1.8, 1.3, 2.5, 1.5, 3.4, 4.6)
 # A thin line or a dot needs more of it than a bar.
 _THIN_GREYS = (2.4, 4.6, 3.2, 8)
+_SHADES = (0, 0.45, -0.45, 0.7)
 
 
 class Palette:
@@ -64,10 +65,16 @@ class Palette:
         in_category = categories is None or self._data.categories[category] in categories
         return self.is_highlighted and in_category and (series is None or name in series)
 
+    def _shade(self, index: int) -> Colour:
+        """All that is highlighted has the accent's hue."""
+        accent, shift = self.accent(0), _SHADES[index % len(_SHADES)]
+        return accent.shifted(-shift if is_dark(self._style.ground) else shift) if shift else accent
+
     def _in_turn(self, names: Sequence[str], chosen: frozenset[str] | None) -> list[Colour]:
         colours, accents = [], 0
         for index, name in enumerate(names):
             is_chosen = chosen is None or name in chosen
-            colours.append(self.accent(accents) if is_chosen else self.grey(index - accents))
+            own = self.accent(accents) if chosen is None else self._shade(accents)
+            colours.append(own if is_chosen else self.grey(index - accents))
             accents += is_chosen
         return colours
