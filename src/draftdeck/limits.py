@@ -13,18 +13,26 @@ MEGABYTE = 1024 * 1024
 
 MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_TEXT_BYTES = 10 * MEGABYTE
-"""For a text, Markdown, CSV or JSON file."""
+"""For a text, Markdown or JSON file."""
+MAX_CSV_BYTES = 40 * MEGABYTE
 MAX_CHARACTERS = 10_000_000
+FREE_CELL_CHARACTERS = 16
+"""So many for each table cell do not count towards `MAX_CHARACTERS`."""
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_XML_BYTES = 100 * MEGABYTE
 MAX_ELEMENTS = 3_000_000
 """XML or HTML elements and attributes in one file. A parsed tree's memory follows these, not the bytes."""
+MAX_SHEET_ELEMENTS = 16_000_000
+"""The same for a workbook's sheets and strings, which are read a row at a time."""
 MAX_TAG_ATTRIBUTES = 5_000
 MAX_ARCHIVE_MEMBERS = 20_000
 MAX_PAGES = 2_000
 MAX_LINES = 250_000
 MAX_PARAGRAPHS = 100_000
 MAX_CELLS = 500_000
+MAX_SHEET_CELLS = 2_500_000
+"""For a workbook or a CSV file with at most `MAX_RECORDS` rows."""
+MAX_RECORDS = 150_000
 MAX_NESTING = 100
 MAX_SLIDES = 2_000
 MAX_IMAGE_PIXELS = 64_000_000
@@ -37,6 +45,13 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, V
 
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _XML_START = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
+_SHEET = re.compile(r"xl/(?:worksheets/[^/]*|sharedStrings)\.xml", re.IGNORECASE)
+_DRAWN_FORMATS = {
+    "EMF": re.compile(rb"\x01\0\0\0.{36} EMF", re.DOTALL),
+    "WMF": re.compile(rb"\xd7\xcd\xc6\x9a|[\x01\x02]\0\x09\0"),
+    "SVG": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=<).{0,1000}?<svg", re.DOTALL),
+    "EMZ or WMZ": re.compile(rb"\x1f\x8b"),
+}
 _IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 
 
@@ -64,8 +79,16 @@ def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
         )
 
 
-def checked_zip(data: bytes, name: str) -> zipfile.ZipFile:
-    """An Office file as an archive that is whole, within the limits and free of XML entities."""
+def count_elements(xml: bytes) -> int:
+    """At least as many as the XML has elements and attributes."""
+    return xml.count(b"<") - xml.count(b"</") + xml.count(b"=")
+
+
+def checked_zip(data: bytes, name: str, *, streams_sheets: bool = False) -> zipfile.ZipFile:
+    """An Office file as an archive that is whole, within the limits and free of XML entities.
+
+    A caller that `streams_sheets` gets `MAX_SHEET_ELEMENTS` for them, and must itself limit what it holds at once.
+    """
     check_size(len(data), name)
     if data.startswith(OLE_SIGNATURE):
         raise DraftDeckError(_ole_refusal(data, name))
@@ -73,7 +96,7 @@ def checked_zip(data: bytes, name: str) -> zipfile.ZipFile:
     check_count(data.count(b"PK\x01\x02"), MAX_ARCHIVE_MEMBERS, "parts", name)
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-        _check_members(archive, name)
+        _check_members(archive, name, streams_sheets)
     except ZIP_ERRORS:
         raise damaged(name) from None
     return archive
@@ -84,6 +107,8 @@ def checked_image(data: bytes, name: str) -> CheckedImage:
     from PIL import Image, ImageOps
 
     check_size(len(data), name)
+    if drawn := next((kind for kind, start in _DRAWN_FORMATS.items() if start.match(data)), None):
+        raise DraftDeckError(f"{name} is in the format {drawn}, which cannot be used. Save it as PNG or JPEG.")
     too_large = DraftDeckError(f"{name} has more than {MAX_IMAGE_PIXELS:,} pixels, which is the limit. Scale it down.")
     try:
         with Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS) as image:
@@ -116,6 +141,13 @@ def too_many(limit: int, what: str, name: str) -> DraftDeckError:
     return DraftDeckError(f"{name} has more than {limit:,} {what}, which is the limit. Split it or shorten it.")
 
 
+def too_many_cells(name: str) -> DraftDeckError:
+    return DraftDeckError(
+        f"{name} has more than {MAX_CELLS:,} table cells, which is the limit. A workbook or a CSV file of at most "
+        f"{MAX_RECORDS:,} rows may have {MAX_SHEET_CELLS:,}. Split it or shorten it."
+    )
+
+
 def too_complex(name: str) -> DraftDeckError:
     """The error for a file that passes the limit on time or memory."""
     return DraftDeckError(f"{name} takes more time or memory to read than the limit allows. Split it or simplify it.")
@@ -127,11 +159,12 @@ def _ole_refusal(data: bytes, name: str) -> str:
     return f"{name} is in an old binary Office format. Open it and save it as .docx, .xlsx or .pptx."
 
 
-def _check_members(archive: zipfile.ZipFile, name: str) -> None:
+def _check_members(archive: zipfile.ZipFile, name: str, streams_sheets: bool) -> None:
     members = archive.infolist()
     # `zipfile` never returns more than a member's declared size, so the declared sizes are a true bound.
     check_size(sum(member.file_size for member in members), f"{name}, unpacked,", MAX_UNPACKED_BYTES)
-    xml_bytes = elements = 0
+    xml_bytes = 0
+    elements = {MAX_ELEMENTS: 0, MAX_SHEET_ELEMENTS: 0}
     for member in members:
         if member.flag_bits & 1:
             raise DraftDeckError(f"{name} is encrypted. Remove its password and save it again.")
@@ -141,7 +174,9 @@ def _check_members(archive: zipfile.ZipFile, name: str) -> None:
             chunk = stream.read(MEGABYTE)
             # Parts are told by their content, since a package may give XML any name.
             is_xml = bool(_XML_START.match(chunk) or not chunk.strip())
-            xml_bytes += member.file_size * is_xml
+            is_sheet = streams_sheets and _SHEET.fullmatch(member.filename)
+            limit = MAX_SHEET_ELEMENTS if is_sheet else MAX_ELEMENTS
+            xml_bytes += member.file_size if is_xml and not is_sheet else 0
             check_size(xml_bytes, f"The XML in {name}", MAX_XML_BYTES)
             tail = b""
             while chunk:
@@ -150,7 +185,7 @@ def _check_members(archive: zipfile.ZipFile, name: str) -> None:
                     # Drawing programs declare entities in SVG pictures, which are never parsed.
                     if b"<!ENTITY" in tail + narrow and not member.filename.endswith(".svg"):
                         raise DraftDeckError(f"{name} declares XML entities, which Office never does. Save it again.")
-                    elements += narrow.count(b"<") - narrow.count(b"</") + narrow.count(b"=")
-                    check_count(elements, MAX_ELEMENTS, "elements and attributes", name)
+                    elements[limit] += count_elements(narrow)
+                    check_count(elements[limit], limit, "elements and attributes", name)
                     tail = narrow[-8:]
                 chunk = stream.read(MEGABYTE)

@@ -77,7 +77,7 @@ def test_markdown_as_it_comes():
     document = read(text, "a.md")
 
     assert document.title == "計画: 下期"
-    assert outline(document) == ["概要: 売上は「過去最高」で、List<String> と資料を使う。", "概要: - 発注"]
+    assert outline(document) == ["概要: 売上は「過去最高」で、List<String> と資料を使う。", "概要: - ☑ 発注"]
     assert grids(document) == [[["項目", "値"], ["売上（連結）", "128"]]]
     assert "more cells than its header" in document.warnings[0]
 

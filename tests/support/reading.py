@@ -23,3 +23,8 @@ def grids(document):
 
 def pictures(document):
     return [part for part in document.parts if isinstance(part, Picture)]
+
+
+def texts(document):
+    """Each passage, after its number if it has one."""
+    return [f"{part.number} {part.text}".lstrip() for part in document.parts if isinstance(part, Passage)]

@@ -9,18 +9,21 @@ from dataclasses import replace
 
 from draftdeck import limits
 from draftdeck.errors import DraftDeckError
-from draftdeck.sources.model import Document, Picture, Place, SourceTable
+from draftdeck.sources.model import Document, Passage, Picture, Place, SourceTable
 from draftdeck.sources.outline import SECTION, Block, Text, arrange
 from draftdeck.sources.prose import paragraphs, tidy
 from draftdeck.sources.tables.cells import Grid, tidy_cell
 from draftdeck.sources.tables.columns import respell
 from draftdeck.sources.tables.header import split_header
+from draftdeck.sources.tables.regions import side_by_side
+from draftdeck.sources.tables.rows import line_of
 from draftdeck.text import decode
 
 _TURN_SECONDS = 0.005
 _ICON_PIXELS = 48
 _LOGO_REPEATS = 3
 _MAX_WARNINGS = 20
+_UNREADABLE = re.compile("[\ufffd\ue000-\uf8ff]")
 _CAPTION = re.compile(
     r"[【<＜\[]?(?:図?表|Table) ?\d+(?![\dにのはをでが]| [a-z]).{0,80}|.{0,40}[(（]?単位 ?[:：].{1,20}"
 )
@@ -38,6 +41,7 @@ class Collector:
         self._warnings: dict[str, None] = {}
         self._picture_uses: Counter[str] = Counter()
         self._characters = self._cells = 0
+        self._most_cells = limits.MAX_CELLS
         self._pause = pause
         self._next_turn = 0.0
         self._deadline = time.thread_time() + limits.MAX_READ_SECONDS
@@ -54,8 +58,8 @@ class Collector:
         self._deadline += time.thread_time() - now
         self._next_turn = time.monotonic() + _TURN_SECONDS
 
-    def decode(self, data: bytes) -> str:
-        limits.check_size(len(data), self.name, limits.MAX_TEXT_BYTES)
+    def decode(self, data: bytes, most_bytes: int = limits.MAX_TEXT_BYTES) -> str:
+        limits.check_size(len(data), self.name, most_bytes)
         text = decode(data, self.name, self.keep_warning)
         self.check_lines(text)
         # A model's reply, saved as it came.
@@ -73,16 +77,25 @@ class Collector:
     def check_lines(self, text: str) -> None:
         limits.check_count(text.count("\n"), limits.MAX_LINES, "lines", self.name)
 
-    def check_grid(self, grid: Grid) -> None:
-        """Refuses too many cells or characters. A few stored bytes can stand for one long text in every cell."""
-        self.check_cells(len(grid) * max(map(len, grid), default=0))
-        characters = self._characters + sum(len(cell) for row in grid for cell in row)
-        limits.check_count(characters, limits.MAX_CHARACTERS, "characters", self.name)
+    def allow_records(self, rows: int) -> None:
+        """Applies the higher limit on cells that sheets have, as long as they have no more rows than an export."""
+        self._most_cells = limits.MAX_SHEET_CELLS if rows <= limits.MAX_RECORDS else limits.MAX_CELLS
 
     def check_cells(self, count: int) -> None:
         """Refuses the file if so many more cells would pass the limit. Called before they are made."""
         self.tick()
-        limits.check_count(self._cells + count, limits.MAX_CELLS, "table cells", self.name)
+        if self._cells + count > self._most_cells:
+            raise limits.too_many_cells(self.name)
+
+    def tidied(self, grid: Grid) -> Grid:
+        """The grid with each cell on one line. Checked first: a few bytes can stand for a long text in every cell."""
+        self.check_cells(len(grid) * max(map(len, grid), default=0))
+        limits.check_count(self._characters + _characters_in(grid), limits.MAX_CHARACTERS, "characters", self.name)
+        rows = []
+        for row in grid:
+            self.tick()
+            rows.append(list(map(tidy_cell, row)))
+        return rows
 
     def heading(self, text: str, level: int) -> None:
         """Level 0 is the document's title."""
@@ -94,13 +107,23 @@ class Collector:
         self._add(Text(tidy_cell(name), self.page, level=SECTION), len(name))
 
     def text(
-        self, text: str, *, is_item: bool = False, size: float = 0, bold: bool = False, follows_gap: bool = False
+        self,
+        text: str,
+        *,
+        is_item: bool = False,
+        number: str = "",
+        size: float = 0,
+        bold: bool = False,
+        follows_gap: bool = False,
     ) -> None:
-        """Running text, which may turn out to be a heading or a list by how it is typed."""
+        """Running text, which may turn out to be a heading or a list by how it is typed. `number` is automatic."""
         self.check_lines(text)
-        for index, paragraph in enumerate(paragraphs(text)):
-            block = Text(paragraph, self.page, is_item=is_item and not index, size=size, bold=bold)
-            self._add(replace(block, follows_gap=True) if follows_gap and not index else block, len(paragraph))
+        for paragraph in paragraphs(text):
+            block = Text(
+                paragraph, self.page, None, is_item, size=size, bold=bold, follows_gap=follows_gap, number=number
+            )
+            self._add(block, len(paragraph))
+            is_item, number, follows_gap = False, "", False
 
     def literal(self, text: str) -> None:
         """Text that is a passage however it looks: code, a footnote, a note beside a table."""
@@ -111,21 +134,36 @@ class Collector:
         for paragraph in paragraphs(text):
             self._add(Text(paragraph, self.page, is_literal=True, is_speaker_note=True), len(paragraph))
 
-    def table(self, grid: Grid, caption: str = "", *, has_header: bool = False, semicolons: bool = False) -> None:
-        """One table. `has_header` where the format marks one; `semicolons` hint at decimal commas."""
-        self.check_grid(grid)
-        above, header, rows, below = split_header(grid, has_header, self.tick)
-        self._cells += len(header) * (len(rows) + 1)
-        if rows and len(header) > 1:
-            caption = " ".join(filter(None, [tidy(caption) or self._take_caption(), *above]))
-            spelled = respell(header, rows, semicolons, self.warn, self.tick)
-            table = SourceTable(Place(self.name, page=self.page), tuple(header), spelled, caption)
-            self._add(table, sum(len(cell) for row in grid for cell in row))
-        else:
-            for line in [caption, *above, " ".join(header), *(row[0] for row in rows)]:
-                self.text(line)
-        for line in below:
-            self.literal(line)
+    def table(
+        self,
+        grid: Grid,
+        caption: str = "",
+        *,
+        has_header: bool = False,
+        header_rows: int = 0,
+        semicolons: bool = False,
+        is_tidied: bool = False,
+    ) -> None:
+        """A table, or several beside one another. `semicolons` hint at decimal commas.
+
+        `has_header` where the format marks a header, and `header_rows` where it also marks how deep that is.
+        """
+        for piece in [grid] if is_tidied else side_by_side(self.tidied(grid), self.tick):
+            above, header, bodies, below = split_header(piece, header_rows or has_header)
+            if bodies[0] and len(header) > 1:
+                caption = tidy(caption) or self._take_caption()
+                for rows in bodies:
+                    self._add_table(header, rows, " ".join(filter(None, [caption, *above])), semicolons)
+            else:
+                for line in [caption, *above, line_of(header), *(row[0] for rows in bodies for row in rows)]:
+                    self.text(line)
+            for line in below:
+                self.literal(line)
+
+    def records(self, grid: Grid, caption: str) -> None:
+        """A table whose first row is its whole header, and whose other rows are all data, as a chart's are."""
+        header, *rows = self.tidied(grid)
+        self._add_table(header, rows, tidy_cell(caption) or self._take_caption(), semicolons=False)
 
     def picture(self, data: bytes, alt: str = "") -> None:
         self.tick()
@@ -154,12 +192,25 @@ class Collector:
             )
             raise DraftDeckError(" ".join([f"{self.name} is empty: it has no text to read. {cure}", *self._warnings]))
         document = arrange(self.name, blocks, self.tick)
+        if any(isinstance(part, Passage) and _UNREADABLE.search(part.text) for part in document.parts):
+            self._warn_of_symbols()
         return replace(
             document,
             title=document.title or tidy(self.fallback_title),
             warnings=tuple(self._warnings),
             slide_titles=tuple(map(tidy_cell, self.slide_titles)),
         )
+
+    def _add_table(self, header: list[str], rows: Grid, caption: str, semicolons: bool) -> None:
+        self._cells += len(header) * (len(rows) + 1)
+        shown, stored = respell(header, rows, semicolons, self.warn, self.tick)
+        table = SourceTable(Place(self.name, page=self.page), tuple(map(str, header)), shown, caption, stored)
+        self._add(table, _characters_in([header, *rows]))
+        if any(_UNREADABLE.search("".join(row)) for row in (header, *rows)):
+            self._warn_of_symbols()
+
+    def _warn_of_symbols(self) -> None:
+        self.warn("some symbols belong to a special font and could not be read. Type them as ordinary characters.")
 
     def _add(self, block: Block, characters: int) -> None:
         self.tick()
@@ -177,3 +228,8 @@ class Collector:
             lines.insert(0, last.text)
             self._blocks.pop()
         return " ".join(lines)
+
+
+def _characters_in(grid: Grid) -> int:
+    """Short cells count only against the limit on cells."""
+    return sum(max(0, sum(map(len, row)) - limits.FREE_CELL_CHARACTERS * len(row)) for row in grid)

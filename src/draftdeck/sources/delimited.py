@@ -8,9 +8,10 @@ from contextlib import suppress
 from itertools import islice
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.limits import MAX_CSV_BYTES
 from draftdeck.sources.collector import Collector
 from draftdeck.sources.tables.cells import Grid
-from draftdeck.sources.tables.header import filled, header_index
+from draftdeck.sources.tables.header import header_index
 from draftdeck.sources.tables.sheet import collect_sheet
 
 # In a tie the earlier wins: commas also stand in figures and in sentences.
@@ -19,7 +20,8 @@ _SAMPLE = 65_536
 
 
 def read(data: bytes, collector: Collector) -> None:
-    text = collector.decode(data).rstrip("\x1a")
+    text = collector.decode(data, MAX_CSV_BYTES).rstrip("\x1a")
+    collector.allow_records(text.count("\n"))
     if declared := re.match(r'"?sep=([^\n"])"?.*\n', text):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
@@ -53,7 +55,7 @@ def _rows(text: str, separator: str, collector: Collector) -> tuple[Grid, list[i
             cells += len(row) or 1
             collector.check_cells(cells)
             # Excel keeps leading zeros when a cell is written as ="007".
-            grid.append([re.sub(r'^="(.*)"$', r"\1", cell.strip()) if "=" in cell else cell.strip() for cell in row])
+            grid.append([re.sub(r'^="(.*)"$', r"\1", cell) if "=" in cell else cell for cell in map(str.strip, row)])
             lines.append(reader.line_num + 1)
     if grid[-1:] != [["\0"]]:
         line = lines[-2] if grid and grid[-1][-1:] and grid[-1][-1].endswith("\0") else lines[-1]
@@ -74,7 +76,7 @@ def _check_widths(grid: Grid, lines: list[int], separator: str, name: str) -> No
         if line > previous + 1 and not re.search(r"\d", "".join(row[1:])):
             width = len(row)
         previous = line
-        if filled(row)[-1] >= width > 1 and (split := re.search(r"\d{1,15},\d{1,15}", ",".join(row[1:]))):
+        if width > 1 and any(row[width:]) and (split := re.search(r"\d{1,15},\d{1,15}", ",".join(row[1:]))):
             raise DraftDeckError(
                 f'{name} is ambiguous: line {line} has more cells than the header, so "{split[0]}" may be '
                 "one figure or two. Put figures that hold commas in quotes, or save it as .xlsx."

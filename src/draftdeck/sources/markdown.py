@@ -16,6 +16,7 @@ from draftdeck.text import clean
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _TAGS = (
     "a|b|big|blockquote|br|caption|center|code|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|img|ins|kbd"
+    "|input|label|math|m(?:[ino]|frac|row|sub|sup|sqrt|text)|strike"
     "|li|mark|ol|p|pre|r[pt]|ruby|s|script|section|small|span|strong|style|su[bp]|summary|t[dhr]|table|tbody|tfoot|thead|ul?"
 )
 # `List<String>` is text.
@@ -30,6 +31,8 @@ _REPAIRS = [
         (r"^｜.*", lambda row: row[0].replace("｜", "|")),
         (r"^\[\^([^\]\n]{1,20})\]: ?", r"\n※\1 "),
         (r"\[\^[^\]\n]{1,20}\]", ""),
+        # CommonMark would not strike ~~$120~~ directly before a digit.
+        (r"~~(?<![~\\`]~~)([^~\s][^~\n]{0,500})(?<=\S)~~(?![~`])", r"<del>\1</del>"),
     )
 ]
 
@@ -87,9 +90,7 @@ def _mend(tokens: Sequence[Token], lines: list[str], collector: Collector) -> No
         if token.type == "tr_open" and token.map:
             row = lines[token.map[0]].strip(" \t>|")
             if width and len(escapedSplit(row)) > width:
-                collector.warn(
-                    f'the row "{row[:40]}" has more cells than its header, and lost the last. Add a heading.'
-                )
+                collector.warn("a row of a table has more cells than its header, and lost the last. Add a heading.")
         width = 0 if token.type == "table_open" else width + (token.type == "th_close")
         for part in token.children or [token]:
             if part.type in ("html_inline", "html_block") and not part.content.startswith("<!--"):

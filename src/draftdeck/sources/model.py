@@ -23,6 +23,8 @@ class Passage:
     is_list_item: bool = False
     is_speaker_note: bool = False
     """From the notes of a slide, and so not on the slide itself."""
+    number: str = ""
+    """A list item's `2.` or `(a)`, which other passages may refer to. A number such as `Article 2` is in the text."""
 
 
 @dataclass(frozen=True)

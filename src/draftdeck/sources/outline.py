@@ -4,10 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from draftdeck.sources.model import Document, Part, Passage, Picture, Place, SourceTable
-from draftdeck.sources.prose import ends_sentence, marked_heading, numbered, starts_block, without_bullet
+from draftdeck.sources.prose import (
+    ends_sentence,
+    marked_heading,
+    numbered,
+    starts_block,
+    starts_with_box,
+    without_bullet,
+)
 from draftdeck.text import is_wide
 
 _HEADING_COLUMNS = 90
@@ -17,6 +24,8 @@ SECTION = 50
 """The level of a sheet or a slide."""
 _TYPED = 99
 """The level of every heading that its format does not mark as one."""
+_SQUARES = {"□": "☐", "■": "☑", "☐": "☐", "☑": "☑", "☒": "☒"}
+_PLAIN_NUMBER = re.compile(r"\W?(?:\d+|\w|[ivx]+|[IVX]+)\W?")
 _FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|Dear .{1,30},")
 _DATE = re.compile(r"(?:令和\d+|\d{4})[年/.-]\d+[月/.-]\d+日?|(?:\d+ [A-Z][a-z]+|[A-Z][a-z]+ \d+,?) \d{4}")
 _BRACKETED = re.compile(r"（(?!注|単位|以[上下]|続|つづ)[^\d（）:：。]{2,30}）")
@@ -38,6 +47,8 @@ class Text:
     bold: bool = False
     follows_gap: bool = False
     """In a PDF: more than the usual space stands above it."""
+    number: str = ""
+    """What automatic numbering shows before it."""
 
 
 type Block = Text | SourceTable | Picture
@@ -47,6 +58,7 @@ type _Rank = tuple[int, float, int]
 
 def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Document:
     """Every block as a part under its headings."""
+    blocks = _with_checklists(blocks)
     texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
     ranks = _ranks(texts, len(blocks), tick)
     title_at = _title(texts, ranks)
@@ -83,6 +95,28 @@ def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Doc
     return Document(name, title, tuple(parts))
 
 
+def _with_checklists(blocks: Sequence[Block]) -> list[Block]:
+    """Typed `□` lines in a row are a checklist, in which `■` is a ticked box. Elsewhere both mark headings."""
+    marked: list[Block] = []
+    for is_boxed, group in groupby(blocks, lambda block: isinstance(block, Text) and _mark(block) in _SQUARES):
+        stretch = list(group)
+        texts = [block for block in stretch if isinstance(block, Text)] if is_boxed else []
+        marks = "".join(map(_mark, texts))
+        if "□" not in marks or (marks in ("□", "■□") and not texts[-1].is_item):
+            marked += stretch
+            continue
+        start = 1 if marks.rfind("■") == 0 else 0
+        marked += texts[:start]
+        marked += [replace(text, text=_SQUARES[_mark(text)] + text.text[1:]) for text in texts[start:]]
+    return marked
+
+
+def _mark(text: Text) -> str:
+    """The first character, unless the line offers a choice, as `■ Yes □ No` does."""
+    is_marked = text.text[:1] in _SQUARES and text.level is None and not text.is_literal
+    return text.text[0] if is_marked and _SQUARES.keys().isdisjoint(text.text[1:]) else ""
+
+
 def _ranks(texts: dict[int, Text], count: int, tick: Callable[[], None]) -> dict[int, _Rank]:
     ranks: dict[int, _Rank] = {index: (text.level, 0, 0) for index, text in texts.items() if text.level is not None}
     is_styled = sum(level > 0 for level, _, _ in ranks.values()) > 1 or (SECTION, 0, 0) in ranks.values()
@@ -111,6 +145,7 @@ def _could_head(text: Text) -> bool:
     line = text.text
     if (
         text.is_literal
+        or starts_with_box(line)
         or (text.is_item and not text.bold)
         or len(line) > _HEADING_COLUMNS
         or line.endswith((".", "。"))
@@ -198,14 +233,20 @@ def _is_formality(text: Text, *, is_at_top: bool) -> bool:
 
 
 def _heading_text(heading: Text) -> str:
-    return (marked_heading(heading.text) or ("", heading.text))[1]
+    text = (marked_heading(heading.text) or ("", heading.text))[1]
+    return f"{heading.number} {text}".lstrip()
 
 
 def _passage(text: Text, place: Place) -> Passage:
     if text.is_literal:
         return Passage(place, text.text, is_speaker_note=text.is_speaker_note)
-    bare = (marked_heading(text.text) or numbered(text.text) or ("", without_bullet(text.text)))[1]
-    # `2.5 Million people…` only looks numbered.
-    if re.match(r"[\d.]*\d |第", text.text):
-        bare = text.text
-    return Passage(place, bare, text.is_item or bare != text.text)
+    line, number = text.text, text.number
+    if not number and (typed := numbered(line)):
+        number, line = line.removesuffix(typed[1]).strip(), typed[1]
+    # A clause is known by its number, and `2.5 Million people…` only looks numbered.
+    if number and (number[-1].isdecimal() or "第" in number or not _PLAIN_NUMBER.fullmatch(number)):
+        return Passage(place, f"{text.number} {text.text}".lstrip(), text.is_item)
+    # An empty square that heads nothing is a box.
+    marked = None if line.startswith("□") else marked_heading(line)
+    bare = marked[1] if marked else without_bullet(line)
+    return Passage(place, bare, text.is_item or bare != text.text or starts_with_box(line), number=number)

@@ -5,12 +5,17 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from draftdeck.sources.runs import box
 from draftdeck.text import clean, is_wide
 
 # Full-width letters and digits, half-width kana, and the ligatures and radicals that PDF fonts put in place of letters.
 _VARIANT = re.compile("[０-９Ａ-Ｚａ-ｚ｡-ﾟ\ufb00-\ufb06\u2f00-\u2fd5]+|(?<=[０-９0-9])[．，](?=[０-９0-9])")
 _RADICALS = str.maketrans("⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "民虎西長青食鬼麦黄斉歯竜亀")
-_BULLET = re.compile(r"(?:[・•‣◦▪●○◎➢➤►▶✓✔☐☑\uf020-\uf0ff](?![・●○])|[-*+–－＊·](?= ))\s*(?=\S)")
+_BULLET = re.compile(r"(?:[・•‣◦▪●○◎➢➤►▶\ufffd\uf020-\uf0ff](?![・●○])|[-*+–－＊·](?= ))\s*(?=\S)")
+_TASK = re.compile(r"\s*\[([ xX])\](?:\s+|$)")
+_BOX = re.compile("[☐☑☒✓✔✗✘◻❑❒]")
+_STRUCK = re.compile("(?:.[\u0335\u0336])+")
+_FIGURES_APART = re.compile(r"(?<=\d)(?:\s{2,}|[\t\u3000])(?=\d{3}(?!\d))")
 _HEADING_MARK = re.compile(
     r"(?P<mark>[■□◆◇★])\s*(?P<text>[^■□◆◇★]+)(?P=mark)?|[【＜〈《≪](?P<inner>[^【】＜＞]+)[】＞〉》≫]"
 )
@@ -27,6 +32,10 @@ def tidy(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = _VARIANT.sub(lambda run: unicodedata.normalize("NFKC", run[0]), clean(text))
         text = re.sub("[⺠-⻲]", lambda radical: radical[0].translate(_RADICALS), text)
+        text = _STRUCK.sub("", text) if "\u0336" in text or "\u0335" in text else text
+    # One space between them would make two figures one.
+    if "  " in text or not text.isprintable():
+        text = _FIGURES_APART.sub(" / ", text)
     return " ".join(text.split())
 
 
@@ -64,11 +73,25 @@ def ends_sentence(text: str) -> bool:
 
 def starts_block(line: str) -> bool:
     """Whether a line begins with a bullet, a number, or the mark of a heading or a note."""
-    return bool(_BULLET.match(line) or _NUMBER.match(line) or line.startswith(("■", "□", "◆", "◇", "【", "※")))
+    is_marked = line.startswith(("■", "□", "◆", "◇", "【", "※")) or starts_with_box(line)
+    return is_marked or bool(_BULLET.match(line) or _NUMBER.match(line))
+
+
+def starts_with_box(line: str) -> bool:
+    """A check box or a tick, which says something that a bullet does not."""
+    return bool(_BOX.match(line))
 
 
 def without_bullet(line: str) -> str:
-    return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+    """A task's `[ ]` or `[x]` after the bullet becomes its box."""
+    if not (bullet := _BULLET.match(line)):
+        return line
+    return with_task_box(line[bullet.end() :])
+
+
+def with_task_box(item: str) -> str:
+    task = _TASK.match(item)
+    return f"{box(task[1] != ' ')} {item[task.end() :]}" if task else item
 
 
 def marked_heading(line: str) -> tuple[str, str] | None:

@@ -35,11 +35,15 @@ class TextRun(NamedTuple):
     lowered: bool = False
     font: str = ""
     """Counts only where the font draws symbols for letters, as Symbol and Wingdings do."""
+    is_formula: bool = False
+    """An equation or a field, which never runs together with a figure beside it."""
 
 
 def shown(runs: Iterable[TextRun]) -> str:
     """A line or a paragraph as it now reads: `$95` for a struck 120 before 95, `300¹`, `CO₂`, `5 μm`."""
     kept = _without_removed(runs)
+    if len(kept) == 1:
+        return kept[0].text
     # A cell that is raised as a whole has only been nudged.
     if len({(run.raised, run.lowered) for run in kept if run.text.strip()}) < 2:
         return "".join(run.text for run in kept)
@@ -84,8 +88,8 @@ def _without_removed(runs: Iterable[TextRun]) -> list[TextRun]:
         elif run.text:
             if run.font:
                 run = run._replace(text=in_unicode(run.text, run.font))
-            if is_parted and kept and kept[-1].text[-1].isdigit() and run.text[0].isdigit():
+            if (is_parted or run.is_formula) and kept and kept[-1].text[-1].isdigit() and run.text[0].isdigit():
                 kept.append(TextRun(" "))
             kept.append(run)
-            is_parted = False
+            is_parted = run.is_formula
     return kept

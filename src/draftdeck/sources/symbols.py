@@ -19,7 +19,7 @@ _FONTS = {
         0x28: "☎✆✉✉",
         0x36: "⌛⌨",
         0x3E: "✇✍✍✌👌👍👎☜☞☝☟✋☺😐☹💣☠⚐⚑✈☼💧❄",
-        0x6C: "●❍■☐☐☐☐⬧⧫◆❖⬥☒",
+        0x6C: "●❍■☐◻❑❒⬧⧫◆❖⬥☒",
         0x80: "⓪①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿",
         0x9E: "·•▪○○○◉◎○▪☐",
         0xAA: "✦★✶✴✹✵",
@@ -51,6 +51,12 @@ def in_unicode(text: str, font: str) -> str:
     """What the font draws for the text, with `UNKNOWN` for a symbol that is not listed. Other fonts change nothing."""
     table = _table(font)
     return text.translate(table) if table else text
+
+
+def bullet_box(bullet: str, font: str) -> str:
+    """The check box that a list has for a bullet; empty for any other bullet."""
+    drawn = in_unicode(bullet, font)
+    return drawn if drawn in ("☐", "☑", "☒") else ""
 
 
 @lru_cache(maxsize=256)

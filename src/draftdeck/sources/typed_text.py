@@ -12,7 +12,9 @@ _UNDERLINED = re.compile(r"\n?(\w(?:(?!  )[^\n\t|.。]){0,80}) *\n(?:([=＝]{3,}
 _WIDE_GAP = re.compile(r"[ \u3000]{2,}|\u3000")
 
 
-def collect_text(text: str, collector: Collector, *, is_item: bool = False, bold: bool = False) -> None:
+def collect_text(
+    text: str, collector: Collector, *, is_item: bool = False, number: str = "", bold: bool = False
+) -> None:
     """Adds lines of text, of which some may be the rows of a table."""
     collector.check_lines(text)
     for stretch in re.split(r"\n\s*\n", text):
@@ -22,19 +24,21 @@ def collect_text(text: str, collector: Collector, *, is_item: bool = False, bold
             stretch = stretch[underlined.end() :]
         lines = [line for line in stretch.split("\n") if line.strip() and not _RULE.fullmatch(line)]
         if len(lines) < 2:
-            collector.text("".join(lines), is_item=is_item, bold=bold)
+            collector.text("".join(lines), is_item=is_item, number=number, bold=bold)
+            number = "" if lines else number
             continue
         prose: list[str] = []
         for is_cut, run in groupby(((line, _cells(line, collector)) for line in lines), lambda cut: len(cut[1]) > 1):
             typed, rows = map(list, zip(*run, strict=True))
             if is_cut and _is_table(typed, rows):
-                collector.text("\n".join(prose), is_item=is_item)
+                collector.text("\n".join(prose), is_item=is_item, number=number)
                 # Spaces cannot show the empty corner above the row labels.
                 collector.table([[""] * (len(rows[1]) - len(rows[0])) + rows[0], *rows[1:]])
-                prose = []
+                prose, number = [], ""
             else:
                 prose += typed
-        collector.text("\n".join(prose), is_item=is_item, bold=bold)
+        collector.text("\n".join(prose), is_item=is_item, number=number, bold=bold)
+        number = ""
 
 
 def _cells(line: str, collector: Collector) -> list[str]:

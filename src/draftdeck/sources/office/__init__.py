@@ -3,10 +3,10 @@
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import damaged
 from draftdeck.sources.collector import Collector
-from draftdeck.sources.office.excel import read_workbook
+from draftdeck.sources.office.excel.workbook import read_workbook
 from draftdeck.sources.office.package import Package
-from draftdeck.sources.office.powerpoint import read_presentation
-from draftdeck.sources.office.word import read_text_document
+from draftdeck.sources.office.powerpoint.slides import read_presentation
+from draftdeck.sources.office.word.body import read_text_document
 from draftdeck.sources.office.xml import name_of
 
 _READERS = {"document": read_text_document, "workbook": read_workbook, "presentation": read_presentation}

@@ -1,109 +1,163 @@
-"""A stored number as its cell shows it: 0.125 as 12.5%, 46113 as 2026-04-01."""
+"""A stored number as its cell shows it, 0.125 as 12.5%, together with the value to compute with."""
 
+import operator
 import re
-from datetime import datetime, timedelta
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
-from draftdeck.sources.tables.cells import Exact
-from draftdeck.sources.tables.dates import MONTHS
+from draftdeck.sources.office.format_codes import Section, literal, sections_of
+from draftdeck.sources.office.time_formats import format_time
+from draftdeck.sources.tables.cells import exact, is_figure
 
-BUILT_IN = {
-    **{1: "0", 2: "0.00", 9: "0%", 10: "0.00%", 16: "d-mmm", 17: "mmm-yy", 22: "y/m/d h:mm", 46: "[h]:mm:ss"},
-    **dict.fromkeys((3, 5, 6, 37, 38, 41, 42), "#,##0"),
-    **dict.fromkeys((4, 7, 8, 39, 40, 43, 44), "#,##0.00"),
-    # From 27 on, these are the formats of Japanese Excel.
-    **dict.fromkeys((14, 15, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58), "y/m/d"),
-    **dict.fromkeys((18, 20, 32), "h:mm"),
-    **dict.fromkeys((19, 21, 33), "h:mm:ss"),
-    **dict.fromkeys((45, 47), "mm:ss"),
-    **dict.fromkeys((34, 52, 55), "yyyy年m月"),
-    **dict.fromkeys((35, 53, 56), "m月d日"),
+COMPARISONS = {
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt},
+    **{">=": operator.ge, "=": operator.eq, "<>": operator.ne},
 }
-_TOKEN = re.compile(
-    r'"[^"]*"|[\\!_*].|\[[^\]]*\]|General|G/標準|AM/PM|[#0?][#0?,.]*(?:e[-+]0+)?|\.[#0?]+|g+e+|y+|m+|d+|h+|s+|a{3,}|.',
-    re.IGNORECASE,
-)
 _PRECISE = Context(prec=400, rounding=ROUND_HALF_UP)
-_SHOWN_DIGITS = Context(prec=15)
+_STORED_DIGITS = Context(prec=15)
+_LAST_DAY = 2_900_000
+_SIGNS = "+-−－▲△▼▽↑↓↗↘±()（） "
+_MINUS = re.compile("[-−－▲△▼▽↓↘(（]")
+_DECIMAL = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_SCALE_WORD = re.compile(r"^ ?(?:百万|千万|十億|[千万億兆]|[A-Za-z]+\.?)")
 
 
-@lru_cache(maxsize=4096)
+class _Digits(NamedTuple):
+    shown: str
+    value: Decimal | None
+    """On the scale of what is shown. None where the digits are a code, as a telephone number's are."""
+
+
+@lru_cache(maxsize=16_384)
 def format_number(stored: str, code: str, is_1904: bool = False) -> str:
-    """Negative figures get a minus however the format marks them, since colours do not survive."""
+    """The cell as shown; an `Exact` unless it is a bare whole number. A minus stands in for a colour."""
+    if code in ("", "General") and stored.isascii() and stored.isdigit() and len(stored) < 16:
+        return stored
     try:
-        number = _SHOWN_DIGITS.create_decimal(stored.strip())
+        number = _STORED_DIGITS.create_decimal(stored.strip())
     except ArithmeticError:
         return stored
     if not number.is_finite() or abs(number.adjusted()) > 40:
         return stored
-    tokens, date_fields = _parse(code[:255])
-    if date_fields and 0 <= number < 2_900_000:
-        return _moment(float(number), tokens, date_fields, is_1904)
-    return Exact(_figure(number, () if date_fields else tokens))
+    sections = [section for section in sections_of(code)[:3] if not section.is_text] or sections_of("General")
+    section = _section_for(number, sections)
+    if section.is_time:
+        if abs(number) < _LAST_DAY and (number >= 0 or section.is_elapsed):
+            return format_time(number, section, is_1904)
+        section = sections_of("General")[0]
+    return _figure(number, section, has_conditions=any(each.condition for each in sections))
+
+
+def format_text(text: str, code: str) -> str:
+    """Text in a format such as `@"様"`. The format `;;;` hides it."""
+    sections = sections_of(code)
+    section = sections[3] if len(sections) > 3 else sections[-1]
+    if len(sections) < 4 and not section.is_text:
+        return text
+    return "".join(text if token == "@" else literal(token) for token in section.tokens)
+
+
+def _section_for(number: Decimal, sections: Sequence[Section]) -> Section:
+    defaults = [(">" if len(sections) > 2 else ">=", Decimal()), ("<", Decimal())]
+    for section, default in zip(sections[:-1], defaults, strict=False):
+        comparison, bound = section.condition or default
+        if COMPARISONS[comparison](number, bound):
+            return section
+    last = sections[-1]
+    is_met = not last.condition or COMPARISONS[last.condition[0]](number, last.condition[1])
+    return last if is_met else sections_of("General")[0]
+
+
+def _figure(number: Decimal, section: Section, has_conditions: bool) -> str:
+    prefix, suffix = section.prefix.strip(), section.suffix
+    if not section.body:
+        return exact(prefix, prefix if re.search(r"\w", prefix) else _plain(number)) if prefix else ""
+    prefix += " " * (prefix[-1:].isascii() and prefix[-1:].isalpha() and section.prefix.endswith(" "))
+    digits = _digits(abs(number).scaleb(2 * section.tokens.count("%")), section)
+    # A format for negative numbers marks them in its own way. In any other, a triangle is only decoration.
+    is_marked = section.position > 0 and _MINUS.search(prefix + suffix)
+    is_negative = number < 0 and bool(re.search("[1-9]", digits.shown))
+    if is_negative and (not is_marked or "-" in prefix):
+        prefix = "-" + prefix.replace("-", "").lstrip("+ ")
+    shown = " ".join((prefix + digits.shown + suffix).split())
+    before, after = section.prefix.strip(_SIGNS), suffix.rstrip(_SIGNS).lstrip(")）")
+    value = digits.value
+    if value is not None and has_conditions and section.thousands:
+        # Each row has a scale of its own, so only the stored numbers compare.
+        value, after = abs(number), _SCALE_WORD.sub("", after)
+    if value is None:
+        return exact(shown)
+    sign = "-" if number < 0 else "+" * ("+" in prefix)
+    spelled = digits.shown if _is_unrounded(digits.shown, value) else _plain(value)
+    if not _is_unit(before, after):
+        if not re.search("[.,%]", "".join(section.body) + after):
+            return exact(shown)
+        before, after = "", after if _is_unit("", after) and after else f" {before}" * _is_unit("", before)
+    return exact(shown, (sign + before + spelled + after).strip())
 
 
 @lru_cache(maxsize=512)
-def _parse(code: str) -> tuple[tuple[str, ...], str]:
-    """The tokens of the format for positive numbers, and the first letters of those that stand for parts of a date."""
-    tokens = _TOKEN.findall(code)
-    tokens = tokens[: tokens.index(";")] if ";" in tokens else tokens
-    fields = (token.lower().strip("[]") for token in tokens)
-    return tuple(tokens), "".join(field[0] for field in fields if re.fullmatch("g+e+|y+|m+|d+|h+|s+", field)).replace(
-        "g", "y"
-    )
+def _is_unit(before: str, after: str) -> bool:
+    """`$` and `千円` leave a number a figure, but `No.` and `月` make it a name."""
+    return is_figure(f"{before}1{after}")
 
 
-def _figure(number: Decimal, tokens: tuple[str, ...]) -> str:
-    at = next((index for index, token in enumerate(tokens) if re.match(r"\.?[#0?]|General|G/", token, re.I)), None)
-    number = number.scaleb(2 * tokens.count("%"))
-    # Fractions, telephone numbers and the like have several groups of digits.
-    if at is None or any(token[0] in "#0?" for token in tokens[at + 1 :]):
-        return _general(number)
-    pattern = tokens[at]
-    prefix, suffix = ("".join(map(_literal, part)) for part in (tokens[:at], tokens[at + 1 :]))
-    if re.search("[a-z]", pattern, re.IGNORECASE):
-        digits = _general(abs(number))
+def _digits(number: Decimal, section: Section) -> _Digits:
+    pattern = "".join(section.body)
+    if re.search("General|G/", pattern, re.IGNORECASE):
+        # Ten significant digits, as a cell of ordinary width shows, but never fewer than the whole part has.
+        return _Digits(f"{Context(prec=max(10, number.adjusted() + 1)).normalize(number):f}", number)
+    if fraction := re.fullmatch(r"([#0?,]+\\? )?[#0?]+/([#0?]+|[1-9]\d*)", pattern):
+        return _Digits(_fraction(number, bool(fraction[1]), fraction[2]), number)
+    if scientific := re.search(r"(?:\.([#0?]*))?e[-+]", pattern, re.IGNORECASE):
+        mantissa, _, exponent = f"{number:.{len(scientific[1] or '')}E}".partition("E")
+        return _Digits(f"{mantissa}E{int(exponent) if number else 0:+03}", number)
+    number = number.scaleb(-3 * section.thousands)
+    point = section.body.index(".") if "." in section.body else len(section.body)
+    whole, places = section.body[:point], [token for token in section.body[point:] if token in "#0?"]
+    rounded = _PRECISE.quantize(number, Decimal(1).scaleb(-len(places)))
+    ones, _, decimals = f"{rounded:f}".partition(".")
+    decimals = decimals.rstrip("0").ljust(places.count("0"), "0")
+    tail = f".{decimals}" if decimals else ""
+    if not any(literal(token) for token in whole if token not in "#0?,"):
+        return _Digits((f"{int(ones):,}" if "," in whole else ones.zfill(whole.count("0"))) + tail, number)
+    return _between_literals(ones, tail, number, whole)
+
+
+def _between_literals(ones: str, tail: str, number: Decimal, whole: Sequence[str]) -> _Digits:
+    """`0!.0,` shows 1234567 as 123.5, `#"万"0000` shows it as 123万4567, and `000-0000` as 123-4567."""
+    remaining, shown, shift = list(ones.lstrip("0")), "", 0
+    for token in reversed(whole):
+        if token in "#0?":
+            shown = (remaining.pop() if remaining else "0" * (token == "0")) + shown
+        elif literal(token) == ".":
+            shift = sum(map(str.isdigit, shown))
+            shown = "." + shown
+        elif token != ",":
+            shown = literal(token) + shown
+    shown = re.sub(r"^[^\d.(]+", "", "".join(remaining) + shown) + tail
+    is_amount = re.fullmatch("[0-9.,千万億兆]+", shown)
+    return _Digits("0" * shown.startswith(".") + shown, number.scaleb(-shift) if is_amount else None)
+
+
+def _fraction(number: Decimal, has_whole: bool, denominator: str) -> str:
+    whole = int(number) if has_whole else 0
+    rest = Fraction(number - whole)
+    if denominator[0] in "#0?":
+        above, below = rest.limit_denominator(10 ** len(denominator) - 1).as_integer_ratio()
     else:
-        thousands = len(pattern) - len(pattern.rstrip(","))
-        whole, _, fraction = pattern.rstrip(",").partition(".")
-        shown = _PRECISE.quantize(abs(number).scaleb(-3 * thousands), Decimal(1).scaleb(-len(fraction)))
-        digits = f"{shown:,f}" if "," in whole else f"{shown:f}".zfill(whole.count("0"))
-    is_negative = number < 0 and bool(digits.strip("0.,"))
-    return (f"-{prefix.strip('+ ')}" if is_negative else prefix.strip()) + digits + suffix.rstrip()
+        above, below = round(rest * int(denominator)), int(denominator)
+    if has_whole and above in (0, below):
+        return str(whole + bool(above))
+    return f"{whole or ''} {above}/{below}".lstrip()
 
 
-def _general(number: Decimal) -> str:
-    """Ten significant digits, as a cell of ordinary width shows, but never fewer than the whole part has."""
-    return f"{Context(prec=max(10, number.adjusted() + 1)).normalize(number):f}"
+def _plain(number: Decimal) -> str:
+    return f"{number.normalize():f}"
 
 
-def _literal(token: str) -> str:
-    if token[0] == "[":
-        return token[2:-1].partition("-")[0] if token.startswith("[$") else ""
-    return "" if token[0] in "_*@" else token.strip('"') if token[0] == '"' else token[-1]
-
-
-def _moment(days: float, tokens: tuple[str, ...], fields: str, is_1904: bool) -> str:
-    seconds = round(days * 86_400)
-    # Excel counts a 29 February 1900 that never was.
-    start = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30 if days > 60 else 31)
-    moment = start + timedelta(seconds=seconds)
-    clock = ""
-    if "h" in fields or "s" in fields:
-        hours = seconds // 3600 if any(token.lower().startswith(("[h", "[m")) for token in tokens) else moment.hour
-        clock = f"{hours}:{moment:%M}" + f":{moment:%S}" * ("s" in fields)
-        if "d" not in fields:
-            return clock
-    if "y" in fields and "d" in fields:
-        return f"{moment:%Y-%m-%d} {clock}".strip()
-    if clock:
-        return f"{moment.month}/{moment.day} {clock}"
-    month = MONTHS[moment.month - 1]
-    shown = {"yy": f"{moment:%y}", "m": f"{moment.month}", "mm": f"{moment:%m}", "mmm": month[:3], "d": f"{moment.day}"}
-    shown |= {"dd": f"{moment:%d}", "ddd": f"{moment:%a}", "aaa": "月火水木金土日"[moment.weekday()]}
-    longer = {"y": f"{moment.year}", "g": f"{moment.year}", "m": month, "d": f"{moment:%A}", "a": shown["aaa"]}
-    return "".join(
-        shown.get(token) or (token.isalpha() and longer.get(token[0])) or _literal(typed)
-        for token, typed in zip(map(str.lower, tokens), tokens, strict=True)
-    )
+def _is_unrounded(shown: str, value: Decimal) -> bool:
+    return bool(_DECIMAL.fullmatch(shown)) and Decimal(shown.replace(",", "")) == value

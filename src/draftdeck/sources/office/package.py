@@ -20,9 +20,11 @@ class Package:
 
     def __init__(self, data: bytes, collector: Collector) -> None:
         self.collector = collector
-        self.archive = limits.checked_zip(data, collector.name)
+        self.archive = limits.checked_zip(data, collector.name, streams_sheets=True)
         self.members = {member.filename.replace("\\", "/").lower(): member for member in self.archive.infolist()}
         self.root = Part(self, "")
+        self.held_elements = 0
+        self.counted: set[str] = set()
 
 
 class Part:
@@ -30,7 +32,7 @@ class Part:
 
     def __init__(self, package: Package, path: str) -> None:
         self._package = package
-        self._path = path
+        self.path = path
 
     @cached_property
     def xml(self) -> Element:
@@ -39,8 +41,15 @@ class Part:
             raise limits.too_many(limits.MAX_NESTING, "levels of nesting", self._package.collector.name)
         return root
 
+    def lenient_xml(self) -> Element | None:
+        """For VML, which Office writes with unclosed tags."""
+        data, name = self.read(), self._package.collector.name
+        limits.check_count(limits.count_elements(data), limits.MAX_ELEMENTS, "elements and attributes", name)
+        parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, remove_pis=True)
+        return etree.fromstring(data, parser) if data.strip() else None
+
     def read(self) -> bytes:
-        return self._package.archive.read(self._package.members[self._path])
+        return self._package.archive.read(self._package.members[self.path])
 
     def stream(self, *names: str) -> Iterator[Element]:
         """The named elements, each discarded once it has been handled, and at last the root."""
@@ -49,19 +58,29 @@ class Part:
         parser = etree.XMLPullParser(
             ["end"] if tags else [], tag=tags or None, resolve_entities=False, remove_comments=True, remove_pis=True
         )
+        pending = 0
         try:
-            with self._package.archive.open(self._package.members[self._path]) as stream:
+            with self._package.archive.open(self._package.members[self.path]) as stream:
                 while chunk := stream.read(_CHUNK):
                     collector.tick()
+                    pending += limits.count_elements(chunk)
+                    held = self._package.held_elements + pending
+                    limits.check_count(held, limits.MAX_ELEMENTS, "elements and attributes", collector.name)
                     parser.feed(chunk)
+                    element = None
                     for _, element in parser.read_events():
                         yield element
-                        element.clear()
+                    if element is not None:
+                        _discard_up_to(element)
+                        pending = 0
             root = parser.close()
         except etree.XMLSyntaxError as error:
             if "depth" in str(error):
                 raise limits.too_many(limits.MAX_NESTING, "levels of nesting", collector.name) from None
             raise limits.damaged(collector.name) from None
+        if not names and self.path not in self._package.counted:
+            self._package.counted.add(self.path)
+            self._package.held_elements += pending
         if root.getroottree().docinfo.doctype:
             raise limits.damaged(collector.name)
         yield root
@@ -71,7 +90,10 @@ class Part:
 
     def related(self, kind: str) -> "Part | None":
         """The first part linked as, say, `styles`."""
-        return self._part(next((path for link_kind, path in self._links.values() if link_kind == kind), ""))
+        return next(self.all_related(kind), None)
+
+    def all_related(self, kind: str) -> Iterator["Part"]:
+        return filter(None, (self._part(path) for link_kind, path in self._links.values() if link_kind == kind))
 
     def required(self, link_id: str) -> "Part":
         if part := self.linked(link_id):
@@ -83,7 +105,7 @@ class Part:
 
     @cached_property
     def _links(self) -> dict[str, tuple[str, str]]:
-        folder, name = posixpath.split(self._path)
+        folder, name = posixpath.split(self.path)
         listing = self._part(posixpath.join(folder, "_rels", f"{name}.rels"))
         return {
             link.get("Id", ""): (
@@ -93,3 +115,10 @@ class Part:
             for link in (listing.xml if listing else ())
             if link.get("TargetMode") != "External"
         }
+
+
+def _discard_up_to(element: Element) -> None:
+    element.clear()
+    for node in (element, *element.iterancestors()):
+        if (parent := node.getparent()) is not None:
+            del parent[: parent.index(node)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from lxml import etree
 
@@ -14,11 +14,14 @@ def name_of(element: Element) -> str:
 
 
 def find(element: Element | None, path: str) -> Element | None:
-    return None if element is None else element.find(_any_namespace(path))
+    return next(find_all(element, path), None)
 
 
 def find_all(element: Element | None, path: str) -> Iterator[Element]:
-    return iter(()) if element is None else element.iterfind(_any_namespace(path))
+    if element is None or not len(element):
+        return iter(())
+    # Several times faster than a path.
+    return element.iterchildren("{*}" + path) if path.isalnum() else element.iterfind(_any_namespace(path))
 
 
 def attribute(element: Element | None, name: str = "val") -> str:
@@ -37,6 +40,12 @@ def is_set(element: Element | None, name: str) -> bool:
     return attribute(element, name) in ("1", "true")
 
 
+def is_on(properties: Element | None, name: str) -> bool:
+    """Whether a switch such as `<strike/>` is among the properties, and is not turned off."""
+    switch = find(properties, name)
+    return switch is not None and attribute(switch) not in ("0", "false", "off")
+
+
 def outermost(element: Element, *names: str) -> Iterator[Element]:
     """The descendants with these names that no other such holds, without those that Office does not show."""
     for child in element:
@@ -51,6 +60,6 @@ def outermost(element: Element, *names: str) -> Iterator[Element]:
             yield from outermost(child, *names)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _any_namespace(path: str) -> str:
-    return re.sub(r"(\w+)", r"{*}\1", path)
+    return re.sub(r"([A-Za-z]\w*)", r"{*}\1", path)

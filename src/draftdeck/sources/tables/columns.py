@@ -2,61 +2,112 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
+from draftdeck.sources.runs import without_marks
 from draftdeck.sources.tables.cells import Exact, Grid, is_figure
 from draftdeck.sources.tables.dates import AmbiguousDateError, iso_dates
 
+type _Rows = tuple[tuple[str, ...], ...]
+
 _NUMBER = re.compile(r"\d(?:\d|[.,'’ ](?=\d))*")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+# Most cells of a long export are one of these, and need no closer look.
+_WHOLE_OR_WORDS = re.compile(r"-?[0-9]+|\D*|[A-Z]+-[0-9-]+")
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})")
 _TO_POINT = str.maketrans(".,'’ ", ",.,,,")
 _ARROWS = str.maketrans("▲▼", "+-", " ")
 _TO_COMMAS = str.maketrans("'’ ", ",,,")
+_VULGAR = re.compile(r"(\d*) ?([¼-¾⅐-⅞])")
+
+
+class Spelled(NamedTuple):
+    """As `SourceTable` holds them."""
+
+    rows: _Rows
+    stored: _Rows
+
+
+class _Typed(NamedTuple):
+    """What a column holds as text."""
+
+    cells: list[str]
+    """Each only once."""
+    numbers: dict[str, re.Match[str]]
+    """The digits of each figure that may need another spelling."""
+    decimal_marks: set[str]
 
 
 def respell(
     header: Sequence[str], rows: Grid, semicolons: bool, warn: Callable[[str], None], tick: Callable[[], None]
-) -> tuple[tuple[str, ...], ...]:
+) -> Spelled:
     """The rows with decimal points and ISO dates. What can be read in two ways is left as typed, with a warning."""
-    columns = [list(column) for column in zip(*rows, strict=True)]
-    numbers = [_typed_numbers(column, tick) for column in columns]
-    marks = [{_decimal_mark(number[0]) for number in found.values()} - {""} for found in numbers]
-    table_marks = set[str]().union(*marks)
-    for name, column, found, own_marks in zip(header, columns, numbers, marks, strict=True):
-        where = f'in the column "{name[:40]}"' if name else "in a table"
-        known = own_marks or table_marks
-        doubtful = next((number for number in found.values() if _EITHER.fullmatch(number[0])), None)
+    columns = list(zip(*rows, strict=True))
+    typed = [_typed(column, tick) for column in columns]
+    table_marks = set[str]().union(*(own.decimal_marks for own in typed))
+    shown, stored = [], []
+    for number, (name, column, own) in enumerate(zip(header, columns, typed, strict=True), 1):
+        known = own.decimal_marks or table_marks
+        doubtful = next((digits for digits in own.numbers.values() if _EITHER.fullmatch(digits[0])), None)
         if doubtful and len(known) != 1 and (known or semicolons or "." in doubtful[0]):
             warn(
-                f'"{doubtful.string}" {where} is ambiguous, and was read as {doubtful[0].replace(",", "")} with a '
-                "decimal point. If that is wrong, save the figures without thousands separators."
+                f'"{doubtful.string}" in the column "{name[:40] or number}" is ambiguous, and was read as '
+                f"{doubtful[0].replace(',', '')} with a decimal point. If that is wrong, save the figures without "
+                "thousands separators."
             )
-        # Beside ▼, the triangle that otherwise means minus is an arrow pointing up.
-        has_arrows = any(number.string.startswith("▼") for number in found.values())
-        for row, number in found.items():
-            tick()
-            has_comma = _decimal_mark(number[0]) == "," or (known == {","} and _EITHER.fullmatch(number[0]))
-            digits = number[0].translate(_TO_POINT if has_comma else _TO_COMMAS)
-            before = number.string[: number.start()]
-            column[row] = (before.translate(_ARROWS) if has_arrows else before) + digits + number.string[number.end() :]
+        spellings = _with_points(own.numbers, known, tick)
         try:
-            column[:] = iso_dates(name, column, tick)
+            spellings |= iso_dates(name, own.cells, tick)
         except AmbiguousDateError as date:
-            warn(f'"{date}" {where} is ambiguous (day or month first?), and was left as typed. Put the year first.')
-    return tuple(zip(*(map(str, column) for column in columns), strict=True))
+            warn(
+                f'"{date}" in the column "{name[:40] or number}" is ambiguous (day or month first?), and was left as '
+                "typed. Put the year first."
+            )
+        values = spellings | _bare_values(own.numbers, spellings, tick)
+        shown.append([spellings.get(cell, cell) if type(cell) is str else str(cell) for cell in column])
+        stored.append([cell.value if isinstance(cell, Exact) else values.get(cell) or str(cell) for cell in column])
+    return Spelled(tuple(zip(*shown, strict=True)), () if stored == shown else tuple(zip(*stored, strict=True)))
 
 
-def _typed_numbers(column: list[str], tick: Callable[[], None]) -> dict[int, re.Match[str]]:
-    """By row, the digits of each figure that was typed as text."""
-    found = {}
-    for row, cell in enumerate(column):
+def _typed(column: Iterable[str], tick: Callable[[], None]) -> _Typed:
+    typed = _Typed(list(dict.fromkeys(cell for cell in column if not isinstance(cell, Exact))), {}, set())
+    for cell in typed.cells:
         tick()
-        if isinstance(cell, Exact) or cell.isdigit() or not is_figure(cell):
-            continue
-        narrow = re.sub("[！-～￥]", lambda char: unicodedata.normalize("NFKC", char[0]), cell).replace("−", "-")
-        if number := _NUMBER.search(f"-{narrow[:-1]}" if narrow.endswith("-") else narrow):
-            found[row] = number
-    return found
+        if _PLAIN_DECIMAL.fullmatch(cell):
+            typed.decimal_marks.add(".")
+        elif not _WHOLE_OR_WORDS.fullmatch(cell) and is_figure(cell if cell.isascii() else _without_vulgar(cell)):
+            narrow = re.sub("[！-～￥]", lambda char: unicodedata.normalize("NFKC", char[0]), cell).replace("−", "-")
+            if digits := _NUMBER.search(f"-{narrow[:-1]}" if narrow.endswith("-") else narrow):
+                typed.numbers[cell] = digits
+                typed.decimal_marks.update(_decimal_mark(digits[0]))
+    return typed
+
+
+def _with_points(numbers: dict[str, re.Match[str]], known: set[str], tick: Callable[[], None]) -> dict[str, str]:
+    # Beside ▼, the triangle that otherwise means minus is an arrow pointing up.
+    has_arrows = any(number.string.startswith("▼") for number in numbers.values())
+    spellings = {}
+    for cell, number in numbers.items():
+        tick()
+        has_comma = _decimal_mark(number[0]) == "," or (known == {","} and _EITHER.fullmatch(number[0]))
+        digits = number[0].translate(_TO_POINT if has_comma else _TO_COMMAS)
+        before = number.string[: number.start()]
+        spellings[cell] = (before.translate(_ARROWS) if has_arrows else before) + digits + number.string[number.end() :]
+    return spellings
+
+
+def _bare_values(figures: Iterable[str], spellings: dict[str, str], tick: Callable[[], None]) -> dict[str, str]:
+    """`300¹` is worth 300, and `1½` 1.5."""
+    values = {}
+    for cell in figures:
+        tick()
+        values[cell] = _without_vulgar(without_marks(spellings[cell]))
+    return values
+
+
+def _without_vulgar(cell: str) -> str:
+    return _VULGAR.sub(lambda parts: f"{float(parts[1] or 0) + unicodedata.numeric(parts[2]):.10g}", cell[:60])
 
 
 def _decimal_mark(number: str) -> str:

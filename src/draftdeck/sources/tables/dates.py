@@ -8,6 +8,7 @@ MONTHS = "January February March April May June July August September October No
 
 _ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925}
 _DATE_HEADING = re.compile(r"(?<!to )(?<!to-)\bdate$|^date\b|日付|年月日|[始了注品上]日$", re.IGNORECASE)
+_TWO_NUMBERS = re.compile(r"[\d元]\D+\d+\D|\d[^\d.]+\d|[a-z]\.? \d{4}")
 _MIDNIGHT = r"(?:[ T]0?0:00(?::00)?)?"
 _YEAR_FIRST = re.compile(
     rf"(?:(令和|平成|昭和|[RHS]) ?(\d\d?|元)|(\d{{4}}))[-/.／年] ?(\d\d?)[-/.／月] ?(\d\d?)日?{_MIDNIGHT}"
@@ -21,21 +22,23 @@ class AmbiguousDateError(ValueError):
     """A column whose dates can be read with either the day or the month first. Holds one of them."""
 
 
-def iso_dates(name: str, column: list[str], tick: Callable[[], None]) -> list[str]:
-    """The column with each date as 2026-04-01. Other cells stay."""
+def iso_dates(name: str, cells: list[str], tick: Callable[[], None]) -> dict[str, str]:
+    """For each date among a column's cells, its spelling as 2026-04-01."""
     # A date that lost its format is Excel's count of days.
-    if _DATE_HEADING.search(name) and all(re.fullmatch("(?:3[7-9]|4[0-9]|5[0-4])[0-9]{3}|", cell) for cell in column):
-        return [cell and (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in column]
-    year_last = [match for cell in column if (match := _YEAR_LAST.fullmatch(cell))]
+    if _DATE_HEADING.search(name) and all(re.fullmatch("(?:3[7-9]|4[0-9]|5[0-4])[0-9]{3}|", cell) for cell in cells):
+        return {cell: (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in cells if cell}
+    cells = [cell for cell in cells if 6 <= len(cell) <= 24 and _TWO_NUMBERS.search(cell)]
+    year_last = [match for cell in cells if (match := _YEAR_LAST.fullmatch(cell))]
     day_first = any(int(match[1]) > 12 or match[2] == "." for match in year_last)
     month_first = any(int(match[3]) > 12 for match in year_last)
     if day_first == month_first and (doubtful := [match for match in year_last if int(match[1]) != int(match[3])]):
         raise AmbiguousDateError(doubtful[0].string)
-    spelled = []
-    for cell in column:
+    spellings = {}
+    for cell in cells:
         tick()
-        spelled.append((6 <= len(cell) <= 24 and _iso(cell, day_first)) or cell)
-    return spelled
+        if spelled := _iso(cell, day_first):
+            spellings[cell] = spelled
+    return spellings
 
 
 def _iso(cell: str, day_first: bool) -> str:
