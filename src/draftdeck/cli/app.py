@@ -12,7 +12,21 @@ from draftdeck.cli.console import stderr
 from draftdeck.errors import DraftDeckError
 
 # Each is a module of this package with a function of the same name.
-COMMANDS = ("make", "plan", "render", "revise", "read", "template", "serve", "jobs", "store", "doctor", "bench", "tune")
+COMMANDS = (
+    "make",
+    "plan",
+    "render",
+    "revise",
+    "check",
+    "read",
+    "template",
+    "serve",
+    "jobs",
+    "store",
+    "doctor",
+    "bench",
+    "tune",
+)
 
 
 def _print_version(wanted: bool) -> None:

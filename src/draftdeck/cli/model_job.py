@@ -68,6 +68,10 @@ def print_deck(outcome: Outcome, figures: dict[str, Any], output: Path, markdown
         "markdown": str(markdown),
     }
     figures |= {name: getattr(outcome, name) for name in ("model_slides", "fallback_slides", "source_slides", "writer")}
+    if outcome.kind == "revision":
+        figures["changes"] = outcome.changes
+    for change in outcome.changes:
+        say(change)
     for warning in outcome.warnings:
         warn(warning)
     say(f"To change it, edit {markdown} and run `draftdeck render` on it.")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from draftdeck.cli import brief_options as asked
 from draftdeck.cli import options
 from draftdeck.cli.console import warn
 from draftdeck.cli.engine_options import with_engine_options
@@ -12,8 +13,10 @@ from draftdeck.cli.files import check_output, deck_beside, read_file
 from draftdeck.cli.model_job import model_job, print_deck, save_deck
 from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
-from draftdeck.pipeline import folder_images, new_job_id, render_text, revise_deck
+from draftdeck.pipeline import Control, folder_images, new_job_id, render_text, revise_deck
+from draftdeck.pipeline.decks import read_uploads
 from draftdeck.text import decode
+from draftdeck.writer.decks import check_writer
 
 
 @with_engine_options
@@ -21,7 +24,14 @@ def revise(
     choice: EngineChoice,
     deck: Annotated[Path, typer.Argument(metavar="DECK.md", help="The deck's Markdown, which is changed in place.")],
     instruction: Annotated[str, typer.Argument(help='What to change, such as "make it shorter".')],
-    slide: Annotated[int, typer.Option(metavar="N", help="The slide's number in PowerPoint; the cover is 1.")],
+    slide: Annotated[
+        int | None, typer.Option(metavar="N", help="Only this slide, by its number in PowerPoint; the cover is 1.")
+    ] = None,
+    source: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A file that new facts may come from.")
+    ] = None,
+    writer: asked.Writer = "auto",
+    time_limit: asked.TimeLimit = None,
     output: options.Output = None,
     template: options.Template = None,
     theme: options.Theme = None,
@@ -31,17 +41,22 @@ def revise(
     force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Rewrite one slide, leave the others as they are, and render the deck again."""
+    """Change a deck as told, leave its other slides as they are, and render it again."""
     if deck.suffix.lower() in (".pptx", ".json"):
         raise DraftDeckError(f"Revise the deck's Markdown, which `make` writes beside it, not {deck}.")
     markdown, output = decode(read_file(deck), deck.name, warn), output or deck_beside(deck)
-    check_output(output, [deck, *filter(None, [template])])
+    check_output(output, [deck, *(source or []), *filter(None, [template])])
     design, images = options.design_from(template, theme, accent, logo, layouts), folder_images(deck.parent)
     # Whatever is wrong with the input is found before a model is downloaded or started.
-    if not 1 <= slide <= (slides := render_text(markdown, design, images, name=deck.name).slides):
+    check_writer(writer)
+    documents = read_uploads(asked.uploads(source or []), Control())
+    slides = render_text(markdown, design, images, name=deck.name).slides
+    if slide is not None and not 1 <= slide <= slides:
         raise DraftDeckError(f"There is no slide {slide}: {deck} has {slides}, counting from 1.")
-    with model_job(new_job_id("revise"), choice, None, "revision") as job:
-        outcome = revise_deck(markdown, slide, instruction, job.model, design, images, job.control)
+    with model_job(new_job_id("revise"), choice, time_limit, "revision") as job:
+        outcome = revise_deck(
+            markdown, slide, instruction, job.model, design, images, job.control, (), writer, documents
+        )
         save_deck(outcome, output, deck, force=force)
         figures = job.report(outcome)
     print_deck(outcome, figures, output, deck, as_json=as_json)

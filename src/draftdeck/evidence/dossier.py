@@ -1,7 +1,8 @@
 """All that one slide may draw on, and the exact check of its figures against that."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from draftdeck.evidence.figures import Stated, backing, cell_figures, stated_in_
 from draftdeck.evidence.formulas import Working, worked_out
 from draftdeck.evidence.index import Excerpt, listed
 from draftdeck.text.mentions import Mention, folded, is_vague, mentions, normalise
+from draftdeck.text.terms import terms
 
 _ORDINAL_BEFORE = re.compile(r"(?:\b(?:step|phase|stage|option|priority|no\.)|第|案|ステップ|フェーズ) ?$|^\(?$", re.I)
 _ORDINAL_AFTER = re.compile(r"[.):] ?|$|段階| ")
@@ -47,9 +49,7 @@ class Dossier:
         return [
             figure
             for figure in mentions(text)
-            if not (
-                is_vague(figure) or _counts_what_is_shown(figure, text, counts) or backing(figure, text, self.stated)
-            )
+            if not (is_vague(figure) or _counts_what_is_shown(figure, text, counts) or self.backers(figure, text))
         ]
 
     def masked(self, text: str, mark: str, counts: Collection[int] = ()) -> str:
@@ -58,10 +58,26 @@ class Dossier:
             text = text[: figure.start] + mark + text[figure.end :]
         return text
 
-    def cell_backing(self, cell: str, row: str, column: str, corner: str = "") -> list[list[Stated]]:
-        """Returns what bears out each figure of a cell, which may have its unit in its labels."""
-        figures = [figure for figure in cell_figures(cell, column, row, corner) if not is_vague(figure)]
-        return [backing(figure, cell, self.stated) for figure in figures]
+    def backers(self, figure: Mention, text: str) -> list[Stated]:
+        """Returns what bears out a figure of a text, exact matches first."""
+        sizes, stated = self._by_size
+        # Only what is near in size can back a figure, but for lengths of time, which convert.
+        near = stated[bisect_left(sizes, abs(figure.value) * 0.8) : bisect_right(sizes, abs(figure.value) * 1.2)]
+        return backing(figure, text, self.stated if figure.unit.endswith("s") else list(dict.fromkeys(near)))
+
+    def nearest(self, text: str) -> list[Excerpt]:
+        """Returns the excerpt that shares the most words with a text, if any shares one."""
+        words = terms(text)
+        best = max(self.excerpts, key=lambda one: len(words & one.terms), default=None)
+        return [best] if best and words & best.terms else []
+
+    def cell_faults(self, cell: str, row: str, column: str, corner: str) -> Iterator[str]:
+        """Yields what is wrong with a cell that is one figure, which may have its unit in its labels."""
+        for figure in cell_figures(cell, column, row, corner):
+            if not (backers := self.backers(figure, cell)):
+                yield f'"{cell}" under "{column}" is not in the source'
+            elif self.is_misplaced(backers, row, column):
+                yield f'"{cell}" belongs to another row or column in the source'
 
     def is_misplaced(self, backers: Sequence[Stated], *labels: str) -> bool:
         """Whether a cell's figure stands only in tables that have its label, and there always under another one."""
@@ -73,6 +89,16 @@ class Dossier:
             for label in map(label_key, labels)
             if label and backers
         )
+
+    @cached_property
+    def by_id(self) -> dict[str, Excerpt]:
+        return {excerpt.id: excerpt for excerpt in self.excerpts}
+
+    @cached_property
+    def _by_size(self) -> tuple[list[float], list[Stated]]:
+        sized = [(abs(one.figure.value) / scale, one) for one in self.stated for scale in {1, one.figure.scale}]
+        sized.sort(key=lambda pair: pair[0])
+        return [size for size, _ in sized], [one for _, one in sized]
 
     @cached_property
     def _labels(self) -> dict[str, set[str]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from draftdeck.sources import SourceTable
 from draftdeck.text import parse_figure
-from draftdeck.text.mentions import SCALES, Mention, implied, is_vague, mentions, normalise
+from draftdeck.text.mentions import MONTH, SCALES, Mention, implied, is_vague, mentions, normalise
 
 _MINUTES = {"minutes": 1, "hours": 60, "days": 1440, "weeks": 10080}
 _MONTHS = {"months": 1, "years": 12}
@@ -123,6 +123,16 @@ def _gap(figure: Mention, source: Mention, hedged: bool) -> float | None:
     # Japanese accounts cut digits off instead of rounding them.
     is_near = -coarse / 2 * slack <= true - size < coarse
     return share if is_near and share <= (_HEDGED if hedged else _ROUNDED_TO_ZEROS) else None
+
+
+def is_a_date(figure: Mention, text: str) -> bool:
+    """Whether a figure of a text says when, and not how much."""
+    before, after = normalise(text[: figure.start]), normalise(text[figure.end :])
+    follows_a_period = re.search(r"(?:\b[QH]|FY ?|第|\d/|月)$", before) or MONTH.fullmatch(
+        before.rstrip().split(" ")[-1]
+    )
+    is_a_part = follows_a_period and not figure.unit and figure.value < 100
+    return bool(figure.unit == "month" or _is_year(figure) or is_a_part or re.match(r"/\d|年度", after))
 
 
 def _is_year(figure: Mention) -> bool:

@@ -15,7 +15,8 @@ from draftdeck.evidence.figures import Stated, backing, stated_unit
 from draftdeck.text.mentions import Mention, mentions, normalise
 
 _FORMULA = re.compile(r"\{=?([^{}]*)\}")
-_LONGEST = 400
+_AROUND_DIGITS = re.compile(r"[^$¥€£\d]*([$¥€£]?).*\d(\D*)")
+_LONGEST = 600
 _PERIODS_IN_A_PERIOD = (7, 12, 24, 52, 60, 365)
 _POINTS = re.compile(r" ?(?:pts?\b|pp\b|(?:percentage )?points?\b|ポイント)")
 _FALL_AFTER = re.compile(
@@ -79,22 +80,27 @@ def _work(
         suffix, unit = points[0], "%"
     elif not suffix and not after.strip() and labels:
         scale, unit = stated_unit(*labels)
-    calculation = _Calculation(formula, stated, scale, unit)
-    result = calculation.result()
-    if result.unit == "ratio" and unit == "%":
-        value = 100 * result.value
-    elif result.unit and unit and result.unit != unit and not calculation.converts:
-        raise FormulaError(f'{{{formula}}} does not give a figure in "{currency}{suffix or unit}"')
-    else:
-        value = result.value
-    digits, step = _spelled(abs(value) / scale)
+    working = working_of(formula, stated, Mention(1, unit, f"{currency}1{suffix}", 0, 0, scale))
+    value = working.figure.value
     is_signed = formula.startswith("+") or before.endswith("+")
     in_words = _FALL_BEFORE.search(before) or (_FALL_AFTER.match(after) and not is_signed)
     sign = "−" if value < 0 and not in_words else "+" if value > 0 and is_signed else ""
-    figure = Mention(value, unit, f"{'−' * (value < 0)}{currency}{digits}{suffix}", 0, 0, scale, step * scale)
-    return Working(
-        figure, formula.lstrip("+ "), calculation.excerpts, f"{currency}{{{formula}}}{suffix}"
-    ), sign + digits
+    return working, sign + _spelled(abs(value) / scale)[0]
+
+
+def working_of(formula: str, stated: Sequence[Stated], like: Mention) -> Working:
+    """Returns a formula's result in the scale and unit of another figure. Raises `FormulaError`."""
+    currency, suffix = spelled.groups() if (spelled := _AROUND_DIGITS.fullmatch(normalise(like.text))) else ("", "")
+    calculation = _Calculation(normalise(formula), stated, like.scale, like.unit)
+    result = calculation.result()
+    if result.unit and like.unit and result.unit != like.unit.replace("%", "ratio") and not calculation.converts:
+        raise FormulaError(f'{{{formula}}} does not give a figure in "{currency}{suffix or like.unit}"')
+    value = 100 * result.value if (result.unit, like.unit) == ("ratio", "%") else result.value
+    digits, step = _spelled(abs(value) / like.scale)
+    figure = Mention(
+        value, like.unit, f"{'−' * (value < 0)}{currency}{digits}{suffix}", 0, 0, like.scale, step * like.scale
+    )
+    return Working(figure, formula.lstrip("+ "), calculation.excerpts, f"{currency}{{{formula}}}{suffix}")
 
 
 def _spelled(size: float) -> tuple[str, float]:
@@ -109,7 +115,7 @@ def _spelled(size: float) -> tuple[str, float]:
 
 class _Calculation:
     def __init__(self, formula: str, stated: Sequence[Stated], scale: float, unit: str) -> None:
-        self._formula, self._unit = formula, unit
+        self._formula, self._scale, self._unit = formula, scale, unit
         self._typed = mentions(formula) if len(formula) <= _LONGEST else []
         options = [backing(replace(figure, value=abs(figure.value)), "", stated) for figure in self._typed]
         # A bare 120 may be 120 people or 120 million yen: the reading that the other operands share is the right one.
@@ -188,7 +194,8 @@ class _Calculation:
             raise self._unknown(left)
         bare = self._bare(second) or 0
         is_power = bare >= 10 and math.log10(bare).is_integer()
-        if is_power and self._rescales and (right.unit == "constant" or (self._unit == "%" and not divides)):
+        is_a_factor = (self._scale != 1 and right.unit) if divides else self._unit == "%"
+        if is_power and self._rescales and (right.unit == "constant" or is_a_factor):
             return left  # The units do the scaling.
         if right.unit == "constant" and not (is_power or bare in _PERIODS_IN_A_PERIOD or 1 < left.parts == bare):
             raise self._unknown(right)

@@ -1,5 +1,6 @@
 """Read, write, render and report: DraftDeck as a library."""
 
+from draftdeck.audit.verdicts import Audit, CheckedClaim
 from draftdeck.control import Control, Progress
 from draftdeck.llm import Message, Model, ModelError, Reply, Request
 from draftdeck.pipeline.decks import (
@@ -11,16 +12,18 @@ from draftdeck.pipeline.decks import (
     plan_deck,
     read_sources,
     render_text,
-    revise_deck,
 )
 from draftdeck.pipeline.gateway import Gateway
+from draftdeck.pipeline.revisions import check_deck, revise_deck
 from draftdeck.protocol import JOB_HEADER, base_url, job_header, new_job_id
 from draftdeck.render import THEMES, Design, ImageLoader, folder_images, uploaded_images
 
 __all__ = [
     "JOB_HEADER",
     "THEMES",
+    "Audit",
     "Brief",
+    "CheckedClaim",
     "Control",
     "Design",
     "Gateway",
@@ -35,6 +38,7 @@ __all__ = [
     "Request",
     "Upload",
     "base_url",
+    "check_deck",
     "folder_images",
     "job_header",
     "make_deck",

@@ -11,23 +11,23 @@ import pptx
 from pptx.presentation import Presentation
 
 from draftdeck.control import Control, Progress
-from draftdeck.deck import Deck, escape, parse_deck, replace_slide, to_markdown
+from draftdeck.deck import Deck, escape, parse_deck, to_markdown
 from draftdeck.errors import DraftDeckError
 from draftdeck.evidence.index import Index
 from draftdeck.llm import Model
 from draftdeck.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.sources import Document, read_document
 from draftdeck.text import clean
-from draftdeck.writer import language_tag, revise_cover, revise_slide
+from draftdeck.writer import language_tag
 from draftdeck.writer.assignment import Assignment
-from draftdeck.writer.decks import WRITERS, chosen_writer, plan_for, reading_warnings, write_deck
+from draftdeck.writer.decks import check_writer, chosen_writer, plan_for, reading_warnings, write_deck
 from draftdeck.writer.plan import SIGNPOSTS, DeckPlan
 from draftdeck.writer.plan_file import plan_markdown, read_plan
 from draftdeck.writer.plans import is_stale
 from draftdeck.writer.slide_prompts import slide_prompts
 
 MOST_SLIDES_WRITTEN = 200
-_DEFAULT_DESIGN = Design()
+DEFAULT_DESIGN = Design()
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,7 @@ class Brief:
     def __post_init__(self) -> None:
         if not (self.sources or self.topic.strip() or self.plan.strip()):
             raise DraftDeckError("Give a source document or a topic.")
-        if self.writer not in WRITERS:
-            raise DraftDeckError(f'The writer is auto, planned or quick, not "{self.writer}".')
+        check_writer(self.writer)
         if self.plan.strip() and read_plan(self.plan).made_from and not self.sources:
             raise DraftDeckError("This plan was made from source files. Give them, or newer ones, with it.")
         object.__setattr__(self, "audience", " ".join(clean(self.audience).split()))
@@ -88,6 +87,10 @@ class Outcome:
     """`deck`, or `revision` for a deck that was only changed."""
     kept_slides: int = 0
     """How many slides of `Design.append_to` come before the new ones, which `slides` counts."""
+    origins: tuple[int | None, ...] = ()
+    """For each new slide of the file, its index in `deck.slides`; None for the cover."""
+    changes: tuple[str, ...] = ()
+    """Of a revision, a line for each thing that changed."""
 
     @cached_property
     def presentation(self) -> Presentation:
@@ -111,9 +114,13 @@ class Plan:
 
 def read_sources(brief: Brief, control: Control | None = None) -> list[Document]:
     """Reads a brief's files. A caller that must start an engine first can refuse bad ones before it does."""
-    control, documents = control or Control(), []
-    for done, upload in enumerate(brief.sources):
-        control.on_progress(Progress("reading", done, len(brief.sources)))
+    return read_uploads(brief.sources, control or Control())
+
+
+def read_uploads(sources: Sequence[Upload], control: Control) -> list[Document]:
+    documents = []
+    for done, upload in enumerate(sources):
+        control.on_progress(Progress("reading", done, len(sources)))
         document = read_document(upload.data, upload.name, pause=control.pause)
         if not document.parts:
             raise DraftDeckError(f"{document.name} has no text to make slides from.")
@@ -124,7 +131,7 @@ def read_sources(brief: Brief, control: Control | None = None) -> list[Document]
 def make_deck(
     brief: Brief,
     model: Model,
-    design: Design = _DEFAULT_DESIGN,
+    design: Design = DEFAULT_DESIGN,
     control: Control | None = None,
     documents: Sequence[Document] | None = None,
 ) -> Outcome:
@@ -132,7 +139,7 @@ def make_deck(
     control = control or Control()
     assignment, plan = _assignment(brief, model, design, control, documents)
     written = write_deck(assignment, chosen_writer(brief.writer, model), plan)
-    outcome = _render(
+    outcome = rendered_outcome(
         written.deck, to_markdown(written.deck), written.warnings, design, uploaded_images(written.images), control
     )
     return replace(
@@ -149,7 +156,7 @@ def plan_deck(
     brief: Brief,
     model: Model,
     control: Control | None = None,
-    design: Design = _DEFAULT_DESIGN,
+    design: Design = DEFAULT_DESIGN,
     documents: Sequence[Document] | None = None,
 ) -> Plan:
     """Makes the storyline alone: to be edited, or for a caller that has each slide written by itself."""
@@ -195,44 +202,19 @@ def _assignment(
 
 def render_text(
     text: str | bytes,
-    design: Design = _DEFAULT_DESIGN,
+    design: Design = DEFAULT_DESIGN,
     images: ImageLoader | None = None,
     control: Control | None = None,
     name: str = "deck",
 ) -> Outcome:
     """Renders a deck given as Markdown or JSON."""
     parsed = parse_deck(text, name)
-    return _render(parsed.deck, to_markdown(parsed.deck), parsed.warnings, design, images, control or Control())
+    return rendered_outcome(
+        parsed.deck, to_markdown(parsed.deck), parsed.warnings, design, images, control or Control()
+    )
 
 
-def revise_deck(
-    markdown: str,
-    slide: int,
-    instruction: str,
-    model: Model,
-    design: Design = _DEFAULT_DESIGN,
-    images: ImageLoader | None = None,
-    control: Control | None = None,
-) -> Outcome:
-    """Rewrites the slide that has this number in the rendered deck, and leaves the others as they are."""
-    control, deck = control or Control(), parse_deck(markdown).deck
-    if not (instruction := clean(instruction).strip()):
-        raise DraftDeckError("Say how the slide should change.")
-    origins = render_deck(deck, design, images, pause=control.pause).origins
-    if not 1 <= slide <= len(origins):
-        raise DraftDeckError(f"There is no slide {slide}: the deck has {len(origins)}, counting from 1.")
-    if (index := origins[slide - 1]) is None:
-        revised = to_markdown(revise_cover(deck, instruction, model, control))
-    else:
-        rewritten = revise_slide(deck.slides[index], instruction, model, measure_room(design), control)
-        revised = markdown if rewritten == deck.slides[index] else replace_slide(markdown, index, rewritten)
-    parsed = parse_deck(revised)
-    unchanged = ["The model left the slide as it was. Try a more specific instruction."] if parsed.deck == deck else []
-    outcome = _render(parsed.deck, revised, [*unchanged, *parsed.warnings], design, images, control)
-    return replace(outcome, model_slides=1, fallback_slides=0, kind="revision")
-
-
-def _render(
+def rendered_outcome(
     deck: Deck, markdown: str, warnings: Sequence[str], design: Design, images: ImageLoader | None, control: Control
 ) -> Outcome:
     control.on_progress(Progress("rendering"))
@@ -240,7 +222,16 @@ def _render(
     rendered = render_deck(deck, design, images, pause=control.pause)
     seconds = time.perf_counter() - started
     warnings = (*(_renumbered(warning, rendered.kept) for warning in warnings), *rendered.warnings)
-    return Outcome(deck, markdown, rendered.pptx, rendered.slides, warnings, seconds, kept_slides=rendered.kept)
+    return Outcome(
+        deck,
+        markdown,
+        rendered.pptx,
+        rendered.slides,
+        warnings,
+        seconds,
+        kept_slides=rendered.kept,
+        origins=rendered.origins,
+    )
 
 
 def _renumbered(warning: str, kept: int) -> str:

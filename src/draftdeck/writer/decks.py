@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from draftdeck.deck import Deck, Paragraph, Slide, escape, plain
+from draftdeck.errors import DraftDeckError
 from draftdeck.evidence.dossier import Dossier
 from draftdeck.llm import Model, ModelError
 from draftdeck.sources import Document, Place
@@ -21,7 +22,6 @@ from draftdeck.writer.quick.layout import agenda
 from draftdeck.writer.quick.topic import write_from_topic
 from draftdeck.writer.result import Written, WrittenSlide, assemble
 
-WRITERS = ("auto", "planned", "quick")
 _CONTEXT_FOR_PLANNED = 32_768
 _TOPIC_ONLY = (
     "There is no source document, so nothing was checked. "
@@ -29,8 +29,14 @@ _TOPIC_ONLY = (
 )
 
 
+def check_writer(asked: str) -> None:
+    if asked not in ("auto", "planned", "quick"):
+        raise DraftDeckError(f'The writer is auto, planned or quick, not "{asked}".')
+
+
 def chosen_writer(asked: str, model: Model) -> str:
     """Returns `planned` or `quick`."""
+    check_writer(asked)
     by_context = "planned" if model.context_tokens >= _CONTEXT_FOR_PLANNED else "quick"
     return next(writer for writer in (asked, model.writer, by_context) if writer != "auto")
 

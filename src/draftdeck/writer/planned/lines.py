@@ -115,11 +115,7 @@ def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier
         if not parse_figure(cell):
             yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(cell, counts))
         elif position or not (cell.isdecimal() and int(cell) <= max(counts, default=0)):
-            for backers in dossier.cell_backing(cell, row[0], column, header[0]):
-                if not backers:
-                    yield f'"{cell}" under "{column}" is not in the source'
-                elif position and dossier.is_misplaced(backers, row[0], column):
-                    yield f'"{cell}" belongs to another row or column in the source'
+            yield from dossier.cell_faults(cell, row[0] * bool(position), column, header[0])
 
 
 def _is_untranslated(line: Line, assignment: Assignment) -> bool:

@@ -1,6 +1,5 @@
 """Rewrites one slide to an instruction. Its tables, charts, pictures and code are kept by reference."""
 
-from collections.abc import Iterator
 from typing import get_args
 
 from draftdeck.control import Control
@@ -9,22 +8,22 @@ from draftdeck.deck import (
     Bullets,
     Chart,
     ChartKind,
-    Columns,
     Deck,
     Diagram,
     Paragraph,
     Quote,
     Slide,
     Table,
-    escape,
     plain,
 )
 from draftdeck.errors import DraftDeckError
+from draftdeck.evidence.claims import contents
 from draftdeck.llm import Message, Model
 from draftdeck.questions import Answer, Checks, Question, example, record, text_list
 from draftdeck.text.measures import estimate_tokens
 from draftdeck.writer.calls import attempt_all
 from draftdeck.writer.quick.checks import Evidence, point_faults
+from draftdeck.writer.quick.edits import restyled, with_points
 from draftdeck.writer.quick.layout import lay_out
 from draftdeck.writer.quick.visuals import DIAGRAM_KINDS, as_bullets
 from draftdeck.writer.quick.words import as_line
@@ -60,7 +59,7 @@ _ROWS_SHOWN = 12
 
 def revise_slide(slide: Slide, instruction: str, model: Model, room: Room, control: Control) -> Slide:
     """Returns the slide rewritten; raises if the model cannot do so without inventing figures."""
-    blocks = list(_flattened(slide.blocks))
+    blocks = list(contents(slide))
     kept = [block for block in blocks if not isinstance(block, Paragraph | Bullets | Diagram)]
     points = [point for block in blocks for point in _points(block)]
     rows = [" | ".join(map(plain, row)) for block in kept if isinstance(block, Table | Chart) for row in _head(block)]
@@ -82,6 +81,8 @@ def revise_slide(slide: Slide, instruction: str, model: Model, room: Room, contr
     retitled = slide.model_copy(update={"title": _unless_same(slide.title, answer["headline"])})
     if visual == _KEEP and revised == [as_line(point) for point in points]:
         return retitled
+    if visual == _KEEP and points and not any(isinstance(block, Diagram) for block in blocks):
+        return with_points(retitled, [as_line(point) for point in points], revised)
     if visual == _KEEP:
         visual = next((block.kind for block in blocks if isinstance(block, Diagram)), "bullets")
     bare = retitled.model_copy(update={"blocks": [_redrawn(block, visual) for block in kept]})
@@ -128,13 +129,8 @@ def _ask(
 
 
 def _unless_same(old: str, new: str) -> str:
-    """Text that the model only repeated keeps its bold and its links."""
-    return old if as_line(new) == as_line(plain(old)) else escape(as_line(new))
-
-
-def _flattened(blocks: list[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield from [inner for column in block.columns for inner in column] if isinstance(block, Columns) else [block]
+    """Text that the model only repeated stays as it was typed."""
+    return old if as_line(new) == as_line(plain(old)) else restyled(as_line(new), old)
 
 
 def _points(block: Block) -> list[str]:
@@ -160,5 +156,5 @@ def _redrawn(block: Block, visual: str) -> Block:
     if not isinstance(block, Table | Chart):
         return block
     if visual in get_args(ChartKind):
-        return Chart.model_validate({"kind": visual, "header": block.header, "rows": block.rows})
+        return Chart.model_validate(block.model_dump(include={"header", "rows", "highlight"}) | {"kind": visual})
     return Table(header=block.header, rows=block.rows) if visual == "table" and isinstance(block, Chart) else block

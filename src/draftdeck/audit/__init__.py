@@ -1,0 +1,1 @@
+"""Audits any deck against its sources, claim by claim."""

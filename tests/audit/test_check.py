@@ -1,0 +1,165 @@
+import io
+import json
+
+import pptx
+import pytest
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
+from pptx.util import Inches
+
+from draftdeck.audit.scores import score_claims
+from draftdeck.errors import DraftDeckError
+from draftdeck.pipeline import Brief, Control, Upload, check_deck, make_deck
+from tests.support.command import draftdeck
+from tests.support.planned import MEMO, asked, numbered_lines, planned_model
+from tests.support.scripted import scripted_model
+
+
+def foreign_deck(values=(55, 30, 15), total="100"):
+    """A deck that python-pptx makes by itself, with a chart and a table of the memo's regions."""
+    deck, box = pptx.Presentation(), [Inches(n) for n in (1, 2, 7, 4)]
+    data = CategoryChartData()
+    data.categories = ["North", "South", "West"]
+    data.add_series("Revenue ($M)", values)
+    chart, table = (deck.slides.add_slide(deck.slide_layouts[5]) for _ in range(2))
+    chart.shapes.title.text, table.shapes.title.text = "The North earns the most", "Regions"
+    chart.shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, *box, data)
+    chart.notes_slide.notes_text_frame.text = "Speak for 99 seconds."
+    grid = table.shapes.add_table(5, 2, *box).table
+    for row, cells in enumerate(
+        [("Region", "Revenue ($M)"), ("North", "55"), ("South", "30"), ("West", "15"), ("Total", total)]
+    ):
+        grid.cell(row, 0).text, grid.cell(row, 1).text = cells
+    deck.save(file := io.BytesIO())
+    return Upload("deck.pptx", file.getvalue())
+
+
+def markdown(text):
+    return Upload("deck.md", text.encode())
+
+
+def judge(entries=None, pairs=(), requests=None, **options):
+    """Approves every claim but those that hold a key of `entries`, which get that entry's fields."""
+
+    def change(request, _):
+        fields = request.schema["properties"]
+        if "claims" not in fields:
+            return {"pairs": list(pairs)} if "pairs" in fields else None
+        own = [next((e for word, e in (entries or {}).items() if word in line), {}) for line in numbered_lines(request)]
+        return {"claims": [{"evidence": "P1", "reason": "It says so.", "verdict": "ok"} | entry for entry in own]}
+
+    return planned_model(change=change, requests=requests, **options)
+
+
+def refused(audit):
+    return [(claim.slide, claim.text) for claim in audit.claims if claim.verdict == "unsupported"]
+
+
+@pytest.mark.parametrize("model", [None, scripted_model(), judge()], ids=["no model", "small", "credulous"])
+@pytest.mark.parametrize(
+    ("south", "total"), [("34", "95"), ("15", "80")], ids=["new figures", "figures from elsewhere"]
+)
+def test_a_planted_chart_value_and_a_stale_total_are_found(model, south, total):
+    audit = check_deck(foreign_deck((55, int(south), 15), total), [MEMO], model)
+
+    assert refused(audit) == [(1, f"South, Revenue ($M): {south}"), (2, f"Total, Revenue ($M): {total}")]
+    assert "South | 30" in next(claim.evidence for claim in audit.claims if claim.verdict == "unsupported")
+
+
+def test_a_sound_deck_has_its_cells_supported_its_total_computed_and_its_meaning_unchecked():
+    audit = check_deck(foreign_deck(), [MEMO], scripted_model())
+
+    assert audit.counts == {"supported": 6, "computed": 1, "unsupported": 0, "unchecked": 2}
+    assert audit.claims[-1].evidence.startswith("100 = 55 + 30 + 15")
+    assert ["too small" in warning for warning in audit.warnings] == [True]
+
+
+def test_a_model_judges_meaning_and_we_work_out_its_formulas():
+    lines = [
+        "Revenue was $100M",
+        "Revenue grew 25%",
+        "Revenue grew 30%",
+        "Prices will rise 8%",
+        "Profit was $7M",
+        "Act now",
+    ]
+    entries = {
+        "grew": {"formulas": ["(100-80)/80"]},
+        "8%": {"verdict": "wrong", "evidence": "P3"},
+        "Act": {"verdict": "none"},
+    }
+    audit = check_deck(markdown("## " + "\n- ".join(lines)), [MEMO], judge(entries))
+
+    assert [claim.text for claim in audit.claims] == lines
+    assert [claim.verdict for claim in audit.claims] == ["supported", "computed", *["unsupported"] * 3, "unchecked"]
+    assert audit.claims[1].evidence.startswith("25% = (100-80)/80\nmemo.md, Results: Revenue rose")
+    assert "gives 25%" in audit.claims[2].reason
+    assert "withdrawn" in audit.claims[3].evidence
+
+
+def test_our_own_deck_passes_in_both_forms_by_the_workings_in_its_notes():
+    outcome = make_deck(Brief([MEMO], slides=4), planned_model())
+
+    for deck in (markdown(outcome.markdown), Upload("deck.pptx", outcome.pptx)):
+        audit = check_deck(deck, [MEMO], judge())
+        assert refused(audit) == []
+        assert [claim.slide for claim in audit.claims if claim.verdict == "computed"] == [2, 2]
+
+
+def test_figures_that_disagree_between_slides_are_found_with_no_source():
+    text = "## A\n- We employ 240 people\n- July sales were $5M\n- Plan A costs $3M\n"
+    text += "## B\n- We employ 260 people\n- June sales were $4M\n- Plan B costs $2M"
+    audit = check_deck(markdown(text))
+
+    assert refused(audit) == [(1, "We employ 240 people"), (2, "We employ 260 people")]
+    assert audit.claims[1].reason == 'It disagrees with slide 2: "We employ 260 people".'
+
+
+def test_a_models_disagreement_counts_only_if_the_figures_differ_and_spares_what_the_source_backs():
+    text = "## Staff number 240\n## Headcount is 260\n## The depots have 240 people"
+    pairs = [{"first": "1", "second": "2"}, {"first": "1", "second": "3"}, {"first": "1", "second": "99"}]
+    audit = check_deck(markdown(text), [MEMO], judge(pairs=pairs))
+
+    assert refused(audit) == [(2, "Headcount is 260")]
+    assert "disagrees with slide 1" in audit.claims[1].reason
+
+
+def test_in_a_long_source_a_slides_evidence_is_found_first():
+    source = Upload("long.txt", ("The team met and talked at length.\n\n" * 900 + "We lost 4,321 parcels.").encode())
+    requests = []
+    model = judge(requests=requests, storyline={"slides": [{"evidence": "P901"}]})
+    audit = check_deck(markdown("## 荷物を多数紛失した"), [source], model)
+
+    assert audit.counts["supported"] == 1
+    assert "[P901] We lost" in asked(requests[-1].messages)
+    assert "[P5]" not in asked(requests[-1].messages)
+
+
+def test_a_failed_judgement_leaves_claims_unchecked_with_a_warning():
+    audit = check_deck(markdown("## Revenue was $100M"), [MEMO], planned_model(change=lambda *_: "No JSON here."))
+
+    assert audit.counts["unchecked"] == 1
+    assert audit.warnings[0].startswith("Slide 1: some claims were checked by their figures only")
+
+
+def test_a_source_in_the_decks_place_is_refused():
+    with pytest.raises(DraftDeckError, match="is not a deck"):
+        check_deck(Upload("sales.csv", b"a,b\n1,2\n"), [MEMO])
+
+
+def test_the_score_counts_what_a_judge_catches_and_refuses():
+    strict, figures = score_claims(judge({"": {"verdict": "wrong"}}), Control()), score_claims(None, Control())
+
+    assert (strict.caught, strict.false_claims, strict.refused, strict.true_claims) == (40, 40, 40, 40)
+    assert figures.refused <= 2
+
+
+def test_the_command_prints_json_and_exits_1_for_an_unsupported_claim(tmp_path):
+    (tmp_path / "memo.md").write_bytes(MEMO.data)
+    results = []
+    for total in ("100", "95"):
+        (tmp_path / "deck.pptx").write_bytes(foreign_deck(total=total).data)
+        results.append(draftdeck("check", tmp_path / "deck.pptx", tmp_path / "memo.md", "--figures-only", "--json"))
+
+    assert [result.returncode for result in results] == [0, 1]
+    assert list(json.loads(results[1].stdout)["claims"][-1]) == ["slide", "text", "verdict", "reason", "evidence"]

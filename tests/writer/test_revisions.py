@@ -1,0 +1,139 @@
+import pytest
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.pipeline import revise_deck
+from tests.support.planned import MEMO, asked, planned_model
+from tests.support.reopening import charts, slide_texts
+from tests.support.scripted import scripted_model
+
+HEAD = "---\ntitle:   Depot review\n---\n\n"
+COST = "## Cost rose  \n\n* Fuel cost __$40 million__\n* See [the report](https://example.com/r)\n\n"
+COST += "::: notes\nPause.\n:::\n\n"
+SITES = "## Sites\n\n|Site|Staff|\n|-|-|\n|North|120|\n|South|80|\n\n"
+STEPS = "1) Hire **two** drivers for nights\n    - See [the rota](https://example.com/n) first\n2) Review routes"
+NEXT = f"## Next steps\n{STEPS}"
+DECK = HEAD + COST + SITES + NEXT
+
+
+def revised(steps, written=(), slide=None, sources=(), deck=DECK, wrong=(), instruction="Do it", **fields):
+    """`written` gives the model's Markdown for each change; a list gives one for each try."""
+    plan = {"refusal": "", "slides": [dict(zip(("from", "change", "evidence"), step, strict=False)) for step in steps]}
+
+    def write(request, _):
+        if request.schema is None:
+            reply = next(
+                text for change, text in dict(written).items() if f"For this slide: {change}" in asked(request.messages)
+            )
+            return reply if isinstance(reply, str) else reply.pop(0)
+        return None
+
+    return revise_deck(
+        deck, slide, instruction, planned_model(plan | fields, wrong=wrong, change=write), sources=sources
+    )
+
+
+def test_a_merge_leaves_the_other_slides_byte_for_byte_and_keeps_the_notes():
+    merged = "## Cost and sites\n- Fuel cost **$40 million**, in [the report](https://example.com/r)\n- {120+80} staff"
+    outcome = revised([("2 3", "merge"), ("4", "")], {"merge": merged})
+
+    assert outcome.markdown.startswith(HEAD)
+    assert outcome.markdown.endswith(NEXT)
+    assert "200 staff" in slide_texts(outcome.pptx)[1]
+    assert outcome.deck.slides[0].notes.startswith("Pause.")
+    assert (outcome.changes, outcome.warnings) == (('Slide 2: merged slides 2, 3 into "Cost and sites".',), ())
+    assert outcome.kind == "revision"
+
+
+def test_moving_and_removing_need_no_rewriting():
+    outcome = revised([("4", ""), ("2", "")], remove="3")
+
+    assert outcome.markdown == HEAD + NEXT + "\n\n" + COST
+    assert len(outcome.changes) == 2
+    assert outcome.changes[1] == 'Removed slide 3, "Sites".'
+
+
+def test_a_split_a_chart_and_a_new_slide_from_a_source():
+    chart = "## North has more\n::: chart bar\n| Site | Staff |\n|---|---|\n| North | 120 |\n| South | 80 |\n:::"
+    written = {
+        "chart": chart,
+        "total": "## We have {120+80} staff\n- At two sites",
+        "add": "## Revenue is $100 million\n- It was $80 million",
+    }
+    outcome = revised(
+        [("2", ""), ("3", "chart"), ("3", "total"), ("", "add", "P1"), ("4", "")], written, sources=[MEMO]
+    )
+
+    assert charts(outcome.pptx) == [{"Staff": [120, 80]}]
+    assert [change.split('"')[0] for change in outcome.changes] == [
+        "Slide 3: split ",
+        "Slide 4: split ",
+        "Slide 5: added ",
+    ]
+    assert "memo.md" in outcome.deck.slides[3].notes
+    assert COST in outcome.markdown
+
+
+def test_a_translation_changes_the_cover_and_the_language():
+    deck = HEAD + "## Cost rose\n- Fuel cost $40 million\n"
+    outcome = revised(
+        [("2-2", "ja")], {"ja": "## 費用が増加\n- 燃料費は4,000万ドル"}, deck=deck, title="拠点の報告", language="ja"
+    )
+
+    assert (outcome.deck.title, outcome.deck.lang, outcome.deck.slides[0].title) == (
+        "拠点の報告",
+        "ja-JP",
+        "費用が増加",
+    )
+
+
+def test_a_lost_link_is_asked_for_again_and_then_named():
+    bare, linked = "## Cost rose\n- Fuel", "## Cost rose\n- [Fuel](https://example.com/r)"
+    steps = [("2", "shorten"), ("3-4", "")]
+
+    assert revised(steps, {"shorten": [bare, linked]}).warnings == ()
+    assert revised(steps, {"shorten": bare}).warnings == ("The link https://example.com/r is no longer in the deck.",)
+
+
+@pytest.mark.parametrize(
+    ("steps", "options", "reason"),
+    [
+        ([], {"refusal": "The deck has no forecast."}, "The deck has no forecast"),
+        ([("2-4", "")], {}, "nothing to change"),
+        ([("2", ""), ("4", "")], {}, "slide 3 is neither kept nor removed"),
+        ([("2-4", ""), ("9", "x")], {}, "no slide 9"),
+        ([("2", "x"), ("3-4", "")], {"slide": 3}, "other slides than slide 3"),
+        (
+            [("2", "x"), ("3-4", "")],
+            {"written": {"x": "## Cost\n- $77 million"}},
+            r'"\$77 million" is not in the source',
+        ),
+        ([("2", "x"), ("3-4", "")], {"written": {"x": "## Cost fell"}, "wrong": ["fell"]}, "says otherwise"),
+        ([("2", "x"), ("3-4", "")], {"written": {"x": "## A\n- a\n## B\n- b"}}, "not one slide"),
+        ([("2", "x"), ("3-4", "")], {"written": {"x": "## Cost\n![](../secret.png)"}}, "no picture"),
+        ([("2-4", "")], {"title": "Review 7777"}, '"7777" is not in the source'),
+    ],
+)
+def test_what_cannot_be_done_fails_with_the_reason(steps, options, reason):
+    with pytest.raises(DraftDeckError, match=f"The deck is unchanged: .*{reason}"):
+        revised(steps, **options)
+
+
+@pytest.mark.parametrize(
+    ("slide", "instruction"),
+    [(None, "Shorten it"), (3, "merge slides 3 and 4"), (3, "スライド３と４を統合"), (2, "Split this slide")],
+)
+def test_a_small_model_refuses_what_it_cannot_do(slide, instruction):
+    with pytest.raises(DraftDeckError, match="needs a capable model"):
+        revise_deck(DECK, slide, instruction, scripted_model())
+
+
+def test_a_small_models_revision_keeps_links_emphasis_numbers_nesting_and_columns():
+    deck = f"{HEAD}## Next steps\n:::: columns\n::: column\n{STEPS}\n:::\n::: column\n- *Soon*\n:::\n::::\n"
+    shorter = ["Hire two drivers", "See the rota", "Soon"]
+    outcome = revise_deck(deck, 2, "Next steps", scripted_model(lambda _, answer: answer | {"bullets": shorter}))
+    [left], [right] = outcome.deck.slides[0].blocks[0].columns
+
+    assert [(item.level, item.number) for item in left.items] == [(0, 1), (1, None)]
+    assert left.items[0].text == "Hire **two** drivers"
+    assert "https://example.com/n" in left.items[1].text
+    assert (right.items[0].text, outcome.warnings) == ("*Soon*", ())
