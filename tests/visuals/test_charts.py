@@ -161,8 +161,107 @@ def test_what_cannot_be_charted_is_a_table(rows, reason):
 def test_every_kind_passes_the_open_xml_validator(tmp_path):
     awkward = [
         chart_slide(kind, "Name | A | B", "x | 0 | 7", "y | N/A | 3", "z | 4 | 90")
-        for kind in ("stacked-column", "line", "pie", "doughnut", "scatter")
+        for plain in ("stacked-column", "line", "pie", "doughnut", "scatter", "stacked-bar", "waterfall", "combo")
+        for kind in (plain, f"{plain} highlight=z")
     ]
     deck = parse_deck((EXAMPLES / "gallery.md").read_text() + "".join(awkward)).deck
     (tmp_path / "deck.pptx").write_bytes(render_deck(deck).pptx)
     assert OpenXmlValidator().validate(tmp_path / "deck.pptx").errors == []
+
+
+def colours(chart, series=0):
+    """The theme colour of each bar or slice."""
+    element = chart.plots[0].series[series]._element
+    usual = element.xpath("c:spPr/a:solidFill/*/@val")
+    count = len(chart.plots[0].categories)
+    return [(element.xpath(f"c:dPt[c:idx/@val={at}]/c:spPr/a:solidFill/*/@val") or usual)[0] for at in range(count)]
+
+
+@pytest.mark.parametrize("kind", ["column", "bar", "pie", "doughnut"])
+def test_highlighted_categories_take_the_accent_and_the_rest_are_grey(kind):
+    (slide,), warnings = rendered(chart_slide(f'{kind} highlight="b, C"', "N | V", "A | 5", "B | 6", "C | 7"))
+    assert (colours(charts(slide)[0]), warnings) == (["bg1", "accent1", "accent1"], ())
+
+
+def test_a_highlighted_series_is_named_without_its_unit_and_outranks_the_yardstick():
+    (slide,), _ = rendered(chart_slide("column highlight=Plan", "N | Plan ($M) | Actual ($M)", "A | 5 | 6"))
+    assert [colours(charts(slide)[0], series) for series in (0, 1)] == [["accent1"], ["bg1"]]
+
+
+def test_a_highlight_follows_its_bar_to_a_further_slide():
+    slides, warnings = rendered(
+        chart_slide('bar highlight="Site 40"', "N | V", *(f"Site {n} | {n}" for n in range(45)))
+    )
+    found = [colour for slide in slides for colour in colours(charts(slide)[0])]
+    assert (found, warnings) == (["accent1" if n == 40 else "bg1" for n in range(45)], ())
+
+
+def bars_of_waterfall(chart):
+    """From where to where each visible bar runs, and its label."""
+    series = figures(chart)
+    base, labels = series.pop("Base"), series.pop("Label")
+    found = []
+    for at, start in enumerate(base):
+        ends = [start + values[at] for values in series.values() if values[at] is not None]
+        own = xml(chart, f"//c:dLbl[c:idx/@val={at}]/c:numFmt/@formatCode") or xml(
+            chart, "//c:dLbls/c:numFmt/@formatCode"
+        )
+        sign = own[0][1] if own[0][1] in "+−△" else ""
+        found.append((min(start, *ends), max(start, *ends), f"{sign}{abs(labels[at]):g}"))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("cells", "bars"),
+    [
+        ("10 +4 △6 8", [(0, 10, "10"), (10, 14, "+4"), (8, 14, "△6"), (0, 8, "8")]),
+        ("2 -5 -1 7 3", [(0, 2, "2"), (-3, 2, "−5"), (-4, -3, "−1"), (-4, 3, "+7"), (0, 3, "3")]),
+        ("10 5 15 -3 12", [(0, 10, "10"), (10, 15, "+5"), (0, 15, "15"), (12, 15, "−3"), (0, 12, "12")]),
+        ("10 10 20", [(0, 10, "10"), (10, 20, "+10"), (0, 20, "20")]),
+        ("10 5 -", [(0, 10, "10"), (10, 15, "+5"), (0, 15, "15")]),
+    ],
+)
+def test_a_waterfall_floats_its_changes_between_its_totals(cells, bars):
+    *steps, last = cells.split()
+    (slide,), warnings = rendered(chart_slide("waterfall", "N | V", *(f"Step | {c}" for c in steps), f"Total | {last}"))
+    assert (bars_of_waterfall(charts(slide)[0]), warnings) == (bars, ())
+
+
+def test_a_waterfall_that_does_not_add_up_says_so():
+    _, (warning,) = rendered(chart_slide("waterfall", "N | V", "A | $10M", "B | $4M", "C | $6M"))
+    assert "lead to $14M, but its last row says $6M" in warning
+
+
+def test_a_waterfall_says_where_a_cut_axis_starts():
+    (slide,), _ = rendered(chart_slide("waterfall", "N | Sales", "A | 1,000", "B | 40", "C | 1,040"))
+    (chart,) = charts(slide)
+    assert 900 < chart.value_axis.minimum_scale < 1000
+    assert f"axis starts at {chart.value_axis.minimum_scale:.0f}" in chart.chart_title.text_frame.text
+
+
+def test_a_combo_draws_its_last_series_as_a_line_on_its_own_axis():
+    (slide,), warnings = rendered(chart_slide("combo", "Y | Sales | Margin", "2025 | $5M | 12%", "2026 | $6M | 14%"))
+    (chart,) = charts(slide)
+    assert [{one.name: one.values for one in plot.series} for plot in chart.plots] == [
+        {"Sales": (5, 6)},
+        {"Margin": (12, 14)},
+    ]
+    assert not set(xml(chart, "//c:barChart/c:axId/@val")) & set(xml(chart, "//c:lineChart/c:axId/@val"))
+    assert warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        (["Y | A | B", "x | 1.5 | 2", "y | 3 |"], [3.5, 3]),
+        (["Y | A | B | Total", "x | 1 | 2 | 4", "y | 3 | 4 | 7"], [4, 7]),
+        (["Y | A | B", "x | 1 | N/A", "y | 3 | 4"], [None, 7]),
+        (["Y | A | B | Total", "x | 1 | 2 | 9"], None),
+        (["Y | A | B", "x | 40% | 60%"], None),
+        (["Y | A | B", "x | 4 | -6"], None),
+    ],
+)
+def test_a_stack_shows_its_total_where_it_has_one(rows, totals):
+    (slide,), _ = rendered(chart_slide("stacked-column", *rows))
+    _, *lines = charts(slide)[0].plots
+    assert [list(plot.series[0].values) for plot in lines] == ([totals] if totals else [])

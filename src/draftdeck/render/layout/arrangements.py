@@ -8,8 +8,9 @@ from draftdeck.render.layout.remarks import Remarks
 from draftdeck.render.layout.stage import Stage
 from draftdeck.render.model import Role
 
-# The exhibit's shares of the width to try: beside text, as a picture, and beside key figures.
-_SHARES, _PICTURE_SHARES, _FIGURES_SHARES = (0.64, 0.55, 0.72), (0.56,), (0.75,)
+# The exhibit's shares of the width to try: beside text, as a picture, and beside a column or a square of key figures.
+WIDEST_SHARE = 0.72
+_SHARES, _PICTURE_SHARES, _BESIDE_COLUMN, _BESIDE_SQUARE = (0.64, 0.55, WIDEST_SHARE), (0.56,), 0.75, 0.55
 
 
 class Pair(NamedTuple):
@@ -56,11 +57,10 @@ def arrangements(stages: Mapping[Role, Stage], blocks: Sequence[Block], remarks:
         yield Arrangement(content)
         if wide:
             yield Arrangement(wide)
-    if len(blocks) == 2 and is_key_figures(blocks[0]) and isinstance(blocks[1], Chart | Table):
-        yield from (
-            Arrangement(wide or content, Pair((), blocks[1:], blocks[:1], (), False, share=share))
-            for share in _FIGURES_SHARES
-        )
+    match blocks:
+        case [Diagram(kind="kpi", entries=tiles) as figures, Chart() | Table() as exhibit] if 2 <= len(tiles) <= 4:
+            share = _BESIDE_SQUARE if len(tiles) == 4 else _BESIDE_COLUMN
+            yield Arrangement(wide or content, Pair((), [exhibit], [figures], (), False, share=share))
 
 
 def is_key_figures(block: Block) -> bool:

@@ -146,7 +146,7 @@ class Composer:
             spread_out = [
                 Points(piece) if isinstance(piece, Text) and Points.suit(piece) else piece for piece in pieces
             ]
-            draw_stack(spread_out, area, size, canvas, LIFT)
+            draw_stack(spread_out, area, size, canvas, 0.5 if fit.frame.takeaway else LIFT)
         else:
             draw_stack(pieces, area, size, canvas)
 

@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Image, Paragraph, Quote, Table, escape
+from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Diagram, Image, Paragraph, Quote, Table, escape
 from draftdeck.limits import CheckedImage
 from draftdeck.render.canvas import Canvas, Line, Picture
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.arrangements import Pair, is_key_figures
+from draftdeck.render.layout.arrangements import WIDEST_SHARE, Pair, is_key_figures
 from draftdeck.render.layout.cutting import text_of
 from draftdeck.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
 from draftdeck.render.layout.tables import Rows, table_pieces
@@ -150,24 +150,36 @@ def pieces_of(
 
 
 def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece] | None:
-    """None if the exhibit is better off with the whole width."""
-    gutter = max(around.gutter, 28 * around.style.scale) if not is_key_figures(pair.aside[0]) else around.gutter
+    """None if the exhibit or its aside needs more width than the pair gives it."""
+    gutter = around.gutter if is_key_figures(pair.aside[0]) else max(around.gutter, 32 * around.style.scale)
     widths = [(width - gutter) * part for part in (pair.share, 1 - pair.share)]
+    if not pair.is_asked_for and _are_tiles_squeezed(pair.aside[0], widths[1], around):
+        return None
     exhibit, aside = pieces_of(pair.exhibit, widths[0], around), pieces_of(pair.aside, widths[1], around, "aside")
-    if not (exhibit and aside) or not (pair.is_asked_for or _stands_narrow(pair, exhibit, widths[0], around)):
+    if not (exhibit and aside and _stands_narrow(pair, exhibit, widths[0], around)):
         return None
     order = 1 if pair.is_exhibit_first else -1
     above, below = (pieces_of(blocks, width, around, shares=True) for blocks in (pair.above, pair.below))
     return [*above, Beside([exhibit, aside][::order], widths[::order], gutter), *below]
 
 
+def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> bool:
+    """Two or three tiles with no room to stand one above another would share their narrow column."""
+    if not isinstance(aside, Diagram) or len(aside.entries) > 3:
+        return False
+    tiles = (Diagram(kind=aside.kind, entries=[entry]) for entry in aside.entries)
+    tallest = max(visual_heights(tile, width, around.style)[0] for tile in tiles)
+    return len(aside.entries) * (tallest + 10 * around.style.scale) > around.height
+
+
 def _stands_narrow(pair: Pair, exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
     match exhibit:
-        case [Rows() as rows]:
-            return isinstance(pair.exhibit[0], Table) and rows.natural_width(around.style.points(16)) <= 1.1 * width
+        case [Rows() as rows, *parts] if len(pair.exhibit) == 1 and isinstance(pair.exhibit[0], Table):
+            is_last_resort = pair.is_asked_for and pair.share == WIDEST_SHARE
+            return is_last_resort or (not parts and rows.grid.natural * around.style.points(14) <= 1.1 * width)
         case [Figure() as figure]:
-            return figure.extent[1] >= 0.4 * around.height
-    return len(exhibit) == 1 and not isinstance(exhibit[0], Text)
+            return pair.is_asked_for or figure.extent[1] >= 0.4 * around.height
+    return pair.is_asked_for or (len(exhibit) == 1 and isinstance(exhibit[0], Visual))
 
 
 def _visual(block: VisualBlock, width: float, around: Surroundings, is_strip: bool) -> Visual:

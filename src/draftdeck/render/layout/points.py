@@ -1,6 +1,6 @@
 """A short list with room to spare: its points are spread over rows, and stay in the placeholder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from draftdeck.render.style import Para, Style
 
 _MOST_POINTS = 6
 # The space above and below a point, in ems.
-_LEAST_AIR, _MOST_AIR = 0.35, 1.6
+_LEAST_AIR, _MOST_AIR = 0.35, 2.0
 _WIDEST_LEAD_IN = 0.3
 
 type _Group = list[Para]
@@ -47,35 +47,41 @@ class Points(Piece):
 
     def draw(self, box: Box, size: float, canvas: Canvas) -> None:
         paras = self.text.paras(size)
-        if (columns := self._in_two_columns(paras, box.width)) and (rows := self._rows(*columns, box, size, seam=0)):
+        sizes = dict.fromkeys((size, min(size, canvas.style.points(16))))
+        forms = ((own, form) for own in sizes for form in self._led_in_forms(self.text.paras(own), box.width))
+        tables = (self._rows(*form, box, own, seam=0) for own, form in forms)
+        if rows := next(filter(None, tables), None):
             self._draw_rules(rows, canvas)
         elif (rows := self._rows(paras, paras, box, size, seam=8 * canvas.style.scale)) and rows.points:
             self._draw_bands(rows, canvas)
         else:
             draw_stack([self.text], box, size, canvas, LIFT)
 
-    def _in_two_columns(self, paras: Sequence[Para], width: float) -> tuple[list[Para], list[Para]] | None:
-        """Bold lead-ins on the left, with the rest after a tab: as it is drawn, and as it is measured."""
+    def _led_in_forms(self, paras: Sequence[Para], width: float) -> Iterator[tuple[list[Para], list[Para]]]:
+        """Lead-ins in a column of their own, or else each over its text: as drawn, and as measured."""
         style = self.text.style
-        points = [para for para in paras if para.bullet and not para.level]
-        parts = {id(para): found for para in points if para.number is None and (found := lead_in(para.spans))}
+        points = {index: para for index, para in enumerate(paras) if para.bullet and not para.level}
+        parts = {index: found for index, para in points.items() if (found := lead_in(para.spans))}
         if len(parts) < len(points):
-            return None
-        size = points[0].size
-        start = max(style.width(Para(head, size, bold=True)) for head, _ in parts.values()) * 1.06 + 1.5 * size
-        if start > _WIDEST_LEAD_IN * width + 1.5 * size:
-            return None
-        drawn, measured = [], []
-        for para in paras:
-            if found := parts.get(id(para)):
-                para = replace(para, bullet=False, margin=(start, start))
-                drawn.append(self.text.led_in(para, found, Span("\t")))
-                measured.append(replace(para, text=found[1]))
-            else:
-                para = replace(para, margin=(start + para.level * para.hang, para.hang)) if para.level else para
-                drawn.append(para)
-                measured.append(para)
-        return drawn, measured
+            return
+        first = next(iter(points.values()))
+        widest = 1.06 * max(style.width(Para(head, first.size, bold=True)) for head, _ in parts.values())
+        if widest <= _WIDEST_LEAD_IN * width and first.number is None:
+            start = widest + 1.5 * first.size
+            drawn, measured = list(paras), list(paras)
+            for index, para in enumerate(paras):
+                if index in parts:
+                    hung = replace(para, bullet=False, margin=(start, start))
+                    drawn[index] = self.text.led_in(hung, parts[index], Span("\t"))
+                    measured[index] = replace(hung, text=parts[index][1])
+                elif para.level:
+                    drawn[index] = measured[index] = replace(para, margin=(start + para.level * para.hang, para.hang))
+            yield drawn, measured
+        stacked = list(paras)
+        for index, para in points.items():
+            bare = replace(para, bullet=False, margin=None) if para.number is None else para
+            stacked[index] = self.text.led_in(bare, parts[index], Span("\n"))
+        yield stacked, stacked
 
     def _rows(
         self, drawn: Sequence[Para], measured: Sequence[Para], box: Box, size: float, seam: float
@@ -88,7 +94,7 @@ class Points(Piece):
         are_points = [group[0].bullet for group in _groups(self.text.paras(size))]
         heights = [style.height(group, width) for group in _groups(measured)]
         seams = seam * (len(heights) - 1)
-        airs = _airs(heights, are_points, box.height - seams, size, 0.8 * _MOST_AIR if seam else _MOST_AIR)
+        airs = _airs(heights, are_points, box.height - seams, size, 0.6 * _MOST_AIR if seam else _MOST_AIR)
         if min(compress(airs, are_points)) < _LEAST_AIR * size:
             return None
         total = sum(heights) + 2 * sum(airs) + seams

@@ -121,9 +121,11 @@ def _takeaway(stage: Stage, text: Spans, bottom: float, is_tight: bool) -> Shape
     is_subdued = is_dark(style.ground)
     fill = style.tint(style.accent) if is_subdued else style.accent
     para = Para(text, 0, style.on(fill), bold=True, align="center")
-    para = _largest(para, (14,) if is_tight else (18, 16), width, style)
-    if style.lines(para, width) > 2:
+    para = _largest(para, (14,) if is_tight else (18, 16, 15), width, style)
+    if (lines := style.lines(para, width)) > 2:
         para = replace(para, align="left")
+    elif lines == 2 and style.lines(para, even := 0.6 * style.width(para)) == 2 and even < width:
+        side += (width - even) / 2  # so that no word is left alone on the second line
     height = style.height([para], width) + 2 * air
     box = Box(area.x, bottom - height, area.width, height)
     outline = style.accent if is_subdued else None
@@ -131,6 +133,7 @@ def _takeaway(stage: Stage, text: Spans, bottom: float, is_tight: bool) -> Shape
 
 
 def _largest(para: Para, sizes: tuple[float, ...], width: float, style: Style) -> Para:
-    """At the largest size that takes the fewest lines."""
-    sized = min((replace(para, size=style.points(size)) for size in sizes), key=lambda one: style.lines(one, width))
+    """At the largest size that takes one line, or else at the smallest."""
+    options = [replace(para, size=style.points(size)) for size in sizes]
+    sized = next((option for option in options if style.lines(option, width) == 1), options[-1])
     return replace(sized, text=phrased(sized, width, style))

@@ -135,7 +135,7 @@ class Text:
     def _paras(self, size: float) -> Iterator[Para]:
         style, after_heading = self.style, False
         if self.look == "aside":
-            size = min(size, style.points(16 if len(self.lines) > 3 else 18))
+            size = min(size, style.points(16 if len(self.lines) > 3 or self.width < 260 * style.scale else 18))
         elif self.look == "statement" and len(self.lines) == 1:
             size += round(2 * style.scale)
         for line in self.lines:

@@ -251,7 +251,7 @@ def _lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
         raise CrowdedError
     # A few bars would swell into slabs, so they stand further apart instead.
     slot = inner.height / count
-    thickness = min(slot / (bars + GAP_SHARE), size * (3.2 + is_stacked))
+    thickness = min(slot / (bars + GAP_SHARE), size * 4.5)
     plot = replace(plot, inner=inner, gap=min(5, slot / thickness - bars), shows_scale=not is_labelled)
     label = (label_width + size) / inner.width
     if not is_labelled:

@@ -26,7 +26,8 @@ class Palette:
         self.is_highlighted = plot.data.chosen_series is not None or plot.data.chosen_categories is not None
         self._first = 0 if self.is_highlighted or plot.kind in ("pie", "doughnut") else first
         self._greys = _THIN_GREYS if plot.kind in ("line", "scatter") else _GREYS
-        self._are_slices_named = plot.names_in_labels
+        # Slices and lines that carry their names need no colours to tell them apart.
+        self._are_named = plot.names_in_labels
         self._is_stacked = plot.kind.startswith("stacked")
 
     def accent(self, index: int) -> Colour:
@@ -53,9 +54,8 @@ class Palette:
         return self._in_turn(names, chosen)
 
     def of_slices(self) -> list[Colour]:
-        """Slices that carry their names need no colours to tell them apart."""
         chosen = self._data.chosen_categories
-        if chosen is not None and self._are_slices_named:
+        if chosen is not None and self._are_named:
             return [self.accent(0) if name in chosen else self.grey() for name in self._data.categories]
         return self._in_turn(self._data.categories, chosen)
 
@@ -74,7 +74,7 @@ class Palette:
         colours, accents = [], 0
         for index, name in enumerate(names):
             is_chosen = chosen is None or name in chosen
-            own = self.accent(accents) if chosen is None else self._shade(accents)
-            colours.append(own if is_chosen else self.grey(index - accents))
+            own = self._shade(accents) if self.is_highlighted else self.accent(accents)
+            colours.append(own if is_chosen else self.grey(0 if self._are_named else index - accents))
             accents += is_chosen
         return colours

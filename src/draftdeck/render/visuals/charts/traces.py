@@ -55,11 +55,13 @@ def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
 def _totals(plot: Plot, style: Style) -> Trace:
     """Over columns they are the labels of an unseen line; after lying bars, of one more bar."""
     assert plot.data.totals
-    totals = replace(plot.data.totals, name="合計" if style.lang.startswith("ja") else "Total")
     is_lying = plot.kind == "stacked-bar"
+    # Programs count the legend entries of lying bars from opposite ends, so there it is blank and not deleted.
+    name = " " if is_lying else "合計" if style.lang.startswith("ja") else "Total"
+    totals = replace(plot.data.totals, name=name)
     tag = Tag("inBase" if is_lying else "t", style.text, is_bold=True)
     tags = {at: tag for at, value in enumerate(totals.values) if value is not None}
-    return Trace(totals, "bars" if is_lying else "line", None, tags=tags, is_helper=True)
+    return Trace(totals, "bars" if is_lying else "line", None, tags=tags, is_helper=not is_lying)
 
 
 def _line(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style) -> Trace:

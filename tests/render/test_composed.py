@@ -1,0 +1,106 @@
+"""A lead, key figures, an exhibit, a takeaway and a source share one slide, each in its place."""
+
+import io
+from itertools import pairwise
+
+import pytest
+from pptx import Presentation
+
+from draftdeck.deck import parse_deck
+from draftdeck.render import THEMES, Design, measure_room
+from tests.support.companies import add_placeholder
+from tests.support.rendered import body_of, edges_of, render, reopened, slides_of, text_of
+
+FIGURES = "::: kpi\n- $5M: Sales\n  - Up 4%\n- 12%: Margin\n- 94%: Renewed\n:::\n"
+TABLE = "| Quarter | Sales |\n|-|-|\n| Q1 | 4 |\n| Q2 | 5 |\n| Q3 | 7 |\n"
+CHART = f"::: chart column\n{TABLE}:::\n"
+POINTS = "- **Cost:** down by a tenth\n- **Speed:** twice as fast\n- **Risk:** one supplier\n"
+REMARKS = "::: lead\nWhy\n:::\n::: takeaway\nSo what\n:::\n::: source\nLedger\n:::\n"
+
+
+def beside(exhibit):
+    return f":::: columns\n::: column\n{exhibit}:::\n::: column\n{POINTS}:::\n::::\n"
+
+
+def named(slide, name):
+    return [shape for shape in slide.shapes if shape.name.startswith(name)]
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize(
+    "content", [FIGURES + CHART, FIGURES + TABLE, FIGURES + POINTS, beside(CHART), FIGURES + beside(TABLE), POINTS]
+)
+def test_a_composed_slide_is_one_page_in_reading_order_with_no_overlap(content, theme):
+    rendered = render(f"## Title\n{content}\n{REMARKS}", theme=theme)
+    (slide,) = reopened(rendered).slides
+    shapes = list(slide.shapes)
+    (lead,), (takeaway,), (source,) = (named(slide, name) for name in ("Lead", "Takeaway", "Source"))
+    middle = [edges_of(shape) for shape in shapes[shapes.index(lead) + 1 : shapes.index(takeaway)]]
+    whole = [0, min(edges[1] for edges in middle), 0, max(edges[3] for edges in middle)]
+    rows = [edges_of(slide.shapes.title), edges_of(lead), whole, edges_of(takeaway), edges_of(source)]
+
+    assert (lead.text, takeaway.text, source.text, rendered.warnings) == ("Why", "So what", "Source: Ledger", ())
+    assert all(-0.5 < lower[1] - upper[3] < 45 for upper, lower in pairwise(rows))
+
+
+@pytest.mark.parametrize("exhibit", [CHART, TABLE])
+def test_an_exhibit_gets_the_larger_column(exhibit):
+    (slide,) = slides_of(f"## T\n{beside(exhibit)}")
+    assert slide.placeholders[1].width > 1.5 * slide.placeholders[2].width
+
+
+def test_points_with_lead_ins_stay_in_the_placeholder_as_typed():
+    (slide,) = slides_of(f"## T\n{POINTS}")
+    assert body_of(slide).text.split() == POINTS.replace("*", "").replace("- ", "").split()
+
+
+@pytest.mark.parametrize(
+    ("lang", "typed", "shown"),
+    [
+        ("ja", "台帳", "出典：台帳"),
+        ("ja", "出所：台帳", "出所：台帳"),
+        ("en", "Note: rounded", "Note: rounded"),
+        ("de", "Bilanz", "Bilanz"),
+    ],
+)
+def test_a_source_is_labelled_once_in_the_decks_language(lang, typed, shown):
+    (slide,) = slides_of(f"---\nlang: {lang}\n---\n## T\n- x\n::: source\n{typed}\n:::")
+    assert named(slide, "Source")[0].text == shown
+
+
+def test_a_slide_that_continues_opens_and_concludes_once():
+    slides = slides_of("## T\n" + "- A point\n" * 30 + REMARKS)
+    counts = [[len(named(slide, name)) for slide in slides] for name in ("Lead", "Takeaway", "Source")]
+    further = len(slides) - 1
+    assert further
+    assert counts == [[1] + [0] * further, [0] * further + [1], [1] * len(slides)]
+
+
+def test_remarks_too_long_for_their_places_stand_in_the_body():
+    rendered = render(f"## T\n- x\n::: takeaway\n{'word ' * 400}\n:::")
+    assert sum(text_of(slide).count("word") for slide in reopened(rendered).slides) == 400
+    assert "too long for their places" in rendered.warnings[0]
+
+
+def test_a_templates_own_placeholders_take_the_remarks():
+    template = Presentation()
+    layout = template.slide_layouts[1]
+    body = layout.placeholders[1]
+    body.left, body.top, body.width, body.height = (12700 * value for value in (36, 150, 648, 270))
+    add_placeholder(layout, 20, 36, 114, 648, 30, prompt="Lead sentence", size=16)
+    add_placeholder(layout, 21, 36, 426, 648, 36, prompt="Key takeaway", size=16)
+    add_placeholder(layout, 22, 36, 470, 648, 22, prompt="Source", size=12)
+    template.save(saved := io.BytesIO())
+    (slide,) = slides_of(f"## T\n{FIGURES}{REMARKS}", template=saved.getvalue())
+    assert [slide.placeholders[index].text for index in (20, 21, 22)] == ["Why", "So what", "Source: Ledger"]
+
+
+def test_the_room_counts_the_remarks():
+    room = measure_room(Design())
+
+    def most_rows(remarks):
+        texts = (f"## T\n{TABLE}{'| Q | 1 |\n' * count}\n{remarks}" for count in range(30))
+        return max((text for text in texts if room.fits(parse_deck(text).deck.slides[0])), key=len)
+
+    assert most_rows(REMARKS).count("| Q |") < most_rows("").count("| Q |")
+    assert render(most_rows(REMARKS)).slides == 1
