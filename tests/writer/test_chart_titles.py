@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from draftdeck.deck import plain
+from draftdeck.deck import parse_deck, plain
 from draftdeck.pipeline import Brief, Control, Design, Upload, make_deck
 from draftdeck.render.room import measure_room
 from draftdeck.sources import Document, Place, SourceTable, read_document
@@ -42,6 +42,7 @@ def written_from(document, room=None):
         ("月|売上;4月|30;5月|20;6月|10;第1四半期|60", "売上は4月の30から6月の10に減少", "4月|5月|6月"),
         ("Site|Sales;Japan|245;Kobe|120;Nara|80;Oita|45", "Sales: Kobe is highest at 120", "Kobe|Nara|Oita"),
         ("Site|Sales;Kobe|120;Nara|80;All sites|200", "Sales: Kobe is highest at 120", "Kobe|Nara"),
+        ("Name|Sales;Lee, Ann|9;Ito, Ken|7", "Sales: Lee, Ann is highest at 9", None),
         ("Site|Total;Kobe|120;Nara|80", "Total: Kobe is highest at 120", "Kobe|Nara"),
         ("氏名|社員番号|件数;佐藤|20417|31;鈴木|20533|12", "件数は佐藤が31で最大", "佐藤|鈴木"),
         ("Model|Launch year|Units;Ace|2019|1500;Bee|2023|900", "Units: Ace is highest at 1500", "Ace|Bee"),
@@ -56,6 +57,7 @@ def test_the_title_agrees_with_the_bars(rows, title, categories):
     [chart] = slide.blocks
     assert (plain(slide.title), len(charts(outcome.pptx)[0]), outcome.warnings) == (title, 1, ())
     assert [name in title for name in chart.highlight] == [True]
+    assert parse_deck(outcome.markdown).deck == outcome.deck
     assert categories in (None, "|".join(plain(row[0]) for row in chart.rows))
 
 
@@ -109,6 +111,7 @@ def test_a_long_table_takes_few_trial_layouts_for_each_page():
         ("spaced-total-ja.csv", "東京が120で最大", [120, 80, 60]),
         ("id-column.csv", "Sales: Cy is highest", [5200, 7400, 9100]),
         ("year-column.csv", "Units: Alpha is highest", [900, 700, 400]),
+        ("triangle-means-up.xlsx", "North is highest at 12", [12, 5, 3]),
     ],
 )
 def test_tables_as_users_save_them(name, title, values):

@@ -107,6 +107,7 @@ def test_a_tile_shows_the_figure_above_words_that_still_read_well(point, expecte
         *(
             "11月22日に開催",
             "平成29年3月期",
+            "4-6月に実施",
             "22日の10時30分",
             "Deprecated in Python 3.12",
             "See PEP 763",

@@ -8,8 +8,8 @@ from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, Slide, escape, plain
 from draftdeck.llm import Message, Model
 from draftdeck.questions import Question, record
-from draftdeck.sources import Document, Passage, SourceTable
-from draftdeck.text import detect_language
+from draftdeck.sources import Document, SourceTable
+from draftdeck.writer.assignment import language_of
 from draftdeck.writer.calls import Attempt, attempt_all
 from draftdeck.writer.citations import citation
 from draftdeck.writer.phrases import language_name, phrases
@@ -26,7 +26,6 @@ from draftdeck.writer.room import Room
 # The rest of a context goes to the instruction, a correction and the answer.
 _SHARE_OF_CONTEXT_FOR_SOURCE = 5
 _MOST_SOURCE_TOKENS = 6000
-_PARTS_TO_TELL_LANGUAGE = 200
 _COVER_TOKENS = 300
 _BLANK = Slide(title="-", source="-")
 
@@ -43,7 +42,7 @@ def write_from_documents(
     """No document may be empty. `slides` counts the cover; an empty `language` means the documents' own."""
     control.on_progress(Progress("outline"))
     stock = take_stock(documents, topic, control.pause)
-    own_language = _language_of(documents)
+    own_language = language_of(documents)
     context = DeckContext(
         title=stock.title,
         focus=topic,
@@ -88,14 +87,6 @@ def write_from_documents(
             f"{read:,} of {held:,} in all. The notes hold them."
         )
     return assemble(_cover(stock, documents, context.language, next(attempts, None), warnings), written, warnings)
-
-
-def _language_of(documents: Sequence[Document]) -> str:
-    parts = [part for document in documents for part in document.parts]
-    sample = parts[:: max(1, len(parts) // _PARTS_TO_TELL_LANGUAGE)]
-    prose = [part.text[:1000] for part in sample if isinstance(part, Passage)]
-    cells = [" ".join(row) for part in sample if isinstance(part, SourceTable) for row in (part.header, *part.rows[:5])]
-    return detect_language("\n".join([documents[0].title, *(prose or cells)]))
 
 
 def _cover_question(stock: Stock, language: str) -> Question:

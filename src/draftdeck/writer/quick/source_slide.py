@@ -86,10 +86,7 @@ class SourceSlide:
         title, points = self._own_title(), self._own_points()
         if author == "model":
             points = [as_line(self._evidence.restored(point)) for point in sound["points"]]
-        if author == "model" and "title" in sound:
-            title = as_line(self._evidence.restored(sound["title"]))
-            if not self.context.translated and {*map(self.material.subheading, self._body)} == {self.heading}:
-                title = with_subheading(title, self.heading, self.context.language, self._title_ems)
+            title = self._model_title(sound["title"]) if "title" in sound else title
         if attempt and author == "fallback":
             warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
         elif attempt and attempt.faults:
@@ -194,6 +191,13 @@ class SourceSlide:
         """What the chart shows, where that is the slide's title."""
         found = self._chart.headline if self._chart and (self._breakdown or not self.question) else ""
         return found if ems(found) <= self._title_ems else ""
+
+    def _model_title(self, written: str) -> str:
+        title = as_line(self._evidence.restored(written))
+        is_one_subsection = {*map(self.material.subheading, self._body)} == {self.heading}
+        if self.context.translated or not is_one_subsection:
+            return title
+        return with_subheading(title, self.heading, self.context.language, self._title_ems)
 
     def _own_title(self) -> str:
         if self._headline:

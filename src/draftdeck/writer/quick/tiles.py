@@ -12,7 +12,7 @@ from draftdeck.writer.quick.words import capitalised
 
 _CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to ")
 _RANGE = re.compile("[-–~〜]")
-_STEP_BEFORE = re.compile(r"\b(?:up|down|by|rose|fell|grew|(?:in|de)creased|dropped) $")
+_STEP_BEFORE = re.compile(r"\b(?:up|down|by|rose|fell|grew|(?:in|de)creased|dropped) $", re.IGNORECASE)
 _COUNTER = re.compile(
     r"[増減個本名人件台回社倍点]| out of \d+|/\w+"
     r"| ?(?:[kcm]?m|kg|[kMG]Wh?|[MGT]B|ms|°C|tonnes|tons|miles|points|times)\b"
@@ -43,7 +43,8 @@ def _amounts(text: str) -> list[Mention]:
     return [
         figure
         for figure in mentions(text)
-        if re.search(r"\d", figure.text)
+        if figure.unit != "month"
+        and re.search(r"\d", figure.text)
         and not any(figure.start in date and figure.end <= date.stop for date in dates)
         and (figure.unit or not _NAME_BEFORE.search(text, 0, figure.start))
         and not _NO_AMOUNT_BEFORE.match(text, figure.end)
