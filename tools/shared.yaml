@@ -49,11 +49,19 @@ parameters:
         ja_JP: Markdown または JSON テキストで書いた資料です。
       llm_description: >-
         The whole deck as Markdown. The first line, `# Title`, is the cover, and a line after it the subtitle.
-        Each `## Title` starts a slide, whose title should state its point. Below it use bullets, a pipe table or
-        one visual. A visual is a line such as `::: chart column` (or bar, line, area, pie, doughnut, scatter), a
-        pipe table with categories in the first column, and a closing `:::` line. Likewise `::: kpi`, `::: steps`,
-        `::: timeline`, `::: cards`, `::: compare` and `::: matrix` go around a list of `- **Label**: detail` items,
-        and `::: notes` around speaker notes.
+        Each `## Title` starts a slide, whose title should state its point. Below it use bullets (`- **Lead-in:** text`),
+        a pipe table or one visual. Two to four key figures may stand above these, and a few bullets after a chart or
+        table stand beside it. A visual is an opening `:::` line, its content, and a closing `:::` line.
+        `::: chart column` (or bar, line, area, pie, doughnut, scatter, stacked-column, stacked-bar) goes around a pipe
+        table with categories in the first column and units in the header. Add `highlight="A, B"` after the kind to
+        colour the categories or series that prove the title. `::: chart waterfall` takes a first total, signed
+        changes and a last total. `::: chart combo` draws its last column as a line. `::: gantt` goes around a table of
+        task, start, end and optionally owner. `::: flow` goes around items `- A -> B` or `- A -> B: label`, and
+        `::: tree` around a nested list. `::: kpi`, `::: steps`, `::: timeline`, `::: cards`, `::: compare` and
+        `::: matrix` go around a list of `- **Label**: detail` items. A table of ◎ ○ △ × rates options, and a bold
+        first cell marks the chosen row. Likewise `::: lead`, `::: takeaway` and `::: source` each go around one
+        sentence: the line under the title, the slide's conclusion, and where its figures come from. `::: notes` goes
+        around speaker notes.
 
   images:
     - name: images

@@ -157,7 +157,7 @@ class _Scanner:
         language = re.match(r"\{?\.?([\w+#-]*)", fence[2])
         if fence[2].strip() in ("mermaid", "plantuml", "dot"):
             self.report.warn(
-                number, f"{fence[2].strip()} is shown as code. Use ::: chart, steps or timeline to draw it."
+                number, f"{fence[2].strip()} is shown as code. Use ::: flow, gantt, tree or chart to draw it."
             )
         if code := "\n".join(texts).strip("\n"):
             self._add(number, Code(text=code, language=language[1] if language else ""))
