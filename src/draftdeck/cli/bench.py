@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from draftdeck.cli import measuring, options
+from draftdeck.cli.claims import bench_claims
 from draftdeck.cli.console import say
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.engine import EngineChoice
@@ -25,9 +26,16 @@ def bench(
     ] = False,
     prompt: Annotated[str, typer.Option(metavar="TEXT", help="Your own prompt for --plain, which it implies.")] = "",
     tokens: Annotated[int, typer.Option(min=2, metavar="N", help="The most tokens in an answer of --plain.")] = 512,
+    claims: Annotated[
+        bool, typer.Option("--claims", help="Score the model's judgement of true and false claims, instead.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Measure seconds per deck: one call against our writer, each with and without drafting."""
+    if claims:
+        if sources or plain or prompt:
+            raise DraftDeckError("--claims has its own passages. Leave out the documents, --plain and --prompt.")
+        return bench_claims(choice, as_json)
     from draftdeck import tuning
 
     rounds = rounds or (1 if quick else 2)
@@ -37,7 +45,7 @@ def bench(
         with measuring.engine_to_measure(choice) as (session, change):
             answers = tuning.bench_prompt(session, prompt, tokens, rounds=rounds, change=change, say=say)
             measuring.show(answers, as_json)
-        return
+        return None
     workload = measuring.read_workload(sources, slides, quick)
     with measuring.engine_to_measure(choice) as (session, change):
         measuring.show(tuning.bench(session, workload, rounds=rounds, change=change, say=say), as_json)

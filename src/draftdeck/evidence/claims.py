@@ -25,7 +25,7 @@ class Claim:
         if not self.table:
             return "", "", ""
         return (
-            self.table.values[self.row][0],
+            self.table.rows[self.row][0],
             self.table.header[self.column],
             f"{self.table.header[0]} {self.table.caption}",
         )
@@ -91,9 +91,12 @@ def pages_of_document(document: Document) -> list[Page]:
     for number, title in enumerate(document.slide_titles, 1):
         parts = [part for part in document.parts if part.place.page == number]
         passages = [part for part in parts if isinstance(part, Passage)]
-        lines = [part.text for part in passages if not part.is_speaker_note]
+        tables = [part for part in parts if isinstance(part, SourceTable)]
+        lines = [heading for part in parts for heading in part.place.headings[1:]]
+        lines += [part.text for part in passages if not part.is_speaker_note]
+        lines += [table.caption for table in tables]
         notes = "\n".join(part.text for part in passages if part.is_speaker_note)
-        pages.append(Page(number, title, lines, [part for part in parts if isinstance(part, SourceTable)], notes))
+        pages.append(Page(number, title, list(dict.fromkeys(filter(None, lines))), tables, notes))
     return pages
 
 

@@ -42,8 +42,8 @@ class Excerpt:
     @cached_property
     def text(self) -> str:
         match self.part:
-            case Passage(text=text):
-                return text
+            case Passage(text=text, number=number):
+                return f"{number} {text}".strip()
             case Picture(alt=alt):
                 return f"(picture) {alt}".strip()
             case table:
@@ -54,7 +54,8 @@ class Excerpt:
     def stated(self) -> list[Stated]:
         found = stated_in_text(" | ".join([*self.part.place.headings, self.remark]), self.id)
         if not isinstance(self.part, SourceTable):
-            return found + stated_in_text(self.text, self.id)
+            # An item's number is no figure.
+            return found + stated_in_text(self.part.text if isinstance(self.part, Passage) else self.part.alt, self.id)
         # A computed table's caption repeats its query, whose numbers a model chose; only its count is ours.
         caption = self.part.caption.rpartition(";")[2] if self.is_computed else self.part.caption
         table = replace(self.part, caption=caption)
@@ -85,8 +86,8 @@ class Index:
                 elif isinstance(part, Picture):
                     self._add("I", part)
                 else:
-                    for text in _pieces(part.text):
-                        self._add("P", replace(part, text=text))
+                    for piece, text in enumerate(_pieces(part.text)):
+                        self._add("P", replace(part, text=text, number="" if piece else part.number))
         return self._excerpts
 
     @property

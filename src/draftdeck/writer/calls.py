@@ -10,12 +10,7 @@ from typing import Any
 
 from draftdeck.control import Control, Progress
 from draftdeck.llm import Message, Model, ModelError, Reply, Request
-from draftdeck.questions import Answer as Answer
-from draftdeck.questions import Checks as Checks
-from draftdeck.questions import Question as Question
-from draftdeck.questions import example as example
-from draftdeck.questions import record as record
-from draftdeck.questions import text_list as text_list
+from draftdeck.questions import Answer, Question, record
 from draftdeck.text import clean
 from draftdeck.text.loose_json import read_json_reply
 
