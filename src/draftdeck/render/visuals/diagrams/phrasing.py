@@ -14,8 +14,8 @@ from draftdeck.render.style import Para, Style
 _MOST_LINES = 3
 _LONGEST_NAME = 16
 _WORD_EDGE = re.compile(
-    "(?<=[ぁ-んァ-ヶーA-Za-z・])(?=[一-鿿])|(?<=[ぁ-ん一-鿿・])(?=[ァ-ヶA-Za-z])"
-    "|(?P<within_kanji>(?<=[一-鿿]{2})(?=[一-鿿]{2}))"
+    "(?<=[のをにはがとでへやァ-ヶーA-Za-z・])(?=[一-鿿])|(?<=[ぁ-ん一-鿿・])(?=[ァ-ヶA-Za-z])"
+    "|(?P<weak>(?<=[一-鿿]{2})(?=[一-鿿]{2}|[しすさ]))"
 )
 
 
@@ -63,7 +63,7 @@ def _halved(spans: Spans, width: float, measure: Callable[[Spans], float]) -> Sp
     for match in _WORD_EDGE.finditer(text):
         widths = [measure(sliced(spans, 0, match.start())), measure(sliced(spans, match.start()))]
         if max(widths) <= width:
-            options.append((match["within_kanji"] is not None, max(widths), match.start()))
+            options.append((match["weak"] is not None, max(widths), match.start()))
     if not options:
         return spans
     *_, edge = min(options)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from draftdeck.deck import Flow, Rich, plain
+from draftdeck.render.visuals.diagrams.sketch import is_bold
 
 
 class Arrow(NamedTuple):
@@ -90,6 +91,15 @@ class Graph:
             is_parallel = not any(arrow.label for arrow in equals)
             path.insert(0, (firsts[0] if firsts else equals[(len(equals) - 1) // 2 * is_parallel]).source)
         return path
+
+    @cached_property
+    def landmarks(self) -> list[int]:
+        """The few boxes that were typed in bold, or else the start and the end."""
+        bold = [box for box, text in enumerate(self.boxes) if is_bold(text)]
+        if 0 < 2 * len(bold) <= len(self.boxes):
+            return bold
+        start, end = self.main_path[0], self.main_path[-1]
+        return ([] if self.is_decision(start) else [start]) + ([] if self.leaving(end) else [end])
 
     def _nearest(self, box: int) -> int:
         """The fewest arrows from any start."""

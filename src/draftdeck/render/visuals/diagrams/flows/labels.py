@@ -43,7 +43,7 @@ def _beside(leg: Leg, size: Point, margin: float) -> Iterator[Box]:
 def _middles(start: float, end: float, extent: float, margin: float) -> list[float]:
     """Where along a leg a label may have its middle: halfway if the leg is short, and otherwise from its start on."""
     length = abs(end - start)
-    if length < extent:
+    if length < extent + margin:
         return []
     spare, way = length - extent, 1 if end > start else -1
     offsets = [min(spare, 3 * margin), *(spare * share for share in (0.25, 0.5, 0.75, 1, 0))]

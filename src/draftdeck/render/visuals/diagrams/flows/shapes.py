@@ -1,6 +1,8 @@
 """A flow's grid as shapes: boxes of one size, diamonds for decisions, connectors and their labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from draftdeck.render.canvas import Connector, Point, Shape
@@ -11,13 +13,14 @@ from draftdeck.render.visuals.diagrams.flows.grid import Grid
 from draftdeck.render.visuals.diagrams.flows.labels import label_place
 from draftdeck.render.visuals.diagrams.flows.routes import PITCH, Spot, shared_ends, turns_back
 from draftdeck.render.visuals.diagrams.flows.spacing import Spacing, track_gaps
-from draftdeck.render.visuals.diagrams.sketch import TURN, Sketch, TooNarrowError, is_bold
+from draftdeck.render.visuals.diagrams.sketch import TURN, Sketch, TooNarrowError
 
 # All in ems.
 _NARROWEST_BOX, _USUAL_BOX, _WIDEST_BOX, _WIDEST_LABEL = 4.5, 7.5, 14, 7
+_NARROWEST_WRAPPED = 5.8
 _DIAMOND_WIDER = 1.4
-# A diamond's own text area is half as wide and half as high as it is. One line has room to be wider.
-_DIAMOND_TEXT = 0.62
+# A diamond's own text area is half its width, but its widest part has room for more: for one line, and for two.
+_DIAMOND_LINE, _DIAMOND_LINES = 0.76, 0.62
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,9 @@ def draw_grid(graph: Graph, grid: Grid, has_diamonds: bool, sketch: Sketch) -> f
 def _label(arrow: Arrow, sketch: Sketch) -> _Label:
     style = sketch.style
     para = Para(arrow.label, sketch.points(0.82), style.accent_text, bold=True, align="center")
-    natural = style.width(para)
-    width = (
-        natural if natural <= _WIDEST_LABEL * para.size else max(natural / 2 + 1.5 * para.size, style.word_width(para))
-    )
+    width = style.width(para)
+    if width > _WIDEST_LABEL * para.size:
+        width = max(width / 2 + 1.5 * para.size, style.word_width(para))
     width = min(width, 2 * _WIDEST_LABEL * para.size) + 2
     return _Label(para, width, sketch.height([[para]], width, most_lines=3))
 
@@ -68,15 +70,11 @@ class _Drawing:
 
     def connectors(self) -> list[Connector]:
         style = self._sketch.style
-        return [
-            Connector(
-                self._points(arrow, route.corners), arrow.source, arrow.target, style.muted, 1.5 * style.scale, True
-            )
-            for arrow, route in self._grid.routes.items()
-        ]
+        stroke = partial(Connector, colour=style.muted, width=1.5 * style.scale, arrow=True)
+        return [stroke(line, arrow.source, arrow.target) for arrow, line in self._lines().items()]
 
     def label_shapes(self) -> list[Shape] | None:
-        every_line = {arrow: self._points(arrow, route.corners) for arrow, route in self._grid.routes.items()}
+        every_line = self._lines()
         frame = replace(self._sketch.box, height=self.down.length)
         obstacles = list(self._boxes.values())
         shapes = []
@@ -90,6 +88,9 @@ class _Drawing:
             shapes.append(Shape(place, [label.para], anchor="middle", name="Label"))
         return shapes
 
+    def _lines(self) -> dict[Arrow, list[Point]]:
+        return {arrow: self._points(arrow, route.corners) for arrow, route in self._grid.routes.items()}
+
     def _gaps(self, axis: int, is_roomy: bool) -> list[float]:
         """Between the columns (axis 0) or the rows, with room for the arrows and labels in each."""
         cells = self._grid.rows if axis else self._grid.columns
@@ -97,7 +98,7 @@ class _Drawing:
         tracks = track_gaps(cells, spots, (1.7 if axis else 2) * self._font)
         gaps = list(tracks)
         for arrow, label in self._labels.items():
-            extent = (label.height if axis else label.width) + 6 * self._margin
+            extent = (label.height if axis else label.width) + 7 * self._margin
             if is_roomy:
                 outer = (0, len(gaps) - 1)
                 needs = {n: gap + extent for n, gap in enumerate(tracks) if gap or n not in outer}
@@ -111,9 +112,7 @@ class _Drawing:
     ) -> dict[int, float]:
         """A label lies along its arrow's longest leg, and widens only the gap in which that leg lies."""
         corners = self._own_corners(arrow)
-        start, end = max(
-            pairwise(corners), key=lambda leg: abs(leg[0][0] - leg[1][0]) * 3.1 + abs(leg[0][1] - leg[1][1])
-        )
+        start, end = max(pairwise(corners), key=_room_along)
         low, high = sorted((start[axis], end[axis]))
         index = low // PITCH - cells.start + 1
         if low == high:
@@ -141,7 +140,8 @@ class _Drawing:
         natural = max(style.width(replace(para, bold=True)) for para in self._paras) + 2 * self._inset + 3
         wanted = min(max(natural, _USUAL_BOX * self._font), _WIDEST_BOX * self._font)
         width = min(wanted, (box.width - sum(gaps)) / sum(shares))
-        if width < _NARROWEST_BOX * self._font:
+        is_cramped = self._sketch.size > 14 and width < min(natural, _NARROWEST_WRAPPED * self._font)
+        if is_cramped or width < _NARROWEST_BOX * self._font:
             raise TooNarrowError
         spare = box.width - sum(gaps) - width * sum(shares)
         gaps = _widened(gaps, spare, 5.5 * self._font)
@@ -152,14 +152,12 @@ class _Drawing:
     def _rows(self, gaps: list[float], width: float) -> tuple[Spacing, dict[int, Box]]:
         sketch, grid = self._sketch, self._grid
         texts = [[replace(para, bold=True)] for number, para in enumerate(self._paras) if number not in self._diamonds]
-        height = max(
-            sketch.height(texts, width - 2 * self._inset - 2, most_lines=4) + 1.1 * self._font, 2.6 * self._font
-        )
+        text_height = sketch.height(texts, width - 2 * self._inset - 2, most_lines=4)
+        height = max(text_height + 1.1 * self._font, 2.6 * self._font)
         spare = (sketch.box.height - sum(gaps)) / len(grid.rows) - 2 * self._font
         height = max(height, min(spare, 3.2 * self._font))
-        questions = [[replace(self._paras[number], bold=True)] for number in self._diamonds]
-        diamond_text = sketch.height(questions, width * _DIAMOND_WIDER * _DIAMOND_TEXT, most_lines=2)
-        diamond_height = max(diamond_text / (1.07 - _DIAMOND_TEXT), height + 0.9 * self._font)
+        needs = [self._diamond_height(number, width * _DIAMOND_WIDER) for number in self._diamonds]
+        diamond_height = max([height + 0.9 * self._font, *needs])
         # An arrow that passes over a row keeps `TURN` from its own boxes in LibreOffice, and must clear a diamond.
         height = max(height, diamond_height - 1.4 * TURN) if self._diamonds else height
         taller = {grid.cells[number][1] for number in self._diamonds}
@@ -172,7 +170,17 @@ class _Drawing:
             boxes[number] = Box(self.across.at(column * PITCH) - wide / 2, down.at(row * PITCH) - high / 2, wide, high)
         return down, boxes
 
-    def _points(self, arrow: Arrow, corners: tuple[Spot, ...] | list[Spot]) -> list[Point]:
+    def _text_share(self, number: int, width: float) -> float:
+        """How much of a diamond's width its text may take."""
+        is_one_line = self._sketch.style.lines(replace(self._paras[number], bold=True), width * _DIAMOND_LINE) == 1
+        return _DIAMOND_LINE if is_one_line else _DIAMOND_LINES
+
+    def _diamond_height(self, number: int, width: float) -> float:
+        share = self._text_share(number, width)
+        text = self._sketch.height([[replace(self._paras[number], bold=True)]], width * share, most_lines=2)
+        return text / (1.05 - share)
+
+    def _points(self, arrow: Arrow, corners: Sequence[Spot]) -> list[Point]:
         def point(spot: Spot) -> Point:
             for number in (arrow.source, arrow.target):
                 (column, row), box = self._grid.cells[number], self._boxes[number]
@@ -185,30 +193,30 @@ class _Drawing:
         return [point(spot) for spot in corners]
 
     def _box_shape(self, number: int) -> Shape:
-        """The start, the main path's end and any box in bold are filled; boxes off the main path are quieter."""
+        """Landmarks are filled, and a box that is reached only on a condition is quieter than the rest."""
         graph, style, box, para = self._graph, self._sketch.style, self._boxes[number], self._paras[number]
         shape = Shape(box, [para], anchor="middle", insets=(self._inset, 0, self._inset, 0), name="Step", joint=number)
         if number in self._diamonds:
-            overhang = box.width * (0.5 - _DIAMOND_TEXT) / 2
+            overhang = box.width * (0.5 - self._text_share(number, box.width)) / 2
             shape = replace(shape, geometry="diamond", insets=(overhang, 0, overhang, 0), name="Decision")
         else:
-            shape = replace(
-                shape, geometry="roundRect", adjust={"adj": round(100_000 * 3 / min(box.width, box.height))}
-            )
-        emphasised = [other for other in graph.order if is_bold(graph.boxes[other])]
-        ends = [end for end in (graph.main_path[0], graph.main_path[-1]) if not graph.is_decision(end)]
-        ends = [end for end in ends if end == graph.main_path[0] or not graph.leaving(end)]
-        if number in (emphasised if 0 < 2 * len(emphasised) <= len(graph.boxes) else ends):
+            corner = round(100_000 * 3 * style.scale / min(box.width, box.height))
+            shape = replace(shape, geometry="roundRect", adjust={"adj": corner})
+        if number in graph.landmarks:
             return replace(shape, paras=[replace(para, bold=True)], fill=style.accent)
         if graph.is_decision(number):
             bold = replace(para, bold=True, colour=style.accent_text)
             return replace(shape, paras=[bold], fill=style.surface, outline=style.accent, outline_width=2 * style.scale)
-        is_aside = number not in graph.main_path and all(
-            arrow.label for arrow in graph.entering(number) or [Arrow(0, 0)]
-        )
-        if is_aside:
+        conditions = [arrow.label for arrow in graph.entering(number)]
+        if number not in graph.main_path and conditions and all(conditions):
             return replace(shape, fill=style.surface, outline=style.muted, outline_width=0.75)
         return replace(shape, fill=style.tint(style.accent), outline=style.accent, outline_width=0.75)
+
+
+def _room_along(leg: tuple[Spot, Spot]) -> float:
+    """Columns are about three times as wide as rows are high."""
+    (x, y), (end_x, end_y) = leg
+    return 3.1 * abs(end_x - x) + abs(end_y - y)
 
 
 def _widened(gaps: list[float], spare: float, most: float) -> list[float]:

@@ -4,12 +4,11 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
 
 from draftdeck.deck import Content, Gantt, Table
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.diagrams.gantt.scale import scales_of
+from draftdeck.render.visuals.diagrams.gantt.scale import Scale, scales_of
 from draftdeck.render.visuals.diagrams.gantt.schedule import Schedule, read_schedule
 from draftdeck.render.visuals.diagrams.gantt.shapes import draw_tasks
 from draftdeck.render.visuals.diagrams.sketch import Sketch, first_fitting, sketched
@@ -78,8 +77,12 @@ def _parts(schedule: Schedule, box: Box, style: Style, most: int) -> list[range]
 def _sketches(
     schedule: Schedule, rows: slice, box: Box, style: Style, sizes: tuple[int, ...] = _SIZES
 ) -> Iterator[Sketch]:
-    scales = list(scales_of(schedule, style.lang))
-    for size in sizes:
-        # The first scale that the width holds, so that parts of different heights agree.
-        tries = (sketched(Sketch(box, style, size), partial(draw_tasks, schedule, rows, scale)) for scale in scales)
-        yield from islice(chain.from_iterable(tries), 1)
+    """All on the first scale that the width holds at the smallest size: larger text must not make it coarser."""
+
+    def on(scale: Scale, size: int, rows: slice) -> Iterator[Sketch]:
+        return sketched(Sketch(box, style, size), partial(draw_tasks, schedule, rows, scale))
+
+    scale = next((scale for scale in scales_of(schedule, style.lang) if any(on(scale, _SIZES[-1], slice(1)))), None)
+    if scale:
+        for size in sizes:
+            yield from on(scale, size, rows)

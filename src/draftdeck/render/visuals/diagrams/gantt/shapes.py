@@ -1,5 +1,6 @@
 """A schedule as shapes. The table holds the text and the scale, so that a user edits them as any table."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,7 @@ from draftdeck.render.visuals.diagrams.sketch import Sketch, TooNarrowError
 _YEAR_BEFORE_MONTH = re.compile(r"^.+年度?\s*(?=\d+月)")
 _MOST_FOR_TEXT = 0.45
 _HEAD_AIR = 0.4
+_THINNEST_BAR = 2
 # All in ems.
 _SIDE, _LOWEST_ROW, _HIGHEST_ROW, _INDENT = 0.5, 1.75, 2.9, 0.8
 
@@ -52,42 +54,30 @@ class _Chart:
         self._left = sketch.box.x + sum(text_widths)
         self._column = (sketch.box.right - self._left) / len(scale.labels)
         self.widths = [*text_widths, *[self._column] * len(scale.labels)]
-        if (
-            max(self._style.width(Para(label, self._small)) for label in scale.labels) + 0.4 * self._small
-            > self._column
-        ):
+        widest = max(self._style.width(Para(label, 1)) for label in scale.labels)
+        self._label_size = min(self._small, math.floor(self._column / (widest + 0.45)))
+        if self._label_size < self._style.least:
             raise TooNarrowError
 
     def head(self) -> list[list[Cell]]:
         """The years or months, if there are any, and under them the columns' own names."""
-        style = self._style
-
-        def cell(text: str, span: int = 1, is_group: bool = False) -> Cell:
-            para = Para(escape(text), self._small, bold=is_group, align="center")
-            rule = style.on(style.accent)
-            return Cell(
-                para, (0, 0, 0, 0), rule if is_group else style.accent, style.accent, span, rule if is_group else None
-            )
-
-        side = _SIDE * self._font
-        names = [Para(text, self._small, bold=True) for text in self._schedule.header]
-        titles = [Cell(para, (side, 0, side, 0), style.accent, style.accent) for para in names]
-        columns = [*titles, *map(cell, self._scale.labels)]
+        style, side = self._style, _SIDE * self._font
+        blank = Cell(Para("", self._label_size, align="center"), (0, 0, 0, 0), style.accent, style.accent)
+        titles = [
+            replace(blank, para=Para(text, self._small, bold=True), insets=(side, 0, side, 0))
+            for text in self._schedule.header
+        ]
+        labels = [replace(blank, para=replace(blank.para, text=label)) for label in self._scale.labels]
         if not any(self._scale.groups):
-            return [columns]
-        groups = [cell("") for _ in titles]
+            return [titles + labels]
+        groups = [blank] * len(titles)
+        ruled = replace(blank, rule=style.on(style.accent))
         for name, members in groupby(self._scale.groups):
             span = len(list(members))
-            fitting = (
-                text
-                for text in _shorter(name)
-                if style.width(Para(text, self._small, bold=True)) + 2 <= span * self._column
-            )
-            groups += [
-                cell(next(fitting, ""), span, True),
-                *[replace(cell("", 0), rule=style.on(style.accent))] * (span - 1),
-            ]
-        return [groups, columns]
+            paras = (replace(blank.para, text=text, bold=True) for text in _shorter(name))
+            para = next((para for para in paras if style.width(para) + 2 <= span * self._column), blank.para)
+            groups += [replace(ruled, para=para, span=span, left_rule=ruled.rule), *_covered(ruled, span)]
+        return [groups, titles + labels]
 
     def head_height(self) -> float:
         return self._small * (WIDE_PITCH + 0.25)
@@ -104,11 +94,7 @@ class _Chart:
         count = len(self._scale.labels)
         if task.kind == "undated":
             typed = Para(escape(task.as_typed), self._small, style.muted)
-            return [
-                *cells,
-                Cell(typed, (side, 0, side, 0), style.rule, span=count),
-                *[replace(blank, span=0)] * (count - 1),
-            ]
+            return [*cells, Cell(typed, (side, 0, side, 0), style.rule, span=count), *_covered(blank, count)]
         return [*cells, *(replace(blank, fill=band or (None if n % 2 else style.surface)) for n in range(count))]
 
     def text_height(self, row: Sequence[Cell]) -> float:
@@ -133,9 +119,8 @@ class _Chart:
             fill = style.accent if self._schedule.has_chosen and task.is_chosen else style.text
             mark = Shape(box, fill=fill, geometry="diamond", name="Milestone", alt=alt)
         else:
-            box = Box.between(
-                min(start, right - 2), y, right if task.kind == "open" else max(end, start + 2), y + thickness
-            )
+            end = right if task.kind == "open" else max(end, start + _THINNEST_BAR)
+            box = Box.between(min(start, right - _THINNEST_BAR), y, end, y + thickness)
             geometry = "homePlate" if task.kind == "open" else "rect"
             mark = Shape(box, fill=self._bar_colour(task), geometry=geometry, anchor="middle", name="Bar", alt=alt)
         label = Para(escape(self._dates(task)), self._sketch.points(0.8), align="center")
@@ -177,6 +162,11 @@ class _Chart:
         style = self._style
         is_grey = self._schedule.has_chosen and not task.is_chosen
         return style.rule.shifted(style.rule.brightness * 1.7) if is_grey else style.accent
+
+
+def _covered(blank: Cell, span: int) -> list[Cell]:
+    """The cells that follow one which covers several columns."""
+    return [replace(blank, span=0)] * (span - 1)
 
 
 def _paras(task: Task, font: float, small: float, style: Style) -> list[Para]:

@@ -65,7 +65,9 @@ def downwards(roots: Sequence[Node], hangs_leaves: bool, sketch: Sketch) -> floa
 
     tries = [placed(share * font) for share in (0.8, 0.5, 0.25, 0)]
     boxes = next((found for found in tries if _bottom(found) <= box.bottom), tries[-1])
-    sketch.drawn += [replace(_shape(node, boxes[node], sketch), clearance=spine * (node in stacks)) for node in nodes]
+    for node in nodes:
+        clearance = spine + indent if node in hanging else 0
+        sketch.drawn.append(replace(_shape(node, boxes[node], sketch), clearance=clearance))
     for node in nodes:
         if node.parent:
             way = _hanging_way if node in hanging else _way_down
