@@ -1,8 +1,11 @@
 """A chart's title says what its cells do, however the table was sorted, totalled or spelled."""
 
+import io
+import re
 from dataclasses import replace
 
 import pytest
+from pptx import Presentation
 
 from draftdeck.deck import parse_deck, plain
 from draftdeck.pipeline import Brief, Control, Design, Upload, make_deck
@@ -73,6 +76,14 @@ def test_a_chart_draws_what_is_stored_and_a_title_rounds_as_the_file_does():
 
     assert plain(slide.title) == "Change rose from 5% in Jan to 12% in Feb"
     assert [list(map(plain, row)) for row in slide.blocks[0].rows] == [["Jan", "5%"], ["Feb", "12.4%"]]
+
+
+def test_unrounded_results_are_plotted_whole_and_labelled_briefly():
+    outcome = deck_of("Site|Margin;Kobe|33.3333333333%;Nara|28.5714285714%")
+
+    [shape] = [shape for shape in Presentation(io.BytesIO(outcome.pptx)).slides[1].shapes if shape.has_chart]
+    assert charts(outcome.pptx) == [{"Margin": [33.3333333333, 28.5714285714]}]
+    assert set(re.findall(rb"0\.0+", shape.chart.part.blob.split(b"formatCode", 1)[1][:30])) == {b"0.0"}
 
 
 def test_another_language_warns_that_a_table_stays_as_it_is():

@@ -16,6 +16,7 @@ _EMPTY = re.compile(r"[-–—―－ー‐\s]*")
 _TOTAL = re.compile(r"(?:grand )?totals?|sum|合計|総計|計|総額", re.I)
 _LARGEST = 1e15
 _MOST_DECIMALS = 6
+_TELLING_DIGITS = 3
 
 
 type Spans = dict[str, tuple[float, float]]
@@ -208,6 +209,15 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
         is_unit_named=bool(named_unit) and (not suffix or same_unit_key(unit) == same_unit_key(named_unit)),
         prefix=prefix,
         suffix=suffix if is_short and typed else "%" if unit == "%" else "",
-        decimals=min(_MOST_DECIMALS, max((figure.decimals for figure in present), default=0)),
+        decimals=_label_decimals(present),
         minus=next((cell[0] for cell in cells if cell.startswith(("△", "▲"))), "-"),
     )
+
+
+def _label_decimals(figures: Sequence[Figure]) -> int:
+    """Labels have the decimals that were typed, but a spreadsheet's unrounded results only the digits that tell."""
+    typed = max((figure.decimals for figure in figures), default=0)
+    if typed < _MOST_DECIMALS:
+        return typed
+    smallest = min((abs(figure.value) for figure in figures if figure.value and math.isfinite(figure.value)), default=1)
+    return min(_MOST_DECIMALS, max(0, _TELLING_DIGITS - 1 - math.floor(math.log10(smallest))))
