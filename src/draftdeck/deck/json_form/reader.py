@@ -13,7 +13,7 @@ from draftdeck.deck.markdown.containers import flattened
 from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS
 from draftdeck.deck.markdown.lines import numbered_lines
 from draftdeck.deck.markdown.prose import read_prose
-from draftdeck.deck.markdown.scanner import titled
+from draftdeck.deck.markdown.titles import titled
 from draftdeck.deck.model import (
     Block,
     Bullets,

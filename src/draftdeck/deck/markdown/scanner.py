@@ -6,6 +6,7 @@ from textwrap import dedent
 from draftdeck.deck.inline import plain
 from draftdeck.deck.kinds import remark_kind
 from draftdeck.deck.markdown import html
+from draftdeck.deck.markdown.comments import read_comment
 from draftdeck.deck.markdown.lines import (
     FENCE,
     HEADING,
@@ -16,13 +17,13 @@ from draftdeck.deck.markdown.lines import (
     indent_of,
     masked,
     starts_slide,
-    unbolded,
 )
 from draftdeck.deck.markdown.pictures import without_pictures
 from draftdeck.deck.markdown.prose import ITEM, literal, read_prose
 from draftdeck.deck.markdown.references import with_references_resolved
 from draftdeck.deck.markdown.tables import underlines_columns
-from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, Rule, Token
+from draftdeck.deck.markdown.titles import titled
+from draftdeck.deck.markdown.tokens import Close, Heading, Notes, Open, Rule, Token
 from draftdeck.deck.model import Code, Content
 from draftdeck.deck.report import Report
 
@@ -34,11 +35,6 @@ _NOTES_LABEL = re.compile(
     r"[*_】]{0,2}(?:[:：][*_]{0,2}\s*|$)|[*_]{0,2}(?:notes|ノート)[*_]{0,2}[:：][*_]{0,2}$|\?\?\?$",
     re.I,
 )
-_DIRECTIVE = re.compile(
-    r"_?(class|paginate|header|footer|theme|style|color|size|background\w*|transition|headingDivider|math|marp)\s?:(.*)"
-    r"|(?:fit|\.slide:.*|\.element:.*|prettier-ignore.*|markdownlint-.*|pause|end_slide)$"
-)
-_ATTRIBUTES = re.compile(r"(?<!\\)\{(?:-|[.#][A-Za-z][^{}]*|[\w-]+=[^{}]*)\}$")
 _DIV = re.compile(r"\s*<(/?)div\b([^<>]*)>", re.I)
 _SPACING = re.compile(r"(?:<br\s?/?>|&nbsp;|</?(?:center|p)\b[^<>]*>|\. \. \.|\\newpage|\\pause|\s)+", re.I)
 _SQUARE_HEADING = re.compile(r"[■◆]\s*([^■◆].*)|【([^【】]+)】$")
@@ -266,36 +262,11 @@ class _Scanner:
         return "".join(kept) + text[position:]
 
     def _comment(self, number: int, texts: list[str]) -> None:
-        said = []
-        for text in map(str.strip, texts):
-            if not (directive := _DIRECTIVE.match(text)):
-                said.append(text)
-            elif directive[1] == "footer":
-                self.tokens.append(Token(number, Footer(plain(directive[2].strip(" \"'")))))
-            elif directive[1] not in (None, "paginate"):
-                self.report.warn("Marp's directives", f"{directive[1]} is not used.")
-        notes = re.sub(r"^(?:(?:speaker )?notes?|(?:発表者)?ノート)[:：]\s*", "", "\n".join(said).strip(), flags=re.I)
-        if notes:
-            self.tokens.append(Token(number, Notes(plain(notes))))
-        elif texts == [" "]:  # the usual way to keep two lists apart
+        self.tokens += [Token(number, found) for found in read_comment(texts, self.report)]
+        if texts == [" "]:  # the usual way to keep two lists apart
             self._flush()
 
 
 def _ends_notes(text: str) -> bool:
     heading = HEADING.match(text)
     return bool(RULE.match(text) or _CONTAINER.match(text) or (len(heading[1]) <= 3 if heading else starts_slide(text)))
-
-
-def titled(level: int, text: str) -> Heading:
-    text = text.strip()
-    if (bare := text.rstrip("#")) != text and bare[-1:] in ("", " "):
-        text = bare.rstrip()
-    attributes = _ATTRIBUTES.search(text[-200:])
-    classes = attributes[0] if attributes else ""
-    text = text.removesuffix(classes).rstrip()
-    if literal(text) != text:
-        return Heading(level, literal(text), classes=classes)
-    text = unbolded(text)
-    bare = text.replace("**", "", 2) if text.startswith("**") else text
-    label = SLIDE_LABEL.match(bare)
-    return Heading(level, unbolded(bare[label.end() :]) if label else text, bool(label), classes)

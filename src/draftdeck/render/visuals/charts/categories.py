@@ -6,6 +6,7 @@ from itertools import pairwise
 from draftdeck.render.geometry import Box
 from draftdeck.render.plot import BAR_KINDS, GAP_SHARE, CrowdedError, Data, Plot, PlotKind, Scale, Series, literal
 from draftdeck.render.style import Style
+from draftdeck.render.visuals.charts.bars import lying
 from draftdeck.render.visuals.charts.category_axis import with_category_labels
 from draftdeck.render.visuals.charts.frame import (
     KEY_EMS,
@@ -15,6 +16,7 @@ from draftdeck.render.visuals.charts.frame import (
     title_of,
     under_heading,
 )
+from draftdeck.render.visuals.charts.value_axis import has_totals, is_whole, padded, points_of, scaled, widest_label
 from draftdeck.render.visuals.charts.waterfall import extent_of
 
 _MOST_SERIES = 12
@@ -62,7 +64,7 @@ def category_plot(
     plot = Plot(
         kind, data, box, inner, size, title, legend, names_in_labels=bool(name_width), is_scale_fixed=span is not None
     )
-    return _lying(plot, low, high, style) if kind in BAR_KINDS else _upright(plot, low, high, style)
+    return lying(plot, low, high, style) if kind in BAR_KINDS else _upright(plot, low, high, style)
 
 
 def _with_units_in_names(data: Data) -> Data:
@@ -91,40 +93,15 @@ def _end_name_width(data: Data, reach: float, box: Box, size: float, style: Styl
     return width + size if is_apart and width <= _WIDEST_LABEL * box.width else 0
 
 
-def _label_width(plot: Plot, style: Style) -> float:
-    is_signed = plot.kind.startswith("waterfall")
-    is_bold = is_signed or bool(plot.data.totals or plot.data.chosen_series or plot.data.chosen_categories)
-    labelled = (series for series in (*plot.data.series, plot.data.totals) if series and series.present)
-    texts = [
-        "+" * is_signed + series.shown(pick(series.present)).lstrip("-" * is_signed)
-        for series in labelled
-        for pick in (min, max)
-    ]
-    return max((style.width(literal(text, plot.size, is_bold)) for text in texts), default=0)
-
-
-def _points(data: Data) -> list[tuple[int, int, float]]:
-    return [(s, c, v) for s, series in enumerate(data.series) for c, v in enumerate(series.values) if v is not None]
-
-
-def _has_totals(data: Data) -> bool:
-    """Shares that add up to 100% need none."""
-    return bool(data.totals and data.totals.present) and not _is_whole(data)
-
-
-def _is_whole(data: Data) -> bool:
-    return bool(data.totals and data.totals.unit == "%" and all(abs(total - 100) <= 2 for total in data.totals.present))
-
-
 def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     """Every figure is written at its point if all have room; otherwise a scale and grid lines give them."""
     data, size, kind = plot.data, plot.size, plot.kind
-    count, label_width = len(data.categories), _label_width(plot, style)
+    count, label_width = len(data.categories), widest_label(plot, style)
     bars = len(data.series) - (kind == "combo") if kind in ("column", "combo") else 1
     is_labelled = _has_room_for_labels(plot, label_width, bars)
     scale = Scale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
     if is_labelled:
-        is_open = kind in ("waterfall", "combo") or _is_whole(data)
+        is_open = kind in ("waterfall", "combo") or is_whole(data)
         room = plot.inner.inset(top=size * (0.2 if is_open else 1.3), right=1)
     else:
         plot = replace(plot, line_scale=_line_scale_beside(data.series[-1], scale)) if kind == "combo" else plot
@@ -142,7 +119,7 @@ def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     if kind == "waterfall":
         raise CrowdedError
     fits_inside = kind == "stacked-column" and label_width + 4 <= thickness
-    return _scaled(replace(plot, labels=_stack_labels(plot, scale) if fits_inside else {}), scale, high)
+    return scaled(replace(plot, labels=_stack_labels(plot, scale) if fits_inside else {}), scale, high)
 
 
 def _has_room_for_labels(plot: Plot, label_width: float, bars: int) -> bool:
@@ -161,17 +138,17 @@ def _tick_room(series: Series, scale: Scale, plot: Plot, style: Style) -> float:
 
 def _with_labels(plot: Plot, low: float, high: float) -> Plot:
     """An upright plot with its figures at its points, on a hidden axis."""
-    data, points = plot.data, _points(plot.data)
+    data, points = plot.data, points_of(plot.data)
     label = plot.size * 1.8 / plot.inner.height
     hangs = low < 0 or (plot.kind == "line" and any(value - low < (high - low) * 0.12 for *_, value in points))
-    scale = _padded(low, high, label * hangs)
+    scale = padded(low, high, label * hangs)
     if plot.kind == "line":
         return replace(plot, scale=scale, labels=_line_labels(data))
     if plot.kind == "stacked-column":
-        plot = replace(plot, shows_totals=_has_totals(data), is_scale_fixed=plot.is_scale_fixed or _is_whole(data))
+        plot = replace(plot, shows_totals=has_totals(data), is_scale_fixed=plot.is_scale_fixed or is_whole(data))
         return replace(plot, scale=scale, labels=_stack_labels(plot, scale))
     if plot.kind == "waterfall":
-        return replace(plot, scale=_padded(low, high, label * hangs, label), is_scale_fixed=True)
+        return replace(plot, scale=padded(low, high, label * hangs, label), is_scale_fixed=True)
     labels = {(s, c): "outEnd" for s, c, _ in points}
     if plot.kind == "column":
         return replace(plot, scale=scale, labels=labels)
@@ -183,7 +160,7 @@ def _with_labels(plot: Plot, low: float, high: float) -> Plot:
     reach = (max(max(figures) - min(figures), 0.15 * abs(figures[0])) or 1) / band
     line_scale = Scale(max(figures) - reach * (1 - label), max(figures) + reach * label, reach)
     labels |= {(s, c): "t" for s, c, _ in points if s == len(data.series) - 1}
-    scale = _padded(low, high, label * hangs, band + 2.1 * label)
+    scale = padded(low, high, label * hangs, band + 2.1 * label)
     return replace(plot, scale=scale, line_scale=line_scale, labels=labels, is_scale_fixed=True)
 
 
@@ -198,26 +175,13 @@ def _line_scale_beside(line: Series, first: Scale) -> Scale:
 
 def _stack_labels(plot: Plot, scale: Scale) -> _Labels:
     thinnest = plot.size * 1.15 / plot.inner.height * (scale.high - scale.low)
-    return {(s, c): "ctr" for s, c, value in _points(plot.data) if abs(value) >= thinnest}
-
-
-def _scaled(plot: Plot, scale: Scale, high: float) -> Plot:
-    """Left to itself, the axis would run to 120% over shares that add up to 100%."""
-    is_full = plot.shows_scale and high >= scale.high - (scale.high - scale.low) * 0.05
-    return replace(plot, scale=scale, is_scale_fixed=plot.is_scale_fixed or is_full or bool(plot.line_scale))
-
-
-def _padded(low: float, high: float, below: float, above: float = 0) -> Scale:
-    """A hidden axis, with these shares of its length free at its ends for labels."""
-    length = (high - low) / max(0.25, 1 - below - above)
-    scale = Scale.around(low - length * below, high + length * above, 50)
-    return scale if below else scale._replace(low=low) if scale.high > low else scale
+    return {(s, c): "ctr" for s, c, value in points_of(plot.data) if abs(value) >= thinnest}
 
 
 def _line_labels(data: Data) -> _Labels:
     """Of two lines the upper is labelled above and the lower below; a single line's dips are labelled below."""
     labels = {}
-    for index, category, value in _points(data):
+    for index, category, value in points_of(data):
         values = data.series[index].values
         if len(data.series) == 2:
             other = data.series[1 - index].values[category]
@@ -227,45 +191,3 @@ def _line_labels(data: Data) -> _Labels:
             is_low = value == min(beside) and beside.count(value) == 1 < len(beside)
         labels[index, category] = "b" if is_low else "t"
     return labels
-
-
-def _lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
-    data, size, room = plot.data, plot.size, plot.inner
-    count, label_width = len(data.categories), _label_width(plot, style)
-    paras = [literal(category, size) for category in data.categories]
-    names = min(max(map(style.width, paras)) + size * 0.3, room.width * 0.42)
-    lines = max(style.lines(para, names) for para in paras)
-    if lines > 3 or any(style.word_width(para) > names for para in paras):
-        raise CrowdedError
-    is_stacked = plot.kind == "stacked-bar"
-    bars = 1 if is_stacked else len(data.series)
-    is_thick = room.height / count / (bars + GAP_SHARE * (bars > 1 or is_stacked)) >= size * 1.1
-    is_labelled = is_thick and (not is_stacked or data.totals is not None)
-    outside = label_width + size * 0.5 if plot.kind == "bar" else 2
-    inner = room.inset(
-        left=names + size,
-        right=outside if is_labelled else label_width / 2 + size,
-        bottom=2 if is_labelled else size * 2,
-    )
-    if inner.height / count < max(size * (1.2 * lines + 0.15), 4 * bars) or inner.width < size * 6:
-        raise CrowdedError
-    # A few bars would swell into slabs, so they stand further apart instead.
-    slot = inner.height / count
-    thickness = min(slot / (bars + GAP_SHARE), size * 4.5)
-    plot = replace(plot, inner=inner, gap=min(5, slot / thickness - bars), shows_scale=not is_labelled)
-    label = (label_width + size) / inner.width
-    if not is_labelled:
-        scale = Scale.around(low, high, min(6, inner.width / (label_width + size * 3)))
-    elif plot.kind == "bar":
-        labels = {(s, c): "outEnd" for s, c, _ in _points(data)}
-        return replace(plot, scale=_padded(low, high, label * (low < 0)), labels=labels)
-    else:
-        scale = _padded(low, high, label * (low < 0), label * (not _is_whole(data)))
-        plot = replace(plot, shows_totals=_has_totals(data), is_scale_fixed=True)
-    reach = inner.width / (scale.high - scale.low)
-    labels = {
-        (s, c): "ctr"
-        for s, c, value in (_points(data) if is_stacked and is_thick else ())
-        if abs(value) * reach >= style.width(literal(data.series[s].shown(value), size, bold=True)) + 2
-    }
-    return _scaled(replace(plot, labels=labels), scale, high)

@@ -1,0 +1,27 @@
+"""What an HTML comment holds: speaker notes, or directives for Marp and other tools."""
+
+import re
+from collections.abc import Iterator
+
+from draftdeck.deck.inline import plain
+from draftdeck.deck.markdown.tokens import Footer, Notes
+from draftdeck.deck.report import Report
+
+_DIRECTIVE = re.compile(
+    r"_?(class|paginate|header|footer|theme|style|color|size|background\w*|transition|headingDivider|math|marp)\s?:(.*)"
+    r"|(?:fit|\.slide:.*|\.element:.*|prettier-ignore.*|markdownlint-.*|pause|end_slide)$"
+)
+
+
+def read_comment(texts: list[str], report: Report) -> Iterator[Footer | Notes]:
+    said = []
+    for text in map(str.strip, texts):
+        if not (directive := _DIRECTIVE.match(text)):
+            said.append(text)
+        elif directive[1] == "footer":
+            yield Footer(plain(directive[2].strip(" \"'")))
+        elif directive[1] not in (None, "paginate"):
+            report.warn("Marp's directives", f"{directive[1]} is not used.")
+    notes = re.sub(r"^(?:(?:speaker )?notes?|(?:発表者)?ノート)[:：]\s*", "", "\n".join(said).strip(), flags=re.I)
+    if notes:
+        yield Notes(plain(notes))
