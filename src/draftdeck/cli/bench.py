@@ -35,7 +35,8 @@ def bench(
     if claims:
         if sources or plain or prompt:
             raise DraftDeckError("--claims has its own passages. Leave out the documents, --plain and --prompt.")
-        return bench_claims(choice, as_json)
+        bench_claims(choice, as_json)
+        return
     from draftdeck import tuning
 
     rounds = rounds or (1 if quick else 2)
@@ -45,7 +46,7 @@ def bench(
         with measuring.engine_to_measure(choice) as (session, change):
             answers = tuning.bench_prompt(session, prompt, tokens, rounds=rounds, change=change, say=say)
             measuring.show(answers, as_json)
-        return None
+        return
     workload = measuring.read_workload(sources, slides, quick)
     with measuring.engine_to_measure(choice) as (session, change):
         measuring.show(tuning.bench(session, workload, rounds=rounds, change=change, say=say), as_json)
