@@ -36,12 +36,17 @@ def grid(draw, block, **fields):
 
 item = st.builds(model.Item, text=rich, level=st.integers(0, 8), number=st.none() | st.integers(-1, 40000))
 entry = st.builds(model.Entry, label=rich, details=st.lists(rich, max_size=3))
+day = st.sampled_from(["2027-04-01", "2027-06-30", "2028-01-15", ""])
+task = st.tuples(rich, day, day, rich).map(list)
 content = st.one_of(
     st.builds(model.Paragraph, text=rich, heading=st.booleans()),
     st.builds(model.Bullets, items=many(item)),
     grid(model.Table),
     grid(model.Chart, kind=st.sampled_from(get_args(model.ChartKind)), highlight=st.lists(cell, max_size=2)),
     st.builds(model.Diagram, kind=st.sampled_from(get_args(model.DiagramKind)), entries=many(entry)),
+    st.builds(model.Gantt, header=st.lists(rich, min_size=4, max_size=4), rows=many(task)),
+    st.builds(model.Flow, links=many(st.builds(model.Link, source=rich, target=rich, label=rich))),
+    st.builds(model.Tree, items=many(item)),
     st.builds(model.Quote, text=rich, author=rich),
     st.builds(model.Code, text=raw),
     st.builds(model.Image, path=st.sampled_from(["wide.png", "tall.png", "missing.png"]), alt=phrase),
@@ -82,7 +87,11 @@ def texts_of(block):
             return [text for column in block.columns for inner in column for text in texts_of(inner)]
         case model.Code():
             return [block.text]
-        case model.Bullets():
+        case model.Gantt():
+            found = [cell for task, _, _, owner in block.rows for cell in (task, owner)]
+        case model.Flow():
+            found = {text for link in block.links for text in (link.source, link.target, link.label)}
+        case model.Bullets() | model.Tree():
             found = [item.text for item in block.items]
         case model.Table():
             found = [cell for row in (block.header, *block.rows) for cell in row]

@@ -9,12 +9,16 @@ from tests.support.deckcheck import faults, needs_deckcheck
 from tests.support.places import DATA, EXAMPLES, SHARED
 from tests.support.rendered import reopened, squeezed, text_of
 
-SOURCES = [DATA / "decks" / "quarterly-ja.md", DATA / "decks" / "migration-en.md", EXAMPLES / "gallery.md"]
+SOURCES = [
+    DATA / "decks" / "quarterly-ja.md",
+    DATA / "decks" / "migration-en.md",
+    *sorted(EXAMPLES.glob("gallery*.md")),
+]
 TEMPLATES = sorted((SHARED / "inputs" / "templates").glob("*.p?tx"))
 
 
 def texts_of(slide):
-    yield slide.title
+    yield from (slide.title, slide.lead, slide.takeaway, slide.source)
     for block in slide.blocks:
         if isinstance(block, Paragraph):
             yield block.text
