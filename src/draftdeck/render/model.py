@@ -1,6 +1,6 @@
 """A template's layouts as the renderer sees them, and a finished slide."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,6 +9,7 @@ from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Anchor, Drawn, Insets
 from draftdeck.render.colours import Rgb
 from draftdeck.render.geometry import Box
+from draftdeck.render.scenery import Scenery
 from draftdeck.render.style import Style
 
 type Role = Literal["cover", "section", "content", "columns", "title-only"]
@@ -45,6 +46,9 @@ class Level:
     colour: Rgb | None = None
     stretch: float = 1
     tracking: float = 0
+    font: str = ""
+    prompt_colours: tuple[Rgb, ...] = ()
+    """Where no colour is inherited: those of the prompts on the master and the layout."""
 
 
 @dataclass(frozen=True)
@@ -63,10 +67,18 @@ class Slot:
     prompt: str = ""
     turned: bool = False
     """Whether its text is vertical or rotated."""
-    filled: bool = False
     name: str = ""
     caption: Caption | None = None
     """What it is for, if it is for one of the lines around the content."""
+    room: Box | None = None
+    """How far it may grow without reaching a picture or an edge."""
+    fill: Rgb | None = None
+    position: int = 0
+    """Among the layout's placeholders, whose indexes need not differ."""
+
+    @property
+    def filled(self) -> bool:
+        return self.fill is not None
 
     def level(self, depth: int = 0) -> Level:
         return self.levels[min(depth, len(self.levels) - 1)]
@@ -77,13 +89,14 @@ class Decoration:
     """A logo, band, rule or fixed text of a layout or its master."""
 
     box: Box
-    has_text: bool
+    text: str
     has_number: bool
+    from_master: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A slide layout. Numbers count from 1 across all masters."""
+    """A slide layout. Numbers count from 1 across all masters, and an added layout has 0."""
 
     number: int
     name: str
@@ -97,7 +110,9 @@ class Layout:
     area: Box
     """What is free for content."""
     style: Style
-    ground_at: Callable[[Box], Rgb]
+    scenery: Scenery
+    retitled: bool = False
+    """Whether `title` is a text placeholder that we take for the title. Slides need a copy in which it is one."""
 
     @cached_property
     def title(self) -> Slot | None:
@@ -131,6 +146,9 @@ class Layout:
 
     def slot(self, *kinds: str) -> Slot | None:
         return next((slot for slot in self.slots if slot.kind in kinds), None)
+
+    def ground_at(self, box: Box) -> Rgb:
+        return self.scenery.ground(box)
 
     def text_box(self, box: Box, size: float, align: Alignment, anchor: Anchor = "top") -> Slot:
         """Stands in for a placeholder that the layout lacks."""

@@ -1,87 +1,72 @@
-"""What a template's colours, fills and pictures look like, so that text can be kept readable on them."""
+"""What a template paints behind the text: colours, gradients and pictures, each within an outline."""
 
-import io
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
-from draftdeck.render.colours import Rgb, contrast, is_dark
+from draftdeck.render.colours import WHITE, Rgb
 from draftdeck.render.geometry import Box
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
+type Polygon = tuple[complex, ...]
+"""Corners within the unit square, as `x + y * 1j`."""
 
-WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
-_WHOLE = Box(0, 0, 1, 1)
-_SAMPLE = 32
-# `Image.Resampling.BOX`; Pillow is imported only for a template that has pictures.
-_BOX_FILTER = 4
-_MAX_SAMPLED_PIXELS = 25_000_000
+SQUARE: Polygon = (0, 1, 1 + 1j, 1j)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where a shape's unit square lies on the slide, after any turning and flipping. Points are `x + y * 1j`."""
+
+    origin: complex
+    across: complex
+    down: complex
+
+    @staticmethod
+    def of(box: Box) -> "Frame":
+        return Frame(complex(box.x, box.y), box.width, box.height * 1j)
+
+    def at(self, point: complex) -> complex:
+        return self.origin + point.real * self.across + point.imag * self.down
+
+    @property
+    def box(self) -> Box:
+        xs, ys = zip(*((corner.real, corner.imag) for corner in map(self.at, SQUARE)), strict=True)
+        return Box.between(min(xs), min(ys), max(xs), max(ys))
+
+
+@dataclass(frozen=True)
+class Gradient:
+    stops: tuple[tuple[float, Rgb, float], ...]
+    """Position, colour and opacity, in order."""
+    degrees: float = 0
+    centre: complex | None = None
+    """Set for one that spreads from a point."""
+
+
+@dataclass(frozen=True)
+class Bitmap:
+    data: bytes = field(repr=False)
+    crop: Box = field(default=Box(0, 0, 1, 1))
+    """The part that is shown, in fractions."""
+    tiled: bool = False
+    tones: tuple[Rgb, ...] = ()
+    """The colours that stand for black and for white, if it is recoloured."""
+    brightness: float = 0
+    contrast: float = 0
+
+
+@dataclass(frozen=True)
+class Fill:
+    """A flat colour, unless it has a pattern."""
+
+    colour: Rgb = WHITE
+    opacity: float = 1
+    pattern: Gradient | Bitmap | None = None
 
 
 @dataclass(frozen=True)
 class Paint:
-    """A flat colour or a picture, spread over a box."""
-
-    box: Box
-    colour: Rgb = WHITE
-    opacity: float = 1
-    picture: bytes | None = None
-    partial: bool = False
-    """Whether it may leave much of its box bare, as a triangle or a free form does."""
-
-    def over(self, ground: Rgb, box: Box) -> Rgb:
-        """The colour in `box` once this is painted over `ground`, if it covers most of the box."""
-        shared = self.box.shared(box)
-        if not shared.area or shared.area < 0.55 * box.area:
-            return ground
-        colour, opacity = self.colour, self.opacity
-        if self.picture:
-            x, y = (shared.x - self.box.x) / self.box.width, (shared.y - self.box.y) / self.box.height
-            part = Box(x, y, shared.width / self.box.width, shared.height / self.box.height)
-            colour, coverage = average_colour(self.picture, part)
-            opacity *= coverage
-        return mix(ground, colour, opacity)
-
-
-def ground_at(paints: Sequence[Paint], box: Box, ink: Rgb | None = None) -> Rgb:
-    """The colour behind a box. Where that is a guess, it is made to agree with `ink`, the template's text there."""
-    without, with_partial = WHITE, WHITE
-    for paint in paints:
-        without = without if paint.partial else paint.over(without, box)
-        with_partial = paint.over(with_partial, box)
-    guessed = any((paint.partial or paint.picture) and paint.box.shared(box).area > 0.3 * box.area for paint in paints)
-    if ink is None or not guessed:
-        return without
-    agreeing = (ground for ground in (without, with_partial) if contrast(ground, ink) >= 3)
-    return next(agreeing, WHITE if is_dark(ink) else BLACK)
-
-
-def average_colour(picture: bytes, part: Box = _WHOLE) -> tuple[Rgb, float]:
-    """The colour and opacity of a part of a picture, given in fractions. One that cannot be decoded is clear."""
-    if (sample := _sample(picture)) is None:
-        return WHITE, 0
-    left, top, right, bottom = (min(edge, 1) * _SAMPLE for edge in (part.x, part.y, part.right, part.bottom))
-    pixel = sample.resize((1, 1), _BOX_FILTER, (left, top, right, bottom))
-    red, green, blue, alpha = (value / 255 for value in pixel.tobytes())
-    return (red, green, blue), alpha
-
-
-@lru_cache(maxsize=8)
-def _sample(picture: bytes) -> "Image | None":
-    from PIL import Image
-
-    try:
-        with Image.open(io.BytesIO(picture), formats=("PNG", "JPEG", "GIF", "BMP", "TIFF")) as image:
-            image.draft(None, (_SAMPLE, _SAMPLE))
-            if image.width * image.height > _MAX_SAMPLED_PIXELS:
-                return None
-            return image.resize((_SAMPLE, _SAMPLE), Image.Resampling.NEAREST).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError, Image.DecompressionBombWarning):
-        return None
-
-
-def mix(one: Rgb, other: Rgb, share: float) -> Rgb:
-    red, green, blue = (a + (b - a) * share for a, b in zip(one, other, strict=True))
-    return red, green, blue
+    frame: Frame
+    fill: Fill
+    outline: tuple[Polygon, ...] | None = (SQUARE,)
+    """None where we cannot work it out, so that the paint may be anywhere in its frame."""
+    stroke: float = 0
+    """The width of the line, if the outline is drawn and not filled."""

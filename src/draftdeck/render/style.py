@@ -82,6 +82,8 @@ class Style:
     """The font for Japanese text, where the theme names none."""
     marks: tuple[Rgb, ...] = ()
     """The colours of the layout's own title and decorations, the most prominent first."""
+    patterned: bool = False
+    """Whether a faint picture shows behind the content, so that a table needs a fill."""
 
     @property
     def least(self) -> float:
@@ -155,6 +157,13 @@ class Style:
         shades.sort(key=lambda shade: contrast(shade.rgb, self.ground))
         return next((shade for shade in shades if contrast(shade.rgb, self.ground) >= ratio), shades[-1])
 
+    @cached_property
+    def backing(self) -> Colour | None:
+        """The fill of a table cell that has none of its own."""
+        if not self.patterned:
+            return None
+        return self.scheme[1] if contrast(self.scheme[1].rgb, self.ground) < 1.6 else self._paper
+
     def tint(self, colour: Colour) -> Colour:
         """A faint version of an accent, as a fill on which `text` stays readable."""
         return colour.shifted(-0.7 if is_dark(self.ground) else 0.88)
@@ -186,7 +195,9 @@ class Style:
     def ink(self, ground: Rgb) -> Colour:
         """The colour for text on any ground."""
         best = max(self.scheme[:2], key=lambda colour: contrast(colour.rgb, ground))
-        readable = (colour for colour in self.scheme[:2] if contrast(colour.rgb, ground) >= TEXT_CONTRAST)
+        # Where both would do, light text looks better on a middling colour.
+        lighter_first = sorted(self.scheme[:2], key=lambda colour: is_dark(colour.rgb))
+        readable = (colour for colour in lighter_first if contrast(colour.rgb, ground) >= TEXT_CONTRAST)
         return next(readable, best.readable_on(ground))
 
 

@@ -11,6 +11,7 @@ from draftdeck.render.model import TEXT_BOX, Layout, Placed, Slot
 from draftdeck.render.ooxml.shapes import SLIDE_NUMBER
 from draftdeck.render.style import Para
 from draftdeck.render.templates.area import clear
+from draftdeck.render.templates.clearance import calm_box
 
 _PROMPT = re.compile(
     r"footer|presentation|title|sample|フッター|タイトル|fußzeile|pied de page|页脚|^[<‹\[]", re.IGNORECASE
@@ -70,13 +71,13 @@ class Footers:
         layout, page = self._layout, self._layout.page
         taken = [slot.box for slot in layout.slots if slot.kind in ("dt", "ftr", "sldNum")]
         # Text may lie on a band or on large artwork, but not on other text, a logo or a rule.
-        marks = [item.box for item in layout.decorations if item.has_text or item.box.area < 0.035 * page.area]
+        marks = [item.box for item in layout.decorations if item.text or item.box.area < 0.035 * page.area]
         for top in (0.935, 0.905):
             wanted = Box(left * page.width, top * page.height, (right - left) * page.width, 0.04 * page.height)
             box = clear(wanted, (), others := [*taken, *marks])
-            if box.height > 0.7 * wanted.height and not any(
-                other.shared(box.inset(2, 2, 2, 2)).area for other in others
-            ):
+            box = calm_box(layout, box)
+            roomy = box.height > 0.7 * wanted.height and box.width > 0.4 * wanted.width
+            if roomy and not any(other.shared(box.inset(2, 2, 2, 2)).area for other in others):
                 self.area = Box.between(self.area.x, self.area.y, self.area.right, min(self.area.bottom, box.y - 2))
                 return layout.text_box(box, layout.style.least, "left" if left < 0.5 else "right", "middle")
         return None

@@ -11,6 +11,7 @@ from draftdeck.render.layout.cutting import Spans
 from draftdeck.render.layout.labels import Label
 from draftdeck.render.model import Layout, Placed, Slot
 from draftdeck.render.templates.area import backdrop_of, clear
+from draftdeck.render.templates.clearance import calm_box
 from draftdeck.render.templates.roles import has_heading
 
 
@@ -25,8 +26,10 @@ def open_with(
     )
     counter = next((slot for slot in numerals if slot.kind != "subTitle"), None)
     texts = [slot for slot in layout.texts if slot is not counter and not slot.turned]
-    main = layout.slot("subTitle") or max(texts, key=lambda slot: (slot.level().size, slot.box.area), default=None)
-    lower = sorted((slot for slot in texts if main and slot.box.y > main.box.y + 2), key=lambda slot: slot.box.y)
+    under = [slot for slot in texts if slot.box.y > heading.box.y and _share_a_column(slot.box, heading.box)]
+    largest = max(under or texts, key=lambda slot: (slot.level().size, slot.box.area), default=None)
+    main = layout.slot("subTitle") or largest
+    lower = sorted((slot for slot in texts if main and _follows(slot, main)), key=lambda slot: slot.box.y)
 
     if main and not lower and _looks_like_content(layout, heading, main):
         heading, main = _centred(heading, main)
@@ -60,6 +63,14 @@ def open_with(
     return placed, title, left_over
 
 
+def _share_a_column(one: Box, other: Box) -> bool:
+    return one.x < other.right and other.x < one.right
+
+
+def _follows(slot: Slot, main: Slot) -> bool:
+    return slot.box.y > main.box.y + 2 or not _share_a_column(slot.box, main.box)
+
+
 def _looks_like_content(layout: Layout, title: Slot, text: Slot) -> bool:
     """Whether the title is a heading over one huge box, on no band of its own."""
     plain = backdrop_of(title.box, layout.decorations, layout.page) == layout.page and title.ground == text.ground
@@ -69,14 +80,16 @@ def _looks_like_content(layout: Layout, title: Slot, text: Slot) -> bool:
 def _centred(title: Slot, text: Slot) -> tuple[Slot, Slot]:
     above, below = text.box.inset(bottom=0.6 * text.box.height), text.box.inset(top=0.43 * text.box.height)
     levels = (replace(text.level(), align=title.level().align, declared=False),)
-    moved = replace(title, box=above, anchor="bottom", inherited=None)
+    moved = replace(title, box=above, anchor="bottom", inherited=None, room=text.room)
     return moved, replace(text, box=below, anchor="top", inherited=None, levels=levels, insets=title.insets)
 
 
 def _below(layout: Layout, title: Slot, box: Box) -> Slot:
     page = layout.page
     room = Box.between(box.x, box.bottom + 6, box.right, min(0.9 * page.height, box.bottom + 0.25 * page.height))
-    return layout.text_box(clear(room, layout.decorations), layout.style.points(20), title.level().align)
+    return layout.text_box(
+        calm_box(layout, clear(room, layout.decorations)), layout.style.points(20), title.level().align
+    )
 
 
 def _picture_panels(layout: Layout) -> list[Placed]:

@@ -9,7 +9,7 @@ from draftdeck.render.model import Level
 from draftdeck.render.ooxml.markup import EMU_PER_POINT, Element, find, first, tag_of
 from draftdeck.render.ooxml.palette import Palette, percentage
 
-_ALIGNMENTS: dict[str, Alignment] = {"ctr": "center", "r": "right"}
+_ALIGNMENTS: dict[str, Alignment] = {"l": "left", "ctr": "center", "r": "right"}
 _ANCHORS: dict[str, Anchor] = {"ctr": "middle", "b": "bottom"}
 _TRUE = ("1", "true")
 
@@ -26,6 +26,11 @@ def anchor_of(chain: list[Element]) -> Anchor:
     return _ANCHORS.get(first(chain, "p:txBody/a:bodyPr/@anchor", ""), "top")
 
 
+def alignment_of(chain: list[Element], default: Alignment) -> Alignment:
+    """From paragraph properties, the nearest first."""
+    return _ALIGNMENTS.get(first(chain, "@algn", ""), default)
+
+
 def is_turned(chain: list[Element]) -> bool:
     rotation = int(first(chain, "p:spPr/a:xfrm[a:off]", {}).get("rot", 0)) % 10800000
     return first(chain, "p:txBody/a:bodyPr/@vert", "horz") != "horz" or 1800000 < rotation < 9000000
@@ -35,7 +40,9 @@ def family_of(theme: Element, typeface: str) -> str:
     """The font that a typeface names, which may be the theme's."""
     if not typeface.startswith("+"):
         return typeface
-    return str(first([theme], f"//a:{'major' if typeface.startswith('+mj') else 'minor'}Font/a:latin/@typeface", ""))
+    return str(
+        first([theme], f"*/a:fontScheme/a:{'major' if '+mj' in typeface else 'minor'}Font/a:latin/@typeface", "")
+    )
 
 
 def level_of(shapes: list[Element], lists: list[Element], depth: int, palette: Palette) -> Level:
@@ -46,14 +53,18 @@ def level_of(shapes: list[Element], lists: list[Element], depth: int, palette: P
     gaps = (first(chain, f"a:{side}/*/@val", "0") for side in ("spcBef", "spcAft"))
     marker = first(chain, "a:buNone|a:buChar|a:buBlip|a:buAutoNum")
     size = first(runs, "@sz")
+    font = family_of(palette.theme, first(runs, "a:latin/@typeface", "+mn-lt"))
     # LibreOffice writes no list styles, and keeps the format on the prompt instead.
     prompts = [] if size else [paragraph for shape in shapes for paragraph in find(shape, "p:txBody/a:p[1]")]
+    prompt_fills = [
+        found for prompt in prompts[::-1] for found in find(prompt, "(*/a:rPr|a:endParaRPr)[1]/a:solidFill")
+    ]
     return Level(
         size=max(1, int(size or first(prompts, "*/a:rPr/@sz|a:endParaRPr/@sz", 1800)) / 100),
         declared=size is not None,
         bold=first(runs, "@b") in _TRUE,
         caps=first(runs, "@cap", "none") != "none",
-        align=_ALIGNMENTS.get(first(chain, "@algn", first(prompts, "a:pPr/@algn", "")), "left"),
+        align=alignment_of([*chain, *(found for prompt in prompts for found in find(prompt, "a:pPr"))], "left"),
         pitch=1 if spacing is None else percentage(spacing.get("val")) if tag_of(spacing) == "spcPct" else None,
         spaced=any(percentage(gap) for gap in gaps),
         margin=int(first(chain, "@marL", 0)) / EMU_PER_POINT,
@@ -61,7 +72,9 @@ def level_of(shapes: list[Element], lists: list[Element], depth: int, palette: P
         bullet=_bullet(chain, marker),
         marked=marker is not None and tag_of(marker) != "buNone",
         colour=palette.colour(fill)[0] if fill is not None else palette.colours["tx1"] if size else None,
-        stretch=stretch_of(family_of(palette.theme, first(runs, "a:latin/@typeface", "+mn-lt"))),
+        prompt_colours=() if fill is not None else tuple(palette.colour(found)[0] for found in prompt_fills),
+        font=font,
+        stretch=stretch_of(font),
         tracking=max(0, int(first(runs, "@spc", 0)) / 100),
     )
 

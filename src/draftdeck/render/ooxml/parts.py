@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Anchor
-from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
 from draftdeck.render.ooxml.markup import ALIGNMENTS, ANCHORS, DECLARATION, document, emu, escaped, frame, shape_tree
 from draftdeck.render.ooxml.shapes import NUMBER_FIELD, picture_xml
@@ -18,11 +17,6 @@ _JAPANESE_BREAKS = 'eaLnBrk="1" latinLnBrk="0" hangingPunct="0"'
 
 def scheme(name: str) -> str:
     return f'<a:schemeClr val="{name}"/>'
-
-
-def translucent(colour: Colour, opacity: float) -> str:
-    alpha = f'<a:alpha val="{round(opacity * 100000)}"/>' if opacity < 1 else ""
-    return colour.xml.replace("</a:schemeClr>", f"{alpha}</a:schemeClr>")
 
 
 def _colour_map(dark: bool) -> str:

@@ -122,7 +122,7 @@ class ShapeWriter:
         return (
             f"<a:tc{merge}><a:txBody><a:bodyPr/><a:lstStyle/>{self.text.paragraphs([cell.para], cell.fill)}</a:txBody>"
             f'<a:tcPr marL="{left}" marR="{right}" marT="{top}" marB="{bottom}" anchor="ctr">'
-            f"{rules}{solid(cell.fill)}</a:tcPr></a:tc>"
+            f"{rules}{solid(cell.fill or self.text.style.backing)}</a:tcPr></a:tc>"
         )
 
     def _picture(self, picture: Picture, slot: Slot | None) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from draftdeck.deck import Span
-from draftdeck.render.colours import Colour, Rgb, contrast
+from draftdeck.render.colours import Colour, Rgb
+from draftdeck.render.inks import ink_for
 from draftdeck.render.layout.cutting import sliced
 from draftdeck.render.model import Level, Slot
 from draftdeck.render.ooxml.markup import ALIGNMENTS, emu, escaped, solid
@@ -22,8 +23,6 @@ _OWN_LINK_COLOUR = (
     '<a:extLst><a:ext uri="{A12FA001-AC4F-418D-AE19-62706E023703}"><ahyp:hlinkClr '
     'xmlns:ahyp="http://schemas.microsoft.com/office/drawing/2018/hyperlinkcolor" val="tx"/></a:ext></a:extLst>'
 )
-# Below this a template's own text colour is a mistake; above it, the designer's choice.
-_LEGIBLE = 2.2
 _PLAIN = Level()
 
 
@@ -42,9 +41,7 @@ class TextWriter:
         written = []
         for index, (para, start) in enumerate(zip(paras, _first_numbers(paras), strict=True)):
             level = slot.level(para.level) if slot else _PLAIN
-            colour = para.colour
-            if not colour and (level.colour is None or contrast(level.colour, ground) < _LEGIBLE):
-                colour = self.style.ink(ground)
+            colour = para.colour or ink_for(level, para.size, ground, self.style, slot)
             marker = self._marker(para, start, level, like.level(para.level) if like else _PLAIN)
             runs = "".join(
                 self._runs(span, part, level, part.colour or colour, ground)

@@ -51,6 +51,22 @@ def like_content(bare: Layout, content: Layout) -> Layout:
     return replace(bare, area=clear(area, bare.decorations, fixed, _ARTWORK_SHARE))
 
 
+def spread_out(layout: Layout) -> Layout:
+    """A narrow content layout, widened over what it leaves blank, since tables and charts need the width."""
+    page, area, title = layout.page, layout.area, layout.title
+    margin = min(area.x, page.right - area.right)
+    if not title or area.width > 0.65 * page.width or len(layout.bodies) > 1 or layout.slot("pic", "chart", "tbl"):
+        return layout
+    whole = Box.between(margin, title.box.y, page.right - margin, area.bottom)
+    if layout.scenery.texture(whole) or any(item.text and item.box.shared(whole).area for item in layout.decorations):
+        return layout
+    slots = (
+        replace(slot, box=replace(slot.box, x=whole.x, width=whole.width)) if slot is title else slot
+        for slot in layout.slots
+    )
+    return replace(layout, slots=tuple(slots), area=replace(area, x=whole.x, width=whole.width))
+
+
 def backdrop_of(box: Box, decorations: Iterable[Decoration], page: Box) -> Box:
     """The smallest band or panel that the box lies on, or else the page."""
     behind = (item.box.shared(page) for item in decorations if _lies_on(box, item))
@@ -64,7 +80,7 @@ def clear(
     whole = box.area
 
     def share(item: Decoration) -> float:
-        return 0.3 if item.has_text else _LOGO_SHARE if item.box.area < 0.08 * whole else artwork_share
+        return 0.3 if item.text else _LOGO_SHARE if item.box.area < 0.08 * whole else artwork_share
 
     obstacles = [(found, 0.0, 0.25) for found in fixed] + [
         (item.box, _CLEARANCE, share(item)) for item in decorations if not _lies_on(box, item)
@@ -80,7 +96,7 @@ def clear(
 def headroom(slot: Slot, page: Box, decorations: Sequence[Decoration], others: Iterable[Box]) -> Box:
     """The slot's box, grown up and down as far as its backdrop and its neighbours allow."""
     box = slot.box.shared(page)
-    backdrop = backdrop_of(box, decorations, page)
+    backdrop = backdrop_of(box, decorations, page).shared(slot.room or page)
     edge = 0.02 * page.height
     top, bottom = max(backdrop.y, edge if backdrop.y <= 0 else 0), min(backdrop.bottom, page.bottom - edge)
     middle = box.y + box.height / 2
@@ -94,7 +110,7 @@ def headroom(slot: Slot, page: Box, decorations: Sequence[Decoration], others: I
 
 
 def _lies_on(box: Box, item: Decoration) -> bool:
-    return not item.has_text and item.box.shared(box).area >= 0.8 * box.area > 0
+    return not item.text and item.box.shared(box).area >= 0.8 * box.area > 0
 
 
 def _beside(box: Box, obstacle: Box) -> Box:

@@ -12,13 +12,13 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.limits import ZIP_ERRORS, checked_zip, damaged, too_complex
 from draftdeck.render.design import Design
 from draftdeck.render.model import Layout, Role, Samples
-from draftdeck.render.ooxml.layouts import read_layouts
+from draftdeck.render.ooxml.layouts import LayoutReader
 from draftdeck.render.ooxml.package import open_package, saved
 from draftdeck.render.ooxml.repairs import repair
-from draftdeck.render.ooxml.samples import read_samples, remove_samples
-from draftdeck.render.templates.additions import add_missing
-from draftdeck.render.templates.area import like_content
-from draftdeck.render.templates.roles import choose_layouts
+from draftdeck.render.ooxml.samples import read_samples, remove_samples, slides_of
+from draftdeck.render.ooxml.slides import read_slides
+from draftdeck.render.templates.arrangement import arranged
+from draftdeck.render.templates.cast import Cast
 from draftdeck.render.templates.themes import build_theme
 
 _NAME = "The template"
@@ -78,28 +78,15 @@ def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...], keep_slides:
 
 
 def _prepare(package: Package, overrides: Mapping[str, str], keep_slides: bool) -> Template:
-    samples = read_samples(package)
+    samples, slide_parts = read_samples(package), slides_of(package)
     if not keep_slides:
         remove_samples(package)
     warnings = repair(package)
-    layouts = read_layouts(package)
-    if not layouts:
+    reader = LayoutReader(package)
+    if not (layouts := list(map(arranged, reader.layouts()))):
         raise DraftDeckError(f"{_NAME} has no layouts. Open it in PowerPoint and save it again.")
-    roles = choose_layouts(layouts, samples, overrides)
-    if added := add_missing(package, layouts, roles, samples):
-        by_part = {layout.part: layout for layout in read_layouts(package)}
-        roles |= {role: by_part[part] for role, part in added.items()}
-    if "content" in added:
-        warnings.append("The template has no usable layout with a title and a body, so one was added to its master.")
-    if "title-only" in roles:
-        roles["title-only"] = like_content(roles["title-only"], roles["content"])
-    roles.setdefault("cover", roles.get("section") or roles["content"])
-    roles.setdefault("section", roles["cover"])
-    for role, layout in roles.items():
-        too_small = role not in ("cover", "section") and min(layout.area.width / 200, layout.area.height / 100) < 1
-        if not layout.title or too_small or (role == "columns" and len(layout.bodies) < 2):
-            raise DraftDeckError(
-                f"Layout {layout.name!r} lacks the placeholders or the room for the role {role!r}. "
-                "Name another; `draftdeck template` lists them."
-            )
+    slides = read_slides(slide_parts, layouts, reader)
+    cast = Cast(package, layouts, reader, may_recolour=not keep_slides)
+    cast.fill(samples, slides, overrides)
+    roles, warnings = cast.roles, list(dict.fromkeys((*warnings, *cast.warnings)))
     return Template(saved(package), layouts, roles, samples, tuple(warnings), len(samples.layouts) * keep_slides)

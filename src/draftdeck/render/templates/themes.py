@@ -13,7 +13,7 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.ooxml import parts
 from draftdeck.render.ooxml.masters import LOGO_LINK, new_package
 from draftdeck.render.ooxml.parts import placeholder, scheme, text_level
-from draftdeck.render.paints import average_colour
+from draftdeck.render.raster import average_colour
 from draftdeck.render.templates.theme_specs import SPECS, Mark, ThemeSpec
 
 THEMES = tuple(SPECS)
@@ -128,7 +128,7 @@ class _Builder:
 
         def colour(mark: Mark) -> str:
             named = accent if mark.colour == accent.name else Colour(mark.colour, self._ground)
-            return parts.translucent(named, mark.opacity)
+            return named.translucent_xml(mark.opacity)
 
         return "".join(
             parts.rectangle(index, mark.box, colour(mark), mark.preset, mark.flip)
@@ -143,7 +143,7 @@ class _Builder:
         width, height = logo.width * scale, logo.height * scale
         box = Box(room.right - width if right else room.x, room.y + (room.height - height) / 2, width, height)
         picture = parts.logo(LOGO_LINK, box)
-        if self._spec.dark and contrast(average_colour(logo.data)[0], self._ground) < 2.5:
+        if self._spec.dark and contrast(average_colour(logo.data), self._ground) < 2.5:
             # A logo drawn for white paper would vanish.
             picture = parts.rectangle(98, box.inset(-6, -5, -6, -5), scheme("tx2")) + picture
         return picture, width

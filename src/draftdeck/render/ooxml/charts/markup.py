@@ -27,8 +27,7 @@ def _spelled(value: object) -> str:
 
 
 def fill(colour: Colour, opacity: float = 1) -> str:
-    alpha = f'<a:alpha val="{round(opacity * 100_000)}"/>' if opacity < 1 else ""
-    return f"<a:solidFill>{colour.xml.replace('</a:schemeClr>', f'{alpha}</a:schemeClr>')}</a:solidFill>"
+    return f"<a:solidFill>{colour.translucent_xml(opacity)}</a:solidFill>"
 
 
 def line(colour: Colour, width: float) -> str:
