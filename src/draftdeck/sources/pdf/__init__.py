@@ -2,8 +2,10 @@
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.sources.collector import Collector
+from draftdeck.sources.pdf.contents import without_contents
 from draftdeck.sources.pdf.flow import collect_pages
 from draftdeck.sources.pdf.furniture import without_furniture
+from draftdeck.sources.pdf.inline import with_parts_joined
 from draftdeck.sources.pdf.process import extract_pages
 
 _OCR = "Run OCR on it, or use the file that it was made from."
@@ -15,6 +17,16 @@ def read(data: bytes, collector: Collector) -> None:
     if unreadable and not any(page.runs for page in pages):
         raise DraftDeckError(f"{collector.name} is scanned, or its fonts hide their letters: it has no text. {_OCR}")
     if unreadable:
-        listed = ", ".join(map(str, unreadable[:10])) + ", …" * (len(unreadable) > 10)
+        listed = _listed(unreadable)
         collector.warn(f"scanned pages without text were left out ({listed}). {_OCR}")
-    collect_pages(without_furniture(pages), collector)
+    if commented := [number for number, page in enumerate(pages, 1) if page.has_comments]:
+        collector.warn(f"text boxes added as comments were left out (pages: {_listed(commented)}).")
+    whole = []
+    for page in without_contents(without_furniture(pages)):
+        collector.tick()
+        whole.append(with_parts_joined(page))
+    collect_pages(whole, collector)
+
+
+def _listed(pages: list[int]) -> str:
+    return ", ".join(map(str, pages[:10])) + ", …" * (len(pages) > 10)

@@ -1,157 +1,186 @@
-"""Joins lines into paragraphs and pieces into tables, across columns and pages."""
+"""Hands a document's paragraphs, tables and pictures to the collector, joined across columns and pages."""
 
 import base64
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from draftdeck.sources.collector import Collector
+from draftdeck.sources.pdf.hyphens import Spelling
+from draftdeck.sources.pdf.layout import Item, read_page
+from draftdeck.sources.pdf.lines import is_unit
 from draftdeck.sources.pdf.page import Image, Page, Run
-from draftdeck.sources.pdf.tables import Table, read_page
-from draftdeck.sources.prose import ends_sentence, join_lines, marked_heading, starts_block, tidy
-from draftdeck.sources.tables.header import heads_figures
-from draftdeck.text import is_wide
+from draftdeck.sources.pdf.paragraphs import Leading, TextLine, is_full, runs_on, text_lines
+from draftdeck.sources.pdf.tables import Table
+from draftdeck.sources.prose import ends_sentence, numbered, tidy
+from draftdeck.sources.tables.rows import heads_figures
 
-_CONTENTS_LINE = re.compile(r"(?:[.・·] ?){6}\s*\d+$|…{3}\s*\d+$")
-_WORD = re.compile("[a-z]{2,}")
+_NUMBERED_CAPTION = re.compile(r"[【<＜\[]?(?:図?表|Table|TABLE|표) ?\d+(?![\dにのはをでが]| [a-z]).{0,120}")
+_REMARK = re.compile(r"[(（][^()（）]{1,60}[)）]")
+_NOTE = re.compile(r"[(（]?(?:注|Notes?)[)）:：]")
+_MOST_ASIDES = 12
+
+type _Paragraph = list[TextLine]
 
 
-@dataclass(frozen=True)
-class _Line:
-    run: Run
+@dataclass(slots=True)
+class _Placed:
     page: int
-    margin: float
-    """Where the lines of its column end."""
-    typed: str
-    """Its text before full-width letters were made narrow."""
+    content: _Paragraph | Table | Image
 
 
 def collect_pages(pages: list[Page], collector: Collector) -> None:
-    items = [(number, item) for number, page in enumerate(pages, 1) for item in _items(page, number, collector)]
-    lines = [item for _, item in items if isinstance(item, _Line)]
-    pitches = _pitches(lines)
-    words = Counter(word for line in lines for word in _WORD.findall(line.run.text.lower()))
-    start = 0
-    for end in range(1, len(items) + 1):
+    items: list[_Placed] = []
+    for number, page in enumerate(pages, 1):
+        last = items[-1].content if items else None
+        open_columns = len(last.grid[0]) if isinstance(last, Table) and last.grid else 0
+        items += [_Placed(number, item) for item in _items(page, number, open_columns, collector)]
+    doubtful = [item.page for item in items if isinstance(item.content, Table) and item.content.is_doubtful]
+    _warn_of_doubt(list(dict.fromkeys(doubtful)), collector)
+    lines = [item.content[0] for item in items if isinstance(item.content, list)]
+    leading, spelling = Leading(lines), Spelling(line.run for line in lines)
+    blocks = _joined(items, leading, collector)
+    caption: list[str] = []
+    above: _Paragraph = []
+    is_in_notes = False
+    for index, block in enumerate(blocks):
         collector.tick()
-        if end < len(items) and _continues(items[start][1], items[end - 1], items[end], pitches):
-            continue
-        collector.page, first = items[start]
-        pieces = [item for _, item in items[start:end]]
-        if isinstance(first, Image):
-            collector.picture(base64.b64decode(first.data))
-        elif isinstance(first, Table):
-            grid = [row for piece in pieces if isinstance(piece, Table) for row in piece.grid]
-            collector.table(grid, has_header=all(run.bold for run in first.runs[:2]))
+        collector.page, content = block.page, block.content
+        if isinstance(content, Image):
+            collector.picture(base64.b64decode(content.data))
+        elif isinstance(content, Table):
+            _collect_table(content, " ".join(caption), collector)
+            caption = []
         else:
-            runs = [piece.run._replace(text=piece.typed) for piece in pieces if isinstance(piece, _Line)]
-            follows_gap = start > 0 and _is_gap(items[start - 1][1], first, pitches, pages)
-            bold = all(run.bold for run in runs)
-            collector.text(_rejoined(runs, words), size=first.run.size, bold=bold, follows_gap=follows_gap)
-        start = end
+            text = spelling.joined([line.run for line in content])
+            is_in_notes = bool(_NOTE.match(text) or (is_in_notes and numbered(tidy(text)) and _hangs(above, content)))
+            if _is_caption(blocks, index):
+                caption.append(text)
+            elif is_in_notes:
+                collector.literal(text)
+            else:
+                follows_gap = bool(above) and _is_gap(above[-1], content[0], leading, pages)
+                bold = all(line.run.bold for line in content)
+                collector.text(text, size=content[0].run.size, bold=bold, follows_gap=follows_gap)
+        above = content if isinstance(content, list) else []
 
 
-def _items(page: Page, number: int, collector: Collector) -> Iterator[_Line | Table | Image]:
-    found: list[Table | Run] = []
-    for is_bare, group in groupby(read_page(page, collector.tick), _is_bare_figure):
+def _items(page: Page, number: int, open_columns: int, collector: Collector) -> Iterator[_Paragraph | Table | Image]:
+    found: list[Item] = []
+    for is_bare, group in groupby(read_page(page, open_columns, collector.tick), _is_bare_figure):
         items = list(group)
-        if is_bare and len(items) > 3:
+        if is_bare and len(items) > 3 and any(isinstance(item, Run) for item in items):
             collector.warn(f"loose figures on page {number}, as of a drawn chart, were left out. Add them as a table.")
         else:
             found += items
-    # Lines that start near one another are in one column.
-    reach: dict[int, float] = {}
-    for run in found:
-        if isinstance(run, Run):
-            reach[int(run.left // 30)] = max(run.right, reach.get(int(run.left // 30), 0))
+    lines = text_lines([item for item in found if isinstance(item, Run)], number)
     images = sorted(page.images, reverse=True)
     for item in found:
-        while images and images[-1].top < (item if isinstance(item, Run) else item.runs[0]).middle:
+        while images and images[-1].top < (item if isinstance(item, Run) else item.lines[0][0]).middle:
             yield images.pop()
         if isinstance(item, Table):
-            if not any(_CONTENTS_LINE.search(" ".join(row)[-40:]) for row in item.grid):
-                yield item
-        elif (text := tidy(item.text)) and not _CONTENTS_LINE.search(text[-40:]):
-            margin = max(reach.get(int(item.left // 30) + offset, 0) for offset in (-1, 0, 1))
-            yield _Line(item._replace(text=text), number, margin, item.text)
+            yield item
+        elif lines[item].text:
+            yield [lines[item]]
     yield from reversed(images)
 
 
-def _is_bare_figure(item: Table | Run) -> bool:
-    return isinstance(item, Run) and not any(map(str.isalpha, item.text))
+def _is_bare_figure(item: Item) -> bool:
+    runs = [item] if isinstance(item, Run) else item.lines[0] if len(item.lines) == 1 else []
+    return bool(runs) and not any(char.isalpha() for run in runs for char in run.text)
 
 
-def _pitches(lines: list[_Line]) -> dict[float, float]:
-    """For each size of type, the usual distance between two lines of one sentence."""
-    steps = Counter(
-        (a.run.size, round(b.run.baseline - a.run.baseline))
-        for a, b in pairwise(lines)
-        if a.run.size == b.run.size and _is_full(a, b) and not ends_sentence(a.run.text)
-    )
-    return {size: step for (size, step), _ in reversed(steps.most_common()) if size * 0.9 < step < size * 2.7}
+def _warn_of_doubt(pages: list[int], collector: Collector) -> None:
+    if len(pages) == 1:
+        collector.warn(
+            f"the rows and columns of a table on page {pages[0]} are uncertain, so it was kept as text and nothing "
+            "is charted from it. Give the table as a spreadsheet to chart it."
+        )
+    elif pages:
+        listed = ", ".join(map(str, pages))
+        collector.warn(
+            f"the rows and columns of tables on pages {listed} are uncertain, so they were kept as text and nothing "
+            "is charted from them. Give the tables as a spreadsheet to chart them."
+        )
 
 
-def _continues(
-    first: object, before: tuple[int, object], after: tuple[int, object], pitches: dict[float, float]
-) -> bool:
-    match before[1], after[1]:
-        case Table(), Table([top, *body]) if isinstance(first, Table):
-            is_new = top not in first.grid[:2] and heads_figures(top, body[:10])
-            return before[0] < after[0] and len(first.grid[0]) == len(top) and not is_new
-        case _Line() as last, _Line() as line if isinstance(first, _Line):
-            return _runs_on(first.run, last, line, pitches.get(line.run.size, line.run.size * 1.3))
+def _joined(items: list[_Placed], leading: Leading, collector: Collector) -> list[_Placed]:
+    blocks: list[_Placed] = []
+    last_page = 0
+    current: _Paragraph = []
+    for item in items:
+        collector.tick()
+        content, before = item.content, blocks[-1].content if blocks else None
+        if (
+            isinstance(content, Table)
+            and isinstance(before, Table)
+            and item.page > last_page
+            and _goes_on(before, content)
+        ):
+            before.grid.extend(content.grid[content.grid[0] == before.grid[0] or not any(content.grid[0]) :])
+        elif isinstance(content, list) and current and runs_on(current[0], current[-1], content[0], leading):
+            current += content
+        elif isinstance(content, list) and (cut := _cut_paragraph(blocks, content[0], leading)):
+            current = cut
+            current += content
+        else:
+            blocks.append(item)
+            current = content if isinstance(content, list) else []
+        last_page = item.page
+    return blocks
+
+
+def _goes_on(table: Table, piece: Table) -> bool:
+    """Whether the first thing on a page is the rest of the table that ended the page before."""
+    if table.is_doubtful or piece.is_doubtful or len(table.grid[0]) != len(piece.grid[0]):
+        return False
+    top, *body = piece.grid
+    is_bold = all(run.bold for run in piece.lines[0]) and not piece.lines[-1][-1].bold
+    return top in table.grid[:2] or not (is_bold or heads_figures(top, body[:10]))
+
+
+def _cut_paragraph(blocks: list[_Placed], line: TextLine, leading: Leading) -> _Paragraph:
+    """The paragraph that goes on in a new column, after footnotes, a picture or a table at the end of the last."""
+    for block in reversed(blocks[-_MOST_ASIDES:]):
+        paragraph = block.content
+        if isinstance(paragraph, list) and paragraph[-1].run.size > line.run.size - 0.6:
+            last = paragraph[-1]
+            starts_column = line.page == last.page + 1 or (line.page == last.page and line.run.left > last.run.right)
+            is_cut = starts_column and is_full(last, line) and not ends_sentence(last.text)
+            is_prose = (
+                len(paragraph) > 1 or line.text[0].islower() or line.run.right - line.run.left > line.run.size * 14
+            )
+            return paragraph if is_cut and is_prose and runs_on(paragraph[0], last, line, leading) else []
+    return []
+
+
+def _is_caption(blocks: list[_Placed], index: int) -> bool:
+    """Whether a paragraph is one of the lines such as `Table 1` and `(in millions)` just above a table."""
+    for block in blocks[index : index + 4]:
+        if not isinstance(block.content, list):
+            return isinstance(block.content, Table) and not block.content.is_doubtful
+        text = " ".join(line.text for line in block.content[:3])
+        if not (is_unit(text) or _NUMBERED_CAPTION.fullmatch(text) or _REMARK.fullmatch(text)):
+            break
     return False
 
 
-def _runs_on(first: Run, last: _Line, line: _Line, pitch: float) -> bool:
-    above, below = last.run, line.run
-    if abs(above.size - below.size) > 0.5 or marked_heading(above.text):
-        return False
-    is_open = not ends_sentence(above.text)
-    is_lower_case = is_open and below.text[0].islower()
-    if (above.bold != below.bold and not is_lower_case and (below.bold or above is first)) or starts_block(below.text):
-        return False
-    if _is_vertical(above):
-        return is_open
-    step = below.baseline - above.baseline
-    if last.page != line.page or step < below.size * 0.6:
-        return is_lower_case or (is_open and _is_full(last, line))
-    if step > pitch * 1.15 + 1:
-        return False
-    is_indented = below.left - above.left > below.size * 0.8 and not (above is first and starts_block(above.text))
-    is_centred = (
-        abs(above.left + above.right - below.left - below.right) < 4 < abs(above.left - below.left) and above.size > 13
-    )
-    return is_lower_case or (is_open and is_centred) or (_is_full(last, line) and (is_open or not is_indented))
+def _hangs(note: _Paragraph, paragraph: _Paragraph) -> bool:
+    """Whether a numbered paragraph is the next of several notes, and not a heading."""
+    return bool(note) and ends_sentence(paragraph[-1].text) and paragraph[0].run.left > note[0].run.left - 1
 
 
-def _is_gap(last: object, line: _Line, pitches: dict[float, float], pages: list[Page]) -> bool:
+def _is_gap(last: TextLine, line: TextLine, leading: Leading, pages: list[Page]) -> bool:
     """Whether an empty line, or the empty rest of a page, stands between the two."""
-    if not isinstance(last, _Line):
-        return False
     if last.page != line.page:
         return last.run.baseline < pages[last.page - 1].height * 0.8
-    return line.run.baseline - last.run.baseline > pitches.get(line.run.size, line.run.size * 1.3) * 1.8
+    return line.run.baseline - last.run.baseline > leading.of(line) * 1.8
 
 
-def _is_full(last: _Line, following: _Line) -> bool:
-    """Whether the next line's first word would not have fitted on this one."""
-    above, text = last.run, following.run.text
-    word_ems = 2.5 if is_wide(text[0]) else 1 + 0.6 * len(re.split("[ \u3000-\uffff]", text, maxsplit=1)[0])
-    return above.right - above.left > above.size * 14 and above.right + word_ems * above.size > last.margin
-
-
-def _is_vertical(run: Run) -> bool:
-    return len(run.text) > 10 and run.right - run.left < run.size * 2
-
-
-def _rejoined(runs: list[Run], words: Counter[str]) -> str:
-    """A hyphen at a line's end stays if the document has its halves as words, and the whole nowhere."""
-    texts = [run.text for run in runs]
-    for index, (above, below) in enumerate(pairwise(texts)):
-        head, tail = re.search("([a-z]+)-$", above[-40:].lower()), _WORD.match(below)
-        if head and tail and (words[head[1] + tail[0]] or words[head[1]] + words[tail[0]] <= 2):
-            texts[index] = f"{above[:-1]}\0"
-    return re.sub("\0 ?", "", join_lines(texts))
+def _collect_table(table: Table, caption: str, collector: Collector) -> None:
+    if table.is_doubtful:
+        for line in table.lines:
+            collector.literal("; ".join(run.text for run in line))
+    else:
+        collector.table(table.grid, caption, header_rows=int(table.has_header))

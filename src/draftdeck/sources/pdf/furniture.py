@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 
+from draftdeck.sources.pdf.lines import by_height, has_amounts
 from draftdeck.sources.pdf.page import Page, Run
 from draftdeck.sources.prose import tidy
 
 _MARGIN = 0.11
+_STAMP = re.compile(r"\d[/.-]\d+,? \d\d?:\d\d|^(?:(?:https?|file)://|about:)\S+$")
 _PAGE_NUMBER = re.compile(
     r"[-–—\s]*(?:page|p\.)?\s*(?:\d{1,4}|[ivx]{1,5})\s*(?:(?:/|of)\s*\d+)?\s*(?:ページ|頁)?[-–—\s]*", re.I
 )
@@ -24,9 +26,11 @@ def without_furniture(pages: list[Page]) -> list[Page]:
         dropped = {
             run for run, keys in runs.items() if max(map(repeats.__getitem__, keys)) >= (2 if len(pages) < 6 else 3)
         }
-        dropped |= {run for run in runs if _PAGE_NUMBER.fullmatch(tidy(run.text)[:40])}
-        # Papers set their page number far from the edge.
-        dropped |= {run for run in page.runs[-1:] if run.text == str(len(kept) + 1) and _stands_apart(run, page)}
+        numbers = {run for run in runs if _PAGE_NUMBER.fullmatch(tidy(run.text)[:40])}
+        dropped |= {run for run in numbers if not (run.text.isdigit() and _has_label(run, set(runs) - dropped))}
+        dropped |= _far_page_number(page, len(kept) + 1, body_size)
+        stamps = [run for run in runs if _STAMP.search(run.text) and _is_at_edge(run, page)]
+        dropped |= {run for run in runs if any(abs(run.baseline - stamp.baseline) < 2 for stamp in stamps)}
         images = [image for image in page.images if logos[image.data] < 2]
         kept.append(page._replace(runs=[run for run in page.runs if run not in dropped], images=images))
     return kept
@@ -36,7 +40,7 @@ def _marginal(page: Page, body_size: float) -> list[Run]:
     """The runs in the top and bottom margins that a gap parts from the body, and no table's border encloses."""
     found: list[Run] = []
     for edge in (0, page.height):
-        depths = {run: abs(run.middle - edge) for run in page.runs}
+        depths = {run: abs(run.middle - edge) for run in page.runs if not run.turns}
         ordered = sorted(depths, key=depths.__getitem__)
         outside = 0
         for count, run in enumerate(ordered[:8], 1):
@@ -46,14 +50,47 @@ def _marginal(page: Page, body_size: float) -> list[Run]:
             )
             if depths[run] > page.height * _MARGIN or run.size > body_size * 1.15 or is_in_table:
                 break
+            if _is_in_row(run, ordered[:60]):
+                break
             if count == len(ordered) or depths[ordered[count]] - depths[run] > run.size * 1.5:
                 outside = count
         found += ordered[:outside]
     return found
 
 
-def _stands_apart(run: Run, page: Page) -> bool:
-    return all(other is run or other.baseline < run.baseline - run.size * 2 for other in page.runs)
+def _is_in_row(run: Run, nearby: list[Run]) -> bool:
+    """Whether a run's line has the cells of the next one, which holds figures."""
+    lines = by_height(nearby)
+    index = next(index for index, line in enumerate(lines) if run in line)
+    line = lines[index]
+    return len(line) > 1 and any(
+        has_amounts(other)
+        and abs(other[0].baseline - run.baseline) < run.size * 3.5
+        and abs(len(other) - len(line)) < 2
+        and abs(other[-1].centre - line[-1].centre) < run.size * 4
+        for other in lines[max(0, index - 1) : index] + lines[index + 1 : index + 2]
+    )
+
+
+def _has_label(number: Run, others: set[Run]) -> bool:
+    return any(abs(run.baseline - number.baseline) < 2 and 0 < number.left - run.right < 100 for run in others)
+
+
+def _far_page_number(page: Page, number: int, body_size: float) -> set[Run]:
+    """Papers and books set their page number far from the edge."""
+    if not page.runs:
+        return set()
+    *others, last = sorted(page.runs, key=lambda run: -1 if run.turns else run.baseline)
+    if last.turns or not last.text.isdigit() or len(last.text) > 4 or last.size > body_size * 1.3:
+        return set()
+    is_centred = abs(last.centre - page.width / 2) < 15 and last.baseline > page.height * 0.85
+    stands_apart = all(other.baseline < last.baseline - last.size * 1.9 for other in others[-1:])
+    return {last} if stands_apart and (is_centred or last.text == str(number)) else set()
+
+
+def _is_at_edge(run: Run, page: Page) -> bool:
+    """Where a browser or a printer stamps the time and the address."""
+    return min(run.middle, page.height - run.middle) < page.height * 0.04
 
 
 def _keys(run: Run, page_number: int) -> set[str]:

@@ -40,8 +40,13 @@ def _page(line: bytes, collector: Collector) -> Page:
     fields = json.loads(line)
     if isinstance(fields, str):
         raise DraftDeckError(fields.replace("{}", collector.name))
-    height, runs, horizontals, verticals, images, is_unreadable = fields
-    rules = [[Rule(*rule) for rule in each] for each in (horizontals, verticals)]
+    width, height, runs, horizontals, verticals, images, *flags = fields
     return Page(
-        height, [Run(*run) for run in runs], rules[0], rules[1], [Image(*image) for image in images], is_unreadable
+        width,
+        height,
+        [Run(*run) for run in runs],
+        [Rule(*rule) for rule in horizontals],
+        [Rule(*rule) for rule in verticals],
+        [Image(*image) for image in images],
+        *flags,
     )

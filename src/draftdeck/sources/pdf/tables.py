@@ -1,223 +1,201 @@
-"""Tables on a page: those between ruled lines, and those that only line up."""
+"""Makes tables of the lines in a region, and says where their structure is in doubt."""
 
 import re
-from bisect import bisect
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
-from draftdeck.sources.pdf.page import Page, Rule, Run
-from draftdeck.sources.prose import join_lines, starts_block, tidy
-from draftdeck.sources.tables.cells import Grid, is_figure, repeated_below
+from draftdeck.sources.pdf.columns import Columns, find_columns
+from draftdeck.sources.pdf.header import header_depth, header_names
+from draftdeck.sources.pdf.lines import Line, has_amounts, is_amount, is_dash, is_number, is_unit
+from draftdeck.sources.pdf.page import Run
+from draftdeck.sources.pdf.regions import Ruling
+from draftdeck.sources.pdf.rows import Cells, Row, as_grid, cells_of, find_rows
+from draftdeck.sources.prose import ends_sentence
+from draftdeck.sources.tables.cells import Grid
 
-type Line = list[Run]
-
-_LONGEST_CELL = 400
-_AXIS = re.compile(r"(?:[-\d.,]{1,12}%? ){3}")
-_SLACK = 4
-"""Points by which the ends of lines may miss each other."""
+_LONGEST_CELL = 1_000
+_SEVERAL_FIGURES = re.compile(r"[-−△▲$¥€£(]*\d[\d.,]*[%)]*(?: [-−△▲$¥€£]*\d[\d.,]*%?)+")
 
 
 class Table(NamedTuple):
-    """Cells, and the runs that went into them."""
+    """Cells, and the lines that went into them. A doubtful table has only its lines."""
 
     grid: Grid
-    runs: list[Run]
+    lines: list[Line]
+    has_header: bool = False
+
+    @property
+    def is_doubtful(self) -> bool:
+        return not self.grid
 
 
-def read_page(page: Page, tick: Callable[[], None]) -> list[Table | Run]:
-    """The page's tables, and its other lines as one run each, in reading order."""
-    tables = [table for rules in _stacks(page) for table in _ruled(rules, page, tick)]
-    owners = {run: index for index, table in reversed(list(enumerate(tables))) for run in table.runs}
-    items: list[Table | Run] = []
-    placed = set()
-    for owner, runs in groupby(page.runs, owners.get):
-        if owner is None:
-            items += _unruled(_lines(list(runs)), tick)
-        elif owner not in placed:
-            items.append(tables[owner])
-            placed.add(owner)
-    return items
+def read_tables(lines: list[Line], ruling: Ruling, tick: Callable[[], None]) -> Iterator[Table]:
+    """The tables among some lines. Titles, notes and prose are in none of them."""
+    for section in _sections(lines, ruling):
+        tick()
+        section = _trimmed(section, ruling)
+        if len(section) > 1:
+            yield from _tables(section, ruling, tick)
 
 
-def _lines(runs: list[Run]) -> list[Line]:
-    lines: list[Line] = []
-    for run in runs:
-        last = lines[-1][-1] if lines else None
-        if last and abs(run.baseline - last.baseline) < max(run.size, last.size) * 0.6 and run.left > last.left:
-            lines[-1].append(run)
-        else:
-            lines.append([run])
-    return lines
+def _tables(lines: list[Line], ruling: Ruling, tick: Callable[[], None]) -> Iterator[Table]:
+    columns = find_columns(lines, ruling)
+    rows = find_rows(lines, columns, ruling)
+    depth = header_depth(rows, columns, ruling)
+    header = header_names(rows[:depth], columns, ruling)
+    if cut := _cut(header, columns):
+        for is_left in (True, False):
+            half = [[run for run in line if (columns.index(run) < cut) == is_left] for line in lines]
+            border = columns.borders[cut - 1]
+            walls = [wall for wall in ruling.walls if (wall.at < border - 5 if is_left else wall.at > border + 5)]
+            yield from read_tables([line for line in half if line], ruling._replace(walls=walls), tick)
+        return
+    cells = []
+    for row in rows[depth:]:
+        tick()
+        cells.append(cells_of(row, columns, ruling))
+    body = as_grid(rows[depth:], cells, columns, ruling)
+    is_named = any(char.isalpha() for row in (header, *body) for cell in row for char in cell)
+    full_rows = sum(sum(map(bool, row)) > 1 for row in (header, *body))
+    if not is_named or full_rows < 2 or any(len(cell) > _LONGEST_CELL for row in body for cell in row):
+        return
+    if _is_doubtful(header, cells, columns, ruling) or any(_shares_column(row, columns) for row in rows[:depth]):
+        yield Table([], lines)
+    elif depth or not any(map(has_amounts, lines)):
+        yield Table([header, *body], lines, has_header=True)
+    else:
+        is_set_off = all(run.bold for run in lines[0]) and not all(run.bold for run in lines[1])
+        yield Table(body, lines, has_header=is_set_off)
 
 
-def _stacks(page: Page) -> list[list[Rule]]:
-    """Rules of one length below one another, with the shorter ones that merged cells leave inside their frame."""
-    stacks: list[list[Rule]] = []
+def _sections(lines: list[Line], ruling: Ruling) -> Iterator[list[Line]]:
+    """A header after rows of figures, and after a title or a gap, starts another table."""
+    usual = median([b[0].baseline - a[0].baseline for a, b in pairwise(lines)] or [0])
+    start, last_record = 0, -1
+    for index, line in enumerate(lines):
+        if has_amounts(line):
+            last_record = index
+        elif last_record > start and len(line) > 1 and not ruling.walls_at(line[0].middle):
+            is_apart = any(
+                below[0].baseline - above[0].baseline > usual * (0.9 if len(above) == 1 else 1.5)
+                for above, below in pairwise(lines[max(last_record, index - 4) : index + 1])
+            )
+            amounts = [run for run in lines[last_record][1:] if is_amount(run)]
+            names = [run for run in line[1:] if run.left < amounts[-1].right]
+            is_full = len(line) >= len(lines[last_record]) - 1 and len(names) * 2 >= len(amounts)
+            if is_apart and is_full and any(map(has_amounts, lines[index + 1 : index + 4])):
+                yield lines[start : last_record + 1]
+                start = last_record + 1
+    yield lines[start:]
 
-    def belongs(rule: Rule, top: Rule) -> bool:
-        if rule.start < top.start - _SLACK or rule.end > top.end + _SLACK:
+
+def _trimmed(lines: list[Line], ruling: Ruling) -> list[Line]:
+    """Without the titles, units and notes that stand inside the table's rules."""
+    full = [line for line in lines if len(line) > 1]
+    if not full:
+        return lines if ruling.walls else []
+    second_column = median(line[0].right for line in full)
+    size = median(run.size for line in full for run in line)
+
+    def is_outside(line: Line, neighbour: Line) -> bool:
+        named = [run for run in line if not is_unit(run.text)]
+        if len(named) > 1 or ruling.walls_at(line[0].middle):
             return False
-        is_as_long = rule.start < top.start + _SLACK and rule.end > top.end - _SLACK
-        return is_as_long or any(
-            wall.start < top.at + _SLACK and wall.end > rule.at + _SLACK for wall in page.verticals
+        if not named or named[0].size > size * 1.3:
+            return True
+        low, high = sorted((line[0].middle, neighbour[0].middle))
+        is_ruled_off = any(low < rule.at < high for rule in ruling.horizontals)
+        is_wrapped = not is_ruled_off and high - low < size * 1.6 and named[0].right < full[0][-1].left
+        is_sentence = ends_sentence(named[0].text) and is_ruled_off
+        return (
+            is_sentence or not (is_wrapped or named[0].left > second_column) or (len(line) > 1 and named[0] is line[0])
         )
 
-    for rule in page.horizontals:
-        if stack := next((stack for stack in reversed(stacks[-20:]) if belongs(rule, stack[0])), None):
-            stack.append(rule)
-        else:
-            stacks.append([rule])
-    return [stack for stack in stacks if len(stack) > 1]
+    start, end = 0, len(lines)
+    while end - start > 1 and is_outside(lines[start], lines[start + 1]):
+        start += 1
+    while end - start > 1 and is_outside(lines[end - 1], lines[end - 2]):
+        end -= 1
+    return lines[start:end]
 
 
-def _ruled(rules: list[Rule], page: Page, tick: Callable[[], None]) -> Iterator[Table]:
-    left, right = rules[0].start - _SLACK, rules[0].end + _SLACK
-    edges = sorted({rule.at for rule in rules})
-    # A table that is ruled only between its rows has one more row on each side.
-    height = min(30, *(b - a for a, b in pairwise([*edges, edges[-1] + 30])))
-    edges = [edges[0] - height, *edges, edges[-1] + height]
-    bands: list[list[Run]] = [[] for _ in range(len(edges) + 1)]
-    for run in page.runs:
-        if left < run.right and run.left < right:
-            bands[bisect(edges, run.middle)].append(run)
-
-    def walls(band: int) -> list[float]:
-        middle = (edges[band - 1] + edges[band]) / 2
-        return [rule.at for rule in page.verticals if rule.start < middle < rule.end and left < rule.at < right]
-
-    def kind(band: int) -> str:
-        tick()
-        if walls(band):
-            return "boxed"
-        cells = _cells(bands[band])
-        fits = all(left < cell.left and cell.right < right and len(cell.text) < _LONGEST_CELL for cell in cells)
-        return "open" if len(cells) > 1 and fits else ""
-
-    for is_table, group in groupby(range(1, len(edges)), kind):
-        numbers = list(group)
-        if not is_table or len(numbers) < 2:
+def _cut(header: list[str], columns: Columns) -> int:
+    """The column at which a second table starts beside the first, or zero."""
+    every = columns.columns
+    gutters = [b.left - a.right for a, b in pairwise(every)]
+    for index in range(2, len(every) - 1):
+        left, right = every[:index], every[index:]
+        if not right[0].runs or right[0].holds_figures:
             continue
-        inner = sorted({at for band in numbers for at in walls(band) if left + 2 * _SLACK < at < right - 2 * _SLACK})
-        rows = [(band, row) for band in numbers for row in _split_band(bands[band])]
-        borders = inner or _borders([_cells(row) for _, row in rows])
-        grid = [_row(row, borders, walls(band) if inner else borders) for band, row in rows]
-        if inner and len(rows) == len(dict(rows)):
-            tops = [[rule for rule in rules if rule.at == edges[band - 1]] for band, _ in rows]
-            _merge_down(grid, tops, [(a + b) / 2 for a, b in pairwise([left, *inner, right])])
-        if _is_table(grid):
-            yield Table(grid, [run for _, row in rows for run in row])
+        repeats = bool(header[index + 1]) and header[:2] == header[index : index + 2]
+        has_figures = all(any(column.holds_figures for column in side[1:]) for side in (left, right))
+        is_spaced = not left[-1].runs and not header[index - 1] and index > 2
+        others = [gutter for at, gutter in enumerate(gutters) if at != index - 1]
+        is_apart = not columns.walls and has_figures and gutters[index - 1] > max(others) * 1.8
+        if repeats or is_spaced or is_apart:
+            return index
+    return 0
 
 
-def _is_table(grid: Grid) -> bool:
-    """The grid lines and labels of a drawn chart look like one too, but have no names or a whole axis in one cell."""
-    labels = [*grid[0], *(row[0] for row in grid)] if grid else []
-    is_named = any(char.isalpha() for label in labels for char in label)
-    has_axis = any(_AXIS.match(cell) for row in grid for cell in row)
-    return is_named and not has_axis and sum(sum(map(bool, row)) > 1 for row in grid) > 1
+def _is_doubtful(header: list[str], rows: list[Cells], columns: Columns, ruling: Ruling) -> bool:
+    """Whether a figure may have landed in the wrong cell, or under the wrong name."""
+    records = [row for row in rows if any(is_amount(run) for cell in row[1:] for run in cell)]
+    strays = sum(_has_stray(row, columns, ruling) for row in rows)
+    if not records:
+        return strays * 3 > len(rows) or any(
+            _SEVERAL_FIGURES.fullmatch(run.text) for row in rows for cell in row for run in cell
+        )
+    if strays > (len(records) / 4 if columns.walls else 0) or any(
+        _is_crowded(cell) for row in rows for cell in row[1:]
+    ):
+        return True
+    figures = [index for index, column in enumerate(columns.columns) if index and column.holds_figures]
+    if any(header) and not all(header[index] for index in figures) and len(figures) > 1:
+        return True
+    if columns.walls and any(header):
+        return False
+    if any(header[a] == header[b] != "" for a, b in pairwise(figures)):
+        return True
+    filled = sum(bool(row[index]) for row in records for index in figures)
+    labelled = sum(any(row[: figures[0]]) for row in records) if figures else len(records)
+    has_leaders = any(run.has_leader for row in rows for run in row[0])
+    is_ragged = not has_leaders and any(columns.columns[index].is_ragged for index in figures)
+    is_sparse = filled < len(records) * len(figures) * (0.3 if any(header) else 0.7)
+    return is_ragged or is_sparse or labelled * 2 < len(records)
 
 
-def _split_band(band: list[Run]) -> list[list[Run]]:
-    """Tables with few rules have many rows between two of them, which shows in lines that each hold a figure."""
-    lines = _lines(sorted(band, key=lambda run: (round(run.baseline / 3), run.left)))
-    starts = [at for at, line in enumerate(lines) if _has_figures(line)]
-    if len(starts) < 2:
-        return [band] if band else []
-    return [[run for line in lines[a:b] for run in line] for a, b in pairwise([0, *starts[1:], len(lines)])]
+def _shares_column(header: Row, columns: Columns) -> bool:
+    """Whether two names of a header have one column of figures between them."""
+    return not columns.walls and any(
+        columns.index(a) == columns.index(b) > 0 and min(len(a.text), len(b.text)) > 1 and b.text[0] not in "(（"
+        for line in header
+        for a, b in pairwise(line)
+    )
 
 
-def _merge_down(grid: Grid, tops: list[list[Rule]], centres: list[float]) -> None:
-    """Where no rule runs between two rows of a column, they are one cell."""
-    for column, centre in enumerate(centres):
-        starts = [row for row, rules in enumerate(tops) if any(rule.start < centre < rule.end for rule in rules)]
-        for first, end in pairwise([*starts, len(grid)]):
-            text = join_lines([row[column] for row in grid[first:end]])
-            for row in range(first, end):
-                grid[row][column] = text if row == first else repeated_below(text, column)
+def _has_stray(row: Cells, columns: Columns, ruling: Ruling) -> bool:
+    """Whether a figure stands over two columns; in a row of words, any text."""
+    runs = [run for cell in row for run in cell]
+    if columns.walls:
+        spans = (columns.between_walls(run, ruling) for cell in row[1:] for run in cell if is_amount(run))
+        return any(
+            len(span) > 1
+            and sum(map(bool, row[span[0] : span[-1] + 1])) == 1
+            and columns.walls.issuperset(columns.borders[span[0] : span[-1]])
+            for span in spans
+        )
+    has_figures = any(map(is_amount, runs))
+    ends_in_figure = (run for run in runs if not has_figures or run.text[-1].isdigit() or is_amount(run))
+    return (len(runs) > 1 or has_figures) and any(
+        len(columns.under(run)) > 1 and not is_dash(run) for run in ends_in_figure
+    )
 
 
-def _unruled(lines: list[Line], tick: Callable[[], None]) -> Iterator[Table | Run]:
-    start = 0
-    while start < len(lines):
-        tick()
-        rows, end = _aligned_rows(lines, start)
-        cells = [_cells(row) for row in rows]
-        has_figures = any(map(_has_figures, cells))
-        borders = _borders(cells)
-        grid = [_row(row, borders, borders) for row in rows]
-        if _is_table(grid) and (has_figures or sum(len(row) > 2 for row in cells) > max(2, len(rows) / 2)):
-            yield Table(grid, [run for row in rows for run in row])
-        else:
-            end = max(end, start + 1)
-            yield from (_as_one(line, " ") for line in lines[start:end])
-        start = end
-
-
-def _aligned_rows(lines: list[Line], start: int) -> tuple[list[list[Run]], int]:
-    """The rows that follow one another from a line on, and the index of the line after them."""
-    rows: list[list[Run]] = []
-    end = start
-    label: list[Run] = []
-    for index in range(start, len(lines)):
-        line = lines[index]
-        first = line[0]
-        is_bulleted = len(line) == 2 and len(first.text) < 5 and starts_block(f"{tidy(first.text)} {line[1].text}")
-        is_bulleted &= not _has_figures(line)
-        row = label or (rows[-1] if rows else line)
-        drop = (first.baseline - max(run.baseline for run in row)) / first.size
-        if is_bulleted or not -6 < drop < 4.2 or abs(first.size - row[0].size) > 2:
-            break
-        if rows and first.left > row[0].right and drop < 2.7 and (drop < 0.6 or not _has_figures(line)):
-            # Further cells of this row, or a further line of one of them.
-            rows += [label] * bool(label)
-            rows[-1] += line
-        elif len(line) > 1 and (drop > 0 or not rows):
-            rows += [label + line] if first.text[0].islower() or not label else [label, list(line)]
-        elif rows and drop > 0 and len(label) < 3 and first.right < rows[-1][-1].left and first.size <= row[0].size:
-            # A wrapped label, or the name of a group of rows, if more of the table follows.
-            label += line
-            continue
-        else:
-            break
-        label, end = [], index + 1
-    return rows, end
-
-
-def _has_figures(line: Line) -> bool:
-    return len(line) > 1 and any(is_figure(tidy(run.text)) for run in line[1:])
-
-
-def _cells(runs: list[Run]) -> list[Run]:
-    """Runs that stand above one another, joined."""
-    stacks: list[list[Run]] = []
-    reach = 0.0
-    for run in sorted(runs, key=lambda run: run.left):
-        if not stacks or run.left > reach:
-            stacks.append([])
-        reach = max(reach, run.right) if stacks[-1] else run.right
-        stacks[-1].append(run)
-    return [_as_one(stack, "") for stack in stacks]
-
-
-def _as_one(runs: list[Run], separator: str) -> Run:
-    longest = max(runs, key=lambda run: len(run.text))
-    text = separator.join(run.text for run in runs)
-    return longest._replace(text=text, left=min(run.left for run in runs), right=max(run.right for run in runs))
-
-
-def _borders(rows: list[list[Run]]) -> list[float]:
-    """Between the columns of the fullest rows."""
-    count = max(map(len, rows), default=0)
-    columns = list(zip(*(row for row in rows if len(row) == count), strict=True))
-    return sorted((max(run.right for run in a) + min(run.left for run in b)) / 2 for a, b in pairwise(columns))
-
-
-def _row(runs: list[Run], borders: list[float], present: list[float]) -> list[str]:
-    """A cell merged across borders that are not `present` in this row goes into its first column."""
-    cells: list[list[str]] = [[] for _ in range(len(borders) + 1)]
-    for run in sorted(runs, key=lambda run: (round(run.baseline / 3), run.left)):
-        column = bisect(borders, (run.left + run.right) / 2)
-        while column and borders[column - 1] not in present:
-            column -= 1
-        cells[column].append(run.text)
-    return [join_lines(cell) for cell in cells]
+def _is_crowded(cell: list[Run]) -> bool:
+    """Whether figures stand side by side in one cell, other than one in brackets after another."""
+    if any(_SEVERAL_FIGURES.fullmatch(run.text) and not is_number(run) for run in cell):
+        return True
+    figures = [run for run in cell if is_amount(run) and run.text[0] not in "(（"]
+    return any(abs(a.baseline - b.baseline) < a.size * 0.4 for a, b in pairwise(figures))

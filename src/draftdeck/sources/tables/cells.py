@@ -12,7 +12,6 @@ from draftdeck.text import clean, parse_figure
 
 type Grid = list[list[str]]
 
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _SPACED_OUT = re.compile("[ぁ-鿿](?: [ぁ-鿿])+")
 _BROKEN_WORD = re.compile("[ぁ-鿿]\n[ぁ-鿿（]|[～〜]\n.")

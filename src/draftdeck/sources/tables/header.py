@@ -5,8 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from draftdeck.sources.tables.cells import COVERED, Grid, Repeated, is_figure, is_value, is_year
-from draftdeck.sources.tables.rows import figure_columns, filled, is_blank, is_note, line_of
-from draftdeck.sources.tables.rows import heads_figures as heads_figures
+from draftdeck.sources.tables.rows import figure_columns, filled, heads_figures, is_blank, is_note, line_of
 
 _SAMPLE = 30
 _DEEPEST = 6

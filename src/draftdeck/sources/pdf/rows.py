@@ -1,0 +1,155 @@
+"""A table's rows: between its rules, and where its lines start a new record."""
+
+from bisect import bisect
+from itertools import groupby, pairwise
+
+from draftdeck.sources.pdf.columns import Columns
+from draftdeck.sources.pdf.lines import Line, cell_text, is_amount, is_number
+from draftdeck.sources.pdf.page import Run
+from draftdeck.sources.pdf.regions import Ruling
+from draftdeck.sources.tables.cells import Grid, repeated_below
+
+type Row = list[Line]
+type Cells = list[list[Run]]
+
+_TIGHT = 0.92
+"""The lines of one cell are closer than this share of the distance between two rows."""
+
+
+def find_rows(lines: list[Line], columns: Columns, ruling: Ruling) -> list[Row]:
+    edges = sorted({rule.at for rule in ruling.horizontals})
+    bands = [list(band) for _, band in groupby(lines, lambda line: bisect(edges, line[0].middle))]
+    figures = [index for index, column in enumerate(columns.columns) if index and column.holds_figures]
+    has_figures = bool(figures)
+
+    def is_record(line: Line) -> bool:
+        """A label with figures; in a table of words, a first cell with another."""
+        if not has_figures:
+            return len(line) > 1 and columns.index(line[0]) == 0
+        has_label = columns.index(line[0]) < figures[0] or not is_number(line[0])
+        return has_label and any(is_number(run) and columns.index(run) in figures for run in line[1:])
+
+    records = [sum(map(is_record, band)) for band in bands]
+    is_ruled_by_row = len(bands) > 2 and (not has_figures or sum(records) < 1.5 * sum(map(bool, records)))
+    is_ruled_by_row &= len(bands) > 3 or max(records) < 3
+    anchors = [line for line in lines if is_record(line)]
+    if has_figures:
+        pitch = min((_step(a, b) for a, b in pairwise(anchors)), default=lines[0][0].size * 1.5)
+    else:
+        pitch = max((_step(a, b) for a, b in pairwise(lines) if is_record(b)), default=0)
+    leading = _leading(lines, columns)
+    wrap = leading * 1.08 if leading < min(pitch * _TIGHT, lines[0][0].size * 1.75) else 0
+    rows: list[Row] = []
+    for number, (band, count) in enumerate(zip(bands, records, strict=True)):
+        has_amounts = any(is_amount(run) for line in band for run in line[1:])
+        is_header = number == 0 and len(bands) > 1 and len(band) < 7 and not has_amounts and (has_figures or count < 3)
+        is_one = is_ruled_by_row and (count < 2 or not has_figures or not has_amounts) and not _is_list(band)
+        # Under a shaded header the rule is often left out.
+        is_parted = number == 0 and len(band) == count == 2 and _step(*band) > leading * 1.15 > 0 and not has_figures
+        if is_parted:
+            rows += [[line] for line in band]
+            continue
+        if is_header or is_one or (bool(columns.walls) and len(bands) > 1 and count < 2 and len(band) < 4):
+            rows.append(band)
+            continue
+        rows.append([band[0]])
+        for line in band[1:]:
+            if _goes_on(rows[-1], line, wrap, columns, has_figures):
+                rows[-1].append(line)
+            else:
+                rows.append([line])
+    return rows
+
+
+def cells_of(row: Row, columns: Columns, ruling: Ruling) -> Cells:
+    """A cell that is merged across columns goes into the first of them."""
+    cells: Cells = [[] for _ in range(len(columns))]
+    for run in (run for line in row for run in line):
+        index = columns.index(run)
+        if columns.walls:
+            span = columns.between_walls(run, ruling)
+            index = span[0] if len(span) > 1 and _is_merged(span, row, columns) else index
+        elif not is_number(run):
+            index = next(iter(columns.under(run)), index)
+        cells[index].append(run)
+    return cells
+
+
+def as_grid(rows: list[Row], cells: list[Cells], columns: Columns, ruling: Ruling) -> Grid:
+    """Where a rule between two rows stops short of a column, they share a cell there."""
+    grid = [[cell_text(cell) for cell in row] for row in cells]
+    between = [
+        [rule for rule in ruling.horizontals if above[-1][0].middle < rule.at < below[0][0].middle]
+        for above, below in pairwise(rows)
+    ]
+    for index, column in enumerate(columns.columns):
+        is_open = [bool(rules) and not any(a < column.centre < b for _, a, b in rules) for rules in between]
+        if all(is_open) and not columns.walls:
+            continue
+        starts = [0, *(row + 1 for row, shared in enumerate(is_open) if not shared), len(grid)]
+        for first, end in pairwise(starts):
+            stack = [row[index] for row in cells[first:end]]
+            if end - first > 1 and _is_one_cell(stack, cells[first:end], bool(columns.walls)):
+                text = cell_text(run for cell in stack for run in cell)
+                for row in range(first, end):
+                    grid[row][index] = text if row == first else repeated_below(text, index)
+    return grid
+
+
+def _is_merged(span: range, row: Row, columns: Columns) -> bool:
+    """Some styles draw no walls in a row whose cells are not merged."""
+    inside = [[run for run in line if columns.index(run) in span] for line in row]
+    has_cells = any(
+        len({columns.index(run) for run in line if len(run.text) > 1 or is_number(run)}) > 1 for line in inside
+    )
+    return not has_cells and columns.walls.issuperset(columns.borders[span[0] : span[-1]])
+
+
+def _is_one_cell(stack: list[list[Run]], rows: list[Cells], has_walls: bool) -> bool:
+    filled = [cell for cell in stack if cell]
+    if not has_walls or len(filled) < 2:
+        return has_walls
+    if sum(any(map(is_number, cell)) for cell in filled) > 1:
+        return False
+    # Each row has its own label if each is level with the rest of its row.
+    return not all(
+        cell and any(abs(cell[0].baseline - run.baseline) < 0.5 for other in row if other is not cell for run in other)
+        for cell, row in zip(stack, rows, strict=True)
+    )
+
+
+def _is_list(band: list[Line]) -> bool:
+    """Lines of figures under one label that spans them, each with a name of its own."""
+    return sum(len(line) > 1 and not is_number(line[0]) and any(map(is_amount, line)) for line in band) > 2
+
+
+def _leading(lines: list[Line], columns: Columns) -> float:
+    """The least distance between two lines in one column."""
+    stacks: dict[int, list[float]] = {}
+    for run in (run for line in lines for run in line):
+        stacks.setdefault(columns.index(run), []).append(run.baseline)
+    steps = (b - a for stack in stacks.values() for a, b in pairwise(stack))
+    return min((step for step in steps if step > lines[0][0].size * 0.8), default=0)
+
+
+def _step(above: Line, below: Line) -> float:
+    return below[0].baseline - above[0].baseline
+
+
+def _goes_on(row: Row, line: Line, wrap: float, columns: Columns, has_figures: bool) -> bool:
+    """Whether a line belongs to the row above it."""
+    taken = {columns.index(run) for other in row for run in other if is_number(run)}
+    named = {columns.index(run) for other in row for run in other if columns.columns[columns.index(run)].holds_figures}
+    numbers = {columns.index(run) for run in line if is_number(run)}
+    has_label = columns.index(line[0]) == 0
+    if has_figures and (numbers & taken or (len(line) > 1 and numbers & named - {0})):
+        return False
+    if _step(row[-1], line) < line[0].size * 0.9:
+        return True
+    if wrap:
+        reached = {columns.index(run) for other in row if _step(other, line) < wrap for run in other}
+        return any(columns.index(run) in reached for run in line)
+    if not has_label:
+        return not numbers or not (taken or any(len(other) > 1 for other in row))
+    starts_small = line[0].text[0].islower() and not row[0][0].text[0].islower()
+    return starts_small and (not has_figures or not (numbers and len(row[-1]) > 1))
