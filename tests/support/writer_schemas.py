@@ -13,7 +13,7 @@ import docx
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.llm import Model, Reply
-from draftdeck.pipeline import Brief, Upload, make_deck, revise_deck
+from draftdeck.pipeline import Brief, Upload, check_deck, make_deck, revise_deck
 from draftdeck.writer.plan import VISUALS
 from tests.support.places import EXAMPLES
 
@@ -52,7 +52,13 @@ _JOBS = (
     lambda model: make_deck(Brief([_long_report()], slides=3, writer="planned"), replace(model, context_tokens=4096)),
     lambda model: make_deck(Brief(topic="Grow 5%, 10%, then 20%", slides=len(VISUALS) + 1, writer="planned"), model),
     lambda model: revise_deck(_DECK, 1, "Shorten the title", model),
-    lambda model: revise_deck(_DECK, 2, "Show it as steps", model),
+    lambda model: revise_deck(_DECK, 2, "Show it as steps", model, writer="quick"),
+    lambda model: revise_deck(_DECK, None, "Add the sales", model, sources=[Upload("sales.csv", _RECORDS.encode())]),
+    lambda model: make_deck(Brief([_example("support-review-en.md")], plan="## Tickets rose"), model),
+    lambda model: make_deck(Brief([_example("support-review-en.md")], plan="---\nstamp: old\n---\n## Tickets"), model),
+    lambda model: check_deck(
+        Upload("deck.md", f"{_DECK}## 5 left".encode()), [_example("support-review-en.md")], model
+    ),
 )
 
 

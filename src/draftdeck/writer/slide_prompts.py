@@ -7,7 +7,7 @@ from draftdeck.writer.plan import CHARTS, DeckPlan
 
 _NEIGHBOURS_SHOWN = 4
 _TABLE = "| … | … (unit) |\n|---|---|\n| … | … |"
-_POINTS = "- **…**: …"
+_POINTS = "- **…:** …"
 _BODIES = {
     "kpi": f"::: kpi\n- figure: what it is\n:::\n{_POINTS}",
     "table": _TABLE,
@@ -39,7 +39,7 @@ def slide_prompts(plan: DeckPlan, assignment: Assignment) -> list[str]:
             f"This slide's headline: {slide.message or '(write one)'}",
             slide.wish,
             dossier.text and f"\nEvidence:\n{dossier.text}",
-            f"\nWrite this one slide in {assignment.language_name}, in terse phrases that prove its headline. "
+            f"\nWrite this one slide in {assignment.language_name}, with 3 to 5 short lines that prove its headline. "
             f"{grounds} Add two sentences of notes for the speaker. Answer with only Markdown, in this form:\n",
             signposts.get(slide.visual, form),
         ]

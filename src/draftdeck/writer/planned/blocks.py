@@ -59,8 +59,9 @@ class Layout:
         )
 
     def _point(self, parts: list[str]) -> str:
+        colon = self.assignment.phrases.led.format("", "")
         keyword, *rest = [escape(part) for part in parts if part] or [""]
-        return self.assignment.phrases.led.format(f"**{keyword}**", " ".join(rest)) if rest else keyword
+        return f"**{keyword}{colon.rstrip()}**{colon[1:]}{' '.join(rest)}" if rest else keyword
 
     def _exhibit(
         self, rows: list[list[str]], items: list[list[str]], links: list[list[str]], axes: list[list[str]]

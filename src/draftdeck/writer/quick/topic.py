@@ -91,18 +91,6 @@ class TopicOutline:
             f"Topic: {self.topic}\nOther slides cover: {others or '-'}\nThis slide's headline: {self.slides[index][0]}"
         )
 
-    def markdown_prompt(self, index: int) -> str:
-        """Returns a prompt that a model answers with the slide in the deck's Markdown form."""
-        headline, visual = self.slides[index]
-        form, least, most = _FORMS[visual]
-        body = "- …" if visual == "bullets" else f"::: {visual}\n- …: …\n:::"
-        return (
-            f"{self.briefing(index)}\n\nWrite this one slide in {language_name(self.cover.lang)}, "
-            f"with {least} to {most} {form}. Invent no statistics or names. "
-            "Add two sentences of notes for the speaker. Answer with only Markdown, in this form:\n\n"
-            f"## {escape(headline)}\n{body}\n::: notes\n…\n:::"
-        )
-
 
 def outline_topic(topic: str, slides: int | None, language: str, model: Model, control: Control) -> TopicOutline:
     """Asks the model for a headline and a visual for each slide. `slides` counts the cover."""
