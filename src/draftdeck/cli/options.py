@@ -8,13 +8,16 @@ import typer
 from draftdeck.cli.files import read_file
 from draftdeck.errors import DraftDeckError
 from draftdeck.render import THEMES, Design
+from draftdeck.saved_templates import SavedTemplates
 
 _PANEL = "Design"
 
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="OUT.pptx", help="The deck to write.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace earlier files without keeping copies of them.")]
-Template = Annotated[Path | None, typer.Option(metavar="FILE", help="Your .pptx or .potx.", rich_help_panel=_PANEL)]
+Template = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Your .pptx or .potx, or a saved name.", rich_help_panel=_PANEL)
+]
 AppendTo = Annotated[
     Path | None,
     typer.Option(
@@ -52,10 +55,25 @@ def design_from(
             raise DraftDeckError(f'Write --layout as ROLE=LAYOUT, such as content=3, not "{override}".')
         overrides[role.strip()] = layout.strip()
     return Design(
-        template=read_file(template) if template else None,
+        template=_read_template(template) if template else None,
         theme=theme,
         accent=accent,
         logo=read_file(logo) if logo else None,
         layouts=overrides,
         append_to=read_file(append_to) if append_to else None,
     )
+
+
+def saved_templates() -> SavedTemplates:
+    # Reading the settings is slow to import, and most runs of `render` need none.
+    from draftdeck.settings import Settings
+
+    return SavedTemplates(Settings().home)
+
+
+def _read_template(given: Path) -> bytes:
+    """A file comes before a saved template of the same name."""
+    is_file = given.exists() and not given.is_dir()
+    if is_file or len(given.parts) != 1 or given.suffix.lower() in (".pptx", ".potx"):
+        return read_file(given)
+    return saved_templates().load(given.name)

@@ -19,6 +19,7 @@ from draftdeck.render.ooxml.samples import read_samples, remove_samples, slides_
 from draftdeck.render.ooxml.slides import read_slides
 from draftdeck.render.templates.arrangement import arranged
 from draftdeck.render.templates.cast import Cast
+from draftdeck.render.templates.choices import read_choices, write_choices
 from draftdeck.render.templates.themes import build_theme
 
 _NAME = "The template"
@@ -58,6 +59,12 @@ def load_template(design: Design) -> Template:
     return template
 
 
+def with_layouts(template: bytes, layouts: Mapping[str, str]) -> bytes:
+    """The template with these overrides as its defaults. Raises `DraftDeckError` if it cannot be used so."""
+    load_template(Design(template=template, layouts=layouts))
+    return write_choices(template, layouts) if layouts else template
+
+
 @lru_cache(maxsize=8)
 def _from_theme(
     name: str | None, accent: str | None, logo: bytes | None, overrides: tuple[tuple[str, str], ...]
@@ -68,9 +75,10 @@ def _from_theme(
 @lru_cache(maxsize=2)
 def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...], keep_slides: bool) -> Template:
     name = "The deck to append to" if keep_slides else _NAME
-    checked_zip(data, name).close()
+    with checked_zip(data, name) as archive:
+        choices = read_choices(archive) | dict(overrides)
     try:
-        return _prepare(open_package(data, name), dict(overrides), keep_slides)
+        return _prepare(open_package(data, name), choices, keep_slides)
     except _DAMAGE:
         raise damaged(name) from None
     except RecursionError:
