@@ -8,6 +8,8 @@ import zipfile
 import pytest
 from pptx import Presentation
 from pptx.dml.color import RGBColor
+from pptx.opc.package import Part
+from pptx.opc.packuri import PackURI
 from pptx.util import Pt
 
 from draftdeck.errors import DraftDeckError
@@ -69,6 +71,24 @@ def test_a_potx_becomes_an_ordinary_presentation(company):
     potx = rewritten(saved(company), lambda _, data: data.replace(b"presentation.main", b"template.main"))
 
     assert [slide.shapes.title.text for slide in slides_of(DECK, template=potx)] == ["Cover", "Part", "Points"]
+
+
+def test_a_template_with_macros_is_used_without_them_and_says_so(company):
+    macros = Part(PackURI("/ppt/vbaProject.bin"), "application/vnd.ms-office.vbaProject", company.part.package, b"x")
+    company.part.relate_to(macros, "http://schemas.microsoft.com/office/2006/relationships/vbaProject")
+    kinds = (
+        b"openxmlformats-officedocument.presentationml.presentation.main",
+        b"ms-powerpoint.template.macroEnabled.main",
+    )
+    rendered = render(DECK, template=rewritten(saved(company), lambda _, data: data.replace(*kinds)))
+
+    assert len(reopened(rendered).slides) == 3
+    assert b"vbaProject" not in rendered.pptx
+    assert "macros were left out" in rendered.warnings[0]
+
+
+def test_a_blank_layout_that_is_named_for_the_cover_gets_a_title(company):
+    assert slides_of(DECK, template=saved(company), layouts={"cover": "Blank"})[0].shapes.title.text == "Cover"
 
 
 def test_content_keeps_clear_of_a_logo_in_the_body_but_not_of_a_watermark(company):

@@ -12,7 +12,7 @@ from draftdeck.render.layout.labels import Label
 from draftdeck.render.model import Layout, Placed, Slot
 from draftdeck.render.templates.area import backdrop_of, clear
 from draftdeck.render.templates.clearance import calm_box
-from draftdeck.render.templates.roles import has_heading
+from draftdeck.render.templates.traits import has_heading
 
 
 def open_with(

@@ -63,7 +63,7 @@ def _traced(path: Element, shape: Element) -> Iterator[Polygon]:
     )
     points: list[complex] = []
     for step in find(path, "*")[:_MOST_STEPS]:
-        given = [complex(int(at.get("x")) / width, int(at.get("y")) / height) for at in find(step, "a:pt")]
+        given = [complex(int(at.get("x", "")) / width, int(at.get("y", "")) / height) for at in find(step, "a:pt")]
         if tag_of(step) == "moveTo" or not points:
             yield tuple(points)
             points = given

@@ -13,9 +13,14 @@ from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.opc.package import Part, PartFactory, XmlPart, _Relationship
 from pptx.opc.packuri import PackURI
 from pptx.package import Package
+from pptx.parts.presentation import PresentationPart
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.render.ooxml.markup import Element, find, parse, serialize
+
+# python-pptx does not know a template or a show that has macros.
+for _kind in ("template", "slideshow"):
+    PartFactory.part_type_for[f"application/vnd.ms-powerpoint.{_kind}.macroEnabled.main+xml"] = PresentationPart
 
 
 def open_package(data: bytes, name: str) -> Package:
@@ -23,9 +28,10 @@ def open_package(data: bytes, name: str) -> Package:
     package = Package.open(io.BytesIO(data))
     if any("purl.oclc.org" in link.reltype for link in package._rels.values()):
         raise DraftDeckError(f"{name} is a Strict Open XML file. Save it as an ordinary .pptx or .potx.")
-    if not related(package.presentation_part, RELATIONSHIP_TYPE.SLIDE_MASTER):
+    main = package.presentation_part
+    if not isinstance(main, PresentationPart) or not related(main, RELATIONSHIP_TYPE.SLIDE_MASTER):
         raise DraftDeckError(f"{name} is not a PowerPoint file. Give a .pptx or .potx.")
-    vars(package.presentation_part)["content_type"] = CONTENT_TYPE.PML_PRESENTATION_MAIN
+    vars(main)["content_type"] = CONTENT_TYPE.PML_PRESENTATION_MAIN
     return package
 
 

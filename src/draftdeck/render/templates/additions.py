@@ -16,7 +16,7 @@ from draftdeck.render.style import Style
 from draftdeck.render.templates.area import clear
 from draftdeck.render.templates.brand import Motif
 from draftdeck.render.templates.clearance import calm_box, calm_label
-from draftdeck.render.templates.roles import has_heading
+from draftdeck.render.templates.traits import has_heading
 
 _TITLE_INDEX, _BODY_INDEX, _RULE_INDEX, _PANEL_INDEX = 900, 901, 902, 903
 

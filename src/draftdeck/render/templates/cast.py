@@ -22,11 +22,10 @@ from draftdeck.render.templates.clearance import cleared, needed_panel
 from draftdeck.render.templates.roles import (
     base_layout,
     choose_layouts,
-    has_heading,
-    has_own_message,
     overridden,
     uses_another_design,
 )
+from draftdeck.render.templates.traits import has_heading, has_own_message
 
 _OPENERS: dict[Role, int] = {"cover": 40, "section": 32}
 """With the size of a title that we add."""
@@ -63,9 +62,11 @@ class Cast:
         self._fill_content(self._coloured(base), motifs.get("content"))
         for role in _OPENERS:
             motif = motifs.get(role)
-            if role not in wanted and motif and (motif.is_drawn or _is_typed_on_artwork(motif, base)):
+            if role in wanted:
+                self._give_title(role)
+            elif motif and (motif.is_drawn or _is_typed_on_artwork(motif, base)):
                 self._follow(role, motif, base)
-            elif role not in wanted:
+            else:
                 self._fill_opener(role, "content" in drawn)
             self._make_readable(role)
         for role in ("content", "columns", "title-only"):
@@ -120,13 +121,16 @@ class Cast:
         )
         own, other = roles.get(role), roles.get("section" if role == "cover" else "cover")
         if own and not (is_drawn and own.scenery.is_plain):
-            if not own.title:
-                roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
+            self._give_title(role)
         elif other and other.title and not has_heading(other) and not (is_drawn and other.scenery.is_plain):
             roles[role] = other
         else:
             roles[role] = roles["content"]
             roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
+
+    def _give_title(self, role: Role) -> None:
+        if not self.roles[role].title:
+            self.roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
 
     def _make_readable(self, role: Role) -> None:
         roles, is_opener = self.roles, role in _OPENERS
