@@ -1,8 +1,6 @@
 """Resolves a choice against the profiles, the tuner's winner and the hardware into what will run."""
 
-import json
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from pydantic import PositiveFloat, PositiveInt, ValidationError
 
@@ -19,10 +17,11 @@ from draftdeck.engine.choice import (
 )
 from draftdeck.engine.flags import Flags, laid_over, users_flags
 from draftdeck.engine.hardware import Hardware
-from draftdeck.engine.memory import GREATEST_FRACTION, Memory
+from draftdeck.engine.memory import Memory
 from draftdeck.engine.methods import WITH_DRAFTER, ResolvedMethod, resolve_method
 from draftdeck.engine.profiles import Profile, load_profile
-from draftdeck.engine.runtime import NEWEST_VLLM, Runtime, can_run_vllm, find_runtime
+from draftdeck.engine.runtime import NEWEST_VLLM, Runtime, find_runtime
+from draftdeck.engine.selection import fitting_nemotron, suitable_profile
 from draftdeck.engine.tuned import load_choice
 from draftdeck.settings import Settings
 
@@ -118,12 +117,12 @@ class Blueprint:
 def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
     """The blueprint for `choice`; an impossible one is refused here, before any download."""
     unified_memory = bool(hardware.gpu and hardware.gpu.unified)
-    profile = load_profile(choice.profile or _suitable_profile(choice, hardware), unified_memory)
+    profile = load_profile(choice.profile or suitable_profile(choice, hardware), unified_memory)
     runtime = find_runtime(profile, choice, hardware)
     named = choice.model_copy(update={"profile": profile.name})
     notes = [] if choice.profile else [f"Chose the profile {profile.name} ({profile.description})."]
     if not (choice.profile or choice.model or choice.program or profile.engine == "vllm") and (
-        larger := _fitting_nemotron(hardware)
+        larger := fitting_nemotron(hardware)
     ):
         notes.append(f"Warning: this GPU could run {larger}. Install Docker or DraftDeck's `vllm` extra to use it.")
 
@@ -226,46 +225,3 @@ def _warnings(blueprint: Blueprint, choice: EngineChoice) -> list[str]:
         if is_unused and name in choice.given()
     ]
     return warnings
-
-
-def _suitable_profile(choice: EngineChoice, hardware: Hardware) -> str:
-    is_llama_server = "llama" in Path(choice.program or "").name
-    asks_vllm = bool(
-        choice.container or choice.image or choice.engine_version or (choice.program and not is_llama_server)
-    )
-    wants_vllm = asks_vllm or bool(hardware.gpu and not is_llama_server and can_run_vllm())
-    if choice.model:
-        return _profile_for(Checkpoint.parse(choice.model), wants_vllm)
-    if wants_vllm and (fitting := _fitting_nemotron(hardware)):
-        return fitting
-    if asks_vllm:
-        return "nemotron-nvfp4" if hardware.gpu else "nemotron-bf16"
-    if _fits("qwen3-8b", hardware) and find_runtime(load_profile("qwen3-8b"), choice, hardware).sees_gpu():
-        return "qwen3-8b"
-    return "qwen3-4b"
-
-
-def _fitting_nemotron(hardware: Hardware) -> str | None:
-    return next((name for name in ("nemotron-bf16", "nemotron-nvfp4") if _fits(name, hardware)), None)
-
-
-def _fits(profile_name: str, hardware: Hardware) -> bool:
-    needed_gb = load_profile(profile_name).memory_gb or 0
-    return hardware.gpu is not None and needed_gb <= hardware.gpu.total_gb * GREATEST_FRACTION
-
-
-def _profile_for(model: Checkpoint, wants_vllm: bool) -> str:
-    """A copy of Nemotron keeps its flags and drafters; any other model gets its engine's plain profile."""
-    if model.is_gguf:
-        return "llama.cpp"
-    traits = str(model).lower()
-    if model.path:
-        try:
-            config = json.loads((model.path / "config.json").read_bytes())
-            quantized = "quantization_config" in config or (model.path / "hf_quant_config.json").exists()
-            traits = f"{config['model_type']} {'nvfp4' if quantized else ''}"
-        except (OSError, ValueError, LookupError, TypeError):
-            traits = model.path.name.lower()
-    if "nemotron_h" in traits or "nemotron-3.5" in traits:
-        return "nemotron-nvfp4" if "nvfp4" in traits else "nemotron-bf16"
-    return "vllm" if wants_vllm else "llama.cpp"
