@@ -33,6 +33,21 @@ class Settings(BaseSettings):
     retention_days: float | None = Field(default=None, gt=0)
     """The gateway deletes older jobs. Unset, it keeps them all."""
 
+    queue_calls: int = Field(default=1000, ge=0)
+    """How many calls may wait in the gateway."""
+
+    hold_seconds: float = Field(default=200, ge=0, allow_inf_nan=False)
+    """How long a call waits for an engine that is restarting. Dify ends a tool's model call at 240, unexplained."""
+
+    stall_seconds: float = Field(default=300, ge=0, allow_inf_nan=False)
+    """How long an engine that has calls may produce nothing; 0 sets no limit."""
+
+    keep_calls_days: float | None = Field(default=None, ge=0, le=36_500)
+    """The gateway keeps each answered call's request and reply for this long. Unset or 0, it keeps none."""
+
+    keep_calls_mib: float = Field(default=1024, gt=0)
+    """Beyond this size, the oldest kept calls are deleted."""
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)

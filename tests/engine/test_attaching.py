@@ -5,7 +5,7 @@ import json
 import pytest
 
 from draftdeck.engine import EngineChoice, EngineError, EngineState, Supervisor
-from draftdeck.engine.keepers import Patience
+from draftdeck.engine.keeper import Patience
 from draftdeck.errors import DraftDeckError
 from tests.support.replay import Raw, ReplayEngine, capture
 from tests.support.serving import wait_until

@@ -1,9 +1,11 @@
 """Starting, watching and ending an engine, with stand-ins for vLLM and Docker."""
 
 import os
+import resource
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import psutil
@@ -11,7 +13,7 @@ import pytest
 
 from draftdeck.engine import EngineChoice, EngineError, EngineState, GuardedProcess, Supervisor
 from draftdeck.engine.failures import explain_failure
-from draftdeck.engine.keepers import Patience
+from draftdeck.engine.keeper import Patience
 from tests.support.command import draftdeck
 from tests.support.places import DATA
 from tests.support.serving import serving, wait_until
@@ -82,7 +84,7 @@ def test_an_engine_that_stops_answering_is_replaced(supervised, stand_ins):
         assert wait_until(lambda: engine.status.starts == 2)
 
 
-def test_repeated_crashes_end_the_trying_until_a_restart_is_asked_for(supervised, stand_ins):
+def test_repeated_crashes_are_a_failure_that_a_restart_can_mend(supervised, stand_ins):
     with supervised() as engine:
         engine.wait_ready()
         stand_ins.order("fail", "torch.OutOfMemoryError: CUDA out of memory")
@@ -94,6 +96,30 @@ def test_repeated_crashes_end_the_trying_until_a_restart_is_asked_for(supervised
         assert (len(stand_ins.starts()), survivors(stand_ins)) == (3, [])
         stand_ins.cancel("fail")
         assert engine.restart(EngineChoice()).method == "ngram"
+
+
+def test_a_failed_engine_is_tried_again(supervised, stand_ins):
+    with supervised({"retry_seconds": 0.1}) as engine:
+        engine.wait_ready()
+        stand_ins.order("fail", "torch.OutOfMemoryError: CUDA out of memory")
+        os.kill(stand_ins.starts()[0]["pids"][0], signal.SIGKILL)
+        wait_until(lambda: any(status.state is EngineState.FAILED for status in engine.history))
+        stand_ins.cancel("fail")
+
+        assert wait_until(lambda: engine.status.starts == 2)
+
+
+def test_a_health_check_that_we_had_no_file_for_is_not_the_engines_fault(supervised):
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with supervised() as engine:
+        engine.wait_ready()
+        resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
+        try:
+            time.sleep(1)
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+        assert (engine.status.state, engine.status.starts) == ("ready", 1)
 
 
 def test_a_start_that_hangs_in_silence_fails(supervised, stand_ins):

@@ -17,9 +17,21 @@ def engine(request):
 
 
 @pytest.fixture
-def gateway(engine):
+def open_gateway(engine, monkeypatch):
+    """Opens one with these settings, for an engine with this many slots."""
     with ExitStack() as stack:
-        session = stack.enter_context(open_session(EngineChoice(url=engine.url), print))
-        client = GatewayClient(session.url, session.key)
-        stack.enter_context(client.http)
-        yield client
+
+        def start(slots=None, **settings):
+            for name, value in settings.items():
+                monkeypatch.setenv(f"DRAFTDECK_{name.upper()}", str(value))
+            session = stack.enter_context(open_session(EngineChoice(url=engine.url, slots=slots), print))
+            client = GatewayClient(session.url, session.key)
+            stack.enter_context(client.http)
+            return client
+
+        yield start
+
+
+@pytest.fixture
+def gateway(open_gateway):
+    return open_gateway()

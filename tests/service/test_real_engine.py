@@ -38,13 +38,13 @@ def test_dspark_is_measured_and_a_restart_lets_the_running_job_finish():
 
         restart = pool.submit(session.restart, EngineChoice(method="none"))
         wait_until(lambda: session.status().restart_pending)
-        refused = served.chat("too late", **SHORT)
+        held = pool.submit(served.chat, "plain", **SHORT)
+        wait_until(lambda: session.status().queued_calls)
         timings.append(served.chat("deck", **SHORT).json()["timings"])
         served.report("deck", slides=3)
         assert restart.result().method == "none"
-        served.chat("plain", **SHORT)
 
-        assert (refused.status_code, refused.json()["error"]["state"]) == (503, "restarting")
+        assert held.result().status_code == 200
         assert served.job("plain")["drafted_tokens"] is None
         assert session.log()
     (job,) = stored(Job, id="deck")
@@ -71,6 +71,15 @@ def test_killing_the_engine_mid_stream_gives_a_clear_error_and_a_recovery():
         wait_until(lambda: served.chat("again", **SHORT).status_code == 200)
         assert (served.job("cut")["failed_calls"], served.job("again")["completion_tokens"]) == (1, 8)
         assert len(stored(Run)) == 2
+
+
+def test_a_long_prompt_and_a_long_whole_reply_are_no_stall():
+    long_prompt = SHORT | {"messages": [{"role": "user", "content": "one two three " * 100}]}
+    with serving(*FLAGS, env={"DRAFTDECK_STALL_SECONDS": "1"}) as served:
+        answers = [served.chat("long", **body) for body in (long_prompt, ENDLESS | {"max_tokens": 150})]
+
+        assert [answer.status_code for answer in answers] == [200, 200]
+        assert (served.metric("requeued_calls_total"), find_session().status().starts) == (0, 1)
 
 
 def test_a_second_command_waits_for_the_first_rather_than_load_a_second_model():

@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import quote
 
@@ -58,6 +59,17 @@ class GatewayClient:
         """A context manager; leaving it early hangs up."""
         return self.http.stream("POST", "/v1/chat/completions", **_chat_request(job, {"stream": True} | body))
 
+    def begin(self, job=None, **body):
+        """Sends a call and returns its connection at once; `getresponse()` waits for the answer."""
+        request = _chat_request(job, body)
+        connection = HTTPConnection(self.http.base_url.netloc.decode(), timeout=PATIENCE_SECONDS)
+        headers = request["headers"] | {"Authorization": f"Bearer {self.key}"}
+        connection.request("POST", "/v1/chat/completions", json.dumps(request["json"]), headers)
+        return connection
+
+    def metric(self, name):
+        return float(re.search(rf"^draftdeck_{name} (.+)", self.http.get("/metrics").text, re.MULTILINE)[1])
+
     def job(self, job):
         return self.http.get(f"/v1/jobs/{quote(job, safe='')}").raise_for_status().json()
 
@@ -89,16 +101,18 @@ class Served(GatewayClient):
 
 
 @contextmanager
-def serving(*arguments, home=None, env=None, dashboard=False, ready=True):
+def serving(*arguments, home=None, env=None, dashboard=False, ready=True, files=None):
     """Yields once the engine is ready, or with `ready=False` once the gateway listens.
 
     `home` is the test's own data folder unless it is named, as a fixture of wider scope must do.
+    `files` is the soft and the hard limit of open files.
     """
     home = Path(home or os.environ["DRAFTDECK_HOME"])
     flags = ["--port", "0", *(["--dashboard-port", "0"] if dashboard else ["--no-dashboard"]), *map(str, arguments)]
+    limited = ["/bin/sh", "-c", 'ulimit -Sn {} && ulimit -Hn {} && exec "$@"'.format(*files), "sh"] if files else []
     with tempfile.NamedTemporaryFile() as output:
         process = subprocess.Popen(
-            [*COMMAND, "serve", *flags],
+            [*limited, *COMMAND, "serve", *flags],
             env=os.environ | {"DRAFTDECK_HOME": str(home)} | (env or {}),
             stdout=output,
             stderr=subprocess.STDOUT,

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -37,7 +38,8 @@ class StandIns:
     def order(self, name, text=""):
         """`fail` is printed before exiting, if the arguments hold the text of `only`; `print` before serving.
 
-        `sick` fails health checks, and `hang` never serves.
+        `sick` fails health checks, and `hang` never serves. `chat` is the port of a `ReplayEngine` that answers
+        calls, and `context` the tokens that it says it takes.
         """
         (self.folder / name).write_text(text)
 
@@ -76,10 +78,11 @@ def _vllm(folder, arguments):
         print((folder / "print").read_text(), os.environ["VLLM_API_KEY"], flush=True)
     if (folder / "hang").exists():
         time.sleep(600)
+    context = int((folder / "context").read_text()) if (folder / "context").exists() else 2048
     pages = {
         "/health": {},
         "/version": {"version": "0.29.0"},
-        "/v1/models": {"data": [{"id": arguments[1], "owned_by": "vllm", "max_model_len": 2048}]},
+        "/v1/models": {"data": [{"id": arguments[1], "owned_by": "vllm", "max_model_len": context}]},
     }
 
     class Handler(BaseHTTPRequestHandler):
@@ -89,10 +92,21 @@ def _vllm(folder, arguments):
             self.end_headers()
             self.wfile.write(json.dumps(pages.get(self.path)).encode())
 
+        def do_POST(self):
+            engine = HTTPConnection("127.0.0.1", int((folder / "chat").read_text()))
+            engine.request("POST", self.path, self.rfile.read(int(self.headers["Content-Length"])))
+            reply = engine.getresponse()
+            self.send_response(reply.status)
+            self.send_header("Content-Type", reply.headers["Content-Type"])
+            self.end_headers()
+            while piece := reply.read1():
+                self.wfile.write(piece)
+
         def log_message(self, *_):
             pass
 
     address = arguments[arguments.index("--host") + 1], int(arguments[arguments.index("--port") + 1])
+    ThreadingHTTPServer.request_queue_size = 64
     ThreadingHTTPServer(address, Handler).serve_forever()
 
 

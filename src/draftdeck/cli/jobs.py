@@ -23,18 +23,21 @@ _FIGURES = (
 def jobs(
     limit: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many jobs to list.")] = 50,
     json: Annotated[bool, typer.Option("--json", help="Print a list of JSON objects.")] = False,
+    kept: Annotated[bool, typer.Option("--kept", help="List only the jobs whose calls are kept.")] = False,
 ) -> None:
     """List recent jobs, newest first."""
-    from draftdeck.jobs import Store, StoreUnavailableError
+    from draftdeck.jobs import KeptCalls, Store, StoreUnavailableError
 
     with Store() as store:
         with suppress(StoreUnavailableError):
             store.end_stale_jobs()
-        recent = store.recent(limit)
+        recent = list(filter(None, map(store.figures, KeptCalls().jobs()[:limit]))) if kept else store.recent(limit)
     if json:
         print_json(recent)
     elif recent:
         _print_table(recent)
+    elif kept:
+        say("No calls are kept. `draftdeck serve --keep-calls DAYS` keeps them.")
     else:
         say("No jobs yet. `draftdeck make` and calls to `draftdeck serve` are listed here.")
 

@@ -18,6 +18,10 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The gateway's port; 0 takes a free one.")] = 8700,
     dashboard_port: Annotated[int, typer.Option(min=0, max=65535, help="The dashboard's port.")] = 8701,
     no_dashboard: Annotated[bool, typer.Option("--no-dashboard", help="Run no dashboard.")] = False,
+    keep_calls: Annotated[
+        float | None,
+        typer.Option(metavar="DAYS", help="Keep each call's request and reply for this many days, to tune on."),
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the engine's command and start nothing.")] = False,
 ) -> None:
     """Run the engine, the gateway and the dashboard."""
@@ -27,9 +31,11 @@ def serve(
         print(engine_command(choice, say))
         return
 
-    from draftdeck.service.serving import serve_forever
+    from draftdeck.service.daemon import serve_forever
+    from draftdeck.settings import Settings
 
+    settings = Settings() if keep_calls is None else Settings(keep_calls_days=keep_calls)
     try:
-        serve_forever(choice, host, port, None if no_dashboard else dashboard_port, say)
+        serve_forever(choice, host, port, None if no_dashboard else dashboard_port, say, settings)
     except KeyboardInterrupt:
         say("Stopped.")

@@ -9,7 +9,7 @@ from draftdeck.engine.choice import EngineChoice, Method, Writer
 
 
 class EngineState(StrEnum):
-    """Only a READY engine takes calls. FAILED lasts until the next `restart`."""
+    """Only a READY engine takes calls. A FAILED one is tried again after a while."""
 
     STOPPED = "stopped"
     PREPARING = "preparing"

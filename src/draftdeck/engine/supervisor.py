@@ -12,11 +12,13 @@ from draftdeck.engine.checkpoints import Say
 from draftdeck.engine.choice import EngineChoice, EngineError, Method, flag_of, main_method
 from draftdeck.engine.endpoint import Endpoint
 from draftdeck.engine.hardware import probe_hardware
-from draftdeck.engine.keepers import Keeper, Launcher, Patience, Watcher
+from draftdeck.engine.keeper import Keeper, Patience
 from draftdeck.engine.launch import launch_of
+from draftdeck.engine.launcher import Launcher
 from draftdeck.engine.llama_arguments import slot_folder
 from draftdeck.engine.process import read_log
 from draftdeck.engine.status import EngineRun, EngineState, EngineStatus
+from draftdeck.engine.watcher import Watcher
 
 _SETTLED = (EngineState.READY, EngineState.FAILED, EngineState.UNREACHABLE, EngineState.STOPPED)
 _USUAL_PORTS = {"vllm": 8000, "llama.cpp": 8080}
@@ -126,6 +128,14 @@ class Supervisor:
                     raise
                 self._relaunch(replace(earlier.blueprint, choice=earlier.choice))
                 raise EngineError(f"{error} The earlier settings are running again.") from None
+
+    def restart_for(self, fault: str) -> bool:
+        """Begins to restart an engine that runs but does not work; False if it is someone else's."""
+        if not isinstance(keeper := self._keeper, Launcher):
+            return False
+        if self.status.state is EngineState.READY:
+            keeper.condemn(fault)
+        return True
 
     def conflicts(self, choice: EngineChoice) -> list[str]:
         """The flags in `choice` that the present engine does not satisfy, each with both values."""

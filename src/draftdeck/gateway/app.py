@@ -3,8 +3,7 @@
 import asyncio
 import hashlib
 import json
-import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Annotated, Any, Literal
 from urllib.parse import unquote
@@ -14,16 +13,21 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from draftdeck import __version__
-from draftdeck.engine import EngineRun, EngineState, Supervisor
+from draftdeck.engine import EngineState, Supervisor
 from draftdeck.engine.choice import first_fault
 from draftdeck.gateway.access import Access, guarded_app
-from draftdeck.gateway.errors import ApiError, bad_request, not_ready
+from draftdeck.gateway.archivist import Archivist
+from draftdeck.gateway.errors import ApiError, bad_request
+from draftdeck.gateway.gate import Gate
 from draftdeck.gateway.ledger import Ledger
-from draftdeck.gateway.relay import ANY_MODEL, Relay
+from draftdeck.gateway.queue import Queue
+from draftdeck.gateway.relay import Relay
 from draftdeck.gateway.reply import label, storable
-from draftdeck.gateway.upstream import Upstream
+from draftdeck.gateway.stalls import StallWatch
+from draftdeck.gateway.upstream import ANY_MODEL, Upstream
 from draftdeck.jobs import Recorder, Reported, Status
 from draftdeck.protocol import JOB_HEADER
+from draftdeck.settings import Settings
 
 _MAX_JOB_CHARACTERS = 200
 _TICK_SECONDS = 2
@@ -61,14 +65,30 @@ class _Report(BaseModel):
 class Gateway:
     """Made and used inside the event loop. Its server must cancel the handlers of clients that leave."""
 
-    def __init__(self, engine: Supervisor, recorder: Recorder, access: Access, idle_seconds: float) -> None:
+    def __init__(
+        self,
+        engine: Supervisor,
+        recorder: Recorder,
+        access: Access,
+        idle_seconds: float,
+        settings: Settings | None = None,
+        warn: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        settings = settings or Settings()
         self._engine = engine
         self._access = access
         self._upstream = Upstream(engine)
+        self._archivist = Archivist(settings, warn)
         self._relays: set[Relay] = set()
         self.ledger = Ledger(recorder, idle_seconds, self._upstream.metrics)
-        self.ledger.metrics.gauge("engine_up", "1 while it takes calls.", lambda: self._state() is EngineState.READY)
-        self._ticking = asyncio.create_task(self._tick())
+        self.gate = Gate(engine, self.ledger.traffic, self._upstream.is_alive, settings.hold_seconds, warn)
+        self.queue = Queue(self.gate, lambda: engine.status.run, settings.queue_calls)
+        self.ledger.metrics.gauge("engine_up", "1 while it takes calls.", lambda: not self.gate.outage())
+        self.ledger.metrics.gauge("queued_calls", "Calls that wait in the gateway.", lambda: self.queue.waiting)
+        self._tasks = [asyncio.create_task(self._tick())]
+        if settings.stall_seconds:
+            watch = StallWatch(engine, self._upstream, self.gate, self._relays, settings.stall_seconds, warn)
+            self._tasks.append(asyncio.create_task(watch.keep()))
         self.app = guarded_app(access, open_paths=("/health",))
         self.app.on_shutdown.append(self._interrupt)
         self.app.on_cleanup.append(self._close)
@@ -85,8 +105,8 @@ class Gateway:
 
     @asynccontextmanager
     async def drained(self) -> AsyncIterator[None]:
-        """Lets the live jobs finish and turns all others away, so that the engine can be restarted inside."""
-        async with self.ledger.traffic.drained():
+        """Lets the live jobs finish and holds all others, so that the engine can be restarted inside."""
+        async with self.ledger.traffic.drained(lambda: self._engine.status.state is EngineState.READY):
             await self.ledger.settled()
             yield
             self.ledger.notice(self._engine.status)
@@ -94,19 +114,21 @@ class Gateway:
     async def _chat(self, request: web.Request) -> web.StreamResponse:
         body = await _json_object(request)
         job = _job_key(unquote(request.headers.get(JOB_HEADER, "")))
-        try:
-            relay = Relay(request, body, job or None, self._ready_run(job))
-        except ApiError:
-            self.ledger.metrics.refused.inc()
-            raise
+        relay = Relay(request, body, len(await request.read()), job or None)
         self._relays.add(relay)
         try:
-            return await relay.answer(self._upstream, self.ledger)
+            return await relay.answer(self._upstream, self.ledger, self.queue, self.gate)
         finally:
             self._relays.discard(relay)
+            if relay.is_answered and self._archivist.wants(job):
+                self._archivist.keep(relay.as_kept())
 
     async def _models(self, _: web.Request) -> web.Response:
-        run = self._ready_run()
+        # Clients ask this before they call, so it is answered for as long as their calls would be held.
+        if (outage := self.gate.outage()) and not outage.may_pass:
+            raise outage.refusal()
+        run = self._engine.status.run
+        assert run
         model = {
             "object": "model",
             "created": 0,
@@ -131,35 +153,29 @@ class Gateway:
         if not (job := _job_key(request.match_info["job"])):
             raise bad_request("A job's key cannot be blank.")
         status = Status(report.status or ("failed" if report.error else "done"))
-        self.ledger.report(Reported(job, time.time(), status, **report.model_dump(exclude={"status"})))
+        self.ledger.report(Reported(job, self.ledger.now(), status, **report.model_dump(exclude={"status"})))
         return await self._job(request)
 
     async def _health(self, request: web.Request) -> web.Response:
-        state = self._state()
-        health = {"status": "ok" if state is EngineState.READY else "unavailable", "state": state.value}
+        outage = self.gate.outage()
+        health: dict[str, str | None] = {
+            "status": "unavailable" if outage else "ok",
+            "state": outage.state if outage else EngineState.READY,
+        }
         if self._access.admits(request):
-            health |= {"detail": self._engine.status.detail, "version": __version__}
-        return web.json_response(health, status=200 if state is EngineState.READY else 503)
+            trouble = self.ledger.recorder.trouble
+            health |= {"detail": outage.detail if outage else "", "version": __version__, "store_trouble": trouble}
+        return web.json_response(health, status=503 if outage else 200)
 
     async def _metrics(self, _: web.Request) -> web.Response:
         return web.Response(body=self.ledger.metrics.page(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
-
-    def _state(self) -> EngineState:
-        return self._engine.status.state
-
-    def _ready_run(self, job: str | None = None) -> EngineRun:
-        status = self._engine.status
-        if status.state is not EngineState.READY or status.run is None:
-            raise not_ready(status.state, status.detail)
-        if job is not None and not self.ledger.traffic.admits(job):
-            raise not_ready(EngineState.RESTARTING, "Running jobs finish first; try again shortly.")
-        self.ledger.notice(status)
-        return status.run
 
     async def _tick(self) -> None:
         while True:
             self.ledger.notice(self._engine.status)
             self.ledger.keep_alive()
+            # The gate tells the age of an outage by when it was last seen open.
+            self.gate.outage()
             await asyncio.sleep(_TICK_SECONDS)
 
     async def _interrupt(self, _: web.Application) -> None:
@@ -167,10 +183,13 @@ class Gateway:
             relay.interrupt()
 
     async def _close(self, _: web.Application) -> None:
-        self._ticking.cancel()
+        for task in self._tasks:
+            task.cancel()
+        self.gate.close()
         await self.ledger.settled()
         self.ledger.close()
         await self._upstream.close()
+        self._archivist.close()
 
 
 async def _json_object(request: web.Request) -> dict[str, Any]:

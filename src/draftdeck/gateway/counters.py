@@ -53,11 +53,12 @@ class Counters:
             self._record(CountersRead(job, time.time(), None))
         return asyncio.shield(spell.before)
 
-    def call_ended(self, call: CallEnded) -> None:
+    def call_ended(self, call: CallEnded | None) -> None:
+        """None stands for a call that has gone back to the queue."""
         spell = self._spell
         assert spell is not None
-        spell.by_replies += call.drafts
-        if call.drafts.drafted_tokens is None or call.status not in (Status.DONE, Status.CUT_OFF):
+        spell.by_replies += call.drafts if call else Drafts()
+        if not call or call.drafts.drafted_tokens is None or call.status not in (Status.DONE, Status.CUT_OFF):
             spell.every_reply_told = False
         spell.calls -= 1
         if not spell.calls:

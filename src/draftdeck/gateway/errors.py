@@ -19,7 +19,8 @@ class ApiError(Exception):
         self.body: Mapping[str, Any] = {"error": {"message": message, "type": kind, "code": status, **details}}
 
     def response(self) -> web.Response:
-        headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(_RETRY_AFTER_SECONDS)}}
+        retry = {"Retry-After": str(_RETRY_AFTER_SECONDS)}
+        headers = {401: {"WWW-Authenticate": "Bearer"}, 429: retry, 503: retry}
         return web.json_response(self.body, status=self.status, headers=headers.get(self.status))
 
 

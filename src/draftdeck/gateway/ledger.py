@@ -6,6 +6,7 @@ import os
 import socket
 import time
 import uuid
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +15,22 @@ from draftdeck import __version__
 from draftdeck.engine import EngineStatus, ServerMetrics
 from draftdeck.gateway.counters import Counters
 from draftdeck.gateway.metrics import Metrics
+from draftdeck.gateway.reply import ReplyReader
 from draftdeck.gateway.traffic import Traffic
-from draftdeck.jobs import CallEnded, CallStarted, GatewayClosed, Recorder, Reported, Run, Status, StillRunning
+from draftdeck.jobs import (
+    CallEnded,
+    CallRequeued,
+    CallSent,
+    CallStarted,
+    ClockSet,
+    GatewayClosed,
+    Recorder,
+    Reported,
+    Run,
+    Status,
+    StillRunning,
+)
+from draftdeck.jobs.clock import Clock
 
 _RUN_COLUMNS = {
     "engine",
@@ -32,13 +47,27 @@ _RUN_COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class OpenCall:
-    """A call that has begun. It may go to the engine after `cleared`."""
+    """A call that has begun. Its times are on the monotonic clock."""
 
     start: CallStarted
-    counters: Counters | None
-    cleared: Awaitable[object] | None
+    started_at: float
+    queued_at: float | None
+    """None while it is at the engine."""
+    queue_seconds: float = 0
+    seconds: float = 0
+    """Its whole time, once it has ended."""
+    counters: Counters | None = None
+
+    @property
+    def job(self) -> str:
+        return self.start.job
+
+    def leave_queue(self) -> None:
+        if self.queued_at is not None:
+            self.queue_seconds += time.monotonic() - self.queued_at
+            self.queued_at = None
 
 
 class Ledger:
@@ -51,6 +80,8 @@ class Ledger:
         self.traffic = Traffic(idle_seconds)
         self.metrics = Metrics()
         self._read_counters = read_counters
+        self._clock = Clock()
+        self._open_calls: Counter[str] = Counter()
         self._noticed: tuple[int, int] | None = None
         self._run_id: str | None = None
         self._counters: Counters | None = None
@@ -58,6 +89,13 @@ class Ledger:
         self.metrics.gauge("live_jobs", "Jobs under way.", lambda: len(self.traffic.live_jobs()))
         self.metrics.gauge("store_up", "1 while jobs can be recorded.", lambda: recorder.trouble is None)
         self.metrics.gauge("lost_events", "Events that the store never took.", lambda: recorder.lost_events)
+
+    def now(self) -> float:
+        """The time for an event. If the system's clock has been set, the live jobs' times first move along."""
+        if seconds := self._clock.follow_jump():
+            for job in self.traffic.live_jobs() | self._open_calls.keys():
+                self.recorder.record(ClockSet(job, self._clock.now(), seconds))
+        return self._clock.now()
 
     def notice(self, engine: EngineStatus) -> None:
         """Records a start of the engine or a change of its `parallel`, if there has been one."""
@@ -68,29 +106,52 @@ class Ledger:
         self._counters = None if engine.run.method == "none" else Counters(self._read_counters, self.recorder.record)
         run = Run(
             id=self._run_id,
-            started_at=time.time(),
+            started_at=self.now(),
             draftdeck_version=__version__,
             gateway_host=socket.gethostname(),
             gateway_pid=os.getpid(),
-            options=json.dumps(options, sort_keys=True, ensure_ascii=False),
+            options=json.dumps(options, sort_keys=True),
             **engine.run.model_dump(include=_RUN_COLUMNS),
         )
         self.recorder.record(run)
 
     def open_call(self, job: str | None, streamed: bool, purpose: str | None) -> OpenCall:
         call = uuid.uuid4().hex
-        start = CallStarted(job or f"call-{call[:16]}", time.time(), call, self._run_id, streamed, bool(job), purpose)
+        name = job or f"call-{call[:16]}"
+        start = CallStarted(name, self.now(), call, self._run_id, streamed, bool(job), purpose, queued=True)
         self.recorder.record(start)
-        self.traffic.call_started(start.job, start.tagged)
-        return OpenCall(start, self._counters, self._counters.call_started(start.job) if self._counters else None)
+        self._open_calls[name] += 1
+        return OpenCall(start, started_at=time.monotonic(), queued_at=time.monotonic())
 
-    def close_call(self, call: OpenCall, status: Status, columns: dict[str, Any]) -> None:
-        end = CallEnded(call.start.job, time.time(), call.start.call, status, columns)
-        self.recorder.record(end)
-        self.traffic.call_ended(end.job)
-        self.metrics.count(end, call.start.at)
+    async def send_call(self, call: OpenCall, engine: EngineStatus) -> None:
+        """Returns when the call may go to the engine."""
+        self.notice(engine)
+        call.leave_queue()
+        self.recorder.record(CallSent(call.job, self.now(), call.start.call, self._run_id))
+        self.traffic.call_started(call.job, call.start.tagged)
+        call.counters = self._counters
         if call.counters:
-            call.counters.call_ended(end)
+            await call.counters.call_started(call.job)
+
+    def requeue_call(self, call: OpenCall) -> None:
+        self.recorder.record(CallRequeued(call.job, self.now()))
+        self._leave_engine(call, None)
+        call.queued_at = time.monotonic()
+        self.metrics.requeued.inc()
+
+    def close_call(self, call: OpenCall, status: Status, reply: ReplyReader) -> CallEnded:
+        at, was_queued = self.now(), call.queued_at is not None
+        call.leave_queue()
+        call.seconds = time.monotonic() - call.started_at
+        first_token_at = reply.first_token_at and self._clock.time_of(reply.first_token_at)
+        times = {"first_token_at": first_token_at, "gateway_queue_seconds": call.queue_seconds}
+        end = CallEnded(call.job, at, call.start.call, status, reply.columns() | times, was_queued)
+        self.recorder.record(end)
+        self._open_calls -= Counter([call.job])
+        self.metrics.count(end, at - call.seconds)
+        if not was_queued:
+            self._leave_engine(call, end)
+        return end
 
     def report(self, report: Reported) -> None:
         self.recorder.record(report)
@@ -106,9 +167,15 @@ class Ledger:
             await self._counters.settled()
 
     def keep_alive(self) -> None:
-        for job in self.traffic.live_jobs() & self.traffic.calls.keys():
-            self.recorder.record(StillRunning(job, time.time()))
+        now = self.now()
+        for job in self._open_calls:
+            self.recorder.record(StillRunning(job, now))
 
     def close(self) -> None:
         for job in self.traffic.live_jobs():
-            self.recorder.record(GatewayClosed(job, time.time()))
+            self.recorder.record(GatewayClosed(job, self.now()))
+
+    def _leave_engine(self, call: OpenCall, end: CallEnded | None) -> None:
+        self.traffic.call_ended(call.job)
+        if call.counters:
+            call.counters.call_ended(end)

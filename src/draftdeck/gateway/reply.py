@@ -30,8 +30,10 @@ class ReplyReader:
         self.error: str | None = None
         self.saw_end = False
         self.message = Message()
+        self.choices_read = 0
+        self.first_token_at: float | None = None
+        """On the monotonic clock."""
         self._keep_usage = keep_usage
-        self._first_token_at: float | None = None
         self._statistics: dict[str, Any] = {}
         self._unfinished_event = b""
 
@@ -66,7 +68,6 @@ class ReplyReader:
         del columns["drafting"]
         return columns | {
             "decoded_tokens": tokens - 1 if tokens and statistics.decode_seconds else None,
-            "first_token_at": self._first_token_at,
             "language": reply_language(self.message.said),
             "http_status": self.http_status,
             "finish_reason": self.finish_reason and storable(self.finish_reason, 32),
@@ -92,14 +93,15 @@ class ReplyReader:
         for choice in choices if isinstance(choices, list) else ():
             if not isinstance(choice, dict):
                 continue
+            self.choices_read += 1
             # Of several choices, one that was cut off is the one to tell about.
             if choice.get("finish_reason") and self.finish_reason not in _CUT_OFF:
                 self.finish_reason = str(choice["finish_reason"])
             if not choice.get("index"):
                 self.message.add(choice.get("delta") or choice.get("message"))
-            delta = choice.get("delta") if self._first_token_at is None else None
+            delta = choice.get("delta") if self.first_token_at is None else None
             if isinstance(delta, dict) and any(value for name, value in delta.items() if name != "role"):
-                self._first_token_at = time.time()
+                self.first_token_at = time.monotonic()
 
 
 def as_drafts(drafting: Drafting | None) -> Drafts:

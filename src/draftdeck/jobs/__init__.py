@@ -1,6 +1,6 @@
 """The job store: what each job's calls and renders took."""
 
-from draftdeck.jobs.database import StoreError, StoreUnavailableError
+from draftdeck.jobs.database import StoreDamagedError, StoreError, StoreUnavailableError
 from draftdeck.jobs.drafts import Drafts
 from draftdeck.jobs.events import (
     CallEnded,
@@ -14,6 +14,7 @@ from draftdeck.jobs.events import (
     StillRunning,
 )
 from draftdeck.jobs.figures import job_figures
+from draftdeck.jobs.kept import KeptCall, KeptCalls
 from draftdeck.jobs.recorder import Recorder
 from draftdeck.jobs.search import searchable
 from draftdeck.jobs.store import Store
@@ -30,6 +31,8 @@ __all__ = [
     "Drafts",
     "GatewayClosed",
     "Job",
+    "KeptCall",
+    "KeptCalls",
     "Kind",
     "Recorder",
     "Render",
@@ -38,6 +41,7 @@ __all__ = [
     "Status",
     "StillRunning",
     "Store",
+    "StoreDamagedError",
     "StoreError",
     "StoreUnavailableError",
     "job_figures",

@@ -15,6 +15,7 @@ from draftdeck.settings import Settings
 SCHEMA_REVISION = "0002"
 _LOCK_WAIT_SECONDS = 5
 _MIGRATION_LOCK = 0xDD_DECC
+_DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002")
 
 
 class StoreError(DraftDeckError):
@@ -23,6 +24,10 @@ class StoreError(DraftDeckError):
 
 class StoreUnavailableError(StoreError):
     """The job store is locked, full or out of reach, which may pass."""
+
+
+class StoreDamagedError(StoreError):
+    """Some of the job store cannot be read, which will not pass."""
 
 
 def database_url(settings: Settings) -> URL:
@@ -63,11 +68,33 @@ def explained(engine: Engine) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as error:
-        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        original = getattr(error, "orig", error)
+        cause = str(original).strip().partition("\n")[0]
+        code = getattr(original, "sqlite_errorname", None) or getattr(original, "sqlstate", None)
+        if str(code).startswith(_DAMAGE_CODES):
+            raise _damaged(engine, cause) from None
         message = f"Cannot use the job store {describe(engine.url)}: {cause}."
         if isinstance(error, OperationalError | sqlite3.OperationalError | OSError):
             raise StoreUnavailableError(message) from None
-        raise StoreError(f"{message} If it is damaged, move it away or put a backup in its place.") from None
+        raise StoreError(message) from None
+
+
+def verify(engine: Engine) -> None:
+    """Reads every page of an SQLite store, and raises if one is damaged."""
+    if engine.name == "sqlite":
+        with explained(engine), engine.connect() as connection:
+            verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
+        if verdict != "ok":
+            raise _damaged(engine, verdict.splitlines()[-1])
+
+
+def _damaged(engine: Engine, cause: str) -> StoreDamagedError:
+    return StoreDamagedError(
+        f"The job store {describe(engine.url)} is damaged: {cause}. "
+        "Stop `draftdeck serve`, then move the store away with its -wal and -shm files, or put a backup in its place."
+        if engine.name == "sqlite"
+        else f"The job store {describe(engine.url)} is damaged: {cause}. Restore the database from a backup."
+    )
 
 
 @contextmanager

@@ -6,12 +6,19 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from draftdeck.jobs.drafts import Drafts, choose_drafting, plus
-from draftdeck.jobs.search import searchable
 from draftdeck.jobs.tables import Job, Kind, Measured, Render, Status
+from draftdeck.jobs.totals import (
+    begin_new_work,
+    count_engine_time,
+    end_unreported,
+    shift_times,
+    skip_idle_time,
+    update_search_text,
+    work_totals,
+)
 
 _DRAFT_COLUMNS = tuple(asdict(Drafts()))
 _SUMMED_COLUMNS = tuple(name for name in Measured.model_fields if name not in _DRAFT_COLUMNS)
-_WORK_TOTALS = ("seconds", "calls", "prompt_tokens", "completion_tokens")
 _MAX_PURPOSES = 20
 
 
@@ -23,7 +30,7 @@ class JobEvent:
     def new_job(self) -> Job:
         """The job as it is on first sight."""
         job = Job(id=self.job, started_at=self.at, last_event_at=self.at, seen_at=self.at)
-        _index(job)
+        update_search_text(job)
         return job
 
     def resume(self, job: Job, idle_seconds: float) -> None:
@@ -45,9 +52,9 @@ class CallStarted(JobEvent):
     """It reaches the engine only with a `CallSent`."""
 
     def resume(self, job: Job, idle_seconds: float) -> None:
-        if _skip_idle_time(job, self.at, 0, idle_seconds) > idle_seconds:
+        if skip_idle_time(job, self.at, 0, idle_seconds) > idle_seconds:
             # Calls that were never reported, so long ago, are no part of the next deck.
-            _begin_new_work(job)
+            begin_new_work(job)
 
     def apply(self, job: Job) -> None:
         super().apply(job)
@@ -60,7 +67,7 @@ class CallStarted(JobEvent):
         job.calls += 1
         job.running_calls += 1
         job.queued_calls += self.queued
-        _count_engine_time(job, self.at)
+        count_engine_time(job, self.at)
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ class CallSent(JobEvent):
         super().apply(job)
         job.engine_run_id = self.engine_run
         job.queued_calls = max(0, job.queued_calls - 1)
-        _count_engine_time(job, self.at)
+        count_engine_time(job, self.at)
 
 
 @dataclass(frozen=True)
@@ -84,7 +91,7 @@ class CallRequeued(JobEvent):
     def apply(self, job: Job) -> None:
         super().apply(job)
         job.queued_calls += 1
-        _count_engine_time(job, self.at)
+        count_engine_time(job, self.at)
 
 
 @dataclass(frozen=True)
@@ -109,7 +116,7 @@ class CallEnded(JobEvent):
                 job.failed_calls += 1
                 job.last_call_failed = True
                 job.error = self.columns.get("error")
-                _index(job)
+                update_search_text(job)
             case Status.CUT_OFF:
                 job.cut_off_calls += 1
             case Status.CANCELLED:
@@ -118,7 +125,7 @@ class CallEnded(JobEvent):
                 job.status = Status.INTERRUPTED
         job.running_calls = max(0, job.running_calls - 1)
         job.queued_calls = max(0, job.queued_calls - self.queued)
-        _count_engine_time(job, self.at)
+        count_engine_time(job, self.at)
         if not job.running_calls and not job.tagged:
             end_unreported(job)
 
@@ -165,7 +172,7 @@ class ClockSet(JobEvent):
     seconds: float
 
     def apply(self, job: Job) -> None:
-        _shift_times(job, self.seconds)
+        shift_times(job, self.seconds)
 
 
 @dataclass(frozen=True)
@@ -198,14 +205,14 @@ class Reported(JobEvent):
         return job
 
     def resume(self, job: Job, idle_seconds: float) -> None:
-        _skip_idle_time(job, self.at, self.seconds or 0, idle_seconds)
+        skip_idle_time(job, self.at, self.seconds or 0, idle_seconds)
 
     def row(self, job: Job) -> Render:
         """This report with the work that it ends. Ask before `apply`."""
         report = asdict(self)
         del report["job"], report["at"]
         before = job.totals_before_work or {}
-        work = {name: total - before.get(name, 0) for name, total in _work_totals(job).items()}
+        work = {name: total - before.get(name, 0) for name, total in work_totals(job).items()}
         return Render(
             job_id=self.job,
             ended_at=self.at,
@@ -234,59 +241,5 @@ class Reported(JobEvent):
             job.deck_seconds = plus(job.deck_seconds, render.work_seconds)
         # A plan is the first step of the deck that follows it.
         if self.kind != Kind.PLAN:
-            _begin_new_work(job)
-        _index(job)
-
-
-def end_unreported(job: Job) -> None:
-    """Ends a job that sent no render report, by how its calls went."""
-    if job.status is Status.RUNNING:
-        if job.running_calls:
-            job.status = Status.INTERRUPTED
-        elif job.calls > job.failed_calls + job.cancelled_calls and not job.last_call_failed:
-            job.status = Status.DONE
-        else:
-            job.status = Status.FAILED if job.failed_calls else Status.CANCELLED
-    job.running_calls, job.queued_calls, job.busy_since = 0, 0, None
-
-
-def _skip_idle_time(job: Job, at: float, work_seconds: float, idle_seconds: float) -> float:
-    """Returns how long the job lay idle before an event that tells of `work_seconds` up to `at`."""
-    pause = max(0, at - work_seconds - job.last_event_at)
-    if job.running_calls or (job.status is Status.RUNNING and pause <= idle_seconds):
-        return 0
-    if at < job.last_event_at:
-        # The clock was set back in between.
-        _shift_times(job, at - job.last_event_at)
-    job.idle_seconds += pause
-    job.last_event_at += pause
-    return pause
-
-
-def _shift_times(job: Job, seconds: float) -> None:
-    job.started_at += seconds
-    job.last_event_at += seconds
-    job.seen_at += seconds
-    if job.busy_since is not None:
-        job.busy_since += seconds
-
-
-def _count_engine_time(job: Job, at: float) -> None:
-    is_at_engine = job.running_calls > job.queued_calls
-    if is_at_engine and job.busy_since is None:
-        job.busy_since = at
-    elif not is_at_engine and job.busy_since is not None:
-        job.engine_seconds = plus(job.engine_seconds, at - job.busy_since)
-        job.busy_since = None
-
-
-def _work_totals(job: Job) -> dict[str, Any]:
-    return {name: total for name in _WORK_TOTALS if (total := getattr(job, name)) is not None}
-
-
-def _begin_new_work(job: Job) -> None:
-    job.totals_before_work = _work_totals(job)
-
-
-def _index(job: Job) -> None:
-    job.search_text = searchable(job.id, job.error, *(job.warnings or ()))
+            begin_new_work(job)
+        update_search_text(job)

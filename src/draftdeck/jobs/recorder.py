@@ -7,7 +7,9 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from draftdeck.jobs.database import StoreError, StoreUnavailableError
+from draftdeck.jobs import database
+from draftdeck.jobs.clock import Clock
+from draftdeck.jobs.database import StoreDamagedError, StoreError, StoreUnavailableError
 from draftdeck.jobs.events import JobEvent
 from draftdeck.jobs.figures import job_figures
 from draftdeck.jobs.store import Event, Store
@@ -21,12 +23,16 @@ _RETRY_SECONDS = 1.0
 _GATHER_SECONDS = 0.05
 _PRUNE_EVERY_SECONDS = 3600
 _FIGURES_WAIT_SECONDS = 3.0
+_CLOCK_SET_SECONDS = 5.0
 
 
 class Recorder:
     """While the store is locked or full, events wait in memory and the latest jobs' figures come from there."""
 
-    def __init__(self, settings: Settings, warn: Callable[[str], None]) -> None:
+    def __init__(self, settings: Settings, warn: Callable[[str], None], verify: bool = False) -> None:
+        """With `verify` it first reads the whole store, so that damage is found before a job meets it."""
+        self._must_verify = verify
+        self._damage: str | None = None
         self._settings = settings
         self._warn = warn
         self._store: Store | None = None
@@ -44,7 +50,7 @@ class Recorder:
 
     @property
     def trouble(self) -> str | None:
-        """Why the latest write failed; None if it did not."""
+        """Why jobs cannot be recorded; None if they can."""
         return self._trouble
 
     def record(self, event: Event) -> None:
@@ -73,7 +79,9 @@ class Recorder:
                 return remembered
         try:
             return (self._store and self._store.figures(job)) or remembered
-        except StoreError:
+        except StoreError as error:
+            if isinstance(error, StoreDamagedError):
+                self._set_trouble(error)
             return remembered
 
     def close(self) -> None:
@@ -96,11 +104,18 @@ class Recorder:
     def _work(self) -> None:
         tidy_every = min(5.0, self._settings.job_idle_seconds / 4)
         next_tidy = next_prune = 0.0
+        clock = Clock()
         while True:
             closing = self._closing
             try:
                 self._store = self._store or Store(self._settings)
+                if self._must_verify:
+                    database.verify(self._store.engine)
+                    self._must_verify = False
                 self._write_waiting(self._store)
+                if clock.follow_jump():
+                    # Until the gateway has moved the live jobs' times along, they may all look stale.
+                    next_tidy = next_prune = time.monotonic() + _CLOCK_SET_SECONDS
                 if (now := time.monotonic()) >= next_tidy:
                     self._store.end_stale_jobs()
                     next_tidy = now + tidy_every
@@ -109,8 +124,9 @@ class Recorder:
                     next_prune = now + _PRUNE_EVERY_SECONDS
                 self._set_trouble(None)
             except StoreError as error:
-                self._set_trouble(str(error))
-            if closing or (self._closing and self._trouble):
+                self._set_trouble(error)
+            # Writing on could spread the damage.
+            if closing or self._damage or (self._closing and self._trouble):
                 break
             with self._changed:
                 if self._trouble:
@@ -130,7 +146,7 @@ class Recorder:
                 batch = list(islice(self._waiting, size))
             try:
                 store.write(batch)
-            except StoreUnavailableError:
+            except (StoreUnavailableError, StoreDamagedError):
                 raise
             except Exception as error:
                 # An event that the database cannot hold must not take the others with it.
@@ -146,8 +162,12 @@ class Recorder:
                 self._handled += len(batch)
                 self._changed.notify_all()
 
-    def _set_trouble(self, trouble: str | None) -> None:
-        if trouble and not self._trouble:
+    def _set_trouble(self, error: StoreError | None) -> None:
+        trouble = self._damage or (str(error) if error else None)
+        is_new_damage = isinstance(error, StoreDamagedError) and not self._damage
+        if is_new_damage:
+            self._damage = trouble
+        if is_new_damage or (trouble and not self._trouble):
             self._warn(f"{trouble} Decks are still made, but jobs are not recorded while this lasts.")
         with self._changed:
             self._trouble = trouble

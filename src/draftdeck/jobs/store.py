@@ -16,9 +16,11 @@ from sqlmodel import Session, col, or_, select
 
 from draftdeck.jobs import database
 from draftdeck.jobs.database import StoreError
-from draftdeck.jobs.events import CallEnded, CallSent, CallStarted, ClockSet, JobEvent, Reported, end_unreported
+from draftdeck.jobs.events import CallEnded, CallSent, CallStarted, ClockSet, JobEvent, Reported
 from draftdeck.jobs.figures import job_figures
+from draftdeck.jobs.kept import KeptCalls
 from draftdeck.jobs.tables import Call, Job, Render, Run, Status
+from draftdeck.jobs.totals import end_unreported
 from draftdeck.settings import Settings
 
 type Event = JobEvent | Run
@@ -95,18 +97,22 @@ class Store:
                 session.exec(unfinished.values(status=Status.INTERRUPTED))
 
     def prune(self, days: float) -> int:
-        """Deletes the jobs that ended more than `days` ago, with their calls and renders; returns how many."""
+        """Deletes the jobs that ended more than `days` ago, as `delete` does; returns how many."""
         cutoff = time.time() - days * 86400
         is_old = (Job.started_at < cutoff, Job.last_event_at < cutoff, Job.status != Status.RUNNING)
         batch = select(Job.id).where(*is_old).limit(_JOBS_DELETED_AT_ONCE)
         total = 0
         while True:
             # Short transactions let a running gateway write in between.
-            with self._writing() as session:
-                deleted = session.exec(delete(Job).where(col(Job.id).in_(batch))).rowcount
+            deleted = self._delete(batch)
             total += deleted
             if deleted < _JOBS_DELETED_AT_ONCE:
                 return total
+
+    def delete(self, job: str) -> bool:
+        """Deletes a job with its calls, its renders and its kept calls; False if the store has no such job."""
+        KeptCalls(self._settings).delete([job])
+        return bool(self._delete([job]))
 
     def backup(self, target: Path) -> None:
         """Writes a consistent copy of an SQLite store, which may be in use, as one new file."""
@@ -127,6 +133,15 @@ class Store:
         with database.writing(self.engine) as connection, Session(connection, autoflush=False) as session:
             yield session
             session.flush()
+
+    def _delete(self, names: Any) -> int:
+        with self._writing() as session:
+            deleted = (
+                session.connection().scalars(delete(Job).where(col(Job.id).in_(names)).returning(col(Job.id))).all()
+            )
+            # Inside the transaction: a job whose text cannot be deleted stays, so that it can be tried again.
+            KeptCalls(self._settings).delete(deleted)
+        return len(deleted)
 
     def _lock_jobs(self, session: Session, events: Sequence[JobEvent]) -> dict[str, Job]:
         """Creates the jobs that are new, in a way that cannot lose to another writer."""

@@ -7,7 +7,7 @@ from typing import Self
 
 from draftdeck.errors import DraftDeckError
 
-BACKLOG = 512
+_BACKLOG = 2048
 
 
 class Listener:
@@ -17,7 +17,7 @@ class Listener:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             self.socket = socket.create_server(
-                (host.strip("[]"), port), family=family, backlog=BACKLOG, dualstack_ipv6=host.strip("[]") == "::"
+                (host.strip("[]"), port), family=family, backlog=_BACKLOG, dualstack_ipv6=host.strip("[]") == "::"
             )
         except (OSError, TypeError) as error:
             if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -13,9 +13,10 @@ from aiohttp.http import HttpProcessingError
 from draftdeck.engine import Supervisor
 from draftdeck.gateway import Access, Gateway
 from draftdeck.jobs import Recorder
-from draftdeck.service.control import Control
+from draftdeck.service.connections import Connections, raise_file_limit
+from draftdeck.service.control_api import ControlApi
 from draftdeck.service.folder import Address, key_file, new_key, stored_key
-from draftdeck.service.listener import BACKLOG, Listener
+from draftdeck.service.listener import Listener
 from draftdeck.settings import Settings
 
 _SHUTDOWN_SECONDS = 1.0
@@ -28,10 +29,16 @@ logging.getLogger("aiohttp.server").addFilter(
 
 @contextmanager
 def running_gateway(
-    engine: Supervisor, say: Callable[[str], None], public: Listener | None = None
+    engine: Supervisor, say: Callable[[str], None], public: Listener | None = None, settings: Settings | None = None
 ) -> Iterator[Address]:
     """Without a `public` listener, the gateway is this process's own: on a free port, with a key kept nowhere."""
-    settings = Settings()
+    settings, files = settings or Settings(), raise_file_limit()
+    # Each waiting call has a connection. A quarter of the files is left for the engine's calls, the store and the logs.
+    settings = settings.model_copy(update={"queue_calls": min(settings.queue_calls, files // 2)})
+
+    def warn(trouble: str) -> None:
+        say(f"Warning: {trouble}")
+
     with ExitStack() as stack:
         listener = public or stack.enter_context(Listener())
         control_listener = stack.enter_context(Listener())
@@ -48,16 +55,17 @@ def running_gateway(
             "key_required": access.required,
             "key_file": str(key_file("gateway")) if public else None,
         }
-        recorder = stack.enter_context(closing(Recorder(settings, lambda trouble: say(f"Warning: {trouble}"))))
+        recorder = stack.enter_context(closing(Recorder(settings, warn, verify=public is not None)))
         stopping = asyncio.Event()
 
         async def serve() -> None:
-            gateway = Gateway(engine, recorder, access, settings.job_idle_seconds)
-            control = Control(engine, gateway, address.control_key, fixed_status)
-            runners = [await _listen(gateway.app, listener), await _listen(control.app, control_listener)]
-            await stopping.wait()
-            for runner in runners:
-                await runner.cleanup()
+            gateway = Gateway(engine, recorder, access, settings.job_idle_seconds, settings, warn)
+            control = ControlApi(engine, gateway, address.control_key, fixed_status)
+            async with (
+                _listening(control.app, control_listener, files // 16),
+                _listening(gateway.app, listener, files * 11 // 16),
+            ):
+                await stopping.wait()
 
         # The sockets listen already, so a client may connect before the loop runs.
         loop = asyncio.new_event_loop()
@@ -72,9 +80,18 @@ def running_gateway(
             thread.join()
 
 
-async def _listen(app: web.Application, listener: Listener) -> web.AppRunner:
+@asynccontextmanager
+async def _listening(app: web.Application, listener: Listener, max_connections: int) -> AsyncIterator[None]:
+    connections = Connections(app, max_connections)
     # Without `handler_cancellation`, a client that leaves a non-streamed call would not stop its generation.
     runner = web.AppRunner(app, handler_cancellation=True, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
     await runner.setup()
-    await web.SockSite(runner, listener.socket, backlog=BACKLOG).start()
-    return runner
+    assert runner.server
+    accepting = asyncio.create_task(connections.accept(listener.socket, runner.server))
+    try:
+        yield
+    finally:
+        accepting.cancel()
+        await asyncio.wait([accepting])
+        listener.socket.close()
+        await runner.cleanup()

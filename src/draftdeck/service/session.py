@@ -24,6 +24,7 @@ class ServiceStatus(EngineStatus):
     key_file: str | None = None
     store_trouble: str | None = None
     """Why jobs cannot be recorded at present."""
+    queued_calls: int = 0
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from draftdeck.service.live.acceptance import drafting_findings
 from draftdeck.service.live.deck import deck_finding
 from draftdeck.service.live.probes import Prober, structured_output, thinking_switch
 from draftdeck.service.live.route import OWN_HOSTS, dify_route
-from draftdeck.service.opening import find_session, open_session
+from draftdeck.service.owner import find_session, open_session
 from draftdeck.service.session import Session
 
 

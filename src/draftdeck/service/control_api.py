@@ -8,12 +8,12 @@ from typing import Any
 
 from aiohttp import web
 
-from draftdeck.engine import EngineChoice, EngineError, EngineRun, Supervisor
+from draftdeck.engine import EngineChoice, EngineError, EngineRun, EngineState, Supervisor
 from draftdeck.gateway import Access, Gateway, guarded_app
 from draftdeck.service.session import ServiceStatus
 
 
-class Control:
+class ControlApi:
     """`fixed` holds the parts of the status that never change."""
 
     def __init__(self, engine: Supervisor, gateway: Gateway, key: str, fixed: dict[str, Any]) -> None:
@@ -33,14 +33,17 @@ class Control:
         )
 
     async def _status(self, _: web.Request) -> web.Response:
-        ledger = self._gateway.ledger
+        ledger, engine = self._gateway.ledger, self._engine.status
+        if stall := self._gateway.gate.stall:
+            engine = engine.model_copy(update={"state": EngineState.UNREACHABLE, "detail": stall})
         status = ServiceStatus(
-            **dict(self._engine.status),
+            **dict(engine),
             **self._fixed,
             restart_pending=ledger.traffic.draining,
             live_jobs=len(ledger.traffic.live_jobs()),
             running_calls=ledger.traffic.calls.total(),
             store_trouble=ledger.recorder.trouble,
+            queued_calls=self._gateway.queue.waiting,
         )
         return web.json_response(text=status.model_dump_json())
 

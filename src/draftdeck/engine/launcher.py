@@ -1,79 +1,18 @@
-"""The loops that keep an engine: one launches and relaunches it, the other only watches someone else's."""
+"""Launches an engine, and launches it again when it stops."""
 
 import secrets
 import threading
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
 
 from draftdeck.engine.blueprint import Blueprint, resolve
 from draftdeck.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
-from draftdeck.engine.choice import EngineChoice, EngineError, flag_of
-from draftdeck.engine.endpoint import Endpoint, StillLoadingError
+from draftdeck.engine.choice import EngineChoice, EngineError
+from draftdeck.engine.keeper import Keeper, Patience, Report, is_out_of_files
 from draftdeck.engine.methods import max_depths, tunables
 from draftdeck.engine.process import EngineProcess, log_path
 from draftdeck.engine.status import EngineRun, EngineState
-from draftdeck.engine.tuned import load_choice
 
 _LOADING_POLL_SECONDS = 0.02
-_WITH_URL = {"url", "model", "method", "drafter", "depth", "context", "parallel"}
-
-
-@dataclass(frozen=True)
-class Patience:
-    """How long the supervisor waits, and how often it tries."""
-
-    health_seconds: float = 2.0
-    missed_checks: int = 5
-    silent_loading_seconds: float = 1800.0
-    """A start fails when the engine has neither answered nor logged for this long."""
-    backoff_seconds: tuple[float, ...] = (1, 2, 5, 15)
-    """The wait after each crash in a row; one more crash ends the trying."""
-    stable_seconds: float = 600.0
-    """After serving this long, earlier crashes are forgotten."""
-
-
-Report = Callable[["Keeper", EngineState, str], None]
-
-
-class Keeper(ABC):
-    """`keep` runs on a thread of its own until `halt`, and tells `report` of each change of state."""
-
-    def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
-        self.choice = choice
-        self.endpoint: Endpoint | None = None
-        self.run: EngineRun | None = None
-        self._report = report
-        self._patience = patience
-        self._halted = threading.Event()
-
-    def keep(self) -> None:
-        try:
-            self._keep()
-        except Exception as error:
-            # Whoever waits for the engine would otherwise wait for ever.
-            known = isinstance(error, EngineError | OSError)
-            self._enter(EngineState.FAILED, str(error) if known else f"{type(error).__name__}: {error}")
-
-    @property
-    def is_halted(self) -> bool:
-        return self._halted.is_set()
-
-    def halt(self) -> None:
-        """Returns once nothing that this keeper started is running."""
-        self._halted.set()
-
-    def set_parallel(self, parallel: int) -> None:
-        self.choice = self.choice.model_copy(update={"parallel": parallel})
-        if self.run:
-            self.run = self.run.model_copy(update={"choice": self.choice, "parallel": parallel})
-
-    @abstractmethod
-    def _keep(self) -> None: ...
-
-    def _enter(self, state: EngineState, detail: str = "") -> None:
-        self._report(self, state, detail)
 
 
 class Launcher(Keeper):
@@ -92,11 +31,17 @@ class Launcher(Keeper):
         self._process: EngineProcess | None = None
         self._key = secrets.token_urlsafe(32)
         self._process_lock = threading.Lock()
+        self._fault: str | None = None
 
     def halt(self) -> None:
         super().halt()
         # The thread itself may be deep in a download, which ends only with the program.
         self._stop_process()
+
+    def condemn(self, fault: str) -> None:
+        """Has the running engine treated as one that has crashed."""
+        self._fault = fault
+        self._enter(EngineState.RESTARTING, f"The engine is being restarted. {fault}")
 
     def _keep(self) -> None:
         self._prepare()
@@ -116,7 +61,10 @@ class Launcher(Keeper):
             if self.run is None:
                 raise EngineError(f"The engine did not start. {cause}")
             if crashes == len(self._patience.backoff_seconds):
-                raise EngineError(f"The engine failed {crashes + 1} times in a row and stays stopped. {cause}")
+                raise EngineError(
+                    f"The engine failed {crashes + 1} times in a row, and is tried again "
+                    f"in {self._patience.retry_seconds:g} seconds. {cause}"
+                )
             self._enter(EngineState.RESTARTING, f"The engine stopped and is being restarted. {cause}")
             self._halted.wait(self._patience.backoff_seconds[crashes])
             crashes += 1
@@ -178,18 +126,19 @@ class Launcher(Keeper):
                 return "It hung while loading."
         self.endpoint, self.run = process.endpoint, self._describe(process)
         process.forget_output()
+        self._fault = None
         self._enter(EngineState.READY)
         return None
 
     def _watch(self, process: EngineProcess) -> str:
         missed, checked_at = 0, time.monotonic()
-        while not self._halted.wait(0.1) and not process.has_ended():
+        while not self._halted.wait(0.1) and not process.has_ended() and not self._fault:
             if time.monotonic() - checked_at >= self._patience.health_seconds:
-                missed = 0 if process.endpoint.is_healthy() else missed + 1
+                missed = 0 if process.endpoint.is_healthy() or is_out_of_files() else missed + 1
                 checked_at = time.monotonic()
             if missed >= self._patience.missed_checks:
-                return "It stopped answering its health check."
-        return ""
+                self.condemn("It stopped answering its health check.")
+        return self._fault or ""
 
     def _describe(self, process: EngineProcess) -> EngineRun:
         blueprint, told = self.blueprint, process.endpoint.describe()
@@ -215,53 +164,3 @@ class Launcher(Keeper):
             tunable=tunables(blueprint.profile, blueprint.runtime, blueprint.choice),
             choice=self.choice,
         )
-
-
-class Watcher(Keeper):
-    """Follows a server that someone else runs."""
-
-    endpoint: Endpoint
-
-    def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
-        if unusable := sorted(choice.given().keys() - _WITH_URL):
-            flags = ", ".join(map(flag_of, unusable))
-            raise EngineError(f"--url attaches to a server that is already running, so {flags} cannot apply.")
-        endpoint = Endpoint.parse(choice.url or "")
-        super().__init__(choice.model_copy(update={"url": endpoint.url}), report, patience)
-        self.endpoint = endpoint
-
-    def _keep(self) -> None:
-        while not self.is_halted:
-            try:
-                self.run = self._describe()
-            except StillLoadingError as error:
-                self._enter(EngineState.LOADING, str(error))
-            except EngineError as error:
-                self._enter(EngineState.UNREACHABLE, str(error))
-            else:
-                self._enter(EngineState.READY)
-                self._watch()
-                continue
-            self._halted.wait(self._patience.health_seconds)
-
-    def _watch(self) -> None:
-        """Returns at the first missed check; describing the server again is its second chance."""
-        while not self._halted.wait(self._patience.health_seconds):
-            if self.endpoint.request(f"{self.endpoint.url}/models").status != 200:
-                return
-
-    def _describe(self) -> EngineRun:
-        choice, told = self.choice, self.endpoint.describe(self.choice.model)
-        parallel = choice.parallel or (load_choice(choice) or choice).parallel or told.parallel
-        details = {
-            "context": choice.context or told.context,
-            "parallel": parallel,
-            "choice": choice.model_copy(update={"parallel": parallel}),
-        }
-        if told.method is None:
-            # No server names its method or drafter, so the user's word is recorded.
-            return told.model_copy(
-                update=details
-                | {"method": choice.method, "drafter": choice.drafter, "depth": told.depth or choice.depth}
-            )
-        return told.model_copy(update=details)

@@ -8,21 +8,27 @@ from typing import NoReturn
 
 from draftdeck.engine import EngineChoice, EngineError, EngineRun, EngineState, EngineStatus, Supervisor
 from draftdeck.errors import DraftDeckError
-from draftdeck.jobs import Store, StoreUnavailableError
+from draftdeck.jobs import KeptCalls, Store, StoreUnavailableError
 from draftdeck.service.dashboard import Dashboard
 from draftdeck.service.folder import EngineLock, key_file, stored_key
 from draftdeck.service.listener import Listener
-from draftdeck.service.opening import take_turn
+from draftdeck.service.owner import take_turn
 from draftdeck.service.servers import running_gateway
+from draftdeck.settings import Settings
 
 _TEND_SECONDS = 0.1
 
 
 def serve_forever(
-    choice: EngineChoice, host: str, port: int, dashboard_port: int | None, say: Callable[[str], None]
+    choice: EngineChoice,
+    host: str,
+    port: int,
+    dashboard_port: int | None,
+    say: Callable[[str], None],
+    settings: Settings | None = None,
 ) -> NoReturn:
     """Ends only by an exception: Ctrl-C, or a first start that fails. `dashboard_port` None runs no dashboard."""
-    lock = EngineLock()
+    lock, settings = EngineLock(), settings or Settings()
     with ExitStack() as stack:
         if other := take_turn(lock, say):
             raise DraftDeckError(
@@ -36,8 +42,11 @@ def serve_forever(
         engine = Supervisor(choice, say=say)
         stack.callback(engine.stop)
         engine.start()
-        lock.publish(stack.enter_context(running_gateway(engine, say, listener)))
+        lock.publish(stack.enter_context(running_gateway(engine, say, listener, settings)))
         _tell_how_to_connect(listener, say)
+        if days := settings.keep_calls_days:
+            folder, mib = KeptCalls(settings).folder, settings.keep_calls_mib
+            say(f"Keeping requests and replies in {folder}, for {days:g} days and up to {mib:g} MiB.")
 
         dashboard = None if dashboard_port is None else _dashboard(host, dashboard_port, say)
         if dashboard:
@@ -58,9 +67,7 @@ def serve_forever(
 def _tell_of(status: EngineStatus, say: Callable[[str], None]) -> None:
     if status.state is EngineState.READY and status.run:
         say(f"Ready: {_describe(status.run)}.")
-    elif status.state is EngineState.UNREACHABLE:
-        say(f"Warning: {status.detail} Calls get 503 until it answers.")
-    elif status.state in (EngineState.RESTARTING, EngineState.FAILED):
+    elif status.state is EngineState.UNREACHABLE or status.state in (EngineState.RESTARTING, EngineState.FAILED):
         say(f"Warning: {status.detail}")
 
 

@@ -1,4 +1,4 @@
-"""Gives a command an engine: that of a running `serve`, or its own."""
+"""Who owns a command's engine: a running `serve`, or else the command itself."""
 
 import time
 from collections.abc import Callable, Iterator
