@@ -12,7 +12,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.sources.model import Document, Passage, Picture, Place, SourceTable
 from draftdeck.sources.outline import SECTION, Block, Text, arrange
 from draftdeck.sources.prose import paragraphs, tidy
-from draftdeck.sources.tables.cells import Grid, tidy_cell
+from draftdeck.sources.tables.cells import Grid, tidy_cell, tidy_row
 from draftdeck.sources.tables.columns import respell
 from draftdeck.sources.tables.header import split_header
 from draftdeck.sources.tables.regions import side_by_side
@@ -94,7 +94,7 @@ class Collector:
         rows = []
         for row in grid:
             self.tick()
-            rows.append(list(map(tidy_cell, row)))
+            rows.append(tidy_row(row))
         return rows
 
     def heading(self, text: str, level: int) -> None:
@@ -192,7 +192,7 @@ class Collector:
             )
             raise DraftDeckError(" ".join([f"{self.name} is empty: it has no text to read. {cure}", *self._warnings]))
         document = arrange(self.name, blocks, self.tick)
-        if any(isinstance(part, Passage) and _UNREADABLE.search(part.text) for part in document.parts):
+        if any(isinstance(part, Passage) and _has_unreadable(part.text) for part in document.parts):
             self._warn_of_symbols()
         return replace(
             document,
@@ -206,7 +206,7 @@ class Collector:
         shown, stored = respell(header, rows, semicolons, self.warn, self.tick)
         table = SourceTable(Place(self.name, page=self.page), tuple(map(str, header)), shown, caption, stored)
         self._add(table, _characters_in([header, *rows]))
-        if any(_UNREADABLE.search("".join(row)) for row in (header, *rows)):
+        if any(_has_unreadable("".join(row)) for row in (header, *rows)):
             self._warn_of_symbols()
 
     def _warn_of_symbols(self) -> None:
@@ -228,6 +228,10 @@ class Collector:
             lines.insert(0, last.text)
             self._blocks.pop()
         return " ".join(lines)
+
+
+def _has_unreadable(text: str) -> bool:
+    return not text.isascii() and bool(_UNREADABLE.search(text))
 
 
 def _characters_in(grid: Grid) -> int:

@@ -16,6 +16,8 @@ from draftdeck.sources.tables.sheet import collect_sheet
 
 # In a tie the earlier wins: commas also stand in figures and in sentences.
 _SEPARATORS = "\t;,|，"
+# Excel keeps leading zeros when a cell is written as ="007".
+_AS_TEXT = re.compile(r'^="(.*)"$')
 _SAMPLE = 65_536
 
 
@@ -50,12 +52,13 @@ def _rows(text: str, separator: str, collector: Collector) -> tuple[Grid, list[i
     reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=separator != " ")
     grid: Grid = []
     lines, cells = [1], 0
+    has_formulas = '="' in text
     with suppress(csv.Error):
         for row in reader:
             cells += len(row) or 1
             collector.check_cells(cells)
-            # Excel keeps leading zeros when a cell is written as ="007".
-            grid.append([re.sub(r'^="(.*)"$', r"\1", cell) if "=" in cell else cell for cell in map(str.strip, row)])
+            row = list(map(str.strip, row))
+            grid.append([_AS_TEXT.sub(r"\1", cell) for cell in row] if has_formulas else row)
             lines.append(reader.line_num + 1)
     if grid[-1:] != [["\0"]]:
         line = lines[-2] if grid and grid[-1][-1:] and grid[-1][-1].endswith("\0") else lines[-1]

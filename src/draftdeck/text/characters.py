@@ -12,7 +12,9 @@ _UNWANTED = re.compile(
 
 def clean(text: str) -> str:
     """The text in composed form, with every kind of break as a newline and nothing that XML forbids."""
-    text = _UNWANTED.sub("", _BREAK.sub("\n", text))
+    # Breaks and all that is unwanted are unprintable, and this test is far quicker than the search for them.
+    if not text.replace("\n", "").isprintable():
+        text = _UNWANTED.sub("", _BREAK.sub("\n", text))
     if unicodedata.is_normalized("NFC", text):
         return text
     # Macs split が in two. Only such pairs are composed: NFC would also replace the kanji variants in people's names.

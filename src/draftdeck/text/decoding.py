@@ -10,7 +10,6 @@ _OTHERS = ("euc_jis_2004", "iso2022_jp_2", "iso2022_jp_ext", "gb18030", "big5hks
 # On a few short lines the scores are close, and these two are what our users' programs save.
 _WEIGHTS = {"cp932": 2, "cp1252": 3}
 _NOT_ASCII = re.compile(b"[\x80-\xff]")
-_LINE_END = re.compile("\r{1,2}\n|\r")
 
 
 def decode(data: bytes, name: str, warn: Callable[[str], None] = lambda message: None) -> str:
@@ -29,14 +28,15 @@ def decode(data: bytes, name: str, warn: Callable[[str], None] = lambda message:
         ) from None
     if encoding not in _EXPECTED:
         warn(f"{name} was read in the encoding {encoding}. If its letters look wrong, save it again as UTF-8 text.")
-    return _LINE_END.sub("\n", text).lstrip("\ufeff")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
 def _detected(data: bytes) -> str | None:
     import chardet
 
     # Chardet judges by the first few pages, and plain ASCII tells it nothing.
-    start = max(0, first.start() // 1024 - 1) * 1024 if (first := _NOT_ASCII.search(data)) else 0
+    first = None if data.isascii() else _NOT_ASCII.search(data)
+    start = max(0, first.start() // 1024 - 1) * 1024 if first else 0
     guesses = chardet.detect_all(
         data[start:], ignore_threshold=True, include_encodings=_EXPECTED + _OTHERS, compat_names=False
     )

@@ -7,13 +7,17 @@ from draftdeck.sources.office.shape_text import text_of
 from draftdeck.sources.office.xml import Element, attribute, find_all, name_of, outermost
 
 _OBJECTS = ("OLEObject", "oleObj", "control")
+_EMBEDDED = ("blip", "imagedata", "chart", "relIds", *_OBJECTS)
+_TAGS = [f"{{*}}{name}" for name in _EMBEDDED]
 
 
 def collect_embedded(drawing: Element, part: Part, collector: Collector, sheets: frozenset[str] = frozenset()) -> None:
     """Adds those within an element. Text boxes are their owner's business. `sheets` are read by the caller."""
+    if next(drawing.iter(*_TAGS), None) is None:
+        return
     labels = (label.get("descr") or label.get("alt") for label in drawing.iter("{*}docPr", "{*}cNvPr", "{*}shape"))
     alt = next(filter(None, labels), "")
-    for element in outermost(drawing, "blip", "imagedata", "chart", "relIds", "txbxContent", "txBody", *_OBJECTS):
+    for element in outermost(drawing, *_EMBEDDED, "txbxContent", "txBody"):
         collector.tick()
         kind = name_of(element)
         target = part.linked(attribute(element, {"blip": "embed", "relIds": "dm"}.get(kind, "id")))

@@ -18,6 +18,10 @@ COMPARISONS = {
 }
 _PRECISE = Context(prec=400, rounding=ROUND_HALF_UP)
 _STORED_DIGITS = Context(prec=15)
+_GENERAL_DIGITS = 10
+# Most cells of a long export need no arithmetic.
+_FOR_WHOLE_NUMBERS = {"", "General", "0", "0_ ", "#,##0", "#,##0_ ", "#,##0;[Red]\\-#,##0", "#,##0_);[Red]\\(#,##0\\)"}
+_SHORT_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]*[1-9]")
 _LAST_DAY = 2_900_000
 _SIGNS = "+-−－▲△▼▽↑↓↗↘±()（） "
 _MINUS = re.compile("[-−－▲△▼▽↓↘(（]")
@@ -34,8 +38,10 @@ class _Digits(NamedTuple):
 @lru_cache(maxsize=16_384)
 def format_number(stored: str, code: str, is_1904: bool = False) -> str:
     """The cell as shown; an `Exact` unless it is a bare whole number. A minus stands in for a colour."""
-    if code in ("", "General") and stored.isascii() and stored.isdigit() and len(stored) < 16:
-        return stored
+    if code in _FOR_WHOLE_NUMBERS and stored.isascii() and stored.isdigit() and len(stored) < 16:
+        return exact(f"{int(stored):,}") if "," in code else stored
+    if code in ("", "General") and len(stored) <= _GENERAL_DIGITS and _SHORT_DECIMAL.fullmatch(stored):
+        return exact(stored)
     try:
         number = _STORED_DIGITS.create_decimal(stored.strip())
     except ArithmeticError:
@@ -109,7 +115,7 @@ def _digits(number: Decimal, section: Section) -> _Digits:
     pattern = "".join(section.body)
     if re.search("General|G/", pattern, re.IGNORECASE):
         # Ten significant digits, as a cell of ordinary width shows, but never fewer than the whole part has.
-        return _Digits(f"{Context(prec=max(10, number.adjusted() + 1)).normalize(number):f}", number)
+        return _Digits(f"{Context(prec=max(_GENERAL_DIGITS, number.adjusted() + 1)).normalize(number):f}", number)
     if fraction := re.fullmatch(r"([#0?,]+\\? )?[#0?]+/([#0?]+|[1-9]\d*)", pattern):
         return _Digits(_fraction(number, bool(fraction[1]), fraction[2]), number)
     if scientific := re.search(r"(?:\.([#0?]*))?e[-+]", pattern, re.IGNORECASE):

@@ -12,7 +12,7 @@ from draftdeck.sources.collector import Collector
 from draftdeck.sources.office.xml import Element
 
 _CHUNK = 1 << 16
-_TOO_DEEP = "/*" * (limits.MAX_NESTING + 1)
+_IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.MAX_NESTING + 1)})")
 
 
 class Package:
@@ -37,7 +37,7 @@ class Part:
     @cached_property
     def xml(self) -> Element:
         *_, root = self.stream()
-        if root.xpath(f"boolean({_TOO_DEEP})"):
+        if _IS_TOO_DEEP(root):
             raise limits.too_many(limits.MAX_NESTING, "levels of nesting", self._package.collector.name)
         return root
 

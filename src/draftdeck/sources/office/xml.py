@@ -14,7 +14,7 @@ def name_of(element: Element) -> str:
 
 
 def find(element: Element | None, path: str) -> Element | None:
-    return next(find_all(element, path), None)
+    return None if element is None else next(find_all(element, path), None)
 
 
 def find_all(element: Element | None, path: str) -> Iterator[Element]:

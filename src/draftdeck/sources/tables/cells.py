@@ -12,7 +12,9 @@ from draftdeck.text import clean, parse_figure
 
 type Grid = list[list[str]]
 
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]+)?")
+# In a row joined by bars: a rarer character, or a space that is doubled, at an edge or between Japanese letters.
+_UNTIDY = re.compile("[^ -~ぁ-ゖァ-ー一-鿿（）、。々％～¥€]| (?:[ |]|(?<=[|ぁ-鿿] )(?![!-~])|(?<=\\| ))")
 _SPACED_OUT = re.compile("[ぁ-鿿](?: [ぁ-鿿])+")
 _BROKEN_WORD = re.compile("[ぁ-鿿]\n[ぁ-鿿（]|[～〜]\n.")
 _TWO_ENTRIES = re.compile(r"\d\n\d{3}(?!\d)| [^\n ]*\w\n[A-Z]\S* ")
@@ -53,6 +55,10 @@ def exact(shown: str, value: str | None = None) -> Exact:
     cell = Exact(shown)
     cell.value = shown if value is None else value
     return cell
+
+
+def tidy_row(row: list[str]) -> list[str]:
+    return list(map(tidy_cell, row)) if _UNTIDY.search(f"|{'|'.join(row)}|") else row
 
 
 def tidy_cell(cell: str) -> str:

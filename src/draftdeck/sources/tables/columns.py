@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from draftdeck.sources.runs import without_marks
@@ -14,11 +15,13 @@ type _Rows = tuple[tuple[str, ...], ...]
 _NUMBER = re.compile(r"\d(?:\d|[.,'’ ](?=\d))*")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # Most cells of a long export are one of these, and need no closer look.
-_WHOLE_OR_WORDS = re.compile(r"-?[0-9]+|\D*|[A-Z]+-[0-9-]+")
-_PLAIN_DECIMAL = re.compile(r"-?[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})")
+_WHOLE_OR_WORDS = re.compile(r"-[0-9]+|\D*|(?!USD|EUR|JPY|GBP|CNY|CHF|a|約|およそ)[^\W\d][^$¥€£₩₹￥＄]*")
+_PLAIN_DECIMAL = re.compile(r"-?(?:[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})|0\.[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3}){2,})")
+_NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | {ord("￥"): ord("¥"), ord("−"): ord("-")}
 _TO_POINT = str.maketrans(".,'’ ", ",.,,,")
 _ARROWS = str.maketrans("▲▼", "+-", " ")
 _TO_COMMAS = str.maketrans("'’ ", ",,,")
+_BARE = re.compile(r"[-$¥\d.,%]*")
 _VULGAR = re.compile(r"(\d*) ?([¼-¾⅐-⅞])")
 
 
@@ -37,6 +40,7 @@ class _Typed(NamedTuple):
     numbers: dict[str, re.Match[str]]
     """The digits of each figure that may need another spelling."""
     decimal_marks: set[str]
+    has_exact: bool
 
 
 def respell(
@@ -65,19 +69,30 @@ def respell(
                 "typed. Put the year first."
             )
         values = spellings | _bare_values(own.numbers, spellings, tick)
-        shown.append([spellings.get(cell, cell) if type(cell) is str else str(cell) for cell in column])
-        stored.append([cell.value if isinstance(cell, Exact) else values.get(cell) or str(cell) for cell in column])
+        if own.has_exact:
+            shown.append([spellings.get(cell, cell) if type(cell) is str else str(cell) for cell in column])
+            stored.append([cell.value if type(cell) is Exact else values.get(cell) or str(cell) for cell in column])
+        else:
+            shown.append(_replaced(column, spellings))
+            stored.append(shown[-1] if values == spellings else _replaced(column, values))
     return Spelled(tuple(zip(*shown, strict=True)), () if stored == shown else tuple(zip(*stored, strict=True)))
 
 
-def _typed(column: Iterable[str], tick: Callable[[], None]) -> _Typed:
-    typed = _Typed(list(dict.fromkeys(cell for cell in column if not isinstance(cell, Exact))), {}, set())
-    for cell in typed.cells:
+def _replaced(column: Sequence[str], spellings: dict[str, str]) -> list[str]:
+    return list(map(str, map(spellings.get, column, column) if spellings else column))
+
+
+def _typed(column: Sequence[str], tick: Callable[[], None]) -> _Typed:
+    tick()
+    has_exact = Exact in set(map(type, column))
+    cells = list(dict.fromkeys((cell for cell in column if type(cell) is not Exact) if has_exact else column))
+    typed = _Typed(cells, {}, set(), has_exact)
+    for cell in filterfalse(_WHOLE_OR_WORDS.fullmatch, filterfalse(str.isdecimal, cells)):
         tick()
         if _PLAIN_DECIMAL.fullmatch(cell):
             typed.decimal_marks.add(".")
-        elif not _WHOLE_OR_WORDS.fullmatch(cell) and is_figure(cell if cell.isascii() else _without_vulgar(cell)):
-            narrow = re.sub("[！-～￥]", lambda char: unicodedata.normalize("NFKC", char[0]), cell).replace("−", "-")
+        elif is_figure(cell if cell.isascii() else _without_vulgar(cell)):
+            narrow = cell.translate(_NARROW)
             if digits := _NUMBER.search(f"-{narrow[:-1]}" if narrow.endswith("-") else narrow):
                 typed.numbers[cell] = digits
                 typed.decimal_marks.update(_decimal_mark(digits[0]))
@@ -102,7 +117,8 @@ def _bare_values(figures: Iterable[str], spellings: dict[str, str], tick: Callab
     values = {}
     for cell in figures:
         tick()
-        values[cell] = _without_vulgar(without_marks(spellings[cell]))
+        if not _BARE.fullmatch(cell):
+            values[cell] = _without_vulgar(without_marks(spellings[cell]))
     return values
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
+from itertools import filterfalse
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 _ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925}
-_DATE_HEADING = re.compile(r"(?<!to )(?<!to-)\bdate$|^date\b|日付|年月日|[始了注品上]日$", re.IGNORECASE)
-_TWO_NUMBERS = re.compile(r"[\d元]\D+\d+\D|\d[^\d.]+\d|[a-z]\.? \d{4}")
+_DATE_HEADING = re.compile(r"(?<!to )(?<!to-)\bdate$|^date\b|^day$|日付|年月日|[始了注品上]日$", re.IGNORECASE)
+_DATE_START = re.compile(r"令和|平成|昭和|[RHS] ?[\d元]|[A-Za-z]{3,9}\.? \d|\d+(?!\d|[.,]\d+$|,)")
 _MIDNIGHT = r"(?:[ T]0?0:00(?::00)?)?"
 _YEAR_FIRST = re.compile(
     rf"(?:(令和|平成|昭和|[RHS]) ?(\d\d?|元)|(\d{{4}}))[-/.／年] ?(\d\d?)[-/.／月] ?(\d\d?)日?{_MIDNIGHT}"
@@ -27,7 +28,7 @@ def iso_dates(name: str, cells: list[str], tick: Callable[[], None]) -> dict[str
     # A date that lost its format is Excel's count of days.
     if _DATE_HEADING.search(name) and all(re.fullmatch("(?:3[7-9]|4[0-9]|5[0-4])[0-9]{3}|", cell) for cell in cells):
         return {cell: (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in cells if cell}
-    cells = [cell for cell in cells if 6 <= len(cell) <= 24 and _TWO_NUMBERS.search(cell)]
+    cells = [cell for cell in filterfalse(str.isdecimal, cells) if 6 <= len(cell) <= 24 and _DATE_START.match(cell)]
     year_last = [match for cell in cells if (match := _YEAR_LAST.fullmatch(cell))]
     day_first = any(int(match[1]) > 12 or match[2] == "." for match in year_last)
     month_first = any(int(match[3]) > 12 for match in year_last)

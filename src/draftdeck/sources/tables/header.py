@@ -145,7 +145,7 @@ def _joined(rows: Grid) -> list[str]:
             reaching = cell or (reaching if is_reached else "")
             names[column].append(reaching)
             # The heading of the row labels is no group.
-            if not column and row[1:2] == [""] and row[1] is not COVERED:
+            if not column and not is_above_a_name and row[1:2] == [""] and row[1] is not COVERED:
                 reaching = ""
     return [" ".join(dict.fromkeys(name for name in column if name.strip("-"))) for column in names]
 

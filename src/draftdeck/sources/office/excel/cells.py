@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate, islice
 
 from draftdeck.limits import damaged
 from draftdeck.sources.collector import Collector
@@ -80,7 +81,7 @@ class Sheet:
     def _read(self, element: Element) -> None:
         kind = name_of(element)
         if kind == "row":
-            self._row_number = integer(element, "r", self._row_number + 1)
+            self._row_number = _row_number(element, self._row_number)
             if element.get("hidden") in ("1", "true") or element.get("ht") == "0":
                 self._hidden_rows.add(self._row_number)
             self._read_row(element, self._row_number)
@@ -95,25 +96,32 @@ class Sheet:
 
     def _read_row(self, row: Element, number: int) -> None:
         cells = {}
-        styles, is_laid_out = self._book.styles, number <= _LAID_OUT_ROWS
+        styles, is_1904 = self._book.styles, self._book.is_1904
+        value_tag = str(row.tag).removesuffix("row") + "v"
         for column, cell in _columns(row):
             style = styles.get(cell.get("s", "0"), _PLAIN)
-            if is_laid_out and style.walls and column <= _LAID_OUT_COLUMNS:
+            if number <= _LAID_OUT_ROWS and column <= _LAID_OUT_COLUMNS and style.walls:
                 self._walls[number, column] = style.walls
-            if len(cell) and (text := self._text(cell, style)) and not text.isspace():
+            if not len(cell):
+                continue
+            kind, last = cell.get("t", "n"), cell[-1]
+            stored = (last.text if last.tag == value_tag else cell.findtext(value_tag)) or ""
+            # This loop runs for millions of cells, most of them plain numbers.
+            if kind == "n" and stored and not style.font:
+                text = format_number(stored, style.code, is_1904)
+            elif type(text := self._text(cell, kind, stored, style)) is _Error:
+                self._errors.append((number, column))
+            if text and not text.isspace():
                 cells[column] = text
                 if style.is_white_on_white:
                     self._white.append((number, column))
-                if type(text) is _Error:
-                    self._errors.append((number, column))
         if cells:
             self.cells[number] = cells
             self._count += len(cells)
             self._book.rows += 1
             self._collector.allow_records(self._book.rows)
 
-    def _text(self, cell: Element, style: Style) -> str:
-        kind, stored = cell.get("t"), _stored(cell)
+    def _text(self, cell: Element, kind: str, stored: str, style: Style) -> str:
         if kind in ("s", "str", "inlineStr"):
             text = in_font(self._string(cell, kind, stored), style.font)
             text = _PADDED_BREAK.sub("\n", text) if style.wraps else text
@@ -134,7 +142,7 @@ class Sheet:
 
     def _string(self, cell: Element, kind: str, stored: str) -> RichText:
         if kind == "inlineStr":
-            inline = cell.find("{*}is")
+            inline = find(cell, "is")
             return "" if inline is None else rich_text(inline)
         if kind == "str" or not stored:
             return stored
@@ -163,12 +171,12 @@ class Sheet:
         """Read again, since the rules follow the cells in the file, and few sheets have any. An error is `#`."""
         values, number = {}, 0
         for row in self._part.stream("row"):
-            number = integer(row, "r", number + 1)
+            number = _row_number(row, number)
             for column, cell in _columns(row) if name_of(row) == "row" else ():
-                kind, stored = cell.get("t"), _stored(cell)
+                kind, stored = cell.get("t", "n"), cell.findtext("{*}v") or ""
                 if kind in ("s", "inlineStr"):
                     stored = in_font(self._string(cell, kind, stored), None)
-                values[number, column] = {"e": "#", "b": "TRUE" if stored == "1" else "FALSE"}.get(kind or "", stored)
+                values[number, column] = {"e": "#", "b": "TRUE" if stored == "1" else "FALSE"}.get(kind, stored)
         return values
 
     def _filled_in(self, areas: list[Range]) -> Iterator[tuple[int, int]]:
@@ -180,7 +188,7 @@ class Sheet:
     def _drop_unseen(self) -> None:
         name, warn = self._name, self._collector.warn
         for row, column in self._errors:
-            if (error := self.cells[row][column]) and self._is_visible(row, column):
+            if (error := self.cells[row].get(column)) and self._is_visible(row, column):
                 warn(f'cells of "{name}" that show {error} became N/A. Mend their formulas.')
                 self.cells[row][column] = "N/A"
         for row, column in self._white:
@@ -212,18 +220,21 @@ class Sheet:
                     self._collector.check_cells(self._count)
 
 
-def _columns(row: Element) -> Iterator[tuple[int, Element]]:
-    column = 0
-    for cell in row:
-        column = column_number(cell.get("r", "").rstrip("0123456789")) or column + 1
-        yield column, cell
+def _row_number(row: Element, before: int) -> int:
+    stated = row.get("r", "")[:8]
+    return int(stated) if stated.isdecimal() else before + 1
 
 
-def _stored(cell: Element) -> str:
-    for child in cell:
-        if str(child.tag)[-2:] in ("}v", "v"):
-            return child.text or ""
-    return ""
+def _columns(row: Element) -> Iterable[tuple[int, Element]]:
+    """The cells with their columns, which need no reading in a row without gaps."""
+    if not len(row) or _column(row[-1]) == len(row):
+        return enumerate(row, 1)
+    columns = accumulate(row, lambda column, cell: _column(cell) or column + 1, initial=0)
+    return zip(islice(columns, 1, None), row, strict=True)
+
+
+def _column(cell: Element) -> int:
+    return column_number(cell.get("r", "").rstrip("0123456789"))
 
 
 def _within(numbers: range, kept: list[int]) -> range:

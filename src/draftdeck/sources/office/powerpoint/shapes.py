@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from draftdeck.sources.office.package import Part
-from draftdeck.sources.office.shape_text import Line, lines_of
+from draftdeck.sources.office.shape_text import Line, ListStyles, lines_of
 from draftdeck.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
@@ -54,7 +54,7 @@ class Layout:
         self._own = _placeholders(part)
         self._masters = {_master_role(_role(shape)): shape for shape in _placeholders(master)}
         self._text_styles = find(master.xml if master else None, "txStyles")
-        self._ancestry: dict[tuple[str, str], tuple[Box | None, list[Element]]] = {}
+        self._ancestry: dict[tuple[str, str], tuple[Box | None, ListStyles]] = {}
 
     def shapes(self, container: Element, tick: Callable[[], None]) -> Iterator[Shape]:
         for element in outermost(container, "sp", "pic", "graphicFrame", "grpSp"):
@@ -62,11 +62,11 @@ class Layout:
             role = _role(element)
             if is_set(find(element, "*/cNvPr"), "hidden") or role in _FURNITURE:
                 continue
-            box, styles = self._inherited(role, attribute(find(element, "*/nvPr/ph"), "idx")) if role else (None, [])
+            box, styles = self._inherited(role, attribute(find(element, "*/nvPr/ph"), "idx")) if role else (None, None)
             members = list(self.shapes(element, tick)) if name_of(element) == "grpSp" else []
             yield Shape(element, role, _box(element) or box, list(lines_of(find(element, "txBody"), styles)), members)
 
-    def _inherited(self, role: str, index: str) -> tuple[Box | None, list[Element]]:
+    def _inherited(self, role: str, index: str) -> tuple[Box | None, ListStyles]:
         if (role, index) not in self._ancestry:
             same_index = [shape for shape in self._own if attribute(find(shape, "*/nvPr/ph"), "idx") == index]
             same_role = [shape for shape in self._own if _role(shape) == role]
@@ -74,7 +74,7 @@ class Layout:
             ancestors = [*(same_index or same_role)[:1], *([] if master is None else [master])]
             styles = [style for shape in ancestors for style in find_all(shape, "txBody/lstStyle") if len(style)]
             styles += find_all(self._text_styles, f"{_master_role(role)}Style")
-            self._ancestry[role, index] = next(filter(None, map(_box, ancestors)), None), styles
+            self._ancestry[role, index] = next(filter(None, map(_box, ancestors)), None), ListStyles(styles)
         return self._ancestry[role, index]
 
 
