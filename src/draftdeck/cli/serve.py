@@ -20,7 +20,7 @@ def serve(
     no_dashboard: Annotated[bool, typer.Option("--no-dashboard", help="Run no dashboard.")] = False,
     keep_calls: Annotated[
         float | None,
-        typer.Option(metavar="DAYS", help="Keep each call's request and reply for this many days, to tune on."),
+        typer.Option(metavar="DAYS", min=0, help="Keep each call's request and reply for this many days, to tune on."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the engine's command and start nothing.")] = False,
 ) -> None:

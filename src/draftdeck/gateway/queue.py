@@ -111,7 +111,7 @@ class Queue:
             return None
         share = job_calls = max(_MIN_JOB_CALLS, 2 * run.parallel)
         # A deck between its storyline and its slides has a lane with no calls.
-        if any(lane.calls <= job_calls for lane in self._lanes.values()):
+        if any(lane.calls <= job_calls and not self._gate.outage(lane.job) for lane in self._lanes.values()):
             share = max(1, run.parallel // 2)
 
         def rank(lane: _Lane) -> tuple[bool, int, float]:

@@ -77,7 +77,7 @@ class KeptCalls:
         return len(content)
 
     def delete(self, jobs: Iterable[str]) -> None:
-        for job in jobs if self.folder.exists() else ():
+        for job in jobs if self.folder.is_dir() else ():
             try:
                 shutil.rmtree(self._job_folder(job))
             except FileNotFoundError:
