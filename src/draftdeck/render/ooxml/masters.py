@@ -13,7 +13,17 @@ from draftdeck.render.geometry import Box
 from draftdeck.render.model import FOOTER_KINDS, TITLE_KINDS, Layout, Slot
 from draftdeck.render.ooxml.drawings import Drawing
 from draftdeck.render.ooxml.layouts import PLACEHOLDERS, kind_of
-from draftdeck.render.ooxml.markup import ALIGNMENTS, ANCHORS, NAMESPACES, Element, find, fragment, remove, tag_of
+from draftdeck.render.ooxml.markup import (
+    ALIGNMENTS,
+    ANCHORS,
+    NAMESPACES,
+    Element,
+    find,
+    fragment,
+    frame,
+    remove,
+    tag_of,
+)
 from draftdeck.render.ooxml.package import NewParts, edited, listed, related, root_of
 from draftdeck.render.ooxml.parts import background, blank_presentation, scheme, text_level
 from draftdeck.render.ooxml.presentation import IMAGE_TYPES
@@ -80,6 +90,8 @@ class LayoutCopy:
         holder = find(shape, "*/p:nvPr/p:ph")[0]
         holder.attrib.clear()
         holder.set("type", slot.kind)
+        for properties in find(shape, "p:spPr[not(a:xfrm)]"):
+            properties.insert(0, fragment(f"<a:xfrm>{frame(slot.box)}</a:xfrm>")[0])
         if not find(shape, "p:txBody/a:lstStyle/a:lvl1pPr/a:defRPr/@sz"):
             colour = Colour("", level.colour).xml if level.colour else scheme("tx1")
             remove(shape, "p:txBody/a:lstStyle/*")
