@@ -143,6 +143,9 @@ class Style:
         for own in (self.scheme[1], self.scheme[3]):
             if 1.04 < contrast(own.rgb, self.ground) < 1.18 and contrast(own.rgb, self.text.rgb) > 7:
                 return own
+        if max(self.ground) - min(self.ground) > 0.05 and 1.04 < contrast(self.scheme[1].rgb, self.ground) < 1.5:
+            # On a tinted slide, grey would look dirty.
+            return self.scheme[1]
         return self._paper.shifted(0.09 if is_dark(self.ground) else -0.04)
 
     @cached_property

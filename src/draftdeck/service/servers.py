@@ -12,7 +12,9 @@ from aiohttp.http import HttpProcessingError
 
 from draftdeck.engine import Supervisor
 from draftdeck.gateway import Access, Gateway
+from draftdeck.gateway.templates import template_routes
 from draftdeck.jobs import Recorder
+from draftdeck.saved_templates import SavedTemplates
 from draftdeck.service.connections import Connections, raise_file_limit
 from draftdeck.service.control_api import ControlApi
 from draftdeck.service.folder import Address, key_file, new_key, stored_key
@@ -60,6 +62,7 @@ def running_gateway(
 
         async def serve() -> None:
             gateway = Gateway(engine, recorder, access, settings.job_idle_seconds, settings, warn)
+            gateway.app.add_routes(template_routes(SavedTemplates(settings.home)))
             control = ControlApi(engine, gateway, address.control_key, fixed_status)
             async with (
                 _listening(control.app, control_listener, files // 16),

@@ -90,7 +90,9 @@ def _words(shape: Element, box: Box, slot: Slot | None, palette: Palette) -> Wor
     return Words(
         box=box,
         size=int(first(run, "@sz", 100 * level.size)) / 100,
-        colour=level.colour if fill is None else palette.colour(fill)[0],
+        colour=next(filter(None, (level.colour, *level.prompt_colours)), None)
+        if fill is None
+        else palette.colour(fill)[0],
         bold=first(run, "@b", str(int(level.bold))) in ("1", "true"),
         align=formats.alignment_of(find(shape, "p:txBody/a:p[1]/a:pPr"), level.align),
         is_title=kind_of(shape) in TITLE_KINDS or bool(slot and slot.kind in TITLE_KINDS),

@@ -98,7 +98,7 @@ def cleared(layout: Layout, is_opener: bool) -> Layout:
 def _place(layout: Layout, slot: Slot) -> Box | None:
     if slot.kind in TITLE_KINDS:
         return calm_label(layout, slot) or slot.box
-    if slot.kind in TEXT_KINDS and layout.title and layout.title.box.shared(slot.box).area > 0.5 * slot.box.area:
+    if slot.kind in TEXT_KINDS and layout.title and _overlap(layout.title.box, slot.box):
         return None
     # A designer's own footers stay. Those of an added layout were placed with no thought of its design.
     return slot.box if slot.kind in FOOTER_KINDS and layout.number else calm_label(layout, slot)
@@ -123,6 +123,10 @@ def _has_only_specks(layout: Layout, box: Box, spread: float) -> bool:
 def _reaches_into(other: Box, box: Box) -> bool:
     """Text boxes are often larger than their words, so a slight overlap is none."""
     return other.shared(box).height > 0.3 * min(other.height, box.height)
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one.shared(other).area > 0.5 * min(one.area, other.area)
 
 
 def _is_under(box: Box, title: Box, page: Box) -> bool:
