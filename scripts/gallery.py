@@ -13,7 +13,14 @@ from draftdeck.render import Design, folder_images, render_deck
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCES = {"light": "gallery.md", "dark": "gallery.md", "business": "gallery-ja.md"}
-COLUMNS, WIDTH, HEIGHT, GAP = 4, 480, 270, 10
+WIDTH, GAP = 1920, 12
+# The README's slides, row by row, by their theme and number.
+PICKS = (
+    ("light", 4), ("light", 5), ("light", 6),
+    ("business", 5), ("business", 7), ("business", 22),
+    ("dark", 7), ("dark", 26), ("dark", 20),
+    ("business", 16), ("business", 17), ("business", 9),
+)  # fmt: skip
 
 
 def draw_slides(folder: Path) -> dict[str, list[Path]]:
@@ -24,29 +31,30 @@ def draw_slides(folder: Path) -> dict[str, list[Path]]:
         (folder / f"{theme}.pptx").write_bytes(rendered.pptx)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     commands = [["soffice", profile, "--headless", "--convert-to", "pdf", *(f"{theme}.pptx" for theme in SOURCES)]]
-    commands += [["pdftoppm", "-png", "-scale-to", str(2 * WIDTH), f"{theme}.pdf", theme] for theme in SOURCES]
+    commands += [["pdftoppm", "-png", "-scale-to", str(WIDTH), f"{theme}.pdf", theme] for theme in SOURCES]
     for command in commands:
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
     return {theme: sorted(folder.glob(f"{theme}-*.png")) for theme in SOURCES}
 
 
-def save_sheet(slides: Sequence[Path], name: str) -> None:
-    rows = math.ceil(len(slides) / COLUMNS)
-    sheet = Image.new("RGB", (COLUMNS * (WIDTH + GAP) + GAP, rows * (HEIGHT + GAP) + GAP), "#C9CFD8")
+def save_sheet(slides: Sequence[Path], columns: int, name: str) -> None:
+    width = WIDTH // columns
+    height = width * 9 // 16
+    rows = math.ceil(len(slides) / columns)
+    sheet = Image.new("RGB", (columns * (width + GAP) + GAP, rows * (height + GAP) + GAP), "#C9CFD8")
     for index, path in enumerate(slides):
-        row, column = divmod(index, COLUMNS)
+        row, column = divmod(index, columns)
         with Image.open(path) as slide:
-            small = slide.resize((WIDTH, HEIGHT), Image.Resampling.LANCZOS)
-        sheet.paste(small, (GAP + column * (WIDTH + GAP), GAP + row * (HEIGHT + GAP)))
+            small = slide.resize((width, height), Image.Resampling.LANCZOS)
+        sheet.paste(small, (GAP + column * (width + GAP), GAP + row * (height + GAP)))
     sheet.save(ROOT / "docs" / "images" / name, optimize=True)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         slides = draw_slides(Path(folder))
-        picks = {"light": (1, 4, 9, 21), "dark": (1, 7, 16, 22), "business": (1, 5, 11, 13)}
-        save_sheet([slides[theme][number - 1] for theme, numbers in picks.items() for number in numbers], "gallery.png")
-        save_sheet(slides["light"], "gallery-all.png")
+        save_sheet([slides[theme][number - 1] for theme, number in PICKS], 3, "gallery.png")
+        save_sheet(slides["light"], 4, "gallery-all.png")
 
 
 if __name__ == "__main__":

@@ -179,6 +179,7 @@ def test_a_tree_is_a_nested_list(body):
     [
         ("::: gantt\n|Task|Owner|\n|-|-|\n|kept|IT|\n:::", "line 2: a Gantt chart needs"),
         ("::: gantt\nkept\n:::", "line 2: ::: gantt holds no table"),
+        ({"organization": "kept"}, "slide 1: the key organization is not known"),
         ("::: tree\nkept\n:::", "line 2: ::: tree holds no list"),
     ],
 )

@@ -156,7 +156,7 @@ class _SlideReader:
             blocks = self._bullets(listed(fields.take("data", *_LISTS, "content")), is_numbered)
         elif name in ("table", "chart") or (name != "column" and chart_kind(name)):
             blocks = self._data(name, fields)
-        elif structure := structure_kind(name):
+        elif (structure := structure_kind(name)) and not isinstance(value, str):  # not `"organization": "Acme"`
             blocks = self._structure(structure, fields)
         elif kind := diagram_kind(name):
             blocks = self._diagram(kind, fields)

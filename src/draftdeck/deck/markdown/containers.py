@@ -24,7 +24,7 @@ COLUMNS = {"columns", "cols", "two-columns", "two-column", "2col"}
 _PLAIN = {"", "div", "column", "col", "left", "right", "incremental", "nonincremental", "center", "table", "bullets"}
 _LOOKS = re.compile(r"(?<!\S)[{]?(?:[.#][A-Za-z][\w-]*|\d+%)(?=[\s}]|$)")
 _OPTION = re.compile(
-    r"""([\w-]{1,20})(?:\s?[=＝:：]\s?(?=["'“「\[])|[=＝])"""
+    r"""([\w-]{1,20})(?:(?<=highlight)\s?[=＝:：]\s?|[=＝])"""
     r"""(?:"((?:[^"\\]|\\.)*+)"|'([^']*)'|[“”＂「]([^“”＂」]*)[“”＂」]|(\[[^\[\]]*\](?!\S)|(?:[^\s},]|,\s?)*+))"""
 )
 _OPTION_ALIASES = {"highlights": "highlight", "強調": "highlight", "単位": "unit"}

@@ -49,9 +49,9 @@ class Fitter:
 
     def fit(self, title: Spans, blocks: Sequence[Block], remarks: Remarks) -> Fit:
         tried = self._tried(title, blocks, remarks, is_tight=False)
-        if any(remarks) and not any(fit.size for fit in tried):
+        if any(remarks) and not any(fit.size and not fit.warnings for fit in tried):
             tight = self._tried(title, blocks, remarks, is_tight=True)
-            tried = tight if not tried or any(fit.size for fit in tight) else tried
+            tried = max((tried, tight), key=_best_outcome)
         if any(remarks) and not (tried and tried[0].pages[0]):
             return self._with_remarks_as_text(title, blocks, remarks, are_too_long=not tried)
         if (best := max(tried, key=self._merit)).size:
@@ -65,8 +65,7 @@ class Fitter:
         return min(fits, key=lambda fit: len(fit.pages))
 
     def _merit(self, fit: Fit) -> tuple[bool, int, float]:
-        """A warning tells of a visual that had to change its form, which is worse than smaller text."""
-        return fit.size > 0, -len(fit.warnings), min(fit.size, self.comfortable)
+        return *_outcome(fit), min(fit.size, self.comfortable)
 
     def _tried(self, title: Spans, blocks: Sequence[Block], remarks: Remarks, is_tight: bool) -> list[Fit]:
         """Each arrangement in turn, until one is comfortable. The size of one that does not fit is 0."""
@@ -130,6 +129,16 @@ class Fitter:
                         break
                     pages = attempt
         return replace(fit, pages=pages, size=size)
+
+
+def _outcome(fit: Fit) -> tuple[bool, int]:
+    """A warning tells of a visual that had to change its form, which is worse than smaller text."""
+    return fit.size > 0, -len(fit.warnings)
+
+
+def _best_outcome(fits: Sequence[Fit]) -> list[tuple[bool, int]]:
+    """Empty, and so the least, where there is no fit."""
+    return sorted(map(_outcome, fits))[-1:]
 
 
 def _gutter(stage: Stage) -> float:

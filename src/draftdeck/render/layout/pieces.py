@@ -139,9 +139,8 @@ def pieces_of(
             case _ if isinstance(block, VisualBlock):
                 for part in _visual_parts(block, width, around, shared=len(blocks) > 1):
                     if isinstance(part, VisualBlock):
-                        pieces.append(
-                            _visual(part, width, around, is_strip=is_key_figures(part) and (shares or len(blocks) > 1))
-                        )
+                        is_strip = is_key_figures(part) and (shares or len(blocks) > 1)
+                        pieces.append(_visual(part, width, around, is_strip))
                     else:
                         pieces += pieces_of([part], width, around, look)
             case _:

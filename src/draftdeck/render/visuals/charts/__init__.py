@@ -77,10 +77,9 @@ def split_chart(chart: Chart, box: Box, style: Style, warn: Callable[[str], None
                 return [*pieces, words]
         elif pieces := _continued(chart, data, fits, warn):
             return pieces
-        reason = "its labels could not be read in the room that there is"
+        warn("The chart is shown as a table, because its labels could not be read in the room that there is.")
     except UnchartableError as error:
-        reason = str(error)
-    warn(f"The chart is shown as a table, because {reason}.")
+        warn(str(error))
     return [_columns(chart, list(range(max(1, len(chart.header)))))]
 
 

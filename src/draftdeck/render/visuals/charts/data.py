@@ -30,7 +30,7 @@ class ChartPiece(Chart):
 
 
 class UnchartableError(Exception):
-    """Its message says why, in words that follow "because"."""
+    """Its message is the warning for the user."""
 
 
 def by_unit(data: Data, by_size: bool = True) -> list[Data]:
@@ -81,13 +81,15 @@ def _read_table(chart: Chart) -> Data:
         for row in (chart.header, *chart.rows)
     ]
     if width < 2 or len(grid) < 2:
-        raise UnchartableError("it needs a column of names and a column of figures")
+        raise UnchartableError(
+            "The chart is shown as a table, because it needs a column of names and a column of figures."
+        )
     if chart.kind != "scatter" and _has_measures_in_rows(grid):
         if width == 2:
-            raise UnchartableError("its figures are in different units")
+            raise UnchartableError("The chart is shown as a table, because its figures are in different units.")
         data = _read_grid([list(row) for row in zip(*grid, strict=True)], chart)
         if data.remarks:
-            raise UnchartableError("its figures are in different units")
+            raise UnchartableError("The chart is shown as a table, because its figures are in different units.")
         return data
     return _read_grid(grid, chart)
 
@@ -120,7 +122,7 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
     header, *rows = grid
     is_numeric = [_holds_figures([row[index] for row in rows]) for index in range(len(header))]
     if not any(is_numeric[1:]):
-        raise UnchartableError("it holds no column of figures")
+        raise UnchartableError("The chart is shown as a table, because it holds no column of figures.")
     first = 0 if chart.kind == "scatter" and is_numeric[0] and sum(is_numeric) > 1 else is_numeric.index(True, 1)
     plotted = [index for index in range(first, len(header)) if is_numeric[index]]
     asides = []
@@ -150,7 +152,7 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
                 if re.search(r"\d", cell):
                     warnings.append(f'"{cell[:40]}" is not one figure, so the chart has a gap there and a footnote.')
     if not any(one.present for one in series):
-        raise UnchartableError("it holds no column of figures")
+        raise UnchartableError("The chart is shown as a table, because it holds no column of figures.")
     totals = _sums(series, [[row[index] for index in plotted] for row in rows]) if is_stacked else None
     if totals and total_at:
         totals = _as_typed(totals, _figures([row[total_at] for row in rows]), parts=len(series))
@@ -194,7 +196,9 @@ def _holds_figures(cells: list[str]) -> bool:
 def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> Series:
     figures = _figures(cells)
     if len(_units(figures)) > 1:
-        raise UnchartableError(f'the figures under "{name[:40]}" are in different units')
+        raise UnchartableError(
+            f'The chart is shown as a table, because the figures under "{name[:40]}" are in different units.'
+        )
     present = [figure for figure in figures if figure]
     typed = Counter((figure.prefix, figure.unit) for figure in present if figure.prefix or figure.unit)
     prefix, suffix = typed.most_common(1)[0][0] if typed else ("", "")

@@ -83,12 +83,12 @@ def kinds_for(kind: PlotKind, data: Data) -> Iterator[tuple[PlotKind, str]]:
                 for other in _PLAIN_KINDS
             )
     elif kind in ("pie", "doughnut"):
-        reason = why_not_shares(data)
+        reason = why_not_shares(kind, data)
         if not reason:
             yield kind, ""
             if kind == "doughnut":
                 yield "pie", "The doughnut is drawn as a pie, because its figures do not fit on the ring."
-        yield "bar", f"The {kind} is drawn as bars, because {reason or 'its labels would run into each other'}."
+        yield "bar", reason or f"The {kind} is drawn as bars, because its labels would run into each other."
     elif kind == "waterfall" and len(data.categories) > 2 and data.series[0].values[0] is not None:
         yield from ((form, mismatch(data.series[0])) for form in _WATERFALLS)
     elif kind == "waterfall":
@@ -116,7 +116,9 @@ def panels_of(kind: PlotKind, data: Data) -> list[Data]:
         return [data]
     panels = by_unit(data, by_size=not kind.startswith("stacked"))
     if len(panels) > _MOST_PANELS:
-        raise UnchartableError(f"its figures are in more than {_MOST_PANELS} units")
+        raise UnchartableError(
+            f"The chart is shown as a table, because its figures are in more than {_MOST_PANELS} units."
+        )
     return panels
 
 

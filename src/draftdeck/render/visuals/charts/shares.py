@@ -11,13 +11,15 @@ _MOST_SLICES = 8
 _SMALLEST_EMS = 8
 
 
-def why_not_shares(data: Data) -> str:
-    """Why these figures cannot be read as slices, or "" if they can."""
+def why_not_shares(kind: PlotKind, data: Data) -> str:
+    """The warning if these figures cannot be read as slices, or else ""."""
     if any(value < 0 for series in data.series for value in series.present):
-        return "a slice cannot be negative"
+        return f"The {kind} is drawn as bars, because a slice cannot be negative."
     if len(data.categories) > _MOST_SLICES:
-        return f"more than {_MOST_SLICES} slices cannot be told apart"
-    return "" if all(sum(series.present) for series in data.series) else "its figures add up to nothing"
+        return f"The {kind} is drawn as bars, because more than {_MOST_SLICES} slices cannot be told apart."
+    if not all(sum(series.present) for series in data.series):
+        return f"The {kind} is drawn as bars, because its figures add up to nothing."
+    return ""
 
 
 def share_plot(kind: PlotKind, data: Data, box: Box, size: float, style: Style) -> Plot:

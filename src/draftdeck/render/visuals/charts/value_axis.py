@@ -9,12 +9,9 @@ from draftdeck.render.style import Style
 def widest_label(plot: Plot, style: Style) -> float:
     is_signed = plot.kind.startswith("waterfall")
     is_bold = is_signed or bool(plot.data.totals or plot.data.chosen_series or plot.data.chosen_categories)
-    labelled = (series for series in (*plot.data.series, plot.data.totals) if series and series.present)
-    texts = [
-        "+" * is_signed + series.shown(pick(series.present)).lstrip("-" * is_signed)
-        for series in labelled
-        for pick in (min, max)
-    ]
+    drawn = [series for series in (*plot.data.series, plot.data.totals) if series and series.present]
+    texts = [series.shown(pick(series.present)) for series in drawn for pick in (min, max)]
+    texts = [f"+{text.lstrip('-')}" for text in texts] if is_signed else texts
     return max((style.width(literal(text, plot.size, is_bold)) for text in texts), default=0)
 
 
