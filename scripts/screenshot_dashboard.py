@@ -16,7 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-TABS = ("overview", "jobs", "compare", "tune", "make", "engine")
+TABS = ("overview", "make", "jobs", "compare", "tune", "engine")
 _PANELS = {"tune": "tuning", "make": "deck-status"}
 
 

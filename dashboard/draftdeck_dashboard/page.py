@@ -3,7 +3,8 @@
 import gradio as gr
 from gradio.themes import Base, LocalFont, colors, sizes
 
-from draftdeck_dashboard.panels import chosen, draw, live_panel, still_panel
+from draftdeck_dashboard.addresses import Addresses
+from draftdeck_dashboard.panels import draw, live_panel, still_panel
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.tabs import compare, engine, jobs, make, overview, tune
 from draftdeck_dashboard.words import LANGUAGES, Words
@@ -46,23 +47,20 @@ def build_page(site: Site, t: Words) -> gr.Blocks:
             still_panel(draw("brand", t), "brand")
             live_panel("status", t, engine.status_line)
             still_panel(draw("switches", t, languages=LANGUAGES), "switches")
+        addresses = Addresses()
+        opened_job = addresses.place("jobs")
         with gr.Tabs() as tabs:
-            with gr.Tab(t("Overview"), id="overview"):
-                summary = overview.build(site, t)
-            with gr.Tab(t("Jobs"), id="jobs"):
-                opened_job = jobs.build(site, t)
-            with gr.Tab(t("Compare"), id="compare"):
-                compare.build(site, t)
-            with gr.Tab(t("Tune"), id="tune"):
-                tune.build(site, t)
-            with gr.Tab(t("Make a deck"), id="make"):
+            with addresses.tab("overview", t("Overview")):
+                overview.build(site, t)
+            with addresses.tab("make", t("Make a deck")):
                 make.MakeTab(site, t)
-            with gr.Tab(t("Engine"), id="engine") as engine_tab:
+            with addresses.tab("jobs", t("Jobs")):
+                jobs.build(site, t, opened_job)
+            with addresses.tab("compare", t("Compare")):
+                compare.build(site, t)
+            with addresses.tab("tune", t("Tune")):
+                tune.build(site, t)
+            with addresses.tab("engine", t("Engine")) as engine_tab:
                 engine.build(site, t, engine_tab)
-
-        def follow_link(event: gr.SelectData) -> tuple[gr.Tabs, str]:
-            tab, job = chosen(event)
-            return gr.Tabs(selected=tab), job
-
-        summary.select(follow_link, outputs=[tabs, opened_job], show_progress="hidden")
+        addresses.follow(tabs)
     return page

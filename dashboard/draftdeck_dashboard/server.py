@@ -85,8 +85,8 @@ def _app(site: Site) -> FastAPI:
             build_page(site, Words(language)),
             f"/{language}",
             theme=THEME,
-            css_paths=str(_STATIC / "style.css"),
-            head=f"<script>{(_STATIC / 'page.js').read_text(encoding='utf-8')}</script>",
+            css=_joined(".css"),
+            head=f"<script>{_joined('.js')}</script>",
             max_file_size=MAX_FILE_BYTES,
             footer_links=[],
             run_history=False,
@@ -97,6 +97,12 @@ def _app(site: Site) -> FastAPI:
             show_error=False,
         )
     return app
+
+
+def _joined(suffix: str) -> str:
+    """The static files of one kind, in the order of their names."""
+    names = sorted(file.name for file in _STATIC.iterdir() if file.name.endswith(suffix))
+    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
 async def _refuse_address(*_: Any, **__: Any) -> NoReturn:

@@ -9,7 +9,11 @@ from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
-_JAPANESE: dict[str, str] = tomllib.loads((files(__package__) / "ja.toml").read_text(encoding="utf-8"))
+_JAPANESE: dict[str, str] = {
+    english: japanese
+    for catalogue in (files(__package__) / "ja").iterdir()
+    for english, japanese in tomllib.loads(catalogue.read_text(encoding="utf-8")).items()
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,10 @@ class Words:
         if self.language == "ja":
             return _JAPANESE[english].format(**values)
         return english.replace("(s)", "" if str(values.get("n")) == "1" else "s").format(**values)
+
+    def message(self, text: str) -> str:
+        """An error, a warning or another sentence that the library wrote."""
+        return text
 
     def count(self, value: float | None) -> str:
         return self("unknown") if value is None else f"{value:,.0f}"

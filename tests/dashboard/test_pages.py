@@ -112,6 +112,24 @@ def test_jobs_are_paged_searched_filtered_and_exported_and_markup_stays_text(gat
     assert (page.locator("#jobs img").count(), page.title()) == (0, "DraftDeck")
 
 
+def test_a_tab_and_a_job_have_addresses_that_outlive_back_a_reload_and_the_language_button(gateway, visit):
+    page = visit(gateway.dashboard_url)
+    open_tab(page, "Jobs")
+    page.locator("#jobs tbody tr").filter(has_text="<img").click()
+    expect(page.locator("#jobs .name")).to_have_text(MARKUP)
+    open_tab(page, "Engine")
+    expect(page).to_have_url(re.compile("/en/#engine$"))
+
+    page.go_back()
+    expect(page.locator("#jobs .name")).to_be_visible()
+    page.reload()
+    expect(page.locator("#jobs .name")).to_have_text(MARKUP)
+    page.get_by_role("link", name="日本語").click()
+    press(page, "← 一覧へ")
+    expect(page).to_have_url(re.compile("/ja/#jobs$"))
+    expect(page.locator("#jobs tbody tr").first).to_be_visible()
+
+
 def test_a_japanese_browser_gets_every_tab_in_japanese_and_in_its_own_time(gateway, visit):
     curve = [
         {"method": "ngram", "depth": depth, "measured_seconds": 40 - depth, "recommended": depth} for depth in (0, 1)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from importlib.resources import files
 from typing import get_args
 from zoneinfo import ZoneInfo
@@ -21,7 +21,13 @@ from draftdeck_dashboard.words import Words, browser_zone, preferred_language
 from tests.support.history import NOON
 
 PACKAGE = files("draftdeck_dashboard")
-JAPANESE = tomllib.loads((PACKAGE / "ja.toml").read_text(encoding="utf-8"))
+CATALOGUES = [tomllib.loads(path.read_text(encoding="utf-8")) for path in (PACKAGE / "ja").iterdir()]
+JAPANESE = dict(ChainMap(*CATALOGUES))
+
+
+def test_catalogues_that_share_a_text_agree_on_it():
+    for catalogue in CATALOGUES:
+        assert catalogue.items() <= JAPANESE.items()
 
 
 def test_every_text_has_its_japanese_and_none_is_left_over():

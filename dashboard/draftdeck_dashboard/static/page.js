@@ -21,6 +21,7 @@
   });
 
   window.draftdeck = {
+    ...window.draftdeck,
     live(element, seconds, refresh, choose) {
       applyChoices();
       let inSight = false;

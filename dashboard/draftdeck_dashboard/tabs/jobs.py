@@ -1,6 +1,6 @@
 """The table of jobs, and one job in detail."""
 
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 import gradio as gr
 
@@ -16,9 +16,9 @@ def job_filter(search: str, status: str, method: str, days: int) -> JobFilter:
     return JobFilter(search, Status(status) if status else None, method or None, period_start(days))
 
 
-def build(site: Site, t: Words) -> gr.State:
-    """Returns the name of the job that is open, which is empty while the table shows."""
-    page, opened = gr.State(1), gr.State("")
+def build(site: Site, t: Words, opened: gr.Textbox) -> None:
+    """`opened` holds the name of the job in the address, which is empty while the table shows."""
+    page = gr.State(1)
     statuses = [(t.status(status), status.value) for status in Status if status is not Status.CUT_OFF]
     with gr.Row(elem_id="filters"):
         hint = t("Search names, models and errors")
@@ -29,22 +29,20 @@ def build(site: Site, t: Words) -> gr.State:
     filters: list[gr.Textbox | gr.Dropdown] = [search, status, method, period]
 
     def content(t: Words, name: str, number: int, search: str, status: str, method: str, days: int) -> str:
-        if name and (detail := job_detail(site.store, name)):
+        if name and (detail := job_detail(site.store, unquote(name))):
             return draw("job", t, detail=detail)
         wanted = {"search": search, "status": status, "method": method, "days": days}
         found = find_jobs(site.store, job_filter(search or "", status, method, days), number)
         query = urlencode({key: value for key, value in wanted.items() if value})
         return draw("jobs", t, found=found, query=query)
 
-    def choose(number: int, event: gr.SelectData) -> tuple[str, int]:
-        kind, value = chosen(event)
-        return ("", int(value)) if kind == "page" else (value, number)
+    def turn_page(event: gr.SelectData) -> int:
+        return int(chosen(event)[1])
 
     panel = live_panel("jobs", t, content, [opened, page, *filters])
     # A state tells of its change only when the event that changed it went through the queue.
-    panel.select(choose, page, [opened, page], show_progress="hidden")
-    gr.on([each.change for each in filters], lambda: ("", 1), None, [opened, page], show_progress="hidden")
-    return opened
+    panel.select(turn_page, None, page, show_progress="hidden")
+    gr.on([each.change for each in filters], lambda: 1, None, page, show_progress="hidden")
 
 
 def _choice(label: str, choices: list[tuple[str, str]]) -> gr.Dropdown:

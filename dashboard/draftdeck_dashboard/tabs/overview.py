@@ -8,9 +8,7 @@ from draftdeck_dashboard.site import Site, running_engine
 from draftdeck_dashboard.words import Words
 
 
-def build(site: Site, t: Words) -> gr.HTML:
-    """Returns the panel, whose links name a tab, or `jobs:NAME`."""
-
+def build(site: Site, t: Words) -> None:
     def content(t: Words, days: int, benchmarks: bool) -> str:
         seen = overview(site.store, Scope(period_start(days), benchmarks), running_engine())
         if not seen.trend and not seen.live.total:
@@ -20,7 +18,7 @@ def build(site: Site, t: Words) -> gr.HTML:
     with gr.Row(elem_classes="scope"):
         benchmarks = benchmarks_choice(t, False)
         period = period_choice(t)
-    return live_panel("overview", t, content, [period, benchmarks])
+    live_panel("overview", t, content, [period, benchmarks])
 
 
 def in_words(advice: Advice, t: Words) -> tuple[str, str]:

@@ -1,0 +1,44 @@
+// Keeps the address, `#TAB` or `#TAB/PLACE`, and the page in step, so that Back, a reload and a link all find the place.
+(() => {
+  const lastPlaces = {};
+  let firstTab;
+
+  const address = () => {
+    const [tab, ...place] = location.hash.slice(1).split("/");
+    return { tab: tab in lastPlaces ? tab : firstTab, place: place.join("/") };
+  };
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("[data-address]");
+    if (link) location.hash = link.dataset.address;
+    const otherLanguage = event.target.closest("#switches a");
+    if (otherLanguage) otherLanguage.hash = location.hash;
+  });
+
+  window.draftdeck = {
+    ...window.draftdeck,
+    address,
+
+    followAddress(tabs, onChange) {
+      [firstTab] = tabs;
+      for (const tab of tabs) lastPlaces[tab] = "";
+      const follow = () => {
+        const { tab, place } = address();
+        lastPlaces[tab] = place;
+        onChange();
+      };
+      addEventListener("hashchange", follow);
+      follow();
+    },
+
+    placeOf: (tab) => lastPlaces[tab],
+
+    // A tab opens where it was left.
+    enterTab(tab) {
+      if (tab !== address().tab) location.hash = lastPlaces[tab] ? `${tab}/${lastPlaces[tab]}` : tab;
+    },
+
+    // Unlike a link, this leaves no step for Back.
+    replaceAddress: (hash) => location.replace(`#${hash}`),
+  };
+})();
