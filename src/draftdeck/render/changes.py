@@ -23,7 +23,7 @@ _LONGEST = 60
 _OWN_MARK = re.compile("[↑↓↗↘⬆⬇⇧⇩▼▽→]")
 _SIGN = "[-+−–‐‑▲△]"
 _AMOUNT = r"[A-Z]{0,2}[$¥€£]?\d[\d,.]*"
-_SIGNED = re.compile(rf"(?<![A-Za-z\d%.])(?:(?P<sign>{_SIGN}) ?{_AMOUNT}|[$¥€£](?P<inner>{_SIGN})\d)")
+_SIGNED = re.compile(rf"(?<![A-Za-z\d%.])(?<!\d )(?:(?P<sign>{_SIGN}) ?{_AMOUNT}|[$¥€£](?P<inner>{_SIGN})\d)")
 _PERIOD_ON_PERIOD = r"\b(?:yoy|qoq|mom|y/y|q/q|m/m|vs|versus|(?:year|quarter|month)[- ]o(?:n|ver)[- ]\w+)\b"
 _COMPARISON = rf"(?:[年期月週日度画算標想初Q]|対)比|[年期月画算標]差|対[前計予目]|昨対|{_PERIOD_ON_PERIOD}"
 _DIFFERENCE = r"増減|差[異額分]|差$|変化|変動(?!費)|伸び|成長率|騰落|Δ"
@@ -32,7 +32,9 @@ _COMPARES = re.compile(f"{_COMPARISON}|{_DIFFERENCE}", re.IGNORECASE)
 _IS_DIFFERENCE = re.compile(_DIFFERENCE, re.IGNORECASE)
 _RISE = "増加|増収|増益|増員|上昇|拡大|アップ|プラス|増"
 _FALL = "減少|減収|減益|削減|低減|低下|下落|縮小|短縮|ダウン|マイナス|減"
-_JAPANESE_WORD = re.compile(rf"\d[^\d、。()]{{0,6}}?(?:(?P<up>{_RISE})|{_FALL})(?:した)?(?=$|[\s、。(),])")
+_JAPANESE_WORD = re.compile(
+    rf"\d(?:[^\dぁ-ん、。()]|[のか]){{0,6}}?(?:(?P<up>{_RISE})|{_FALL})(?:した)?(?=$|[\s、。(),])"
+)
 _ENGLISH_WORD = re.compile(
     rf"(?:^|[(,;] ?)(?:(?P<up>up|rose|grew)|down|fell) (?:by |from |about )?{_AMOUNT}"
     rf"|^{_AMOUNT} ?\S* (?:(?P<higher>higher|increase)|lower|decrease)\b",
@@ -50,6 +52,8 @@ def direction_of(text: str, *, about: str = "", triangle_is_minus: bool = False)
     text = _normal(text)
     if len(text) > _LONGEST or _OWN_MARK.search(text) or _TELEPHONE.search(text):
         return None
+    if re.search(_RISE, text) and re.search(_FALL, text) and "増減" not in text:
+        return None
     signs, words = list(_SIGNED.finditer(text)), _worded(text)
     found = {*words, *(Direction.UP if _sign(match) == "+" else Direction.DOWN for match in signs)}
     if len(found) != 1 or ("▲" in text and not triangle_is_minus):
@@ -61,6 +65,9 @@ def direction_of(text: str, *, about: str = "", triangle_is_minus: bool = False)
     if _NO_CHANGE.fullmatch(figure):
         return None
     is_named = bool(_COMPARES.search(text))
+    if re.search(r"\b(?:vs|versus)\.? ?$", before, re.IGNORECASE):
+        # What follows is the figure that it is compared with, and no change.
+        return None
     if before.strip():
         return direction if is_named or re.search(r"\d.*\($", before) else None
     is_in_points = re.search(r"\d ?(?:pts?|pp|bps?|points?)\b|ポイント", text)
@@ -106,6 +113,6 @@ def _sign(match: re.Match[str]) -> str:
 
 
 def _worded(text: str) -> set[Direction]:
-    rises = [bool(match["up"]) for match in _JAPANESE_WORD.finditer(text)]
+    rises = [bool(match["up"]) for match in _JAPANESE_WORD.finditer(text.replace("増減", "、"))]
     rises += [bool(match["up"] or match["higher"]) for match in _ENGLISH_WORD.finditer(text)]
     return {Direction.UP if has_risen else Direction.DOWN for has_risen in rises}
