@@ -16,6 +16,7 @@ GROWTH_TARGET = 12
 """Ten times the input may take at most this many times the time and the memory."""
 RUNS = 3
 """The fastest counts: single runs of under a second vary by half."""
+RECORDS = 100_000
 REFUSAL_SECONDS = 5
 REFUSAL_MEGABYTES = 1000
 # Below these, a ratio would measure noise.
@@ -34,6 +35,10 @@ def main() -> None:
         growth = max(more_seconds / max(seconds, FLOOR_SECONDS), more_megabytes / max(megabytes, FLOOR_MEGABYTES))
         figures = f"{seconds:.2f} | {more_seconds:.2f} | {megabytes:.0f} | {more_megabytes:.0f}"
         print(f"| {name} | {size:,} {unit} | {figures} | {_verdict(growth <= GROWTH_TARGET and not error)} |")
+    print(f"\n| {RECORDS:,} records in 20 columns | seconds | MB | read |\n|---|---|---|---|")
+    for name, build in documents.EXPORTS.items():
+        seconds, megabytes, error = _measure(name, build(RECORDS))
+        print(f"| {name} | {seconds:.2f} | {megabytes:.0f} | {_verdict(not error)} |")
     print(
         f"\n| refused file | seconds | MB | under {REFUSAL_SECONDS} s and {REFUSAL_MEGABYTES} MB |\n|---|---|---|---|"
     )
@@ -56,7 +61,7 @@ def _measure(name: str, data: bytes) -> tuple[float, float, str]:
 
 
 def _read(path: Path) -> None:
-    for reader in ("office", "pdf", "markdown", "delimited"):
+    for reader in ("office", "pdf", "plain", "delimited"):
         import_module(f"draftdeck.sources.{reader}")
     megabytes, start, error = _peak_megabytes(), time.process_time(), ""
     try:

@@ -94,6 +94,47 @@ def test_a_chart_has_number_formats_as_a_sheet_has():
     assert [row[1] for row in (*table.rows, *table.values)] == ["123.5万円", "▲84.5万円", "123.4567万円", "-84.5万円"]
 
 
+@pytest.mark.parametrize(
+    ("is_on_axis", "code", "shown", "value"),
+    [(False, "0%", "6%", "6.25%"), (True, '0"億円"', "0.0625億円", "0.0625億円"), (True, '[m]"分"', "90分", "90分")],
+)
+def test_a_unit_that_only_the_labels_or_the_axis_show(is_on_axis, code, shown, value):
+    deck, chart = columns(0.0625, 0.5)
+    chart.plots[0].has_data_labels = not is_on_axis
+    labels = chart.value_axis.tick_labels if is_on_axis else chart.plots[0].data_labels
+    labels.number_format = code
+
+    [table] = tables(read_deck(deck))
+
+    assert (table.rows[0][1], table.values[0][1]) == (shown, value)
+
+
+def test_a_waterfall_gives_its_steps_and_not_what_holds_them_up():
+    deck = render_text(
+        "## Profit\n\n::: chart waterfall\n|A|B|\n|-|-|\n|Start|20|\n|Price|7|\n|Pay|-2|\n|End|25|\n:::\n"
+    )
+
+    [table] = tables(read(deck.pptx, "a.pptx"))
+
+    assert [list(filter(None, row)) for row in table.values] == [
+        ["Start", "20"],
+        ["Price", "7"],
+        ["Pay", "2"],
+        ["End", "25"],
+    ]
+
+
+def test_a_sentence_that_is_broken_by_hand_stays_one():
+    deck, slide = new_slide(layout=1)
+    slide.shapes.title.text = "Sales rose in all\vNordic markets"
+    slide.placeholders[1].text = "保守は2.1倍に\vなった。\v装置は横ばい。\nFares: 10\v200"
+
+    document = read_deck(deck)
+
+    assert document.slide_titles[1] == "Sales rose in all Nordic markets"
+    assert texts(document) == ["保守は2.1倍になった。", "装置は横ばい。", "Fares: 10 / 200"]
+
+
 def test_a_chart_on_a_sheet_adds_its_unit_but_not_its_cells_again():
     with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
         sheet, chart = book.add_worksheet("Q1 data"), book.add_chart({"type": "column"})
@@ -139,7 +180,7 @@ def test_numbered_steps_are_no_cards():
 
 def test_a_deck_of_our_own_reads_back_slide_by_slide():
     markdown = (
-        "# Review\n\n## Sales rose\n\n::: kpi\n- 48億円: 売上\n- 91%: 更新率\n:::\n\n"
+        "# Review\n\n## Sales rose\n\n::: kpi\n- 売上: 48億円 (+14%)\n- 91%: 更新率\n:::\n\n"
         "## East leads\n\n::: chart column\n|Site|Sales|\n|-|-|\n|East|195|\n|West|88|\n:::\n\n"
         "::: notes\nSay thanks.\n:::\n"
     )
@@ -149,7 +190,7 @@ def test_a_deck_of_our_own_reads_back_slide_by_slide():
     parts = [part for part in document.parts if not isinstance(part, Picture)]
     assert document.slide_titles == ("Review", "Sales rose", "East leads")
     assert [(part.place.page, getattr(part, "text", None) or part.values) for part in parts] == [
-        (2, "売上: 48億円"),
+        (2, "売上: 48億円、+14%"),
         (2, "更新率: 91%"),
         (3, (("East", "195"), ("West", "88"))),
         (3, "Say thanks."),

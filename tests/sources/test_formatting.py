@@ -24,7 +24,7 @@ from tests.support.formatted import (
     sheet_of,
     word_table,
 )
-from tests.support.reading import grids, read, tables, texts
+from tests.support.reading import grids, outline, read, tables, texts
 
 SHOWN = {"struck": "Now 30 a seat.", "hidden": "Now 30 a seat.", "raised": "Now 30¹² a seat."}
 SHOWN |= {"lowered": "Now 30₁₂ a seat.", "symbol": "Now 30μm a seat."}
@@ -278,6 +278,15 @@ def test_automatic_numbers_on_slides_and_pages():
     assert texts(read_slide_text(item * 2)) == ["III. Pay.", "IV. Pay."]
     assert texts(read("<ol type=a start=2><li>Pay.<li value=5><p>Ship.</ol>", "a.html")) == ["b. Pay.", "e. Ship."]
     assert transcript(read("7. Pay.\n7. Ship.\n", "a.md")) == "- 7. Pay.\n- 8. Ship.\n"
+
+
+def test_numbers_and_boxes_that_a_style_sheet_draws():
+    sheet = "h2 { counter-increment: n } h2::before { content: 'Article ' counter(n, upper-roman) } "
+    sheet += r"li:before { content: '\2610' } li.done:before { content: '☑' } p::before { content: '»' }"
+
+    document = read(f"<style>{sheet}</style><h2>Pay</h2><p>Soon.<h2>Ship</h2><li class=done>Pack<li>Send", "a.html")
+
+    assert outline(document) == ["Article I Pay: Soon.", "Article II Ship: - ☑ Pack", "Article II Ship: - ☐ Send"]
 
 
 def test_check_boxes_on_a_sheet_stand_in_their_cells():

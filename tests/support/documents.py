@@ -8,6 +8,7 @@ from datetime import date
 import docx
 import openpyxl
 import pptx
+import xlsxwriter
 from docx.shared import Pt
 from PIL import Image, ImageDraw
 from pptx.chart.data import CategoryChartData
@@ -268,6 +269,41 @@ def long_xlsx(rows):
         sheet.append(row)
     return saved(book.save)
 
+
+def _export_rows(rows):
+    chance = random.Random(1)
+    yield [
+        "日付",
+        "伝票",
+        "拠点",
+        "担当",
+        "顧客",
+        "商品",
+        *(f"数量{n}" for n in range(7)),
+        *(f"金額{n}" for n in range(7)),
+    ]
+    for row in range(rows):
+        labels = [f"D-{row:06}", chance.choice(["東京", "大阪"]), f"担当{row % 40}", f"顧客{row % 900}", f"P{row % 70}"]
+        figures = [chance.randrange(top) for top in [500] * 7 + [10**7] * 7]
+        yield [date(2026, row % 12 + 1, row % 28 + 1), *labels, *figures]
+
+
+def export_xlsx(rows):
+    def write(buffer):
+        with xlsxwriter.Workbook(buffer, {"default_date_format": "yyyy/m/d"}) as book:
+            sheet = book.add_worksheet()
+            sheet.set_column(13, 19, 12, book.add_format({"num_format": "#,##0"}))
+            for number, row in enumerate(_export_rows(rows)):
+                sheet.write_row(number, 0, row)
+
+    return saved(write)
+
+
+EXPORTS = {
+    "export.xlsx": export_xlsx,
+    "export.csv": lambda rows: "\n".join(",".join(map(str, row)) for row in _export_rows(rows)).encode("cp932"),
+}
+"""By file name, a builder of so many records in 20 columns."""
 
 SCALABLE = {
     "long.docx": (long_docx, 50, "pages"),

@@ -11,13 +11,13 @@ from draftdeck import limits
 from draftdeck.errors import DraftDeckError
 from draftdeck.sources.model import Document, Passage, Picture, Place, SourceTable
 from draftdeck.sources.outline import SECTION, Block, Text, arrange
-from draftdeck.sources.prose import paragraphs, tidy
+from draftdeck.sources.prose import join_lines, paragraphs, tidy
 from draftdeck.sources.tables.cells import Grid, tidy_cell, tidy_row
 from draftdeck.sources.tables.columns import respell
 from draftdeck.sources.tables.header import split_header
 from draftdeck.sources.tables.regions import side_by_side
 from draftdeck.sources.tables.rows import line_of
-from draftdeck.text import decode
+from draftdeck.text import clean, decode
 
 _TURN_SECONDS = 0.005
 _ICON_PIXELS = 48
@@ -99,12 +99,12 @@ class Collector:
 
     def heading(self, text: str, level: int) -> None:
         """Level 0 is the document's title."""
-        if text := tidy_cell(text):
+        if text := _as_heading(text):
             self._add(Text(text, self.page, level=level), len(text))
 
     def section(self, name: str) -> None:
         """Starts a sheet or a slide. Its name is a heading that is never the title, and may be empty."""
-        self._add(Text(tidy_cell(name), self.page, level=SECTION), len(name))
+        self._add(Text(_as_heading(name), self.page, level=SECTION), len(name))
 
     def text(
         self,
@@ -198,7 +198,7 @@ class Collector:
             document,
             title=document.title or tidy(self.fallback_title),
             warnings=tuple(self._warnings),
-            slide_titles=tuple(map(tidy_cell, self.slide_titles)),
+            slide_titles=tuple(map(_as_heading, self.slide_titles)),
         )
 
     def _add_table(self, header: list[str], rows: Grid, caption: str, semicolons: bool) -> None:
@@ -228,6 +228,10 @@ class Collector:
             lines.insert(0, last.text)
             self._blocks.pop()
         return " ".join(lines)
+
+
+def _as_heading(text: str) -> str:
+    return tidy_cell(join_lines(clean(text).split("\n")))
 
 
 def _has_unreadable(text: str) -> bool:

@@ -24,13 +24,14 @@ _NUMBER = re.compile(
     r"|[(（]\d{1,2}[)）] ?|[Ⅰ-Ⅻ][.． ] ?"
     r"|\d{1,3}(?:[.-]\d{1,2}){0,3}(?:[.．、)）](?!\d) ?)|\d{1,2}(?:\.\d{1,2}){0,3} (?=[A-Z][a-z]|[^\x00-\u2fff]{2})"
 )
+_WITHIN_A_CLAUSE = re.compile("[ぁ-ん、：]")
 _SENTENCE_END = re.compile(r"[.!?。．！？][\"'”’」』)）]*$")
 
 
 def tidy(text: str) -> str:
     """One line of text in one spelling, so that files which look the same are read the same."""
     if not (text.isascii() and text.isprintable()):
-        text = _VARIANT.sub(lambda run: unicodedata.normalize("NFKC", run[0]), clean(text))
+        text = _VARIANT.sub(lambda run: unicodedata.normalize("NFKC", run[0]), clean(text).replace("\u2060", ""))
         text = re.sub("[⺠-⻲]", lambda radical: radical[0].translate(_RADICALS), text)
         text = _STRUCK.sub("", text) if "\u0336" in text or "\u0335" in text else text
     # One space between them would make two figures one.
@@ -44,6 +45,21 @@ def join_lines(lines: Sequence[str]) -> str:
     lines = [line for line in map(str.strip, lines) if line]
     glued = (after if _takes_no_space(before, after) else f" {after}" for before, after in pairwise(lines))
     return "".join([*lines[:1], *glued])
+
+
+def without_breaks(text: str) -> str:
+    """A slide's paragraph with each sentence on one line, however it was broken to fit its box."""
+    first, *others = [line for line in map(str.strip, text.split("\n")) if line] or [""]
+    pieces = [first]
+    for before, line in pairwise([first, *others]):
+        if ends_sentence(before) or starts_block(line) or marked_heading(before):
+            pieces.append(f"\n{line}")
+        elif before[-1].isdigit() and line[0].isdigit():
+            pieces.append(f" / {line}")
+        else:
+            # Between two kanji, the break may part two names.
+            pieces.append(line if _WITHIN_A_CLAUSE.search(before[-1] + line[0]) else f" {line}")
+    return "".join(pieces)
 
 
 def paragraphs(text: str) -> Iterator[str]:

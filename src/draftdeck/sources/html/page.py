@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from draftdeck.sources.collector import Collector
 from draftdeck.sources.equations import linear
+from draftdeck.sources.html.counters import Counters, integer
 from draftdeck.sources.html.styles import Element, Styles, inherited, is_undisplayed
-from draftdeck.sources.list_numbers import numeral
-from draftdeck.sources.prose import join_lines, with_task_box
+from draftdeck.sources.prose import join_lines, starts_with_box, with_task_box
 from draftdeck.sources.runs import TextRun, box, shown
 from draftdeck.sources.tables.cells import Spanning, cell_name, unmerge
 from draftdeck.sources.typed_text import collect_text
@@ -21,11 +21,6 @@ _BLOCK = re.compile(
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _DRAWN = ("br", "input", "select", "math")
-_NUMERALS = {
-    **{"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman", "none": "none"},
-    **{f"{case}-{name}": f"{case}Letter" for case in ("lower", "upper") for name in ("alpha", "latin")},
-    **{"lower-roman": "lowerRoman", "upper-roman": "upperRoman", "katakana": "aiueo", "katakana-iroha": "iroha"},
-}
 PLAIN = TextRun("")
 
 
@@ -40,7 +35,7 @@ class Page:
         self._is_bold = True
         self._is_item = False
         self._number = ""
-        self._numbers: dict[Element, str] = {}
+        self._counters = Counters()
 
     def visit(self, element: Element, outer: TextRun = PLAIN, bold: bool = False) -> None:
         if (look := self._look(element, outer)) is None:
@@ -53,14 +48,17 @@ class Page:
         elif tag == "img":
             self._image(element, look)
         elif tag == "pre":
-            self._collector.literal(self.text(element, outer))
+            self._collector.literal(shown(self._content(element, look, None)))
         elif tag in _HEADINGS:
-            self._collector.heading(self.text(element, outer), int(tag[1]))
+            self._collector.heading(shown(self._content(element, look, None)), int(tag[1]))
         elif tag == "table" and _holds_data(element):
             self._table(element, look)
         else:
-            if tag == "li":
-                self._is_item, self._number = True, self._numbers.pop(element, "")
+            self._is_item |= tag == "li"
+            if (marker := self._counters.marker(element)) and tag == "li" and not starts_with_box(marker):
+                self._number = marker
+            elif marker:
+                self._add(look._replace(text=f"{marker} "), bold)
             bold |= tag in ("b", "strong")
             self._add(self._run(element.text, look), bold)
             for child in element:
@@ -83,8 +81,10 @@ class Page:
         return shown(self._runs_in(element, outer, later))
 
     def _runs_in(self, element: Element, outer: TextRun, later: list[Element] | None) -> Iterator[TextRun]:
-        if (look := self._look(element, outer)) is None:
-            return
+        if (look := self._look(element, outer)) is not None:
+            yield from self._content(element, look, later)
+
+    def _content(self, element: Element, look: TextRun, later: list[Element] | None) -> Iterator[TextRun]:
         tag = str(element.tag)
         if tag in _DRAWN:
             yield _drawn(element, look)
@@ -93,8 +93,8 @@ class Page:
         else:
             edge = [TextRun("\n")] if _BLOCK.fullmatch(tag) else []
             yield from edge
-            if tag == "li":
-                yield look._replace(text=f"{self._numbers.pop(element, '•')} ", font="")
+            if marker := self._counters.marker(element) or "•" * (tag == "li"):
+                yield look._replace(text=f"{marker} ", font="")
             yield self._run(element.text, look)
             for child in element:
                 yield from self._runs_in(child, look, later)
@@ -102,23 +102,17 @@ class Page:
             yield from edge
 
     def _look(self, element: Element, outer: TextRun) -> TextRun | None:
-        """The format of the element's text, or None if it is not read. Entering a list numbers its items."""
+        """The format of the element's text, or None if it is not read. Ask once for each, since it is counted."""
         self._collector.tick()
         style = self._styles.of(element)
         if _is_unread(element) or is_undisplayed(style):
             return None
         if element.tag == "ol":
-            self._count(element, style)
+            items = [item for item in element.iterchildren("li") if not is_undisplayed(self._styles.of(item))]
+            self._counters.count_items(element, style, items)
+        if style:
+            self._counters.follow_style(element, style)
         return inherited(outer, style, len(element) > 0)
-
-    def _count(self, numbered: Element, style: dict[str, str]) -> None:
-        items = [item for item in numbered.iterchildren("li") if not is_undisplayed(self._styles.of(item))]
-        kind = _NUMERALS.get(style.get("list-style", "").partition(" ")[0] or numbered.get("type", ""), "decimal")
-        step = -1 if "reversed" in numbered.attrib else 1
-        count = _integer(numbered, "start", len(items) if step < 0 else 1) - step
-        for item in items if kind != "none" else ():
-            count = _integer(item, "value", count + step)
-            self._numbers[item] = f"{numeral(count, kind)}."
 
     def _add(self, run: TextRun, bold: bool) -> None:
         if run.text:
@@ -135,7 +129,8 @@ class Page:
 
     def _table(self, table: Element, look: TextRun, caption: str = "") -> None:
         rows = list(self._rows(table, look))
-        rows.sort(key=lambda pair: pair[0].getparent() in table.findall("tfoot"))
+        feet = table.findall("tfoot")
+        rows.sort(key=lambda pair: pair[0].getparent() in feet)
         later: list[tuple[Element, int, int]] = []
         cells = (self._cells(row, row_look, index, later) for index, (row, row_look) in enumerate(rows))
         grid = unmerge(cells, self._collector.check_cells)
@@ -160,7 +155,7 @@ class Page:
         for cell in row.iterchildren("td", "th"):
             if not is_undisplayed(self._styles.of(cell)):
                 attached: list[Element] = []
-                columns, rows = (max(1, min(_integer(cell, name, 1), 1000)) for name in ("colspan", "rowspan"))
+                columns, rows = (max(1, min(integer(cell, name, 1), 1000)) for name in ("colspan", "rowspan"))
                 yield Spanning(with_task_box(self.text(cell, look, attached).strip()), columns, rows)
                 later += [(element, index, column) for element in attached]
                 column += columns
@@ -213,8 +208,3 @@ def _holds_data(table: Element) -> bool:
     if len(rows) < 2 or all(len(row) < 2 for row in rows):
         return False
     return table.find(".//table") is None or (len(rows[0]) > 1 and rows[0].find(".//table") is None)
-
-
-def _integer(element: Element, name: str, default: int) -> int:
-    digits = re.match(r"\s*(-?[0-9]{1,6})", element.get(name, ""))
-    return int(digits[1]) if digits else default

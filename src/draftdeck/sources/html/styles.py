@@ -11,12 +11,16 @@ from draftdeck.sources.runs import TextRun
 type Element = etree._Element
 
 _PROPERTIES = re.compile(
-    r"(?:^|;)\s*(display|visibility|opacity|mso-hide|font-size|font-family|text-decoration|vertical-align|list-style)"
-    r"(?:-line|-type)?\s*:\s*([^;!]*)"
+    r"(?:^|;)\s*(display|visibility|opacity|mso-hide|font-size|font-family|text-decoration|vertical-align|list-style"
+    r"|content|counter-reset|counter-increment)"
+    r"(?:-line|-type)?\s*:\s*([^;!]*)",
+    re.IGNORECASE,
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->|@(?:import|charset)[^;]*;", re.DOTALL)
 _COMPOUND = re.compile(r"(?:\*|[a-z][a-z0-9]*)?(?:[.#][\w-]+|\[[\w-]+(?:=[^\]]*)?\])*", re.IGNORECASE)
 _SIMPLE = re.compile(r"\[[^\]]*\]|[.#]?[\w-]+")
+_BEFORE = re.compile(r"::?(?:before|marker)\s*$")
+_NOT_SET = ("inherit", "initial", "unset")
 _ZERO = re.compile(r"0(?:\.0+)?[a-z%]*")
 _TAGS = {
     **{tag: {"text-decoration": "line-through"} for tag in ("s", "del", "strike")},
@@ -39,6 +43,9 @@ class Styles:
         self._rules: dict[str, list[_Rule]] = {}
         sheets = (sheet.text or "" for sheet in root.iter("style") if sheet.get("media") != "print")
         for order, (selector, declarations) in enumerate(self._declared("".join(sheets))):
+            if before := _BEFORE.search(selector):
+                selector = selector[: before.start()]
+                declarations = {f"before-{name}": value for name, value in declarations.items()}
             compounds = selector.replace(">", " ").split()[::-1]
             if compounds and all(map(_COMPOUND.fullmatch, compounds)):
                 specificity = (selector.count("#"), selector.count(".") + selector.count("["), len(compounds), order)
@@ -47,7 +54,7 @@ class Styles:
                 self._rules.setdefault(key if key[:1] in ".#" else key.lower(), []).append(rule)
 
     def of(self, element: Element) -> dict[str, str]:
-        """The properties that matter here, as set on the element itself."""
+        """The properties that matter here, as set on the element. Those of its `::before` start with `before-`."""
         found = dict(_TAGS.get(str(element.tag), ()))
         if not self._rules and not element.keys():
             return found
@@ -96,8 +103,8 @@ def inherited(outer: TextRun, style: dict[str, str], has_children: bool) -> Text
 
 
 def _declarations(text: str) -> dict[str, str]:
-    found = _PROPERTIES.findall(text.lower()) if text else []
-    return {name: value.strip() for name, value in found if value.strip() not in ("inherit", "initial", "unset")}
+    found = ((name.lower(), value.strip()) for name, value in _PROPERTIES.findall(text))
+    return {name: value if name == "content" else value.lower() for name, value in found if value not in _NOT_SET}
 
 
 def _names(element: Element) -> list[str]:

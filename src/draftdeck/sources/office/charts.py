@@ -11,12 +11,13 @@ from draftdeck.sources.office.number_formats import format_number
 from draftdeck.sources.office.package import Part
 from draftdeck.sources.office.shape_text import text_of
 from draftdeck.sources.office.xml import Element, attribute, find, find_all, integer, name_of
-from draftdeck.sources.tables.cells import Grid, tidy_cell
+from draftdeck.sources.tables.cells import Grid, exact, tidy_cell
 
 type _Points = dict[int, str]
 
 _BRACKETED = re.compile(r"[(（\[](?:単位[:：] ?)?([^()（）]{1,20})[)）\]]$|単位[:：] ?(.{1,20})$")
 _UNIT = re.compile(r"[$€£¥%％円千万億]|\b(?:[mb]illions?|thousands?|mn|bn|USD|EUR|JPY|GBP)\b|^.{1,3}$", re.IGNORECASE)
+_NUMBER = re.compile(r"-?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][-+]?\d{1,3})?")
 _DISPLAY_POWERS = {
     **{"hundreds": 2, "thousands": 3, "tenThousands": 4, "hundredThousands": 5, "millions": 6},
     **{"tenMillions": 7, "hundredMillions": 8, "billions": 9, "trillions": 12},
@@ -29,7 +30,7 @@ class _Axis(NamedTuple):
     power: int = 0
     """Its title speaks of the values divided by this power of ten."""
     code: str = ""
-    """Its own number format, where that shows the values on another scale."""
+    """Its own number format, where that gives the values a unit or another scale."""
 
 
 class _Series(NamedTuple):
@@ -92,48 +93,56 @@ def _table(series: list[_Series], collector: Collector) -> Grid:
 
 def _all_series(area: Element | None, collector: Collector) -> Iterator[_Series]:
     axes = {attribute(find(axis, "axId")): _axis(axis) for axis in find_all(area, "*") if name_of(axis).endswith("Ax")}
+    # A waterfall's steps stand on invisible bars. Its lines and its other invisible bars only join and label them.
+    invisible = {series for series in find_all(area, "barChart/ser") if _is_invisible(series)}
+    is_waterfall = any(attribute(find(series, "dLbls/showVal")) not in ("1", "true") for series in invisible)
     for plot in find_all(area, "*"):
         across, up, *_ = [*(axes.get(attribute(axis), _Axis()) for axis in find_all(plot, "axId")), _Axis(), _Axis()]
         for series in find_all(plot, "ser"):
             collector.tick()
-            # The invisible bars that hold up a waterfall's steps.
-            if name_of(plot) == "barChart" and find(series, "spPr/noFill") is not None and not _is_marked(series):
+            if is_waterfall and (series in invisible or name_of(plot) == "lineChart"):
                 continue
+            code = _own_format(find(series, "dLbls")) or _own_format(find(plot, "dLbls"))
             yield _Series(
                 " ".join(name.text or "" for name in find_all(series, "tx//v")),
                 across,
                 up,
-                labels=_labels(find(series, "cat")) | _points(find(series, "xVal"), across),
-                values=_points(find(series, "val"), up) | _points(find(series, "yVal"), up),
+                labels=_labels(find(series, "cat"), across) | _points(find(series, "xVal"), across),
+                values=_points(find(series, "val"), up, code) | _points(find(series, "yVal"), up, code),
                 sizes=_points(find(series, "bubbleSize"), _Axis()),
             )
 
 
-def _is_marked(series: Element) -> bool:
-    has_labels = attribute(find(series, "dLbls/showVal")) in ("1", "true")
-    return has_labels or find(series, "spPr/ln/solidFill") is not None or find(series, "dPt/spPr/solidFill") is not None
+def _is_invisible(series: Element) -> bool:
+    is_drawn = any(find(series, path) is not None for path in ("spPr/ln/solidFill", "dPt/spPr/solidFill"))
+    return find(series, "spPr/noFill") is not None and not is_drawn
 
 
 def _axis(axis: Element) -> _Axis:
     title = tidy_cell(_title(axis) or text_of(find(axis, "dispUnits/dispUnitsLbl/tx/rich")))
     bracketed = _BRACKETED.search(title)
     unit = bracketed[1] or bracketed[2] if bracketed else title if len(title) <= 20 and _UNIT.search(title) else ""
-    own = find(axis, "numFmt")
-    code = "" if attribute(own, "sourceLinked") in ("1", "true") else attribute(own, "formatCode")
+    code = _own_format(axis)
     section = sections_of(code)[0]
-    is_scaled = "%" in section.tokens or (section.thousands and (title or section.suffix))
+    is_scaled = section.is_time or bool((section.prefix + section.suffix).strip() or (section.thousands and title))
     power = _DISPLAY_POWERS.get(attribute(find(axis, "dispUnits/builtInUnit")), 0) if title else 0
     return _Axis(title, unit, power, code if is_scaled else "")
+
+
+def _own_format(owner: Element | None) -> str:
+    """The number format of an axis or of labels, unless they take that of the cells."""
+    own = find(owner, "numFmt")
+    return "" if attribute(own, "sourceLinked") in ("1", "true") else attribute(own, "formatCode")
 
 
 def _title(owner: Element | None) -> str:
     return text_of(find(owner, "title/tx/rich")) or " ".join(v.text or "" for v in find_all(owner, "title/tx//v"))
 
 
-def _labels(categories: Element | None) -> _Points:
+def _labels(categories: Element | None, axis: _Axis) -> _Points:
     """A name in an outer level, such as a year, stands only at the first of its categories."""
     inner, *outer = [_points(level, _Axis()) for level in find_all(categories, "*/*/lvl")] or [
-        _points(categories, _Axis())
+        _points(categories, axis)
     ]
     for level in outer:
         name = ""
@@ -143,30 +152,26 @@ def _labels(categories: Element | None) -> _Points:
     return inner
 
 
-def _points(values: Element | None, axis: _Axis) -> _Points:
+def _points(values: Element | None, axis: _Axis, label_code: str = "") -> _Points:
     is_numeric = find(values, ".//numCache") is not None or find(values, "numLit") is not None
     cache_code = next((code.text or "" for code in find_all(values, ".//formatCode")), "")
     points: _Points = {}
     for point in find_all(values, ".//pt"):
         text = point.findtext("{*}v") or ""
         if is_numeric:
-            text = _shown(text, point.get("formatCode") or cache_code, axis)
+            text = _shown(text, label_code or point.get("formatCode") or cache_code, axis)
         points[integer(point, "idx")] = text
     return points
 
 
 def _shown(stored: str, code: str, axis: _Axis) -> str:
-    if (
-        not re.fullmatch(r"-?[\d.]{1,30}(?:[eE][-+]?\d{1,3})?", stored)
-        or stored.count(".") > 1
-        or stored.strip("-") == "."
-    ):
+    if not _NUMBER.fullmatch(stored):
         return "" if stored.startswith("#") else stored
     if axis.power:
         return format_number(f"{Decimal(stored).scaleb(-axis.power):f}", "")
-    section = sections_of(code)[0]
-    if axis.code and not section.thousands and "%" not in section.tokens:
-        # An axis is rounded far more than its values are.
-        scaled = format_number(stored, axis.code)
-        return getattr(scaled, "value", scaled)
-    return format_number(stored, code)
+    own = sections_of(code)[0]
+    if not axis.code or own.thousands or own.is_time or (own.prefix + own.suffix).strip():
+        return format_number(stored, code)
+    scaled = format_number(stored, axis.code)
+    # An axis is rounded far more than its values are.
+    return scaled if sections_of(axis.code)[0].is_time else exact(getattr(scaled, "value", scaled))

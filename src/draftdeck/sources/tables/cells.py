@@ -17,7 +17,7 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?
 _UNTIDY = re.compile("[^ -~ぁ-ゖァ-ー一-鿿（）、。々％～¥€]| (?:[ |]|(?<=[|ぁ-鿿] )(?![!-~])|(?<=\\| ))")
 _SPACED_OUT = re.compile("[ぁ-鿿](?: [ぁ-鿿])+")
 _BROKEN_WORD = re.compile("[ぁ-鿿]\n[ぁ-鿿（]|[～〜]\n.")
-_TWO_ENTRIES = re.compile(r"\d\n\d{3}(?!\d)| [^\n ]*\w\n[A-Z]\S* ")
+_TWO_ENTRIES = re.compile(r"\d\n\d{3}(?!\d)| (?!(?:the|of|in|and|for|to|by|per)\n)[^\n ]*\w\n[A-Z]\S* ")
 _YEAR = re.compile(r"[(（]?(?:19|20)\d\d[)）]?")
 
 

@@ -15,7 +15,7 @@ from draftdeck.sources.office.excel.styles import RichText, Style, in_font, rich
 from draftdeck.sources.office.number_formats import format_number, format_text
 from draftdeck.sources.office.package import Part
 from draftdeck.sources.office.xml import Element, find, integer, is_set, name_of
-from draftdeck.sources.tables.cells import COVERED, Exact, Grid, repeated_below
+from draftdeck.sources.tables.cells import COVERED, Grid, repeated_below
 
 _LAST_COLUMN = 16_384
 # Layout is judged only in sheets of the size that people lay out by hand.
@@ -206,17 +206,18 @@ class Sheet:
 
     def _fill_merged(self) -> None:
         """A merged label is repeated beside each row that has something else in it."""
-        first_column = min((min(cells) for cells in self.cells.values()), default=0)
+        used = sorted(set[int]().union(*self.cells.values())) if self._merges else []
         for merge in self._merges:
             top, left = merge.rows.start, merge.columns.start
             if not (text := self.cells.get(top, {}).get(left, "")):
                 continue
-            below = "" if isinstance(text, Exact) and left > first_column else repeated_below(text, left - first_column)
-            covered = dict.fromkeys(merge.columns[1:_LAID_OUT_COLUMNS], COVERED)
+            below = repeated_below(text, left - used[0])
+            columns = _within(merge.columns[1:], used)
+            covered = dict.fromkeys(used[columns.start : columns.stop], COVERED)
             for row in merge.rows if len(merge.rows) < len(self.cells) else filter(merge.rows.__contains__, self.cells):
                 if cells := self.cells.get(row):
                     cells |= covered | {left: text if row == top else below}
-                    self._count += len(covered) // 10
+                    self._count += len(covered)
                     self._collector.check_cells(self._count)
 
 

@@ -35,14 +35,16 @@ def with_cards_joined(shapes: list[Shape], tick: Callable[[], None]) -> list[Sha
 
 
 def _is_short(shape: Shape) -> bool:
-    is_plain = all(len(line.text) <= _LONGEST_LINE and not line.is_item for line in shape.lines)
+    is_plain = all(len(line.text) <= _LONGEST_LINE for line in shape.lines) and not all(
+        line.is_item for line in shape.lines
+    )
     return shape.role not in TITLES and 0 < len(shape.lines) <= _MOST_LINES and is_plain
 
 
 def _figure(shape: Shape) -> Line | None:
     """The one figure in the shape's largest type."""
     points = max(line.points for line in shape.lines)
-    largest = [line for line in shape.lines if line.points == points]
+    largest = [line for line in shape.lines if line.points == points and not line.is_item]
     figures = [line for line in largest if is_value(tidy_cell(line.text)) or _RATIO.fullmatch(line.text)]
     return figures[0] if len(figures) == 1 else None
 

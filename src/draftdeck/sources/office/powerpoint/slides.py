@@ -11,7 +11,7 @@ from draftdeck.sources.office.powerpoint.reading_order import in_reading_order
 from draftdeck.sources.office.powerpoint.shapes import TITLES, Box, Layout, Shape
 from draftdeck.sources.office.shape_text import text_of
 from draftdeck.sources.office.xml import Element, attribute, find, find_all, integer, is_set
-from draftdeck.sources.prose import ends_sentence
+from draftdeck.sources.prose import ends_sentence, without_breaks
 from draftdeck.sources.tables.cells import COVERED, Grid, is_figure, repeated_below
 
 _LONGEST_TITLE = 80
@@ -50,9 +50,11 @@ def _slide(slide: Part, shapes: list[Shape], collector: Collector) -> None:
     text = title.text if title else ""
     collector.slide_titles.append(text)
     others = [shape for shape in shapes if shape is not title]
-    is_bare = all(shape.kind != "graphicFrame" and shape.role in ("subTitle", "") for shape in others)
-    is_brief = (title and title.role == "ctrTitle") or sum(len(shape.text) for shape in others) < _LONGEST_COVER
-    if collector.page == 1 and is_bare and is_brief:
+    is_bare = all(shape.role in ("subTitle", "") for shape in others)
+    is_cover = (title and title.role == "ctrTitle") or (
+        is_bare and sum(len(each.text) for each in others) < _LONGEST_COVER
+    )
+    if collector.page == 1 and is_cover and all(shape.kind != "graphicFrame" for shape in others):
         collector.heading(text, 0)
     else:
         collector.section(text)
@@ -61,7 +63,7 @@ def _slide(slide: Part, shapes: list[Shape], collector: Collector) -> None:
         if shape.kind == "graphicFrame" and (table := find(shape.element, ".//tbl")) is not None:
             collector.table(_grid(table), has_header=is_set(find(table, "tblPr"), "firstRow"))
         for line in shape.lines:
-            collector.text(line.text, is_item=line.is_item, number=line.number)
+            collector.text(without_breaks(line.text), is_item=line.is_item, number=line.number)
         collect_embedded(shape.element, slide, collector)
     if find(slide.xml, "cSld/controls") is not None:
         collector.warn("a check box or another control on a slide was left out. Type its state as text.")
