@@ -2,7 +2,7 @@
 
 import colorsys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from draftdeck.deck import Span, spans
@@ -94,6 +94,11 @@ class Style:
     def size(self) -> float:
         """A comfortable size for body text."""
         return self.points(18)
+
+    @cached_property
+    def widest(self) -> "Style":
+        """For measuring text that must not take a further line: a rare font is often replaced by a wider one."""
+        return replace(self, stretch=1.15 * self.stretch) if self.stretch >= metrics.UNKNOWN_STRETCH else self
 
     def points(self, size: float) -> float:
         """A font size meant for a slide of 960 by 540 points, for this slide."""

@@ -7,7 +7,7 @@ from itertools import chain
 from draftdeck.deck import Block, Columns, Paragraph, Span, escape
 from draftdeck.limits import CheckedImage
 from draftdeck.render.layout.arrangements import Arrangement, arrangements
-from draftdeck.render.layout.cutting import Spans, text_of
+from draftdeck.render.layout.breaks import Spans, text_of
 from draftdeck.render.layout.labels import measuring_style
 from draftdeck.render.layout.pieces import Surroundings, paired_pieces, pieces_of
 from draftdeck.render.layout.remarks import Frame, Remarks, frame_of

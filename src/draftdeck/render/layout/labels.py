@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from draftdeck.deck import Span
 from draftdeck.render.canvas import Insets, Shape
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.cutting import Spans, broken_between_phrases, cut, is_japanese, text_of
+from draftdeck.render.layout.breaks import Spans, broken_between_phrases, cut, is_japanese, text_of
 from draftdeck.render.metrics import LINE_PITCH
 from draftdeck.render.model import TEXT_BOX, Layout, Level, Placed, Slot
 from draftdeck.render.style import SMALLEST, Para, Style

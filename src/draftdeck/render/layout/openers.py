@@ -7,7 +7,7 @@ from dataclasses import replace
 from draftdeck.deck import Span
 from draftdeck.render.canvas import Shape
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.cutting import Spans
+from draftdeck.render.layout.breaks import Spans
 from draftdeck.render.layout.labels import Label
 from draftdeck.render.model import Layout, Placed, Slot
 from draftdeck.render.templates.area import backdrop_of, clear

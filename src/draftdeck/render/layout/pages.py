@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from draftdeck.deck import Block, Deck, Paragraph, Slide, Span, escape
 from draftdeck.limits import CheckedImage
 from draftdeck.render.canvas import Canvas, ChartFrame, Drawn, Picture, Shape, TableFrame
-from draftdeck.render.layout.cutting import Spans, text_of
+from draftdeck.render.layout.breaks import Spans, text_of
 from draftdeck.render.layout.fitter import Fit, Fitter
 from draftdeck.render.layout.footers import Footers
 from draftdeck.render.layout.openers import open_with

@@ -10,7 +10,7 @@ from draftdeck.limits import CheckedImage
 from draftdeck.render.canvas import Canvas, Line, Picture
 from draftdeck.render.geometry import Box
 from draftdeck.render.layout.arrangements import WIDEST_SHARE, Pair, is_key_figures
-from draftdeck.render.layout.cutting import text_of
+from draftdeck.render.layout.breaks import text_of
 from draftdeck.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
 from draftdeck.render.layout.tables import Rows, table_pieces
 from draftdeck.render.layout.text import Look, Text, lines_of

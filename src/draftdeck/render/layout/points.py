@@ -10,7 +10,6 @@ from draftdeck.render.canvas import Canvas, Line, Shape
 from draftdeck.render.geometry import Box
 from draftdeck.render.layout.stack import LIFT, Piece, draw_stack
 from draftdeck.render.layout.text import Text, lead_in
-from draftdeck.render.metrics import UNKNOWN_STRETCH
 from draftdeck.render.style import Para, Style
 
 _MOST_POINTS = 6
@@ -160,11 +159,10 @@ def _airs(heights: Sequence[float], are_points: Sequence[bool], room: float, siz
 
 def _certain_width(style: Style, paras: Sequence[Para], most: float) -> float | None:
     """A width at which the text has the same lines in the fonts that a viewer might use instead."""
-    wide = replace(style, stretch=style.stretch * (1.1 if style.stretch >= UNKNOWN_STRETCH else 1))
     narrow = replace(style, stretch=0.96 * min(1, style.stretch))
     for share in range(100, 69, -3):
         width = most * share / 100
-        counts = ((para, wide.lines(para, width)) for para in paras)
+        counts = ((para, style.widest.lines(para, width)) for para in paras)
         if all(lines == 1 or lines == narrow.lines(para, width * 1.05) for para, lines in counts):
             return width
     return None

@@ -8,12 +8,11 @@ from draftdeck.deck import Rich, Slide, Span
 from draftdeck.render.canvas import Shape
 from draftdeck.render.colours import is_dark
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.cutting import Spans, text_of
+from draftdeck.render.layout.breaks import Spans, text_of
 from draftdeck.render.layout.labels import Label, phrased
 from draftdeck.render.layout.stage import Stage
 from draftdeck.render.model import Placed, Slot
 from draftdeck.render.style import Para, Style, clean_spans
-from draftdeck.render.templates.area import clear
 
 _SOURCE_LABELS = {"en": "Source: ", "ja": "出典："}
 _LABELLED = re.compile(r"[※*＊(（]|(?:\w{1,12} ?){1,2}[:：](?!//)|(?:sources?|notes?)\b|出典|出所", re.I)
@@ -105,17 +104,13 @@ def _lead(stage: Stage, text: Spans, top: float, is_tight: bool) -> Shape:
 def _source(stage: Stage, text: Spans) -> Shape:
     style, area = stage.style, stage.area
     para = Para(text, style.least, style.muted)
-    # Small text is lost on artwork in a corner, over which the template lets larger content lie.
-    line = stage.reach.inset(top=stage.reach.height - para.size)
-    free = clear(line, stage.layout.decorations)
-    across = free if free.height == line.height else area
-    height = style.height([para], across.width)
-    return Shape(Box(across.x, line.bottom - height, across.width, height), [para], anchor="bottom", name="Source")
+    height = style.height([para], area.width)
+    return Shape(Box(area.x, stage.reach.bottom - height, area.width, height), [para], anchor="bottom", name="Source")
 
 
 def _takeaway(stage: Stage, text: Spans, bottom: float, is_tight: bool) -> Shape:
     """A bar of the accent colour, subdued on a dark slide, where it would outshine what it concludes."""
-    style, area = stage.style, stage.area
+    style, area = stage.style.widest, stage.area
     side, air = 18 * style.scale, (5 if is_tight else 9) * style.scale
     width = area.width - 2 * side
     is_subdued = is_dark(style.ground)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.render.changes import Direction, direction_of, directions_of, is_triangle_minus
-from draftdeck.render.layout.cutting import Spans, text_of
+from draftdeck.render.layout.breaks import Spans, text_of
 
 type Rating = Literal["best", "good", "fair", "poor"]
 

@@ -9,7 +9,7 @@ from itertools import chain
 from draftdeck.deck import Alignment, Table
 from draftdeck.render.canvas import Canvas, Cell, TableFrame
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.cutting import Spans, cut, text_of
+from draftdeck.render.layout.breaks import Spans, cut, text_of
 from draftdeck.render.layout.table_marks import MarkedCell, marked_cells
 from draftdeck.render.metrics import LINE_PITCH
 from draftdeck.render.style import Para, Style, Tail, clean_spans

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from draftdeck.deck import Bullets, Code, Paragraph, Quote, Span
 from draftdeck.render.canvas import Canvas, Insets, Shape
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.cutting import Spans, cut, sliced, text_of
+from draftdeck.render.layout.breaks import Spans, cut, sliced, text_of
 from draftdeck.render.layout.labels import phrased
 from draftdeck.render.metrics import CODE_EM
 from draftdeck.render.model import Slot

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from draftdeck.deck import Span
 from draftdeck.render.colours import Colour, Rgb
 from draftdeck.render.inks import ink_for
-from draftdeck.render.layout.cutting import sliced
+from draftdeck.render.layout.breaks import sliced
 from draftdeck.render.model import Level, Slot
 from draftdeck.render.ooxml.markup import ALIGNMENTS, emu, escaped, solid
 from draftdeck.render.style import Para, Style

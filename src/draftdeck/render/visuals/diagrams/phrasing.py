@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from draftdeck.deck import Span
 from draftdeck.render.canvas import Drawn, Group, Shape
-from draftdeck.render.layout.cutting import Spans, broken_between_phrases, is_japanese, sliced, text_of
+from draftdeck.render.layout.breaks import Spans, broken_between_phrases, is_japanese, sliced, text_of
 from draftdeck.render.metrics import LINE_PITCH
 from draftdeck.render.style import Para, Style
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from draftdeck.deck import Item, Rich
-from draftdeck.render.layout.cutting import Spans, sliced, text_of
+from draftdeck.render.layout.breaks import Spans, sliced, text_of
 from draftdeck.render.style import clean_spans
 
 # Not the colon of a time, a ratio or an address.
