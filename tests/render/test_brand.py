@@ -220,6 +220,15 @@ def test_real_templates_get_the_layouts_that_their_own_slides_use(name, expected
 
 
 @needs_shared
+def test_a_real_deck_stays_on_the_master_that_the_user_picks_with_titles_clear_of_its_logo():
+    template = (HARD / "ja-two-brands-logo-in-title-box.pptx").read_bytes()
+    slides = slides_of(DECK, template=template, layouts={"content": "10"})
+
+    assert len({slide.slide_layout.slide_master.part for slide in slides}) == 1
+    assert edges_of(slides[2].shapes.title)[2] < 785
+
+
+@needs_shared
 @pytest.mark.parametrize(
     ("name", "left", "right"),
     [("ja-band-and-logo-on-slides", 0, 714), ("red-brand-in-slide-backgrounds", 160, 720)],

@@ -52,6 +52,13 @@ def calm_label(layout: Layout, slot: Slot) -> Box | None:
     box = clear(slot.box, [item for item in layout.decorations if item.text and _reaches_into(item.box, slot.box)])
     line = min(box.height, 1.2 * min(slot.level().size, layout.style.points(24)))
     found = calm_box(layout, box, _LABEL_SPREAD, line)
+    if found.x > box.x and slot.level().align == "left":
+        # Text that starts in line with the rest is worth some height.
+        start = calm_box(layout, replace(box, width=0.4 * box.width), _LABEL_SPREAD, line)
+        flush = (
+            calm_box(layout, replace(start, width=box.right - start.x), _LABEL_SPREAD, line) if start.area else start
+        )
+        found = flush if flush.x == box.x and flush.area > 0.4 * found.area else found
     if found.area < 0.6 * box.area and _has_only_specks(layout, box, _LABEL_SPREAD):
         return box
     wide = found.width >= min(0.55 * box.width, 0.4 * layout.page.width)

@@ -80,10 +80,13 @@ def _openers(layouts: Sequence[Layout], samples: Samples, content: Layout, taken
     """What may be a cover or a divider: not a layout from some other whole design, unless the samples mix them so."""
     whole = {layout.master for layout in layouts if has_heading(layout) and layout.area.area > 0.4 * layout.page.area}
     first = {layout.master for layout in layouts if layout.part in samples.layouts[:1]}
+    # Where the user has left the samples' design, its cover is left with it.
+    home = _home(layouts, samples)
+    abandoned = set() if content.master in home else home & whole
     return [
         opener
         for layout in layouts
-        if layout.part not in taken and layout.part != content.part
+        if layout.part not in taken and layout.part != content.part and layout.master not in abandoned
         if layout.master in (content.master, *first) or layout.master not in whole or layout.part in samples.layouts
         if (opener := _as_opener(layout)).title or is_named_cover(layout)
     ]
