@@ -11,6 +11,7 @@ from pathlib import Path
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.sources import read_document
+from draftdeck.text import decode
 
 GROWTH_TARGET = 12
 """Ten times the input may take at most this many times the time and the memory."""
@@ -63,6 +64,8 @@ def _measure(name: str, data: bytes) -> tuple[float, float, str]:
 def _read(path: Path) -> None:
     for reader in ("office", "pdf", "plain", "delimited"):
         import_module(f"draftdeck.sources.{reader}")
+    # Like the imports, loading chardet's tables is paid once in a process.
+    decode("読む".encode(), "")
     megabytes, start, error = _peak_megabytes(), time.process_time(), ""
     try:
         read_document(path.read_bytes(), path.name)
