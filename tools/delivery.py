@@ -1,7 +1,6 @@
 """Hands a finished deck to Dify: the file, variables for later nodes, and a sentence for people and agents."""
 
 import mimetypes
-import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -11,11 +10,11 @@ from draftdeck.deck import plain
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MEGABYTE
 from draftdeck.pipeline import Outcome
+from draftdeck.text.file_names import file_name
 from tools.job import Job
 
 _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 _MAX_RETURNED_BYTES = 30 * MEGABYTE
-_NAME_CHARACTERS = 80
 
 
 def deliver(job: Job, outcome: Outcome) -> Iterator[ToolInvokeMessage]:
@@ -24,7 +23,7 @@ def deliver(job: Job, outcome: Outcome) -> Iterator[ToolInvokeMessage]:
             f"The deck is {len(outcome.pptx) / MEGABYTE:.0f} MB, and Dify takes at most 30 MB from a tool. "
             "Use smaller pictures, in the template too."
         )
-    filename = _filename(job.parameters.text("filename") or plain(outcome.deck.title))
+    filename = file_name(job.parameters.text("filename") or plain(outcome.deck.title), ".pptx")
     warnings = list(outcome.warnings)
     figures = job.report(outcome)
     if figures is None:
@@ -46,9 +45,3 @@ def outputs(job: Job, /, **values: object) -> Iterator[ToolInvokeMessage]:
     for name, value in values.items():
         yield job.tool.create_variable_message(name, value)
     yield job.tool.create_json_message(values)
-
-
-def _filename(wish: str) -> str:
-    """Returns a name that Windows can save."""
-    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f\s]+', " ", re.sub(r"(?i)\.pptx$", "", wish))
-    return f"{stem[:_NAME_CHARACTERS].strip(' .') or 'deck'}.pptx"

@@ -45,7 +45,7 @@ def test_fields_left_empty_in_dify_are_absent(tools):
     ("wish", "filename"),
     [
         ("第３四半期 報告.PPTX", "第３四半期 報告.pptx"),
-        ("../A/B: plan?\n", "A B plan.pptx"),
+        ("../A/B: plan?\n", "A／B - plan？.pptx"),
         ("...", "deck.pptx"),
         ("長" * 200, "長" * 80 + ".pptx"),
     ],
