@@ -48,6 +48,9 @@ class Settings(BaseSettings):
     keep_calls_mib: float = Field(default=1024, gt=0)
     """Beyond this size, the oldest kept calls are deleted."""
 
+    deck_retention_days: float = Field(default=60, gt=0, le=36_500)
+    """A deck that was made on the page is deleted, with its sources, this long after its last change."""
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)

@@ -47,7 +47,7 @@ def plan_markdown(plan: DeckPlan) -> str:
             f"Q{number}": asdict(query) | {"filters": list(query.filters), "groups": list(query.groups)}
             for number, query in enumerate(plan.queries, 1)
         },
-        "stamp": plan.made_from and f"{plan.made_from}-{_messages_print(plan)}",
+        "stamp": plan.made_from and f"{plan.made_from}-{'edited' if plan.is_edited else _messages_print(plan)}",
     }
     front = yaml.safe_dump(
         {key: value for key, value in head.items() if value}, allow_unicode=True, sort_keys=False, width=999

@@ -1,0 +1,51 @@
+"""Sets two versions side by side: which slide is which, and whether two changes to one text go together."""
+
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from draftdeck.workbench.records import Page, Version
+
+type _Change = tuple[int, int, tuple[str, ...]]
+"""The first line replaced, the first line after them, and the lines in their place."""
+
+
+def unchanged_slides(old: Version, new: Version) -> dict[int, int]:
+    """The number of each slide that is in both versions as it was, to its new number."""
+    return _paired(old, new, lambda page: page.fingerprint, {})
+
+
+def same_slides(old: Version, new: Version) -> dict[int, int]:
+    """Also pairs the slides that kept only their title, or only their content."""
+    pairs = _paired(old, new, lambda page: page.title, unchanged_slides(old, new), only_if_clear=True)
+    return _paired(old, new, lambda page: page.body_fingerprint, pairs, only_if_clear=True)
+
+
+def _paired(
+    old: Version, new: Version, mark: Callable[[Page], str], known: dict[int, int], *, only_if_clear: bool = False
+) -> dict[int, int]:
+    pairs, taken = dict(known), set(known.values())
+    for wanted in {mark(page) for page in old.pages} - {""}:
+        before = [page for page in old.pages if mark(page) == wanted and page.number not in known]
+        after = [page for page in new.pages if mark(page) == wanted and page.number not in taken]
+        # A long slide has several pages.
+        is_clear = len({page.origin for page in before}) == len({page.origin for page in after}) == 1
+        if is_clear or not only_if_clear:
+            pairs |= {one.number: other.number for one, other in zip(before, after, strict=False)}
+    return pairs
+
+
+def merged(base: str, one: str, other: str) -> str | None:
+    """The text with the changes of both, or None if they changed the same lines."""
+    lines = base.splitlines()
+    changes = sorted(_changes(lines, one.splitlines()) | _changes(lines, other.splitlines()))
+    if any(later[0] < earlier[1] or later[0] == earlier[0] for earlier, later in pairwise(changes)):
+        return None
+    for start, end, replacement in reversed(changes):
+        lines[start:end] = replacement
+    return "\n".join(lines) + "\n"
+
+
+def _changes(before: list[str], after: list[str]) -> set[_Change]:
+    steps = SequenceMatcher(None, before, after).get_opcodes()
+    return {(start, end, tuple(after[first:last])) for kind, start, end, first, last in steps if kind != "equal"}

@@ -1,0 +1,179 @@
+"""Runs each deck's task as a job of the gateway, whether or not a page is open, and again after a restart."""
+
+import logging
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from draftdeck.engine import EngineError, EngineState
+from draftdeck.errors import CancelledError, DraftDeckError
+from draftdeck.pipeline import Control, Gateway, ModelError, Outcome, Progress, new_job_id
+from draftdeck.pipeline.gateway import Figures
+from draftdeck.render import measure_room
+from draftdeck.service import Session, find_session
+from draftdeck.service.model import connect_model
+from draftdeck.workbench.designs import design_of
+from draftdeck.workbench.differences import same_slides
+from draftdeck.workbench.records import KeptDeck, Task
+from draftdeck.workbench.shelf import DeckFolder, NoSuchDeckError, Shelf
+from draftdeck.workbench.steps import Result, Step, brief_of
+from draftdeck.workbench.versions import keep_edits
+
+_MOST_STARTS = 3
+_POLL_SECONDS = 0.5
+# Everyone who can open the dashboard sees its jobs, so a job's name, warnings and error quote nothing of the deck.
+_WITHHELD = "Its text is shown only at the deck's own address."
+
+
+@dataclass
+class Run:
+    cancel: threading.Event = field(default_factory=threading.Event)
+    progress: Progress | None = None
+    waits_for_engine: bool = False
+
+
+def report(session: Session | None, job: str, outcome: Outcome | None, **labels: str | None) -> Figures:
+    withheld = outcome and replace(outcome, warnings=(_WITHHELD,) * len(outcome.warnings))
+    return (session and Gateway(session.url, session.key).report(job, withheld, **labels)) or {}
+
+
+class Runner:
+    def __init__(self) -> None:
+        self._runs: dict[str, Run] = {}
+
+    def start(self, folder: DeckFolder, task: Task) -> None:
+        """Does nothing if the deck has a task already. A `slide` is numbered as in the latest version."""
+        with folder.changing() as deck:
+            if deck.task:
+                return
+            _prepare(folder, deck, task)
+            deck.task, deck.failure, deck.was_cancelled = task, "", False
+        self.follow(folder, task)
+
+    def follow(self, folder: DeckFolder, task: Task) -> Run:
+        """How a task is going. One that nothing is working on is taken up."""
+        new = Run()
+        if (run := self._runs.setdefault(task.key, new)) is new:
+            threading.Thread(target=self._work, args=(folder, task, run), name="deck-task", daemon=True).start()
+        return run
+
+    def resume(self, shelf: Shelf) -> None:
+        for folder, deck in shelf.decks(None):
+            if deck.task:
+                self.follow(folder, deck.task)
+
+    def cancel(self, folder: DeckFolder) -> None:
+        with folder.changing() as deck:
+            if deck.task:
+                self._runs.get(deck.task.key, Run()).cancel.set()
+                _give_back_instruction(deck, deck.task)
+                deck.task, deck.was_cancelled = None, True
+
+    def _work(self, folder: DeckFolder, task: Task, run: Run) -> None:
+        try:
+            with suppress(NoSuchDeckError, CancelledError), folder.lock("task"):
+                try:
+                    while not _attempt(folder, task, run):
+                        run.progress = None
+                except Exception as error:
+                    _fail(folder, task, error)
+        finally:
+            del self._runs[task.key]
+
+
+def _prepare(folder: DeckFolder, deck: KeptDeck, task: Task) -> None:
+    """Refuses what cannot be done before any time is spent on it, and makes a version of the edits."""
+    if task.kind in ("plan", "deck"):
+        brief_of(folder, deck, task.kind)
+        measure_room(design_of(folder, deck.look))
+    elif not (deck.latest or deck.edit):
+        raise DraftDeckError("Give the deck first.")
+    if task.kind == "revision":
+        task.instruction, deck.form.instruction = deck.form.instruction.strip(), ""
+        if not task.instruction:
+            raise DraftDeckError(
+                "Say how the slide should change." if task.slide else "Say how the deck should change."
+            )
+    if task.kind != "check" and not find_session():
+        raise DraftDeckError("No engine is running. Start one with: draftdeck serve")
+    if task.kind == "plan" or (task.kind == "deck" and not deck.edit):
+        return
+    if keep_edits(folder, deck) and task.slide and deck.latest > 1:
+        task.slide = same_slides(folder.version(deck.latest - 1), folder.version(deck.latest)).get(task.slide)
+        if task.slide is None:
+            raise DraftDeckError("Your edits replaced that slide. Update the slides, and choose one again.")
+
+
+def _attempt(folder: DeckFolder, task: Task, run: Run) -> bool:
+    """False if `serve` ended meanwhile: what was written then is no result, since every later call failed."""
+    session = None if task.kind == "check" and not find_session() else _ready_session(folder, task, run)
+    with folder.changing() as deck:
+        current = _still_wanted(deck, task)
+        if current.starts >= _MOST_STARTS:
+            raise DraftDeckError(f"This work was cut short {_MOST_STARTS} times, so it was not started again.")
+        current.starts += 1
+    job = new_job_id(f"page-{task.kind}")
+    control = Control(cancel=run.cancel, on_progress=lambda progress: setattr(run, "progress", progress))
+    try:
+        model = session and connect_model(session.url, session.key, job)
+        result = Step(folder, deck, task, control).run(model)
+        control.raise_if_cancelled()
+    except Exception as error:
+        if session and not run.cancel.is_set() and not _is_alive(session):
+            return False
+        if session:
+            cause = str(error) if isinstance(error, ModelError | CancelledError) else _WITHHELD
+            Gateway(session.url, session.key).report_failure(job, cause, run.cancel.is_set(), task.kind)
+        raise
+    if session and not _is_alive(session):
+        return False
+    _keep(folder, task, result, report(session, job, result.outcome, kind=task.kind, writer=result.writer))
+    return True
+
+
+def _ready_session(folder: DeckFolder, task: Task, run: Run) -> Session:
+    while True:
+        _still_wanted(folder.read(), task)
+        with suppress(EngineError):
+            if (session := find_session()) and (status := session.status()).state is EngineState.READY:
+                run.waits_for_engine = False
+                return session
+            if session and status.state is EngineState.FAILED:
+                raise DraftDeckError(f"The engine has failed: {status.detail}")
+        run.waits_for_engine = True
+        run.cancel.wait(_POLL_SECONDS)
+
+
+def _is_alive(session: Session) -> bool:
+    """Each start of `serve` has a new control key, so a later one does not answer for it."""
+    try:
+        session.status()
+    except EngineError:
+        return False
+    return True
+
+
+def _still_wanted(deck: KeptDeck, task: Task) -> Task:
+    if not deck.task or deck.task.key != task.key:
+        raise CancelledError("Cancelled.")
+    return deck.task
+
+
+def _keep(folder: DeckFolder, task: Task, result: Result, figures: Figures) -> None:
+    with folder.changing() as deck:
+        _still_wanted(deck, task)
+        result.keep(deck, figures)
+        deck.task = None
+
+
+def _fail(folder: DeckFolder, task: Task, error: Exception) -> None:
+    with folder.changing() as deck:
+        _still_wanted(deck, task)
+        if not isinstance(error, DraftDeckError):
+            logging.getLogger(__name__).error("A deck's task failed", exc_info=error)
+        _give_back_instruction(deck, task)
+        deck.task, deck.failure = None, str(error) or type(error).__name__
+
+
+def _give_back_instruction(deck: KeptDeck, task: Task) -> None:
+    deck.form.instruction = deck.form.instruction or task.instruction

@@ -1,0 +1,114 @@
+"""How a kept deck gains a version: from the model, from typed text, from an earlier version or from an upload."""
+
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from draftdeck.deck import Slide, plain
+from draftdeck.errors import DraftDeckError
+from draftdeck.pipeline import Outcome, render_text
+from draftdeck.sources import Document
+from draftdeck.workbench.designs import design_of, image_loader
+from draftdeck.workbench.differences import merged, unchanged_slides
+from draftdeck.workbench.records import Edit, KeptDeck, Look, Page, Version, renumbered, slide_named
+from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.writer.plan import fingerprint
+
+
+def version_of(outcome: Outcome, look: Look, **fields: Any) -> Version:
+    deck, pages = outcome.deck, []
+    cover = Slide(title=deck.title, lead=deck.subtitle, notes=deck.notes)
+    for number, origin in enumerate(outcome.origins, outcome.kept_slides + 1):
+        slide = cover if origin is None else deck.slides[origin]
+        body = slide.model_dump_json(exclude={"title"}, exclude_defaults=True)
+        marks = {"fingerprint": fingerprint(slide.title + body), "body_fingerprint": fingerprint(body) * (body != "{}")}
+        pages.append(Page(number=number, title=plain(slide.title), notes=slide.notes, origin=origin, **marks))
+    known = {"markdown": outcome.markdown, "warnings": list(outcome.warnings), "changes": list(outcome.changes)}
+    return Version(title=pages[0].title, look=look.model_copy(deep=True), pages=pages, **known | fields)
+
+
+def uploaded_version(document: Document) -> Version:
+    pages = [Page(number=number, title=title) for number, title in enumerate(document.slide_titles, 1)]
+    return Version(cause="uploaded", title=PurePath(document.name).stem, pages=pages)
+
+
+def inherit_warnings(old: Version, new: Version) -> None:
+    """What the writer warned of still holds for the slides that have not changed."""
+    numbers, lasting = unchanged_slides(old, new), []
+    for warning in old.writers_warnings:
+        if (slide := slide_named(warning)) is None:
+            lasting.append(warning)
+        elif slide in numbers:
+            lasting.append(renumbered(warning, numbers[slide]))
+    new.warnings = _distinct([*new.warnings, *lasting])
+    new.writers_warnings = _distinct([*new.writers_warnings, *lasting])
+
+
+def set_text(folder: DeckFolder, deck: KeptDeck, base: int, text: str) -> None:
+    """Keeps what was typed over the Markdown of version `base`."""
+    started_from = folder.version(base).markdown if base else ""
+    deck.edit = None if text.splitlines() == started_from.splitlines() else Edit(base=base, text=text)
+
+
+def is_behind(deck: KeptDeck, latest: Version | None) -> bool:
+    """Whether the text or the design has changed since the latest version."""
+    return bool(deck.edit or (latest and latest.markdown and latest.look != deck.look))
+
+
+def edited_version(folder: DeckFolder, deck: KeptDeck) -> tuple[Version, Outcome] | None:
+    """The deck as it now stands, if that is not its latest version. Nothing is stored."""
+    latest = folder.version(deck.latest) if deck.latest else None
+    if not is_behind(deck, latest):
+        return None
+    text, pictures, warnings = _current_text(folder, deck, latest)
+    if not text.strip():
+        raise DraftDeckError("The deck's text is empty. Write something, or discard the edits.")
+    outcome = render_text(text, design_of(folder, deck.look), image_loader(folder, deck.look, pictures))
+    warnings = [*warnings, *outcome.warnings]
+    version = version_of(outcome, deck.look, cause="edited", markdown=text, pictures=pictures, warnings=warnings)
+    if latest:
+        inherit_warnings(latest, version)
+    return version, outcome
+
+
+def keep_edits(folder: DeckFolder, deck: KeptDeck) -> Outcome | None:
+    """Makes a version of the edits, if there are any."""
+    if not (edited := edited_version(folder, deck)):
+        return None
+    version, outcome = edited
+    folder.add_version(deck, version, outcome.pptx)
+    deck.edit = None
+    return outcome
+
+
+def restore(folder: DeckFolder, deck: KeptDeck, number: int) -> None:
+    """An earlier version becomes the latest, with its design, and all those between stay."""
+    earlier = folder.version(number)
+    if deck.edit:
+        keep_edits(folder, deck)
+    fresh = {"cause": "restored", "restored_from": number, "made_at": time.time(), "changes": [], "figures": {}}
+    folder.add_version(deck, earlier.model_copy(update=fresh), folder.pptx(number).read_bytes())
+    deck.look = earlier.look
+
+
+def _current_text(
+    folder: DeckFolder, deck: KeptDeck, latest: Version | None
+) -> tuple[str, dict[str, str], Sequence[str]]:
+    """The model may have made a version while the user typed, and then the text takes the changes of both."""
+    if not latest:
+        return deck.edit.text if deck.edit else "", {}, ()
+    if not deck.edit:
+        return latest.markdown, latest.pictures, ()
+    base = folder.version(deck.edit.base) if deck.edit.base else None
+    since = [folder.version(number) for number in range(deck.edit.base + 1, deck.latest + 1)]
+    if all(version.cause == "edited" for version in since):
+        return deck.edit.text, latest.pictures, ()
+    if base and (both := merged(base.markdown, deck.edit.text, latest.markdown)):
+        return both, base.pictures | latest.pictures, ()
+    warning = f"You and the model changed the same lines, so this is your text. The model's is version {deck.latest}."
+    return deck.edit.text, base.pictures if base else {}, [warning]
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(texts))
