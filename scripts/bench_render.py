@@ -94,8 +94,10 @@ def main() -> int:
     if not shutil.which("pandoc"):
         sys.exit("pandoc is not installed, and the comparison needs it.")
 
+    # Its versions differ several times over in speed.
+    print(subprocess.run(["pandoc", "--version"], capture_output=True, text=True, check=True).stdout.splitlines()[0])
     results = {}
-    print(f"| tool | {SMALL} slides | {LARGE:,} slides | ratio | peak memory |\n|---|--:|--:|--:|--:|")
+    print(f"\n| tool | {SMALL} slides | {LARGE:,} slides | ratio | peak memory |\n|---|--:|--:|--:|--:|")
     for tool in (*IN_PYTHON, "pandoc"):
         # The others take long enough for one round to be steady.
         rounds = [(measure(tool, SMALL), measure(tool, LARGE)) for _ in range(ROUNDS if tool == "DraftDeck" else 1)]
