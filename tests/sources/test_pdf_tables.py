@@ -1,11 +1,14 @@
 """Tables in a PDF are read right, or kept as text with a warning."""
 
+import random
+import re
 from functools import partial
-from itertools import product
+from itertools import count, product
 
 import pytest
 from reportlab import platypus
 
+from draftdeck.sources import transcript
 from tests.support.documents import PDF_GRID, pdf, pdf_table, pdf_text
 from tests.support.pdf_pages import HEIGHT, drawn, texts
 from tests.support.reading import grids, read, tables
@@ -90,12 +93,14 @@ def test_tables_below_one_another_keep_their_captions(is_ruled):
     ]
 
 
-def test_a_table_drawn_column_by_column():
-    def draw(sheet):
-        for left, column in zip(LEFTS, zip(*EAST, strict=True), strict=True):
-            sheet.rows([[cell] for cell in column], [left])
+def test_a_table_whatever_the_order_of_its_cells():
+    def draw(sheet, order):
+        for row, column in sorted(product(range(4), range(3)), key=order):
+            sheet.put(LEFTS[column], 150 + 18 * row, EAST[row][column])
 
-    assert grids(drawn(draw)) == [EAST]
+    by_column, header_last, one_cell_last = (lambda at: at[1]), (lambda at: not at[0]), (lambda at: at == (0, 1))
+
+    assert for_each(draw, [[by_column], [header_last], [one_cell_last]]) == [EAST] * 3
 
 
 def test_borders_drawn_as_filled_corners():
@@ -183,7 +188,7 @@ def test_figures_after_leaders_are_data_even_when_they_rise():
     def draw(sheet, dots):
         sheet.rows([[f"{name}{dots}{cost}"] for name, cost in rows], [60])
 
-    assert for_each(draw, [["." * 30], [" ." * 15], ["…" * 10], ["・" * 10]]) == [[["", ""], *rows]] * 4
+    assert for_each(draw, [["." * 30], [" ." * 15], ["…" * 10], ["・" * 10], ["-" * 20]]) == [[["", ""], *rows]] * 5
 
 
 def test_a_table_of_contents_is_left_out():
@@ -225,6 +230,37 @@ def test_an_uncertain_table_is_text_and_its_page_is_named(cells):
     assert grids(document) == [WEST]
     assert texts(document, page=2)[1:] == ["Mito; 1,240; 31", "Oyama; 2,310; 58", "; ".join(cell for _, cell in cells)]
     assert "table on page 2 are uncertain" in document.warnings[0]
+
+
+def test_names_on_the_left_of_their_cells_over_figures_on_the_right():
+    def draw(sheet):
+        sheet.rows(EAST[:1], [60, 110, 180])
+        sheet.rows([row[:1] for row in EAST[1:]], [60], 168)
+        sheet.rows([row[1:] for row in EAST[1:]], [176, 246], 168, align="right")
+
+    assert grids(drawn(draw)) == [EAST]
+
+
+def test_no_word_or_figure_is_lost_or_fused_on_pages_of_random_cells_and_rules():
+    chance, numbers, typed = random.Random(7), count(3000), []
+
+    def draw(sheet, ruled, walled):
+        rows, columns = chance.randint(2, 7), chance.randint(2, 5)
+        for row, column in product(range(rows), range(columns)):
+            x, y = 60 + 95 * column, 150 + 26 * row
+            if chance.random() < 0.85:
+                is_word = not column or chance.random() < (0.2 if row else 0.8)
+                typed.append(f"item{next(numbers)}" if is_word else str(next(numbers)))
+                sheet.put(x + chance.choice([4, 4, 30]), y + chance.choice([15, 15, 21]), typed[-1])
+            if chance.random() < ruled:
+                sheet.rule(x, x + 95, y)
+            if chance.random() < walled:
+                sheet.wall(x, y, y + 26)
+
+    shares = [(0, 0), (0.9, 0), (0.8, 0.8)] * 20
+    printed = transcript(drawn(*(partial(draw, ruled=ruled, walled=walled) for ruled, walled in shares)))
+
+    assert set(re.findall(r"(?:item)?\d[\d,]{3,}", printed.partition("Warning")[0])) == set(typed)
 
 
 def test_two_figures_on_a_line_are_never_one():

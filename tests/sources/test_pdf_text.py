@@ -127,6 +127,15 @@ def test_symbol_fonts_give_their_signs():
     assert texts(read(wingdings, "a.pdf")) == ["☑ Audit passed."]
 
 
+def test_symbols_whose_font_has_lost_its_name():
+    stream = b"BT /F 10 Tf 72 700 Td (# The gap is +5 ~m.) Tj ET"
+    codes = b"/Helvetica/Encoding<</Differences[35/uniF0A8 43/uniF0B1 126/uniF06D]>>/FirstChar 32/Widths[%s]>>"
+
+    document = read(raw_pdf(stream).replace(b"/Helvetica>>", codes % (b"550 " * 95)), "a.pdf")
+
+    assert texts(document) == ["☐ The gap is ±5 μm."]
+
+
 def test_a_fraction_is_not_two_figures():
     def draw(sheet):
         end = sheet.put(60, 150, "Fill ")

@@ -222,9 +222,9 @@ def _stands_alone(blocks: Sequence[Block], index: int) -> bool:
     text, following = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
     if not isinstance(text, Text) or not _could_head(text) or len(text.text) > 50 or _LETTERHEAD.search(text.text):
         return False
-    if isinstance(following, Text):
-        return not numbered(text.text) and not _could_head(following)
-    return following is not None
+    if following is None or numbered(text.text):
+        return False
+    return not (isinstance(following, Text) and _could_head(following))
 
 
 def _is_formality(text: Text, *, is_at_top: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
@@ -22,7 +23,7 @@ class Column:
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
-    @property
+    @cached_property
     def holds_figures(self) -> bool:
         return sum(map(is_number, self.runs)) * 2 > len(self.runs)
 
@@ -56,6 +57,10 @@ class Columns:
     def under(self, run: Run) -> list[int]:
         """The columns whose text a run overlaps."""
         return [index for index, column in enumerate(self.columns) if column.overlaps(run)]
+
+    def are_walled(self, span: range) -> bool:
+        """Whether these are several columns, which walls part in other rows."""
+        return len(span) > 1 and self.walls.issuperset(self.borders[span[0] : span[-1]])
 
     def between_walls(self, run: Run, ruling: Ruling) -> range:
         """The columns between the two walls next to a run."""

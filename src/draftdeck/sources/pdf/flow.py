@@ -9,7 +9,7 @@ from itertools import groupby
 from draftdeck.sources.collector import Collector
 from draftdeck.sources.pdf.hyphens import Spelling
 from draftdeck.sources.pdf.layout import Item, read_page
-from draftdeck.sources.pdf.lines import is_unit
+from draftdeck.sources.pdf.lines import is_amount, is_unit
 from draftdeck.sources.pdf.page import Image, Page, Run
 from draftdeck.sources.pdf.paragraphs import Leading, TextLine, is_full, runs_on, text_lines
 from draftdeck.sources.pdf.tables import Table
@@ -74,6 +74,9 @@ def _items(page: Page, number: int, open_columns: int, collector: Collector) -> 
             collector.warn(f"loose figures on page {number}, as of a drawn chart, were left out. Add them as a table.")
         else:
             found += items
+    # Figures that stand alone on their lines have lost their labels, as those of a pie chart do.
+    if sum(isinstance(item, Run) and _is_bare_figure(item) and is_amount(item) for item in found) > 2:
+        found = [Table([], [[item]]) if isinstance(item, Run) and is_amount(item) else item for item in found]
     lines = text_lines([item for item in found if isinstance(item, Run)], number)
     images = sorted(page.images, reverse=True)
     for item in found:

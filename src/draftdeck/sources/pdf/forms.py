@@ -118,7 +118,8 @@ def _meaning(shape: Shape, shapes: list[Shape], has_typed_tick: bool, runs: list
     inside = _inside(box, shapes)
     twins = [other for other in shapes if abs(other.box.width - box.width) < 1.5 and not box.holds(*other.box.centre)]
     if not inside and not has_typed_tick:
-        is_hollow = any(other.is_hollow for other in shapes if box.holds(*other.box.centre))
+        layers = [other for other in shapes if box.holds(*other.box.centre)]
+        is_hollow = any(layer.is_hollow for layer in layers) and not any(layer.is_coloured for layer in layers)
         return check_box(False) if is_hollow and (is_square or any(_inside(twin.box, shapes) for twin in twins)) else ""
     has_tick = has_typed_tick or any(other.has_slant and not other.is_curved for other in inside)
     has_empty_twin = any(twin.is_hollow and not _inside(twin.box, shapes) for twin in twins)

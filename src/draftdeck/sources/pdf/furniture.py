@@ -21,14 +21,14 @@ def without_furniture(pages: list[Page]) -> list[Page]:
     repeats = Counter(key for runs in marginal for key in set[str]().union(*runs.values()))
     logos = Counter(image.data for page in pages for image in set(page.images) if image.top < page.height * _MARGIN)
     kept: list[Page] = []
-    for page, runs in zip(pages, marginal, strict=True):
+    for page, runs, far_numbers in zip(pages, marginal, _far_page_numbers(pages, body_size), strict=True):
         # Chapters have headers of their own, so three pages are enough in a document of any length.
         dropped = {
             run for run, keys in runs.items() if max(map(repeats.__getitem__, keys)) >= (2 if len(pages) < 6 else 3)
         }
         numbers = {run for run in runs if _PAGE_NUMBER.fullmatch(tidy(run.text)[:40])}
         dropped |= {run for run in numbers if not (run.text.isdigit() and _has_label(run, set(runs) - dropped))}
-        dropped |= _far_page_number(page, len(kept) + 1, body_size)
+        dropped |= far_numbers
         stamps = [run for run in runs if _STAMP.search(run.text) and _is_at_edge(run, page)]
         dropped |= {run for run in runs if any(abs(run.baseline - stamp.baseline) < 2 for stamp in stamps)}
         images = [image for image in page.images if logos[image.data] < 2]
@@ -76,16 +76,28 @@ def _has_label(number: Run, others: set[Run]) -> bool:
     return any(abs(run.baseline - number.baseline) < 2 and 0 < number.left - run.right < 100 for run in others)
 
 
-def _far_page_number(page: Page, number: int, body_size: float) -> set[Run]:
-    """Papers and books set their page number far from the edge."""
-    if not page.runs:
-        return set()
-    *others, last = sorted(page.runs, key=lambda run: -1 if run.turns else run.baseline)
-    if last.turns or not last.text.isdigit() or len(last.text) > 4 or last.size > body_size * 1.3:
-        return set()
-    is_centred = abs(last.centre - page.width / 2) < 15 and last.baseline > page.height * 0.85
-    stands_apart = all(other.baseline < last.baseline - last.size * 1.9 for other in others[-1:])
-    return {last} if stands_apart and (is_centred or last.text == str(number)) else set()
+def _far_page_numbers(pages: list[Page], body_size: float) -> list[set[Run]]:
+    """Papers and books set their page number far from the edge, and an excerpt starts at any number."""
+    found = [_last_number(page, body_size) for page in pages]
+    offsets = Counter(int(run.text) - number for number, run in enumerate(found, 1) if run)
+
+    def counts_pages(run: Run, number: int, page: Page) -> bool:
+        offset = int(run.text) - number
+        is_centred = abs(run.centre - page.width / 2) < 15 and run.baseline > page.height * 0.85
+        return not offset or offsets[offset] > 1 or (is_centred and len(pages) == 1)
+
+    return [
+        {run} if run and counts_pages(run, number, page) else set()
+        for number, (run, page) in enumerate(zip(found, pages, strict=True), 1)
+    ]
+
+
+def _last_number(page: Page, body_size: float) -> Run | None:
+    lowest = sorted((run for run in page.runs if not run.turns), key=lambda run: -run.baseline)[:2]
+    if not lowest or not re.fullmatch(r"\d{1,4}", lowest[0].text) or lowest[0].size > body_size * 1.3:
+        return None
+    last, *others = lowest
+    return last if all(other.baseline < last.baseline - last.size * 1.9 for other in others) else None
 
 
 def _is_at_edge(run: Run, page: Page) -> bool:

@@ -75,6 +75,7 @@ class Shape(NamedTuple):
 
     box: Box
     is_hollow: bool
+    is_coloured: bool
     has_corners: bool
     """It has level and upright sides."""
     has_slant: bool
@@ -172,7 +173,8 @@ def _add_path(path: Painted, graphics: Graphics) -> None:
             is_ring = len(outlines) == 2 and not is_stroked
             is_hollow = is_ring or (is_stroked and (not fill[3] or min(fill[:3]) > 230))
             sides = sum(math.dist(*edge) > 1 and not slant for edge, slant in zip(edges, slants, strict=True))
-            graphics.shapes.append(Shape(box, is_hollow, sides > 2, any(slants), is_curved))
+            is_coloured = bool(fill[3]) and min(fill[:3]) < 200 and not (is_ring or is_thin)
+            graphics.shapes.append(Shape(box, is_hollow, is_coloured, sides > 2, any(slants), is_curved))
 
 
 def _outlines(path: Painted, count: int) -> list[tuple[list[_Point], list[tuple[_Point, _Point]]]]:

@@ -34,10 +34,11 @@ def header_depth(rows: list[Row], columns: Columns, ruling: Ruling) -> int:
         if _has_amounts(rows[depth], columns):
             is_lower = is_finer and not has_label and len({tidy(run.text) for run in lower}) < len(lower) * 0.6
         elif has_figures:
-            is_corner = lower_named == {0} and all(map(columns.index, _runs(rows[depth + 1])))
-            is_lower = (lower_named != {0} or (is_corner and not _has_amounts(rows[depth + 1], columns))) and (
-                not has_label or is_finer or is_units or _has_no_corner(rows[:depth], lower, columns)
-            )
+            following = rows[depth + 1]
+            is_above_names = all(map(columns.index, _runs(following))) and not _has_amounts(following, columns)
+            names_group = lower_named == {0} and not is_above_names
+            is_lower = not has_label or is_finer or is_units or _has_no_corner(rows[:depth], lower, columns)
+            is_lower &= not names_group
         else:
             is_lower = is_finer and (not has_label or lower[0].bold)
         if not is_lower:
@@ -107,13 +108,19 @@ def _covers(line: Line, span: range, names: _Names, columns: Columns, ruling: Ru
     own = [_own(run, columns) for run in line]
     in_order = span[len(span) - len(line) :]
     has_all = len(line) == len(span) or (len(line) == len(span) - 1 and line[0].left > columns.columns[span[0]].right)
-    if has_all and all(index in (columns.under(run) or [index]) for run, index in zip(line, in_order, strict=True)):
+    # A name on the left of its cell may reach over the longest label.
+    overlapped = [[index for index in columns.under(run) if index] for run in line]
+    if has_all and all(index in under or not under for under, index in zip(overlapped, in_order, strict=True)):
         return [range(index, index + 1) for index in in_order]
     lower = [_joined([name for name in column[::-1] if name[1] == column[-1][1]], ruling) for column in names]
     # The first lines of wrapped names repeat with them, and name no group.
     is_wrapped = len({run.text for run in line}) < len(line)
     repeats = _repeats(lower)
-    groups = [] if is_wrapped or (repeats and len(line) < 2) else repeats or _tiles(line, own, lower, columns)
+    if repeats:
+        is_wrapped |= sum(cover[-1] > 0 for cover in own) < 2
+    elif not any(re.search(r"\d", name) for name in lower):
+        is_wrapped |= any(_is_first_line(run, cover, names) for run, cover in zip(line, own, strict=True))
+    groups = [] if is_wrapped else repeats or _tiles(line, own, lower, columns)
     covers = []
     for run, cover in zip(line, own, strict=True):
         group = next((group for group in groups if cover[-1] in group), cover)
@@ -125,6 +132,12 @@ def _covers(line: Line, span: range, names: _Names, columns: Columns, ruling: Ru
 def _own(run: Run, columns: Columns) -> range:
     under = columns.under(run) or [columns.index(run)]
     return range(under[0], under[-1] + 1)
+
+
+def _is_first_line(run: Run, cover: range, names: _Names) -> bool:
+    """Whether a run stands close above the name of one column of figures."""
+    below = names[cover[0]]
+    return len(cover) == 1 and cover[0] > 0 and bool(below) and below[-1][0].baseline - run.baseline < run.size * 1.5
 
 
 def _underlined(run: Run, line: Line, columns: Columns, ruling: Ruling) -> range:

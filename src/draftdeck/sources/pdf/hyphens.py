@@ -10,13 +10,14 @@ from draftdeck.sources.prose import join_lines
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _FIRST_HALVES = re.compile(
-    "self|well|non|cross|long|short|high|low|full|half|third|first|second|year|one|two|three|four|five|six|e|"
+    "self|well|non|cross|long|short|high|low|full|half|third|first|second|year|one|two|three|four|five|six|"
     "follow|real|cost|large|small|world"
 )
 _SECOND_HALVES = re.compile(
     "based|term|wide|free|related|specific|driven|owned|level|scale|friendly|oriented|making|known|like|year|"
     "quarter|month|week|party|risk|class|facing"
 )
+_ENDINGS = re.compile("ing|ed|er|est|ly|ness|ful|ish|sense|ity|way|ist")
 
 
 class Spelling:
@@ -52,13 +53,7 @@ class Spelling:
             return self._words[head + tail] > self._words[f"{head}-{tail}"]
         if not below[0].islower() or last[0].isupper():
             return last[0].isupper() and first[0].isupper() and min(len(head), len(tail)) > 2
-        if "-" in head + tail:
-            # In `state-of-the-` and `art`, or `up-` and `to-date`.
-            return len(head.rsplit("-", 1)[-1]) > 3 and not self._words[head.rsplit("-", 1)[-1]] > 1 and "-" in head
-        is_ending = tail in ("ing", "ed", "er", "est", "ly", "ness", "ful", "ish", "sense")
-        is_compound = (_FIRST_HALVES.fullmatch(head) and len(tail) > 1 and not is_ending) or _SECOND_HALVES.fullmatch(
-            tail
-        )
         # Each half is counted once where it stands.
         are_words = all(len(half) > 3 and self._words[half] > 1 for half in (head, tail))
-        return not (is_compound or are_words)
+        starts_compound = _FIRST_HALVES.fullmatch(head) and not _ENDINGS.fullmatch(tail)
+        return not (are_words or starts_compound or _SECOND_HALVES.fullmatch(tail) or "-" in head + tail)

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from draftdeck.sources.pdf.alignment import aligned_end, in_rows
 from draftdeck.sources.pdf.lines import Line, as_one, by_height, cell_text, has_amounts, is_amount, is_unit
 from draftdeck.sources.pdf.page import Box, Page, Run, around
-from draftdeck.sources.pdf.regions import ruled_regions, rules_among, rulings
+from draftdeck.sources.pdf.regions import rows_above, ruled_regions, rules_among, rulings
 from draftdeck.sources.pdf.tables import Table, read_tables
 
 type Item = Table | Run
@@ -26,6 +26,8 @@ def read_page(page: Page, open_columns: int, tick: Callable[[], None]) -> list[I
     letters: Counter[int] = Counter()
     for run in page.runs:
         letters[run.turns] += len(run.text)
+    # A shadow repeats its text at the same place.
+    page = page._replace(runs=list(dict.fromkeys(page.runs)))
     free = dict(enumerate(page.runs))
     placed: list[_Placed] = []
     for read in (_ruled, partial(_unruled, open_columns)):
@@ -36,19 +38,11 @@ def read_page(page: Page, open_columns: int, tick: Callable[[], None]) -> list[I
                 box = around(page.box_of(page.runs[numbers[run]]) for run in runs)
                 item = item._replace(turns=turns) if isinstance(item, Run) else item
                 placed.append((min(numbers[run] for run in runs), item, box))
-                free = _without(free, (numbers[run] for run in runs))
+                for run in runs:
+                    free.pop(numbers[run], None)
     placed.sort(key=lambda each: each[0])
-    return (
-        _from_the_top(placed, tick)
-        if not letters.keys() - {0} or letters.most_common(1)[0][0] == 0
-        else [item for _, item, _ in placed]
-    )
-
-
-def _without(free: dict[int, Run], numbers: Iterator[int]) -> dict[int, Run]:
-    for number in numbers:
-        free.pop(number, None)
-    return free
+    is_upright = max(letters, key=letters.__getitem__, default=0) == 0
+    return _from_the_top(placed, tick) if is_upright else [item for _, item, _ in placed]
 
 
 def _ruled(page: Page, tick: Callable[[], None]) -> Iterator[tuple[Item, list[Run]]]:
@@ -69,23 +63,41 @@ def _unruled(open_columns: int, page: Page, tick: Callable[[], None]) -> Iterato
     while start < len(lines):
         tick()
         end = aligned_end(lines, start)
-        runs = [run for line in lines[start:end] for run in line]
-        if sum(not originals[run][0].turns for run in runs) * 2 > len(runs):
-            for table in _aligned(by_height(runs), page, tick):
+        runs = [run for line in lines[start:end] for run in line if run in originals]
+        if end - start > 1 and sum(not originals[run][0].turns for run in runs) * 2 > len(runs):
+            for table in _aligned(_with_strays(runs, list(originals)), page, tick):
                 yield table, [original for line in table.lines for run in line for original in originals.pop(run)]
-        end = max(end, start + 1)
-        for line in lines[start:end]:
-            if left := [run for run in line if run in originals and not originals[run][0].turns]:
-                is_loose_row = sum(map(is_amount, left)) > 1 and all(len(run.text) < 40 for run in left)
-                if line is lines[0] and len(left) == open_columns and has_amounts(left):
-                    yield Table([[run.text for run in left]], [left]), left
-                elif is_loose_row:
-                    yield Table([], [left]), left
-                else:
-                    # A unit at the end of a title's line belongs to the table below.
-                    has_unit = len(left) > 1 and is_unit(left[-1].text) and left[-1].left - left[-2].right > 40
-                    yield from ((as_one(part), part) for part in ([left[:-1], left[-1:]] if has_unit else [left]))
-        start = end
+        start = max(end, start + 1)
+    for line in lines:
+        if left := [run for run in line if run in originals and not originals[run][0].turns]:
+            yield from _loose(left, open_columns if line is lines[0] else 0)
+
+
+def _with_strays(runs: list[Run], free: list[Run]) -> list[Line]:
+    """Spreadsheets draw some cells, and often the header, apart from the rest of their table."""
+    lines = by_height(runs)
+    if sum(map(has_amounts, lines)) < 2:
+        return lines
+    box = around(run.box for run in runs)
+    lines = by_height(run for run in free if box.holds(run.centre, run.middle))
+    if not has_amounts(lines[0]):
+        return lines
+    margin = box.width / 5
+    box = box._replace(left=box.left - margin, right=box.right + margin)
+    above = by_height(run for run in free if run.middle < box.top and box.left < run.centre < box.right)
+    return rows_above(above, lines, box) + lines
+
+
+def _loose(line: Line, open_columns: int) -> Iterator[tuple[Item, list[Run]]]:
+    """A line that is in no table of its page."""
+    if len(line) == open_columns and has_amounts(line):
+        yield Table([[run.text for run in line]], [line]), line
+    elif sum(map(is_amount, line)) > 1 and all(len(run.text) < 40 for run in line):
+        yield Table([], [line]), line
+    else:
+        # A unit at the end of a title's line belongs to the table below.
+        has_unit = len(line) > 1 and is_unit(line[-1].text) and line[-1].left - line[-2].right > 40
+        yield from ((as_one(part), part) for part in ([line[:-1], line[-1:]] if has_unit else [line]))
 
 
 def _aligned(lines: list[Line], page: Page, tick: Callable[[], None]) -> Iterator[Table]:

@@ -34,8 +34,10 @@ def rulings(page: Page, tick: Callable[[], None]) -> Iterator[Ruling]:
     for rule in page.horizontals:
         tick()
         if rule not in used and rule.end - rule.start > 40:
-            stack = next((stack for stack in stacks if _is_as_long(rule, stack[0])), None)
-            stack.append(rule) if stack else stacks.append([rule])
+            if stack := next((stack for stack in stacks if _is_as_long(rule, stack[0])), None):
+                stack.append(rule)
+            else:
+                stacks.append([rule])
     for stack in sorted(stacks, key=lambda stack: stack[0].start - stack[0].end):
         if len(stack) > 1:
             box = Box(stack[0].start, stack[0].at, stack[0].end, stack[-1].at)
@@ -153,12 +155,7 @@ def _holds_rows(band: list[Line], box: Box) -> bool:
     if len(band) > _LONGEST_ROW_LINES:
         has_cells = sum(len(line) > 1 for line in band) > len(band) * 0.6
         return has_gutter and has_cells and median(run.right - run.left for run in runs) < box.width / 4
-    return has_gutter and any(_step(above, below) < 0.9 or len(above) > 1 for above, below in _with_next(band))
-
-
-def _with_next(band: list[Line]) -> Iterator[tuple[Line, Line]]:
-    far = [band[-1][0]._replace(baseline=float("inf"))]
-    return zip(band, [*band[1:], far], strict=True)
+    return has_gutter and (max(map(len, band)) > 1 or any(_step(a, b) < 0.9 for a, b in pairwise(band)))
 
 
 def _is_prose(run: Run, box: Box) -> bool:
@@ -182,10 +179,11 @@ def _step(above: Line, below: Line) -> float:
 def _grown(lines: list[Line], start: int, end: int, box: Box) -> list[Line]:
     """A table that is ruled only between its rows, or only around its header, has more rows outside its rules."""
     inside = lines[start:end]
-    return [*_above(lines[:start], inside, box), *inside, *_below(lines[end:], inside, box)]
+    return [*rows_above(lines[:start], inside, box), *inside, *_below(lines[end:], inside, box)]
 
 
-def _above(lines: list[Line], inside: list[Line], box: Box) -> list[Line]:
+def rows_above(lines: list[Line], inside: list[Line], box: Box) -> list[Line]:
+    """The last of the lines, as far as they are the top of the table that has the lines `inside`."""
     width, first_column, reach = _shape(inside)
     is_text = not any(map(has_amounts, inside))
     top = next((line for line in inside if len(line) > 1), inside[0])

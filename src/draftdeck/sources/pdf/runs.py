@@ -9,10 +9,14 @@ from draftdeck.sources.pdf.letters import SLANTED, Letter
 from draftdeck.sources.pdf.page import Page, Rule, Run
 from draftdeck.sources.pdf.vertical import Piece, with_columns_turned, without_ruby
 from draftdeck.sources.runs import TextRun, shown
+from draftdeck.sources.symbols import in_unicode
 from draftdeck.text import is_wide
 
 _FIGURES = re.compile(r"[\d%％)kMB円–—-][\d$¥€£(▲△–—−-]")
-_LEADER = re.compile(r"[.．·・･․‧∙_]{5,}|[…‥⋯]{3,}[.．]*")
+_LEADER = re.compile(r"[.．·・･․‧∙_]{5,}|[…‥⋯]{3,}[.．]*|[-–—─]{8,}")
+# Where the name of a symbol font is lost, its boxes and ticks and its signs beside figures can still be told.
+_BOXES_AND_TICKS = re.compile("[\uf0a8\uf0fb-\uf0fe]")
+_SIGNS = re.compile("[\uf0a3\uf0b0\uf0b1\uf0b3\uf0b4]|\uf06d(?=[a-zA-Z])|(?<=[0-9a-zA-Z])[\uf041-\uf07a]")
 
 
 def read_runs(letters: list[Letter], page: Page) -> list[Run]:
@@ -148,6 +152,8 @@ def _spelled(piece: Piece, size: float, baseline: float) -> str:
         texts = [shown(_text_runs(("".join(text for text, _ in group), look) for look, group in groups))]
     # PDFium gives characters beyond U+FFFF in two halves.
     text = "".join(texts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _BOXES_AND_TICKS.sub(lambda symbol: in_unicode(symbol[0], "Wingdings"), text)
+    text = _SIGNS.sub(lambda symbol: in_unicode(symbol[0], "Symbol"), text)
     return " ".join(text.split())
 
 
@@ -178,7 +184,8 @@ def _has_space(last: Letter, letter: Letter, last_is_first: bool) -> bool:
         return ems > 0.2
     # Typesetting opens gaps around Japanese punctuation and Latin words, and between spread-out letters.
     is_spread = last_is_first or last.follows_gap
-    return not is_spread and ems > 0.6
+    is_between_words = all(is_wide(each.char) and each.char.isalpha() for each in (last, letter))
+    return not is_spread and ems > (0.2 if is_between_words else 0.6)
 
 
 def _is_hangul(char: str) -> bool:

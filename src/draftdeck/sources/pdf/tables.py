@@ -1,22 +1,20 @@
-"""Makes tables of the lines in a region, and says where their structure is in doubt."""
+"""Makes tables of the lines in a region."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 from draftdeck.sources.pdf.columns import Columns, find_columns
+from draftdeck.sources.pdf.doubt import is_in_doubt, shares_column
 from draftdeck.sources.pdf.header import header_depth, header_names
-from draftdeck.sources.pdf.lines import Line, has_amounts, is_amount, is_dash, is_number, is_unit
-from draftdeck.sources.pdf.page import Run
+from draftdeck.sources.pdf.lines import Line, has_amounts, is_amount, is_unit
 from draftdeck.sources.pdf.regions import Ruling
-from draftdeck.sources.pdf.rows import Cells, Row, as_grid, cells_of, find_rows
+from draftdeck.sources.pdf.rows import as_grid, cells_of, find_rows
 from draftdeck.sources.prose import ends_sentence
 from draftdeck.sources.tables.cells import Grid
 
 _LONGEST_CELL = 1_000
-_SEVERAL_FIGURES = re.compile(r"[-−△▲$¥€£(]*\d[\d.,]*[%)]*(?: [-−△▲$¥€£]*\d[\d.,]*%?)+")
 
 
 class Table(NamedTuple):
@@ -61,7 +59,7 @@ def _tables(lines: list[Line], ruling: Ruling, tick: Callable[[], None]) -> Iter
     full_rows = sum(sum(map(bool, row)) > 1 for row in (header, *body))
     if not is_named or full_rows < 2 or any(len(cell) > _LONGEST_CELL for row in body for cell in row):
         return
-    if _is_doubtful(header, cells, columns, ruling) or any(_shares_column(row, columns) for row in rows[:depth]):
+    if is_in_doubt(header, cells, columns, ruling) or any(shares_column(row, columns) for row in rows[:depth]):
         yield Table([], lines)
     elif depth or not any(map(has_amounts, lines)):
         yield Table([header, *body], lines, has_header=True)
@@ -99,19 +97,23 @@ def _trimmed(lines: list[Line], ruling: Ruling) -> list[Line]:
     second_column = median(line[0].right for line in full)
     size = median(run.size for line in full for run in line)
 
+    pitch = median([b[0].baseline - a[0].baseline for a, b in pairwise(full)] or [size * 2])
+
     def is_outside(line: Line, neighbour: Line) -> bool:
         named = [run for run in line if not is_unit(run.text)]
         if len(named) > 1 or ruling.walls_at(line[0].middle):
             return False
-        if not named or named[0].size > size * 1.3:
+        is_title_with_unit = len(line) > 1 and named == line[:1]
+        if not named or is_title_with_unit or named[0].size > size * 1.3:
             return True
-        low, high = sorted((line[0].middle, neighbour[0].middle))
+        run = named[0]
+        low, high = sorted((run.middle, neighbour[0].middle))
         is_ruled_off = any(low < rule.at < high for rule in ruling.horizontals)
-        is_wrapped = not is_ruled_off and high - low < size * 1.6 and named[0].right < full[0][-1].left
-        is_sentence = ends_sentence(named[0].text) and is_ruled_off
-        return (
-            is_sentence or not (is_wrapped or named[0].left > second_column) or (len(line) > 1 and named[0] is line[0])
-        )
+        is_enclosed = len({rule.at < run.middle for rule in ruling.horizontals}) == 2
+        is_close = high - low < size * 1.6 and (high - low < pitch * 0.92 or is_enclosed or run.text[0].islower())
+        is_wrapped = is_close and not is_ruled_off and run.right < full[0][-1].left
+        is_over_figures = run.left > second_column and not (is_ruled_off and ends_sentence(run.text))
+        return not (is_wrapped or is_over_figures)
 
     start, end = 0, len(lines)
     while end - start > 1 and is_outside(lines[start], lines[start + 1]):
@@ -130,72 +132,11 @@ def _cut(header: list[str], columns: Columns) -> int:
         if not right[0].runs or right[0].holds_figures:
             continue
         repeats = bool(header[index + 1]) and header[:2] == header[index : index + 2]
-        has_figures = all(any(column.holds_figures for column in side[1:]) for side in (left, right))
+        with_figures = sum(any(column.holds_figures for column in side[1:]) for side in (left, right))
         is_spaced = not left[-1].runs and not header[index - 1] and index > 2
         others = [gutter for at, gutter in enumerate(gutters) if at != index - 1]
-        is_apart = not columns.walls and has_figures and gutters[index - 1] > max(others) * 1.8
+        is_wide = gutters[index - 1] > max(others) * (1.8 if with_figures == 2 else 2.5)
+        is_apart = is_wide and with_figures and not columns.walls
         if repeats or is_spaced or is_apart:
             return index
     return 0
-
-
-def _is_doubtful(header: list[str], rows: list[Cells], columns: Columns, ruling: Ruling) -> bool:
-    """Whether a figure may have landed in the wrong cell, or under the wrong name."""
-    records = [row for row in rows if any(is_amount(run) for cell in row[1:] for run in cell)]
-    strays = sum(_has_stray(row, columns, ruling) for row in rows)
-    if not records:
-        return strays * 3 > len(rows) or any(
-            _SEVERAL_FIGURES.fullmatch(run.text) for row in rows for cell in row for run in cell
-        )
-    if strays > (len(records) / 4 if columns.walls else 0) or any(
-        _is_crowded(cell) for row in rows for cell in row[1:]
-    ):
-        return True
-    figures = [index for index, column in enumerate(columns.columns) if index and column.holds_figures]
-    if any(header) and not all(header[index] for index in figures) and len(figures) > 1:
-        return True
-    if columns.walls and any(header):
-        return False
-    if any(header[a] == header[b] != "" for a, b in pairwise(figures)):
-        return True
-    filled = sum(bool(row[index]) for row in records for index in figures)
-    labelled = sum(any(row[: figures[0]]) for row in records) if figures else len(records)
-    has_leaders = any(run.has_leader for row in rows for run in row[0])
-    is_ragged = not has_leaders and any(columns.columns[index].is_ragged for index in figures)
-    is_sparse = filled < len(records) * len(figures) * (0.3 if any(header) else 0.7)
-    return is_ragged or is_sparse or labelled * 2 < len(records)
-
-
-def _shares_column(header: Row, columns: Columns) -> bool:
-    """Whether two names of a header have one column of figures between them."""
-    return not columns.walls and any(
-        columns.index(a) == columns.index(b) > 0 and min(len(a.text), len(b.text)) > 1 and b.text[0] not in "(（"
-        for line in header
-        for a, b in pairwise(line)
-    )
-
-
-def _has_stray(row: Cells, columns: Columns, ruling: Ruling) -> bool:
-    """Whether a figure stands over two columns; in a row of words, any text."""
-    runs = [run for cell in row for run in cell]
-    if columns.walls:
-        spans = (columns.between_walls(run, ruling) for cell in row[1:] for run in cell if is_amount(run))
-        return any(
-            len(span) > 1
-            and sum(map(bool, row[span[0] : span[-1] + 1])) == 1
-            and columns.walls.issuperset(columns.borders[span[0] : span[-1]])
-            for span in spans
-        )
-    has_figures = any(map(is_amount, runs))
-    ends_in_figure = (run for run in runs if not has_figures or run.text[-1].isdigit() or is_amount(run))
-    return (len(runs) > 1 or has_figures) and any(
-        len(columns.under(run)) > 1 and not is_dash(run) for run in ends_in_figure
-    )
-
-
-def _is_crowded(cell: list[Run]) -> bool:
-    """Whether figures stand side by side in one cell, other than one in brackets after another."""
-    if any(_SEVERAL_FIGURES.fullmatch(run.text) and not is_number(run) for run in cell):
-        return True
-    figures = [run for run in cell if is_amount(run) and run.text[0] not in "(（"]
-    return any(abs(a.baseline - b.baseline) < a.size * 0.4 for a, b in pairwise(figures))
