@@ -85,7 +85,9 @@ class _Drawing:
             if not place:
                 return None
             obstacles.append(place.inset(-self._margin, 0, -self._margin, 0))
-            shapes.append(Shape(place, [label.para], anchor="middle", name="Label"))
+            # Its box is as wide as its text, so a wider font would otherwise break a word.
+            wraps = self._sketch.style.width(label.para) > label.width
+            shapes.append(Shape(place, [label.para], anchor="middle", wrap=wraps, name="Label"))
         return shapes
 
     def _lines(self) -> dict[Arrow, list[Point]]:

@@ -128,14 +128,14 @@ class _Chart:
         if not label.text:
             return [mark]
         if task.kind != "milestone" and width + 2 * gap + thickness * (task.kind == "open") <= box.width:
-            return [replace(mark, paras=[label])]
+            return [replace(mark, paras=[label], wrap=False)]
         if box.right + gap + width <= right:
             place, label = Box(box.right + gap, y, width, thickness), replace(label, align="left")
         elif box.x - gap - width >= self._left:
             place, label = Box(box.x - gap - width, y, width, thickness), replace(label, align="right")
         else:
             return [mark]
-        return [mark, Shape(place, [label], anchor="middle", name="Dates")]
+        return [mark, Shape(place, [label], anchor="middle", wrap=False, name="Dates")]
 
     def _dates(self, task: Task) -> str:
         unit = self._scale.unit

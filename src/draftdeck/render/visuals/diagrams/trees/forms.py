@@ -10,6 +10,8 @@ from draftdeck.render.style import Para
 from draftdeck.render.visuals.diagrams.sketch import TURN, Sketch, TooNarrowError, is_bold
 from draftdeck.render.visuals.diagrams.trees.nodes import Node
 
+_WIDER_FONT = 1.15
+"""Room for the font that a viewer may substitute."""
 # All in ems.
 _NARROWEST, _USUAL, _WIDEST = 4.5, 8.5, 15
 _INSET = 0.5
@@ -45,7 +47,7 @@ def downwards(roots: Sequence[Node], hangs_leaves: bool, sketch: Sketch) -> floa
         edges = [2 * box.x - gap - min(map(middles.__getitem__, level)), *sorted(map(middles.__getitem__, level))]
         edges.append(2 * box.right + gap - edges[-1])
         room = 0 if any(node in stacks for node in level) else min(b - a for a, b in pairwise(edges)) - gap
-        wanted = min(max(_width(node, sketch) for node in level), 1.5 * _WIDEST * font)
+        wanted = min(_WIDER_FONT * max(_width(node, sketch) for node in level), 1.5 * _WIDEST * font)
         widths |= dict.fromkeys(level, max(width, min(wanted, room)))
     heights = [_height(level, widths[level[0]], sketch, most_lines=3) + 0.3 * font for level in levels]
     leaf_height = _height(hanging, width - indent, sketch, most_lines=3)
