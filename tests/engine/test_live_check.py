@@ -139,6 +139,14 @@ def test_only_the_broken_link_is_named(broken, link, words):
     assert words in found[link]
 
 
+def test_a_failed_call_that_the_writer_gets_over_is_still_told():
+    with server() as engine:
+        sound, refusals = engine.answer, [capture("vllm-0.32/err_model.json")]
+        engine.answer = lambda seen: refusals.pop() if refusals and kind_of(seen.body) == "slide" else sound(seen)
+
+        assert "1 of the deck's calls failed. The model server failed" in faults(engine.url)["deck"]
+
+
 def test_counts_that_stand_still_are_a_problem():
     with server() as engine:
         count_drafts(engine, steps=0, accepted=0)

@@ -3,11 +3,13 @@
 import io
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.resources import files
 
 from pptx import Presentation
 
 from draftdeck.engine import Finding
+from draftdeck.llm import ModelError, Reply, Request
 from draftdeck.pipeline import Brief, Control, Gateway, Upload, make_deck, new_job_id
 from draftdeck.service.live.probes import JOB_KIND
 from draftdeck.service.model import connect_model
@@ -21,20 +23,30 @@ def deck_finding(session: Session, say: Callable[[str], None]) -> Finding:
     job, gateway, started = new_job_id("doctor deck"), Gateway(session.url, session.key), time.monotonic()
     brief = Brief([Upload("memo.md", (files(__package__) / "memo.md").read_bytes())], slides=_SLIDES)
     control = Control(started + _DEADLINE_SECONDS)
+    model, errors = connect_model(session.url, session.key, job, say=say), list[ModelError]()
+
+    def ask(request: Request) -> Reply:
+        """The writer would get over a failed call in silence."""
+        try:
+            return model.ask(request)
+        except ModelError as error:
+            errors.append(error)
+            raise
+
     try:
-        outcome = make_deck(brief, connect_model(session.url, session.key, job, say=say), control=control)
+        outcome = make_deck(brief, replace(model, ask=ask), control=control)
     except BaseException as error:
         control.cancel.set()
         gateway.report_failure(job, str(error) or "Interrupted.", isinstance(error, KeyboardInterrupt), JOB_KIND)
         raise
     seconds = time.monotonic() - started
-    figures = gateway.report(job, outcome, JOB_KIND) or {}
+    gateway.report(job, outcome, JOB_KIND)
     slides = len(Presentation(io.BytesIO(outcome.pptx)).slides)
     written, fell_back = outcome.model_slides or 0, outcome.fallback_slides or 0
-    if failed := figures.get("failed_calls"):
-        return Finding("deck", "problem", f"{failed} of the deck's calls failed. `draftdeck jobs` shows the job {job}.")
     if control.should_stop:
         return Finding("deck", "problem", f"The deck was not finished in {_DEADLINE_SECONDS // 60} minutes.")
+    if errors:
+        return Finding("deck", "problem", f"{len(errors)} of the deck's calls failed. {errors[0]}")
     if not written:
         return Finding("deck", "problem", "The model wrote no slide that passed the checks, so all of them fell back.")
     if fell_back:
