@@ -1,5 +1,6 @@
 """What an engine is doing, and with which settings."""
 
+import json
 from enum import StrEnum
 from typing import Literal
 
@@ -58,6 +59,12 @@ class EngineRun(BaseModel):
     writer: Writer = "auto"
     thinking_budget_field: str | None = None
     """The field of a request that limits thinking, where the engine is known to take one."""
+
+    @property
+    def options(self) -> str:
+        """The choices beside the model, its drafting and `parallel`, as JSON that is equal where they are."""
+        named = {"profile", "model", "method", "drafter", "depth", "confidence", "parallel"}
+        return json.dumps(self.choice.model_dump(exclude_none=True, exclude=named), sort_keys=True)
 
 
 class EngineStatus(BaseModel):

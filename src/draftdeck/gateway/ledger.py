@@ -1,7 +1,6 @@
 """Keeps the books: tells the store, the metrics and the live traffic what happens."""
 
 import asyncio
-import json
 import os
 import socket
 import time
@@ -102,7 +101,6 @@ class Ledger:
         if engine.run is None or (engine.starts, engine.run.parallel) == self._noticed:
             return
         self._noticed, self._run_id = (engine.starts, engine.run.parallel), uuid.uuid4().hex
-        options = {name: value for name, value in engine.run.choice.given().items() if name not in _RUN_COLUMNS}
         self._counters = None if engine.run.method == "none" else Counters(self._read_counters, self.recorder.record)
         run = Run(
             id=self._run_id,
@@ -110,7 +108,7 @@ class Ledger:
             draftdeck_version=__version__,
             gateway_host=socket.gethostname(),
             gateway_pid=os.getpid(),
-            options=json.dumps(options, sort_keys=True),
+            options=engine.run.options,
             **engine.run.model_dump(include=_RUN_COLUMNS),
         )
         self.recorder.record(run)

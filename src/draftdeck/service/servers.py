@@ -54,6 +54,7 @@ def running_gateway(
         )
         fixed_status = {
             "dify_url": f"{listener.container_url}/v1",
+            "remote_dify_url": f"{listener.network_url}/v1" if listener.address.is_unspecified else "",
             "key_required": access.required,
             "key_file": str(key_file("gateway")) if public else None,
         }

@@ -25,6 +25,8 @@ class ServiceStatus(EngineStatus):
     store_trouble: str | None = None
     """Why jobs cannot be recorded at present."""
     queued_calls: int = 0
+    remote_dify_url: str = ""
+    """The base URL for a Dify on another machine, where that is not `dify_url`."""
 
 
 @dataclass(frozen=True)
