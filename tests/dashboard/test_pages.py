@@ -20,8 +20,8 @@ from pptx import Presentation
 from draftdeck.jobs import Job, Status
 from draftdeck.limits import MAX_FILE_BYTES
 from draftdeck.pipeline import Design, render_text
+from draftdeck.results.saved import save
 from draftdeck.tuning import TuneResult
-from draftdeck.tuning.saved import save
 from tests.support import scripted
 from tests.support.browsing import choose, figure, open_tab, press, wait_for_dashboard
 from tests.support.history import measured, provenance

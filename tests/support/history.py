@@ -5,8 +5,8 @@ import socket
 from datetime import UTC, datetime
 
 from draftdeck.jobs import CallEnded, CallStarted, Reported, Run, Status
+from draftdeck.results.saved import save
 from draftdeck.tuning import BenchResult
-from draftdeck.tuning.saved import save
 
 NOON = datetime(2026, 4, 1, 12, tzinfo=UTC).timestamp()
 MODEL = "Nemotron BF16"

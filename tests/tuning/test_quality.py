@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from draftdeck.pipeline import render_text
+from draftdeck.results.formats import Arm
+from draftdeck.results.samples import Counts, Quality, Sample
 from draftdeck.tuning import Setting, Summary
 from draftdeck.tuning.benching import compare
 from draftdeck.tuning.quality import assess, count_words
-from draftdeck.tuning.results import Arm
-from draftdeck.tuning.samples import Counts, Quality, Sample
 
 SOURCE = "Sales rose 18% to $1.9M in the year under review. Staff stayed at 34. July had 14,900 tickets."
 FULL = Quality(**dict.fromkeys(Quality.model_fields, 8))

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from draftdeck.results.formats import Provenance
+from draftdeck.results.samples import Counts, Quality, Sample
 from draftdeck.tuning import Setting, Trial, TuneResult, describe
 from draftdeck.tuning.prediction import predict_seconds
-from draftdeck.tuning.results import Provenance
-from draftdeck.tuning.samples import Counts, Quality, Sample
 from draftdeck.tuning.search import Search, Space
 from draftdeck.tuning.verdict import judged
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from draftdeck.insights.baselines import MIN_TOKENS, PlainSpeed, is_like_load, load_ratio
 from draftdeck.insights.summaries import Positions, Summary
-from draftdeck.tuning import Speedup
+from draftdeck.results.saved import Speedup
 
 _NOISE = 0.05
 _MIN_STEPS = 100

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.insights.summaries import Summary
-from draftdeck.tuning import Speedup, baseline, drafting_speedup
+from draftdeck.results.saved import Speedup, baseline, drafting_speedup
 
 MIN_TOKENS = 300
 """Fewer written tokens say too little to compare or advise from."""

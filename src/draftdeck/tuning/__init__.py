@@ -1,12 +1,12 @@
 """Measures seconds per deck, and finds the engine setting that takes the fewest."""
 
+from draftdeck.results.formats import BenchResult, CurvePoint, PromptResult, Trial, TuneResult
+from draftdeck.results.samples import Summary
+from draftdeck.results.saved import Baseline, Speedup, baseline, drafting_speedup, latest_tuning, result_path
+from draftdeck.results.setting import Setting
 from draftdeck.tuning.benching import bench
 from draftdeck.tuning.prompting import bench_prompt
 from draftdeck.tuning.report import describe
-from draftdeck.tuning.results import BenchResult, CurvePoint, PromptResult, Trial, TuneResult
-from draftdeck.tuning.samples import Summary
-from draftdeck.tuning.saved import Baseline, Speedup, baseline, drafting_speedup, latest_tuning, result_path
-from draftdeck.tuning.setting import Setting
 from draftdeck.tuning.tuner import tune
 from draftdeck.tuning.workload import Workload, load_workload
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 from draftdeck.engine import EngineChoice
 from draftdeck.pipeline import Control
+from draftdeck.results.formats import Arm, ArmName, BenchResult, Comparison, Provenance
+from draftdeck.results.samples import Sample, mean_quality, paired, speedup
+from draftdeck.results.saved import save
+from draftdeck.results.setting import Setting
 from draftdeck.service import Session
 from draftdeck.tuning.blocks import mirrored, settings_to_compare
 from draftdeck.tuning.quality import shortfalls
-from draftdeck.tuning.results import Arm, ArmName, BenchResult, Comparison, Provenance
 from draftdeck.tuning.rig import borrow_engine
-from draftdeck.tuning.samples import Sample, mean_quality, paired, speedup
-from draftdeck.tuning.saved import save
-from draftdeck.tuning.setting import Setting
 from draftdeck.tuning.workload import Workload
 
 # Each arm by whether it is our writer, and whether the engine drafts.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from draftdeck.engine import EngineChoice
+from draftdeck.results.saved import latest_tuning
+from draftdeck.results.setting import Setting
 from draftdeck.tuning.rig import Rig
-from draftdeck.tuning.saved import latest_tuning
-from draftdeck.tuning.setting import Setting
 
 
 def mirrored[Step](steps: Sequence[Step], rounds: int) -> Iterator[Step]:

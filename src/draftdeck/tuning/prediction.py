@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from draftdeck.tuning.samples import Counts, Sample, call_seconds, mean_seconds, paired, total_counts
+from draftdeck.results.samples import Counts, Sample, call_seconds, mean_seconds, paired, total_counts
 
 
 def predict_seconds(plain: Sequence[Sample], deep: Sequence[Sample], deep_depth: int) -> dict[int, float]:

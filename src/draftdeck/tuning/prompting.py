@@ -6,13 +6,13 @@ from itertools import takewhile
 from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Control
+from draftdeck.results.formats import Answers, Difference, PromptResult, Provenance
+from draftdeck.results.samples import Sample, ratio, total_counts
+from draftdeck.results.saved import save
+from draftdeck.results.setting import Setting
 from draftdeck.service import Session
 from draftdeck.tuning.blocks import mirrored, settings_to_compare
-from draftdeck.tuning.results import Answers, Difference, PromptResult, Provenance
 from draftdeck.tuning.rig import borrow_engine
-from draftdeck.tuning.samples import Sample, ratio, total_counts
-from draftdeck.tuning.saved import save
-from draftdeck.tuning.setting import Setting
 
 _PROMPT = "Write merge sort in Python, explain how it works, and give its time and space complexity. /no_think"
 _EXCERPT_CHARACTERS = 40

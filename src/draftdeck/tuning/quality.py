@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Deck, Diagram, Image, Paragraph, Quote, Table, plain
 from draftdeck.pipeline import Outcome
+from draftdeck.results.samples import Quality
 from draftdeck.text import is_wide
 from draftdeck.text.mentions import figures
-from draftdeck.tuning.samples import Quality
 
 _LEAST_COPIED_WORDS = 6
 _LEAST_MODEL_SHARE = 0.75

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from draftdeck.tuning.results import BenchResult, Comparison, Measured, PromptResult, Provenance, TuneResult
-from draftdeck.tuning.samples import Summary
+from draftdeck.results.formats import BenchResult, Comparison, Measured, PromptResult, Provenance, TuneResult
+from draftdeck.results.samples import Summary
 from draftdeck.tuning.verdict import gain, objection, plain_trial
 
 # A heading, the field of `Summary` that it shows, and the format.

@@ -23,13 +23,13 @@ from draftdeck.pipeline import (
     new_job_id,
     render_text,
 )
+from draftdeck.results.samples import Counts, Sample
+from draftdeck.results.saved import results_folder
+from draftdeck.results.setting import Setting
 from draftdeck.service import Session
 from draftdeck.service.model import connect_model
 from draftdeck.tuning.one_call import deck_in_one_call
 from draftdeck.tuning.quality import assess
-from draftdeck.tuning.samples import Counts, Sample
-from draftdeck.tuning.saved import results_folder
-from draftdeck.tuning.setting import Setting
 from draftdeck.tuning.workload import Source
 
 _WARM_UP_DECK = "# Warm-up\n## Text\n- One\n## Chart\n::: chart column\n| A | B |\n|---|---|\n| 表 | 1 |\n:::\n"

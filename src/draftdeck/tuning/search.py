@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from draftdeck.engine import Method
 from draftdeck.engine.choice import LOOKUPS
+from draftdeck.results.formats import Trial
+from draftdeck.results.samples import mean_seconds, sound
+from draftdeck.results.setting import Setting
 from draftdeck.tuning.prediction import predict_seconds
-from draftdeck.tuning.results import Trial
-from draftdeck.tuning.samples import mean_seconds, sound
-from draftdeck.tuning.setting import Setting
 from draftdeck.tuning.verdict import gain, ranked
 
 _DEEP_RUN_DEPTH = 8

@@ -10,12 +10,12 @@ from draftdeck import __version__
 from draftdeck.engine import EngineChoice, save_choice
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Control
+from draftdeck.results.formats import Provenance, Trial, TuneResult
+from draftdeck.results.saved import save, saved_results
+from draftdeck.results.setting import Setting
 from draftdeck.service import Session
-from draftdeck.tuning.results import Provenance, Trial, TuneResult
 from draftdeck.tuning.rig import Rig, borrow_engine
-from draftdeck.tuning.saved import save, saved_results
 from draftdeck.tuning.search import Search, Space
-from draftdeck.tuning.setting import Setting
 from draftdeck.tuning.verdict import judged
 from draftdeck.tuning.workload import Workload, load_workload
 

@@ -1,16 +1,15 @@
 """Ranks the trials of a tuning, and says which wins and which cannot be told apart."""
 
 from collections.abc import Iterable, Sequence
-from math import log, sqrt
+from math import log
 
+from draftdeck.results.formats import CurvePoint, Trial, TuneResult
+from draftdeck.results.margin import margin
+from draftdeck.results.samples import Summary, mean_quality, paired, sound, speedup, spread, total_counts
+from draftdeck.results.setting import Setting
 from draftdeck.tuning.prediction import predict_seconds, tokens_per_step
-from draftdeck.tuning.results import CurvePoint, Measured, Trial, TuneResult
-from draftdeck.tuning.samples import Summary, mean_quality, paired, sound, speedup, spread, total_counts
-from draftdeck.tuning.setting import Setting
 
 _LEAST_DIFFERENCE = 0.03
-_ASSUMED_SPREAD = 0.05
-_STANDARD_ERRORS = 2
 # Drafting changes a quantized model's words, so decks differ a little by chance.
 _LEAST_CONTENT = 0.75
 
@@ -59,12 +58,6 @@ def judged(tuning: TuneResult) -> TuneResult:
     misses = [point.miss for point in curve if point.miss is not None]
     verdict = _sentence(tuning, standings, plain)
     return tuning.but(curve=curve, prediction_error=max(misses, default=None), verdict=verdict)
-
-
-def margin(one: Measured, other: Measured, noise: float | None) -> float:
-    """The relative difference between two runs that chance could explain, if single decks spread by `noise`."""
-    decks = sqrt(sum(1 / len(sound(run.samples)) for run in (one, other)))
-    return _STANDARD_ERRORS * (_ASSUMED_SPREAD if noise is None else noise) * decks
 
 
 def _is_tie(leader: Trial, other: Trial, plain: Trial, noise: float | None) -> bool:

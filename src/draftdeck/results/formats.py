@@ -10,8 +10,8 @@ from pydantic import computed_field
 
 from draftdeck import __version__
 from draftdeck.engine import EngineRun
-from draftdeck.tuning.samples import Sample, Summary, sound
-from draftdeck.tuning.setting import Record, Setting
+from draftdeck.results.samples import Sample, Summary, sound
+from draftdeck.results.setting import Record, Setting
 
 ArmName = Literal["a", "b", "c", "d"]
 

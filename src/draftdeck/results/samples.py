@@ -7,7 +7,7 @@ from math import sqrt
 from statistics import fmean, variance
 from typing import Self
 
-from draftdeck.tuning.setting import Record
+from draftdeck.results.setting import Record
 
 
 class Quality(Record):

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from draftdeck.results.formats import BenchResult, Measured, PromptResult, Result, TuneResult
+from draftdeck.results.margin import margin
+from draftdeck.results.samples import Summary, sound, speedup, spread
 from draftdeck.settings import Settings
-from draftdeck.tuning.results import BenchResult, Measured, PromptResult, Result, TuneResult
-from draftdeck.tuning.samples import Summary, sound, speedup, spread
-from draftdeck.tuning.verdict import margin
 
 type AnyResult = BenchResult | PromptResult | TuneResult
 
