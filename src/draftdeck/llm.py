@@ -33,6 +33,8 @@ class Request:
 class Reply:
     text: str
     cut_off: bool = False
+    tokens: int | None = field(default=None, compare=False)
+    """How many the engine wrote, with any thinking, if it says."""
 
 
 class ModelError(DraftDeckError):

@@ -139,6 +139,12 @@ def test_a_change_of_method_drops_what_belonged_to_the_old_one():
     assert choice.updated(EngineChoice(profile="b")) == EngineChoice(profile="b")
 
 
+def test_extra_flags_that_are_taken_away_leave_no_trace():
+    choice = EngineChoice(profile="a", extra_flags=("--flash-attn", "off"))
+
+    assert choice.updated(EngineChoice(extra_flags=())) == EngineChoice(profile="a")
+
+
 def test_a_relative_path_is_pinned_for_an_owner_in_another_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.gguf").touch()

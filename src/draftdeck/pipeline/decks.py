@@ -14,6 +14,7 @@ from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, escape, parse_deck, to_markdown
 from draftdeck.errors import DraftDeckError
 from draftdeck.evidence.index import Index
+from draftdeck.evidence.queries import Query
 from draftdeck.llm import Model
 from draftdeck.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.sources import Document, read_document
@@ -91,6 +92,8 @@ class Outcome:
     """For each new slide of the file, its index in `deck.slides`; None for the cover."""
     changes: tuple[str, ...] = ()
     """Of a revision, a line for each thing that changed."""
+    queries: tuple[Query, ...] = field(default=(), repr=False)
+    """What the plan asked of the sources' tables, from which its figures can be computed again."""
 
     @cached_property
     def presentation(self) -> Presentation:
@@ -149,6 +152,7 @@ def make_deck(
         fallback_slides=written.authors.count("fallback"),
         source_slides=written.authors.count("source"),
         writer=written.writer,
+        queries=written.queries,
     )
 
 

@@ -87,7 +87,8 @@ def _reply(parse: Callable[[], Any]) -> Reply:
         body = None
     match body:
         case {"choices": [{"message": dict(message)} as choice, *_]}:
-            return Reply(message.get("content") or "", choice.get("finish_reason") in ("length", "repetition"))
+            cut_off = choice.get("finish_reason") in ("length", "repetition")
+            return Reply(message.get("content") or "", cut_off, (body.get("usage") or {}).get("completion_tokens"))
         case {"error": {"message": cause}} | {"error": str(cause)}:
             raise ModelError(f"The model server failed: {cause}")
     raise ModelError("The server's reply held no answer.")

@@ -108,7 +108,7 @@ def _followed(plan: DeckPlan, assignment: Assignment, writer: str, users: DeckPl
         )
     notes = citation([Place(document.name) for document in assignment.documents], plan.language)
     cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=plan.language, notes=notes)
-    return replace(assemble(cover, slides, warnings), writer=writer)
+    return replace(assemble(cover, slides, warnings), writer=writer, queries=plan.queries)
 
 
 def _versions(writer: SlideWriter, *, is_quick: bool) -> Iterator[WrittenSlide | None]:

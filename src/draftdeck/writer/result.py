@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from draftdeck.deck import Deck, Slide
+from draftdeck.evidence.queries import Query
 
 type Author = Literal["model", "fallback", "source"]
 """`source` is a slide that needed no model: a short passage, a table, a picture or the agenda."""
@@ -27,6 +28,7 @@ class Written:
     warnings: tuple[str, ...]
     images: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     writer: str = "quick"
+    queries: tuple[Query, ...] = ()
 
 
 def assemble(cover: Deck, slides: Sequence[WrittenSlide], warnings: Sequence[str]) -> Written:
