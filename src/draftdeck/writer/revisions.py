@@ -86,11 +86,14 @@ def changes(old: Deck, new: Deck, steps: Sequence[Step], before: Sequence[int], 
         yield from [f'Removed slide {before[origin]}, "{plain(slide.title)}".'] * (origin not in uses)
 
 
+def named_slides(instruction: str) -> set[int]:
+    return {int(one) for groups in _NAMES_SLIDES.findall(normalise(instruction)) for one in groups if one}
+
+
 def _one_slide(
     markdown: str, deck: Deck, index: int | None, number: int, instruction: str, assignment: Assignment
 ) -> Revised:
-    named = {int(one) for groups in _NAMES_SLIDES.findall(normalise(instruction)) for one in groups if one}
-    if named - {number} or _RESHAPES_DECK.search(normalise(instruction)):
+    if named_slides(instruction) - {number} or _RESHAPES_DECK.search(normalise(instruction)):
         raise DraftDeckError(
             _NEEDS_MORE if index is not None else "That is more than the cover. Revise the whole deck."
         )
