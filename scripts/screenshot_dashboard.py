@@ -17,7 +17,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 TABS = ("overview", "make", "jobs", "compare", "tune", "engine")
-_PANELS = {"tune": "tuning", "make": "deck-status"}
+_PANELS = {"tune": "tuning", "make": "workbench"}
 
 
 def main() -> None:

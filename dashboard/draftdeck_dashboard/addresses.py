@@ -34,4 +34,4 @@ class Addresses:
         selection = "{__type__: 'update', selected: draftdeck.address().tab}"
         updates = f"() => [{selection}, ...{json.dumps(list(self._places))}.map(draftdeck.placeOf)]"
         outputs = [tabs, *self._places.values()]
-        follower.load(None, None, outputs, js=updates, trigger_mode="multiple")  # type: ignore[attr-defined]
+        follower.load(None, None, outputs, js=updates, trigger_mode="multiple")

@@ -1,26 +1,31 @@
-"""Decides which requests reach the dashboard at all."""
+"""Decides which requests reach the dashboard at all, and tells one browser from another."""
 
 import base64
 import re
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from draftdeck_dashboard.words import LANGUAGES
 
+_BROWSER_COOKIE = "draftdeck-browser"
+_BROWSER_SECRET = re.compile(r"[0-9a-f]{32}")
+# The longest that browsers allow. Each visit starts it anew.
+_COOKIE_SECONDS = 400 * 86400
 _PAGE = f"/(?:{'|'.join(LANGUAGES)})"
 # Gradio has dozens of routes, some of which fetch addresses or run programs. Only those that the page needs are open.
 _ROUTES = re.compile(
     r"/(?:favicon\.ico|manifest\.json|jobs\.csv)?"
     rf"|(?:{_PAGE})?/(?:theme\.css|static/.+)"
     rf"|{_PAGE}(?:/|/config|/(?:assets|svelte)/.+)?"
-    rf"|{_PAGE}/gradio_api/(?:info|app_id|run/predict|queue/(?:join|data)|upload|upload_progress|heartbeat/\w+)"
+    rf"|{_PAGE}/gradio_api/(?:info|app_id|run/predict|queue/(?:join|data)|component_server/|heartbeat/\w+)"
+    r"|/decks/[\w/.]+"
 )
-_FILE = re.compile(rf"{_PAGE}/gradio_api/file=(.+)")
 _DOCUMENTS = re.compile(rf"/|{_PAGE}/?")
 _LOOPBACK_HOST = re.compile(r"(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?", re.IGNORECASE)
 _HEADERS = {
@@ -37,12 +42,11 @@ _LOGIN_HELP = (
 
 @dataclass(frozen=True)
 class Guard:
-    """ASGI middleware. `files` is the one folder from which anything may be downloaded."""
+    """ASGI middleware."""
 
     app: ASGIApp
     password: str
     is_loopback: bool
-    files: Path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -51,6 +55,8 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
+                if _DOCUMENTS.fullmatch(scope["path"]):
+                    MutableHeaders(scope=message).append("Set-Cookie", _browser_cookie(HTTPConnection(scope).cookies))
             await send(message)
 
         answer = self._refusal(scope["method"], scope["path"], Headers(scope=scope)) or self.app
@@ -67,7 +73,7 @@ class Guard:
         is_proxied = "x-forwarded-for" in headers or "forwarded" in headers
         if (is_proxied or not is_local) and not self._has_password(headers):
             return PlainTextResponse(_LOGIN_HELP, 401, {"WWW-Authenticate": 'Basic realm="DraftDeck", charset="UTF-8"'})
-        if not (_ROUTES.fullmatch(path) or self._is_own_file(path)):
+        if not _ROUTES.fullmatch(path):
             return PlainTextResponse("Not found.", 404)
         return None
 
@@ -79,9 +85,15 @@ class Guard:
             return False
         return scheme.lower() == "basic" and secrets.compare_digest(given, self.password.encode())
 
-    def _is_own_file(self, path: str) -> bool:
-        file = _FILE.fullmatch(path)
-        return bool(file and ".." not in Path(file[1]).parts and Path(file[1]).is_relative_to(self.files))
+
+def browser_secret(cookies: Mapping[str, str]) -> str:
+    """What a browser's decks are listed under. One that brings none gets its own, and so sees nobody else's."""
+    given = cookies.get(_BROWSER_COOKIE, "")
+    return given if _BROWSER_SECRET.fullmatch(given) else secrets.token_hex(16)
+
+
+def _browser_cookie(cookies: Mapping[str, str]) -> str:
+    return f"{_BROWSER_COOKIE}={browser_secret(cookies)}; Path=/; Max-Age={_COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
 
 
 def _is_from_another_origin(headers: Headers) -> bool:

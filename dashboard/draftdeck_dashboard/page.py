@@ -9,8 +9,6 @@ from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.tabs import compare, engine, jobs, make, overview, tune
 from draftdeck_dashboard.words import LANGUAGES, Words
 
-_HOUR = 3600
-
 # Only fonts that ship with Gradio or the visitor's system: its own themes fetch theirs.
 THEME = Base(
     primary_hue=colors.blue,
@@ -41,7 +39,7 @@ THEME = Base(
 
 
 def build_page(site: Site, t: Words) -> gr.Blocks:
-    page = gr.Blocks(title="DraftDeck", analytics_enabled=False, fill_width=True, delete_cache=(_HOUR, 24 * _HOUR))
+    page = gr.Blocks(title="DraftDeck", analytics_enabled=False, fill_width=True)
     with page:
         with gr.Row(elem_id="header"):
             still_panel(draw("brand", t), "brand")
@@ -53,7 +51,7 @@ def build_page(site: Site, t: Words) -> gr.Blocks:
             with addresses.tab("overview", t("Overview")):
                 overview.build(site, t)
             with addresses.tab("make", t("Make a deck")):
-                make.MakeTab(site, t)
+                make.build(site, t)
             with addresses.tab("jobs", t("Jobs")):
                 jobs.build(site, t, opened_job)
             with addresses.tab("compare", t("Compare")):

@@ -2,11 +2,11 @@
 
 import shlex
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import unquote
 
 import gradio as gr
@@ -65,11 +65,6 @@ def refusals_shown() -> Iterator[None]:
         yield
     except DraftDeckError as error:
         raise gr.Error(escape(str(error)), print_exception=False) from None
-
-
-def upload_field(label: str, suffixes: Iterable[str], name: str, many: bool = False) -> gr.File:
-    count: Literal["multiple", "single"] = "multiple" if many else "single"
-    return gr.File(label=label, file_types=list(suffixes), file_count=count, elem_id=name, elem_classes="upload-field")
 
 
 def chosen(event: gr.SelectData) -> tuple[str, str]:

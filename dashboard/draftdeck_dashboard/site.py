@@ -1,18 +1,20 @@
-"""What every page and visitor shares: the store, the running gateway, and work that outlives a page."""
+"""What every page and visitor shares: the stores, the running gateway, and work that outlives a page."""
 
 import logging
 import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal
 
 from draftdeck.engine import EngineRun
 from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.jobs import Store
 from draftdeck.service import ServiceStatus, Session, find_session
+from draftdeck.workbench.runner import Runner
+from draftdeck.workbench.shelf import Shelf
 from draftdeck_dashboard.words import Words
+from draftdeck_dashboard.workbench.previews import Previews
 
 
 class Task:
@@ -46,8 +48,9 @@ class Task:
 @dataclass(frozen=True)
 class Site:
     store: Store
-    files: Path
-    """Holds uploads, decks and slide pictures."""
+    previews: Previews
+    shelf: Shelf = field(default_factory=Shelf)
+    runner: Runner = field(default_factory=Runner)
     restart: Task = field(default_factory=Task)
     tuning: Task = field(default_factory=Task)
     _starting: threading.Lock = field(default_factory=threading.Lock)

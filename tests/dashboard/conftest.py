@@ -16,20 +16,25 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
+def is_expected(reply):
+    is_refused_upload = reply.status == 422 and "/files?" in reply.url
+    return reply.status < 400 or is_refused_upload
+
+
 @pytest.fixture
 def visit(browser):
     """Opens a dashboard. The test fails if a page asks another host for anything, or if its scripts or server err."""
     pages, faults = [], []
 
-    def open_page(url, **options):
-        page = browser.new_page(viewport={"width": 1366, "height": 768}, **options)
+    def open_page(url, at="", **options):
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce", **options)
         pages.append(page)
         page.set_default_timeout(PATIENCE_MS)
         page.on("request", lambda asked: asked.url.startswith((url, "data:", "blob:")) or faults.append(asked.url))
-        page.on("response", lambda reply: reply.status < 400 or faults.append(f"{reply.status} {reply.url}"))
+        page.on("response", lambda reply: is_expected(reply) or faults.append(f"{reply.status} {reply.url}"))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.goto(url)
+        page.goto(url + at)
         return page
 
     yield open_page

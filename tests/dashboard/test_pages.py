@@ -5,7 +5,6 @@ import io
 import json
 import re
 import threading
-import zipfile
 from datetime import datetime
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -13,21 +12,18 @@ from zoneinfo import ZoneInfo
 
 import httpx
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
-from pptx import Presentation
 
-from draftdeck.jobs import Job, Status
+from draftdeck.jobs import Job
 from draftdeck.limits import MAX_FILE_BYTES
-from draftdeck.pipeline import Design, render_text
 from draftdeck.results.saved import save
 from draftdeck.tuning import TuneResult
-from tests.support import scripted
-from tests.support.browsing import choose, figure, open_tab, press, wait_for_dashboard
+from draftdeck.workbench.records import KeptDeck
+from draftdeck.workbench.shelf import Shelf
+from tests.support.browsing import choose, downloaded, figure, open_tab, press, wait_for_dashboard
 from tests.support.history import measured, provenance
-from tests.support.places import EXAMPLES, needs_program
 from tests.support.replay import MODEL, ReplayEngine, Say
-from tests.support.serving import serving, stored, wait_until
+from tests.support.serving import serving, stored
 
 MARKUP = """<img src=x onerror="document.title='run'"></td>${document.title='run'}{{7*7}}`&amp;%41"""
 
@@ -35,8 +31,6 @@ MARKUP = """<img src=x onerror="document.title='run'"></td>${document.title='run
 def answer(seen):
     if "Never ending" in seen.prompt:
         return Say(hold=threading.Event())
-    if form := seen.body.get("response_format"):
-        return scripted.answer(seen.body["messages"], form["json_schema"]["schema"])
     return Say(tokens=100)
 
 
@@ -61,33 +55,6 @@ def home(gateway, monkeypatch):
 def http(gateway):
     with httpx.Client(base_url=gateway.dashboard_url, trust_env=False, timeout=120) as client:
         yield client
-
-
-def downloaded(page, click):
-    with page.expect_download() as download:
-        click()
-    return download.value.suggested_filename, download.value.path().read_bytes()
-
-
-def download_deck(page):
-    expect(page.get_by_role("button", name="Make the deck")).to_be_enabled()
-    return downloaded(page, lambda: press(page, "Download"))
-
-
-def titles(pptx):
-    return [slide.shapes.title.text for slide in Presentation(io.BytesIO(pptx)).slides]
-
-
-def upload(page, field, files):
-    """`files` maps names to contents."""
-    payloads = [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files.items()]
-    page.locator(f"#{field} input[type=file]").set_input_files(payloads)
-    expect(page.locator(f"#{field} .file-preview .file")).to_have_count(len(files))
-
-
-def picture(colour):
-    Image.new("RGB", (60, 40), colour).save(saved := io.BytesIO(), "PNG")
-    return saved.getvalue()
 
 
 def test_jobs_are_paged_searched_filtered_and_exported_and_markup_stays_text(gateway, visit):
@@ -154,7 +121,7 @@ def test_a_japanese_browser_gets_every_tab_in_japanese_and_in_its_own_time(gatew
         ("ジョブ", "jobs", f"{datetime.fromtimestamp(job.started_at, ZoneInfo('Asia/Tokyo')):%Y-%m-%d %H:%M:%S}"),
         ("比較", "compare", "サンプル数"),
         ("チューニング", "tuning .recommended", re.compile(r"39\.0 秒\s*推奨")),
-        ("資料を作成", "deck-status", "作成した資料がここに表示されます"),
+        ("資料を作成", "workbench", "構成案を作る"),
         ("エンジン", "engine", "再起動とログの表示はできません"),
     ):
         open_tab(page, tab)
@@ -169,83 +136,11 @@ def test_a_japanese_browser_gets_every_tab_in_japanese_and_in_its_own_time(gatew
     assert not page.evaluate("document.body.classList.contains('dark')")
 
 
-@needs_program("soffice")
-def test_a_deck_is_made_from_several_files_in_a_template_then_edited_and_revised(gateway, visit):
+def test_a_running_job_is_opened_from_the_overview(gateway, visit):
     page = visit(gateway.dashboard_url)
-    open_tab(page, "Make a deck")
-    table = "月,売上\r\n4月,120\r\n5月,135\r\n6月,150\r\n".encode("cp932")
-    upload(page, "sources", {"review.md": (EXAMPLES / "support-review-en.md").read_bytes(), "売上.CSV": table})
-    template = render_text("## Sample", Design(theme="dark", accent="#AB12CD")).pptx
-    upload(page, "template", {"company.pptx": template})
-    choose(page, "Slides", "6")
-    press(page, "Make the deck")
-
-    expect(page.locator("#slides img")).to_have_count(6)
-    _, made = download_deck(page)
-    [job] = [job for job in stored(Job) if job.id.startswith("review-")]
-    assert (len(titles(made)), job.slides, job.status) == (6, 6, Status.DONE)
-    assert b"AB12CD" in zipfile.ZipFile(io.BytesIO(made)).read("ppt/theme/theme1.xml")
-    assert "売上.CSV" in page.get_by_label("Markdown", exact=True).input_value()
-
-    page.get_by_label("Markdown", exact=True).fill("# 提案/書\n\n## One\n- Sales rose\n\n## Two\n- Costs fell\n")
-    page.get_by_role("button", name="More design options").click()
-    cover = Presentation(io.BytesIO(template)).slide_layouts[1].name
-    choose(page, "Layout: Cover", f"2. {cover}")
-    press(page, "Render this text")
-    expect(page.locator("#slides img")).to_have_count(3)
-    name, edited = download_deck(page)
-    assert (name, titles(edited)) == ("提案書.pptx", ["提案/書", "One", "Two"])
-    assert Presentation(io.BytesIO(edited)).slides[0].slide_layout.name == cover
-
-    page.locator("#slides img").last.click()
-    expect(page.get_by_label("Slide number")).to_have_value("3")
-    page.get_by_label("Instruction").fill("Costs fell")
-    press(page, "Revise the slide")
-    expect(page.get_by_label("Markdown", exact=True)).to_have_value(re.compile("## Costs fell"))
-    assert titles(download_deck(page)[1]) == ["提案/書", "One", "Costs fell"]
-
-
-def test_bad_input_is_explained_a_job_can_be_cancelled_and_a_theme_takes_its_options(gateway, visit):
-    page = visit(gateway.dashboard_url)
-    open_tab(page, "Make a deck")
-    status = page.locator("#deck-status")
-    press(page, "Make the deck")
-    expect(status).to_have_text("Give a source document or a topic.")
-
-    page.get_by_label("Topic").fill("Never ending")
-    press(page, "Make the deck")
-    expect(status).to_contain_text("Outline")
-    open_tab(page, "Overview")
-    figure(page, "overview", "live").get_by_text("Never-ending").click()
-    expect(page.locator("#jobs .name")).to_contain_text("Never-ending")
-    open_tab(page, "Make a deck")
-    press(page, "Cancel")
-    expect(status).to_have_text("Cancelled")
-    wait_until(lambda: [job for job in stored(Job, status=Status.CANCELLED) if job.id.startswith("Never-ending")])
-
-    page.get_by_role("button", name="More design options").click()
-    choose(page, "Theme", "Business")
-    page.get_by_label("Accent").fill("#AB12CD")
-    upload(page, "logo", {"logo.png": picture("red")})
-    upload(page, "images", {"図.png": picture("blue")})
-    page.get_by_label("Markdown", exact=True).fill("## Our plant\n![The plant](図.png)\n")
-    press(page, "Render this text")
-    expect(status).to_contain_text("1 slide")
-    with zipfile.ZipFile(io.BytesIO(download_deck(page)[1])) as deck:
-        assert b"AB12CD" in deck.read("ppt/theme/theme1.xml")
-        assert {picture("red"), picture("blue")} <= {deck.read(name) for name in deck.namelist()}
-
-
-def test_closing_the_page_cancels_its_job(gateway, visit):
-    page = visit(gateway.dashboard_url)
-    open_tab(page, "Make a deck")
-    page.get_by_label("Topic").fill("Left: Never ending")
-    press(page, "Make the deck")
-    [job] = wait_until(lambda: [job for job in stored(Job) if job.id.startswith("Left")])
-
-    page.close()
-
-    wait_until(lambda: stored(Job, id=job.id, status=Status.CANCELLED))
+    with gateway.stream("Never-ending", messages=[{"role": "user", "content": "Never ending"}]):
+        figure(page, "overview", "live").get_by_text("Never-ending").click()
+        expect(page.locator("#jobs .name")).to_contain_text("Never-ending")
 
 
 def test_a_page_of_another_origin_cannot_press_a_button(gateway, browser, http, tmp_path):
@@ -269,28 +164,14 @@ def test_a_page_of_another_origin_cannot_press_a_button(gateway, browser, http, 
     assert "frame-ancestors 'none'" in http.get("/en/").headers["content-security-policy"]
 
 
-def test_only_uploads_and_decks_can_be_fetched(http, home):
-    [uploaded] = http.post("/en/gradio_api/upload", files={"files": ("memo.txt", b"hello")}).json()
-    assert http.get(f"/en/gradio_api/file={uploaded}").content == b"hello"
-
+def test_gradio_neither_takes_nor_gives_files(http, home):
+    assert http.post("/en/gradio_api/upload", files={"files": ("memo.txt", b"hello")}).status_code == 404
     for name in ("draftdeck.db", "dashboard.key", "serve.json"):
         assert (home / name).exists()
-        for path in (home / name, f"{uploaded}/%2e%2e/%2e%2e/%2e%2e/%2e%2e/{name}"):
-            assert http.get(f"/en/gradio_api/file={path}").status_code == 404
+        assert http.get(f"/en/gradio_api/file={home / name}").status_code == 404
         assert http.get(f"/en/static/{'%2e%2e/' * 12}{home / name}").status_code in (403, 404)
-
-
-def test_an_upload_cannot_be_swapped_for_a_path_or_an_address(gateway, http, home):
-    config = http.get("/en/config").json()
-    field = next(each["id"] for each in config["components"] if each["props"].get("elem_id") == "template")
-    index = next(each["id"] for each in config["dependencies"] if each["inputs"] == [field])
-    for number, (path, refusal) in enumerate(((home / "dashboard.key", ""), (gateway.url, "not addresses"))):
-        file = {"path": str(path), "meta": {"_type": "gradio.FileData"}}
-        http.post("/en/gradio_api/queue/join", json={"fn_index": index, "data": [file], "session_hash": f"s{number}"})
-        events = http.get("/en/gradio_api/queue/data", params={"session_hash": f"s{number}"}).text
-        assert '"success":false' in events
-        assert refusal in events
-    assert not list((home / "dashboard").rglob("dashboard.key"))
+    # Gradio fetches whatever path or address a client names as the value of such a component.
+    assert not {"file", "gallery", "image"} & {each["type"] for each in http.get("/en/config").json()["components"]}
 
 
 def test_analytics_history_and_unused_routes_are_off(gateway, http):
@@ -302,9 +183,11 @@ def test_analytics_history_and_unused_routes_are_off(gateway, http):
 
 
 def test_an_upload_over_the_limit_is_refused(http, tmp_path):
+    address = Shelf().create("browser", KeptDeck()).address
+    named = {"role": "source", "name": "large.pdf", "language": "en"}
     with (tmp_path / "large.pdf").open("w+b") as large:
         large.truncate(MAX_FILE_BYTES + 1)
-        assert http.post("/en/gradio_api/upload", files={"files": large}).status_code == 413
+        assert http.post(f"/decks/{address}/files", params=named, content=large).status_code == 413
 
 
 @pytest.mark.parametrize("header", [{"Host": "rebound.example"}, {"X-Forwarded-For": "192.0.2.1"}])

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from draftdeck.service import stored_key
 from tests.support.browsing import open_tab, press, wait_for_dashboard
+from tests.support.workbench import act, follow
 
 
 def test_beyond_loopback_it_needs_a_login_and_works_without_an_engine(home, visit):
@@ -20,7 +21,7 @@ def test_beyond_loopback_it_needs_a_login_and_works_without_an_engine(home, visi
         try:
             url = wait_for_dashboard(f"http://127.0.0.1:{port}")
             for login in (None, ("admin", ""), ("admin", "wrong"), ("admin", stored_key("gateway"))):
-                for path in ("/", "/ja/", "/en/config", "/jobs.csv", "/en/gradio_api/upload"):
+                for path in ("/", "/ja/", "/en/config", "/jobs.csv", f"/decks/{'0' * 32}/plan"):
                     assert httpx.get(url + path, auth=login, trust_env=False, verify=False).status_code == 401
 
             page = visit(url, http_credentials={"username": "anyone", "password": stored_key("dashboard")})
@@ -28,16 +29,19 @@ def test_beyond_loopback_it_needs_a_login_and_works_without_an_engine(home, visi
             press(page, "Make a deck")
             page.get_by_label("Topic").fill("Sales")
             press(page, "Make the deck")
-            expect(page.locator("#deck-status")).to_contain_text("Start one with: draftdeck serve")
+            expect(page.locator("#refusal")).to_contain_text("Start one with: draftdeck serve")
+            follow(page, "Start from Markdown")
             page.get_by_label("Markdown", exact=True).fill("## Sales rose\n- By a tenth")
-            press(page, "Render this text")
-            expect(page.locator("#deck-status")).to_contain_text("Install LibreOffice")
+            act(page, "Update the slides")
+            expect(page.locator("#previews")).to_contain_text("Install LibreOffice")
+            act(page, "Check against the sources")
+            expect(page.locator("#deck-warnings")).to_contain_text("only figures were checked")
             for tab, text in (("Jobs", "No jobs yet"), ("Compare", "Nothing to compare yet"), ("Engine", "No engine")):
                 open_tab(page, tab)
                 expect(page.locator(f"#{tab.lower()}")).to_contain_text(text)
-            assert list(home.rglob("*.pptx"))
         finally:
             process.terminate()
 
     expect(page.get_by_text("The dashboard has stopped")).to_be_visible()
-    assert not list(home.rglob("*.pptx"))
+    assert list((home / "decks").rglob("*.pptx"))
+    assert not list((home / "dashboard").iterdir())

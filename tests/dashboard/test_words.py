@@ -34,7 +34,7 @@ def test_every_text_has_its_japanese_and_none_is_left_over():
     code = "".join(path.read_text(encoding="utf-8") for kind in ("*.py", "*.html") for path in PACKAGE.rglob(kind))
     literals = re.findall(r'(?:\b_?t|\bself)\(\s*((?:"[^"]*"\s*)+)', code)
     names = (*Status, *EngineState, *ROLES, *THEMES, *get_args(Phase.__value__))
-    stages = ("starting", "reading", "outline", "rendering", "stopping", "thinking")
+    stages = ("stopping", "thinking")
 
     used = {"".join(re.findall(r'"([^"]*)"', literal)) for literal in literals}
 

@@ -5,14 +5,14 @@ import httpx
 from tests.support.serving import wait_until
 
 
-def wait_for_dashboard(url):
-    def is_up():
+def wait_for_dashboard(url, is_up=True):
+    def answers():
         try:
             return httpx.get(f"{url}/health", trust_env=False).is_success
         except httpx.TransportError:
             return False
 
-    wait_until(is_up)
+    wait_until(lambda: answers() == is_up)
     return url
 
 
@@ -31,3 +31,9 @@ def press(page, name):
 
 def figure(page, panel, name):
     return page.locator(f"#{panel} [data-figure={name}]")
+
+
+def downloaded(page, click):
+    with page.expect_download() as download:
+        click()
+    return download.value.suggested_filename, download.value.path().read_bytes()

@@ -38,7 +38,10 @@
       if (tab !== address().tab) location.hash = lastPlaces[tab] ? `${tab}/${lastPlaces[tab]}` : tab;
     },
 
-    // Unlike a link, this leaves no step for Back.
-    replaceAddress: (hash) => location.replace(`#${hash}`),
+    // Without `isStep`, Back passes over the place that is left.
+    movePlace(tab, place, isStep) {
+      lastPlaces[tab] = place;
+      if (tab === address().tab) location[isStep ? "assign" : "replace"](`#${tab}${place && "/"}${place}`);
+    },
   };
 })();

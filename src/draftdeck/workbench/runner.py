@@ -115,7 +115,7 @@ def _attempt(folder: DeckFolder, task: Task, run: Run) -> bool:
     job = new_job_id(f"page-{task.kind}")
     control = Control(cancel=run.cancel, on_progress=lambda progress: setattr(run, "progress", progress))
     try:
-        model = session and connect_model(session.url, session.key, job)
+        model = connect_model(session.url, session.key, job) if session else None
         result = Step(folder, deck, task, control).run(model)
         control.raise_if_cancelled()
     except Exception as error:

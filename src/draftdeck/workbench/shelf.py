@@ -145,14 +145,14 @@ class Shelf:
         self.retention_days = settings.deck_retention_days
         self._folder = settings.home.resolve() / "decks"
 
-    def create(self, browser: str) -> DeckFolder:
+    def create(self, browser: str, deck: KeptDeck) -> DeckFolder:
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for path in (self._folder, self._folder_of(browser)):
             path.mkdir(mode=0o700, exist_ok=True)
         folder = DeckFolder(self._folder_of(browser) / secrets.token_hex(16))
         for path in (folder.path, folder.path / "versions"):
             path.mkdir(mode=0o700)
-        folder.write(KeptDeck())
+        folder.write(deck)
         return folder
 
     def find(self, address: str) -> DeckFolder:

@@ -71,7 +71,7 @@ def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, documen
         _open_markdown(folder, deck, upload)
     else:
         _add_checked(folder, deck, upload)
-        deck.purpose, deck.checked = "check", file
+        deck.checked = file
 
 
 def _open_markdown(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:

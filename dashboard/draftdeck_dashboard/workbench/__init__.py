@@ -1,0 +1,1 @@
+"""The page on which decks are made. `draftdeck.workbench` keeps them and does the work."""

@@ -1,0 +1,77 @@
+"""What each button of the workbench does. The names are those in the templates' `data-action`."""
+
+from dataclasses import replace
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.pipeline import new_job_id
+from draftdeck.service import find_session
+from draftdeck.workbench import plans, versions
+from draftdeck.workbench.records import KeptDeck, Task
+from draftdeck.workbench.runner import Runner, report
+from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.uploads import remove_file
+from draftdeck_dashboard.workbench.place import Place
+
+
+def act(runner: Runner, folder: DeckFolder, place: Place, action: str) -> Place:
+    """Returns where the visitor goes next."""
+    name, _, value = action.partition(":")
+    match name:
+        case "plan":
+            runner.start(folder, Task(kind="plan"))
+            return Place(place.address, "plan")
+        case "make":
+            runner.start(folder, Task(kind="deck"))
+            return Place(place.address, "slides")
+        case "revise":
+            runner.start(folder, Task(kind="revision", slide=(place.slide or 1) if value == "slide" else None))
+        case "check":
+            runner.start(folder, Task(kind="check"))
+            return replace(place, view="slides")
+        case "cancel":
+            runner.cancel(folder)
+        case "delete":
+            runner.cancel(folder)
+            folder.delete()
+            return Place()
+        case "remove":
+            remove_file(folder, value)
+        case _:
+            with folder.changing() as deck:
+                return _change(folder, deck, place, name, value)
+    return place
+
+
+def _change(folder: DeckFolder, deck: KeptDeck, place: Place, name: str, value: str) -> Place:
+    if deck.task and name in ("update", "restore"):
+        raise DraftDeckError("The model is working on this deck. Wait until it ends, or cancel it.")
+    deck.failure, deck.was_cancelled = "", False
+    match name:
+        case "update":
+            _keep_edits(folder, deck)
+            return replace(place, view="slides") if deck.latest else place
+        case "download" if value.startswith("latest/") and deck.task:
+            # The model's version is still to come, so the edits are only tried here, and rendered for the download.
+            versions.edited_version(folder, deck)
+        case "download" if value.startswith("latest/"):
+            _keep_edits(folder, deck)
+        case "discard":
+            deck.edit = None
+            deck.look = folder.version(deck.latest).look if deck.latest else deck.look
+        case "restore" if value.isdecimal():
+            versions.restore(folder, deck, int(value))
+            return replace(place, view="slides")
+        case "drop-plan":
+            deck.plan = None
+        case "add-row" if deck.plan:
+            plans.add_row(deck.plan)
+        case "remove-row" if deck.plan:
+            plans.remove_row(deck.plan, value)
+        case "up" | "down" if deck.plan:
+            plans.move_row(deck.plan, value, -1 if name == "up" else 1)
+    return place
+
+
+def _keep_edits(folder: DeckFolder, deck: KeptDeck) -> None:
+    if outcome := versions.keep_edits(folder, deck):
+        report(find_session(), new_job_id("page-render"), outcome)

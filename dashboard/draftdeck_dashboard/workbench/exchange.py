@@ -1,0 +1,80 @@
+"""The one call that the workbench's script makes: it hands over what was typed and pressed, and gets the page."""
+
+import logging
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.workbench.differences import same_slides
+from draftdeck.workbench.records import KeptDeck
+from draftdeck.workbench.shelf import DeckFolder
+from draftdeck_dashboard.site import Site
+from draftdeck_dashboard.words import Words
+from draftdeck_dashboard.workbench.actions import act
+from draftdeck_dashboard.workbench.fields import set_field
+from draftdeck_dashboard.workbench.place import Place
+from draftdeck_dashboard.workbench.views import View, view_of
+
+
+class Call(BaseModel):
+    """`version` is the one on show, whose numbers the slide in `place` goes by."""
+
+    place: str
+    version: int = 0
+    fields: dict[str, str] = {}
+    action: str = ""
+
+
+class Answer(View):
+    refusal: str = ""
+    is_saved: bool = True
+    """If not, the script keeps what was typed, and hands it over again."""
+
+
+def exchange(site: Site, t: Words, browser: str, call: Call) -> Answer:
+    place, refusal = Place.read(call.place), ""
+    try:
+        if not place.address and (call.fields or call.action):
+            deck = KeptDeck(purpose="check" if place.view == "check" else "make")
+            place = Place(site.shelf.create(browser, deck).address, place.view or "brief")
+        if place.address:
+            folder = site.shelf.find(place.address)
+            refusal = _save(folder, call.fields)
+            place = _followed(folder, place, call.version, is_exact=call.action == "revise:slide")
+            if call.action and not refusal:
+                latest = folder.read().latest
+                place = act(site.runner, folder, place, call.action)
+                place = _followed(folder, place, latest)
+    except DraftDeckError as error:
+        refusal = str(error)
+    except OSError as error:
+        refusal = t("The server could not save this: {cause}.", cause=error.strerror)
+        return Answer(html="", place=str(place), refusal=refusal, is_saved=False)
+    except Exception:
+        # Left to Gradio, it would look like a lost connection.
+        logging.getLogger(__name__).exception("An action on the workbench failed")
+        refusal = "That failed unexpectedly. The cause is in logs/dashboard.log in the data folder."
+    return Answer(**view_of(site, t, browser, place).model_dump(), refusal=refusal and t.message(refusal))
+
+
+def _save(folder: DeckFolder, fields: dict[str, str]) -> str:
+    """Returns why a field was refused, which costs the others nothing."""
+    refusal = ""
+    for name, value in fields.items():
+        try:
+            with folder.changing() as deck:
+                set_field(folder, deck, name, value)
+        except DraftDeckError as error:
+            refusal = str(error)
+    return refusal
+
+
+def _followed(folder: DeckFolder, place: Place, shown: int, *, is_exact: bool = False) -> Place:
+    """The chosen slide stays chosen when a new version gives it another number."""
+    if place.slide and shown and shown != (latest := folder.read().latest):
+        if number := same_slides(folder.version(shown), folder.version(latest)).get(place.slide):
+            return replace(place, item=str(number))
+        if is_exact:
+            raise DraftDeckError("The deck has changed since you chose that slide. Choose it again.")
+    return place

@@ -1,0 +1,40 @@
+"""Tasks, against a real `serve` that ends while they run."""
+
+import pytest
+
+from draftdeck.jobs import Job, Status
+from draftdeck.workbench.records import KeptDeck, Task
+from draftdeck.workbench.runner import Runner
+from draftdeck.workbench.shelf import Shelf
+from draftdeck.workbench.uploads import add_file
+from tests.support.planned import MEMO
+from tests.support.serving import serving, stored, wait_until
+from tests.support.workbench import CapableEngine
+
+
+@pytest.fixture
+def engine():
+    with CapableEngine() as engine:
+        yield engine
+
+
+def test_work_that_lost_its_gateway_is_done_again_once_and_not_for_ever(engine):
+    folder, runner, task = Shelf().create("browser", KeptDeck()), Runner(), Task(kind="deck")
+    add_file(folder, "source", MEMO.name, MEMO.data)
+    with serving("--url", engine.url) as first, engine.holding() as calls:
+        runner.start(folder, task)
+        runner.start(folder, Task(kind="deck"))
+        wait_until(lambda: calls)
+        first.process.kill()
+        wait_until(lambda: runner.follow(folder, task).waits_for_engine)
+    assert folder.read().latest == 0
+    hopeless = Shelf().create("browser", KeptDeck(task=Task(kind="deck", starts=3)))
+
+    with serving("--url", engine.url):
+        # A second dashboard on the same data folder finds both tasks.
+        Runner().resume(Shelf())
+        wait_until(lambda: not (folder.read().task or hopeless.read().task))
+
+    assert (folder.read().latest, folder.version(1).figures["fallback_slides"]) == (1, 0)
+    assert len(stored(Job, status=Status.DONE)) == 1
+    assert hopeless.read().failure == "This work was cut short 3 times, so it was not started again."
