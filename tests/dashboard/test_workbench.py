@@ -168,6 +168,9 @@ def test_a_deck_takes_a_theme_a_saved_template_or_a_deck_to_add_to(page, home):
     paste(page, "# Plant\n\n## Our plant\n![The plant](図.png)\n")
     page.locator("#slide-2").click()
     expect(page.locator("#beside .notice")).to_contain_text("図.png is not among the uploaded files")
+    # Everyone can see the jobs.
+    warnings = [warning for job in stored(Job) for warning in job.warnings or ()]
+    assert set(warnings) == {"Its text is shown only at the deck's own address."}
     follow(page, "Edit the text")
     upload(page, "Add pictures", {"図.png": picture("blue")})
     follow(page, "Sources")

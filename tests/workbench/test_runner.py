@@ -3,7 +3,7 @@
 import pytest
 
 from draftdeck.jobs import Job, Status
-from draftdeck.workbench.records import KeptDeck, Task
+from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.runner import Runner
 from draftdeck.workbench.shelf import Shelf
 from draftdeck.workbench.uploads import add_file
@@ -19,16 +19,16 @@ def engine():
 
 
 def test_work_that_lost_its_gateway_is_done_again_once_and_not_for_ever(engine):
-    folder, runner, task = Shelf().create("browser", KeptDeck()), Runner(), Task(kind="deck")
+    folder, runner, task = Shelf().create("browser", KeptDeck()), Runner(), DeckTask(kind="deck")
     add_file(folder, "source", MEMO.name, MEMO.data)
     with serving("--url", engine.url) as first, engine.holding() as calls:
         runner.start(folder, task)
-        runner.start(folder, Task(kind="deck"))
+        runner.start(folder, DeckTask(kind="deck"))
         wait_until(lambda: calls)
         first.process.kill()
         wait_until(lambda: runner.follow(folder, task).waits_for_engine)
     assert folder.read().latest == 0
-    hopeless = Shelf().create("browser", KeptDeck(task=Task(kind="deck", starts=3)))
+    hopeless = Shelf().create("browser", KeptDeck(task=DeckTask(kind="deck", starts=3)))
 
     with serving("--url", engine.url):
         # A second dashboard on the same data folder finds both tasks.

@@ -9,14 +9,15 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Control
 from draftdeck.workbench import downloads, plans
 from draftdeck.workbench.differences import merged, same_slides
-from draftdeck.workbench.records import KeptDeck, Task
+from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.shelf import Shelf
-from draftdeck.workbench.steps import Step
+from draftdeck.workbench.tasks import TaskWork
 from draftdeck.workbench.uploads import add_file
 from draftdeck.workbench.versions import keep_edits, restore, set_text
 from draftdeck.writer.plan_file import read_plan
 from tests.support.places import EXAMPLES
 from tests.support.planned import MEMO, planned_model
+from tests.support.scripted import scripted_model
 
 DECK = "# Sites\n\n## North\n- Open\n\n## South\n- Shut\n\n## West\n- Sold\n"
 
@@ -34,7 +35,7 @@ def typed(folder, text, base=None):
 
 
 def done(folder, kind, **options):
-    result = Step(folder, folder.read(), Task(kind=kind), Control()).run(planned_model(**options))
+    result = TaskWork(folder, folder.read(), DeckTask(kind=kind), Control()).run(planned_model(**options))
     with folder.changing() as deck:
         result.keep(deck, {})
     return deck
@@ -101,12 +102,12 @@ def test_a_writers_warning_follows_its_slide_until_that_is_changed(folder):
 def test_restoring_keeps_the_edits_and_brings_back_the_design(folder):
     typed(folder, DECK)
     with folder.changing() as deck:
-        deck.look.base = "theme:dark"
+        deck.design.base = "theme:dark"
         set_text(folder, deck, 1, DECK + "## Typed\n")
         restore(folder, deck, 1)
 
     assert [len(version.pages) for version in folder.versions(deck)] == [4, 5, 4]
-    assert (deck.look.base, deck.edit) == ("theme:light", None)
+    assert (deck.design.base, deck.edit) == ("theme:light", None)
     assert folder.pptx(3).read_bytes() == folder.pptx(1).read_bytes()
 
 
@@ -143,3 +144,24 @@ def test_a_plan_is_grounded_again_only_if_its_words_were_changed(folder):
     assert ([slide.visual for slide in moved.slides], moved.is_edited) == (["kpi", "points", "column"], False)
     assert (len(reworded.slides), reworded.slides[0].message, reworded.is_edited) == (3, "#1 in revenue", True)
     assert reworded.slides[0].evidence == ("P1",)
+
+
+def test_a_small_model_plans_writes_and_revises_from_several_files(folder):
+    add_file(folder, "source", "review.md", (EXAMPLES / "support-review-en.md").read_bytes())
+    add_file(folder, "source", "売上.CSV", "月,売上\r\n4月,120\r\n5月,135\r\n6月,150\r\n".encode("cp932"))
+    with folder.changing() as deck:
+        deck.form.slides = "６"
+
+    for task in (
+        DeckTask(kind="plan"),
+        DeckTask(kind="deck"),
+        DeckTask(kind="revision", slide=1, instruction="Review"),
+    ):
+        result = TaskWork(folder, folder.read(), task, Control()).run(scripted_model())
+        with folder.changing() as deck:
+            result.keep(deck, {})
+
+    made, revised = folder.versions(deck)
+    assert (len(deck.plan.rows), len(made.pages), result.outcome.writer) == (5, 6, "quick")
+    assert "売上.CSV" in made.markdown
+    assert revised.title == "Review"

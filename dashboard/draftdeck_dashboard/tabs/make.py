@@ -13,14 +13,14 @@ from draftdeck_dashboard.guard import browser_secret
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.static_files import static_text
 from draftdeck_dashboard.words import Words, browser_zone
-from draftdeck_dashboard.workbench.exchange import Call, exchange
+from draftdeck_dashboard.workbench.exchange import PageRequest, exchange
 
 
 def build(site: Site, t: Words) -> None:
     def call(given: dict[str, Any], request: gr.Request) -> dict[str, Any]:
         cookies = dict(request.cookies)
         local = replace(t, zone=browser_zone(cookies))
-        return exchange(site, local, browser_secret(cookies), Call.model_validate(given)).model_dump()
+        return exchange(site, local, browser_secret(cookies), PageRequest.model_validate(given)).model_dump()
 
     gr.HTML(
         elem_id="workbench",

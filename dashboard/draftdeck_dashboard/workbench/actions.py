@@ -6,34 +6,34 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import new_job_id
 from draftdeck.service import find_session
 from draftdeck.workbench import plans, versions
-from draftdeck.workbench.records import KeptDeck, Task
+from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.runner import Runner, report
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck.workbench.uploads import remove_file
-from draftdeck_dashboard.workbench.place import Place
+from draftdeck_dashboard.workbench.place import DeckPlace
 
 
-def act(runner: Runner, folder: DeckFolder, place: Place, action: str) -> Place:
+def act(runner: Runner, folder: DeckFolder, place: DeckPlace, action: str) -> DeckPlace:
     """Returns where the visitor goes next."""
     name, _, value = action.partition(":")
     match name:
         case "plan":
-            runner.start(folder, Task(kind="plan"))
-            return Place(place.address, "plan")
+            runner.start(folder, DeckTask(kind="plan"))
+            return DeckPlace(place.address, "plan")
         case "make":
-            runner.start(folder, Task(kind="deck"))
-            return Place(place.address, "slides")
+            runner.start(folder, DeckTask(kind="deck"))
+            return DeckPlace(place.address, "slides")
         case "revise":
-            runner.start(folder, Task(kind="revision", slide=(place.slide or 1) if value == "slide" else None))
+            runner.start(folder, DeckTask(kind="revision", slide=(place.slide or 1) if value == "slide" else None))
         case "check":
-            runner.start(folder, Task(kind="check"))
+            runner.start(folder, DeckTask(kind="check"))
             return replace(place, view="slides")
         case "cancel":
             runner.cancel(folder)
         case "delete":
             runner.cancel(folder)
             folder.delete()
-            return Place()
+            return DeckPlace()
         case "remove":
             remove_file(folder, value)
         case _:
@@ -42,7 +42,7 @@ def act(runner: Runner, folder: DeckFolder, place: Place, action: str) -> Place:
     return place
 
 
-def _change(folder: DeckFolder, deck: KeptDeck, place: Place, name: str, value: str) -> Place:
+def _change(folder: DeckFolder, deck: KeptDeck, place: DeckPlace, name: str, value: str) -> DeckPlace:
     if deck.task and name in ("update", "restore"):
         raise DraftDeckError("The model is working on this deck. Wait until it ends, or cancel it.")
     deck.failure, deck.was_cancelled = "", False
@@ -57,7 +57,7 @@ def _change(folder: DeckFolder, deck: KeptDeck, place: Place, name: str, value: 
             _keep_edits(folder, deck)
         case "discard":
             deck.edit = None
-            deck.look = folder.version(deck.latest).look if deck.latest else deck.look
+            deck.design = folder.version(deck.latest).design if deck.latest else deck.design
         case "restore" if value.isdecimal():
             versions.restore(folder, deck, int(value))
             return replace(place, view="slides")

@@ -13,11 +13,11 @@ from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words
 from draftdeck_dashboard.workbench.actions import act
 from draftdeck_dashboard.workbench.fields import set_field
-from draftdeck_dashboard.workbench.place import Place
+from draftdeck_dashboard.workbench.place import DeckPlace
 from draftdeck_dashboard.workbench.views import View, view_of
 
 
-class Call(BaseModel):
+class PageRequest(BaseModel):
     """`version` is the one on show, whose numbers the slide in `place` goes by."""
 
     place: str
@@ -26,18 +26,18 @@ class Call(BaseModel):
     action: str = ""
 
 
-class Answer(View):
+class PageReply(View):
     refusal: str = ""
     is_saved: bool = True
     """If not, the script keeps what was typed, and hands it over again."""
 
 
-def exchange(site: Site, t: Words, browser: str, call: Call) -> Answer:
-    place, refusal = Place.read(call.place), ""
+def exchange(site: Site, t: Words, browser: str, call: PageRequest) -> PageReply:
+    place, refusal = DeckPlace.read(call.place), ""
     try:
         if not place.address and (call.fields or call.action):
             deck = KeptDeck(purpose="check" if place.view == "check" else "make")
-            place = Place(site.shelf.create(browser, deck).address, place.view or "brief")
+            place = DeckPlace(site.shelf.create(browser, deck).address, place.view or "brief")
         if place.address:
             folder = site.shelf.find(place.address)
             refusal = _save(folder, call.fields)
@@ -50,12 +50,12 @@ def exchange(site: Site, t: Words, browser: str, call: Call) -> Answer:
         refusal = str(error)
     except OSError as error:
         refusal = t("The server could not save this: {cause}.", cause=error.strerror)
-        return Answer(html="", place=str(place), refusal=refusal, is_saved=False)
+        return PageReply(html="", place=str(place), refusal=refusal, is_saved=False)
     except Exception:
         # Left to Gradio, it would look like a lost connection.
         logging.getLogger(__name__).exception("An action on the workbench failed")
         refusal = "That failed unexpectedly. The cause is in logs/dashboard.log in the data folder."
-    return Answer(**view_of(site, t, browser, place).model_dump(), refusal=refusal and t.message(refusal))
+    return PageReply(**view_of(site, t, browser, place).model_dump(), refusal=refusal and t.message(refusal))
 
 
 def _save(folder: DeckFolder, fields: dict[str, str]) -> str:
@@ -70,7 +70,7 @@ def _save(folder: DeckFolder, fields: dict[str, str]) -> str:
     return refusal
 
 
-def _followed(folder: DeckFolder, place: Place, shown: int, *, is_exact: bool = False) -> Place:
+def _followed(folder: DeckFolder, place: DeckPlace, shown: int, *, is_exact: bool = False) -> DeckPlace:
     """The chosen slide stays chosen when a new version gives it another number."""
     if place.slide and shown and shown != (latest := folder.read().latest):
         if number := same_slides(folder.version(shown), folder.version(latest)).get(place.slide):

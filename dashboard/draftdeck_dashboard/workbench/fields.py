@@ -11,20 +11,20 @@ from draftdeck.workbench.versions import set_text
 def set_field(folder: DeckFolder, deck: KeptDeck, name: str, value: str) -> None:
     """A field that is gone, such as that of a plan's row which was removed in another window, is passed over."""
     check_size(len(value), "The text", MAX_TEXT_BYTES)
-    look, plan = deck.look, deck.plan
+    chosen, plan = deck.design, deck.plan
     match name.split("."):
         case ["form", field] if field in Form.model_fields:
             setattr(deck.form, field, value)
         case ["text", base] if base.isdecimal():
             set_text(folder, deck, int(base), value)
-        case ["look", "base"] if value != look.base:
-            choose_base(folder, look, value)
-        case ["look", "appends"]:
-            look.appends = bool(value)
-        case ["look", "accent"]:
-            look.accent = value
+        case ["design", "base"] if value != chosen.base:
+            choose_base(folder, chosen, value)
+        case ["design", "appends"]:
+            chosen.appends = bool(value)
+        case ["design", "accent"]:
+            chosen.accent = value
         case ["layout", role] if role in ROLES:
-            look.layouts = {role: layout for role, layout in (look.layouts | {role: value}).items() if layout}
+            chosen.layouts = {role: layout for role, layout in (chosen.layouts | {role: value}).items() if layout}
         case ["plan", "title" | "subtitle" as field] if plan:
             setattr(plan, field, value)
             plan.is_edited = True

@@ -6,7 +6,7 @@ _VIEWS = ("brief", "check", "plan", "slides", "text", "versions", "source")
 
 
 @dataclass(frozen=True)
-class Place:
+class DeckPlace:
     """A deck gets its `address` with the first thing that is typed or uploaded. `item` is a slide or a source."""
 
     address: str = ""
@@ -14,7 +14,7 @@ class Place:
     item: str = ""
 
     @classmethod
-    def read(cls, text: str) -> "Place":
+    def read(cls, text: str) -> "DeckPlace":
         first, view, item, *_ = (*text.split("/"), "", "")
         if first in ("", "check", "text"):
             return cls("", first)
@@ -25,7 +25,7 @@ class Place:
         return int(self.item) if self.view in ("slides", "text") and self.item.isdecimal() else None
 
     def link(self, view: str = "", item: object = "") -> str:
-        return f"#make/{Place(self.address, view, str(item))}"
+        return f"#make/{DeckPlace(self.address, view, str(item))}"
 
     def __str__(self) -> str:
         return "/".join(filter(None, [self.address, self.view, self.item]))

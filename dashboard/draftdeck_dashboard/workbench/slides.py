@@ -9,7 +9,7 @@ from typing import Any
 from draftdeck.deck.forms import slide_texts
 from draftdeck.errors import DraftDeckError
 from draftdeck.workbench.differences import unchanged_slides
-from draftdeck.workbench.records import Claim, KeptDeck, Page, Version, slide_named
+from draftdeck.workbench.records import KeptClaim, KeptDeck, KeptSlide, Version, slide_named
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck_dashboard.workbench.previews import MAX_PICTURES, Previews, picture_name
 
@@ -19,11 +19,11 @@ _WORST_FIRST = ("unsupported", "computed", "supported", "unchecked")
 
 @dataclass(frozen=True)
 class ShownSlide:
-    page: Page
+    page: KeptSlide
     picture: str
     """Its address below the deck's, or empty."""
     warnings: list[str]
-    claims: list[Claim]
+    claims: list[KeptClaim]
     is_changed: bool
 
     @property
@@ -83,7 +83,7 @@ def _pictures(folder: DeckFolder, version: Version, state: str) -> dict[int, str
     numbers = {page.number: page.number for page in version.pages}
     if state == "drawing" and version.number > 1:
         earlier = folder.version(version.number - 1)
-        version, numbers = earlier, unchanged_slides(version, earlier) if earlier.look == version.look else {}
+        version, numbers = earlier, unchanged_slides(version, earlier) if earlier.design == version.design else {}
     drawn = {path.name for path in folder.previews(version.number).glob("*")}
     return {
         number: f"{version.number}/slides/{own}.png" for number, own in numbers.items() if picture_name(own) in drawn
@@ -96,7 +96,7 @@ def _edits_before(folder: DeckFolder, version: Version) -> int | None:
     return earlier if version.cause == "made" and earlier and folder.version(earlier).cause == "edited" else None
 
 
-def _start_of(markdown: str, page: Page) -> int:
+def _start_of(markdown: str, page: KeptSlide) -> int:
     """Counted as a browser counts: in UTF-16 units, with one for a line's end."""
     try:
         head, texts = slide_texts(markdown) or ("", [])

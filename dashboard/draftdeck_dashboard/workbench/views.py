@@ -19,7 +19,7 @@ from draftdeck.writer.plan import VISUALS
 from draftdeck_dashboard.panels import draw
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words
-from draftdeck_dashboard.workbench.place import Place
+from draftdeck_dashboard.workbench.place import DeckPlace
 from draftdeck_dashboard.workbench.slides import slides_shown
 
 _TRANSCRIPT_CHARACTERS = 100_000
@@ -34,7 +34,7 @@ class View(BaseModel):
     """Something will change by itself, so the script asks again soon."""
 
 
-def view_of(site: Site, t: Words, browser: str, place: Place) -> View:
+def view_of(site: Site, t: Words, browser: str, place: DeckPlace) -> View:
     try:
         folder = site.shelf.find(place.address) if place.address else None
         deck = folder.read() if folder else KeptDeck()
@@ -60,7 +60,7 @@ def view_of(site: Site, t: Words, browser: str, place: Place) -> View:
     return View(html=html, place=str(place), version=deck.latest, is_busy=is_busy)
 
 
-def _settled(place: Place, deck: KeptDeck, latest: Version | None) -> Place:
+def _settled(place: DeckPlace, deck: KeptDeck, latest: Version | None) -> DeckPlace:
     """An address that names no view, or one that this deck cannot show, leads to how far the deck has come."""
     if not place.address:
         return place
@@ -74,15 +74,15 @@ def _settled(place: Place, deck: KeptDeck, latest: Version | None) -> Place:
     elif view == "check":
         view = "brief"
     if view == "source" and all(file.key != place.item for file in deck.sources):
-        return _settled(Place(place.address, "brief"), deck, latest)
+        return _settled(DeckPlace(place.address, "brief"), deck, latest)
     if view not in ("slides", "text") or not latest:
         return replace(place, view=view)
     number = min(max(place.slide or 0, latest.pages[0].number), latest.pages[-1].number)
-    return Place(place.address, view, str(number))
+    return DeckPlace(place.address, view, str(number))
 
 
 def _own_values(
-    site: Site, browser: str, place: Place, folder: DeckFolder | None, deck: KeptDeck, latest: Version | None
+    site: Site, browser: str, place: DeckPlace, folder: DeckFolder | None, deck: KeptDeck, latest: Version | None
 ) -> dict[str, Any]:
     match place.view:
         case "slides" | "text":
@@ -97,6 +97,6 @@ def _own_values(
             # These rules make no link, picture or raw HTML of anything.
             shown = Markup(_MARKDOWN.render(text[:_TRANSCRIPT_CHARACTERS]))
             return {"file": file, "transcript": shown, "is_cut": len(text) > _TRANSCRIPT_CHARACTERS}
-    listed = [(own.changed_at, Place(own.address), kept) for own, kept in site.shelf.decks(browser) if kept.name]
+    listed = [(own.changed_at, DeckPlace(own.address), kept) for own, kept in site.shelf.decks(browser) if kept.name]
     listed.sort(key=lambda entry: -entry[0])
     return {"listed": listed, "themes": THEMES, "saved": saved_templates().names(), "suffixes": SUFFIXES}

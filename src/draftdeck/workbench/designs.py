@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from draftdeck.render import Design, ImageLoader, describe_template, uploaded_images
 from draftdeck.saved_templates import SavedTemplates
 from draftdeck.settings import Settings
-from draftdeck.workbench.records import Look
+from draftdeck.workbench.records import KeptDesign
 from draftdeck.workbench.shelf import DeckFolder
 
 
@@ -13,38 +13,38 @@ def saved_templates() -> SavedTemplates:
     return SavedTemplates(Settings().home)
 
 
-def choose_base(folder: DeckFolder, look: Look, base: str) -> None:
+def choose_base(folder: DeckFolder, chosen: KeptDesign, base: str) -> None:
     """Raises `DraftDeckError` for a template that cannot be used."""
-    look.base, look.layouts, look.offered_layouts, look.usual_layouts = base, {}, {}, {}
-    if template := _template(folder, look):
+    chosen.base, chosen.layouts, chosen.offered_layouts, chosen.usual_layouts = base, {}, {}, {}
+    if template := _template(folder, chosen):
         described = describe_template(Design(template=template))
-        look.offered_layouts = {str(layout.number): layout.name for layout in described.layouts if layout.number}
-        look.usual_layouts = {role: layout.name if layout else "" for role, layout in described.roles.items()}
+        chosen.offered_layouts = {str(layout.number): layout.name for layout in described.layouts if layout.number}
+        chosen.usual_layouts = {role: layout.name if layout else "" for role, layout in described.roles.items()}
 
 
-def design_of(folder: DeckFolder, look: Look) -> Design:
-    template = _template(folder, look)
-    if template and look.base == "file" and look.appends:
-        return Design(append_to=template, layouts=look.layouts)
+def design_of(folder: DeckFolder, chosen: KeptDesign) -> Design:
+    template = _template(folder, chosen)
+    if template and chosen.base == "file" and chosen.appends:
+        return Design(append_to=template, layouts=chosen.layouts)
     if template:
-        return Design(template=template, layouts=look.layouts)
-    logo = folder.get(look.logo.digest) if look.logo else None
-    return Design(theme=look.base.removeprefix("theme:"), accent=look.accent.strip() or None, logo=logo)
+        return Design(template=template, layouts=chosen.layouts)
+    logo = folder.get(chosen.logo.digest) if chosen.logo else None
+    return Design(theme=chosen.base.removeprefix("theme:"), accent=chosen.accent.strip() or None, logo=logo)
 
 
-def images_of(folder: DeckFolder, look: Look, pictures: Mapping[str, str]) -> dict[str, bytes]:
+def images_of(folder: DeckFolder, chosen: KeptDesign, pictures: Mapping[str, str]) -> dict[str, bytes]:
     """The sources' pictures, and the uploaded ones, by the names that the Markdown may use."""
-    digests = {**pictures, **{image.name: image.digest for image in look.images}}
+    digests = {**pictures, **{image.name: image.digest for image in chosen.images}}
     return {name: folder.get(digest) for name, digest in digests.items()}
 
 
-def image_loader(folder: DeckFolder, look: Look, pictures: Mapping[str, str]) -> ImageLoader:
-    return uploaded_images(images_of(folder, look, pictures))
+def image_loader(folder: DeckFolder, chosen: KeptDesign, pictures: Mapping[str, str]) -> ImageLoader:
+    return uploaded_images(images_of(folder, chosen, pictures))
 
 
-def _template(folder: DeckFolder, look: Look) -> bytes | None:
-    if look.base == "file" and look.template:
-        return folder.get(look.template.digest)
-    if look.base.startswith("saved:"):
-        return saved_templates().load(look.base.removeprefix("saved:"))
+def _template(folder: DeckFolder, chosen: KeptDesign) -> bytes | None:
+    if chosen.base == "file" and chosen.template:
+        return folder.get(chosen.template.digest)
+    if chosen.base.startswith("saved:"):
+        return saved_templates().load(chosen.base.removeprefix("saved:"))
     return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from draftdeck.workbench.records import Page, Version
+from draftdeck.workbench.records import KeptSlide, Version
 
 type _Change = tuple[int, int, tuple[str, ...]]
 """The first line replaced, the first line after them, and the lines in their place."""
@@ -22,7 +22,7 @@ def same_slides(old: Version, new: Version) -> dict[int, int]:
 
 
 def _paired(
-    old: Version, new: Version, mark: Callable[[Page], str], known: dict[int, int], *, only_if_clear: bool = False
+    old: Version, new: Version, mark: Callable[[KeptSlide], str], known: dict[int, int], *, only_if_clear: bool = False
 ) -> dict[int, int]:
     pairs, taken = dict(known), set(known.values())
     for wanted in {mark(page) for page in old.pages} - {""}:

@@ -49,7 +49,7 @@ def _wanted(folder: DeckFolder, number: int | None) -> tuple[Version, bytes]:
 
 def _pictures_shown(folder: DeckFolder, version: Version) -> dict[str, bytes]:
     """Each under the path that the Markdown gives it, unless that would lead out of the archive's folder."""
-    held, shown = images_of(folder, version.look, version.pictures), {}
+    held, shown = images_of(folder, version.design, version.pictures), {}
 
     def load(name: str) -> bytes:
         data, path = uploaded_images(held)(name), PurePosixPath(unquote(name).replace("\\", "/"))

@@ -47,7 +47,7 @@ class Form(BaseModel):
     instruction: str = ""
 
 
-class Look(BaseModel):
+class KeptDesign(BaseModel):
     """The design. `base` is `theme:NAME`, `saved:NAME`, or `file` for `template`."""
 
     base: str = "theme:light"
@@ -102,7 +102,7 @@ class Edit(BaseModel):
 type TaskKind = Literal["plan", "deck", "revision", "check"]
 
 
-class Task(BaseModel):
+class DeckTask(BaseModel):
     """Work for the model. It stays in the record until it ends, so that a restart finds it."""
 
     key: str = Field(default_factory=new_key)
@@ -121,13 +121,13 @@ class KeptDeck(BaseModel):
     form: Form = Form()
     sources: list[KeptFile] = []
     checked: KeptFile | None = None
-    look: Look = Look()
+    design: KeptDesign = KeptDesign()
     plan: KeptPlan | None = None
     edit: Edit | None = None
     latest: int = 0
     """The number of the newest version, or 0."""
     title: str = ""
-    task: Task | None = None
+    task: DeckTask | None = None
     failure: str = ""
     """Why the last task failed."""
     was_cancelled: bool = False
@@ -135,14 +135,14 @@ class KeptDeck(BaseModel):
     @property
     def name(self) -> str:
         """The best name that it has so far, which is empty only while it holds no work."""
-        files = [file.name for file in (self.checked, *self.sources, *self.look.files) if file]
+        files = [file.name for file in (self.checked, *self.sources, *self.design.files) if file]
         planned = (self.plan.title or self.plan.rows[0].message) if self.plan else ""
         typed = self.edit.text[:200].lstrip("#- \n").partition("\n")[0] if self.edit else ""
         names = (self.title, planned, self.form.topic, *files, self.form.audience, typed)
         return next((" ".join(name.split())[:120] for name in names if name.strip()), "")
 
 
-class Page(BaseModel):
+class KeptSlide(BaseModel):
     """One slide of a version's file. The fingerprints find it again in another version."""
 
     number: int
@@ -154,7 +154,7 @@ class Page(BaseModel):
     body_fingerprint: str = ""
 
 
-class Claim(BaseModel):
+class KeptClaim(BaseModel):
     slide: int
     text: str
     verdict: str
@@ -162,8 +162,8 @@ class Claim(BaseModel):
     evidence: str = ""
 
 
-class Check(BaseModel):
-    claims: list[Claim]
+class KeptCheck(BaseModel):
+    claims: list[KeptClaim]
     warnings: list[str] = []
 
 
@@ -177,16 +177,16 @@ class Version(BaseModel):
     restored_from: int | None = None
     title: str
     markdown: str = ""
-    look: Look = Look()
+    design: KeptDesign = KeptDesign()
     pictures: dict[str, str] = {}
     """The names that the Markdown has for the sources' pictures, to their digests."""
-    pages: list[Page]
+    pages: list[KeptSlide]
     warnings: list[str] = []
     writers_warnings: list[str] = []
     """Those of `warnings` that rendering the Markdown would not give again."""
     changes: list[str] = []
     figures: dict[str, float | None] = {}
-    check: Check | None = None
+    check: KeptCheck | None = None
 
-    def page(self, number: int) -> Page | None:
+    def page(self, number: int) -> KeptSlide | None:
         return next((page for page in self.pages if page.number == number), None)

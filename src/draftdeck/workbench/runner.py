@@ -14,9 +14,9 @@ from draftdeck.service import Session, find_session
 from draftdeck.service.model import connect_model
 from draftdeck.workbench.designs import design_of
 from draftdeck.workbench.differences import same_slides
-from draftdeck.workbench.records import KeptDeck, Task
+from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.shelf import DeckFolder, NoSuchDeckError, Shelf
-from draftdeck.workbench.steps import Result, Step, brief_of
+from draftdeck.workbench.tasks import Result, TaskWork, brief_of
 from draftdeck.workbench.versions import keep_edits
 
 _MOST_STARTS = 3
@@ -26,7 +26,7 @@ _WITHHELD = "Its text is shown only at the deck's own address."
 
 
 @dataclass
-class Run:
+class TaskState:
     cancel: threading.Event = field(default_factory=threading.Event)
     progress: Progress | None = None
     waits_for_engine: bool = False
@@ -39,9 +39,9 @@ def report(session: Session | None, job: str, outcome: Outcome | None, **labels:
 
 class Runner:
     def __init__(self) -> None:
-        self._runs: dict[str, Run] = {}
+        self._runs: dict[str, TaskState] = {}
 
-    def start(self, folder: DeckFolder, task: Task) -> None:
+    def start(self, folder: DeckFolder, task: DeckTask) -> None:
         """Does nothing if the deck has a task already. A `slide` is numbered as in the latest version."""
         with folder.changing() as deck:
             if deck.task:
@@ -50,9 +50,9 @@ class Runner:
             deck.task, deck.failure, deck.was_cancelled = task, "", False
         self.follow(folder, task)
 
-    def follow(self, folder: DeckFolder, task: Task) -> Run:
+    def follow(self, folder: DeckFolder, task: DeckTask) -> TaskState:
         """How a task is going. One that nothing is working on is taken up."""
-        new = Run()
+        new = TaskState()
         if (run := self._runs.setdefault(task.key, new)) is new:
             threading.Thread(target=self._work, args=(folder, task, run), name="deck-task", daemon=True).start()
         return run
@@ -65,11 +65,11 @@ class Runner:
     def cancel(self, folder: DeckFolder) -> None:
         with folder.changing() as deck:
             if deck.task:
-                self._runs.get(deck.task.key, Run()).cancel.set()
+                self._runs.get(deck.task.key, TaskState()).cancel.set()
                 _give_back_instruction(deck, deck.task)
                 deck.task, deck.was_cancelled = None, True
 
-    def _work(self, folder: DeckFolder, task: Task, run: Run) -> None:
+    def _work(self, folder: DeckFolder, task: DeckTask, run: TaskState) -> None:
         try:
             with suppress(NoSuchDeckError, CancelledError), folder.lock("task"):
                 try:
@@ -81,11 +81,11 @@ class Runner:
             del self._runs[task.key]
 
 
-def _prepare(folder: DeckFolder, deck: KeptDeck, task: Task) -> None:
+def _prepare(folder: DeckFolder, deck: KeptDeck, task: DeckTask) -> None:
     """Refuses what cannot be done before any time is spent on it, and makes a version of the edits."""
     if task.kind in ("plan", "deck"):
         brief_of(folder, deck, task.kind)
-        measure_room(design_of(folder, deck.look))
+        measure_room(design_of(folder, deck.design))
     elif not (deck.latest or deck.edit):
         raise DraftDeckError("Give the deck first.")
     if task.kind == "revision":
@@ -104,7 +104,7 @@ def _prepare(folder: DeckFolder, deck: KeptDeck, task: Task) -> None:
             raise DraftDeckError("Your edits replaced that slide. Update the slides, and choose one again.")
 
 
-def _attempt(folder: DeckFolder, task: Task, run: Run) -> bool:
+def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
     """False if `serve` ended meanwhile: what was written then is no result, since every later call failed."""
     session = None if task.kind == "check" and not find_session() else _ready_session(folder, task, run)
     with folder.changing() as deck:
@@ -116,7 +116,7 @@ def _attempt(folder: DeckFolder, task: Task, run: Run) -> bool:
     control = Control(cancel=run.cancel, on_progress=lambda progress: setattr(run, "progress", progress))
     try:
         model = connect_model(session.url, session.key, job) if session else None
-        result = Step(folder, deck, task, control).run(model)
+        result = TaskWork(folder, deck, task, control).run(model)
         control.raise_if_cancelled()
     except Exception as error:
         if session and not run.cancel.is_set() and not _is_alive(session):
@@ -131,7 +131,7 @@ def _attempt(folder: DeckFolder, task: Task, run: Run) -> bool:
     return True
 
 
-def _ready_session(folder: DeckFolder, task: Task, run: Run) -> Session:
+def _ready_session(folder: DeckFolder, task: DeckTask, run: TaskState) -> Session:
     while True:
         _still_wanted(folder.read(), task)
         with suppress(EngineError):
@@ -153,20 +153,20 @@ def _is_alive(session: Session) -> bool:
     return True
 
 
-def _still_wanted(deck: KeptDeck, task: Task) -> Task:
+def _still_wanted(deck: KeptDeck, task: DeckTask) -> DeckTask:
     if not deck.task or deck.task.key != task.key:
         raise CancelledError("Cancelled.")
     return deck.task
 
 
-def _keep(folder: DeckFolder, task: Task, result: Result, figures: Figures) -> None:
+def _keep(folder: DeckFolder, task: DeckTask, result: Result, figures: Figures) -> None:
     with folder.changing() as deck:
         _still_wanted(deck, task)
         result.keep(deck, figures)
         deck.task = None
 
 
-def _fail(folder: DeckFolder, task: Task, error: Exception) -> None:
+def _fail(folder: DeckFolder, task: DeckTask, error: Exception) -> None:
     with folder.changing() as deck:
         _still_wanted(deck, task)
         if not isinstance(error, DraftDeckError):
@@ -175,5 +175,5 @@ def _fail(folder: DeckFolder, task: Task, error: Exception) -> None:
         deck.task, deck.failure = None, str(error) or type(error).__name__
 
 
-def _give_back_instruction(deck: KeptDeck, task: Task) -> None:
+def _give_back_instruction(deck: KeptDeck, task: DeckTask) -> None:
     deck.form.instruction = deck.form.instruction or task.instruction

@@ -90,8 +90,8 @@ class DeckFolder:
     def remove_unused_files(self, deck: KeptDeck) -> None:
         """Versions keep their design and their pictures, so that each can be had back, but not their sources."""
         versions = self.versions(deck)
-        files = [*deck.sources, *filter(None, [deck.checked]), *deck.look.files]
-        files += [file for version in versions for file in version.look.files]
+        files = [*deck.sources, *filter(None, [deck.checked]), *deck.design.files]
+        files += [file for version in versions for file in version.design.files]
         used = {digest for file in files for digest in (file.digest, file.transcript)}
         used |= {digest for version in versions for digest in version.pictures.values()}
         for path in (self.path / "files").glob("*"):

@@ -11,7 +11,7 @@ from draftdeck.sources import Document, read_document, transcript
 from draftdeck.text import clean, decode
 from draftdeck.workbench.designs import choose_base
 from draftdeck.workbench.plans import kept_plan
-from draftdeck.workbench.records import KeptDeck, KeptFile, Look
+from draftdeck.workbench.records import KeptDeck, KeptDesign, KeptFile
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck.workbench.versions import keep_edits, set_text, uploaded_version, version_of
 
@@ -27,7 +27,7 @@ def add_file(folder: DeckFolder, role: Role, name: str, data: bytes) -> None:
     if role in ("logo", "image"):
         checked_image(data, name)
     with folder.changing() as deck:
-        if len(data) + sum(file.size for file in (*deck.sources, *deck.look.files)) > _MAX_DECK_BYTES:
+        if len(data) + sum(file.size for file in (*deck.sources, *deck.design.files)) > _MAX_DECK_BYTES:
             raise DraftDeckError(f"A deck's files may hold {_MAX_DECK_BYTES // MEGABYTE} MB, so {name} was not added.")
         if deck.task and role in ("plan", "markdown", "checked"):
             raise DraftDeckError("The model is working on this deck. Wait until it ends, or cancel it.")
@@ -41,28 +41,28 @@ def add_file(folder: DeckFolder, role: Role, name: str, data: bytes) -> None:
 
 def remove_file(folder: DeckFolder, key: str) -> None:
     with folder.changing() as deck:
-        look = deck.look
+        chosen = deck.design
         deck.sources = [file for file in deck.sources if file.key != key]
-        look.images = [file for file in look.images if file.key != key]
-        if look.logo and look.logo.key == key:
-            look.logo = None
+        chosen.images = [file for file in chosen.images if file.key != key]
+        if chosen.logo and chosen.logo.key == key:
+            chosen.logo = None
     _tidy(folder)
 
 
 def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, document: Document | None) -> None:
-    name, data, look = upload.name, upload.data, deck.look
+    name, data, chosen = upload.name, upload.data, deck.design
     file = KeptFile(name=name, digest=folder.put(data), size=len(data))
     if document:
         file.transcript = folder.put(transcript(document, escaped=True).encode(errors="replace"))
         file.warnings = list(document.warnings)
         deck.sources = [*(other for other in deck.sources if other.digest != file.digest), file]
     elif role == "template":
-        look.template = file
-        choose_base(folder, look, "file")
+        chosen.template = file
+        choose_base(folder, chosen, "file")
     elif role == "logo":
-        look.logo = file
+        chosen.logo = file
     elif role == "image":
-        look.images = [*(other for other in look.images if other.name != name), file]
+        chosen.images = [*(other for other in chosen.images if other.name != name), file]
     elif role == "plan":
         doubts: list[str] = []
         deck.plan = kept_plan(decode(data, name, doubts.append), doubts, name)
@@ -88,7 +88,7 @@ def _open_markdown(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
 def _add_checked(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
     if PurePosixPath(upload.name).suffix.lower() in (".md", ".markdown", ".txt", ".json"):
         outcome = render_text(upload.data, name=upload.name)
-        folder.add_version(deck, version_of(outcome, Look(), cause="uploaded"), outcome.pptx)
+        folder.add_version(deck, version_of(outcome, KeptDesign(), cause="uploaded"), outcome.pptx)
         return
     document = read_document(upload.data, upload.name)
     if not document.slide_titles:

@@ -11,25 +11,25 @@ from draftdeck.pipeline import Outcome, render_text
 from draftdeck.sources import Document
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.differences import merged, unchanged_slides
-from draftdeck.workbench.records import Edit, KeptDeck, Look, Page, Version, renumbered, slide_named
+from draftdeck.workbench.records import Edit, KeptDeck, KeptDesign, KeptSlide, Version, renumbered, slide_named
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck.writer.plan import fingerprint
 
 
-def version_of(outcome: Outcome, look: Look, **fields: Any) -> Version:
+def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:
     deck, pages = outcome.deck, []
     cover = Slide(title=deck.title, lead=deck.subtitle, notes=deck.notes)
     for number, origin in enumerate(outcome.origins, outcome.kept_slides + 1):
         slide = cover if origin is None else deck.slides[origin]
         body = slide.model_dump_json(exclude={"title"}, exclude_defaults=True)
         marks = {"fingerprint": fingerprint(slide.title + body), "body_fingerprint": fingerprint(body) * (body != "{}")}
-        pages.append(Page(number=number, title=plain(slide.title), notes=slide.notes, origin=origin, **marks))
+        pages.append(KeptSlide(number=number, title=plain(slide.title), notes=slide.notes, origin=origin, **marks))
     known = {"markdown": outcome.markdown, "warnings": list(outcome.warnings), "changes": list(outcome.changes)}
-    return Version(title=pages[0].title, look=look.model_copy(deep=True), pages=pages, **known | fields)
+    return Version(title=pages[0].title, design=chosen.model_copy(deep=True), pages=pages, **known | fields)
 
 
 def uploaded_version(document: Document) -> Version:
-    pages = [Page(number=number, title=title) for number, title in enumerate(document.slide_titles, 1)]
+    pages = [KeptSlide(number=number, title=title) for number, title in enumerate(document.slide_titles, 1)]
     return Version(cause="uploaded", title=PurePath(document.name).stem, pages=pages)
 
 
@@ -53,7 +53,7 @@ def set_text(folder: DeckFolder, deck: KeptDeck, base: int, text: str) -> None:
 
 def is_behind(deck: KeptDeck, latest: Version | None) -> bool:
     """Whether the text or the design has changed since the latest version."""
-    return bool(deck.edit or (latest and latest.markdown and latest.look != deck.look))
+    return bool(deck.edit or (latest and latest.markdown and latest.design != deck.design))
 
 
 def edited_version(folder: DeckFolder, deck: KeptDeck) -> tuple[Version, Outcome] | None:
@@ -64,9 +64,9 @@ def edited_version(folder: DeckFolder, deck: KeptDeck) -> tuple[Version, Outcome
     text, pictures, warnings = _current_text(folder, deck, latest)
     if not text.strip():
         raise DraftDeckError("The deck's text is empty. Write something, or discard the edits.")
-    outcome = render_text(text, design_of(folder, deck.look), image_loader(folder, deck.look, pictures))
+    outcome = render_text(text, design_of(folder, deck.design), image_loader(folder, deck.design, pictures))
     warnings = [*warnings, *outcome.warnings]
-    version = version_of(outcome, deck.look, cause="edited", markdown=text, pictures=pictures, warnings=warnings)
+    version = version_of(outcome, deck.design, cause="edited", markdown=text, pictures=pictures, warnings=warnings)
     if latest:
         inherit_warnings(latest, version)
     return version, outcome
@@ -89,7 +89,7 @@ def restore(folder: DeckFolder, deck: KeptDeck, number: int) -> None:
         keep_edits(folder, deck)
     fresh = {"cause": "restored", "restored_from": number, "made_at": time.time(), "changes": [], "figures": {}}
     folder.add_version(deck, earlier.model_copy(update=fresh), folder.pptx(number).read_bytes())
-    deck.look = earlier.look
+    deck.design = earlier.design
 
 
 def _current_text(

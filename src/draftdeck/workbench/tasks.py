@@ -1,4 +1,4 @@
-"""What the model does for each kind of task. A step stores nothing until its result is kept."""
+"""What the model does for each kind of task. Nothing is stored until its result is kept."""
 
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ from draftdeck.pipeline import (
 )
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.plans import kept_plan, markdown_of
-from draftdeck.workbench.records import Check, KeptDeck, Task, TaskKind, slide_named
+from draftdeck.workbench.records import DeckTask, KeptCheck, KeptDeck, TaskKind, slide_named
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck.workbench.versions import inherit_warnings, version_of
 
@@ -52,12 +52,12 @@ def brief_of(folder: DeckFolder, deck: KeptDeck, kind: TaskKind) -> Brief:
 
 
 @dataclass(frozen=True)
-class Step:
+class TaskWork:
     """`deck` is the record as it was when the work started. Only a check can do without a model."""
 
     folder: DeckFolder
     deck: KeptDeck
-    task: Task
+    task: DeckTask
     control: Control
 
     def run(self, model: Model | None) -> Result:
@@ -66,7 +66,7 @@ class Step:
         return {"plan": self._plan, "deck": self._make, "revision": self._revise}[self.task.kind](model)
 
     def _plan(self, model: Model) -> Result:
-        design = design_of(self.folder, self.deck.look)
+        design = design_of(self.folder, self.deck.design)
         made = plan_deck(brief_of(self.folder, self.deck, "plan"), model, self.control, design)
 
         def keep(deck: KeptDeck, _: Mapping[str, Any]) -> None:
@@ -77,9 +77,9 @@ class Step:
         return Result(keep, writer=made.writer)
 
     def _make(self, model: Model) -> Result:
-        design = design_of(self.folder, self.deck.look)
+        design = design_of(self.folder, self.deck.design)
         outcome = make_deck(brief_of(self.folder, self.deck, "deck"), model, design, self.control)
-        version = version_of(outcome, self.deck.look, cause="made")
+        version = version_of(outcome, self.deck.design, cause="made")
         version.writers_warnings = self._writers_warnings(outcome, design, uploaded_images(outcome.images))
 
         def keep(deck: KeptDeck, figures: Mapping[str, Any]) -> None:
@@ -91,12 +91,12 @@ class Step:
 
     def _revise(self, model: Model) -> Result:
         task, old = self.task, self.folder.version(self.deck.latest)
-        design, images = design_of(self.folder, old.look), image_loader(self.folder, old.look, old.pictures)
+        design, images = design_of(self.folder, old.design), image_loader(self.folder, old.design, old.pictures)
         sources, writer = _sources(self.folder, self.deck), self.deck.form.writer
         outcome = revise_deck(
             old.markdown, task.slide, task.instruction, model, design, images, self.control, sources, writer
         )
-        version = version_of(outcome, old.look, cause="revised", instruction=task.instruction, pictures=old.pictures)
+        version = version_of(outcome, old.design, cause="revised", instruction=task.instruction, pictures=old.pictures)
         version.writers_warnings = list(filter(slide_named, self._writers_warnings(outcome, design, images)))
         inherit_warnings(old, version)
 
@@ -110,9 +110,9 @@ class Step:
         version = self.folder.version(self.deck.latest)
         own = version.markdown.encode()
         checked = Upload("deck.md", own) if own else Upload("deck.pptx", self.folder.pptx(version.number).read_bytes())
-        sources, design = _sources(self.folder, self.deck), design_of(self.folder, version.look)
+        sources, design = _sources(self.folder, self.deck), design_of(self.folder, version.design)
         audit = check_deck(checked, sources, model, self.control, design, self.deck.form.writer)
-        version.check = Check.model_validate(asdict(audit))
+        version.check = KeptCheck.model_validate(asdict(audit))
         if model is None:
             version.check.warnings.append("No engine is running, so only figures were checked.")
         return Result(lambda *_: self.folder.write_version(version))
