@@ -11,7 +11,7 @@ from draftdeck.audit.scores import score_claims
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Brief, Control, Upload, check_deck, make_deck
 from tests.support.command import draftdeck
-from tests.support.planned import MEMO, asked, numbered_lines, planned_model
+from tests.support.planned import MEMO, asked, judge, planned_model
 from tests.support.scripted import scripted_model
 
 
@@ -36,19 +36,6 @@ def foreign_deck(values=(55, 30, 15), total="100"):
 
 def markdown(text):
     return Upload("deck.md", text.encode())
-
-
-def judge(entries=None, pairs=(), requests=None, **options):
-    """Approves every claim but those that hold a key of `entries`, which get that entry's fields."""
-
-    def change(request, _):
-        fields = request.schema["properties"]
-        if "claims" not in fields:
-            return {"pairs": list(pairs)} if "pairs" in fields else None
-        own = [next((e for word, e in (entries or {}).items() if word in line), {}) for line in numbered_lines(request)]
-        return {"claims": [{"evidence": "P1", "reason": "It says so.", "verdict": "ok"} | entry for entry in own]}
-
-    return planned_model(change=change, requests=requests, **options)
 
 
 def refused(audit):

@@ -98,3 +98,16 @@ def planned_model(storyline=STORYLINE, slides=SLIDES, wrong=(), repairs=None, ch
         return reply if isinstance(reply, Reply) else Reply(reply if isinstance(reply, str) else json.dumps(reply))
 
     return Model(ask, **({"context_tokens": 131_072} | options))
+
+
+def judge(entries=None, pairs=(), requests=None, **options):
+    """Approves every claim but those that hold a key of `entries`, which get that entry's fields."""
+
+    def change(request, _):
+        fields = request.schema["properties"]
+        if "claims" not in fields:
+            return {"pairs": list(pairs)} if "pairs" in fields else None
+        own = [next((e for word, e in (entries or {}).items() if word in line), {}) for line in numbered_lines(request)]
+        return {"claims": [{"evidence": "P1", "reason": "It says so.", "verdict": "ok"} | entry for entry in own]}
+
+    return planned_model(change=change, requests=requests, **options)
