@@ -4,4 +4,5 @@
 from dify_plugin import DifyPluginEnv, Plugin
 
 if __name__ == "__main__":
-    Plugin(DifyPluginEnv()).run()
+    # A tool times its own calls to the model, which the SDK would end after 250 s in the gateway's queue.
+    Plugin(DifyPluginEnv(MAX_INVOCATION_TIMEOUT=7200)).run()

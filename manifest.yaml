@@ -16,5 +16,6 @@ plugins:
   models: [provider/draftdeck.yaml]
 meta:
   version: 0.0.1
+  minimum_dify_version: 1.13.3
   arch: [amd64, arm64]
   runner: {language: python, version: "3.12", entrypoint: main}

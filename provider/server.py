@@ -1,10 +1,12 @@
 """The server that the credentials name, and why it cannot be used. Both plugins carry this module."""
 
+import re
 import ssl
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import httpx
 from dify_plugin.errors.model import (
@@ -24,7 +26,10 @@ NEMOTRON = "nemotron-3.5-lightning"
 
 # Dify kills a call at 600 s, with no message worth reading.
 TIME_LIMIT_SECONDS = 570
+# Only an error's words travel from the provider to a tool, which tells these three by them.
 CUT_OFF = "The reply was cut off"
+RUNAWAY = "The model kept repeating itself"
+RETRY_AFTER = re.compile(r"It asks for another try in (\d+) s\.")
 
 TLS = ssl.create_default_context()
 # In-house servers are not behind the proxy that plugins inherit. A kept connection could be closed under a call.
@@ -33,13 +38,15 @@ HTTP = httpx.Client(trust_env=False, verify=TLS, timeout=15, limits=httpx.Limits
 
 @dataclass(frozen=True)
 class ServedModel:
-    """One entry of the server's list. Only the gateway says how many calls it takes at once."""
+    """One entry of the server's list. Only the gateway tells more than its name and context."""
 
     name: str
     checkpoint: str
     context_tokens: int | None
     parallel: int | None
     behind_gateway: bool
+    writer: Literal["auto", "planned", "quick"]
+    takes_thinking_budget: bool
 
     @classmethod
     def from_entry(cls, entry: Mapping[str, Any]) -> Self:
@@ -50,6 +57,8 @@ class ServedModel:
             context_tokens=entry.get("max_model_len") or (entry.get("meta") or {}).get("n_ctx"),
             parallel=gateway.get("parallel"),
             behind_gateway=bool(gateway),
+            writer=gateway.get("writer") or "auto",
+            takes_thinking_budget=bool(gateway.get("thinking_budget_field")),
         )
 
 
@@ -70,9 +79,9 @@ class Server:
             raise InvokeBadRequestError(f"The server URL cannot be used. {error}") from None
         return cls(url, key)
 
-    def find_model(self, name: str) -> ServedModel:
-        """Returns the served model that a name in Dify stands for."""
-        models = self._list_models()
+    def find_model(self, name: str, deadline: float = 0) -> ServedModel:
+        """Returns the served model that a name in Dify stands for. Until `deadline` it waits for a loading engine."""
+        models = self._list_models(deadline)
         matches = [model for model in models if model.name == name]
         if name == SERVED_MODEL:
             matches += models
@@ -86,15 +95,32 @@ class Server:
             )
         return matches[0]
 
-    def _list_models(self) -> list[ServedModel]:
-        try:
-            response = HTTP.get(
-                f"{self.url}/models", headers={"Authorization": f"Bearer {self.key}"} if self.key else {}
-            )
-        except httpx.HTTPError as error:
-            raise self.unreachable(error) from None
-        if response.is_error and response.status_code != HTTPStatus.NOT_FOUND:
-            raise self.refusal(response.status_code, _json_or_text(response))
+    def get(self, route: str, deadline: float = 0) -> httpx.Response:
+        """Raises every refusal but a 404, whose meaning depends on the route."""
+        while True:
+            try:
+                response = HTTP.get(
+                    f"{self.url}/{route}", headers={"Authorization": f"Bearer {self.key}"} if self.key else {}
+                )
+            except httpx.HTTPError as error:
+                raise self.unreachable(error) from None
+            if not response.is_error or response.status_code == HTTPStatus.NOT_FOUND:
+                return response
+            self.wait_out(response.status_code, response.headers, _json_or_text(response), deadline)
+
+    def wait_out(self, status: int, headers: Mapping[str, str], body: object, deadline: float) -> None:
+        """Sleeps for as long as a refusal asks, or raises it if waiting cannot help before `deadline`."""
+        refusal, asked = self.refusal(status, body), headers.get("Retry-After", "")
+        may_pass = status in {HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE}
+        if not (may_pass and asked.isdecimal()) or _has_failed_for_good(body):
+            raise refusal from None
+        seconds = max(1, int(asked))
+        if time.monotonic() + seconds >= deadline:
+            raise type(refusal)(f"{str(refusal).rstrip('.')}. It asks for another try in {seconds} s.") from None
+        time.sleep(seconds)
+
+    def _list_models(self, deadline: float) -> list[ServedModel]:
+        response = self.get("models", deadline)
         try:
             return [ServedModel.from_entry(entry) for entry in response.json()["data"]]
         except (ValueError, LookupError, TypeError, AttributeError):
@@ -142,7 +168,7 @@ class Server:
 def job_id(value: object) -> str | None:
     """Returns the job that a parameter names. A variable that Dify left unresolved would join all runs into one job."""
     job = str(value or "").strip()
-    return None if not job or "{{#" in job or "sys.workflow_run_id" in job else job
+    return None if not job or re.search(r"\{\{#|sys\.(?:workflow_run|conversation)_id", job) else job
 
 
 def _json_or_text(response: httpx.Response) -> object:
@@ -150,6 +176,13 @@ def _json_or_text(response: httpx.Response) -> object:
         return response.json()
     except ValueError:
         return response.text
+
+
+def _has_failed_for_good(body: object) -> bool:
+    match body:
+        case {"state": "failed"} | {"error": {"state": "failed"}}:
+            return True
+    return False
 
 
 def _message(body: object) -> str:

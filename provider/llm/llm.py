@@ -1,8 +1,10 @@
 """The model as Dify calls it."""
 
+import time
 from collections.abc import Generator, Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import quote
 
 import gevent
 import httpx2
@@ -20,7 +22,7 @@ from dify_plugin.errors.model import (
 )
 from openai.types.chat import ChatCompletionChunk
 
-from draftdeck.protocol import job_header
+from draftdeck.protocol import PURPOSE_HEADER, job_header
 from provider.llm.reply import StreamedReply
 from provider.llm.request import chat_request, estimate_tokens
 from provider.server import SERVED_MODEL, TIME_LIMIT_SECONDS, TLS, Server, job_id
@@ -41,16 +43,18 @@ class DraftDeckModel(LargeLanguageModel):
         user: str | None = None,
     ) -> Generator[LLMResultChunk]:
         server = Server.from_credentials(credentials)
-        request = chat_request(server.find_model(model), prompt_messages, model_parameters, tools or [], stop or [])
-        if job := job_id(model_parameters.get("job_id")):
-            request["extra_headers"] = job_header(job)
+        seconds = model_parameters.get("time_limit", TIME_LIMIT_SECONDS)
+        deadline = time.monotonic() + seconds
+        served = server.find_model(model, deadline)
+        request = chat_request(served, prompt_messages, model_parameters, tools or [], stop or [])
+        request["extra_headers"] = _labels(model_parameters)
 
         reply = StreamedReply(json_only="response_format" in request)
         held_back = ""
-        for chunk in _stream(server, request, model_parameters.get("time_limit", TIME_LIMIT_SECONDS)):
+        for chunk in _stream(server, request, seconds, deadline):
             text = reply.add(chunk)
             if stream:
-                # Empty chunks go out too: a tool's call to a model ends after 240 s of silence.
+                # Empty chunks go out too: they tell a tool that its call has left the queue.
                 yield _chunk(model, AssistantPromptMessage(content=text))
             else:
                 held_back += text
@@ -100,23 +104,23 @@ class DraftDeckModel(LargeLanguageModel):
         return schema
 
 
-def _stream(server: Server, request: dict[str, Any], seconds: int) -> Iterator[ChatCompletionChunk]:
+def _labels(parameters: Mapping[str, Any]) -> dict[str, str]:
+    """Returns the headers under which the gateway records a call."""
+    job, purpose = job_id(parameters.get("job_id")), parameters.get("purpose", "").strip()
+    headers = job_header(job) if job else {}
+    return headers | ({PURPOSE_HEADER: quote(purpose, errors="replace")} if purpose else {})
+
+
+def _stream(server: Server, request: dict[str, Any], seconds: int, deadline: float) -> Iterator[ChatCompletionChunk]:
     """Yields the server's chunks. Leaving early closes the connection, which stops the generation."""
-    client = openai.OpenAI(base_url=server.url, api_key=server.key or "none", http_client=_HTTP, max_retries=0)
     try:
-        with (
-            gevent.Timeout(seconds),
-            client.chat.completions.create(
-                **request, stream=True, stream_options={"include_usage": True}, timeout=openai.Timeout(None, connect=15)
-            ) as chunks,
-        ):
+        with gevent.Timeout(max(0, deadline - time.monotonic())), _admitted(server, request, deadline) as chunks:
             yield from chunks
     except gevent.Timeout:
         raise InvokeServerUnavailableError(
-            f"The reply was not finished after {seconds} s. Ask for less, turn thinking off, or raise the time limit."
+            f"The reply was not finished after {seconds} s, counting its wait for the server. "
+            "Ask for less, turn thinking off, or raise the time limit."
         ) from None
-    except openai.APIStatusError as error:
-        raise server.refusal(error.status_code, error.body) from None
     except openai.APIConnectionError as error:
         raise InvokeConnectionError(
             f"The connection to {server.url} broke ({error.__cause__}); see the engine's log."
@@ -127,6 +131,20 @@ def _stream(server: Server, request: dict[str, Any], seconds: int) -> Iterator[C
         raise server.refusal(code if isinstance(code, int) else HTTPStatus.BAD_GATEWAY, error.body) from None
     except ValueError:
         raise InvokeServerUnavailableError(f"{server.url} sent a chunk that is not JSON; see its log.") from None
+
+
+def _admitted(server: Server, request: dict[str, Any], deadline: float) -> openai.Stream[ChatCompletionChunk]:
+    """Sends the call again whenever a busy or restarting server says when to."""
+    client = openai.OpenAI(base_url=server.url, api_key=server.key or "none", http_client=_HTTP, max_retries=0)
+    while True:
+        try:
+            chunks: openai.Stream[ChatCompletionChunk] = client.chat.completions.create(
+                **request, stream=True, stream_options={"include_usage": True}, timeout=openai.Timeout(None, connect=15)
+            )
+        except openai.APIStatusError as error:
+            server.wait_out(error.status_code, error.response.headers, error.body, deadline)
+        else:
+            return chunks
 
 
 def _chunk(model: str, message: AssistantPromptMessage, **ending: Any) -> LLMResultChunk:

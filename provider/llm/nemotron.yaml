@@ -17,3 +17,4 @@ parameter_rules:
   - {name: json_schema, type: text, label: {en_US: JSON schema, ja_JP: JSON スキーマ}}
   - {name: time_limit, type: int, default: 570, min: 1, max: 7200, label: {en_US: Time limit in seconds, ja_JP: 制限時間（秒）}}
   - {name: job_id, type: string, label: {en_US: Job ID (groups calls), ja_JP: ジョブ ID（呼び出しをまとめる）}}
+  - {name: purpose, type: string, label: {en_US: Purpose (labels the call), ja_JP: 用途（呼び出しの分類）}}

@@ -8,14 +8,14 @@ from dify_plugin.errors.model import InvokeBadRequestError, InvokeConnectionErro
 from openai.types import CompletionUsage
 from openai.types.chat.chat_completion_chunk import ChatCompletionChunk, ChoiceDeltaToolCall
 
-from provider.server import CUT_OFF
+from provider.server import CUT_OFF, RUNAWAY
 
 ToolCall = AssistantPromptMessage.ToolCall
 
 # A loop is this many characters that consist of one short piece, repeated.
 _LOOP_LENGTH = 2000
 _LONGEST_PIECE = 400
-_RUNAWAY = "The model kept repeating itself and was stopped. Try again, or raise the temperature."
+_RUNAWAY = f"{RUNAWAY} and was stopped. Try again, or raise the temperature."
 
 
 @dataclass

@@ -2,7 +2,9 @@
 
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import pytest
 
@@ -49,7 +51,11 @@ def text(deltas):
 
 
 def job_of(seen):
-    return {name.lower(): value for name, value in seen.headers.items()}.get("x-draftdeck-job")
+    return header_of(seen, "x-draftdeck-job")
+
+
+def header_of(seen, wanted):
+    return {name.lower(): value for name, value in seen.headers.items()}.get(wanted)
 
 
 def sse(*deltas, finish_reason="stop"):
@@ -177,6 +183,7 @@ def test_a_custom_model_learns_its_context_and_has_every_parameter(provider, cre
         ("提案\r\nX: y", "%E6%8F%90%E6%A1%88%0D%0AX%3A%20y"),
         ("run-{{#sys.workflow_run_id#}}", None),
         ("run-sys.workflow_run_id", None),
+        ("chat-sys.conversation_id", None),
         (" ", None),
     ],
 )
@@ -184,6 +191,35 @@ def test_the_job_travels_in_a_header_unless_it_is_an_unresolved_variable(ask, en
     ask(job_id=job_id)
 
     assert job_of(engine.requests[0]) == header
+
+
+def test_the_purpose_travels_in_a_header(ask, engine):
+    ask(purpose="下書き\r\n1")
+
+    assert header_of(engine.requests[0], "x-draftdeck-purpose") == quote("下書き\r\n1")
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_server_that_says_when_to_come_back_is_asked_again(ask, engine, status):
+    busy, times = Raw(b'{"error": {"message": "Busy"}}', status, headers={"Retry-After": "1"}), []
+    engine.pages["/v1/models"] = lambda: engine.pages.pop("/v1/models") and busy
+    engine.answer = lambda _: times.append(time.monotonic()) or (busy if len(times) == 1 else "At last.")
+
+    assert text(ask()) == "At last."
+    assert times[1] - times[0] >= 1
+
+
+@pytest.mark.parametrize(
+    ("state", "seconds", "explanation"), [("restarting", "600", "another try in 600 s"), ("failed", "1", "Down$")]
+)
+def test_a_wait_that_cannot_help_is_not_begun(ask, engine, state, seconds, explanation):
+    body = json.dumps({"error": {"message": "Down", "state": state}}).encode()
+    engine.answer = lambda _: Raw(body, 503, headers={"Retry-After": seconds})
+
+    with pytest.raises(PluginError, match=explanation) as raised:
+        ask()
+
+    assert (raised.value.kind, len(engine.requests)) == ("InvokeServerUnavailableError", 1)
 
 
 @pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])
