@@ -1,4 +1,4 @@
-"""Builds both Dify plugins, signed, and the workflows that name them."""
+"""Builds both Dify plugins, signed, the workflows that name them, and the files that set Dify up."""
 
 import argparse
 import re
@@ -13,19 +13,19 @@ from scripts.difypkg.plugins import MANIFESTS, plugin_files
 from scripts.difypkg.requirements import MACHINES
 
 PUBLIC_KEY = "draftdeck.public.pem"
-TRUST = """
-To make Dify trust these packages, run this once in Dify's docker folder:
+OVERRIDE = "docker-compose.override.yaml"
+ENV_LINES = "dify.env"
+SET_UP = """
+Run this once in Dify's docker folder:
 
-  sudo install -D -m 644 {path} volumes/plugin_daemon/public_keys/{name}
+  sudo install -D -m 644 {folder}/{key} volumes/plugin_daemon/public_keys/{key}
+  cp -i {folder}/{override} .
+  cat {folder}/{env_lines} >> .env
+  docker compose up -d
 
-add this to docker-compose.override.yaml there, and run docker compose up -d:
+If {override} is there already, keep it and add these lines to it:
 
-services:
-  plugin_daemon:
-    environment:
-      THIRD_PARTY_SIGNATURE_VERIFICATION_ENABLED: "true"
-      THIRD_PARTY_SIGNATURE_VERIFICATION_PUBLIC_KEYS: /app/storage/public_keys/{name}
-
+{override_text}
 Then upload both .difypkg files and import a workflow, as docs/dify.md shows."""
 
 
@@ -37,6 +37,7 @@ def build(key_file: Path, offline_arch: str | None) -> dict[str, bytes]:
     for workflow in sorted((ROOT / "workflows").glob("*.yml")):
         text = re.sub(r"\$\{(\w+)_package\}", lambda match: packages[match[1]].identifier, workflow.read_text("utf-8"))
         files[workflow.name] = text.encode()
+    files |= {name: (ROOT / "deploy" / "dify" / name).read_bytes() for name in (OVERRIDE, ENV_LINES)}
     return files | {PUBLIC_KEY: public_pem(key)}
 
 
@@ -59,7 +60,8 @@ def main() -> None:
             print(f"{options.output / name}  ({len(content):,} bytes)")
     except (DraftDeckError, OSError) as error:
         sys.exit(str(error))
-    print(TRUST.format(path=shlex.quote(str(options.output.resolve() / PUBLIC_KEY)), name=PUBLIC_KEY))
+    folder, text = shlex.quote(str(options.output.resolve())), files[OVERRIDE].decode()
+    print(SET_UP.format(folder=folder, key=PUBLIC_KEY, override=OVERRIDE, env_lines=ENV_LINES, override_text=text))
 
 
 if __name__ == "__main__":

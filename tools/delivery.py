@@ -1,9 +1,12 @@
-"""Hands a finished deck to Dify: the file, variables for later nodes, and a sentence for people and agents."""
+"""Hands a tool's result to Dify: files, variables for later nodes, and a few lines for people and agents."""
 
 import mimetypes
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any
 
+from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.deck import plain
@@ -17,31 +20,55 @@ _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentati
 _MAX_RETURNED_BYTES = 30 * MEGABYTE
 
 
-def deliver(job: Job, outcome: Outcome) -> Iterator[ToolInvokeMessage]:
+@dataclass(frozen=True)
+class Result:
+    """The text for people is `summary`, and under it each of the `details` and the `warnings`."""
+
+    summary: str
+    variables: Mapping[str, object]
+    warnings: Sequence[str]
+    details: Sequence[str] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    outcome: Outcome | None = None
+    writer: str | None = None
+
+
+def deck_result(job: Job, outcome: Outcome) -> Result:
     if len(outcome.pptx) > _MAX_RETURNED_BYTES:
         raise DraftDeckError(
             f"The deck is {len(outcome.pptx) / MEGABYTE:.0f} MB, and Dify takes at most 30 MB from a tool. "
             "Use smaller pictures, in the template too."
         )
-    filename = file_name(job.parameters.text("filename") or plain(outcome.deck.title), ".pptx")
-    warnings = list(outcome.warnings)
-    figures = job.report(outcome)
-    if figures is None:
-        warnings.append("The gateway did not record this deck. Check the URL and key under DraftDeck Tools.")
+    given = job.parameters
+    job.language = outcome.deck.lang or job.language
+    appended_to = next((PurePosixPath(name).stem for name in given.file_names("append_to")), "")
+    filename = file_name(given.text("filename") or appended_to or plain(outcome.deck.title), ".pptx")
+    pictures = {PurePosixPath(path).name: data for path, data in outcome.images.items() if given.flag("return_images")}
 
-    tool = job.tool
-    yield tool.create_blob_message(outcome.pptx, {"mime_type": _PPTX, "filename": filename})
-    if job.parameters.values.get("return_images"):
-        for path, image in outcome.images.items():
-            meta = {"mime_type": mimetypes.guess_type(path)[0], "filename": PurePosixPath(path).name}
-            yield tool.create_blob_message(image, meta)
-    yield tool.create_text_message("\n- ".join([f"{filename}: {outcome.slides} slides.", *warnings]))
-    yield from outputs(job, markdown=outcome.markdown, warnings=warnings, slides=outcome.slides, job=figures or {})
+    slides = outcome.kept_slides + outcome.slides
+    summary = f"{filename}: {slides} slides."
+    if outcome.kept_slides:
+        summary = f"{filename}: {slides} slides, of which the last {outcome.slides} are new."
+    variables: dict[str, object] = {"markdown": outcome.markdown, "slides": slides}
+    if outcome.writer:
+        variables["writer"] = outcome.writer
+    if outcome.kind == "revision":
+        variables["changes"] = [job.for_user(change) for change in outcome.changes]
+    return Result(summary, variables, outcome.warnings, outcome.changes, {filename: outcome.pptx, **pictures}, outcome)
 
 
-def outputs(job: Job, /, **values: object) -> Iterator[ToolInvokeMessage]:
+def deliver(tool: Tool, job: Job, result: Result, figures: Mapping[str, Any]) -> Iterator[ToolInvokeMessage]:
+    for name, data in result.files.items():
+        mime_type = _PPTX if name.endswith(".pptx") else mimetypes.guess_type(name)[0]
+        yield tool.create_blob_message(data, {"mime_type": mime_type, "filename": name})
+    warnings = [job.for_user(warning) for warning in result.warnings]
+    lines = [job.for_user(line) for line in (result.summary, *result.details)]
+    yield tool.create_text_message("\n- ".join([*lines, *warnings]))
+    yield from outputs(tool, {**result.variables, "warnings": warnings, "job": figures, "job_id": job.id})
+
+
+def outputs(tool: Tool, values: Mapping[str, object]) -> Iterator[ToolInvokeMessage]:
     """Yields each value as a variable for workflows, and all of them as JSON, which is what agents read."""
-    values["job_id"] = job.id
     for name, value in values.items():
-        yield job.tool.create_variable_message(name, value)
-    yield job.tool.create_json_message(values)
+        yield tool.create_variable_message(name, value)
+    yield tool.create_json_message(values)

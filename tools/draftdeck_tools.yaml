@@ -15,8 +15,8 @@ credentials_for_provider:
     label: {en_US: Gateway URL (optional), ja_JP: ゲートウェイの URL（任意）}
     placeholder: {en_US: "http://192.168.1.20:8700/v1", ja_JP: "http://192.168.1.20:8700/v1"}
     help:
-      en_US: With the DraftDeck gateway, each deck is recorded with its job. Without one, leave both fields empty and save.
-      ja_JP: DraftDeck ゲートウェイを指定すると、資料がジョブに記録されます。使わない場合は両方とも空欄のまま保存してください。
+      en_US: The DraftDeck gateway tells the tools what the model can do, serves saved templates and records jobs. Without one, leave both fields empty and save.
+      ja_JP: DraftDeck ゲートウェイを指定すると、モデルの性能に合った書き方が選ばれ、保存済みテンプレートとジョブの記録も使えます。使わない場合は両方とも空欄のまま保存してください。
   api_key:
     type: secret-input
     required: false
@@ -26,8 +26,11 @@ credentials_for_provider:
 tools:
   - tools/write_deck.yaml
   - tools/render_deck.yaml
+  - tools/revise_deck.yaml
   - tools/revise_slide.yaml
+  - tools/check_deck.yaml
   - tools/plan_slides.yaml
+  - tools/list_templates.yaml
 
 extra:
   python: {source: tools/draftdeck_tools.py}

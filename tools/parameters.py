@@ -14,7 +14,9 @@ from dify_plugin.file.file import File
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import check_size
-from draftdeck.pipeline import Brief, Design, ImageLoader, Upload, uploaded_images
+from draftdeck.pipeline import Upload
+from draftdeck.text import detect_language
+from draftdeck.writer import language_tag
 from provider.server import HTTP
 
 _FILES_URL_CURE = "Set INTERNAL_FILES_URL=http://api:5001 in Dify's .env and run docker compose up -d."
@@ -34,43 +36,46 @@ class Parameters:
             raise DraftDeckError(f"{name} must be a whole number above 0, not {text}.")
         return int(text or 0) or None
 
-    def deck(self) -> str:
-        return deck_text(self.values.get("deck"))
+    def flag(self, name: str) -> bool:
+        return self.text(name).lower() in ("true", "1")
 
-    def _files(self, name: str) -> list[Any]:
+    def items(self, name: str) -> list[Any]:
         value = self.values.get(name)
         return [item for item in (value if isinstance(value, list) else [value]) if item]
 
+    def deck(self) -> str:
+        return deck_text(self.values.get("deck"))
+
+    def writer(self) -> str:
+        return self.text("writer") or "auto"
+
+    def likely_language(self) -> str:
+        """The language asked for, or else that of the user's words, before any file is read."""
+        if asked := self.text("language"):
+            # The brief refuses it later, with the reason.
+            with suppress(DraftDeckError):
+                return language_tag(asked)
+        texts = [self.text(name) for name in ("instruction", "topic", "audience", "plan", "deck", "source_text")]
+        return detect_language("\n".join(texts).strip() or " ".join(self.file_names("documents")))
+
+    def file_names(self, name: str) -> list[str]:
+        return [file.filename for file in self.items(name) if isinstance(file, File) and file.filename]
+
     def uploads(self, name: str) -> list[Upload]:
-        files = self._files(name)
+        files = self.items(name)
         if not all(isinstance(file, File) for file in files):
             raise DraftDeckError(f"{name} takes uploaded files, not text. Connect a file variable to it.")
         return [_download(file) for file in files]
 
-    def brief(self) -> Brief:
-        sources = self.uploads("documents")
-        if text := self.text("source_text"):
-            sources.append(Upload("source text.md", text.encode()))
-        return Brief(sources, self.text("topic"), self.whole_number("slides"), self.text("language"))
-
-    def design(self) -> Design:
-        return Design(
-            template=self._one_file("template"),
-            theme=self.text("theme") or None,
-            accent=self.text("accent") or None,
-            logo=self._one_file("logo"),
-            layouts=self._layouts(),
-        )
-
-    def images(self) -> ImageLoader:
-        return uploaded_images({upload.name: upload.data for upload in self.uploads("images")})
-
-    def _one_file(self, name: str) -> bytes | None:
-        if len(self._files(name)) > 1:
+    def one_file(self, name: str) -> bytes | None:
+        if len(self.items(name)) > 1:
             raise DraftDeckError(f"{name} takes one file.")
         return next((upload.data for upload in self.uploads(name)), None)
 
-    def _layouts(self) -> dict[str, str]:
+    def images(self) -> dict[str, bytes]:
+        return {upload.name: upload.data for upload in self.uploads("images")}
+
+    def layouts(self) -> dict[str, str]:
         pairs = [
             re.split("[=＝]", pair, maxsplit=1) for pair in re.split("[;；\n]", self.text("layouts")) if pair.strip()
         ]

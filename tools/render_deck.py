@@ -9,19 +9,24 @@ from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.deck import Deck, Paragraph, Slide, parse_deck, to_markdown
 from draftdeck.errors import DraftDeckError
-from draftdeck.pipeline import render_text
-from tools.delivery import deliver
-from tools.job import open_job
+from draftdeck.pipeline import render_text, uploaded_images
+from tools.delivery import Result, deck_result
+from tools.design import chosen_design
+from tools.job import Job
 from tools.parameters import deck_text
+from tools.runner import run_tool
 
 
 class RenderDeck(Tool):
     def _invoke(self, tool_parameters: dict[str, Any]) -> Generator[ToolInvokeMessage]:
-        with open_job(self, tool_parameters) as job:
-            given = job.parameters
-            text, warnings = _with_more_slides(given.deck(), given.values.get("more_slides"))
-            outcome = render_text(text, given.design(), given.images(), job.control)
-            yield from deliver(job, replace(outcome, warnings=(*warnings, *outcome.warnings)))
+        return run_tool(self, tool_parameters, "deck", _render)
+
+
+def _render(job: Job) -> Result:
+    given = job.parameters
+    text, warnings = _with_more_slides(given.deck(), given.values.get("more_slides"))
+    outcome = render_text(text, chosen_design(job), uploaded_images(given.images()), job.control)
+    return deck_result(job, replace(outcome, warnings=(*warnings, *outcome.warnings)))
 
 
 def _with_more_slides(text: str, replies: object) -> tuple[str, list[str]]:

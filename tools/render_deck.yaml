@@ -23,7 +23,9 @@ parameters:
     llm_description: Further slides, each a Markdown string. Omit it and put every slide in deck.
   - images
   - design
+  - append_to
   - filename
   - job_id
+outputs: [markdown, slides, warnings, progress, job_id, job]
 extra:
   python: {source: tools/render_deck.py}

@@ -6,17 +6,17 @@ from typing import Any
 from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
-from draftdeck.pipeline import revise_deck
-from tools.delivery import deliver
-from tools.job import open_job
+from tools.delivery import Result
+from tools.job import Job
+from tools.model import chosen_model
+from tools.revision import revision_result
+from tools.runner import run_tool
 
 
 class ReviseSlide(Tool):
     def _invoke(self, tool_parameters: dict[str, Any]) -> Generator[ToolInvokeMessage]:
-        with open_job(self, tool_parameters) as job:
-            given = job.parameters
-            slide, instruction = given.whole_number("slide") or 0, given.text("instruction")
-            outcome = revise_deck(
-                given.deck(), slide, instruction, job.model(), given.design(), given.images(), job.control
-            )
-            yield from deliver(job, outcome)
+        return run_tool(self, tool_parameters, "revision", _revise)
+
+
+def _revise(job: Job) -> Result:
+    return revision_result(job, chosen_model(job), job.parameters.whole_number("slide") or 0)

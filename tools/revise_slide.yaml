@@ -8,9 +8,9 @@ description:
     ja_JP: 指示に従って 1 枚だけ書き直し、他のスライドは変えずにファイルを作り直します。
   llm: >-
     Rewrites one slide of a deck by an instruction, leaves every other slide unchanged, and gives the user the new
-    PowerPoint file. Pass the Markdown that write_deck, render_deck or this tool last returned, unchanged, as deck.
+    PowerPoint file. For a change to several slides, or to their order, use revise_deck.
 parameters:
-  - deck
+  - written_deck
   - name: slide
     type: number
     form: llm
@@ -27,10 +27,13 @@ parameters:
       en_US: What to change, such as "Three bullets, shorter".
       ja_JP: 「箇条書き 3 つに短くまとめる」など、変更したい内容です。
     llm_description: What to change on that slide, with any new facts that it needs.
+  - sources
   - images
   - design
+  - append_to
   - filename
   - job_id
   - model
+outputs: [markdown, slides, changes, writer, warnings, progress, job_id, job]
 extra:
   python: {source: tools/revise_slide.py}

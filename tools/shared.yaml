@@ -1,5 +1,5 @@
 # What several tools declare. Packaging replaces a bare name in a tool's `parameters` with the group of that name,
-# and gives `output_schema` to each tool that has none.
+# and builds its `output_schema` from the names in its `outputs`.
 parameters:
   model:
     - name: model
@@ -19,8 +19,71 @@ parameters:
       human_description:
         en_US: The model is not waited for any longer. Keep it a minute under Dify's own limit of 600 s.
         ja_JP: これを過ぎるとモデルの応答を待ちません。Dify の上限（600 秒）より 1 分ほど短くしてください。
+    - name: writer
+      type: select
+      form: form
+      default: auto
+      options:
+        - {value: auto, label: {en_US: Automatic, ja_JP: 自動}}
+        - {value: planned, label: {en_US: Planned (capable models), ja_JP: 構成重視（高性能モデル向け）}}
+        - {value: quick, label: {en_US: Quick (small models), ja_JP: 簡易（小型モデル向け）}}
+      label: {en_US: Writer, ja_JP: 書き方}
+      human_description:
+        en_US: Planned builds a storyline and reviews every claim. Automatic takes it from 32,768 tokens of context.
+        ja_JP: 構成重視は、筋書きを立ててすべての記述を検証します。自動では、コンテキスト長が 32,768 トークン以上のときに選ばれます。
+    - name: context_tokens
+      type: number
+      form: form
+      label: {en_US: Context size in tokens, ja_JP: コンテキスト長（トークン）}
+      human_description:
+        en_US: Such as 131072. Leave it empty for a DraftDeck model if the tools have the gateway's URL.
+        ja_JP: 例：131072。DraftDeck のモデルを使い、ツールにゲートウェイの URL を設定している場合は空欄で構いません。
 
-  extent:
+  sources:
+    - name: documents
+      type: files
+      form: llm
+      label: {en_US: Documents, ja_JP: 文書}
+      human_description:
+        en_US: Word, PDF, Excel, CSV, TSV, PowerPoint, HTML, Markdown or text files, several at once.
+        ja_JP: Word、PDF、Excel、CSV、TSV、PowerPoint、HTML、Markdown、テキストのファイルです。複数指定できます。
+      llm_description: Uploaded documents that hold the facts.
+    - name: source_text
+      type: string
+      form: llm
+      label: {en_US: Source text, ja_JP: 元になる文章}
+      human_description:
+        en_US: Text or Markdown that holds the facts, such as another node's output.
+        ja_JP: 根拠となるテキストや Markdown です。他のノードの出力も指定できます。
+      llm_description: >-
+        The facts, in full and as the user or a search gave them, as Markdown with headings and pipe tables.
+        Figures come only from here.
+    - name: knowledge
+      type: array
+      form: llm
+      label: {en_US: Knowledge, ja_JP: ナレッジ}
+      human_description:
+        en_US: The result of a Knowledge Retrieval node. Slides name the documents that its passages came from.
+        ja_JP: 知識検索ノードの result です。スライドには元の文書名が出典として入ります。
+      llm_description: For workflows only. Omit it, and give what you found as source_text.
+
+  brief:
+    - name: topic
+      type: string
+      form: llm
+      label: {en_US: Topic, ja_JP: テーマ}
+      human_description:
+        en_US: What the deck is about. With sources it is the deck's purpose, and optional.
+        ja_JP: 資料の主題です。文書などを指定する場合は資料の目的になり、省略できます。
+      llm_description: What the deck is about and what it should achieve, in the user's language.
+    - name: audience
+      type: string
+      form: llm
+      label: {en_US: Audience, ja_JP: 対象者}
+      human_description:
+        en_US: Who will see it, and what they must decide.
+        ja_JP: 誰に見せ、何を判断してもらう資料かを指定します。
+      llm_description: Who will see the deck and what they must decide, in the user's language. Omit it if unknown.
     - name: slides
       type: number
       form: llm
@@ -37,6 +100,24 @@ parameters:
         en_US: Such as ja or en. Empty keeps the language of the topic or the documents.
         ja_JP: ja や en などを指定します。空欄の場合はテーマや文書と同じ言語になります。
       llm_description: A language code such as ja or en. Omit it to keep the language of the topic or the documents.
+    - name: plan
+      type: string
+      form: llm
+      label: {en_US: Plan to follow, ja_JP: 構成案}
+      human_description:
+        en_US: The plan from Plan slides, edited or not, or your own "##" headings. Give its sources too, or newer ones.
+        ja_JP: 「構成案を作成」の plan（編集可）、または「##」の見出しを並べたものです。元の文書か、その新しい版も指定してください。
+      llm_description: >-
+        The Markdown plan that plan_slides returned, with the user's edits, or one `## ` heading for each slide.
+        Give the same sources with it. Omit it to have the storyline planned.
+    - name: thinking
+      type: boolean
+      form: form
+      default: false
+      label: {en_US: Think before planning, ja_JP: 構成の前に思考する}
+      human_description:
+        en_US: Lets the model think before it writes the storyline, which takes longer.
+        ja_JP: 筋書きを立てる前にモデルに思考させます。その分、時間がかかります。
 
   deck:
     - name: deck
@@ -63,6 +144,17 @@ parameters:
         sentence: the line under the title, the slide's conclusion, and where its figures come from. `::: notes` goes
         around speaker notes.
 
+  written_deck:
+    - name: deck
+      type: string
+      form: llm
+      required: true
+      label: {en_US: Deck, ja_JP: 資料の内容}
+      human_description:
+        en_US: The deck as Markdown, such as the output markdown of Write deck.
+        ja_JP: 「資料を作成」の出力 markdown など、Markdown で書かれた資料です。
+      llm_description: The markdown that a DraftDeck tool last returned for this deck, whole and unchanged.
+
   images:
     - name: images
       type: files
@@ -82,6 +174,16 @@ parameters:
         en_US: Your .pptx or .potx file. Its sample slides are removed.
         ja_JP: 自社の .pptx または .potx ファイルです。見本のスライドは削除されます。
       llm_description: An uploaded .pptx or .potx whose design the deck takes.
+    - name: template_name
+      type: string
+      form: llm
+      label: {en_US: Saved template, ja_JP: 保存済みテンプレート}
+      human_description:
+        en_US: A name given with draftdeck template FILE --save NAME. An uploaded template comes before it.
+        ja_JP: draftdeck template FILE --save NAME で保存した名前です。アップロードされたテンプレートがあれば、そちらを使います。
+      llm_description: >-
+        The name of one of the company's saved templates, which list_templates gives. Keep the same name for every
+        call about one deck. Omit it to use a theme.
     - name: theme
       type: select
       form: llm
@@ -112,6 +214,16 @@ parameters:
         en_US: Such as cover=1; content=Title and Text. The command draftdeck template FILE lists roles and layouts.
         ja_JP: 例：cover=1; content=タイトルと本文。役割とレイアウトの一覧は draftdeck template FILE で確認できます。
 
+  append_to:
+    - name: append_to
+      type: file
+      form: llm
+      label: {en_US: Add to this deck, ja_JP: 追加先の資料}
+      human_description:
+        en_US: A .pptx whose slides stay as they are. The new slides follow them, in its design.
+        ja_JP: 既存の .pptx です。元のスライドは変えずに、同じデザインで新しいスライドを後ろに追加します。
+      llm_description: An uploaded .pptx to which the new slides are added, in its design.
+
   filename:
     - name: filename
       type: string
@@ -130,21 +242,46 @@ parameters:
         ja_JP: 各ノードに同じ ID（run- と sys.workflow_run_id など）を指定すると、1 つのジョブにまとまります。
       llm_description: Groups calls in the speed dashboard. Omit it unless you were given one.
 
-output_schema:
-  type: object
-  properties:
-    markdown: {type: string, description: "The deck, to edit or revise / 編集・修正に使える資料の Markdown"}
-    warnings: {type: array, items: {type: string}, description: "What to check / 確認が必要な点"}
-    slides: {type: number, description: "Slides in the file / ファイルのスライド枚数"}
-    job_id: {type: string, description: "The job / ジョブ ID"}
-    job:
+outputs:
+  markdown: {type: string, description: "The deck, to edit or revise / 編集・修正に使える資料の Markdown"}
+  slides: {type: number, description: "Slides in the file / ファイルのスライド枚数"}
+  writer: {type: string, description: "planned or quick / 使われた書き方（planned または quick）"}
+  changes: {type: array, items: {type: string}, description: "What changed / 変更点"}
+  cover: {type: string, description: "For Deck in Render deck / 「資料を出力」の「資料の内容」に渡す表紙"}
+  prompts: {type: array, items: {type: string}, description: "One for each slide / スライドごとのプロンプト"}
+  plan: {type: string, description: "To edit, for Plan in Write deck / 編集して「資料を作成」に渡せる構成案"}
+  claims:
+    type: array
+    description: "Each claim with its verdict / 記述ごとの判定"
+    items:
       type: object
-      description: "The job's figures; empty with no gateway / ジョブの計測値（ゲートウェイがない場合は空）"
       properties:
-        status: {type: string}
-        calls: {type: number}
-        seconds: {type: number}
-        completion_tokens: {type: number}
-        tokens_per_second: {type: number}
-        drafted_tokens: {type: number}
-        accepted_tokens: {type: number}
+        slide: {type: number}
+        text: {type: string}
+        verdict: {type: string}
+        reason: {type: string}
+        evidence: {type: string}
+  counts:
+    type: object
+    description: "Claims by verdict / 判定ごとの件数"
+    properties:
+      supported: {type: number}
+      computed: {type: number}
+      unsupported: {type: number}
+      unchecked: {type: number}
+  unsupported: {type: number, description: "Claims that the sources do not bear out / 根拠のない記述の件数"}
+  templates: {type: array, items: {type: string}, description: "The saved names / 保存済みの名前"}
+  warnings: {type: array, items: {type: string}, description: "What to check / 確認が必要な点"}
+  progress: {type: string, description: "Streams to an Answer or End node / 回答・終了ノードに逐次表示される進捗"}
+  job_id: {type: string, description: "The job / ジョブ ID"}
+  job:
+    type: object
+    description: "The job's figures; empty with no gateway / ジョブの計測値（ゲートウェイがない場合は空）"
+    properties:
+      status: {type: string}
+      calls: {type: number}
+      seconds: {type: number}
+      completion_tokens: {type: number}
+      tokens_per_second: {type: number}
+      drafted_tokens: {type: number}
+      accepted_tokens: {type: number}

@@ -7,12 +7,20 @@ from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.pipeline import make_deck
-from tools.delivery import deliver
-from tools.job import open_job
+from tools.delivery import Result, deck_result
+from tools.design import chosen_design
+from tools.job import Job
+from tools.model import chosen_model
+from tools.runner import run_tool
+from tools.sources import given_sources
 
 
 class WriteDeck(Tool):
     def _invoke(self, tool_parameters: dict[str, Any]) -> Generator[ToolInvokeMessage]:
-        with open_job(self, tool_parameters) as job:
-            outcome = make_deck(job.parameters.brief(), job.model(), job.parameters.design(), job.control)
-            yield from deliver(job, outcome)
+        return run_tool(self, tool_parameters, "deck", _write)
+
+
+def _write(job: Job) -> Result:
+    design, sources = chosen_design(job), given_sources(job)
+    brief = sources.brief(job.parameters)
+    return deck_result(job, make_deck(brief, chosen_model(job), design, job.control, sources.documents))

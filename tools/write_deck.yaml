@@ -8,36 +8,14 @@ description:
     ja_JP: テーマや文書から PowerPoint 資料を作成します。全スライドを並列に書き、元の文書と照合します。
   llm: >-
     Writes a finished PowerPoint deck from a topic, from source text or from uploaded documents, and gives the file
-    to the user. It plans the slides, checks their figures against the source and turns source tables into charts.
-    Give topic, source_text or both. It returns the deck's Markdown, which revise_slide takes. Pass any warnings on
-    to the user.
+    to the user. It plans a storyline for the audience, chooses each slide's chart, table or diagram, does the
+    arithmetic and checks the slides against the source. Give topic, source_text or both. It returns the deck's
+    markdown, which revise_deck and check_deck take. Pass any warnings on to the user.
 parameters:
-  - name: topic
-    type: string
-    form: llm
-    label: {en_US: Topic, ja_JP: テーマ}
-    human_description:
-      en_US: What the deck is about, and for whom. Optional with documents.
-      ja_JP: 資料の主題と対象者です。文書を指定する場合は省略できます。
-    llm_description: What the deck is about and for whom, in the user's language.
-  - name: documents
-    type: files
-    form: llm
-    label: {en_US: Documents, ja_JP: 文書}
-    human_description:
-      en_US: Word, PDF, Excel, CSV, TSV, PowerPoint, HTML, Markdown or text files, several at once.
-      ja_JP: Word、PDF、Excel、CSV、TSV、PowerPoint、HTML、Markdown、テキストのファイルです。複数指定できます。
-    llm_description: Uploaded documents to write the deck from.
-  - name: source_text
-    type: string
-    form: llm
-    label: {en_US: Source text, ja_JP: 元になる文章}
-    human_description:
-      en_US: Text or Markdown to write from, such as another node's output.
-      ja_JP: 資料の元になるテキストや Markdown です。他のノードの出力も指定できます。
-    llm_description: The facts to write from, in full, as Markdown with headings and pipe tables. Figures come only from here.
-  - extent
+  - brief
+  - sources
   - design
+  - append_to
   - filename
   - job_id
   - model
@@ -47,7 +25,8 @@ parameters:
     default: false
     label: {en_US: Also return the pictures, ja_JP: 画像も出力する}
     human_description:
-      en_US: Adds the documents' pictures that the deck uses to the files, for Images in Revise slide or Render deck.
-      ja_JP: 資料に使った文書内の画像も出力します。「スライドを修正」や「資料を出力」の「画像」に渡せます。
+      en_US: Adds the documents' pictures that the deck uses to the files, for Images in Render deck or a revision.
+      ja_JP: 資料に使った文書内の画像も出力します。「資料を出力」や修正ツールの「画像」に渡せます。
+outputs: [markdown, slides, writer, warnings, progress, job_id, job]
 extra:
   python: {source: tools/write_deck.py}

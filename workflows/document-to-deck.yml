@@ -40,9 +40,13 @@ workflow:
               allowed_file_extensions:
                 [.docx, .docm, .pdf, .xlsx, .xlsm, .csv, .tsv, .pptx, .pptm, .html, .htm, .md, .markdown, .txt]
               allowed_file_upload_methods: [local_file]
-            - {variable: topic, label: "Focus or audience / 主題・対象者", type: paragraph, required: false, max_length: 4000}
+            - {variable: topic, label: "Purpose / 目的", type: paragraph, required: false, max_length: 4000}
+            - {variable: audience, label: "Audience / 対象者", type: text-input, required: false, max_length: 256}
             - {variable: slides, label: "Slides / 枚数", type: number, required: false}
             - {variable: language, label: "Language / 言語 (ja, en)", type: text-input, required: false, max_length: 48}
+            - {variable: plan, label: "Plan to follow / 構成案", type: paragraph, required: false, max_length: 60000}
+            - {variable: template_name, label: "Saved template / 保存済みテンプレート", type: text-input, required: false,
+               max_length: 60}
             - variable: template
               label: Template / テンプレート
               type: file
@@ -72,8 +76,11 @@ workflow:
           tool_parameters:
             documents: {type: variable, value: [start, documents]}
             topic: {type: mixed, value: "{{#start.topic#}}"}
+            audience: {type: mixed, value: "{{#start.audience#}}"}
             slides: {type: variable, value: [start, slides]}
             language: {type: mixed, value: "{{#start.language#}}"}
+            plan: {type: mixed, value: "{{#start.plan#}}"}
+            template_name: {type: mixed, value: "{{#start.template_name#}}"}
             template: {type: variable, value: [start, template]}
             theme: {type: variable, value: [start, theme]}
             job_id: {type: mixed, value: "run-{{#sys.workflow_run_id#}}"}
@@ -84,6 +91,7 @@ workflow:
           type: end
           title: End / 終了
           outputs:
+            - {variable: progress, value_selector: [write, progress], value_type: string}
             - {variable: deck, value_selector: [write, files], value_type: "array[file]"}
             - {variable: warnings, value_selector: [write, warnings], value_type: "array[string]"}
             - {variable: markdown, value_selector: [write, markdown], value_type: string}

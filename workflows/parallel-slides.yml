@@ -38,8 +38,20 @@ workflow:
           title: Start / 開始
           variables:
             - {variable: topic, label: "Topic / テーマ", type: paragraph, required: true, max_length: 4000}
+            - variable: documents
+              label: Documents / 文書
+              type: file-list
+              required: false
+              max_length: 10
+              allowed_file_types: [document, custom]
+              allowed_file_extensions:
+                [.docx, .docm, .pdf, .xlsx, .xlsm, .csv, .tsv, .pptx, .pptm, .html, .htm, .md, .markdown, .txt]
+              allowed_file_upload_methods: [local_file]
+            - {variable: audience, label: "Audience / 対象者", type: text-input, required: false, max_length: 256}
             - {variable: slides, label: "Slides / 枚数", type: number, required: false, default: 8}
             - {variable: language, label: "Language / 言語 (ja, en)", type: text-input, required: false, max_length: 48}
+            - {variable: template_name, label: "Saved template / 保存済みテンプレート", type: text-input, required: false,
+               max_length: 60}
             - variable: template
               label: Template / テンプレート
               type: file
@@ -68,6 +80,8 @@ workflow:
                       completion_params: {}}
           tool_parameters:
             topic: {type: mixed, value: "{{#start.topic#}}"}
+            documents: {type: variable, value: [start, documents]}
+            audience: {type: mixed, value: "{{#start.audience#}}"}
             slides: {type: variable, value: [start, slides]}
             language: {type: mixed, value: "{{#start.language#}}"}
             job_id: {type: mixed, value: "run-{{#sys.workflow_run_id#}}"}
@@ -112,7 +126,7 @@ workflow:
             provider: draftdeck/draftdeck/draftdeck
             name: draftdeck
             mode: chat
-            completion_params: {temperature: 0.4, max_tokens: 1024,
+            completion_params: {temperature: 0.4, max_tokens: 1024, purpose: slide,
                                 enable_thinking: false, job_id: "run-{{#sys.workflow_run_id#}}"}
           context: {enabled: false, variable_selector: []}
           vision: {enabled: false}
@@ -135,6 +149,7 @@ workflow:
           tool_parameters:
             deck: {type: mixed, value: "{{#plan.cover#}}"}
             more_slides: {type: variable, value: [each, output]}
+            template_name: {type: mixed, value: "{{#start.template_name#}}"}
             template: {type: variable, value: [start, template]}
             theme: {type: variable, value: [start, theme]}
             job_id: {type: mixed, value: "run-{{#sys.workflow_run_id#}}"}

@@ -36,6 +36,8 @@ workflow:
             - {variable: topic, label: "Topic / テーマ", type: paragraph, required: true, max_length: 4000}
             - {variable: slides, label: "Slides / 枚数", type: number, required: true, default: 8}
             - {variable: language, label: "Language / 言語 (ja, en)", type: text-input, required: false, max_length: 48}
+            - {variable: template_name, label: "Saved template / 保存済みテンプレート", type: text-input, required: false,
+               max_length: 60}
             - variable: template
               label: Template / テンプレート
               type: file
@@ -101,8 +103,12 @@ workflow:
                 - cards: three or four points of equal rank
                 - compare: two or three options, each with its details as nested bullets
                 - matrix: exactly four quadrants
+                - flow: a process with branches, each item as "A -> B" or "A -> B: condition"
+                - tree: an organisation or a breakdown, as a nested list
                 - kpi: two to four key figures, each in bold
-                For a series of figures, put a pipe table (categories in the first column, units in the header) between "::: chart column" (or bar, line, pie) and ":::".
+                For a series of figures, put a pipe table (categories in the first column, units in the header) between "::: chart column" (or bar, line, pie, waterfall) and ":::".
+                For a schedule, put a pipe table of task, start and end between "::: gantt" and ":::".
+                Under a visual, say what follows from it in one sentence, between "::: takeaway" and ":::".
 
                 Facts
                 Use only figures, names and dates that the request gives or that are common knowledge. Never make one up: with no figures, use neither kpi nor chart.
@@ -129,6 +135,7 @@ workflow:
           tool_configurations: {}
           tool_parameters:
             deck: {type: mixed, value: "{{#write.text#}}"}
+            template_name: {type: mixed, value: "{{#start.template_name#}}"}
             template: {type: variable, value: [start, template]}
             theme: {type: variable, value: [start, theme]}
             job_id: {type: mixed, value: "run-{{#sys.workflow_run_id#}}"}

@@ -43,7 +43,8 @@ def _declaration(path: Path) -> Any:
             for entry in declaration["parameters"]
             for parameter in (shared["parameters"][entry] if isinstance(entry, str) else [entry])
         ]
-        declaration.setdefault("output_schema", shared["output_schema"])
+        properties = {name: shared["outputs"][name] for name in declaration.pop("outputs")}
+        declaration["output_schema"] = {"type": "object", "properties": properties}
     return declaration
 
 

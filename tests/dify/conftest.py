@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.dify_chain import dify_chain
 from tests.support.dify_daemon import Plugin, install
 from tests.support.places import ROOT
 from tests.support.replay import ReplayEngine
@@ -59,7 +60,7 @@ def closed_port():
 def start_plugin(installed, closed_port):
     """Every plugin runs with a proxy that does not work, so a call that went through it would fail."""
     proxy = f"http://127.0.0.1:{closed_port}"
-    return lambda name: Plugin(installed[name], HTTP_PROXY=proxy, http_proxy=proxy, ALL_PROXY=proxy)
+    return lambda name, **env: Plugin(installed[name], HTTP_PROXY=proxy, http_proxy=proxy, ALL_PROXY=proxy, **env)
 
 
 @pytest.fixture(scope="module")
@@ -106,6 +107,13 @@ def attached(tmp_path_factory):
     with ReplayEngine() as engine, serving("--url", engine.url, home=tmp_path_factory.mktemp("home")) as gateway:
         gateway.credentials = {"url": gateway.url, "api_key": gateway.key}
         yield engine, gateway
+
+
+@pytest.fixture(scope="module")
+def chain(tools, provider, upload, tmp_path_factory):
+    """Like `attached`, with the context of a capable model."""
+    with dify_chain(tools, provider, upload, tmp_path_factory.mktemp("home")) as running:
+        yield running
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from draftdeck import __version__
 from draftdeck.render import THEMES
 from draftdeck.sources import SUFFIXES
 from tests.support.dify_daemon import Plugin, install
-from tests.support.places import ROOT
+from tests.support.places import DATA, ROOT
 
 PLUGINS = ["provider", "tools"]
 
@@ -54,6 +54,8 @@ def test_a_package_follows_the_daemons_rules(dist, plugin):
     # The daemon reads RFC 3339, and PyYAML would write a timestamp with a space in it.
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:]{8}Z", manifest["created_at"])
     assert manifest["resource"]["memory"] > 0
+    assert manifest["meta"]["minimum_dify_version"] == "1.13.3"
+    assert b"docs/" not in files["README.md"] + files["readme/README_ja_JP.md"]
 
 
 @pytest.mark.parametrize("plugin", PLUGINS)
@@ -93,7 +95,7 @@ def test_the_signature_holds_under_the_public_key(dist, plugin):
 def test_the_workflows_name_the_packages_that_were_built(dist):
     workflows = [yaml.safe_load(path.read_bytes()) for path in dist.glob("*.yml")]
 
-    assert len(workflows) == 3
+    assert len(workflows) == 7
     for workflow in workflows:
         named = [dependency["value"]["plugin_unique_identifier"] for dependency in workflow["dependencies"]]
         assert named == [identifier(contents(dist, plugin)) for plugin in PLUGINS]
@@ -107,6 +109,42 @@ def test_the_declarations_offer_what_the_library_has(dist):
 
     assert {option["value"] for option in theme["options"]} == set(fields["theme"]["options"]) == set(THEMES)
     assert set(fields["documents"]["allowed_file_extensions"]) == set(SUFFIXES)
+
+
+def test_a_workflow_gives_only_parameters_and_takes_only_outputs_that_its_tools_declare(dist):
+    files = contents(dist, "tools")
+
+    for path in [*dist.glob("*.yml"), *(DATA / "dify").rglob("*.yml")]:
+        text = path.read_text("utf-8")
+        for node in yaml.safe_load(text)["workflow"]["graph"]["nodes"]:
+            if name := node["data"].get("tool_name"):
+                tool = yaml.safe_load(files[f"tools/{name}.yaml"])
+                forms = {parameter["name"]: parameter["form"] for parameter in tool["parameters"]}
+                given = dict.fromkeys(node["data"]["tool_parameters"], "llm")
+                given |= dict.fromkeys(node["data"]["tool_configurations"], "form")
+                taken = set(re.findall(rf"(?:\[{node['id']}, |#{node['id']}\.)(\w+)", text))
+                assert given.items() <= forms.items()
+                assert {one["name"] for one in tool["parameters"] if one.get("required")} <= given.keys()
+                assert taken
+                assert taken <= {"files", "text", *tool["output_schema"]["properties"]}
+
+
+def test_the_set_up_files_hold_each_setting_and_the_guides_name_them(dist):
+    daemon = yaml.safe_load((dist / "docker-compose.override.yaml").read_bytes())["services"]["plugin_daemon"]
+    text = (dist / "dify.env").read_text()
+    lines = dict(re.findall(r"^(\w+)=(.*)", text, re.MULTILINE))
+    limit = "DIFY_BACKWARDS_INVOCATION_READ_TIMEOUT"
+
+    assert text.startswith("\n"), "Dify's .env may lack its last line end"
+    assert daemon["extra_hosts"] == ["host.docker.internal:host-gateway"]
+    assert (dist / daemon["environment"]["THIRD_PARTY_SIGNATURE_VERIFICATION_PUBLIC_KEYS"].rpartition("/")[2]).exists()
+    assert int(daemon["environment"][limit]) >= 600_000 <= int(lines["TEXT_GENERATION_TIMEOUT_MS"])
+    assert {"INTERNAL_FILES_URL", "SERVER_WORKER_CONNECTIONS", "FILES_ACCESS_TIMEOUT"} < lines.keys()
+    files = contents(dist, "tools")
+    for readme in (files["README.md"].decode(), files["readme/README_ja_JP.md"].decode()):
+        assert [name for name, value in lines.items() if f"{name}={value}" not in readme] == []
+        assert limit in readme
+    assert [name for name in [*lines, limit] if name not in (ROOT / "docs" / "dify.md").read_text()] == []
 
 
 def test_the_predefined_models_differ_only_in_name():
@@ -155,3 +193,5 @@ def test_an_offline_package_holds_a_wheel_for_every_pin(package, tmp_path, monke
         monkeypatch.setenv("UV_NO_CACHE", "1")
         with Plugin(install(tmp_path / "draftdeck-tools.difypkg", tmp_path / "installed")) as tools:
             assert list(tools.tool("render_deck", deck="# Offline\n\n## It works\n- yes").files) == ["Offline.pptx"]
+            checked = tools.tool("check_deck", deck="## Sales\n- 12 pumps", source_text="14 pumps", figures_only=True)
+            assert checked.variables["unsupported"] == 1

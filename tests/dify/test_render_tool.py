@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
+from draftdeck.saved_templates import SavedTemplates
 from tests.support.dify_daemon import PluginError
-from tests.support.dify_decks import opened, picture, saved, template, titles
+from tests.support.dify_decks import opened, picture, powerpoint, saved, template, titles
 
 DECK = "# 提案書\n\n## 売上は伸びた\n- 新規が増えた\n\n## 次の一手\n- 販路を広げる\n"
 OBJECT = {"title": "Plan", "slides": [{"title": "It's ready", "bullets": ["One", "Two"]}]}
@@ -86,6 +87,33 @@ def test_theme_accent_logo_and_images_are_used(tools, upload):
     assert light.variables["warnings"] == []
 
 
+def test_slides_are_added_to_a_deck_that_keeps_its_name(tools, upload):
+    result = tools.tool(
+        "render_deck", deck="## 次の一手\n- 販路", append_to=upload("役員会.pptx", powerpoint("前期", "増収"))
+    )
+
+    assert titles(opened(result.files["役員会.pptx"])) == ["前期", "次の一手"]
+    assert (result.variables["slides"], result.text) == (2, "役員会.pptx: 2 slides, of which the last 1 are new.")
+
+
+def test_a_saved_template_is_listed_and_used_by_its_name(tools, gateway, upload):
+    def render(name, **parameters):
+        return tools.tool("render_deck", gateway.credentials, deck=DECK, template_name=name, **parameters)
+
+    with pytest.raises(PluginError, match="--save NAME"):
+        render("board")
+    SavedTemplates(gateway.home).save("営業部 R&D #1", template(), {"content": "Two Content"})
+
+    assert tools.tool("list_templates", gateway.credentials).variables == {"templates": ["営業部 R&D #1"]}
+    assert opened(only_file(render("営業部 ｒ&ｄ #1"))).slides[1].slide_layout.name == "Two Content"
+    uploaded = render("営業部 R&D #1", template=upload("社内.pptx", template()))
+    assert opened(only_file(uploaded)).slides[1].slide_layout.name != "Two Content"
+    assert "uploaded template was used" in uploaded.variables["warnings"][0]
+    for wrong in ("board", ".", "../models"):
+        with pytest.raises(PluginError, match="The saved ones are: 営業部 R&D #1"):
+            render(wrong)
+
+
 def test_warnings_are_a_variable_and_are_in_the_text(tools):
     result = tools.tool("render_deck", deck=DECK + "\n![](missing.png)\n")
 
@@ -121,6 +149,7 @@ def test_an_iterations_replies_are_added_each_as_it_came(tools):
         ({"accent": "reddish"}, "#RRGGBB"),
         ({"theme": "neon"}, "business"),
         ({"layouts": "cover"}, "ROLE=LAYOUT"),
+        ({"template_name": "board"}, "come from the gateway"),
     ],
 )
 def test_bad_input_raises_with_its_cure(tools, parameters, explanation):

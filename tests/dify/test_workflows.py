@@ -9,13 +9,15 @@ import re
 
 import pytest
 
+from draftdeck.pipeline import Model, Reply, render_text
 from tests.support import dify_decks as files
 from tests.support.command import draftdeck
 from tests.support.dify_daemon import through
 from tests.support.dify_decks import opened, titles
 from tests.support.dify_graphon import Graphon, WorkflowError
 from tests.support.models import TEST_PROFILE
-from tests.support.places import EXAMPLES
+from tests.support.places import DATA, EXAMPLES
+from tests.support.planned import MEMO, judge, planned_model
 from tests.support.replay import Say
 from tests.support.serving import serving
 
@@ -35,10 +37,41 @@ def run(graphon, dist, provider, tools, request):
         credentials = {"url": gateway.url, "api_key": gateway.key}
         tools.ask_model = through(provider, credentials)
         outputs = graphon.run(dist / workflow, credentials, request.node.name, **inputs)
-        (file,) = outputs["deck"]
-        return opened(base64.b64decode(file["base64"])), outputs, gateway.job(f"run-{request.node.name}")
+        return deck_in(outputs["deck"]), outputs, gateway.job(f"run-{request.node.name}")
 
     return run
+
+
+@pytest.fixture
+def run_capable(graphon, dist, chain, request):
+    """Returns the outputs of a run in which the stand-in for a capable model answers."""
+
+    def run(workflow, model, variables=(), **inputs):
+        chain.answer_as(model)
+        outputs = graphon.run(dist / workflow, chain.gateway.credentials, request.node.name, variables, **inputs)
+        assert chain.faults == []
+        return outputs
+
+    return run
+
+
+@pytest.fixture
+def imported(tmp_path):
+    """Returns a workflow as users have it from the first release, which names that release's packages."""
+
+    def workflow(name):
+        text = (DATA / "dify" / "0.1.0" / name).read_text("utf-8")
+        for plugin, package in {"provider": "draftdeck", "tools": "draftdeck_tools"}.items():
+            text = text.replace(f"${{{plugin}_package}}", f"draftdeck/{package}:0.1.0@{'0' * 64}")
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return workflow
+
+
+def deck_in(files):
+    (file,) = files
+    return opened(base64.b64decode(file["base64"]))
 
 
 def assert_one_job(job, deck, engine):
@@ -116,6 +149,93 @@ def test_one_failed_slide_of_an_iteration_is_a_warning(run, gateway, scripted_en
 
     assert [title.split()[0] for title in titles(deck)] == ["Remote", "Costs", "Risks"]
     assert "lacks added slide 2" in outputs["warnings"][0]
+
+
+def test_the_released_topic_workflow_still_runs(run, imported, gateway, scripted_engine):
+    scripted_engine.answer = lambda _: DECK
+
+    deck, outputs, job = run(imported("topic-to-deck.yml"), gateway, topic="在宅勤務", theme="dark")
+
+    assert (titles(deck), outputs["warnings"]) == (["在宅勤務の見直し", "週２日を標準にする"], [])
+    assert_one_job(job, deck, scripted_engine)
+
+
+def test_the_released_document_workflow_gets_the_planned_writer(run_capable, imported, upload):
+    outputs = run_capable(imported("document-to-deck.yml"), planned_model(), documents=[upload(MEMO.name, MEMO.data)])
+
+    assert titles(deck_in(outputs["deck"]))[1] == "Revenue grew 25% but missed its budget"
+    assert (outputs["job"]["writer"], outputs["warnings"]) == ("planned", [])
+
+
+def test_the_released_parallel_workflow_writes_a_capable_models_plan(run_capable, imported):
+    slides = [{"message": f"{subject} come first", "visual": "points"} for subject in ("Costs", "People")]
+
+    planner = planned_model({"title": "Remote work", "subtitle": "", "slides": slides})
+
+    def ask(request):
+        if request.schema:
+            return planner.ask(request)
+        return Reply(re.search(r"^## .*", request.messages[-1].content, re.MULTILINE)[0] + "\n- One point")
+
+    outputs = run_capable(imported("parallel-slides.yml"), Model(ask), topic="Remote work", slides=3)
+
+    assert titles(deck_in(outputs["deck"])) == ["Remote work", "Costs come first", "People come first"]
+    assert (outputs["job"]["decks"], outputs["job"]["calls"], outputs["warnings"]) == (1, 3, [])
+
+
+def test_a_plan_from_one_workflow_is_followed_by_the_next(run_capable, upload):
+    documents = [upload(MEMO.name, MEMO.data)]
+    plan = run_capable("document-to-plan.yml", planned_model(), documents=documents, audience="The board")["plan"]
+
+    outputs = run_capable("document-to-deck.yml", planned_model(), documents=documents, plan=plan)
+
+    assert "audience: The board" in plan
+    assert titles(deck_in(outputs["deck"]))[1:] == re.findall("^## (.*)", plan, re.MULTILINE)
+    assert "- Writing the slides (3/3)\n" in outputs["streamed"]
+
+
+def test_a_chat_makes_a_deck_and_then_revises_it(run_capable, chain, upload):
+    form = {"documents": [upload(MEMO.name, MEMO.data)], "template": upload("社内.pptx", files.template())}
+    reorder = {"refusal": "", "slides": [{"from": number, "change": ""} for number in "324"]}
+
+    def say(message, model, deck=""):
+        turn = {"sys.query": message, "sys.conversation_id": "7", "conversation.deck": deck}
+        return run_capable("deck-chat.yml", model, turn, **form)
+
+    first = say("Ask the board for the price rise", planned_model())
+    topic = chain.engine.requests[0].prompt
+    second = say("Put the regions first", planned_model(reorder), first["conversation"]["deck"])
+
+    before, after = titles(deck_in(first["files"])), titles(deck_in(second["files"]))
+    assert "Ask the board for the price rise" in topic
+    assert after == [before[0], before[2], before[1], before[3]]
+    assert deck_in(second["files"]).slide_width == opened(files.template()).slide_width
+    assert "- Writing the slides" in first["streamed"]
+    assert re.search(r"Depot review.pptx: 4 slides.\n- Slide \d: moved .*\n\n\[Depot review.pptx]", second["answer"])
+    assert titles(opened(render_text(second["conversation"]["deck"]).pptx)) == after
+    assert [chain.gateway.job("chat-7")[count] for count in ("decks", "revisions")] == [1, 1]
+
+
+def test_retrieved_knowledge_becomes_a_deck_that_names_its_document(run_capable):
+    found = [
+        {"title": "Half-year.pdf", "content": f"## {section}", "metadata": {"segment_position": position}}
+        for position, section in enumerate(MEMO.data.decode().split("\n## ")[1:], 1)
+    ]
+
+    outputs = run_capable("knowledge-to-deck.yml", planned_model(), {"retrieve.result": found[::-1]}, topic="Depots")
+
+    assert titles(deck_in(outputs["deck"]))[1] == "Revenue grew 25% but missed its budget"
+    assert "Source: Half-year.pdf, Results" in outputs["markdown"]
+    assert outputs["warnings"] == []
+
+
+def test_an_uploaded_deck_is_checked(run_capable, upload):
+    deck = upload("board.pptx", files.powerpoint("Staff", "The depots employ 270 people."))
+
+    outputs = run_capable("check-deck.yml", judge(), deck=deck, documents=[upload(MEMO.name, MEMO.data)])
+
+    assert outputs["unsupported"] == 1
+    assert '"270" is not in the sources' in outputs["report"]
 
 
 @pytest.mark.engine

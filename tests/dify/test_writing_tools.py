@@ -97,6 +97,16 @@ def test_a_slide_is_revised_and_the_others_and_their_pictures_stay(call, upload)
     assert revised.variables["job"]["calls"] == 1
 
 
+def test_a_small_model_revises_the_one_slide_that_an_instruction_names_with_the_documents_pictures(call, upload):
+    document = upload("report.docx", files.word([("Plant", "The new plant opened in Nagoya.")], files.picture()))
+    written = call("write_deck", documents=[document])
+
+    revised = call("revise_deck", deck=written.variables["markdown"], instruction="Slide 2 first", documents=[document])
+
+    assert revised.variables["changes"] == ['Slide 2: rewrote "Slide 2 first".']
+    assert [shape.image.blob for shape in deck_of(revised).slides[-1].shapes if hasattr(shape, "image")]
+
+
 def test_plan_slides_gives_a_cover_and_a_prompt_for_each_slide(call):
     plan = call("plan_slides", topic="Remote work", slides="４", job_id="plan").variables
 
@@ -171,6 +181,13 @@ def test_another_providers_model_that_knows_no_schema_is_told_it_in_words(tools)
     assert len(deck_of(result).slides) == 4
 
 
+def test_a_mock_that_raises_ends_the_call_with_its_own_error(tools):
+    tools.ask_model = lambda request: request["no such key"]
+
+    with pytest.raises(KeyError, match="no such key"):
+        tools.tool("plan_slides", topic="Remote work", model=SERVED_MODEL)
+
+
 @pytest.mark.parametrize(
     ("tool", "parameters", "explanation"),
     [
@@ -178,6 +195,11 @@ def test_another_providers_model_that_knows_no_schema_is_told_it_in_words(tools)
         ("write_deck", {"topic": "Plan", "slides": 2.5}, "whole number"),
         ("write_deck", {"topic": "Plan", "slides": 1}, "counting the cover"),
         ("write_deck", {"topic": "Plan", "model": {}}, "No model is chosen"),
+        ("write_deck", {"topic": "Plan", "writer": "best"}, "auto, planned or quick"),
+        ("write_deck", {"topic": "Plan", "context_tokens": 128}, "such as 131072"),
+        ("write_deck", {"topic": "Plan", "knowledge": [{"text": "A"}]}, "Knowledge Retrieval"),
+        ("check_deck", {"source_text": "A"}, "one deck to check"),
+        ("revise_deck", {"deck": "# A\n## B\n- c", "instruction": "Translate it"}, "needs a capable model"),
         ("revise_slide", {"deck": "# A\n## B\n- c", "slide": 9, "instruction": "Shorter"}, "no slide 9"),
         ("revise_slide", {"deck": "# A\n## B\n- c", "slide": 2, "instruction": ""}, "how the slide should change"),
     ],

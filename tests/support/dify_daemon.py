@@ -51,10 +51,11 @@ class ToolResult:
     mime_types: dict[str, str]
     variables: dict
     text: str
+    progress: str = ""
 
 
 class Plugin:
-    """A running plugin. `ask_model` answers its reverse calls with chunks."""
+    """A running plugin. `ask_model` answers its reverse calls with chunks, or fails one with a `PluginError`."""
 
     def __init__(self, folder, **environment):
         self.ask_model = None
@@ -93,6 +94,8 @@ class Plugin:
         while (message := inbox.get(timeout=PATIENCE))["type"] != "end":
             if message["type"] == "error":
                 raise PluginError(message["data"])
+            if message["type"] == "mock failed":
+                raise message["data"]
             if message["type"] == "invoke":
                 threading.Thread(target=self._answer, args=(session, message["data"]), daemon=True).start()
             else:
@@ -103,7 +106,7 @@ class Plugin:
             action, provider="draftdeck", model_type="llm", model=model, credentials=credentials, **data
         )
 
-    def tool(self, name, credentials=None, **parameters):
+    def tool(self, name, credentials=None, on_progress=lambda line: None, **parameters):
         result = ToolResult({}, {}, {}, "")
         for item in self.request(
             "invoke_tool",
@@ -118,6 +121,10 @@ class Plugin:
                 filename = item["meta"]["filename"]
                 result.files[filename] = result.files.get(filename, b"") + base64.b64decode(message["blob"])
                 result.mime_types[filename] = item["meta"]["mime_type"]
+            elif item["type"] == "variable" and message["stream"]:
+                assert message["variable_name"] == "progress"
+                result.progress += message["variable_value"]
+                on_progress(message["variable_value"])
             elif item["type"] == "variable":
                 result.variables[message["variable_name"]] = message["variable_value"]
             elif item["type"] == "json":
@@ -137,6 +144,10 @@ class Plugin:
             respond("end")
         except PluginError as error:
             respond("error", str(error))
+        except BaseException as error:
+            # The plugin would wait for its whole time limit, and then hide the mock's fault behind a fall-back.
+            self._sessions[session].put({"type": "mock failed", "data": error})
+            respond("error", repr(error))
 
     def _send(self, session, event, data):
         with self._writing:

@@ -41,9 +41,17 @@ class Graphon:
         )
         relay.chmod(0o755)
 
-    def run(self, workflow, credentials, run_id, **inputs):
-        """Returns the outputs of the end node, with a file as its name and its bytes in base64."""
+    def run(self, workflow, credentials, run_id, variables=(), **inputs):
+        """Returns the outputs of the end node, with a file as its name and its bytes in base64.
+
+        Beside them stand the text that was `streamed` before the last tool ended, and the `conversation`'s variables.
+        `variables` are what Dify's API server would supply, by names such as `sys.query`.
+        """
         dsl = yaml.safe_load(workflow.read_bytes())
+        for node in dsl["workflow"]["graph"]["nodes"]:
+            if node["data"]["type"] == "knowledge-retrieval":
+                # That node is the API server's, so one that does nothing takes its place in the graph.
+                node["data"] = {"type": "variable-aggregator", "title": "", "output_type": "string", "variables": []}
         for dependency in dsl["dependencies"]:
             identifier = dependency["value"]["plugin_unique_identifier"]
             link = self._folder / "plugins" / identifier.replace(":", "-")
@@ -53,7 +61,8 @@ class Graphon:
         # Dify's API server gives every field of the form a value: its default, or null.
         form = dsl["workflow"]["graph"]["nodes"][0]["data"]["variables"]
         job = {
-            "dsl": workflow.read_text("utf-8"),
+            "dsl": yaml.safe_dump(dsl),
+            "variables": dict(variables),
             "run_id": run_id,
             "inputs": {field["variable"]: field.get("default") for field in form} | inputs,
             "credentials": {

@@ -6,12 +6,15 @@ import sys
 from types import SimpleNamespace
 
 from graphon.dsl import loads, node_factory, tool_runtime
+from graphon.engine.filter import EngineEventFilterContext, ResponseStreamFilter, filter_engine_events
+from graphon.engine_events.node import NodeRunStreamChunkEvent, NodeRunSucceededEvent
 from graphon.file.models import File
+from graphon.variables.segments import ArrayFileSegment
 
 stored = {}
 
 
-# These three do what Dify's API server does with files, and graphon's runtime leaves out.
+# These do what Dify's API server does with files, and graphon's runtime leaves out.
 def create_file_by_raw(_, *, file_binary, mimetype, filename):
     stored[filename] = file_binary
     return SimpleNamespace(id=filename)
@@ -31,6 +34,7 @@ def for_plugin(file):
 
 
 def map_files(value, convert):
+    value = value.value if isinstance(value, ArrayFileSegment) else value
     if isinstance(value, list):
         return [map_files(item, convert) for item in value]
     return convert(value) if isinstance(value, File) else value
@@ -50,10 +54,17 @@ def with_content(file):
     return {"filename": file.filename, "base64": base64.b64encode(stored[file.filename]).decode()}
 
 
+def streamed_early(events):
+    """The text that users saw while a tool was still at work."""
+    ends = [at for at, one in enumerate(events) if isinstance(one, NodeRunSucceededEvent) and one.node_type == "tool"]
+    return "".join(one.chunk for one in events[: max(ends, default=0)] if isinstance(one, NodeRunStreamChunkEvent))
+
+
 if __name__ == "__main__":
     node_factory._UnsupportedToolFileManager.create_file_by_raw = create_file_by_raw
     tool_runtime.SlimToolNodeRuntime.build_file_reference = build_file_reference
     tool_runtime._merge_invocation_parameters = parameters_with_file_urls
+    File.generate_url = lambda file, **_: f"/files/{file.filename}"
 
     job = json.load(sys.stdin)
     engine = loads(
@@ -63,5 +74,12 @@ if __name__ == "__main__":
         start_inputs={name: as_variable(value) for name, value in job["inputs"].items()},
         workers=10,
     )
-    *_, ending = engine.run()
-    json.dump({name: map_files(value, with_content) for name, value in ending.outputs.items()}, sys.stdout)
+    pool = engine.runtime_state.variable_pool
+    for name, value in job["variables"].items():
+        pool.add(name.split("."), value)
+    context = EngineEventFilterContext.from_engine(engine)
+    events = list(filter_engine_events(engine.run(), context=context, filters=[ResponseStreamFilter()]))
+    outputs = {name: map_files(value, with_content) for name, value in events[-1].outputs.items()}
+    json.dump(
+        outputs | {"streamed": streamed_early(events), "conversation": pool.get_by_prefix("conversation")}, sys.stdout
+    )

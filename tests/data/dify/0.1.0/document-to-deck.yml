@@ -1,0 +1,90 @@
+kind: app
+version: 0.6.0
+app:
+  name: Documents to deck / 文書から資料を作成
+  description: Documents and your template become a deck that is checked against them. / 文書とテンプレートから、元の文書と照合済みの資料を作ります。
+  mode: workflow
+  icon: 📊
+  icon_background: "#E4FBCC"
+  use_icon_as_answer_icon: false
+dependencies:
+  - type: package
+    value: {plugin_unique_identifier: "${provider_package}"}
+  - type: package
+    value: {plugin_unique_identifier: "${tools_package}"}
+workflow:
+  conversation_variables: []
+  environment_variables: []
+  features: {}
+  graph:
+    viewport: {x: 0, y: 0, zoom: 1}
+    edges:
+      - {id: start-write, source: start, target: write, sourceHandle: source, targetHandle: target, type: custom,
+         data: {sourceType: start, targetType: tool}}
+      - {id: write-end, source: write, target: end, sourceHandle: source, targetHandle: target, type: custom,
+         data: {sourceType: tool, targetType: end}}
+    nodes:
+      - id: start
+        type: custom
+        position: {x: 40, y: 200}
+        data:
+          type: start
+          title: Start / 開始
+          variables:
+            - variable: documents
+              label: Documents / 文書
+              type: file-list
+              required: true
+              max_length: 10
+              allowed_file_types: [document, custom]
+              allowed_file_extensions:
+                [.docx, .docm, .pdf, .xlsx, .xlsm, .csv, .tsv, .pptx, .pptm, .html, .htm, .md, .markdown, .txt]
+              allowed_file_upload_methods: [local_file]
+            - {variable: topic, label: "Focus or audience / 主題・対象者", type: paragraph, required: false, max_length: 4000}
+            - {variable: slides, label: "Slides / 枚数", type: number, required: false}
+            - {variable: language, label: "Language / 言語 (ja, en)", type: text-input, required: false, max_length: 48}
+            - variable: template
+              label: Template / テンプレート
+              type: file
+              required: false
+              allowed_file_types: [document, custom]
+              allowed_file_extensions: [.pptx, .potx]
+              allowed_file_upload_methods: [local_file]
+            - {variable: theme, label: "Theme, if no template / デザイン（テンプレートなしの場合）", type: select, required: false,
+               options: [light, dark, business]}
+      - id: write
+        type: custom
+        position: {x: 340, y: 200}
+        data:
+          type: tool
+          title: Write deck / 資料を作成
+          provider_type: builtin
+          provider_id: draftdeck/draftdeck_tools/draftdeck_tools
+          provider_name: draftdeck/draftdeck_tools/draftdeck_tools
+          tool_name: write_deck
+          tool_label: Write deck
+          tool_node_version: "2"
+          tool_configurations:
+            model:
+              type: constant
+              value: {provider: draftdeck/draftdeck/draftdeck, model: draftdeck, model_type: llm, mode: chat,
+                      completion_params: {}}
+          tool_parameters:
+            documents: {type: variable, value: [start, documents]}
+            topic: {type: mixed, value: "{{#start.topic#}}"}
+            slides: {type: variable, value: [start, slides]}
+            language: {type: mixed, value: "{{#start.language#}}"}
+            template: {type: variable, value: [start, template]}
+            theme: {type: variable, value: [start, theme]}
+            job_id: {type: mixed, value: "run-{{#sys.workflow_run_id#}}"}
+      - id: end
+        type: custom
+        position: {x: 640, y: 200}
+        data:
+          type: end
+          title: End / 終了
+          outputs:
+            - {variable: deck, value_selector: [write, files], value_type: "array[file]"}
+            - {variable: warnings, value_selector: [write, warnings], value_type: "array[string]"}
+            - {variable: markdown, value_selector: [write, markdown], value_type: string}
+            - {variable: job, value_selector: [write, job], value_type: object}

@@ -1,0 +1,62 @@
+"""Check deck: audits any deck against its sources."""
+
+from collections.abc import Generator
+from dataclasses import asdict
+from typing import Any
+
+from dify_plugin import Tool
+from dify_plugin.entities.tool import ToolInvokeMessage
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.pipeline import Upload, check_deck
+from draftdeck.writer.decks import chosen_writer
+from tools.delivery import Result
+from tools.design import chosen_design
+from tools.job import Job
+from tools.model import chosen_model
+from tools.parameters import Parameters
+from tools.runner import run_tool
+from tools.sources import given_sources
+
+# The daemon takes 5 MB in one message, and a claim with its evidence can have 4 KB.
+_MOST_CLAIMS_LISTED = 1000
+_MOST_CLAIMS_IN_TEXT = 50
+
+
+class CheckDeck(Tool):
+    def _invoke(self, tool_parameters: dict[str, Any]) -> Generator[ToolInvokeMessage]:
+        return run_tool(self, tool_parameters, "check", _check)
+
+
+def _check(job: Job) -> Result:
+    given = job.parameters
+    deck, design, sources = _deck(given), chosen_design(job), given_sources(job)
+    model = None if given.flag("figures_only") else chosen_model(job)
+    audit = check_deck(deck, (), model, job.control, design, given.writer(), sources.documents)
+
+    counts, listed = audit.counts, list(audit.claims)
+    if len(listed) > _MOST_CLAIMS_LISTED:
+        job.warn(f"Only {_MOST_CLAIMS_LISTED:,} of the {len(listed):,} claims are listed, the unsupported ones first.")
+        listed = sorted(listed, key=lambda claim: claim.verdict != "unsupported")[:_MOST_CLAIMS_LISTED]
+    claims = [asdict(claim) | {"reason": job.for_user(claim.reason)} for claim in listed]
+    details = [
+        f'Slide {claim["slide"]}: "{claim["text"]}" is unsupported. {claim["reason"]}'
+        for claim in claims
+        if claim["verdict"] == "unsupported"
+    ]
+    if (more := counts["unsupported"] - _MOST_CLAIMS_IN_TEXT) > 0:
+        details[_MOST_CLAIMS_IN_TEXT:] = [f"Another {more} claims are unsupported."]
+    summary = (
+        f"Of the deck's claims, {counts['unsupported']} are unsupported, {counts['supported']} supported, "
+        f"{counts['computed']} computed and {counts['unchecked']} unchecked."
+    )
+    variables = {"claims": claims, "counts": counts, "unsupported": counts["unsupported"]}
+    writer = chosen_writer(given.writer(), model) if model else None
+    return Result(summary, variables, audit.warnings, details, writer=writer)
+
+
+def _deck(given: Parameters) -> Upload:
+    text, files = given.deck().strip(), given.uploads("deck_file")
+    if len(files) + bool(text) != 1:
+        raise DraftDeckError("Give one deck to check: a file as deck_file, or its Markdown as deck.")
+    return files[0] if files else Upload("deck", text.encode(errors="replace"))

@@ -1,0 +1,34 @@
+identity:
+  author: draftdeck
+  name: revise_deck
+  label: {en_US: Revise deck, ja_JP: 資料を修正}
+description:
+  human:
+    en_US: Merges, splits, adds, removes, reorders, shortens or translates slides as you say, and lists what changed.
+    ja_JP: 指示に従ってスライドの統合・分割・追加・削除・並べ替え・短縮・翻訳を行い、変更点を一覧にします。
+  llm: >-
+    Revises a deck by an instruction and gives the user the new PowerPoint file. It can merge, split, add, remove,
+    reorder, shorten or translate slides, aim them at another audience, or change a chart, and leaves other slides
+    as they are. New facts may come only from the instruction and source_text. It returns the new markdown and the
+    list of changes, or fails with the reason. Tell the user the changes and any warnings.
+parameters:
+  - written_deck
+  - name: instruction
+    type: string
+    form: llm
+    required: true
+    label: {en_US: Instruction, ja_JP: 修正の指示}
+    human_description:
+      en_US: What to change, such as "Merge slides 3 and 4". With a small model, name one slide.
+      ja_JP: 「スライド 3 と 4 を統合」など、変更したい内容です。小型モデルでは、スライドを 1 枚だけ指定してください。
+    llm_description: What to change, in the user's words. The cover is slide 1.
+  - sources
+  - images
+  - design
+  - append_to
+  - filename
+  - job_id
+  - model
+outputs: [markdown, slides, changes, writer, warnings, progress, job_id, job]
+extra:
+  python: {source: tools/revise_deck.py}
