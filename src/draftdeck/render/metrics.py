@@ -41,6 +41,8 @@ _SCRIPT_GAP = 0.25
 _NEVER_FIRST = frozenset("、。，．・：；？！‼ー～〜）］｝」』】〕〉》’”％℃々ゝゞヽヾ…‥,.:;?!)]}%")
 _NEVER_FIRST |= frozenset("ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ")
 _NEVER_LAST = frozenset("（［｛「『【〔〈《‘“￥＄([{$¥＋")
+# A line that Japanese characters would fill exactly loses its last one to a viewer's rounding.
+_ROUNDING = 0.02
 _MORE_THAN_A_SLIDE = 10_000
 _TOKEN = re.compile(r"[!-~]{1,40}|.", re.DOTALL)
 
@@ -130,7 +132,7 @@ def count_lines(spans: tuple[Span, ...], bold: bool, stretch: float, ems: float)
 def _wrap(words: Sequence[Word], ems: float) -> int:
     lines, used = 1, 0.0
     for width, space in words:
-        if used and used + width > ems:
+        if used and used + width > ems - _ROUNDING:
             lines, used = lines + 1, 0.0
         if width > ems:
             # A word longer than the line is cut between letters, which wastes up to one of them on each.
