@@ -1,4 +1,4 @@
-"""A program that stands in for `vllm serve`, so that restarts take a moment and a test can see what was asked.
+"""A program that stands in for `vllm serve` or `llama-server`: restarts take a moment, and a test sees what was asked.
 
 Its model folder holds `rules.json`, which says how each method behaves, and gets `journal.jsonl`.
 """
@@ -12,6 +12,21 @@ from pathlib import Path
 from tests.support.replay import ReplayEngine, Say, capture
 
 ONE_CALL_SLIDE = {"title": "Tickets rose 18%", "bullets": ["Overtime cost $62,000", "Some 77 agents left"]}
+LLAMA_FLAGS = (
+    "--model --alias --host --port --ctx-size --parallel --threads --threads-batch --metrics --jinja --cache-ram "
+    "--slot-save-path --flash-attn --spec-type ngram-simple --spec-draft-n-max --spec-ngram-simple-size-n "
+    "--spec-ngram-simple-size-m"
+)
+
+
+def install_llama(folder, **rules):
+    """Here a rule may also be named for the value of `--flash-attn`: on, off or auto."""
+    install(folder, **rules)
+    (folder / "model" / "model.gguf").write_text("GGUF")
+    program = folder / "llama-server"
+    program.write_text(f'#!/bin/sh\n[ $# = 1 ] && echo {LLAMA_FLAGS} || exec "{folder / "vllm"}" "$@"\n')
+    program.chmod(0o755)
+    return ["--profile", "llama.cpp", "--model", folder / "model" / "model.gguf", "--program", program]
 
 
 def install(folder, **rules):
@@ -41,6 +56,8 @@ def journal(folder):
 def reply_to(body):
     """The kind of a call, and a reply that fits its schema."""
     schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
+    if "grammar" in body:
+        return _reply_to_grammar(body)
     if schema is None:
         return "prompt", "def merge_sort(items):\n    return "
     if schema["type"] == "array":
@@ -53,14 +70,24 @@ def reply_to(body):
     return "writer", answer(body["messages"], schema)
 
 
+def _reply_to_grammar(body):
+    """Enough for decks of two slides."""
+    if "compact JSON" in body["messages"][0]["content"]:
+        return "one call", json.dumps({"title": "Review", "slides": [ONE_CALL_SLIDE]})
+    if len(body["messages"]) == 1:
+        return "warm-up", "[]"
+    return "writer", json.dumps({"title": "Tickets rose", "points": ["Tickets rose 18%"]})
+
+
 def _serve(model, flags):
     config = json.loads(flags.get("--speculative-config", '{"method": "none"}'))
-    method = config["method"]
+    method, attention = "ngram" if "--spec-type" in flags else config["method"], flags.get("--flash-attn", "auto")
 
     def record(kind, **facts):
         with (model / "journal.jsonl").open("a") as file:
-            file.write(json.dumps({"kind": kind, "method": method, **facts}) + "\n")
-        return json.loads((model / "rules.json").read_text()).get(method.removesuffix("_gpu"), 0)
+            file.write(json.dumps({"kind": kind, "method": method, "attention": attention, **facts}) + "\n")
+        rules = json.loads((model / "rules.json").read_text())
+        return rules.get(attention) or rules.get(method.removesuffix("_gpu"), 0)
 
     def answer(seen):
         kind, text = reply_to(seen.body)
@@ -73,9 +100,10 @@ def _serve(model, flags):
 
     if record("start", config=config) == "crash":
         sys.exit("ValueError: this drafter does not fit the model")
-    with ReplayEngine(answer, port=int(flags["--port"])):
+    with ReplayEngine(answer, "llama.cpp" if "--ctx-size" in flags else "vllm", port=int(flags["--port"])):
         threading.Event().wait()
 
 
 if __name__ == "__main__":
-    _serve(Path(sys.argv[2]), dict(zip(sys.argv, sys.argv[1:], strict=False)))
+    model = Path(sys.argv[2])
+    _serve(model if model.is_dir() else model.parent, dict(zip(sys.argv, sys.argv[1:], strict=False)))

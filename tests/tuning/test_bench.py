@@ -5,11 +5,14 @@ from itertools import groupby
 
 import pytest
 
+from draftdeck.engine import EngineRun
+from draftdeck.service import find_session
 from draftdeck.tuning import baseline, drafting_speedup
+from draftdeck.tuning.rounds import other_flags
 from tests.support.command import draftdeck
 from tests.support.replay import ReplayEngine, Say
 from tests.support.serving import serving
-from tests.tuning.fake_vllm import install, journal, reply_to
+from tests.tuning.fake_vllm import install, install_llama, journal, reply_to
 
 
 def bench(*arguments):
@@ -34,6 +37,7 @@ def test_four_arms_run_in_mirrored_blocks_warmed_up_and_with_an_empty_cache(tmp_
 
     seconds = {name: arm["summary"]["seconds_per_deck"] for name, arm in result["arms"].items()}
     assert result["speedup"] == pytest.approx(seconds["a"] / min(seconds["c"], seconds["d"]))
+    assert result["drafting_speedup"] == pytest.approx(seconds["c"] / seconds["d"])
     assert list(result["documents"]) == ["support-review-en.md", "factory-report-ja.md"]
     for name, arm in result["arms"].items():
         summary = arm["summary"]
@@ -74,6 +78,54 @@ def test_a_running_serve_is_lent_for_other_settings_and_given_back(tmp_path):
         "×, (a)",
     ):
         assert row in done.stdout
+
+
+def test_the_one_call_gets_the_flags_that_suit_it_and_serve_gets_its_own_back(tmp_path):
+    # Without flash attention the one call does not count, which outweighs any speed.
+    with serving(*install_llama(tmp_path, off="refuse"), "--method", "ngram", "--extra-flags=--flash-attn off"):
+        before = find_session().status().run.choice
+        result = bench("--quick", "--slides", 2)
+        assert find_session().status().run.choice == before
+
+    asked = {(event["kind"], event["method"], event["attention"]) for event in journal(tmp_path)}
+    for method in ("ngram", "none"):
+        assert {("one call", method, "on"), ("one call", method, "off"), ("writer", method, "off")} <= asked
+        assert ("writer", method, "on") not in asked
+    flags = {name: arm["flags"] for name, arm in result["arms"].items()}
+    assert flags == {"a": ["--flash-attn", "on"], "b": ["--flash-attn", "on"], "c": [], "d": []}
+    assert [arm["summary"] for arm in result["slower_arms"].values()] == [None, None]
+
+
+def test_flags_that_stop_the_engine_are_passed_over(tmp_path):
+    result = bench(*install_llama(tmp_path, off="crash"), "--method", "none", "--quick", "--rounds", 2, "--slides", 2)
+
+    assert (result["arms"]["a"]["flags"], result["arms"]["a"]["summary"]["runs"]) == ([], 2)
+    assert any("could not be tried with --flash-attn off" in note for note in result["notes"])
+    assert [event["attention"] for event in journal(tmp_path) if event["kind"] == "start"].count("off") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "other"),
+    [("", "off"), ("--flash-attn on", "off"), ("--flash-attn on -fa off", "on"), ("flash_attn_type=0", "on")],
+)
+def test_the_other_flags_turn_flash_attention_round(command, other):
+    run = EngineRun(engine="llama.cpp", model="m", served_model="m", command=f"llama-server {command}")
+
+    assert other_flags(run) == ("--flash-attn", other)
+    assert other_flags(run.model_copy(update={"attached": True})) == ()
+
+
+def test_a_large_context_gets_the_long_documents_and_a_failed_storyline_does_not_count():
+    def answer(seen):
+        fields = seen.body["response_format"]["json_schema"]["schema"].get("properties", {})
+        return "No." if "overruled" in fields else reply_to(seen.body)[1]
+
+    with ReplayEngine(answer, context=131_072) as engine:
+        result = bench("--quick", "--url", engine.url)
+
+    assert (result["writer"], result["slides"]) == ("planned", 12)
+    assert list(result["documents"]) == ["logistics-review-ja.md"]
+    assert "no storyline" in result["arms"]["d"]["samples"][0]["flaw"]
 
 
 def test_a_cut_off_baseline_gives_no_speedup():
@@ -117,6 +169,17 @@ def test_suffix_never_meets_a_document_that_it_remembers(tmp_path):
     assert sorted(steps[1::2]) == ["one call", "writer"]
 
 
+def test_a_serve_on_suffix_forgets_what_users_asked_before(tmp_path):
+    with serving(*install(tmp_path), "--engine-version", "0.35.0", "--method", "suffix") as gateway:
+        gateway.chat("earlier")
+        gateway.report("earlier")
+        bench("--plain", "--quick")
+
+    steps = [event["kind"] for event in journal(tmp_path) if event["kind"] != "warm-up"]
+    assert steps[:4] == ["start", "prompt", "start", "prompt"]
+    assert [event["method"] for event in journal(tmp_path) if event["kind"] == "start"][:2] == ["suffix"] * 2
+
+
 def test_the_plain_prompt_is_greedy_and_shows_where_the_answers_part(tmp_path):
     result = bench(*install(tmp_path), "--method", "ngram", "--plain", "--quick")
 
@@ -135,6 +198,10 @@ def test_the_plain_prompt_is_greedy_and_shows_where_the_answers_part(tmp_path):
     [
         (["bench", "missing.md"], "missing.md does not exist"),
         (["bench", "--slides", "1"], "Ask for 2 to"),
+        (["bench", "--writer", "clever"], "The writer is auto, planned or quick"),
+        (["tune", "--job", "weekly"], "No calls of the job weekly are kept"),
+        (["bench", "--last-jobs", "3"], "--keep-calls DAYS"),
+        (["tune", "--job", "weekly", "--slides", "4"], "Leave out the documents, --slides"),
         (["tune", "--budget", "soon"], "Write it like 90s"),
     ],
 )

@@ -5,6 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from draftdeck.engine import EngineChoice
+from draftdeck.engine.blueprint import resolve
+from draftdeck.engine.hardware import Gpu, Hardware
+from draftdeck.engine.methods import max_depths, tunables
 from draftdeck.results.formats import Provenance
 from draftdeck.results.samples import Counts, Quality, Sample
 from draftdeck.tuning import Setting, Trial, TuneResult, describe
@@ -134,6 +138,15 @@ def test_a_lead_that_comes_of_writing_fewer_tokens_is_a_tie():
     assert START in result.tied
 
 
+def test_a_replay_that_made_up_for_its_shorter_replies_keeps_its_lead():
+    def terse(setting):
+        sample = deck(setting, chance=0, step_cost=lambda depth: 1, slowdown=0.8 if setting.drafts else 1)
+        written = 800 if setting.drafts else TOKENS
+        return sample.but(counts=sample.counts.but(completion_tokens=written), allowance_seconds=1.0, quality=None)
+
+    assert tuned(terse).winner.drafts
+
+
 def test_among_equals_the_running_setting_is_kept():
     result = tuned()
 
@@ -189,6 +202,44 @@ def test_another_method_wins_and_one_that_cannot_start_is_passed_over():
 
     assert result.winner.method == "dflash"
     assert "Ruled out: mtp, depth 7, 8 at once: No such head." in describe(result)
+
+
+def test_every_method_runs_once_before_the_most_promising_is_searched():
+    result = tuned(
+        lambda setting: deck(setting, chance=0.9 if setting.method == "suffix" else 0.5),
+        methods={"dspark": 7, "mtp": 7, "suffix": 24},
+    )
+
+    methods = [trial.setting.method for trial in result.trials]
+    assert methods[:6] == ["dspark", "none", "dspark", "mtp", "suffix", "suffix"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "methods"),
+    [
+        ({"profile": "nemotron-bf16", "engine_version": "0.27.1"}, "dspark dflash mtp ngram ngram-gpu"),
+        ({"profile": "nemotron-nvfp4", "engine_version": "0.33.0"}, "dspark dflash mtp ngram ngram-gpu"),
+        ({"profile": "nemotron-bf16", "engine_version": "0.35.0"}, "dspark dflash mtp ngram suffix"),
+        ({"profile": "qwen3-8b"}, "dspark ngram ngram+dspark"),
+        ({"profile": "smollm2-1.7b"}, "draft-model ngram ngram+draft-model"),
+        ({"profile": "smollm2-135m", "method": "dspark", "drafter": "a/b/c.gguf"}, "dspark ngram ngram+dspark"),
+    ],
+)
+def test_all_that_an_engine_has_is_tried_and_nothing_that_it_refuses(flags, methods):
+    machine = Hardware("cpu", 8, 128, 120, Gpu("H200", 141, 140))
+    running = resolve(EngineChoice(**flags), machine)
+    engine = running.profile, running.runtime, running.choice
+
+    def accepted(setting):
+        # From no drafting, a setting must hold all that it needs.
+        resolve(running.choice.updated(EngineChoice(method="none")).updated(setting.as_choice()), machine)
+        return deck(setting)
+
+    start = Setting.model_validate(running.choice.given())
+    drafting = {method: depth for method, depth in max_depths(*engine).items() if depth}
+    result = tuned(accepted, start, drafting, tunables(*engine))
+
+    assert {trial.setting.method for trial in result.trials} == {"none", *methods.split()}
 
 
 @pytest.mark.parametrize(

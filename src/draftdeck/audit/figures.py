@@ -71,10 +71,14 @@ def examined(claim: Claim, page: Page, dossier: Dossier) -> Finding:
         if dossier.is_misplaced(backers, row, column):
             finding.fault = f'The source has "{claim.words}" only in another row or column.'
     # Our own decks give their workings in the notes. They are believed no more than a model's.
-    finding.explain(_NOTED_WORKING.findall(page.notes), dossier.stated)
+    finding.explain(noted_formulas(page), dossier.stated)
     if claim.is_figure and names_a_total(row) and not _AVERAGE.search(row) and not finding.is_in_place:
         _check_total(finding, figures[0], dossier)
     return finding
+
+
+def noted_formulas(page: Page) -> list[str]:
+    return _NOTED_WORKING.findall(page.notes)
 
 
 def likely_formulas(finding: Finding, dossier: Dossier) -> Iterator[str]:

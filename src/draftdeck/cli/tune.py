@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from draftdeck.cli import measuring, options
+from draftdeck.cli import measurement, options
 from draftdeck.cli.console import say
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.engine import EngineChoice
@@ -17,9 +17,12 @@ _UNIT_SECONDS = {"s": 1, "m": 60, "min": 60, "": 60, "h": 3600}
 @with_engine_options
 def tune(
     choice: EngineChoice,
-    sources: measuring.Sources = None,
-    slides: measuring.Slides = 8,
-    quick: Annotated[bool, typer.Option("--quick", help="Only the first document, or the English memo.")] = False,
+    sources: measurement.Sources = None,
+    slides: measurement.Slides = None,
+    writer: measurement.Writer = "auto",
+    jobs: measurement.Jobs = None,
+    last_jobs: measurement.LastJobs = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Only the first document or job.")] = False,
     budget: Annotated[str, typer.Option(metavar="TIME", help="How long to search: 90s, 20m or 2h.")] = "60m",
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a tuning that was stopped.")] = False,
     as_json: options.AsJson = False,
@@ -27,18 +30,21 @@ def tune(
     """Find the method, depth and parallel slides that take the fewest seconds per deck, and save them."""
     from draftdeck import tuning
 
-    budget_seconds, workload = _seconds(budget), measuring.read_workload(sources, slides, quick)
-    with measuring.engine_to_measure(choice) as (session, change):
+    budget_seconds = _seconds(budget)
+    workload_for = measurement.read_workload(sources, slides, writer, jobs, last_jobs, quick)
+    with measurement.engine_to_measure(choice) as (session, change):
         try:
             result = tuning.tune(
-                session, workload, budget_seconds=budget_seconds, resume=resume, change=change, say=say
+                session, workload_for(session), budget_seconds=budget_seconds, resume=resume, change=change, say=say
             )
         except KeyboardInterrupt:
             say("The trials so far are kept. Add --resume to go on.")
             raise
-    measuring.show(result, as_json)
+    measurement.show(result, as_json)
     advice = "The budget ran out. Add --resume to go on." if result.status == "out-of-time" else ""
     if not result.winner:
+        if result.replayed and not advice:
+            raise DraftDeckError("Nothing was chosen. No job could be replayed without drafting.")
         raise DraftDeckError(f"Nothing was chosen. {advice or 'The model made no sound deck without drafting.'}")
     say(f"`serve` and `make` now use {result.winner.label}. {advice}".strip())
 

@@ -6,7 +6,7 @@ import sys
 from datetime import UTC, datetime
 from typing import Literal, Self
 
-from pydantic import computed_field
+from pydantic import Field, computed_field
 
 from draftdeck import __version__
 from draftdeck.engine import EngineRun
@@ -44,13 +44,17 @@ class Provenance(Record):
 
 
 class Result(Record):
-    """`format` rises only when an earlier release could no longer read the file."""
+    """`format` rises when an earlier release would misread the file. What a format lacks has a default."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     kind: str
     provenance: Provenance
     notes: tuple[str, ...] = ()
     """What a reader of the figures should know."""
+    writer: str | None = None
+    """`planned` or `quick`, where decks were made."""
+    replayed: tuple[str, ...] = ()
+    """The keys of the jobs that were replayed. If there are any, each sample is a replay and not a deck."""
 
 
 class Measured(Record):
@@ -70,6 +74,8 @@ class Arm(Measured):
     """One way to make a deck."""
 
     description: str
+    flags: tuple[str, ...] = ()
+    """The engine's flags that only this arm had."""
 
 
 class Comparison(Record):
@@ -79,16 +85,20 @@ class Comparison(Record):
     fastest: ArmName | None = None
     shortfalls: tuple[str, ...] = ()
     """How the faster decks are the lesser ones. The speed-up is like for like only where there is none."""
+    drafting_speedup: float | None = None
+    """Arm (c) over arm (d)."""
 
 
 class BenchResult(Result, Comparison):
-    """The four arms. An attached engine gives only the two that it can run as it is."""
+    """The four arms. An attached engine gives only the two that it can run as it is, and a replay only (c) and (d)."""
 
     kind: Literal["bench"] = "bench"
     arms: dict[ArmName, Arm]
     documents: dict[str, Comparison]
     slides: int
     rounds: int
+    slower_arms: dict[ArmName, Arm] = Field(default_factory=dict)
+    """The one call with the engine's flags that suited it less."""
 
 
 class Answers(Measured):

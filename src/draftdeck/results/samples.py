@@ -26,6 +26,12 @@ class Quality(Record):
     """The text slides that the model wrote."""
     copied_words: float
     """Words on the slides in lines that the source has word for word."""
+    figures_computed: float = 0
+    """Distinct figures on the slides that the source does not state, and that we can work out from it."""
+
+    @property
+    def true_figures(self) -> float:
+        return self.figures_kept + self.figures_computed
 
 
 class Counts(Record):
@@ -45,7 +51,7 @@ class Counts(Record):
 
 
 class Sample(Record):
-    """One deck, or one answer to a plain prompt."""
+    """One deck, one replay of recorded calls, or one answer to a plain prompt."""
 
     document: str
     job: str
@@ -54,6 +60,8 @@ class Sample(Record):
     quality: Quality | None = None
     flaw: str | None = None
     """Why its time must not be compared: a reply was cut off, or a call failed."""
+    allowance_seconds: float | None = None
+    """Of a replay, the part of `seconds` that is estimated: it stands for recorded tokens that were not written."""
 
     @property
     def outcome(self) -> str:
@@ -87,7 +95,8 @@ class Summary(Record):
             return None
         counts = total_counts(samples)
         accepted_per_step = ratio(counts.accepted_tokens, counts.draft_steps)
-        engine_share = ratio(counts.engine_seconds, sum(sample.seconds for sample in samples))
+        measured_seconds = sum(sample.seconds - (sample.allowance_seconds or 0) for sample in samples)
+        engine_share = ratio(counts.engine_seconds, measured_seconds)
         read_tokens = None if counts.prompt_tokens is None else counts.prompt_tokens - (counts.cached_tokens or 0)
         quality = mean_quality(samples)
         return cls(

@@ -69,7 +69,7 @@ def baseline(model: str) -> Baseline | None:
     """`model` is `EngineRun.model`. Returns None if neither `bench` nor `tune` has run it without drafting."""
     measured_at = writer = single = None
     for result in saved_results(model):
-        writer = writer or _first_plain(_writer_runs(result))
+        writer = writer or _first_plain(() if result.replayed else _writer_runs(result))
         single = single or _first_plain(_single_calls(result))
         if writer or single:
             measured_at = measured_at or result.provenance.measured_at

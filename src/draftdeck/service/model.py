@@ -57,6 +57,11 @@ def connect_model(
     )
 
 
+def shares_prompts(url: str, key: str | None) -> bool:
+    """Whether the gateway's engine can read one call's prompt for all its slots."""
+    return bool(_served_model(url, key).get("draftdeck", {}).get("shares_prompts"))
+
+
 def _served_model(url: str, key: str | None) -> dict[str, Any]:
     response = fetch(f"{url}/models", key)
     match response.json:

@@ -4,11 +4,11 @@ from draftdeck.results.formats import BenchResult, CurvePoint, PromptResult, Tri
 from draftdeck.results.samples import Summary
 from draftdeck.results.saved import Baseline, Speedup, baseline, drafting_speedup, latest_tuning, result_path
 from draftdeck.results.setting import Setting
-from draftdeck.tuning.benching import bench
-from draftdeck.tuning.prompting import bench_prompt
+from draftdeck.tuning.arms import bench
+from draftdeck.tuning.plain_prompt import bench_prompt
 from draftdeck.tuning.report import describe
 from draftdeck.tuning.tuner import tune
-from draftdeck.tuning.workload import Workload, load_workload
+from draftdeck.tuning.workload import Workload, load_jobs, load_workload
 
 __all__ = [
     "Baseline",
@@ -27,6 +27,7 @@ __all__ = [
     "describe",
     "drafting_speedup",
     "latest_tuning",
+    "load_jobs",
     "load_workload",
     "result_path",
     "tune",

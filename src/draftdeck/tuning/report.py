@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from draftdeck.results.formats import BenchResult, Comparison, Measured, PromptResult, Provenance, TuneResult
-from draftdeck.results.samples import Summary
+from draftdeck.results.formats import BenchResult, Comparison, Measured, PromptResult, Result, TuneResult
+from draftdeck.results.margin import margin
+from draftdeck.results.samples import Summary, sound, speedup, spread
 from draftdeck.tuning.verdict import gain, objection, plain_trial
 
 # A heading, the field of `Summary` that it shows, and the format.
@@ -15,15 +16,24 @@ _DRAFTING: tuple[_Figure, ...] = (
     ("acceptance", "acceptance", "{:.0%}"),
     ("tokens per step", "tokens_per_step", "{:.2f}"),
 )
-_DECK_FIGURES: tuple[_Figure, ...] = (
-    ("seconds per deck", "seconds_per_deck", "{:.1f}"),
-    _SPREAD,
-    ("decks counted", "runs", "{}"),
+_WORK: tuple[_Figure, ...] = (
     ("tokens read", "prompt_tokens", "{:.0f}"),
     ("tokens written", "completion_tokens", "{:.0f}"),
     ("tok/s", "tokens_per_second", "{:.1f}"),
     ("tok/s per stream", "stream_tokens_per_second", "{:.1f}"),
     *_DRAFTING,
+)
+_REPLAY_FIGURES: tuple[_Figure, ...] = (
+    ("seconds per replay", "seconds_per_deck", "{:.1f}"),
+    _SPREAD,
+    ("replays counted", "runs", "{}"),
+    *_WORK,
+)
+_DECK_FIGURES: tuple[_Figure, ...] = (
+    ("seconds per deck", "seconds_per_deck", "{:.1f}"),
+    _SPREAD,
+    ("decks counted", "runs", "{}"),
+    *_WORK,
     ("time outside the engine", "own_share", "{:.1%}"),
     ("slides", "quality.slides", "{:.3g}"),
     ("text slides by the model", "model_share", "{:.0%}"),
@@ -33,6 +43,7 @@ _DECK_FIGURES: tuple[_Figure, ...] = (
     ("figures in the source", "quality.source_figures", "{:.4g}"),
     ("  kept on slides", "quality.figures_kept", "{:.4g}"),
     ("  only in notes", "quality.figures_only_in_notes", "{:.4g}"),
+    ("figures computed", "quality.figures_computed", "{:.4g}"),
     ("figures invented", "quality.figures_invented", "{:.4g}"),
 )
 _PROMPT_FIGURES: tuple[_Figure, ...] = (
@@ -44,6 +55,11 @@ _PROMPT_FIGURES: tuple[_Figure, ...] = (
     *_DRAFTING,
 )
 _TRIAL_FIGURES: tuple[_Figure, ...] = (("s/deck", "seconds_per_deck", "{:.1f}"), ("decks", "runs", "{}"), *_DRAFTING)
+_REPLAYED_TRIAL_FIGURES: tuple[_Figure, ...] = (
+    ("s/replay", "seconds_per_deck", "{:.1f}"),
+    ("replays", "runs", "{}"),
+    *_DRAFTING,
+)
 _UNKNOWN = "-"
 
 
@@ -55,15 +71,42 @@ def describe(result: BenchResult | PromptResult | TuneResult) -> str:
             paragraphs = _prompt(result)
         case TuneResult():
             paragraphs = _tune(result)
-    return "\n\n".join(filter(None, (_heading(result.provenance), *paragraphs)))
+    return "\n\n".join(filter(None, (_heading(result), *paragraphs)))
 
 
 def _bench(result: BenchResult) -> Iterator[str]:
-    yield "\n".join(f"({name}) {arm.description}: {arm.setting.label}" for name, arm in result.arms.items())
-    yield _side_by_side({f"({name})": arm for name, arm in result.arms.items()}, _DECK_FIGURES)
-    yield "\n".join(result.notes)
+    arms = result.arms
+    yield "\n".join(
+        " ".join([f"({name}) {arm.description}: {arm.setting.label}", *arm.flags]) for name, arm in arms.items()
+    )
+    columns = {f"({name})": arm for name, arm in arms.items()}
+    yield _side_by_side(columns, _REPLAY_FIGURES if result.replayed else _DECK_FIGURES)
+    yield "\n".join([*_slower_flags(result), *result.notes])
     if len(result.documents) > 1:
-        yield "\n".join(f"{name}: {_comparison(comparison)}" for name, comparison in result.documents.items())
+        yield "\n".join(
+            f"{name}: {_formatted(each.drafting_speedup, '{:.2f}×') if result.replayed else _comparison(each)}"
+            for name, each in result.documents.items()
+        )
+    yield "\n".join(_conclusions(result))
+
+
+def _slower_flags(result: BenchResult) -> Iterator[str]:
+    for name, arm in result.slower_arms.items():
+        flags = " ".join(arm.flags) or "the writer's flags"
+        seconds = _formatted(arm.summary.seconds_per_deck if arm.summary else None, "{:.1f}")
+        yield f"({name}) is shown at its better flags. Seconds per deck with {flags}: {seconds}."
+
+
+def _conclusions(result: BenchResult) -> Iterator[str]:
+    arms = result.arms
+    if result.drafting_speedup:
+        chance = margin(arms["c"], arms["d"], spread(sound(arms[name].samples) for name in ("c", "d")))
+        yield f"Drafting: {result.drafting_speedup:.2f}×, (c) over (d). Chance could explain ±{chance:.0%}."
+    if result.replayed:
+        return
+    if result.fastest and "b" in arms and (speedup(arms["a"].samples, arms["b"].samples) or 0) > 1:
+        lead = _formatted(speedup(arms["b"].samples, arms[result.fastest].samples), "{:.2f}×")
+        yield f"The one call is faster with drafting: (b) over ({result.fastest}) gives {lead}."
     yield f"Speed-up: {_comparison(result)}"
 
 
@@ -89,15 +132,16 @@ def _prompt(result: PromptResult) -> Iterator[str]:
 
 def _tune(result: TuneResult) -> Iterator[str]:
     plain = plain_trial(result)
+    columns = _REPLAYED_TRIAL_FIGURES if result.replayed else _TRIAL_FIGURES
     rows, objections = [], []
     for trial in result.trials:
         speed = gain(trial, plain) or None if plain else None
-        figures = [_cell(trial.summary, figure) for figure in _TRIAL_FIGURES]
+        figures = [_cell(trial.summary, figure) for figure in columns]
         rows.append([trial.setting.label, _formatted(speed, "{:.2f}×"), *figures])
         if reason := objection(trial, plain or trial):
             objections.append(f"Ruled out: {trial.setting.label}: {reason.rstrip('.')}.")
     if rows:
-        yield _table(["setting", "speed", *(heading for heading, _, _ in _TRIAL_FIGURES)], rows)
+        yield _table(["setting", "speed", *(heading for heading, _, _ in columns)], rows)
     yield "\n".join(objections)
     checked = [
         [f"{point.method}, depth {point.depth}", f"{point.predicted_seconds:.1f}", f"{point.measured_seconds:.1f}"]
@@ -111,9 +155,13 @@ def _tune(result: TuneResult) -> Iterator[str]:
     yield result.verdict
 
 
-def _heading(provenance: Provenance) -> str:
+def _heading(result: Result) -> str:
+    provenance = result.provenance
     versions = ", ".join(f"{name} {version}" for name, version in provenance.versions.items() if version)
-    return f"{provenance.model} on {provenance.hardware or 'unknown hardware'}\n{versions}"
+    lines = [f"{provenance.model} on {provenance.hardware or 'unknown hardware'}", versions]
+    lines += [f"Writer: {result.writer}"] if result.writer else []
+    lines += [f"Jobs replayed: {len(result.replayed)}"] if result.replayed else []
+    return "\n".join(lines)
 
 
 def _side_by_side(columns: Mapping[str, Measured], figures: Sequence[_Figure]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from draftdeck.engine import Method
-from draftdeck.engine.choice import LOOKUPS
+from draftdeck.engine.choice import LOOKUPS, main_method
 from draftdeck.results.formats import Trial
 from draftdeck.results.samples import mean_seconds, sound
 from draftdeck.results.setting import Setting
@@ -33,6 +33,8 @@ class Space:
     tunable: tuple[str, ...] = ()
     most_parallel: int = 8
     slots: int = 8
+    varies_parallel: bool = True
+    """A replay keeps the overlap that it was recorded with."""
 
 
 class Search:
@@ -47,19 +49,35 @@ class Search:
         self._try(start)
         if not sound(self._try(start.without_drafting()).samples):
             return
-        for method in sorted(self._space.max_depths, key=lambda method: method != start.method):
-            self._search_depths(start if method == start.method else Setting(method=method, parallel=start.parallel))
-            self._search_extras(method)
-        for trial in self._best_of_each_side():
+        # Every method has one run before any has a second, so that a budget is not spent on the first few.
+        methods = sorted(self._space.max_depths, key=lambda method: method != start.method)
+        deep_runs = [self._try(self._deep_setting(method), deep=True) for method in methods]
+        for deep in sorted(deep_runs, key=self._promise, reverse=True):
+            self._search_depths(deep)
+            self._search_extras(deep.setting.method or "none")
+        for trial in self._best_of_each_side() if self._space.varies_parallel else ():
             self._search_parallel(trial)
         self._confirm()
 
-    def _search_depths(self, base: Setting) -> None:
-        base = base.but(depth_schedule=None, adaptive_verification=None)
-        greatest = self._greatest_depth(base)
-        depth = min(greatest, max(_DEEP_RUN_DEPTH, base.depth or 0))
-        deep = self._try(base.but(depth=depth), deep=True)
-        predicted = predict_seconds(self._plain.samples, deep.samples, depth) if self._gain(deep) else {}
+    def _deep_setting(self, method: Method) -> Setting:
+        start = self._space.start
+        base = start.but(depth_schedule=None, adaptive_verification=None)
+        if method != start.method:
+            has_same_drafter = main_method(method) == main_method(start.method or "none")
+            base = Setting(method=method, drafter=start.drafter if has_same_drafter else None, parallel=start.parallel)
+        return base.but(depth=min(self._greatest_depth(base), max(_DEEP_RUN_DEPTH, base.depth or 0)))
+
+    def _predicted_seconds(self, deep: Trial) -> dict[int, float]:
+        return predict_seconds(self._plain.samples, deep.samples, deep.setting.depth or 1) if self._gain(deep) else {}
+
+    def _promise(self, deep: Trial) -> float:
+        """The gain that a method is expected to give at its best depth."""
+        predicted = self._predicted_seconds(deep)
+        return self._gain(deep) * (predicted[max(predicted)] / min(predicted.values()) if predicted else 1)
+
+    def _search_depths(self, deep: Trial) -> None:
+        base, depth = deep.setting, deep.setting.depth or 1
+        greatest, predicted = self._greatest_depth(base), self._predicted_seconds(deep)
         shortlist = sorted(predicted, key=predicted.__getitem__)[:_SHORTLIST] or [min(3, depth)]
         family, trusted = [deep], bool(predicted)
         for each in shortlist:

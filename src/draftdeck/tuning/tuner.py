@@ -7,17 +7,18 @@ import time
 from collections.abc import Callable
 
 from draftdeck import __version__
-from draftdeck.engine import EngineChoice, save_choice
+from draftdeck.engine import EngineChoice, EngineRun, save_choice
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Control
 from draftdeck.results.formats import Provenance, Trial, TuneResult
 from draftdeck.results.saved import save, saved_results
 from draftdeck.results.setting import Setting
 from draftdeck.service import Session
-from draftdeck.tuning.rig import Rig, borrow_engine
+from draftdeck.tuning.engine_loan import EngineLoan, borrow_engine
 from draftdeck.tuning.search import Search, Space
+from draftdeck.tuning.stopwatch import time_task
 from draftdeck.tuning.verdict import judged
-from draftdeck.tuning.workload import Workload, load_workload
+from draftdeck.tuning.workload import Workload, load_workload, writer_of
 
 
 class _OutOfTimeError(Exception):
@@ -36,21 +37,19 @@ def tune(
 ) -> TuneResult:
     """Finds the fastest setting, saves it for `serve` and `make`, and leaves a running `serve` with it.
 
+    With no `workload`, it is the built-in one that suits the engine's writer.
     `change` says where the search starts, and a method in it is the only one tried against no drafting.
     After `cancel`, or any failure, the engine has its earlier setting again and the trials so far can be resumed.
     """
-    workload, change = workload or load_workload(), change or EngineChoice()
+    change = change or EngineChoice()
     control = Control(time.monotonic() + budget_seconds, cancel or threading.Event())
-    with borrow_engine(session, "tune", say, control) as rig:
-        if rig.run.attached:
+    with borrow_engine(session, "tune", say, control) as loan:
+        if loan.run.attached:
             raise DraftDeckError("Tuning restarts the engine, which --url does not allow. Name a --profile instead.")
-        tuning = _begin(rig, workload, change, resume)
-        run, trials = rig.run, _Trials(rig, workload, tuning)
-        methods = {
-            method: depth for method, depth in run.max_depths.items() if depth and change.method in (None, method)
-        }
-        slots = run.slots or run.parallel
-        space = Space(tuning.start, methods, run.tunable, min(slots, workload.slides), slots)
+        workload = workload or load_workload(writer=writer_of(session))
+        tuning = _begin(loan, workload, change, resume)
+        run, trials = loan.run, _Trials(loan, workload, tuning)
+        space = _space(run, tuning.start, workload, change)
         try:
             Search(space, trials.measure).run()
             tuning = judged(trials.tuning.but(status="complete"))
@@ -59,38 +58,53 @@ def tune(
         save(tuning)
         if tuning.winner:
             save_choice(run.choice.updated(tuning.winner.as_choice()))
-            rig.home = tuning.winner
+            loan.home = tuning.winner
     return tuning
 
 
-def _begin(rig: Rig, workload: Workload, change: EngineChoice, resume: bool) -> TuneResult:
-    start = rig.adopt(change)
-    fingerprint = _fingerprint(rig, workload, change)
+def _space(run: EngineRun, start: Setting, workload: Workload, change: EngineChoice) -> Space:
+    methods = {method: depth for method, depth in run.max_depths.items() if depth and change.method in (None, method)}
+    slots = run.slots or run.parallel
+    at_once = max((recording.most_at_once for recording in workload.recordings), default=workload.slides)
+    return Space(start, methods, run.tunable, min(slots, at_once), slots, varies_parallel=not workload.recordings)
+
+
+def _begin(loan: EngineLoan, workload: Workload, change: EngineChoice, resume: bool) -> TuneResult:
+    start = loan.adopt(change)
+    writer = None if workload.recordings else writer_of(loan.session, workload.writer)
+    fingerprint = _fingerprint(loan.run, workload, writer, change)
     if resume:
         tunings = (result for result in saved_results() if isinstance(result, TuneResult))
         earlier = next((tuning for tuning in tunings if tuning.fingerprint == fingerprint), None)
         if earlier and earlier.status != "complete":
             # What kept a setting from starting may have been mended since.
             kept = tuple(trial for trial in earlier.trials if not trial.error)
-            rig.say(f"Resuming, with {len(kept)} settings measured already.")
+            loan.say(f"Resuming, with {len(kept)} settings measured already.")
             return earlier.but(trials=kept, status="unfinished", winner=None, tied=(), speedup=None)
-        rig.say("There is no unfinished tuning with these flags and documents, so this one starts afresh.")
-    return TuneResult(provenance=Provenance.of(rig.run), fingerprint=fingerprint, start=start)
+        loan.say("There is no unfinished tuning with these flags and documents, so this one starts afresh.")
+    return TuneResult(
+        provenance=Provenance.of(loan.run),
+        fingerprint=fingerprint,
+        start=start,
+        writer=writer,
+        replayed=workload.replayed,
+    )
 
 
-def _fingerprint(rig: Rig, workload: Workload, change: EngineChoice) -> str:
-    fixed = rig.run.choice.model_dump(exclude=set(Setting.model_fields))
+def _fingerprint(run: EngineRun, workload: Workload, writer: str | None, change: EngineChoice) -> str:
+    fixed = run.choice.model_dump(exclude=set(Setting.model_fields))
     sources = [(source.name, source.text) for source in workload.sources]
-    facts = [__version__, rig.run.version, rig.run.hardware, rig.run.model, fixed, change.given()]
-    return hashlib.sha256(json.dumps([*facts, sources, workload.slides]).encode()).hexdigest()[:16]
+    calls = [call.id for recording in workload.recordings for call in recording.calls]
+    facts = [__version__, run.version, run.hardware, run.model, fixed, change.given()]
+    return hashlib.sha256(json.dumps([*facts, sources, calls, writer, workload.slides]).encode()).hexdigest()[:16]
 
 
 class _Trials:
     """Answers the search from the saved trials where it can, and from the engine where it must."""
 
-    def __init__(self, rig: Rig, workload: Workload, tuning: TuneResult) -> None:
+    def __init__(self, loan: EngineLoan, workload: Workload, tuning: TuneResult) -> None:
         self.tuning = tuning
-        self._rig, self._workload = rig, workload
+        self._loan, self._workload = loan, workload
         self._restart_seconds = self._pass_seconds = 0.0
 
     def measure(self, setting: Setting, passes: int, deep: bool) -> Trial:
@@ -99,36 +113,36 @@ class _Trials:
         if trial.passes < passes:
             trial = self._another_pass(trial)
         trials[setting] = trial.but(deep=deep or trial.deep)
-        self.tuning = self.tuning.but(trials=tuple(trials.values()), notes=tuple(sorted(self._rig.notes)))
+        self.tuning = self.tuning.but(trials=tuple(trials.values()), notes=tuple(sorted(self._loan.notes)))
         save(judged(self.tuning))
         # The search must see what it saw the first time, or it would take another path when resumed.
-        return trial.but(passes=passes, deep=deep, samples=trial.samples[: passes * len(self._workload.sources)])
+        return trial.but(passes=passes, deep=deep, samples=trial.samples[: passes * len(self._workload.tasks)])
 
     def _another_pass(self, trial: Trial) -> Trial:
-        rig, restarts = self._rig, self._rig.needs_restart(trial.setting)
+        loan, restarts = self._loan, self._loan.needs_restart(trial.setting)
         self._check_time(self._pass_seconds + self._restart_seconds * restarts)
         trial, started = trial.but(passes=trial.passes + 1), time.monotonic()
         try:
-            rig.use(trial.setting)
+            loan.use(trial.setting)
         except DraftDeckError as error:
             self._check_time()
-            rig.check_engine()
-            rig.say(f"{trial.setting.label}: passed over. {error}")
+            loan.check_engine()
+            loan.say(f"{trial.setting.label}: passed over. {error}")
             return trial.but(error=str(error))
         if restarts:
             self._restart_seconds = time.monotonic() - started
 
         started = time.monotonic()
-        for source in self._workload.sources:
-            sample = rig.time_writer(source, self._workload.slides)
+        for task in self._workload.tasks:
+            sample = time_task(loan, task, self._workload)
             # A deck that the deadline cut short looks fast.
             self._check_time()
-            rig.say(f"{trial.setting.label}, {source.name}: {sample.outcome}")
+            loan.say(f"{trial.setting.label}, {task.name}: {sample.outcome}")
             trial = trial.but(samples=(*trial.samples, sample))
         self._pass_seconds = time.monotonic() - started
         return trial
 
     def _check_time(self, needed_seconds: float = 0.0) -> None:
-        self._rig.control.raise_if_cancelled()
-        if (self._rig.control.seconds_left or 0) <= needed_seconds:
+        self._loan.control.raise_if_cancelled()
+        if (self._loan.control.seconds_left or 0) <= needed_seconds:
             raise _OutOfTimeError

@@ -29,7 +29,7 @@ def objection(trial: Trial, plain: Trial) -> str | None:
     theirs, ours = (mean_quality(samples) for samples in paired(plain.samples, trial.samples))
     if not (theirs and ours):
         return None
-    thin = ours.words < _LEAST_CONTENT * theirs.words or ours.figures_kept < _LEAST_CONTENT * theirs.figures_kept
+    thin = ours.words < _LEAST_CONTENT * theirs.words or ours.true_figures < _LEAST_CONTENT * theirs.true_figures
     return "its decks are thinner than those without drafting" if thin else None
 
 
@@ -67,6 +67,8 @@ def _is_tie(leader: Trial, other: Trial, plain: Trial, noise: float | None) -> b
 
 def _luck(leader: Trial, other: Trial) -> float:
     """The lead that comes of happening to write less. Repeats cannot show it, and other documents will not have it."""
+    if any(sample.allowance_seconds is not None for sample in leader.samples):
+        return 0.0  # A replay's time has made up for it already.
     ours, theirs = (Summary.of(samples) for samples in paired(leader.samples, other.samples))
     if not (ours and theirs and ours.completion_tokens and theirs.completion_tokens):
         return 0.0

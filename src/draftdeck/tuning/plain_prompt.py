@@ -11,8 +11,9 @@ from draftdeck.results.samples import Sample, ratio, total_counts
 from draftdeck.results.saved import save
 from draftdeck.results.setting import Setting
 from draftdeck.service import Session
-from draftdeck.tuning.blocks import mirrored, settings_to_compare
-from draftdeck.tuning.rig import borrow_engine
+from draftdeck.tuning.engine_loan import borrow_engine
+from draftdeck.tuning.rounds import mirrored, settings_to_compare
+from draftdeck.tuning.stopwatch import time_prompt
 
 _PROMPT = "Write merge sort in Python, explain how it works, and give its time and space complexity. /no_think"
 _EXCERPT_CHARACTERS = 40
@@ -30,15 +31,15 @@ def bench_prompt(
     """Measures and saves both settings' answers. With no prompt, it asks the published task."""
     prompt = prompt or _PROMPT
     runs: dict[bool, list[tuple[Setting, Sample, str]]] = {False: [], True: []}
-    with borrow_engine(session, "bench", say, Control()) as rig:
-        settings = settings_to_compare(rig, change or EngineChoice())
+    with borrow_engine(session, "bench", say, Control()) as loan:
+        settings = settings_to_compare(loan, change or EngineChoice())
         if len(settings) < 2:
             raise DraftDeckError("Comparing with and without a drafter needs restarts: drop --url or --method none.")
-        provenance = Provenance.of(rig.run)
+        provenance = Provenance.of(loan.run)
         for number, setting in enumerate(mirrored(settings, rounds), 1):
-            rig.use(setting)
-            ran_as = Setting.of(rig.run).but(parallel=None)
-            sample, text = rig.time_prompt(prompt, max_tokens)
+            loan.use(setting)
+            ran_as = Setting.of(loan.run).but(parallel=None)
+            sample, text = time_prompt(loan, prompt, max_tokens)
             runs[setting.drafts].append((ran_as, sample, text))
             say(f"{number}/{2 * rounds} {ran_as.label}: {sample.outcome}")
 
@@ -58,7 +59,7 @@ def bench_prompt(
             speedup=ratio(*(total_counts(each.samples).stream_tokens_per_second for each in (drafted, plain))),
             identical=difference is None,
             first_difference=difference,
-            notes=(*sorted(rig.notes), *unsteady),
+            notes=(*sorted(loan.notes), *unsteady),
         )
         save(result)
     return result
