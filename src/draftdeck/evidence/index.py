@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from draftdeck.evidence.figures import Stated, stated_in_table, stated_in_text, stated_unit
@@ -38,6 +38,8 @@ class Excerpt:
     part: Part
     is_computed: bool = False
     remark: str = ""
+    pause: Callable[[], None] = field(default=lambda: None, repr=False, compare=False)
+    """Figures and words are found on first use, which may be in a loop over a whole source."""
 
     @cached_property
     def text(self) -> str:
@@ -52,6 +54,7 @@ class Excerpt:
 
     @cached_property
     def stated(self) -> list[Stated]:
+        self.pause()
         found = stated_in_text(" | ".join([*self.part.place.headings, self.remark]), self.id)
         if not isinstance(self.part, SourceTable):
             # An item's number is no figure.
@@ -63,6 +66,7 @@ class Excerpt:
 
     @cached_property
     def terms(self) -> set[str]:
+        self.pause()
         return terms(" ".join([*self.part.place.headings[-1:], self.text]))
 
 
@@ -128,7 +132,7 @@ class Index:
     def _add(self, letter: str, part: Part, remark: str = "") -> str:
         self._counts[letter] += 1
         name = f"{letter}{self._counts[letter]}"
-        self._excerpts[name] = Excerpt(name, part, remark=remark)
+        self._excerpts[name] = Excerpt(name, part, remark=remark, pause=self.pause)
         return name
 
     def _add_table(self, table: SourceTable) -> None:
