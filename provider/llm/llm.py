@@ -28,6 +28,8 @@ from provider.llm.request import chat_request, estimate_tokens
 from provider.server import SERVED_MODEL, TIME_LIMIT_SECONDS, TLS, Server, job_id
 
 _HTTP = httpx2.Client(trust_env=False, verify=TLS, limits=httpx2.Limits(max_keepalive_connections=0))
+# Nobody reads JSON as it is written, and each chunk for a tool passes through Dify's one API worker.
+_SECONDS_BETWEEN_JSON_CHUNKS = 0.25
 
 
 class DraftDeckModel(LargeLanguageModel):
@@ -50,15 +52,21 @@ class DraftDeckModel(LargeLanguageModel):
         request["extra_headers"] = _labels(model_parameters)
 
         reply = StreamedReply(json_only="response_format" in request)
-        held_back = ""
-        for chunk in _stream(server, request, seconds, deadline):
-            text = reply.add(chunk)
-            if stream:
-                # Empty chunks go out too: they tell a tool that its call has left the queue.
-                yield _chunk(model, AssistantPromptMessage(content=text))
-            else:
-                held_back += text
-        reply.raise_unless_whole()
+        held_back, next_chunk_at = "", 0.0
+        try:
+            for chunk in _stream(server, request, seconds, deadline):
+                held_back += reply.add(chunk)
+                if stream and time.monotonic() >= next_chunk_at:
+                    # Empty chunks go out too: they tell a tool that its call has left the queue.
+                    yield _chunk(model, AssistantPromptMessage(content=held_back))
+                    held_back = ""
+                    next_chunk_at = time.monotonic() + (_SECONDS_BETWEEN_JSON_CHUNKS if reply.json_only else 0)
+            reply.raise_unless_whole()
+        except InvokeError:
+            if stream and held_back:
+                # A tool may still use the start of a reply that was cut off.
+                yield _chunk(model, AssistantPromptMessage(content=held_back))
+            raise
 
         if reply.usage:
             tokens = reply.usage.prompt_tokens, reply.usage.completion_tokens

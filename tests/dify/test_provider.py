@@ -256,6 +256,16 @@ def test_structured_output_sends_the_schema_and_hides_the_thinking(ask, engine, 
     assert engine.requests[0].body["response_format"]["json_schema"]["schema"] == SCHEMA
 
 
+def test_json_goes_out_in_few_chunks(ask, engine):
+    reply = json.dumps({"name": list(range(400))})
+    engine.answer = lambda _: reply
+
+    deltas = ask(json_schema=json.dumps(SCHEMA))
+
+    assert text(deltas) == reply
+    assert len(deltas) < len(reply) / 40
+
+
 def test_a_real_servers_whole_reply_passes(ask, engine):
     engine.answer = lambda _: capture("vllm-0.32/thinking_off_json_stream.sse")
 
