@@ -58,14 +58,14 @@ parameters:
       llm_description: >-
         The facts, in full and as the user or a search gave them, as Markdown with headings and pipe tables.
         Figures come only from here.
+    # A setting, so that agents are not offered it: Dify would give them an array with no item type, which some refuse.
     - name: knowledge
       type: array
-      form: llm
+      form: form
       label: {en_US: Knowledge, ja_JP: ナレッジ}
       human_description:
         en_US: The result of a Knowledge Retrieval node. Slides name the documents that its passages came from.
         ja_JP: 知識検索ノードの result です。スライドには元の文書名が出典として入ります。
-      llm_description: For workflows only. Omit it, and give what you found as source_text.
 
   brief:
     - name: topic

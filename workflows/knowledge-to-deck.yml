@@ -62,12 +62,12 @@ workflow:
           tool_label: Write deck
           tool_node_version: "2"
           tool_configurations:
+            knowledge: {type: variable, value: [retrieve, result]}
             model:
               type: constant
               value: {provider: draftdeck/draftdeck/draftdeck, model: draftdeck, model_type: llm, mode: chat,
                       completion_params: {}}
           tool_parameters:
-            knowledge: {type: variable, value: [retrieve, result]}
             topic: {type: mixed, value: "{{#start.topic#}}"}
             audience: {type: mixed, value: "{{#start.audience#}}"}
             slides: {type: variable, value: [start, slides]}

@@ -211,6 +211,12 @@ def test_bad_input_raises_before_any_call(call, scripted_engine, tool, parameter
     assert scripted_engine.requests == []
 
 
+def test_a_retrieval_that_found_nothing_is_told(call):
+    result = call("write_deck", topic="Remote work", slides=3, knowledge=[])
+
+    assert result.variables["warnings"][0] == "The knowledge retrieval found nothing."
+
+
 def test_a_damaged_document_is_named(call, upload):
     with pytest.raises(PluginError, match=r"報告\.docx"):
         call("write_deck", documents=[upload("報告.docx", b"PK\x03\x04 broken")])
