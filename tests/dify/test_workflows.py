@@ -9,6 +9,7 @@ import re
 
 import pytest
 
+from draftdeck.jobs import KeptCalls
 from draftdeck.pipeline import Model, Reply, render_text
 from tests.support import dify_decks as files
 from tests.support.command import draftdeck
@@ -19,7 +20,7 @@ from tests.support.models import TEST_PROFILE
 from tests.support.places import DATA, EXAMPLES
 from tests.support.planned import MEMO, judge, planned_model
 from tests.support.replay import Say
-from tests.support.serving import serving
+from tests.support.serving import serving, wait_until
 
 DECK = "# 在宅勤務の見直し\n\n## 週２日を標準にする\n- 通勤の負担を軽減\n"
 
@@ -250,3 +251,28 @@ def test_a_workflow_on_the_real_embedded_model(run, upload):
     assert [each["job"] for each in jobs] == [job["job"]]
     assert job["calls"] > 1
     assert job["drafted_tokens"] >= job["accepted_tokens"] == outputs["job"]["accepted_tokens"] > 0
+
+
+@pytest.mark.engine
+def test_a_workflows_job_is_replayed_by_tune_on_the_real_embedded_model(run, upload, tmp_path):
+    memo = upload("memo.md", (EXAMPLES / "support-review-en.md").read_text().partition("| Month")[0].encode())
+    # One depth is enough to compare, and saves restarts.
+    profile = tmp_path / "shallow.toml"
+    profile.write_text(f'base = "{TEST_PROFILE}"\nmethods.ngram = {{ depth = 1, max_depth = 1 }}\n')
+
+    with serving("--profile", profile, "--threads", 1, "--method", "ngram", "--keep-calls", 1) as gateway:
+        _, _, job = run("document-to-deck.yml", gateway, documents=[memo], slides=3)
+        wait_until(lambda: len(KeptCalls().of(job["job"])) == job["calls"])
+        done = draftdeck("tune", "--job", job["job"], "--json")
+        assert done.returncode == 0, done.stderr
+        result = json.loads(done.stdout)
+        drafted, plain = (gateway.job(trial["samples"][0]["job"]) for trial in result["trials"])
+
+    assert (result["status"], result["replayed"]) == ("complete", [job["job"]])
+    assert (drafted["method"], plain["method"]) == ("ngram", "none")
+    assert drafted["drafted_tokens"] > 0
+    for replay in (drafted, plain):
+        assert (replay["status"], replay["decks"]) == ("done", 0)
+        assert [replay[key] for key in ("calls", "prompt_tokens")] == [job["calls"], job["prompt_tokens"]]
+        assert 0 < replay["completion_tokens"] <= job["completion_tokens"]
+    assert KeptCalls().jobs() == [job["job"]]

@@ -1,4 +1,4 @@
-"""Results that an earlier release saved. The files are real runs of the 135M model, less their paths."""
+"""Results in each saved format. The files are real runs of the 135M model, less their paths."""
 
 import json
 import shutil
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from draftdeck.tuning import baseline, drafting_speedup, latest_tuning
+from draftdeck.results.saved import saved_results
+from draftdeck.tuning import baseline, describe, drafting_speedup, latest_tuning
 
 MODEL = "SmolLM2-135M-Instruct-Q8_0"
 
@@ -23,6 +24,31 @@ def test_the_first_format_gives_a_baseline_and_a_curve():
     assert drafting_speedup(MODEL, "dspark", 1).ratio == pytest.approx(0.55, abs=0.01)
     assert drafting_speedup(MODEL, "dspark", 2) is None
     assert [point.depth for point in latest_tuning(MODEL).curve if point.recommended] == [0]
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_every_format_opens_whole(home, number):
+    folder = shutil.copytree(Path(__file__).with_name(f"format-{number}"), home / "results")
+
+    for result, path in zip(saved_results(), sorted(folder.iterdir(), reverse=True), strict=True):
+        assert holds(result.model_dump(mode="json"), json.loads(path.read_bytes()))
+        assert (result.format, MODEL in describe(result)) == (number, True)
+
+
+def holds(read, saved):
+    if isinstance(saved, dict):
+        return all(holds(read[key], value) for key, value in saved.items())
+    if isinstance(saved, list):
+        return all(holds(*pair) for pair in zip(read, saved, strict=True))
+    return read == pytest.approx(saved)
+
+
+def test_a_replay_is_no_baseline_for_decks(home):
+    shutil.copytree(Path(__file__).with_name("format-2"), home / "results")
+    replay, decks = saved_results()
+
+    assert replay.replayed
+    assert baseline(MODEL).writer == decks.arms["c"].summary
 
 
 def test_damaged_newer_and_unfinished_results_do_not_hide_a_winner(results):
