@@ -9,8 +9,9 @@ from pptx.util import Inches
 
 from draftdeck.audit.scores import score_claims
 from draftdeck.errors import DraftDeckError
-from draftdeck.pipeline import Brief, Control, Upload, check_deck, make_deck
+from draftdeck.pipeline import Brief, Control, Upload, check_deck, folder_images, make_deck, render_text
 from tests.support.command import draftdeck
+from tests.support.places import EXAMPLES
 from tests.support.planned import MEMO, asked, judge, planned_model
 from tests.support.scripted import scripted_model
 
@@ -91,6 +92,14 @@ def test_our_own_deck_passes_in_both_forms_by_the_workings_in_its_notes():
         audit = check_deck(deck, [MEMO], judge())
         assert refused(audit) == []
         assert [claim.slide for claim in audit.claims if claim.verdict == "computed"] == [2, 2]
+
+
+@pytest.mark.parametrize("name", ["gallery.md", "gallery-ja.md"])
+def test_nothing_that_the_renderer_adds_is_taken_for_an_unsupported_claim(name):
+    source = Upload(name, (EXAMPLES / name).read_bytes())
+    rendered = Upload("deck.pptx", render_text(source.data, images=folder_images(EXAMPLES)).pptx)
+
+    assert refused(check_deck(rendered, [source])) == []
 
 
 def test_figures_that_disagree_between_slides_are_found_with_no_source():

@@ -132,6 +132,20 @@ def test_a_formula_takes_only_the_evidence_and_scale_factors(typed):
         dossier(SALES).filled(typed)
 
 
+@pytest.mark.parametrize(
+    ("source", "typed", "expected"),
+    [
+        ("Orders were 100.5% and 99.6% of last year's.", "{(100.5-100)/100}%", "0.5%"),
+        ("Orders were 92.6% of last year's, from 100 sites.", "{(100-92.6)/100}%", "7.4%"),
+        ("Rent is $5,000 a month, up 12%.", "${5,000*12}", "$60,000"),
+        ("Rent is $48 million a year, and pay $12 million.", "${48/12} million", "$4 million"),
+        ("Rent is $48 million a year, and pay $12 million.", "{48/12} times", "4 times"),
+    ],
+)
+def test_a_constant_is_never_taken_for_a_like_figure_of_the_evidence(source, typed, expected):
+    assert dossier(source).filled(typed)[0] == expected
+
+
 def test_a_cell_takes_its_scale_from_its_header_and_belongs_to_its_row():
     source = dossier(SALES)
 

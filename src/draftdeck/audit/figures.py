@@ -12,6 +12,7 @@ from draftdeck.evidence.columns import names_a_total
 from draftdeck.evidence.dossier import Dossier, label_key, labels_of
 from draftdeck.evidence.figures import Stated, backing, cell_figures
 from draftdeck.evidence.formulas import FormulaError, Working, working_of
+from draftdeck.text import parse_figure
 from draftdeck.text.mentions import Mention, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
 
@@ -74,6 +75,9 @@ def examined(claim: Claim, page: Page, dossier: Dossier) -> Finding:
     finding.explain(noted_formulas(page), dossier.stated)
     if claim.is_figure and names_a_total(row) and not _AVERAGE.search(row) and not finding.is_in_place:
         _check_total(finding, figures[0], dossier)
+    elif claim.table and claim.is_figure and names_a_total(column):
+        others = [cell for cell in claim.table.values[claim.row][1 : claim.column] if parse_figure(cell)]
+        finding.explain([" + ".join(others)], dossier.stated)
     return finding
 
 

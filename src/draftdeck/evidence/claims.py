@@ -1,5 +1,6 @@
 """What a slide states, claim by claim, whether it comes as Markdown or from anyone's PowerPoint file."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,9 @@ from draftdeck import deck
 from draftdeck.deck import Deck, Slide, plain
 from draftdeck.sources import Document, Passage, Place, SourceTable
 from draftdeck.text import parse_figure
+
+# Our renderer says so in a chart's title, which is about the drawing and not the sources.
+_AXIS_NOTE = re.compile(r"※軸は.*から|\(axis starts at [^)]*\)")
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,8 @@ class Page:
                 Claim(self.number, cells[column], table, row, column)
                 for row, cells in enumerate(table.values)
                 for column in columns
-                if cells[column].strip(" -–—－")
+                # A row under the corner's own label is more of the header, such as a Gantt chart's months.
+                if cells[column].strip(" -–—－") and (not cells[0] or cells[0] != table.header[0])
             ]
         return found
 
@@ -94,7 +99,7 @@ def pages_of_document(document: Document) -> list[Page]:
         tables = [part for part in parts if isinstance(part, SourceTable)]
         lines = [heading for part in parts for heading in part.place.headings[1:]]
         lines += [part.text for part in passages if not part.is_speaker_note]
-        lines += [table.caption for table in tables]
+        lines += [_AXIS_NOTE.sub("", table.caption).strip() for table in tables]
         notes = "\n".join(part.text for part in passages if part.is_speaker_note)
         pages.append(Page(number, title, list(dict.fromkeys(filter(None, lines))), tables, notes))
     return pages

@@ -194,7 +194,10 @@ class _Calculation:
             raise self._unknown(left)
         bare = self._bare(second) or 0
         is_power = bare >= 10 and math.log10(bare).is_integer()
-        is_a_factor = (self._scale != 1 and right.unit) if divides else self._unit == "%"
+        is_a_factor = (left.unit == "ratio" or (self._scale != 1 and right.unit)) if divides else self._unit == "%"
+        # Money times 12 is money for a year, though the evidence may hold a 12% or a $12M too.
+        if bare in _PERIODS_IN_A_PERIOD and left.unit == self._unit != "" and right.unit in ("ratio", left.unit):
+            right = _Term(bare, "constant")
         if is_power and self._rescales and (right.unit == "constant" or is_a_factor):
             return left  # The units do the scaling.
         if right.unit == "constant" and not (is_power or bare in _PERIODS_IN_A_PERIOD or 1 < left.parts == bare):
@@ -227,4 +230,5 @@ def _closest(typed: Mention, found: list[Stated]) -> list[Stated]:
         for one in found
         if any(math.isclose(abs(typed.value), abs(one.figure.value) / scale) for scale in (1, one.figure.scale))
     ]
-    return exact or found[:1]
+    # A bare number is copied or is a constant: the 100 of a percentage must not become a nearby 100.4.
+    return exact or (found[:1] if typed.scale != 1 else [])

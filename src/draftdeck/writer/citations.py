@@ -32,7 +32,7 @@ def source_line(excerpts: Sequence[Excerpt], names: Mapping[str, str], language:
         pages = sorted({page for one in excerpts if one.part.place.file == file and (page := one.part.place.page)})
         listed = ", ".join(map(str, pages)) if len(pages) <= _MOST_PAGES_NAMED else f"{pages[0]}–{pages[-1]}"
         cited.append(f"{names.get(file) or PurePath(file).stem} {listed and words.page.format(listed)}".strip())
-    return words.joint.join(cited)
+    return words.source.format(words.joint.join(cited)) if cited else ""
 
 
 def evidence_notes(dossier: Dossier, workings: Sequence[Working], language: str) -> str:

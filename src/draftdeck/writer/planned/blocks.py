@@ -44,8 +44,13 @@ class Layout:
             return escape(" ".join(line.text for line in lines if line.field == field))
 
         exhibit = self._exhibit(parts("rows"), parts("items"), parts("links"), parts("axes"))
-        tiles: list[Content] = [deck.Diagram(kind="kpi", entries=_entries(parts("tiles")))] if parts("tiles") else []
-        items = [deck.Item(text=self._point(point)) for point in parts("points")]
+        figures, statements = parts("tiles"), parts("points")
+        if len(figures) == 1 and isinstance(next(iter(exhibit), None), deck.Chart):
+            # One tile above a chart looks lost.
+            [[figure, *words]], figures = figures, []
+            statements.insert(0, [*words[:1], figure, *words[1:]])
+        tiles: list[Content] = [deck.Diagram(kind="kpi", entries=_entries(figures))] if figures else []
+        items = [deck.Item(text=self._point(point)) for point in statements]
         points: list[Content] = [deck.Bullets(items=items)] if items else []
         side_by_side = exhibit and points and not isinstance(exhibit[0], deck.Quote)
         body: list[deck.Block] = [deck.Columns(columns=[exhibit, points])] if side_by_side else [*exhibit, *points]
