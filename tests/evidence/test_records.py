@@ -115,3 +115,11 @@ def test_cells_that_a_sum_leaves_out_are_named():
 
     assert index.excerpts
     assert ['"40 to 50"' in warning for warning in index.warnings] == [True]
+
+
+def test_records_with_no_periods_are_counted_by_their_shared_codes_and_repeats_are_named():
+    rows = [f"{number},S-{number % 3},{number + 10}" for number in (*range(70), 5)]
+    index = index_of("\n".join(["Order ID,Store code,Sales", *rows]))
+
+    assert cells(index.excerpts["T1a"])["S-2"]["records"] == "24"
+    assert ["1 rows repeat" in warning for warning in index.warnings] == [True]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from draftdeck import deck
 from draftdeck.deck import Deck, Slide, plain
+from draftdeck.evidence.periods import read_period
 from draftdeck.sources import Document, Passage, Place, SourceTable
 from draftdeck.text import parse_figure
 
@@ -67,8 +68,7 @@ class Page:
                 Claim(self.number, cells[column], table, row, column)
                 for row, cells in enumerate(table.values)
                 for column in columns
-                # A row under the corner's own label is more of the header, such as a Gantt chart's months.
-                if cells[column].strip(" -–—－") and (not cells[0] or cells[0] != table.header[0])
+                if cells[column].strip(" -–—－") and not (row == 0 and _is_a_time_scale(table))
             ]
         return found
 
@@ -111,6 +111,11 @@ def contents(slide: Slide) -> Iterator[deck.Content]:
         yield from (
             [inner for column in block.columns for inner in column] if isinstance(block, deck.Columns) else [block]
         )
+
+
+def _is_a_time_scale(table: SourceTable) -> bool:
+    """Whether the first row is more of the header, as a Gantt chart's months are under its years."""
+    return not table.header[0] and 2 * sum(bool(read_period(cell)) for cell in table.rows[0]) > len(table.header)
 
 
 def _lines(block: deck.Content) -> list[str]:

@@ -155,7 +155,7 @@ class Index:
         self._records |= dict.fromkeys(names, records)
         for letter, summary in zip("abcdefghijklmnopqrstuvwxyz", summaries(records), strict=False):
             self._excerpts[names[0] + letter] = Excerpt(names[0] + letter, summary, is_computed=True)
-        self.warnings += _unread_cells(records)
+        self.warnings += _doubts(records)
 
 
 def cited(citation: str) -> list[str]:
@@ -241,8 +241,12 @@ def _description(records: Records) -> str:
     return f"of {len(records.rows):,} records{''.join(spans)}. Only the first rows are shown; its totals follow."
 
 
-def _unread_cells(records: Records) -> Iterator[str]:
+def _doubts(records: Records) -> Iterator[str]:
     file = records.table.place.file
+    # Without an id of their own, two like rows may well be two sales.
+    has_ids = any(column.role == "identifier" and column not in records.labels for column in records.columns)
+    if has_ids and (repeats := len(records.rows) - len({records.table.values[row] for row in records.rows})):
+        yield f"{file}: {repeats:,} rows repeat another row exactly, id and all. The totals count each of them."
     for column in records.columns:
         readings = column.figures or column.periods
         unread = [column.cells[row] for row in records.rows if readings and not readings[row]]

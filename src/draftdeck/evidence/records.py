@@ -30,6 +30,7 @@ _NOT_ADDED = re.compile(
 )
 _UNIT_HEADER = re.compile(r"currency|units?|uom|metric|measure|通貨|単位|指標", re.I)
 _MOST_KINDS = 6
+_ROWS_FOR_A_CATEGORY = 5
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,9 @@ class Records:
         self.rows = [row for row in range(len(table.rows)) if row not in totals]
         self.count = Measure("records", "", [1.0] * len(table.rows), "count")
         labels = [column for column in self.columns if column.role == "label"]
+        # A code that many rows share, such as a shop's or a customer's, is a category too.
+        codes = [column for column in self.columns if column.role == "identifier"]
+        labels += [column for column in codes if len(set(column.cells)) <= len(self.rows) / _ROWS_FOR_A_CATEGORY]
         self.kinds = next(filter(self._tells_kinds_apart, labels), None)
         """The column whose rows must never be added together, such as actual and budget, or yen and dollars."""
         self.labels = [column for column in labels if column is not self.kinds]

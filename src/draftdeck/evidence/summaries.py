@@ -19,12 +19,13 @@ _TOTAL = "Total"
 def summaries(records: Records) -> Iterator[SourceTable]:
     """Yields what a reader of these records would first ask for. A table's caption says how it was computed."""
     measures, rows = _by_weight(records)[:_MOST_MEASURES], records.rows
+    counted = measures if records.count in measures else [*measures, records.count]
     timeline = records.timeline()
     categories = [records.grouping(column) for column in records.labels]
     categories = sorted(categories, key=lambda one: len(set(one.keys)) > _MOST_GROUPS)[:_MOST_CATEGORIES]
     categories = [one for one in categories if len(set(one.keys)) > 1]
     if timeline and len(timeline.order) > 1:
-        yield totals(records, rows, timeline, [*measures, records.count][:_MOST_MEASURES])
+        yield totals(records, rows, timeline, counted)
         last = timeline.order[-1]
         for category in categories:
             if len(set(category.keys)) < len(rows) / 2:
@@ -35,9 +36,9 @@ def summaries(records: Records) -> Iterator[SourceTable]:
         if movers := _movers(records, timeline, categories, measures[0]):
             yield movers
     elif categories:
-        yield from (totals(records, rows, category, measures) for category in categories)
+        yield from (totals(records, rows, category, counted) for category in categories)
     else:
-        yield totals(records, rows, None, measures)
+        yield totals(records, rows, None, counted)
 
 
 def totals(
