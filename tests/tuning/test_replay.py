@@ -1,6 +1,8 @@
 """Replays of kept calls: their order, their lengths, and what they leave behind."""
 
 import json
+import signal
+import subprocess
 import threading
 import time
 
@@ -11,7 +13,7 @@ from draftdeck.jobs import Call, KeptCall, KeptCalls
 from draftdeck.service import find_session
 from draftdeck.tuning import baseline, bench, describe, drafting_speedup, load_jobs, tune
 from draftdeck.tuning.replay import Replay, ReplayedCall
-from tests.support.command import draftdeck
+from tests.support.command import COMMAND, draftdeck
 from tests.support.replay import ReplayEngine, Say, capture
 from tests.support.serving import PATIENCE_SECONDS, serving, stored, wait_until
 from tests.tuning.fake_vllm import install, journal
@@ -180,3 +182,15 @@ def test_a_job_that_serve_kept_is_benched_and_tuned_and_its_replays_are_neither_
     assert [job["job"] for job in jobs if job["decks"]] == ["weekly"]
     assert drafting_speedup(tuning.provenance.model, "ngram", 3)
     assert baseline(tuning.provenance.model) is None
+
+
+def test_ctrl_c_stops_a_replays_open_calls():
+    keep(call("slide", 0, 5))
+
+    with ReplayEngine(lambda seen: Say(hold=threading.Event() if "slide" in seen.prompt else None)) as engine:
+        with subprocess.Popen([*COMMAND, "bench", "--job", "weekly", "--url", engine.url]) as command:
+            try:
+                held = wait_until(lambda: next((seen for seen in engine.requests if "slide" in seen.prompt), None))
+            finally:
+                command.send_signal(signal.SIGINT)
+        assert (command.returncode, held.left.wait(PATIENCE_SECONDS)) == (130, True)
