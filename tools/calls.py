@@ -43,7 +43,7 @@ class Caller:
     warn: Callable[[str], None]
 
     def ask(self, request: Request) -> Reply:
-        if not request.thinking:
+        if not request.thinking or self.settings.get("enable_thinking"):
             return self._once_admitted(request)
         # The room to think may not fit the context, or the thought may use it all up.
         with suppress(ModelError):

@@ -37,7 +37,8 @@ def run_tool(tool: Tool, values: Mapping[str, Any], kind: str, work: Work) -> Ge
         if gateway:
             gateway.report_failure(job.id, str(error), kind=kind)
         if isinstance(error, DraftDeckError | InvokeError):
-            raise DraftDeckError(job.for_user(str(error))) from None
+            # A failed node has no outputs, and the tool's warnings may hold the cause.
+            raise DraftDeckError(" ".join(map(job.for_user, [str(error), *job.warnings]))) from None
         raise
     finally:
         job.control.cancel.set()

@@ -157,6 +157,11 @@ def test_a_revision_that_cannot_be_made_fails_with_the_reason(chain):
     assert [chain.gateway.job("refused")[name] for name in ("kind", "status")] == ["revision", "failed"]
 
 
+def test_a_failure_also_tells_what_the_tool_had_to_guess(tools):
+    with pytest.raises(PluginError, match=r"needs a capable model.*set Context size"):
+        tools.tool("revise_deck", model=SERVED_MODEL, deck=DECK, instruction="Translate it")
+
+
 def test_a_check_gives_each_claim_a_verdict_and_is_no_deck(chain):
     deck = "## Prices rise 8% in January\n- The depots employ 240 people"
     model = judge({"8%": {"verdict": "wrong", "reason": "That decision is withdrawn."}})
