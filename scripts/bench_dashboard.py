@@ -17,8 +17,8 @@ from typing import Any
 import aiohttp
 from sqlalchemy import insert
 
-from draftdeck.insights import JobFilter, Scope, by_setting, find_jobs, job_detail, overview
-from draftdeck.jobs import Call, Job, Run, Status, Store
+from draftdeck.insights import JobFilter, Scope, find_jobs, job_detail, overview, standings
+from draftdeck.jobs import Call, Job, Render, Run, Status, Store
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -40,9 +40,10 @@ VIEWS: dict[str, Callable[[Store], object]] = {
     "Jobs": lambda store: find_jobs(store, JobFilter()),
     "Jobs, last page": lambda store: find_jobs(store, JobFilter(), sys.maxsize),
     "Jobs, filtered": lambda store: find_jobs(store, JobFilter(status=Status.DONE, method="dspark")),
+    "Jobs, failed": lambda store: find_jobs(store, JobFilter(status=Status.FAILED)),
     "Jobs, searched": lambda store: find_jobs(store, JobFilter(search="deck-77")),
     "One job": lambda store: job_detail(store, "deck-77"),
-    "Compare": lambda store: by_setting(store, Scope()),
+    "Compare": lambda store: standings(store),
 }
 
 
@@ -52,6 +53,7 @@ def fill(home: Path, calls: int, calls_per_job: int) -> Store:
     count, chance, store = calls // calls_per_job, random.Random(0), Store()
     first = time.time() - 60 * count
     gateway = {"draftdeck_version": "0", "gateway_host": "", "gateway_pid": 0, "engine": "vllm", "model": "stand-in"}
+    gateway |= {"parallel": 8, "options": '{"slots": 16}'}
     runs = [
         gateway | {"id": str(n), "started_at": first + 60 * count * n / RUNS, "method": "dspark", "depth": 1 + n % 7}
         for n in range(RUNS)
@@ -65,17 +67,21 @@ def fill(home: Path, calls: int, calls_per_job: int) -> Store:
     }
     jobs: list[dict[str, Any]] = []
     rows: list[dict[str, Any]] = []
+    renders: list[dict[str, Any]] = []
     for n in range(count):
         at, seconds = first + 60 * n, chance.uniform(20, 40)
         both = counts | drafts | {"status": Status.DONE, "started_at": at, "decode_seconds": seconds - 4}
-        both["engine_run_id"] = str(n * RUNS // count)
+        run = str(n * RUNS // count)
+        both |= {"engine_run_id": run, "language": chance.choice(("ja-JP", "en-US"))}
         totals = {"last_event_at": at + seconds, "seen_at": at, "engine_seconds": seconds, "calls": calls_per_job}
-        jobs.append(both | totals | {"id": f"deck-{n}", "slides": 8, "decks": 1, "deck_seconds": seconds})
-        rows += [
-            both | {"id": f"{n}-{k}", "job_id": f"deck-{n}", "ended_at": at + seconds} for k in range(calls_per_job)
-        ]
+        name, deck = f"deck-{n}", {"kind": "deck", "writer": "planned", "slides": 8}
+        jobs.append(both | totals | deck | {"id": name, "search_text": name, "decks": 1, "deck_seconds": seconds})
+        ended = {"job_id": name, "ended_at": at + seconds, "status": Status.DONE, "engine_run_id": run}
+        rows += [both | ended | {"id": f"{n}-{k}", "purpose": "slide"} for k in range(calls_per_job)]
+        # Decks of one size are the hardest case for pairing them.
+        renders.append(deck | ended | {"work_seconds": seconds, "calls": calls_per_job, "completion_tokens": 900})
     with store.engine.begin() as connection:
-        for table, values in ((Run, runs), (Job, jobs), (Call, rows)):
+        for table, values in ((Run, runs), (Job, jobs), (Call, rows), (Render, renders)):
             connection.execute(insert(table), values)
     return store
 

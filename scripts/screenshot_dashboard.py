@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from playwright.sync_api import sync_playwright
 
@@ -28,6 +29,8 @@ def main() -> None:
     parser.add_argument("--language", choices=("en", "ja"), default="en")
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--benchmarks", action="store_true", help="include the jobs of bench and tune in the overview")
+    parser.add_argument("--job", help="open this job, in place of a tab")
+    parser.add_argument("--width", type=int, default=1366, help="of the window, in pixels")
     arguments = parser.parse_args()
     if not (arguments.home / "draftdeck.db").exists():
         sys.exit(f"{arguments.home} holds no job store.")
@@ -36,7 +39,7 @@ def main() -> None:
         flags = ["--disable-background-networking", "--no-proxy-server"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         page = browser.new_page(
-            viewport={"width": 1366, "height": 640},
+            viewport={"width": arguments.width, "height": 640},
             device_scale_factor=1.5,
             color_scheme="dark" if arguments.dark else "light",
         )
@@ -45,8 +48,9 @@ def main() -> None:
         page.locator("#status .badge:visible").first.wait_for()
         if arguments.benchmarks:
             page.get_by_role("checkbox").check()
-        page.get_by_role("tab").nth(TABS.index(arguments.tab)).click()
-        page.locator(f"#{_PANELS.get(arguments.tab, arguments.tab)} .card").first.wait_for()
+        tab = "jobs" if arguments.job else arguments.tab
+        page.evaluate("hash => location.hash = hash", f"jobs/{quote(arguments.job, safe='')}" if arguments.job else tab)
+        page.locator(f"#{_PANELS.get(tab, tab)} .card").first.wait_for()
         page.mouse.move(0, 0)
         page.wait_for_timeout(4000)
         arguments.output.parent.mkdir(parents=True, exist_ok=True)

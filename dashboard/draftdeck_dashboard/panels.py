@@ -14,14 +14,18 @@ from gradio.components import Component
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from draftdeck.errors import DraftDeckError
+from draftdeck_dashboard import names
 from draftdeck_dashboard.charts import depth_axis, time_axis, value_axis
+from draftdeck_dashboard.findings import in_words
 from draftdeck_dashboard.words import Words, browser_zone
 
 # Autoescaping is what keeps job names, errors and logs plain text.
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
-_TEMPLATES.globals.update(value_axis=value_axis, time_axis=time_axis, depth_axis=depth_axis)
+_TEMPLATES.globals.update(
+    value_axis=value_axis, time_axis=time_axis, depth_axis=depth_axis, names=names, in_words=in_words
+)
 _TEMPLATES.filters["shell_quote"] = shlex.quote
 _SECONDS_PER_DAY = 86400
 
@@ -50,7 +54,7 @@ def live_panel(
         try:
             return content(replace(t, zone=browser_zone(dict(request.cookies))), *values)
         except DraftDeckError as error:
-            return draw("error", t, message=error)
+            return draw("error", t, message=str(error))
 
     triggers = [panel.load, *(each.change for each in inputs)]  # type: ignore[attr-defined]
     # Outside the queue, a refresh is one plain request.
@@ -83,5 +87,5 @@ def period_start(days: int) -> float:
     return time.time() - days * _SECONDS_PER_DAY if days else 0
 
 
-def benchmarks_choice(t: Words, value: bool) -> gr.Checkbox:
-    return gr.Checkbox(value, label=t("Include bench and tune"), container=False, scale=0, min_width=220)
+def benchmarks_choice(t: Words) -> gr.Checkbox:
+    return gr.Checkbox(label=t("Include bench and tune"), container=False, scale=0, min_width=220)

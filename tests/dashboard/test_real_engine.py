@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlmodel import select
 
-from draftdeck.insights import Scope, by_setting
+from draftdeck.insights import Scope, by_setup
 from draftdeck.jobs import Call, Job, Store
 from draftdeck.service import find_session
 from draftdeck.tuning import latest_tuning
@@ -111,4 +111,4 @@ def a_stopped_tuning_restores_the_engine(page):
     assert find_session().status().run.method == "none"
     assert not ((tuning := latest_tuning()) and tuning.winner)
     with Store() as store:
-        assert sum(each.totals.jobs for each in by_setting(store, Scope(benchmarks=False))) == 4
+        assert sum(each.totals.jobs for each in by_setup(store, Scope(benchmarks=False))) == 4

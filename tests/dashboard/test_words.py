@@ -10,13 +10,13 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from draftdeck.engine import EngineState
-from draftdeck.insights import Advice
+from draftdeck.insights import Advice, Comparison, Setup
 from draftdeck.insights.advice import Finding
 from draftdeck.insights.timeline import Phase
 from draftdeck.jobs import Status
 from draftdeck.render import ROLES, THEMES
 from draftdeck_dashboard.charts import time_axis, value_axis
-from draftdeck_dashboard.tabs.overview import in_words
+from draftdeck_dashboard.findings import in_words
 from draftdeck_dashboard.words import Words, browser_zone, preferred_language
 from tests.support.history import NOON
 
@@ -33,7 +33,7 @@ def test_catalogues_that_share_a_text_agree_on_it():
 def test_every_text_has_its_japanese_and_none_is_left_over():
     code = "".join(path.read_text(encoding="utf-8") for kind in ("*.py", "*.html") for path in PACKAGE.rglob(kind))
     literals = re.findall(r'(?:\b_?t|\bself)\(\s*((?:"[^"]*"\s*)+)', code)
-    names = (*Status, *EngineState, *ROLES, *THEMES, *get_args(Phase.__value__))
+    names = (*Status, *EngineState, *ROLES, *THEMES, *set(get_args(Phase.__value__)) - {"queue"})
     stages = ("stopping", "thinking")
 
     used = {"".join(re.findall(r'"([^"]*)"', literal)) for literal in literals}
@@ -48,7 +48,9 @@ def test_a_translation_has_the_same_blanks():
 
 @pytest.mark.parametrize("finding", get_args(Finding.__value__))
 def test_every_finding_is_put_into_words(finding):
-    advice = Advice(finding, defaultdict(lambda: 0.5))
+    is_compared = finding in ("faster", "slower", "tie", "ahead", "behind", "level")
+    comparison = Comparison(Setup(method="ngram"), Setup(method="none"), 3, 2, "slower", 1, "decks")
+    advice = Advice(finding, defaultdict(lambda: 0.5), comparison if is_compared else None)
 
     english, japanese = (" ".join(in_words(advice, Words(language))) for language in ("en", "ja"))
 

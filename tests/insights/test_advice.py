@@ -17,7 +17,7 @@ def test_high_acceptance_is_still_a_loss_when_streams_are_slower(store, history)
     history.run("none").job(speed=25).run("draft-model").job(speed=19.5, **HIGH)
 
     assert overview(store, Scope()).current.totals.acceptance == pytest.approx(0.74)
-    assert findings(store) == {"slower": pytest.approx({"ratio": 0.78, "speed": 19.5, "plain": 25})}
+    assert findings(store) == {"slower": pytest.approx({"ratio": 0.78})}
 
 
 @pytest.mark.parametrize(("speed", "finding"), [(33, "faster"), (25.5, "tie")])
@@ -41,7 +41,7 @@ def test_slides_written_side_by_side_are_not_held_against_a_single_call(store, h
 
 
 @pytest.mark.parametrize(("streams", "speed"), [(4, 12), (6, 8.5)])
-def test_a_difference_that_the_load_could_explain_is_none(store, history, streams, speed):
+def test_a_difference_that_the_size_could_explain_is_none(store, history, streams, speed):
     history.run("none").job(speed=10, streams=5).run().job(speed=speed, streams=streams, **HIGH)
 
     assert list(findings(store)) == ["tie"]
@@ -100,6 +100,12 @@ def test_a_fall_in_acceptance_after_a_change_is_told(store, history):
     assert findings(store)["acceptance_fell"] == pytest.approx({"before": 0.74, "now": 170 / 600})
 
 
+def test_another_language_may_lower_the_rate(store, history):
+    history.run("dspark").job(speed=30, language="en-US", **HIGH).run("mtp").job(speed=22, language="ja-JP", **LOW)
+
+    assert "acceptance_fell" not in findings(store)
+
+
 def test_a_deeper_draft_may_lower_the_rate(store, history):
     history.run(depth=3).job(**HIGH).run(depth=7).job(steps=200, accepted=(180, 150, 114, 80, 50, 40, 30))
 
@@ -125,6 +131,15 @@ def test_a_large_share_of_time_is_named(store, history, finding, columns):
 def test_time_that_the_engine_leaves_unexplained_counts_as_queueing(store, history):
     history.run("none").job(speed=25, tokens=500, decode_seconds=8, prompt_seconds=0)
 
+    assert findings(store)["queue"] == {"share": pytest.approx(0.6)}
+
+
+def test_the_wait_in_the_gateway_is_not_counted_twice(store, history):
+    history.run("none").job(speed=25, tokens=500, decode_seconds=8, prompt_seconds=0, gateway_queue_seconds=12)
+
+    shares = overview(store, Scope()).current.totals.time_shares
+
+    assert (shares["gateway_queue"], shares.get("waiting")) == (pytest.approx(0.6), 0)
     assert findings(store)["queue"] == {"share": pytest.approx(0.6)}
 
 

@@ -4,8 +4,8 @@ from statistics import stdev
 
 import pytest
 
-from draftdeck.insights import Scope, by_setting, job_detail, overview, summaries, totals
-from draftdeck.jobs import CallEnded, CallStarted, Reported, Status
+from draftdeck.insights import Scope, by_setting, job_detail, overview, scope, summaries
+from draftdeck.jobs import CallEnded, CallStarted, CountersRead, Drafts, Reported, Status
 from draftdeck.protocol import new_job_id
 from tests.support.history import NOON
 
@@ -44,18 +44,83 @@ def test_only_finished_whole_decks_count_as_decks(store, history):
     assert (summary.totals.jobs, summary.totals.decks, summary.totals.seconds_per_deck) == (4, 1, pytest.approx(20))
 
 
+def test_plans_checks_and_revisions_are_not_decks(store, history):
+    history.run().decks(20)
+    for kind in ("plan", "check", "revision"):
+        history.decks(1, report={"kind": kind})
+
+    seen = overview(store, Scope())
+
+    assert (seen.current.totals.decks, seen.current.totals.seconds_per_deck) == (1, pytest.approx(20))
+    assert [point.totals.seconds_per_deck for point in seen.trend] == [pytest.approx(20), None, None, None]
+
+
+def test_each_deck_of_a_key_that_is_used_again_counts_under_its_own_setting(store, history):
+    history.run("none").decks(2, name="weekly").run().decks(3, 5, name="weekly")
+
+    found = [
+        (each.setup.method, each.totals.decks, each.totals.seconds_per_deck) for each in by_setting(store, Scope())
+    ]
+
+    assert found == [("dspark", 2, pytest.approx(4)), ("none", 1, pytest.approx(2))]
+
+
+def test_runs_that_differ_in_any_choice_are_apart(store, history):
+    for parallel, options in ((4, "{}"), (8, "{}"), (8, '{"adaptive_verification": true}'), (8, "{}")):
+        history.run(parallel=parallel, options=options).job()
+
+    assert [each.totals.jobs for each in by_setting(store, Scope())] == [2, 1, 1]
+
+
+def drafted(language, accepted):
+    return {"seconds": 1, "language": language, "drafted_tokens": 100, "accepted_tokens": accepted}
+
+
+def rates(groups):
+    return {group.name: group.acceptance for group in groups}
+
+
+def test_acceptance_is_told_by_language_and_by_purpose(store, history):
+    history.run("mtp").stages("earlier", ("slide", [drafted("ja-JP", 99)]))
+    history.run().stages("ja", ("storyline", [drafted("ja-JP", 20)]), ("slide", [drafted("ja-JP", 40)] * 3))
+    history.stages("en", ("slide", [drafted("en-US", 80)]), ("review", [drafted(None, 90)]))
+
+    parts = overview(store, Scope()).breakdown
+
+    assert rates(parts.languages) == {"ja-JP": 0.35, "en-US": 0.8, None: 0.9}
+    assert rates(parts.purposes) == {"slide": 0.5, "storyline": 0.2, "review": 0.9}
+
+
+def test_drafts_that_are_counted_only_for_a_whole_job_go_to_its_language_but_to_no_purpose(store, history):
+    call = {"seconds": 1, "language": "ja-JP", "completion_tokens": 50}
+    history.run().stages("old", ("storyline", [call]), ("slide", [call]))
+    store.write([CountersRead("old", history.now, Drafts(drafted_tokens=100, accepted_tokens=30))])
+
+    parts = overview(store, Scope()).breakdown
+
+    assert (rates(parts.languages), parts.purposes) == ({"ja-JP": 0.3}, [])
+
+
+def test_failures_are_told_until_a_job_goes_well(store, history):
+    history.run().job().job("broken", report={"status": Status.FAILED}).job(report={"status": Status.CANCELLED})
+    assert [job["job"] for job in overview(store, Scope()).failures] == ["broken"]
+
+    history.job()
+    assert overview(store, Scope()).failures == []
+
+
 def test_a_scope_leaves_out_old_jobs_and_benchmarks(store, history):
     since = history.run().job().now
     for label in ("Tune up", "bench-writer", "tune-writer", "bench-warm-up", "bench-one-call"):
         history.job(new_job_id(label))
 
-    counts = [by_setting(store, scope)[0].totals.jobs for scope in (Scope(), Scope(since), Scope(since, False))]
+    counts = [by_setting(store, each)[0].totals.jobs for each in (Scope(), Scope(since), Scope(since, False))]
 
     assert counts == [4, 3, 1]
 
 
 def test_a_summary_covers_only_the_latest_jobs(store, history, monkeypatch):
-    monkeypatch.setattr(totals, "MAX_JOBS", 2)
+    monkeypatch.setattr(scope, "MAX_JOBS", 2)
     history.run().job(speed=1).job(speed=25).job(speed=25)
 
     assert by_setting(store, Scope())[0].totals.stream_tokens_per_second == pytest.approx(25)
@@ -96,6 +161,15 @@ def test_an_empty_store_has_an_overview_with_nothing_known(store):
         ({"prompt_seconds": 2, "decode_seconds": 5}, [("waiting", 0, 3), ("prompt", 3, 2), ("decoding", 5, 5)]),
         ({"first_token_at": NOON + 4}, [("waiting", 0, 4), ("decoding", 4, 6)]),
         ({}, [("unknown", 0, 10)]),
+        (
+            {"gateway_queue_seconds": 2, "prompt_seconds": 2, "decode_seconds": 5},
+            [("gateway_queue", 0, 2), ("waiting", 2, 1), ("prompt", 3, 2), ("decoding", 5, 5)],
+        ),
+        (
+            {"gateway_queue_seconds": 3, "first_token_at": NOON + 4},
+            [("gateway_queue", 0, 3), ("waiting", 3, 1), ("decoding", 4, 6)],
+        ),
+        ({"gateway_queue_seconds": 10}, [("gateway_queue", 0, 10)]),
     ],
 )
 def test_a_timeline_divides_a_call_only_as_far_as_the_engine_told(store, told, expected):
@@ -105,3 +179,20 @@ def test_a_timeline_divides_a_call_only_as_far_as_the_engine_told(store, told, e
     spans = [tuple(vars(span).values()) for step in job_detail(store, "a").steps for span in step.spans]
 
     assert spans == [*expected, ("render", 10.5, 1.5)]
+
+
+def test_a_timeline_groups_calls_by_purpose_and_leaves_out_idle_time(store, history):
+    history.run().stages("a", ("storyline", [{"seconds": 4}]), ("slide", [{"seconds": 2}, {"seconds": 3}]))
+    history.now += 1319
+    history.stages("a", ("slide", [{"seconds": 1}]))
+
+    detail = job_detail(store, "a")
+
+    assert [(stage.purpose, len(stage.steps), stage.seconds, stage.idle_seconds) for stage in detail.stages] == [
+        ("storyline", 1, 4, 0),
+        ("slide", 2, 3, 0),
+        (None, 1, 0.5, 0),
+        ("slide", 1, 1, 1320),
+        (None, 1, 0.5, 0),
+    ]
+    assert detail.seconds == detail.figures["seconds"] == 9

@@ -25,7 +25,7 @@ def build(site: Site, t: Words, tab: gr.Tab) -> None:
         return draw("engine", t, status=session and session.status(), log=session and session.log())
 
     def progress(t: Words) -> str:
-        return draw("task", t, task=site.restart, can_stop=False)
+        return draw("task", t, task=site.restart, can_stop=False, obstacle=None)
 
     def restart(method: str | None, depth: int | None) -> str:
         with refusals_shown():
@@ -52,7 +52,10 @@ def build(site: Site, t: Words, tab: gr.Tab) -> None:
             live_panel("engine", t, details)
         with gr.Column(scale=1):
             with gr.Column(elem_classes="form-card"):
-                explanation = t("Running jobs finish first. If the new setting fails to start, the old one returns.")
+                explanation = t(
+                    "Running jobs finish first, and new ones are held. "
+                    "If the new setting fails to start, the old one returns."
+                )
                 still_panel(draw("heading", t, title=t("Restart with another setting"), text=explanation))
                 with gr.Row():
                     method = gr.Dropdown(METHODS, value=None, label=t("Method"), filterable=False, min_width=120)

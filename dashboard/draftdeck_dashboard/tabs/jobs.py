@@ -21,7 +21,7 @@ def build(site: Site, t: Words, opened: gr.Textbox) -> None:
     page = gr.State(1)
     statuses = [(t.status(status), status.value) for status in Status if status is not Status.CUT_OFF]
     with gr.Row(elem_id="filters"):
-        hint = t("Search names, models and errors")
+        hint = t("Search names, models, errors and warnings")
         search = gr.Textbox(label=hint, placeholder=hint, container=False, max_lines=1, max_length=200)
         status = _choice(t("Status"), [(t("Any status"), ""), *statuses])
         method = _choice(t("Method"), [(t("Any method"), ""), *((name, name) for name in METHODS)])

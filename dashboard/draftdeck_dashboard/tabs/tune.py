@@ -2,6 +2,7 @@
 
 import gradio as gr
 
+from draftdeck.errors import DraftDeckError
 from draftdeck.tuning import latest_tuning, tune
 from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_panel
 from draftdeck_dashboard.site import Site, required_session, running_engine
@@ -13,7 +14,7 @@ def build(site: Site, t: Words) -> None:
 
     def result(t: Words) -> str:
         run = running_engine()
-        return draw("tuning", t, tuning=latest_tuning(run.model if run else None, unfinished=task.state == "running"))
+        return draw("tune", t, tuning=latest_tuning(run.model if run else None, unfinished=task.state == "running"))
 
     def start(minutes: float | None, resume: bool) -> str:
         with refusals_shown():
@@ -26,7 +27,10 @@ def build(site: Site, t: Words) -> None:
         return progress(t)
 
     def progress(t: Words) -> str:
-        return draw("task", t, task=task, can_stop=True)
+        return draw("task", t, task=task, can_stop=True, obstacle=_obstacle(t))
+
+    def start_button() -> gr.Button:
+        return gr.Button(interactive=not _obstacle(t) and task.state != "running")
 
     with gr.Row():
         with gr.Column(scale=2):
@@ -34,12 +38,29 @@ def build(site: Site, t: Words) -> None:
         with gr.Column(scale=1, elem_classes="form-card"):
             explanation = t(
                 "A tuning makes sample decks with several methods and depths, restarting the engine for each, "
-                "and saves the fastest. Choose a quiet hour: other jobs are refused during the restarts."
+                "and saves the fastest. Choose a quiet hour: other jobs are held during the restarts."
             )
             still_panel(draw("heading", t, title=t("Find the fastest setting"), text=explanation))
             minutes = gr.Number(60, label=t("Time budget in minutes"), minimum=1, maximum=1440, precision=0)
             resume = gr.Checkbox(label=t("Go on from the last tuning"))
-            begin = gr.Button(t("Start tuning"), variant="primary", size="md")
+            begin = gr.Button(t("Start tuning"), variant="primary", size="md", interactive=False)
             panel = live_panel("tuning-progress", t, progress, seconds=2)
     begin.click(start, [minutes, resume], panel, show_progress="hidden")
+    panel.load(start_button, None, begin, queue=False, show_progress="hidden")
     panel.select(task.cancel.set, queue=False)
+
+
+def _obstacle(t: Words) -> str | None:
+    """Why a tuning could only fail."""
+    try:
+        run = required_session(t).status().run
+    except DraftDeckError as error:
+        return t.message(str(error))
+    if not run:
+        return t("The engine is not ready yet.")
+    if run.attached:
+        return t(
+            "A tuning restarts the engine, which --url does not allow. "
+            "Start draftdeck serve with a --profile, or restart the engine yourself and look under Compare."
+        )
+    return None

@@ -1,22 +1,34 @@
-"""What the recorded jobs say: summaries, advice, listings and CSV. It only reads."""
+"""What the recorded jobs say: summaries, verdicts, advice, pages of jobs and CSV. It only reads."""
 
 from draftdeck.insights.advice import Advice
-from draftdeck.insights.listing import JobFilter, find_jobs, jobs_csv
+from draftdeck.insights.comparison import Comparison
+from draftdeck.insights.job_csv import jobs_csv
+from draftdeck.insights.job_pages import JobFilter, find_jobs
 from draftdeck.insights.overview import Overview, overview
-from draftdeck.insights.summaries import by_setting
+from draftdeck.insights.scope import MAX_JOBS, Scope
+from draftdeck.insights.setups import Setup
+from draftdeck.insights.standings import standings
+from draftdeck.insights.summaries import by_setup
 from draftdeck.insights.timeline import job_detail
-from draftdeck.insights.totals import MAX_JOBS, Scope, Setting
+
+# The names under which these were released.
+Setting = Setup
+by_setting = by_setup
 
 __all__ = [
     "MAX_JOBS",
     "Advice",
+    "Comparison",
     "JobFilter",
     "Overview",
     "Scope",
     "Setting",
+    "Setup",
     "by_setting",
+    "by_setup",
     "find_jobs",
     "job_detail",
     "jobs_csv",
     "overview",
+    "standings",
 ]

@@ -1,4 +1,4 @@
-"""What a setting's speed may fairly be set against.
+"""The speed per stream without drafting, for a setup's own to stand beside.
 
 A stream is slower when others share the engine, so speeds per stream compare only under a like load.
 """
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.insights.summaries import Summary
-from draftdeck.results.saved import Speedup, baseline, drafting_speedup
+from draftdeck.results.saved import baseline
 
 MIN_TOKENS = 300
 """Fewer written tokens say too little to compare or advise from."""
@@ -24,17 +24,13 @@ class PlainSpeed:
     source: Literal["bench", "jobs"]
 
 
-def load_ratio(streams: float | None, other_streams: float | None) -> float:
-    return max(1, streams or 1) / max(1, other_streams or 1)
-
-
 def is_like_load(streams: float | None, other_streams: float | None) -> bool:
     return _load_gap(streams, other_streams) < _LIKE_LOAD
 
 
 def plain_speed(current: Summary, recorded: Sequence[Summary]) -> PlainSpeed | None:
     """The model's speed without drafting under the nearest load; a benchmark's wherever that is near enough."""
-    model, streams = current.setting.model, current.totals.streams
+    model, streams = current.setup.model, current.totals.streams
     measured = baseline(model) if model else None
     found = [
         PlainSpeed(each.stream_tokens_per_second, each.streams, "bench")
@@ -45,20 +41,12 @@ def plain_speed(current: Summary, recorded: Sequence[Summary]) -> PlainSpeed | N
         found += [
             PlainSpeed(each.totals.stream_tokens_per_second, each.totals.streams, "jobs")
             for each in recorded
-            if (each.setting.model, each.setting.method) == (model, "none") and each is not current
+            if (each.setup.model, each.setup.method) == (model, "none") and each is not current
             if each.totals.stream_tokens_per_second and (each.totals.completion_tokens or 0) >= MIN_TOKENS
         ]
     return min(found, key=lambda each: _load_gap(streams, each.streams), default=None)
 
 
-def deck_speedup(current: Summary) -> Speedup | None:
-    """What `bench` or `tune` found this drafting to gain on the same decks, if jobs write slides side by side too."""
-    setting, streams = current.setting, current.totals.streams
-    if not setting.model or not setting.method or (streams and is_like_load(streams, 1)):
-        return None
-    return drafting_speedup(setting.model, setting.method, setting.depth)
-
-
 def _load_gap(streams: float | None, other_streams: float | None) -> float:
-    ratio = load_ratio(streams, other_streams)
+    ratio = max(1, streams or 1) / max(1, other_streams or 1)
     return max(ratio, 1 / ratio)

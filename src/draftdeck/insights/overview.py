@@ -1,20 +1,29 @@
 """Everything that the overview shows, gathered in one step."""
 
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
+from typing import Any
+
+from sqlmodel import Session
 
 from draftdeck.engine import EngineRun
-from draftdeck.insights.advice import Advice, advise
-from draftdeck.insights.baselines import PlainSpeed, deck_speedup, plain_speed
-from draftdeck.insights.listing import JobFilter, JobPage, find_jobs
-from draftdeck.insights.summaries import Positions, Summary, by_position, by_setting, over_time, waiting_ratio
-from draftdeck.insights.totals import Scope, Setting, Totals
-from draftdeck.jobs import Status, Store
+from draftdeck.insights.acceptance import Breakdown, Positions, breakdown, by_position
+from draftdeck.insights.advice import Advice, on_savings, on_speed
+from draftdeck.insights.baselines import PlainSpeed, plain_speed
+from draftdeck.insights.job_pages import JobFilter, JobPage, find_jobs, jobs_with_runs
+from draftdeck.insights.scope import Scope
+from draftdeck.insights.setups import Setup
+from draftdeck.insights.summaries import Summary, by_setup, current_summary, over_time, waiting_ratio
+from draftdeck.insights.verdict import reach_verdict
+from draftdeck.jobs import Job, Status, Store, job_figures
+
+_FAILURES_SHOWN = 3
+_JOBS_LOOKED_AT = 20
 
 
 @dataclass(frozen=True)
 class Overview:
-    """`current` sums the jobs of the running setting, or with no engine running those of the latest."""
+    """`current` sums the jobs of the running setup, or with no engine running those of the latest."""
 
     current: Summary
     trend: list[Summary]
@@ -24,29 +33,55 @@ class Overview:
     plain: PlainSpeed | None
     ceiling_tokens_per_second: float | None
     positions: Positions | None
+    breakdown: Breakdown = field(default_factory=lambda: Breakdown([], []))
+    failures: list[dict[str, Any]] = field(default_factory=list)
+    """The figures of the last few jobs, if they failed and none has gone well since."""
 
     @property
-    def changes(self) -> list[tuple[float, Setting]]:
-        """Each change of setting, placed midway between the points of the trend that it parts."""
-        pairs = pairwise(self.trend)
-        return [((old.at + new.at) / 2, new.setting) for old, new in pairs if new.setting != old.setting]
+    def changes(self) -> list[tuple[float, Setup]]:
+        """Each change of setup, placed midway between the points of the trend that it parts."""
+        return [((old.at + new.at) / 2, new.setup) for old, new in pairwise(self.trend) if new.setup != old.setup]
 
 
 def overview(store: Store, scope: Scope, running: EngineRun | None = None) -> Overview:
-    summaries = by_setting(store, scope)
-    setting = Setting.of(running) if running or not summaries else summaries[0].setting
-    current = next((each for each in summaries if each.setting == setting), Summary(0, setting, Totals()))
-    previous = next((each for each in summaries if each is not current), None)
+    summaries = by_setup(store, scope)
+    current = current_summary(summaries, running)
     plain = plain_speed(current, summaries)
-    current = replace(current, totals=replace(current.totals, waiting_ratio=waiting_ratio(store, scope, setting)))
-    positions = by_position(store, scope, setting)
+    verdict = reach_verdict(store, scope.since, current, summaries)
+    previous = next((each for each in summaries if each is not current), None)
+    with store.session() as session:
+        jobs = scope.latest_jobs(session, current.setup)
+        current = replace(current, totals=replace(current.totals, waiting_ratio=waiting_ratio(session, jobs)))
+        positions, parts = by_position(session, jobs), breakdown(session, jobs)
+        # Languages draft unequally well, so acceptance compares only within one.
+        earlier = breakdown(session, scope.latest_jobs(session, previous.setup)) if previous else parts
+        previous = previous if _main_language(earlier) == _main_language(parts) else None
+        failures = _failures(session, scope)
     return Overview(
         current=current,
         trend=over_time(store, scope),
         live=find_jobs(store, JobFilter(status=Status.RUNNING)),
         latest=find_jobs(store, JobFilter()),
-        advice=advise(current, previous=previous, plain=plain, deck_speedup=deck_speedup(current), positions=positions),
+        advice=[*on_speed(current, verdict), *on_savings(current, verdict, previous, positions)],
         plain=plain,
         ceiling_tokens_per_second=running.ceiling_tokens_per_second if running else None,
         positions=positions,
+        breakdown=parts,
+        failures=failures,
     )
+
+
+def _main_language(parts: Breakdown) -> str | None:
+    return parts.languages[0].name if parts.languages else None
+
+
+def _failures(session: Session, scope: Scope) -> list[dict[str, Any]]:
+    rows = session.exec(jobs_with_runs(*scope.begun(session)).limit(_JOBS_LOOKED_AT)).all()
+    since_success = takewhile(lambda row: row[0].status is not Status.DONE, rows)
+    return [job_figures(job, run) for job, run in since_success if _has_failed(job)][:_FAILURES_SHOWN]
+
+
+def _has_failed(job: Job) -> bool:
+    # A job without a report stays open for a minute after its last call was refused.
+    is_stuck = job.status is Status.RUNNING and job.last_call_failed and not job.running_calls
+    return is_stuck or job.status is Status.FAILED

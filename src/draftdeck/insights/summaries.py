@@ -1,91 +1,87 @@
-"""Jobs summed by engine setting and over time."""
+"""Jobs summed by setup and over time."""
 
-from dataclasses import astuple, dataclass
-from itertools import zip_longest
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 from sqlmodel import Session, col
 
-from draftdeck.insights.totals import OWN_RUN, SETTING_COLUMNS, Scope, Setting, Totals, total_columns
-from draftdeck.jobs import Call, Job, Run, Store
+from draftdeck.engine import EngineRun
+from draftdeck.insights.scope import Scope, made_decks
+from draftdeck.insights.setups import OWN_RUN, SETUP_COLUMNS, Setup
+from draftdeck.insights.totals import Totals, deck_sums, job_sums, rate
+from draftdeck.jobs import Call, Job, Render, Run, Store
 
 TREND_POINTS = 250
 """For each of four figures, so a page draws 1,000 points at the most."""
-_SAMPLED_JOBS = 200
 
 
 @dataclass(frozen=True)
 class Summary:
-    """The totals of some jobs that one setting served, the latest of which began at `at`."""
+    """The totals of some jobs that one setup served, the latest of which began at `at`."""
 
     at: float
-    setting: Setting
+    setting: Setup
     totals: Totals
 
-
-@dataclass(frozen=True)
-class Positions:
-    """For each draft position, the number of steps at which it was accepted."""
-
-    accepted: tuple[int, ...]
-    steps: int
-    drafted_tokens: int
-
     @property
-    def shares(self) -> list[float]:
-        return [count / self.steps for count in self.accepted]
+    def setup(self) -> Setup:
+        """The field keeps the name under which it was released."""
+        return self.setting
 
 
-def by_setting(store: Store, scope: Scope) -> list[Summary]:
-    """One summary for each setting, the most recently used first."""
-    latest = func.max(Job.started_at)
+def by_setup(store: Store, scope: Scope) -> list[Summary]:
+    """One summary for each setup, the most recently used first."""
+    latest: dict[Setup, float] = defaultdict(float)
+    figures: dict[Setup, dict[str, Any]] = defaultdict(dict)
     with store.session() as session:
-        query = select(latest, *SETTING_COLUMNS, *total_columns()).select_from(Job).outerjoin(Run, OWN_RUN)
-        query = query.where(*scope.conditions(session)).group_by(*SETTING_COLUMNS).order_by(latest.desc())
-        rows = session.connection().execute(query).all()
-    split = 1 + len(SETTING_COLUMNS)
-    return [Summary(row[0], Setting(*row[1:split]), Totals(*row[split:])) for row in rows]
+        jobs = select(func.max(Job.started_at)).select_from(Job).outerjoin(Run, OWN_RUN)
+        decks = select(func.max(col(Render.ended_at) - col(Render.work_seconds))).select_from(Render)
+        decks = decks.outerjoin(Run, col(Render.engine_run_id) == Run.id)
+        for query, sums in (
+            (jobs.where(*scope.conditions(session)), job_sums()),
+            (decks.where(*scope.deck_conditions(session)), deck_sums()),
+        ):
+            grouped = query.add_columns(*SETUP_COLUMNS, *sums.values()).group_by(*SETUP_COLUMNS)
+            for at, *row in session.connection().execute(grouped):
+                setup = Setup(*row[: len(SETUP_COLUMNS)])
+                latest[setup] = max(latest[setup], at)
+                figures[setup].update(zip(sums, row[len(SETUP_COLUMNS) :], strict=True))
+    summaries = [Summary(at, setup, Totals(**figures[setup])) for setup, at in latest.items()]
+    return sorted(summaries, key=lambda summary: -summary.at)
+
+
+def current_summary(summaries: Sequence[Summary], running: EngineRun | None) -> Summary:
+    """That of the running setup, or with no engine running that of the latest."""
+    setup = Setup.of(running) if running or not summaries else summaries[0].setup
+    return next((each for each in summaries if each.setup == setup), Summary(0, setup, Totals()))
 
 
 def over_time(store: Store, scope: Scope) -> list[Summary]:
-    """Oldest first: a summary for each job, or for each few neighbours under the newest of their settings."""
+    """Oldest first: a summary for each job, or for each few neighbours under the newest of their setups."""
+    decks = case((made_decks(), Job.decks), else_=0)
+    sums = job_sums() | {"decks": func.sum(decks), "seconds_per_deck": rate(col(Job.deck_seconds), decks)}
     with store.session() as session:
         point = func.ntile(TREND_POINTS).over(order_by=col(Job.started_at)).label("point")
         placed = select(col(Job.id), point).where(*scope.conditions(session)).subquery()
-        query = select(func.max(Job.started_at), func.max(Run.started_at), *total_columns())
+        query = select(func.max(Job.started_at), func.max(Run.started_at), *sums.values())
         query = query.select_from(placed).join(Job, placed.c.id == Job.id).outerjoin(Run, OWN_RUN)
         rows = session.connection().execute(query.group_by(placed.c.point).order_by(placed.c.point)).all()
-        runs = select(col(Run.started_at), *SETTING_COLUMNS).where(col(Run.started_at).in_({row[1] for row in rows}))
-        settings = {run[0]: Setting(*run[1:]) for run in session.connection().execute(runs)}
-    return [Summary(row[0], settings.get(row[1], Setting()), Totals(*row[2:])) for row in rows]
+        runs = select(col(Run.started_at), *SETUP_COLUMNS).where(col(Run.started_at).in_({row[1] for row in rows}))
+        setups = {run[0]: Setup(*run[1:]) for run in session.connection().execute(runs)}
+    return [
+        Summary(at, setups.get(run_started_at, Setup()), Totals(**dict(zip(sums, figures, strict=True))))
+        for at, run_started_at, *figures in rows
+    ]
 
 
-def by_position(store: Store, scope: Scope, setting: Setting) -> Positions | None:
-    """Acceptance by draft position in the latest jobs of a setting, if any of them told it."""
-    with store.session() as session:
-        told = _latest_jobs(session, scope, setting, Job.accepted_by_position, Job.draft_steps, Job.drafted_tokens)
-        rows = [row for row in session.connection().execute(told) if row.accepted_by_position and row.draft_steps]
-    if not rows:
-        return None
-    accepted, steps, drafted = zip(*rows, strict=True)
-    return Positions(tuple(map(sum, zip_longest(*accepted, fillvalue=0))), sum(steps), sum(filter(None, drafted)))
-
-
-def waiting_ratio(store: Store, scope: Scope, setting: Setting) -> float | None:
-    """`Totals.waiting_ratio` in the latest jobs of a setting. It is how a queue shows on llama.cpp."""
+def waiting_ratio(session: Session, jobs: Sequence[str]) -> float | None:
+    """`Totals.waiting_ratio` in these jobs. It is how a queue shows on llama.cpp."""
+    at_engine = col(Call.ended_at) - col(Call.started_at) - func.coalesce(Call.gateway_queue_seconds, 0)
     explained = col(Call.prompt_seconds) + col(Call.decode_seconds)
-    with store.session() as session:
-        query = select(func.sum(col(Call.ended_at) - col(Call.started_at)), func.sum(explained)).where(
-            col(Call.job_id).in_(_latest_jobs(session, scope, setting, Job.id)),
-            col(Call.queue_seconds).is_(None),
-            explained > 0,
-        )
-        whole, worked = session.connection().execute(query).one()
+    query = select(func.sum(at_engine), func.sum(explained))
+    query = query.where(col(Call.job_id).in_(jobs), col(Call.queue_seconds).is_(None), explained > 0)
+    whole, worked = session.connection().execute(query).one()
     return max(0.0, whole / worked - 1) if whole and worked else None
-
-
-def _latest_jobs(session: Session, scope: Scope, setting: Setting, *columns: Any) -> Any:
-    same = [column.is_not_distinct_from(value) for column, value in zip(SETTING_COLUMNS, astuple(setting), strict=True)]
-    query = select(*columns).select_from(Job).join(Run, OWN_RUN).where(*scope.conditions(session), *same)
-    return query.order_by(col(Job.started_at).desc()).limit(_SAMPLED_JOBS)

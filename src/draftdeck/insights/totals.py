@@ -1,61 +1,14 @@
 """Sums over jobs, and the rates that come of dividing them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
-from sqlalchemy import ColumnElement, Double, and_, case, cast, func, or_
-from sqlmodel import Session, col, select
+from sqlalchemy import ColumnElement, Double, and_, case, cast, func
 
-from draftdeck.jobs import Job, Run, Status
+from draftdeck.jobs import Job, Render
 
-MAX_JOBS = 5_000
-"""A summary covers at most this many of the latest jobs, so that its cost does not grow with the store."""
-_BENCHMARK_DECKS = ("bench-writer", "tune-writer")
-# These are unlike anybody's decks, or slow on purpose.
-_PROBES = ("bench-warm-up", "tune-warm-up", "bench-one-call", "bench-prompt")
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What an engine ran with. Runs that share a setting are counted together."""
-
-    engine: str | None = None
-    version: str | None = None
-    model: str | None = None
-    method: str | None = None
-    drafter: str | None = None
-    depth: int | None = None
-    confidence: float | None = None
-
-    @classmethod
-    def of(cls, run: object) -> "Setting":
-        """The setting of a stored or a running engine."""
-        return cls(*(getattr(run, field.name, None) for field in fields(cls)))
-
-
-SETTING_COLUMNS = tuple(getattr(Run, field.name) for field in fields(Setting))
-OWN_RUN = col(Job.engine_run_id) == Run.id
-
-
-@dataclass(frozen=True)
-class Scope:
-    """Which jobs a summary covers, of those that have ended and got some answer from the engine."""
-
-    since: float = 0
-    benchmarks: bool = True
-    """Whether the decks of `bench` and `tune` count."""
-
-    def conditions(self, session: Session) -> list[Any]:
-        left_out = _PROBES if self.benchmarks else _PROBES + _BENCHMARK_DECKS
-        latest = select(Job.started_at).order_by(col(Job.started_at).desc())
-        oldest = session.exec(latest.offset(MAX_JOBS - 1).limit(1)).first() or 0
-        return [
-            Job.started_at >= max(oldest, self.since),
-            Job.status != Status.RUNNING,
-            Job.calls > Job.failed_calls,
-            ~_is_labelled(Job.id, *left_out),
-        ]
+_LEAST_SHARE_SHOWN = 0.005
 
 
 @dataclass(frozen=True)
@@ -84,6 +37,7 @@ class Totals:
     decode_seconds: float | None = None
     waiting_ratio: float | None = None
     """Where the engine tells no queue time: the time that it leaves unexplained, over the time that it explains."""
+    gateway_queue_seconds: float | None = None
 
     @property
     def deck_deviation(self) -> float | None:
@@ -99,6 +53,7 @@ class Totals:
             return {}
         thinking = self.thinking_share and self.decode_seconds * min(1, self.thinking_share)
         parts = {
+            "gateway_queue": self.gateway_queue_seconds,
             "queue": self.queue_seconds,
             "waiting": self.waiting_ratio and self.waiting_ratio * (self.decode_seconds + (self.prompt_seconds or 0)),
             "prompt": self.prompt_seconds,
@@ -106,38 +61,40 @@ class Totals:
             "decoding": self.decode_seconds - (thinking or 0),
         }
         whole = sum(seconds or 0 for seconds in parts.values())
-        return {name: seconds / whole for name, seconds in parts.items() if seconds is not None and whole}
+        shares = {name: seconds / whole for name, seconds in parts.items() if seconds is not None and whole}
+        # Every call passes through the gateway's queue, mostly without waiting.
+        return {name: share for name, share in shares.items() if name != "gateway_queue" or share >= _LEAST_SHARE_SHOWN}
 
 
-def total_columns() -> list[ColumnElement[Any]]:
-    """The aggregates that make a `Totals`, in its order, up to `decode_seconds`."""
+def job_sums() -> dict[str, ColumnElement[Any]]:
+    """The aggregates over jobs, by the names of the fields of `Totals`."""
     job: Any = Job  # SQLModel types its columns as plain values.
-    # The first release's `revise` does not report its kind.
-    is_deck = and_(job.decks > 0, ~_is_labelled(job.id, "revise"))
-    deck_seconds = case((is_deck, job.deck_seconds / job.decks))
-    return [
-        func.count(),
-        func.coalesce(func.sum(job.calls), 0),
-        func.count(deck_seconds),
-        _sum(job.completion_tokens),
-        func.avg(deck_seconds),
-        func.avg(deck_seconds * deck_seconds),
-        cast(func.avg(case((is_deck, job.slides))), Double),
-        _rate(job.completion_tokens, job.engine_seconds),
-        _rate(job.decoded_tokens, job.decode_seconds),
-        _rate(func.coalesce(job.prompt_seconds, 0) + job.decode_seconds, job.engine_seconds),
-        _rate(job.accepted_tokens, job.drafted_tokens),
-        1 + _rate(job.accepted_tokens, job.draft_steps),
-        _sum(job.reasoning_tokens) / func.nullif(_sum(job.completion_tokens), 0, type_=Double),
-        _sum(job.queue_seconds),
-        _sum(job.prompt_seconds),
-        _sum(job.decode_seconds),
-    ]
+    return {
+        "jobs": func.count(),
+        "calls": func.coalesce(func.sum(job.calls), 0),
+        "completion_tokens": _sum(job.completion_tokens),
+        "tokens_per_second": rate(job.completion_tokens, job.engine_seconds),
+        "stream_tokens_per_second": rate(job.decoded_tokens, job.decode_seconds),
+        "streams": rate(func.coalesce(job.prompt_seconds, 0) + job.decode_seconds, job.engine_seconds),
+        "acceptance": rate(job.accepted_tokens, job.drafted_tokens),
+        "tokens_per_step": 1 + rate(job.accepted_tokens, job.draft_steps),
+        "thinking_share": _sum(job.reasoning_tokens) / func.nullif(_sum(job.completion_tokens), 0, type_=Double),
+        "gateway_queue_seconds": _sum(job.gateway_queue_seconds),
+        "queue_seconds": _sum(job.queue_seconds),
+        "prompt_seconds": _sum(job.prompt_seconds),
+        "decode_seconds": _sum(job.decode_seconds),
+    }
 
 
-def _is_labelled(name: Any, *labels: str) -> ColumnElement[bool]:
-    """Whether `new_job_id` made the name from one of these labels, rather than from a user's "Tune up"."""
-    return or_(*(name.like(f"{label}-____-______-____") for label in labels))
+def deck_sums() -> dict[str, ColumnElement[Any]]:
+    """The aggregates over the reports of decks, likewise."""
+    deck: Any = Render
+    return {
+        "decks": func.count(),
+        "seconds_per_deck": func.avg(deck.work_seconds),
+        "squared_seconds_per_deck": func.avg(deck.work_seconds * deck.work_seconds),
+        "slides_per_deck": cast(func.avg(deck.slides), Double),
+    }
 
 
 def _sum(column: Any) -> ColumnElement[float]:
@@ -145,6 +102,6 @@ def _sum(column: Any) -> ColumnElement[float]:
     return cast(func.sum(column), Double)
 
 
-def _rate(amount: Any, base: Any) -> ColumnElement[float]:
+def rate(amount: Any, base: Any) -> ColumnElement[float]:
     told = and_(amount.is_not(None), base > 0)
     return _sum(case((told, amount))) / _sum(case((told, base)))

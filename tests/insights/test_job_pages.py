@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from draftdeck.insights import JobFilter, find_jobs, jobs_csv, listing
-from draftdeck.jobs import Reported, Status
+from draftdeck.insights import JobFilter, find_jobs, job_csv, jobs_csv
+from draftdeck.jobs import CallEnded, CallStarted, GatewayClosed, Reported, Status
 from tests.support.history import NOON
 
 
@@ -24,6 +24,9 @@ def exported(store, wanted=None, zone=None):
         (JobFilter(search="_"), ["Q3_plan"]),
         (JobFilter(search="q3　PLAN"), ["Q3_plan"]),
         (JobFilter(search="memory"), ["broken"]),
+        (JobFilter(search="１００％"), ["売上 100%"]),
+        (JobFilter(search="ｑｗｅｎ"), ["broken"]),
+        (JobFilter(search="slide 97 グラフ"), ["Q3_plan"]),
         (JobFilter(search="qwen"), ["broken"]),
         (JobFilter(search="' OR 1=1 --\0"), []),
         (JobFilter(status=Status.FAILED), ["broken"]),
@@ -32,15 +35,25 @@ def exported(store, wanted=None, zone=None):
     ],
 )
 def test_the_table_and_the_export_filter_alike(store, history, wanted, names):
-    history.run().job("売上 100%").job("Q3_plan")
+    history.run().job("売上 100%").job("Q3_plan", report={"warnings": ["Slide ９７ lost its ｸﾞﾗﾌ."]})
     history.run("none", model="Qwen3").job("broken", report={"status": Status.FAILED, "error": "Out of memory"})
 
     assert [job["job"] for job in find_jobs(store, wanted).jobs] == names
     assert [row["job"] for row in exported(store, wanted)] == names
 
 
+def test_a_failed_call_is_a_failure_until_a_report_says_otherwise(store):
+    for name in ("unreported", "mended"):
+        for call, status in enumerate((Status.FAILED, Status.DONE)):
+            at, key = NOON + call, f"{name}-{call}"
+            store.write([CallStarted(name, at, key), CallEnded(name, at + 0.5, key, status, {})])
+    store.write([GatewayClosed("unreported", NOON + 2), Reported("mended", NOON + 2, slides=3)])
+
+    assert [job["job"] for job in find_jobs(store, JobFilter(status=Status.FAILED)).jobs] == ["unreported"]
+
+
 def test_pages_and_the_export_hold_each_job_once_even_if_all_began_together(store, monkeypatch):
-    monkeypatch.setattr(listing, "_CSV_BATCH", 7)
+    monkeypatch.setattr(job_csv, "_CSV_BATCH", 7)
     names = [f"job-{number:02}" for number in range(40)]
     store.write([Reported(name, NOON) for name in names])
 

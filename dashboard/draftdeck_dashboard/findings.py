@@ -1,0 +1,92 @@
+"""Advice in words, for the overview and for Compare."""
+
+from draftdeck.insights import Advice, Comparison
+from draftdeck_dashboard.names import setup_name
+from draftdeck_dashboard.words import Words
+
+
+def in_words(advice: Advice, t: Words) -> tuple[str, str]:
+    """What was found, and the measurement and remedy."""
+    if advice.comparison:
+        return _verdict(advice, advice.comparison, t)
+    figures = advice.figures
+    share = t.percent(figures.get("share"))
+    match advice.finding:
+        case "tuned" if advice.change_to:
+            return t("The latest tuning recommends “{setting}”.", setting=setup_name(t, advice.change_to)), t(
+                "To see whether that holds for your own decks, make the same ones with both settings."
+            )
+        case "tuned":
+            return t("The latest tuning recommends this setting."), t(
+                "To see whether that holds for your own decks, make the same ones with another setting."
+            )
+        case "no_baseline":
+            return t("Whether drafting pays is not known yet."), t(
+                "Only whole decks can tell. Restart with the method none and make the same decks again, "
+                "or start a tuning."
+            )
+        case "not_drafting":
+            return t("Drafting is off."), t("A tuning measures whether it would be faster on this machine.")
+        case "too_few":
+            return t("Too little has been measured with this setting."), t("Make a deck or two, and advice follows.")
+        case "too_deep":
+            return t("The last draft positions are hardly ever accepted."), t(
+                "Those after position {depth} give only {share} of the tokens. Try depth {depth}.",
+                depth=figures["depth"],
+                share=share,
+            )
+        case "acceptance_fell":
+            return t("Acceptance fell after the engine changed."), t(
+                "It went from {before} to {now} with no gain in speed. Compare the two settings.",
+                before=t.percent(figures["before"]),
+                now=t.percent(figures["now"]),
+            )
+        case "thinking":
+            return t("Thinking takes {share} of the time.", share=share), t(
+                "Turn it off in the Dify model's parameters, or give it a budget."
+            )
+        case "queue":
+            return t("Queueing takes {share} of the time.", share=share), t(
+                "Give the engine more slots (--slots), or run fewer jobs at once."
+            )
+        case "prompt":
+            return t("Reading prompts takes {share} of the time.", share=share), t(
+                "Drafting cannot shorten that. Send shorter documents or prompts."
+            )
+    raise ValueError(f"The finding {advice.finding} needs a comparison.")
+
+
+def _verdict(advice: Advice, comparison: Comparison, t: Words) -> tuple[str, str]:
+    # The faster of two settings is named first.
+    shown = comparison.reversed() if advice.finding == "behind" else comparison
+    first, second = setup_name(t, shown.setup, [shown.rival]), setup_name(t, shown.rival, [shown.setup])
+    headings = {
+        "faster": t("Drafting pays off."),
+        "slower": t("Drafting is slower than plain decoding."),
+        "tie": t("Drafting makes no clear difference."),
+        "level": t("There is no clear difference between “{first}” and “{second}”.", first=first, second=second),
+    }
+    heading = headings.get(advice.finding, t("“{first}” is faster than “{second}”.", first=first, second=second))
+    sentences = [_evidence(shown, t)]
+    if shown.basis != "samples" and shown.is_thin:
+        sentences.append(t("Make a few more to be sure."))
+    if advice.change_to:
+        name = setup_name(t, advice.change_to, [comparison.setup])
+        sentences.append(t("Restart the engine with “{setting}”.", setting=name))
+    return heading, ("" if t.language == "ja" else " ").join(sentences)
+
+
+def _evidence(comparison: Comparison, t: Words) -> str:
+    figures = {
+        "first": t.seconds(comparison.seconds),
+        "second": t.seconds(comparison.rival_seconds),
+        "ratio": t.number(comparison.ratio, 2),
+        "n": comparison.pairs,
+    }
+    match comparison.basis:
+        case "decks":
+            return t("Decks of like size took {first} against {second} ({ratio}× the speed, {n} pair(s)).", **figures)
+        case "jobs":
+            return t("Jobs of like size took {first} against {second} ({ratio}× the speed, {n} pair(s)).", **figures)
+        case "samples":
+            return t("In bench or tune, the same decks took {first} against {second} ({ratio}× the speed).", **figures)

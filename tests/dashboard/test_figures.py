@@ -1,0 +1,273 @@
+"""What the tabs say of recorded jobs, in Chromium on a `draftdeck serve` that is attached to an engine."""
+
+import re
+import shutil
+import socket
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from draftdeck.jobs import Job, Run, Status, Store
+from draftdeck.protocol import new_job_id
+from draftdeck.service import stored_key
+from tests.support.browsing import choose, figure, open_tab, wait_for_dashboard
+from tests.support.history import History, measured, save_tuning
+from tests.support.replay import MODEL, ReplayEngine, Say, capture
+from tests.support.serving import serving, stored, wait_until
+
+CUT_OR_OVERPRINTED = """() => {
+  const texts = [];
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
+    const holder = node.parentElement;
+    const isSeen = holder.checkVisibility({ opacityProperty: true });
+    if (!node.data.trim() || !isSeen || !holder.closest(".dd, [role=tab]")) continue;
+    const range = document.createRange();
+    range.selectNode(node);
+    const frame = holder.closest(".scroll, .card, .clip")?.getBoundingClientRect();
+    for (const { left, right, top, bottom } of range.getClientRects()) {
+      const isCut = left < 0 || right > innerWidth || right > frame?.right + 1;
+      texts.push({ text: node.data.trim(), isCut, left, right, top: top + 4, bottom: bottom - 4 });
+    }
+  }
+  const meet = (a, b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top < b.bottom && b.top < a.bottom;
+  return texts.filter((a) => a.isCut || texts.some((b) => b !== a && meet(a, b))).map((a) => a.text);
+}"""
+
+
+def answer(seen):
+    return capture("vllm-0.32/err_model.json") if "refuse" in seen.prompt else Say(tokens=100)
+
+
+@pytest.fixture(scope="module")
+def gateway(tmp_path_factory):
+    flags = ("--method", "dspark", "--depth", "3", "--host", "0.0.0.0")
+    options = {"home": tmp_path_factory.mktemp("home"), "env": {"DRAFTDECK_JOB_IDLE_SECONDS": "2"}, "dashboard": True}
+    with ReplayEngine(answer) as engine, serving("--url", engine.url, *flags, **options) as served:
+        wait_for_dashboard(served.dashboard_url)
+        yield served
+
+
+@pytest.fixture
+def store(gateway, monkeypatch):
+    """The gateway's store, with no jobs and no results."""
+    monkeypatch.setenv("DRAFTDECK_HOME", str(gateway.home))
+    shutil.rmtree(gateway.home / "results", ignore_errors=True)
+    with Store() as opened:
+        for job in stored(Job):
+            opened.delete(job.id)
+        yield opened
+
+
+@pytest.fixture
+def restart(store):
+    """Returns the history, in a new run that differs from the attached engine only as it is told to."""
+    [attached] = wait_until(lambda: stored(Run, attached=True))
+    same = attached.model_dump(include={"version", "model", "parallel", "options"})
+    history = History(store, time.time() - 86400)
+    return lambda method="dspark", depth=3, **columns: history.run(method, depth, **same | columns)
+
+
+@pytest.fixture
+def show(gateway, store, visit):
+    login = {"username": "", "password": stored_key("dashboard")}
+    return lambda at="": visit(gateway.dashboard_url, at, http_credentials=login)
+
+
+def refuse(gateway, job):
+    return gateway.chat(job, messages=[{"role": "user", "content": "refuse"}]).json()["error"]["message"]
+
+
+def call(seconds, language, accepted, **columns):
+    times = {"seconds": seconds, "queue_seconds": 0, "prompt_seconds": 1, "decode_seconds": seconds - 1}
+    drafts = {"drafted_tokens": 300, "accepted_tokens": 3 * accepted, "draft_steps": 100}
+    return times | drafts | {"language": language, "completion_tokens": 200, "decoded_tokens": 199} | columns
+
+
+def planned_deck(history, name, language, accepted):
+    waited = call(9, language, accepted, gateway_queue_seconds=4, decode_seconds=4)
+    slides = [call(5, language, accepted), waited]
+    stages = (("storyline", [call(8, language, accepted - 15)]), ("slide", slides))
+    history.stages(name, *stages, ("review", [call(2, language, accepted + 15)]), report={"writer": "planned"})
+
+
+def test_drafting_that_decodes_faster_but_slows_the_decks_is_called_slower(restart, show):
+    restart("none").decks(2.6, 2.6, 2.6, decode_seconds=2)
+    restart().decks(3, 3, 3, decode_seconds=1.5)
+    verdict = (
+        "Drafting is slower than plain decoding. "
+        "Decks of like size took 3.0 s against 2.6 s (0.87× the speed, 3 pairs). "
+        "Restart the engine with “no drafting”."
+    )
+
+    page = show()
+
+    expect(page.locator("#overview .advice .notice").first).to_have_text(verdict)
+    expect(figure(page, "overview", "speed").locator(".bar b")).to_contain_text(["333.3", "250.0"])
+    open_tab(page, "Compare")
+    expect(page.locator("#compare .advice")).to_have_text(verdict)
+    expect(page.locator("#compare tr.ahead td").first).to_contain_text("no drafting Fastest")
+
+
+def test_after_a_change_of_depth_the_faster_is_named_and_marked(restart, show):
+    restart(depth=5).decks(12, 12.2, 11.8)
+    restart().decks(10, 10.1, 9.9)
+
+    page = show()
+
+    expect(page.locator("#overview .notice.good")).to_contain_text(
+        "“dspark, depth 3” is faster than “dspark, depth 5”."
+    )
+    open_tab(page, "Compare")
+    expect(page.locator("#compare .mark")).to_have_text(["Fastest", "Slower"])
+    expect(page.locator("#compare tr.ahead")).to_contain_text("dspark, depth 3 In use")
+
+
+def test_after_a_tuning_its_trials_stand_apart_and_none_is_asked_for(restart, show):
+    restart().decks(10, 10, streams=4)
+    trials = [measured("none", None, 30), *(measured("dspark", 3, 50 - each, parallel=each) for each in (4, 8))]
+    for trial in trials:
+        restart(**trial["setting"]).decks(99, name=new_job_id("tune-writer"))
+    save_tuning(*trials, model=MODEL)
+
+    page = show("#compare")
+
+    own = figure(page, "compare", "settings").locator("tbody tr")
+    expect(own).to_contain_text([re.compile(r"2 decks.*\s10\.0\s", re.DOTALL)])
+    expect(own).to_have_count(1)
+    names = ["no drafting Recommended", "dspark, depth 3 · 4 slides at once", "dspark, depth 3 · 8 slides at once"]
+    expect(figure(page, "compare", "trials").locator("tbody td:first-child")).to_have_text(names)
+    open_tab(page, "Overview")
+    expect(page.locator("#overview .advice")).to_contain_text(
+        "In bench or tune, the same decks took 42.0 s against 30.0"
+    )
+    expect(page.locator("#overview .advice")).not_to_contain_text("tuning")
+
+
+def test_when_every_job_has_failed_the_overview_shows_the_failure(gateway, show):
+    cause = refuse(gateway, "first try")
+
+    page = show()
+
+    expect(figure(page, "overview", "failure")).to_contain_text(cause)
+    expect(page.locator("#overview h2")).to_have_text("The latest job failed")
+    page.get_by_role("link", name="first try").click()
+    expect(page.locator("#jobs .name")).to_have_text("first try")
+
+
+def test_a_good_call_and_then_a_refused_one_is_shown_and_found_as_a_failure(gateway, restart, show):
+    restart().job("fine")
+    gateway.chat("half done").raise_for_status()
+    cause = refuse(gateway, "half done")
+    wait_until(lambda: stored(Job, status=Status.FAILED))
+
+    page = show()
+
+    expect(figure(page, "overview", "failure")).to_contain_text(cause)
+    open_tab(page, "Jobs")
+    expect(page.locator("#jobs tbody .badge")).to_have_text(["Failed", "Done"])
+    choose(page, "Status", "Failed")
+    expect(page.locator("#jobs tbody td:first-child")).to_have_text(["half done"])
+
+
+def test_a_key_that_is_used_again_adds_no_idle_time_and_a_revision_is_no_deck(restart, show):
+    history = restart().decks(2, name="weekly")
+    history.now += 22 * 60
+    history.decks(2, name="weekly").decks(0.5, name="weekly", report={"kind": "revision"})
+
+    page = show()
+
+    expect(figure(page, "overview", "seconds_per_deck")).to_contain_text("2.0 s mean of 2 decks")
+    figure(page, "overview", "live").get_by_text("weekly").click()
+    expect(figure(page, "jobs", "work")).to_contain_text("2 decks · 1 revision")
+    expect(page.locator("#jobs .idle").first).to_have_text("Idle for 22 min, which is not counted")
+    expect(page.locator("#jobs .ticks small").last).to_have_text("5 s")
+
+
+def test_acceptance_is_shown_by_language_and_purpose_and_a_timeline_names_its_stages(restart, show):
+    history = restart()
+    planned_deck(history, "report", "en-US", 70)
+    planned_deck(history, "報告", "ja-JP", 36)
+
+    page = show()
+
+    languages, purposes = (figure(page, "overview", name) for name in ("languages", "purposes"))
+    expect(languages.locator(".bar").filter(has_text="Japanese").locator("b")).to_have_text("36%")
+    expect(languages.locator(".bar").filter(has_text="English").locator("b")).to_have_text("70%")
+    expect(purposes.locator(".bar").filter(has_text="Storyline").locator("b")).to_have_text("38%")
+    figure(page, "overview", "live").get_by_text("報告").click()
+    expect(figure(page, "jobs", "work")).to_contain_text("New deck · planned writer · Japanese")
+    stages = ["Storyline 1 call · 8.0 s", "Slide writing 2 calls · 9.0 s", "Review 1 call · 2.0 s"]
+    expect(page.locator("#jobs .stage")).to_have_text(stages)
+    expect(page.locator("#jobs .timeline .gateway_queue")).to_have_attribute("title", "Gateway queue: 4.0 s")
+
+
+def test_a_warning_is_found_in_either_width(restart, show):
+    restart().job("warned", report={"warnings": ["Slide 97 lost its chart."]}).job("quiet")
+
+    page = show("#jobs")
+
+    names = page.locator("#jobs tbody td:first-child")
+    for words, found in (("lost chart", ["warned"]), ("ｑｕｉｅｔ", ["quiet"]), ("９７", ["warned"])):
+        page.get_by_placeholder("Search names").fill(words)
+        expect(names).to_have_text(found)
+
+
+def test_an_attached_engine_cannot_be_tuned_and_dify_gets_both_addresses(gateway, show):
+    page = show("#engine")
+
+    port = gateway.http.base_url.port
+    addresses = [f"http://{host}:{port}/v1" for host in ("host.docker.internal", socket.gethostname())]
+    expect(page.locator("#dify code")).to_contain_text(addresses)
+    assert all(address in gateway.output for address in addresses)
+    expect(page.get_by_role("button", name="Restart engine")).to_be_disabled()
+    open_tab(page, "Tune")
+    expect(page.locator("#tuning-progress")).to_contain_text("which --url does not allow")
+    expect(page.get_by_role("button", name="Start tuning")).to_be_disabled()
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_on_a_phone_no_text_is_cut_or_overprinted(restart, show, language):
+    planned_deck(restart("none"), "plain", "ja-JP", 36)
+    planned_deck(restart(), "report", "ja-JP", 36)
+    save_tuning(measured("dspark", 3, 30, parallel=8), measured("none", None, 40), model=MODEL)
+
+    page = show(f"/{language}/")
+    page.set_viewport_size({"width": 390, "height": 844})
+
+    expect(page.locator("#status b")).to_be_visible()
+    for address, drawn in (
+        ("overview", "#overview .chart"),
+        ("jobs", "#jobs tbody"),
+        ("jobs/report", "#jobs .timeline"),
+        ("compare", "#compare tbody"),
+        ("tune", "#tuning tbody"),
+        ("engine", "#dify code"),
+    ):
+        page.evaluate("address => location.hash = address", address)
+        expect(page.locator(drawn).first).to_be_visible()
+        assert page.evaluate(CUT_OR_OVERPRINTED) == []
+    expect(page.get_by_role("tab")).to_have_count(6)
+
+
+def test_a_damaged_store_is_reported_with_its_cure(home, visit):
+    with Store() as store:
+        History(store).run().job("deck")
+    with closing(sqlite3.connect(home / "draftdeck.db")) as database:
+        [[start]] = database.execute(
+            "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = 'call'"
+        )
+    with (home / "draftdeck.db").open("r+b") as file:
+        file.seek(start)
+        file.write(b"\xff" * 64)
+
+    with ReplayEngine() as engine, serving("--url", engine.url, dashboard=True) as served:
+        page = visit(wait_for_dashboard(served.dashboard_url), "#jobs/deck")
+
+        cure = re.compile("is damaged: .* move the store away .* or put a backup in its place")
+        expect(page.locator("#status .notice")).to_have_text(cure)
+        expect(page.locator("#jobs")).to_have_text(cure)
+        page.close()
