@@ -68,7 +68,7 @@ def _verdict(advice: Advice, comparison: Comparison, t: Words) -> tuple[str, str
     }
     heading = headings.get(advice.finding, t("“{first}” is faster than “{second}”.", first=first, second=second))
     sentences = [_evidence(shown, t)]
-    if shown.basis != "samples" and shown.is_thin:
+    if shown.is_thin and not shown.is_from_trials:
         sentences.append(t("Make a few more to be sure."))
     if advice.change_to:
         name = setup_name(t, advice.change_to, [comparison.setup])
@@ -88,5 +88,7 @@ def _evidence(comparison: Comparison, t: Words) -> str:
             return t("Decks of like size took {first} against {second} ({ratio}× the speed, {n} pair(s)).", **figures)
         case "jobs":
             return t("Jobs of like size took {first} against {second} ({ratio}× the speed, {n} pair(s)).", **figures)
+        case "replays":
+            return t("Replays of your jobs took {first} against {second} ({ratio}× the speed).", **figures)
         case "samples":
             return t("In bench or tune, the same decks took {first} against {second} ({ratio}× the speed).", **figures)

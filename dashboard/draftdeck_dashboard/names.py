@@ -76,8 +76,11 @@ def work_name(t: Words, job: dict[str, Any]) -> str:
         return t("Model calls")
     made = t("{n} deck(s)", n=job["decks"]) if job["decks"] > 1 else kind_name(t, job["kind"])
     revised = job["kind"] == "deck" and job["revisions"] and t("{n} revision(s)", n=job["revisions"])
-    writers = {"planned": t("planned writer"), "quick": t("quick writer")}
-    return _joined(made, revised, writers.get(job["writer"], job["writer"]))
+    return _joined(made, revised, writer_name(t, job["writer"]))
+
+
+def writer_name(t: Words, writer: str | None) -> str | None:
+    return {"planned": t("planned writer"), "quick": t("quick writer")}.get(writer or "", writer)
 
 
 def _drafting(t: Words, setting: Setting | Setup) -> str:

@@ -63,12 +63,12 @@ def live_panel(
 
 
 @contextmanager
-def refusals_shown() -> Iterator[None]:
+def refusals_shown(t: Words) -> Iterator[None]:
     """Shows a `DraftDeckError` as a passing message. Gradio would read its text as HTML."""
     try:
         yield
     except DraftDeckError as error:
-        raise gr.Error(escape(str(error)), print_exception=False) from None
+        raise gr.Error(escape(t.message(str(error))), print_exception=False) from None
 
 
 def chosen(event: gr.SelectData) -> tuple[str, str]:

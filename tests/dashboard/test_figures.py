@@ -14,7 +14,7 @@ from draftdeck.jobs import Job, Run, Status, Store
 from draftdeck.protocol import new_job_id
 from draftdeck.service import stored_key
 from tests.support.browsing import choose, figure, open_tab, wait_for_dashboard
-from tests.support.history import History, measured, save_tuning
+from tests.support.history import History, measured, save_bench, save_tuning
 from tests.support.replay import MODEL, ReplayEngine, Say, capture
 from tests.support.serving import serving, stored, wait_until
 
@@ -146,6 +146,11 @@ def test_after_a_tuning_its_trials_stand_apart_and_none_is_asked_for(restart, sh
     )
     expect(page.locator("#overview .advice")).not_to_contain_text("tuning")
 
+    save_tuning(*trials, model=MODEL, replayed=["weekly"])
+    expect(page.locator("#overview .advice")).to_contain_text("Replays of your jobs took 42.0 s")
+    open_tab(page, "Tune")
+    expect(page.locator("#tuning thead")).to_contain_text("Seconds per replay")
+
 
 def test_when_every_job_has_failed_the_overview_shows_the_failure(gateway, show):
     cause = refuse(gateway, "first try")
@@ -233,6 +238,7 @@ def test_an_attached_engine_cannot_be_tuned_and_dify_gets_both_addresses(gateway
 def test_on_a_phone_no_text_is_cut_or_overprinted(restart, show, language):
     planned_deck(restart("none"), "plain", "ja-JP", 36)
     planned_deck(restart(), "report", "ja-JP", 36)
+    save_bench(MODEL, a=measured("none", None, 80) | {"flags": ["n_batch=512"]}, d=measured("dspark", 3, 30))
     save_tuning(measured("dspark", 3, 30, parallel=8), measured("none", None, 40), model=MODEL)
 
     page = show(f"/{language}/")

@@ -177,6 +177,13 @@ def test_a_tuning_has_the_last_word_on_its_own_trials(store, history, method, de
     assert verdicts(store)[0] == expected
 
 
+def test_one_call_arms_with_different_flags_say_nothing_of_drafting(store, history):
+    save_bench(a=measured("none", None, 80, streams=1), b=measured("dspark", 3, 50, streams=1) | {"flags": ["x=1"]})
+    history.run().decks(10)
+
+    assert verdicts(store)[0] == [("no_baseline", None)]
+
+
 def test_a_tuning_that_chose_no_drafting_is_not_asked_for_again(store, history):
     save_tuning(measured("none", None, 30), measured("dspark", 3, 40), measured("dspark", 7, 50))
     history.run("none").decks(10, streams=4)

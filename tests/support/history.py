@@ -84,7 +84,8 @@ def save_bench(model=MODEL, **arms):
     save(BenchResult(provenance=provenance(model), arms=arms, documents={}, slides=8, rounds=1))
 
 
-def save_tuning(winner, *others, tied=(), model=MODEL):
+def save_tuning(winner, *others, tied=(), model=MODEL, **details):
     """Each trial is `measured`. Those in `tied` are among the `others`."""
     result = {"winner": winner["setting"], "tied": [trial["setting"] for trial in tied], "status": "complete"}
-    save(TuneResult(provenance=provenance(model), fingerprint="", start={}, trials=[winner, *others], **result))
+    result |= {"trials": [winner, *others], **details}
+    save(TuneResult(provenance=provenance(model), fingerprint="", start={}, **result))

@@ -28,14 +28,14 @@ def build(site: Site, t: Words, tab: gr.Tab) -> None:
         return draw("task", t, task=site.restart, can_stop=False, obstacle=None)
 
     def restart(method: str | None, depth: int | None) -> str:
-        with refusals_shown():
+        with refusals_shown(t):
             session = required_session(t)
             choice = EngineChoice.checked(method=method, depth=None if method == "none" else depth or None)
             site.start(site.restart, lambda: session.restart(choice), t)
         return progress(t)
 
     def running_values() -> tuple[gr.Dropdown, gr.Dropdown, gr.Button]:
-        with refusals_shown():
+        with refusals_shown(t):
             run = running_engine()
         if not run:
             return gr.Dropdown(), gr.Dropdown(), gr.Button()

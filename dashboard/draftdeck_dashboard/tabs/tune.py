@@ -17,7 +17,7 @@ def build(site: Site, t: Words) -> None:
         return draw("tune", t, tuning=latest_tuning(run.model if run else None, unfinished=task.state == "running"))
 
     def start(minutes: float | None, resume: bool) -> str:
-        with refusals_shown():
+        with refusals_shown(t):
             session, seconds = required_session(t), 60 * (minutes or 1)
             site.start(
                 task,

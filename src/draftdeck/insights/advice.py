@@ -45,7 +45,7 @@ def on_speed(current: Summary, verdict: Verdict) -> list[Advice]:
     on_drafting = verdict.on_drafting if is_current else None
     best = verdict.defeats[0] if verdict.defeats else None
     # Where drafting has been judged, every other trial of a tuning would only be noise.
-    rest = (each for each in verdict.comparisons if not on_drafting or each.basis != "samples")
+    rest = (each for each in verdict.comparisons if not (on_drafting and each.is_from_trials))
     on_rival = best or next((each for each in rest if each is not on_drafting), None)
 
     found = []

@@ -9,7 +9,7 @@ LEAST_DIFFERENCE = 0.05
 _ENOUGH_PAIRS = 3
 
 type Outcome = Literal["faster", "slower", "tie"]
-type Basis = Literal["decks", "jobs", "samples"]
+type Basis = Literal["decks", "jobs", "samples", "replays"]
 
 _OPPOSITES: dict[Outcome, Outcome] = {"faster": "slower", "slower": "faster", "tie": "tie"}
 
@@ -25,12 +25,16 @@ class Comparison:
     outcome: Outcome
     pairs: int
     basis: Basis
-    """The user's decks, the user's jobs that reported no deck, or the samples of `bench` or `tune`."""
+    """The user's decks, the user's jobs that reported no deck, or what `bench` or `tune` timed."""
 
     @property
     def ratio(self) -> float:
         """How many times as fast as the rival."""
         return self.rival_seconds / self.seconds
+
+    @property
+    def is_from_trials(self) -> bool:
+        return self.basis in ("samples", "replays")
 
     @property
     def is_thin(self) -> bool:

@@ -1,13 +1,13 @@
-"""Compares setups by what `bench` and `tune` measured on their sample decks."""
+"""Compares setups by what `bench` and `tune` measured on their sample decks or on replays of kept jobs."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import log
 
 from draftdeck.insights.baselines import is_like_load
-from draftdeck.insights.comparison import LEAST_DIFFERENCE, Comparison, Outcome
+from draftdeck.insights.comparison import LEAST_DIFFERENCE, Basis, Comparison, Outcome
 from draftdeck.insights.setups import Setup
-from draftdeck.results.formats import BenchResult, Measured, TuneResult
+from draftdeck.results.formats import Arm, BenchResult, Measured, TuneResult
 from draftdeck.results.margin import margin
 from draftdeck.results.samples import mean_seconds, paired, sound, spread
 from draftdeck.results.saved import saved_results
@@ -51,6 +51,11 @@ def _series(result: DeckResult) -> list[list[Measured]]:
     return [timed for runs in series if (timed := [run for run in runs if sound(run.samples)])]
 
 
+def _flags(run: Measured) -> tuple[str, ...]:
+    """`bench` gives each one-call arm the flags that suit it, and then more than drafting parts the two."""
+    return run.flags if isinstance(run, Arm) else ()
+
+
 def _is_like_use(run: Measured, streams: float | None) -> bool:
     """Drafting that pays for one call may lose when slides are written side by side."""
     summary = run.summary
@@ -61,17 +66,18 @@ def _against_the_rest(
     own: Measured, runs: Sequence[Measured], result: DeckResult, setup: Setup, known: Sequence[Setup]
 ) -> list[Comparison]:
     noise = spread(sound(run.samples) for run in runs)
+    basis: Basis = "replays" if result.replayed else "samples"
     found = []
     for run in runs:
         ours, theirs = paired(own.samples, run.samples)
         rival = as_setup(run.setting, setup, known)
-        if not ours or run is own or rival == setup:
+        if not ours or run is own or rival == setup or _flags(run) != _flags(own):
             continue
         seconds, rival_seconds = mean_seconds(ours), mean_seconds(theirs)
         is_clear = abs(log(rival_seconds / seconds)) > max(LEAST_DIFFERENCE, margin(own, run, noise))
         by_time: Outcome = "faster" if seconds < rival_seconds else "slower"
         if outcome := _as_tuning_judged(own.setting, run.setting, by_time, is_clear, result):
-            found.append(Comparison(setup, rival, seconds, rival_seconds, outcome, len(ours), "samples"))
+            found.append(Comparison(setup, rival, seconds, rival_seconds, outcome, len(ours), basis))
     return sorted(found, key=lambda comparison: comparison.ratio)
 
 

@@ -31,14 +31,14 @@ class Verdict:
         if self.setup.method in (None, "none"):
             return None
         plain = [each for each in self.comparisons if each.rival.method == "none"]
-        fair = (each for each in plain if each.basis == "samples" or self.setup.differs_only_in_drafting(each.rival))
+        fair = (each for each in plain if each.is_from_trials or self.setup.differs_only_in_drafting(each.rival))
         return next(fair, None)
 
     @property
     def defeats(self) -> list[Comparison]:
         """Against the rivals that are clearly faster. The first is the one to change to."""
         lost = [each for each in self.comparisons if each.outcome == "slower"]
-        return sorted(lost, key=lambda each: (each.basis == "samples", each.ratio))
+        return sorted(lost, key=lambda each: (each.is_from_trials, each.ratio))
 
     def against(self, rival: Setup) -> Comparison | None:
         return next((each for each in self.comparisons if each.rival == rival), None)
