@@ -30,6 +30,9 @@ def dossier(text):
         ("損失は△35億円", "35億円の損失"),
         ("| Site | Sales (thousands of dollars) |\n|---|---|\n| A | 1,250 |", "$1.25 million"),
         ("（単位：千円）\n\n| 店 | 売上 |\n|---|---|\n| 東 | 12,000 |", "1,200万円"),
+        ("| 項目 | 費用（万ポンド） |\n|---|---|\n| 東 | 31.9 |", "£319,000"),
+        ("USD thousands\n\n| A | B |\n|---|---|\n| x | 980 |\n\n| C | D |\n|---|---|\n| y | 240 |", "$0.24M"),
+        ("The rate is 196 yen to the pound.", "1ポンド196円"),
         ("| 店 | 前年比（％） |\n|---|---|\n| 東 | 92.6 |", "92.6%"),
     ],
 )
@@ -67,6 +70,7 @@ def test_a_count_of_what_the_slide_shows_needs_no_source():
     assert [figure.text for figure in source.unbacked("2名と3%と7件", {3})] == ["2", "3%", "7"]
 
 
+OUTAGE = "2031-10-15 09:10 - 2031-10-14 02:40"
 SALES = """売上は393,398百万円、営業利益は27,019百万円、従業員は120名、\
 予算は6,500万円、実績は56,431,000円、受注残は前期比92.6%。
 
@@ -124,6 +128,7 @@ def test_we_do_the_arithmetic_and_the_scales(typed, expected):
         "{revenue / cost}%",
         "{80 100}",
         "{80",
+        f"{{{OUTAGE}}} hours",
         "{" + "(" * 900 + "80" + ")" * 900 + "}",
     ],
 )
@@ -137,12 +142,18 @@ def test_a_formula_takes_only_the_evidence_and_scale_factors(typed):
     [
         ("Orders were 100.5% and 99.6% of last year's.", "{(100.5-100)/100}%", "0.5%"),
         ("Orders were 92.6% of last year's, from 100 sites.", "{(100-92.6)/100}%", "7.4%"),
+        ("Savings are $1.2M a year, or 10% less, on a cost of $5.4M.", "{5.4M/(1.2M*(1-10%))} years", "5 years"),
+        ("期末は25,730百万円で、22,920百万円減った。", "{257.30+229.20}億円", "487億円"),
+        ("遅れは288万円、減収は11,040,000円。", "{288/1,104}%", "26.1%"),
+        ("It is $4.84M, and the price rose from $3.1M to $3.4M.", "${4.84M+3,400-3,100} million", "$5.14 million"),
+        ("It failed on 14 October at 02:40, until 15 October at 09:10.", f"{{{OUTAGE}}} hours", "30.5 hours"),
+        ("期日は10月19日、今日は12月3日。", "{2031-12-03 - 2031-10-19}日", "45日"),
         ("Rent is $5,000 a month, up 12%.", "${5,000*12}", "$60,000"),
         ("Rent is $48 million a year, and pay $12 million.", "${48/12} million", "$4 million"),
         ("Rent is $48 million a year, and pay $12 million.", "{48/12} times", "4 times"),
     ],
 )
-def test_a_constant_is_never_taken_for_a_like_figure_of_the_evidence(source, typed, expected):
+def test_operands_and_constants_are_told_apart_however_they_are_spelled(source, typed, expected):
     assert dossier(source).filled(typed)[0] == expected
 
 

@@ -62,7 +62,7 @@ def test_a_slide_sees_only_its_evidence_and_what_overrules_it():
     made(requests=requests)
     prompt = next(asked(request.messages) for request in requests if slide_number(request) == 4)
 
-    assert "[P2] (Overruled by P3.) We decided" in prompt
+    assert "[P2] (Where they differ, P3 overrules this.) We decided" in prompt
     assert prompt.endswith("if the board agrees.")
     assert "$125 million" not in prompt
 
@@ -133,6 +133,20 @@ def test_a_waterfall_is_balanced_by_us():
     outcome = made(storyline=with_planned(1, visual="waterfall", evidence="P1 T1"), slides=with_slide(3, rows=rows))
 
     assert outcome.deck.slides[1].blocks[0].rows[2] == ["Other", "-35"]
+
+
+def test_a_computed_cell_is_written_like_its_column_and_rounding_makes_no_other_bar():
+    rows = ["Step | Revenue ($M)", "Before | 80.00", "Growth | {+100-80}", "After | 100.00"]
+    outcome = made(storyline=with_planned(1, visual="waterfall", evidence="P1"), slides=with_slide(3, rows=rows))
+
+    assert [row[1] for row in outcome.deck.slides[1].blocks[0].rows] == ["80.00", "+20.00", "100.00"]
+
+
+def test_a_slide_may_repeat_what_another_title_computes_only_with_its_evidence():
+    slides = with_slide(4, takeaway="Revenue grew 25%")
+
+    assert made(storyline=with_planned(2, evidence="P1 P2"), slides=slides).warnings == ()
+    assert '"25%" is not in the source' in made(slides=slides).warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,11 @@ from draftdeck.evidence.columns import split_unit
 from draftdeck.evidence.figures import Stated, backing, cell_figures, stated_in_text
 from draftdeck.evidence.formulas import Working, worked_out
 from draftdeck.evidence.index import Excerpt, listed
-from draftdeck.text.mentions import Mention, folded, is_vague, mentions, normalise
+from draftdeck.text.mentions import CURRENCIES, Mention, folded, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
 
 _ORDINAL_BEFORE = re.compile(r"(?:\b(?:step|phase|stage|option|priority|no\.)|第|案|ステップ|フェーズ) ?$|^\(?$", re.I)
+_RATE_AFTER = re.compile(r"[^\d\s]{0,3}?[あ当]たり| ?= ?")
 _ORDINAL_AFTER = re.compile(r"[.):] ?|$|段階| ")
 
 
@@ -37,9 +38,9 @@ class Dossier:
         computed = [f"Computed: {working}" for working in self.workings]
         return "\n".join(filter(None, [listed(self.excerpts, self.remarks), *computed]))
 
-    def filled(self, text: str, *labels: str) -> tuple[str, list[Working]]:
+    def filled(self, text: str, *labels: str, decimals: int | None = None) -> tuple[str, list[Working]]:
         """Returns a text with its formulas worked out. Raises `FormulaError`."""
-        return worked_out(text, self.stated, *labels)
+        return worked_out(text, self.stated, *labels, decimals=decimals)
 
     def with_workings(self, workings: Sequence[Working]) -> "Dossier":
         return replace(self, workings=list(dict.fromkeys([*self.workings, *workings]))) if workings else self
@@ -49,7 +50,12 @@ class Dossier:
         return [
             figure
             for figure in mentions(text)
-            if not (is_vague(figure) or _counts_what_is_shown(figure, text, counts) or self.backers(figure, text))
+            if not (
+                is_vague(figure)
+                or _is_a_rates_unit(figure, text)
+                or _counts_what_is_shown(figure, text, counts)
+                or self.backers(figure, text)
+            )
         ]
 
     def masked(self, text: str, mark: str, counts: Collection[int] = ()) -> str:
@@ -116,6 +122,12 @@ def label_key(label: str) -> str:
 
 def labels_of(stated: Stated) -> set[str]:
     return set(map(label_key, (*stated.row, stated.column)))
+
+
+def _is_a_rates_unit(figure: Mention, text: str) -> bool:
+    """The 1 of "£1 = ¥196" or "1人あたり" states no amount."""
+    after = normalise(text[figure.end :])
+    return figure.value == 1 and bool(_RATE_AFTER.match(after) or (figure.unit in CURRENCIES and after[:1].isdecimal()))
 
 
 def _counts_what_is_shown(figure: Mention, text: str, counts: Collection[int]) -> bool:

@@ -17,11 +17,14 @@ _HEDGE_BEFORE = re.compile(r"(?:約|およそ|ほぼ|[~≈]|about|around|roughly
 _HEDGE_AFTER = re.compile(r"\w?(?:超|強|弱|近く|前後|程度|余り|以上|規模)|\+")
 _CURRENCIES = {"$": r"\$|usd|dollar|ドル", "¥": r"¥|jpy|yen|円", "€": r"€|eur|ユーロ", "£": r"£|gbp|ポンド"}
 _STATED_SCALE = re.compile(
-    r"(?<![\d一-九])(百万|千万|十億|[千万億兆])(?=\)|$|[円人名台件個株本枚回A-Za-z]|ドル|ユーロ|トン)"
+    r"(?<![\d一-九])(百万|千万|十億|[千万億兆])(?=\)|$|[円人名台件個株本枚回A-Za-z]|[ァ-ヶ]{2})"
     r"|(?i:\b(thousand|million|billion|trillion)s?\b)|[$¥€£] ?(?i:(k|mn?|bn?))\b"
     r"|(?:\(|USD |EUR |JPY |GBP )([kKM]|mn|bn)(?:\)| ?[$¥€£]| [A-Z]{3}|$)|(?<![\d,])(000)s?\b"
 )
-_REMARK = re.compile(r"\([^()]*\)|\[[^\]]*\]|(?:単位|[Uu]nits?) ?:.*|\bin .*|[,、/].*|[千万億兆百十]+(?:円|ドル).*|%")
+_REMARK = re.compile(
+    r"\([^()]*\)|\[[^\]]*\]|(?:単位|[Uu]nits?) ?:.*|\bin .*|[,、/].*|[千万億兆百十]+(?:円|ドル).*|%"
+    r"|(?:USD|EUR|GBP|JPY|[$¥€£]) ?['’]?(?i:thousands?|[mb]illions?|000s?|k|mn?|bn)\b|(?i:thousands|[mb]illions) of .*"
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,11 @@ def cell_figures(cell: str, *labels: str) -> list[Mention]:
         figure = replace(figure, value=figure.value * scale, scale=scale, step=figure.step * scale)
         figure = replace(figure, unit=figure.unit or unit)
     return [figure] if not others or typed.unit else [figure, *others]
+
+
+def unit_words(label: str) -> str:
+    """Returns the part of a label that states a scale, if one does."""
+    return next((remark for remark in _REMARK.findall(normalise(label)) if _STATED_SCALE.search(remark)), "")
 
 
 def stated_unit(*labels: str) -> tuple[float, str]:

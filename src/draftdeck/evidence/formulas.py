@@ -7,12 +7,12 @@ scale to give the result in, so a model never has to move a decimal point.
 import ast
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.evidence.figures import Stated, backing, stated_unit
-from draftdeck.text.mentions import Mention, mentions, normalise
+from draftdeck.evidence.figures import Stated, stated_unit
+from draftdeck.evidence.operands import elapsed, operand, sources_of
+from draftdeck.text.mentions import CURRENCIES, Mention, mentions, normalise
 
 _FORMULA = re.compile(r"\{=?([^{}]*)\}")
 _AROUND_DIGITS = re.compile(r"[^$¥€£\d]*([$¥€£]?).*\d(\D*)")
@@ -23,6 +23,8 @@ _FALL_AFTER = re.compile(
     r"[^\d、。,;:(|]{0,8}?(?:減|下回|未達|不足|低下|短縮|縮小|\b(?:below|short|lower|less|fewer|down|drop))"
 )
 _FALL_BEFORE = re.compile(r"(?:[-−▲△]|\b(?:down|fell|dropped|declined|decreased|shrank|missed|cut)(?: by)? )[$¥€£]?$")
+_SECONDS = {"minutes": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
+_OPERATOR = re.compile(r"([-+*/()]|(?<![A-Za-z])x(?![A-Za-z]))")
 _OPERATORS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "▲": "-", "△": "-", "[": "(", "]": ")"})
 
 
@@ -55,13 +57,21 @@ class _Term:
     """How many terms were added up to give it."""
 
 
-def worked_out(text: str, stated: Sequence[Stated], *labels: str) -> tuple[str, list[Working]]:
-    """Returns the text with each formula replaced by its result. A cell's `labels` may state its unit."""
+def worked_out(
+    text: str, stated: Sequence[Stated], *labels: str, decimals: int | None = None
+) -> tuple[str, list[Working]]:
+    """Returns the text with each formula replaced by its result.
+
+    A cell's `labels` may state its unit, and `decimals` are those of the other cells in its column.
+    """
     plain, pieces, workings, position = normalise(text), [], [], 0
     for match in _FORMULA.finditer(plain):
         before, after = plain[position : match.start()], plain[match.end() :].partition("{")[0]
-        working, shown = _work(match[1].strip(), before, after, stated, labels)
-        pieces += [text[position : match.start()].removesuffix("+"), shown]
+        formula, wanted = match[1].strip(), _wanted(before, after, labels)
+        working = working_of(formula, stated, wanted, decimals)
+        value = working.figure.value
+        digits = _spelled(abs(value) / wanted.scale, wanted, decimals)[0]
+        pieces += [text[position : match.start()].removesuffix("+"), _sign(value, formula, before, after), digits]
         workings.append(working)
         position = match.end()
     if re.search("[{}]", _FORMULA.sub("", plain)):
@@ -70,82 +80,81 @@ def worked_out(text: str, stated: Sequence[Stated], *labels: str) -> tuple[str, 
     return re.sub(r"([$¥€£])([+−])", r"\2\1", filled), workings
 
 
-def _work(
-    formula: str, before: str, after: str, stated: Sequence[Stated], labels: Sequence[str]
-) -> tuple[Working, str]:
-    currency = before[-1:] if before[-1:] in tuple("$¥€£") else ""
-    wanted = mentions(f"{currency}1{after}")[0]
-    suffix, scale, unit = wanted.text[len(currency) + 1 :], wanted.scale, wanted.unit
-    if points := _POINTS.match(after):
-        suffix, unit = points[0], "%"
-    elif not suffix and not after.strip() and labels:
-        scale, unit = stated_unit(*labels)
-    working = working_of(formula, stated, Mention(1, unit, f"{currency}1{suffix}", 0, 0, scale))
-    value = working.figure.value
-    is_signed = formula.startswith("+") or before.endswith("+")
-    in_words = _FALL_BEFORE.search(before) or (_FALL_AFTER.match(after) and not is_signed)
-    sign = "−" if value < 0 and not in_words else "+" if value > 0 and is_signed else ""
-    return working, sign + _spelled(abs(value) / scale)[0]
-
-
-def working_of(formula: str, stated: Sequence[Stated], like: Mention) -> Working:
+def working_of(formula: str, stated: Sequence[Stated], like: Mention, decimals: int | None = None) -> Working:
     """Returns a formula's result in the scale and unit of another figure. Raises `FormulaError`."""
     currency, suffix = spelled.groups() if (spelled := _AROUND_DIGITS.fullmatch(normalise(like.text))) else ("", "")
-    calculation = _Calculation(normalise(formula), stated, like.scale, like.unit)
-    result = calculation.result()
-    if result.unit and like.unit and result.unit != like.unit.replace("%", "ratio") and not calculation.converts:
-        raise FormulaError(f'{{{formula}}} does not give a figure in "{currency}{suffix or like.unit}"')
-    value = 100 * result.value if (result.unit, like.unit) == ("ratio", "%") else result.value
-    digits, step = _spelled(abs(value) / like.scale)
-    figure = Mention(
-        value, like.unit, f"{'−' * (value < 0)}{currency}{digits}{suffix}", 0, 0, like.scale, step * like.scale
-    )
-    return Working(figure, formula.lstrip("+ "), calculation.excerpts, f"{currency}{{{formula}}}{suffix}")
+    unit = "days" if suffix == "日" else like.unit
+    if unit in _SECONDS and (span := elapsed(normalise(formula), stated)):
+        value, excerpts = span[0] / _SECONDS[unit], tuple(dict.fromkeys(one.excerpt for one in span[1]))
+    else:
+        calculation = _Calculation(normalise(formula), stated, like)
+        result, excerpts = calculation.result(), calculation.excerpts
+        # A cost over a yearly saving is a number of years.
+        is_a_quotient = result.unit == "ratio" and like.unit not in CURRENCIES
+        if result.unit and like.unit and result.unit != like.unit and not (is_a_quotient or calculation.converts):
+            raise FormulaError(f'{{{formula}}} does not give a figure in "{currency}{suffix or like.unit}"')
+        value = 100 * result.value if (result.unit, like.unit) == ("ratio", "%") else result.value
+    digits, step = _spelled(abs(value) / like.scale, like, decimals)
+    text = f"{'−' * (value < 0)}{currency}{digits}{suffix}"
+    figure = Mention(value, like.unit, text, 0, 0, like.scale, step * like.scale)
+    return Working(figure, formula.lstrip("+ "), excerpts, f"{currency}{{{formula}}}{suffix}")
 
 
-def _spelled(size: float) -> tuple[str, float]:
+def _wanted(before: str, after: str, labels: Sequence[str]) -> Mention:
+    """Returns the figure 1 in the scale and unit that stand around a formula."""
+    currency = before[-1:] if before[-1:] in CURRENCIES else ""
+    wanted = mentions(f"{currency}1{after}")[0]
+    if points := _POINTS.match(after):
+        return replace(wanted, text=f"1{points[0]}", unit="%")
+    if not after.strip() and labels:
+        scale, unit = stated_unit(*labels)
+        return replace(wanted, scale=scale, unit=unit or wanted.unit)
+    return replace(wanted, text="1日") if wanted.text == "1" and after.startswith("日") else wanted
+
+
+def _sign(value: float, formula: str, before: str, after: str) -> str:
+    is_signed = formula.startswith("+") or before.endswith("+")
+    is_in_words = _FALL_BEFORE.search(before) or (_FALL_AFTER.match(after) and not is_signed)
+    return "−" if value < 0 and not is_in_words else "+" if value > 0 and is_signed else ""
+
+
+def _spelled(size: float, like: Mention, decimals: int | None) -> tuple[str, float]:
     """Returns a result as a slide gives it, with three digits or so, and the worth of the last."""
     if not math.isfinite(size) or size >= 1e18 or 0 < size < 0.005:
         raise FormulaError("a formula's result is too large or too small for its unit")
-    decimals = 0 if size >= 200 else 1 if size >= 1 else 2
-    decimals = next((fewer for fewer in range(decimals) if math.isclose(size, round(size, fewer))), decimals)
+    is_an_amount = like.scale != 1 or like.unit in CURRENCIES
+    if decimals is None or size < 10**-decimals:
+        most = 0 if size >= 200 else 2 if size < (10 if is_an_amount else 1) else 1
+        decimals = next((fewer for fewer in range(most) if math.isclose(size, round(size, fewer))), most)
     rounded = math.floor(size * 10**decimals + 0.5 + 1e-9) / 10**decimals
     return f"{rounded:,.{decimals}f}", 10.0**-decimals
 
 
 class _Calculation:
-    def __init__(self, formula: str, stated: Sequence[Stated], scale: float, unit: str) -> None:
-        self._formula, self._scale, self._unit = formula, scale, unit
-        self._typed = mentions(formula) if len(formula) <= _LONGEST else []
-        options = [backing(replace(figure, value=abs(figure.value)), "", stated) for figure in self._typed]
-        # A bare 120 may be 120 people or 120 million yen: the reading that the other operands share is the right one.
-        votes = Counter(reading for found in options for reading in {_reading(one) for one in found})
-        self._sources = [
-            max(found, key=lambda one: (votes[_reading(one)], one.figure.unit == unit), default=None)
-            for found in map(_closest, self._typed, options)
-        ]
-        self._rescales = scale != 1 or unit == "%" or any(one and one.figure.scale != 1 for one in self._sources)
+    def __init__(self, formula: str, stated: Sequence[Stated], wanted: Mention) -> None:
+        self._formula, self._scale, self._unit = formula, wanted.scale, wanted.unit
+        tokens = [token.strip() for token in _OPERATOR.split(formula.translate(_OPERATORS)) if token.strip()]
+        figures = {token: operand(token) for token in tokens if not _OPERATOR.fullmatch(token)}
+        if len(formula) > _LONGEST or not all(figures.values()):
+            raise self._unreadable()
+        self._typed = [figure for token in tokens if (figure := figures.get(token))]
+        names = (f"n{index}" for index in range(len(self._typed)))
+        self._expression = " ".join(next(names) if token in figures else token.replace("x", "*") for token in tokens)
+        self._sources = sources_of(self._typed, stated, wanted)
+        is_scaled = any(one and one.figure.scale != 1 for one in self._sources)
+        self._rescales = is_scaled or wanted.scale != 1 or wanted.unit == "%"
         self.excerpts = tuple(dict.fromkeys(one.excerpt for one in self._sources if one))
         self.converts = False
         """Whether a multiplication or division may have changed the unit."""
 
     def result(self) -> _Term:
-        expression, position = "", 0
-        for index, figure in enumerate(self._typed):
-            expression += f"{self._operators(position, figure.start)}{'-' * (figure.value < 0)} n{index} "
-            position = figure.end
         try:
-            result = self._term(ast.parse((expression + self._operators(position, _LONGEST)).strip(), mode="eval").body)
-        except (SyntaxError, ZeroDivisionError, OverflowError):
+            result = self._term(ast.parse(self._expression, mode="eval").body)
+        except (SyntaxError, ZeroDivisionError, OverflowError, RecursionError):
             raise self._unreadable() from None
         if result.unit == "constant":
             raise self._unknown(result)
         return result
-
-    def _operators(self, start: int, end: int) -> str:
-        between = re.sub(r"(?<![A-Za-z])x(?![A-Za-z])", "*", self._formula[start:end].translate(_OPERATORS))
-        # Counters such as 台 and "units" may follow an operand.
-        return re.sub(r"[^\W\d]+|[$¥€£]", "", between)
 
     def _term(self, node: ast.expr) -> _Term:
         match node:
@@ -217,18 +226,3 @@ class _Calculation:
 
     def _unreadable(self) -> FormulaError:
         return FormulaError(f"{{{self._formula[:80]}}} is not a formula of figures with + - * / and brackets")
-
-
-def _reading(stated: Stated) -> tuple[float, str]:
-    return stated.figure.scale, stated.figure.unit
-
-
-def _closest(typed: Mention, found: list[Stated]) -> list[Stated]:
-    """A figure that was copied exactly is never taken for the rounding of another."""
-    exact = [
-        one
-        for one in found
-        if any(math.isclose(abs(typed.value), abs(one.figure.value) / scale) for scale in (1, one.figure.scale))
-    ]
-    # A bare number is copied or is a constant: the 100 of a percentage must not become a nearby 100.4.
-    return exact or (found[:1] if typed.scale != 1 else [])

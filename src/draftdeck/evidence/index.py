@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from draftdeck.evidence.figures import Stated, stated_in_table, stated_in_text, stated_unit
+from draftdeck.evidence.figures import Stated, stated_in_table, stated_in_text, stated_unit, unit_words
 from draftdeck.evidence.queries import Query, QueryError, answer
 from draftdeck.evidence.records import Records
 from draftdeck.evidence.summaries import summaries
@@ -83,10 +83,12 @@ class Index:
     @cached_property
     def excerpts(self) -> dict[str, Excerpt]:
         for document in self.documents:
+            before = None
             for position, part in enumerate(document.parts):
                 self.pause()
                 if isinstance(part, SourceTable):
-                    self._add_table(_with_unit(part, document.parts[max(0, position - 1) : position + 2]))
+                    before = _with_unit(part, document.parts[max(0, position - 1) : position + 2], before)
+                    self._add_table(before)
                 elif isinstance(part, Picture):
                     self._add("I", part)
                 else:
@@ -194,10 +196,15 @@ def _pieces(text: str) -> Iterator[str]:
     yield piece
 
 
-def _with_unit(table: SourceTable, neighbours: Sequence[Part]) -> SourceTable:
-    """A line such as "(in thousands of dollars)" above or below a table is part of it."""
-    notes = [part.text for part in neighbours if isinstance(part, Passage) and ems(part.text) <= _UNIT_NOTE_EMS]
-    note = next((text for text in notes if stated_unit(text)[0] > 1 and not re.search(r"[1-9]", text)), "")
+def _with_unit(table: SourceTable, neighbours: Sequence[Part], before: SourceTable | None) -> SourceTable:
+    """A line such as "(in thousands of dollars)" beside a table, or over the one before it, is part of it."""
+    if stated_unit(table.caption)[0] > 1:
+        return table
+    near = [part for part in neighbours if part.place.headings == table.place.headings]
+    notes = [part.text for part in near if isinstance(part, Passage) and ems(part.text) <= _UNIT_NOTE_EMS]
+    notes = [text for text in notes if not re.search("[1-9]", text)]
+    notes += [unit_words(before.caption)] if before and before.place == table.place else []
+    note = next((text for text in notes if stated_unit(text)[0] > 1), "")
     return replace(table, caption=f"{table.caption} {note}".strip()) if note else table
 
 

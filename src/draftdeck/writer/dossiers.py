@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from draftdeck.evidence.dossier import Dossier
 from draftdeck.evidence.figures import backing
-from draftdeck.evidence.formulas import FormulaError
+from draftdeck.evidence.formulas import FormulaError, Working
 from draftdeck.evidence.index import Excerpt
 from draftdeck.evidence.queries import QueryError
 from draftdeck.text.measures import estimate_tokens
@@ -38,19 +38,24 @@ class Dossiers:
                 self._answers[f"Q{number}"] = self._index.run(query, f"Q{number}")
             except QueryError as error:
                 self._failures[f"Q{number}"] = str(error)
+        self._shared: list[Working] = []
+        self._shared = [working for slide in plan.slides if slide.formulas for working in self.of(slide).workings]
 
     def of(self, slide: SlidePlan) -> Dossier:
         ids = [*slide.evidence, *(self._overruled[name] for name in slide.evidence if name in self._overruled)]
         # The first rows of a table of records prove nothing without its totals.
         ids += [f"{one.id}a" for one in self._index.found(ids) if one.remark]
         excerpts = [*self._index.found(ids), *(self._answers[name] for name in ids if name in self._answers)]
-        remarks = {old: f"(Overruled by {new}.)" for old, new in self._overruled.items() if old in ids}
+        remarks = {
+            old: f"(Where they differ, {new} overrules this.)" for old, new in self._overruled.items() if old in ids
+        }
         given = " / ".join(filter(None, [self._assignment.given, slide.wish]))
         dossier = Dossier(self._within_budget(excerpts, slide), given, remarks)
         for formula in slide.formulas:
             with suppress(FormulaError):
                 dossier = dossier.with_workings(dossier.filled(formula)[1])
-        return dossier
+        # A slide may repeat what another one's title computes, if it has the evidence for that.
+        return dossier.with_workings([one for one in self._shared if set(one.excerpts) <= dossier.by_id.keys()])
 
     def settled(self, slide: SlidePlan, number: int, *, finds_evidence: bool) -> SlidePlan:
         """Returns a slide with ids that exist, its message's formulas worked out, and a blank for any other figure."""

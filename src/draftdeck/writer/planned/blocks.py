@@ -109,7 +109,7 @@ def balanced(rows: list[list[str]], other: str) -> list[list[str]]:
         return rows
     decimals = max(figure.decimals for figure in figures)
     rest = figures[-1].value - math.fsum(figure.value for figure in figures[:-1])
-    if abs(rest) <= len(figures) * 10**-decimals / 2:
+    if abs(rest) <= sum(10**-figure.decimals for figure in figures) / 2:
         return rows
     return [*rows[:-1], [other, f"{rest:+,.{decimals}f}{figures[0].unit}"], rows[-1]]
 

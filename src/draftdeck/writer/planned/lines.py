@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from draftdeck.evidence.columns import split_unit
 from draftdeck.evidence.dossier import Dossier
+from draftdeck.evidence.figures import stated_unit
 from draftdeck.evidence.formulas import FormulaError, Working
 from draftdeck.text import parse_figure
 from draftdeck.writer.assignment import Assignment
@@ -59,14 +61,14 @@ def lines_of(answer: Mapping[str, str | list[str]], dossier: Dossier) -> list[Li
 
 def examined(lines: Sequence[Line], visual: str, dossier: Dossier, assignment: Assignment) -> list[Line]:
     """Returns the lines filled in, each with its first fault if it has one."""
-    header = next((cells(line.typed) for line in lines if line.field == "rows"), [])
+    table = [cells(line.typed) for line in lines if line.field == "rows"]
     filled = []
     for line in lines:
-        filled.append(_filled(line, header, dossier))
+        filled.append(_filled(line, table, dossier))
         dossier = dossier.with_workings(filled[-1].workings)
     fields = [line.field for line in lines]
     counts = {fields.count(field) - (field == "rows") for field in fields if fields.count(field) > 1}
-    first_row = fields.index("rows") if header else None
+    first_row = fields.index("rows") if table else None
     header = filled[first_row].cells if first_row is not None else []
 
     def faults(index: int, line: Line) -> Iterator[str]:
@@ -86,23 +88,33 @@ def examined(lines: Sequence[Line], visual: str, dossier: Dossier, assignment: A
     return [replace(line, fault=line.fault or next(faults(index, line), "")) for index, line in enumerate(filled)]
 
 
-def _filled(line: Line, header: Sequence[str], dossier: Dossier) -> Line:
+def _filled(line: Line, table: Sequence[Sequence[str]], dossier: Dossier) -> Line:
+    """`table` holds the cells of all the rows, as they were typed."""
     try:
         if line.field != "rows":
             text, workings = dossier.filled(line.typed)
             return Line(line.field, line.typed, text, workings)
         own = cells(line.typed)
-        results = [
-            dossier.filled(cell, *header[column : column + 1], own[0], header[0]) for column, cell in enumerate(own)
-        ]
+        results = [_filled_cell(own, column, table, dossier) for column in range(len(own))]
     except FormulaError as error:
         return Line(line.field, line.typed, fault=str(error))
-    text = (
-        "|" * (not own[0] and not own[-1])
-        + " | ".join(text for text, _ in results)
-        + "|" * (not own[0] and not own[-1])
-    )
+    # Bars at both ends would be taken for a frame.
+    frame = "|" * (not own[0] and not own[-1])
+    text = frame + " | ".join(text for text, _ in results) + frame
     return Line(line.field, line.typed, text, [working for _, workings in results for working in workings])
+
+
+def _filled_cell(
+    row: Sequence[str], column: int, table: Sequence[Sequence[str]], dossier: Dossier
+) -> tuple[str, list[Working]]:
+    """A computed cell is written like those around it: as many decimals, and no unit that its header has."""
+    header, *others = ["".join(own[column : column + 1]) for own in table]
+    figures = [figure for cell in others if (figure := parse_figure(cell))]
+    is_uniform = stated_unit(header) != (1, "") and not any(figure.unit for figure in figures)
+    decimals = max((figure.decimals for figure in figures), default=None) if is_uniform else None
+    text, workings = dossier.filled(row[column], header, row[0], table[0][0], decimals=decimals)
+    unit = split_unit(header)[1]
+    return text.removesuffix(unit).strip() if workings and unit and parse_figure(text) else text, workings
 
 
 def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier, counts: set[int]) -> Iterator[str]:
@@ -112,10 +124,11 @@ def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier
     if visual in CHARTS and not any(map(parse_figure, row[1:])):
         yield "a chart's row needs a bare figure"
     for position, (cell, column) in enumerate(zip(row, header, strict=True)):
-        if not parse_figure(cell):
+        is_a_serial_number = not position and cell.isdecimal() and int(cell) <= max(counts, default=0)
+        if position and parse_figure(cell):
+            yield from dossier.cell_faults(cell, row[0], column, header[0])
+        elif not is_a_serial_number:
             yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(cell, counts))
-        elif position or not (cell.isdecimal() and int(cell) <= max(counts, default=0)):
-            yield from dossier.cell_faults(cell, row[0] * bool(position), column, header[0])
 
 
 def _is_untranslated(line: Line, assignment: Assignment) -> bool:
