@@ -142,3 +142,14 @@ def test_crowded_diagrams_have_no_faults_on_a_small_slide(tmp_path):
     design = Design(template=(SHARED / "inputs" / "templates" / "google-slides-4x3.pptx").read_bytes())
     (tmp_path / "deck.pptx").write_bytes(render_deck(parse_deck(markdown).deck, design).pptx)
     assert faults(tmp_path / "deck.pptx") == []
+
+
+def test_a_side_whose_name_is_bold_stands_out_from_the_others():
+    (slide,), _ = rendered(diagram_slide("compare", "A: x", "**B**: y", "C: z"))
+    first, chosen, last = (
+        shape.element.spPr.find("{*}solidFill")[0].get("val")
+        for shape in leaves(slide.shapes)
+        if shape.has_text_frame and shape.text_frame.text in ("A", "B", "C")
+    )
+
+    assert first == last != chosen

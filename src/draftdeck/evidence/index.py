@@ -87,7 +87,7 @@ class Index:
             for position, part in enumerate(document.parts):
                 self.pause()
                 if isinstance(part, SourceTable):
-                    before = _with_unit(part, document.parts[max(0, position - 1) : position + 2], before)
+                    before = _with_unit(part, document.parts[max(0, position - 1) : position + 2], before, document)
                     self._add_table(before)
                 elif isinstance(part, Picture):
                     self._add("I", part)
@@ -196,12 +196,15 @@ def _pieces(text: str) -> Iterator[str]:
     yield piece
 
 
-def _with_unit(table: SourceTable, neighbours: Sequence[Part], before: SourceTable | None) -> SourceTable:
-    """A line such as "(in thousands of dollars)" beside a table, or over the one before it, is part of it."""
+def _with_unit(
+    table: SourceTable, neighbours: Sequence[Part], before: SourceTable | None, document: Document
+) -> SourceTable:
+    """A line such as "(in thousands of dollars)" beside a table, or in a heading above it, is part of it."""
     if stated_unit(table.caption)[0] > 1:
         return table
     near = [part for part in neighbours if part.place.headings == table.place.headings]
     notes = [part.text for part in near if isinstance(part, Passage) and ems(part.text) <= _UNIT_NOTE_EMS]
+    notes += map(unit_words, [*reversed(table.place.headings), document.title])
     notes = [text for text in notes if not re.search("[1-9]", text)]
     notes += [unit_words(before.caption)] if before and before.place == table.place else []
     note = next((text for text in notes if stated_unit(text)[0] > 1), "")

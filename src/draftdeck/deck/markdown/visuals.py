@@ -47,6 +47,7 @@ def read_diagram(
     before: list[Block] = []
     after: list[Block] = []
     entries: list[tuple[str, list[str]]] = []
+    bold: list[int] = []
     is_headed = any(map(heads_entry, blocks)) and (kind != "kpi" or not any(isinstance(b, Bullets) for b in blocks))
     is_listed = any(isinstance(block, Bullets | Table) for block in blocks)
     for block in blocks:
@@ -62,6 +63,7 @@ def read_diagram(
                     # Over nested details, `Today: repair on call` is all label; a date or a figure stands alone.
                     is_whole = following and following.level and kind not in ("kpi", "timeline")
                     entries.append(_entry(item.text, bool(is_whole) and not item.text.startswith("**")))
+                    bold += [len(entries) - 1] if item.text.startswith(f"**{entries[-1][0]}") else []
         elif isinstance(block, Table) and (found := _table_entries(block, kind)):
             entries += found
             if kind != "compare" and (names := ", ".join(filter(None, block.header[:2]))):
@@ -76,6 +78,9 @@ def read_diagram(
     if not entries and (before or kind != "agenda"):
         return None
     drawn = [Entry(label=label, details=details) for label, details in entries]
+    # Bold is mostly just how a label is typed. On one side of several, it is a choice.
+    if kind == "compare" and len(bold) == 1 < len(drawn) and "*" not in drawn[bold[0]].label:
+        drawn[bold[0]] = drawn[bold[0]].model_copy(update={"label": f"**{drawn[bold[0]].label}**"})
     return [
         *before,
         Diagram(kind=kind, entries=drawn, x_axis=options.get("x", ""), y_axis=options.get("y", "")),

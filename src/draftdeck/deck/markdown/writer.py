@@ -136,7 +136,7 @@ def _block(block: Block) -> str:
             return f"::: chart {block.kind}{highlight}\n{_table(block.header, block.rows, [])}\n:::"
         case Diagram():
             axes = _option("x", block.x_axis) + _option("y", block.y_axis)
-            return "\n".join([f"::: {block.kind}{axes}", *map(_entry, block.entries), ":::"])
+            return "\n".join([f"::: {block.kind}{axes}", *(_entry(entry, block) for entry in block.entries), ":::"])
         case Gantt():
             return f"::: gantt\n{_table(block.header, block.rows, [])}\n:::"
         case Flow():
@@ -184,9 +184,12 @@ def _link(link: Link) -> str:
     return f"- {_item(f'{source} -> {target}: {label}' if label else f'{source} -> {target}')}"
 
 
-def _entry(entry: Entry) -> str:
+def _entry(entry: Entry, diagram: Diagram) -> str:
     label = _item(entry.label)
-    if len(split_label(literal(label))) > 1 or unbolded(label) != label or label.endswith("\\") or not label:
+    others = [other for other in diagram.entries if other is not entry]
+    is_chosen = diagram.kind == "compare" and others and not any("*" in other.label for other in others)
+    needs_guard = unbolded(label) != label and not (is_chosen and re.fullmatch(r"\*\*[^*:：\\]+\*\*", label))
+    if len(split_label(literal(label))) > 1 or needs_guard or label.endswith("\\") or not label:
         label += "&#8203;" if not label else "\\"
     return "\n".join([f"- {label}", *(f"    - {_item(detail)}" for detail in entry.details)])
 

@@ -7,8 +7,8 @@ from typing import cast
 
 from draftdeck import deck
 from draftdeck.deck import Content, Slide, escape
+from draftdeck.evidence.dossier import label_key
 from draftdeck.text import parse_figure
-from draftdeck.text.mentions import folded
 from draftdeck.writer.assignment import Assignment
 from draftdeck.writer.plan import CHARTS
 from draftdeck.writer.planned.lines import Line
@@ -82,24 +82,30 @@ class Layout:
             return [deck.Quote(text=escape(items[0][0]), author=escape(" ".join(items[0][1:])))]
         if items:
             kind = "cards" if self.visual == "matrix" and len(items) != 4 else cast(deck.DiagramKind, self.visual)
+            entries = [entry.model_copy(update={"label": self._marked(entry.label)}) for entry in _entries(items)]
             across, up = [escape(" ".join(axis)) for axis in axes] if len(axes) == 2 and kind == "matrix" else ["", ""]
-            return [deck.Diagram(kind=kind, entries=_entries(items), x_axis=across, y_axis=up)]
+            return [deck.Diagram(kind=kind, entries=entries, x_axis=across, y_axis=up)]
         return [self.picture] if self.picture else []
 
     def _of_rows(self, rows: list[list[str]]) -> Content:
         if self.visual == "waterfall":
             rows = balanced(rows, self.assignment.phrases.other)
         header, *body = ([escape(cell) for cell in row] for row in rows)
-        chosen = set(map(folded, self.highlight))
         if self.visual in CHARTS and len(body) > 1:
-            names = [*(row[0] for row in rows[1:]), *rows[0][1:]]
-            highlight = [name for name in names if chosen & {folded(name), folded(name).partition("(")[0]}]
+            # Greying the other categories of several series would leave bars that the legend does not explain.
+            names = rows[0][1:] if len(header) > 2 and self.visual != "combo" else [row[0] for row in rows[1:]]
+            highlight = [name for name in names if self._is_chosen(name)]
             return deck.Chart(kind=cast(deck.ChartKind, self.visual), header=header, rows=body, highlight=highlight)
         if self.visual == "gantt" and len(header) in (3, 4):
             return deck.Gantt(header=header, rows=body)
-        for row, own in zip(body, rows[1:], strict=True):
-            row[0] = f"**{row[0]}**" if own[0] and folded(own[0]) in chosen else row[0]
-        return deck.Table(header=header, rows=body)
+        header[1:] = map(self._marked, header[1:])
+        return deck.Table(header=header, rows=[[self._marked(first), *rest] for first, *rest in body])
+
+    def _is_chosen(self, name: str) -> bool:
+        return bool(name) and label_key(name) in map(label_key, self.highlight)
+
+    def _marked(self, label: str) -> str:
+        return f"**{label}**" if self._is_chosen(deck.plain(label)) else label
 
 
 def balanced(rows: list[list[str]], other: str) -> list[list[str]]:

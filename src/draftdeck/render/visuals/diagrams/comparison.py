@@ -5,7 +5,7 @@ from dataclasses import replace
 from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Drawn, Line, Shape
 from draftdeck.render.geometry import Box
-from draftdeck.render.visuals.diagrams.sketch import EntrySketch, TooNarrowError
+from draftdeck.render.visuals.diagrams.sketch import EntrySketch, TooNarrowError, is_bold
 
 _MOST_SIDES = 5
 
@@ -17,8 +17,11 @@ def comparison(sketch: EntrySketch) -> float:
         raise TooNarrowError
     columns = box.columns(len(entries), sketch.gap)
     inner = columns[0].width - 2 * pad
-    # Two sides are mostly a before and an after; more are options of equal standing.
-    fills = [style.muted, style.accent] if len(entries) == 2 else [style.accent] * len(entries)
+    chosen = [is_bold(entry.label) for entry in entries]
+    if all(chosen) or not any(chosen):
+        # Two sides are mostly a before and an after; more are options of equal standing.
+        chosen = [False, True] if len(entries) == 2 else [True] * len(entries)
+    fills = [style.accent if is_chosen else style.muted for is_chosen in chosen]
     labels = [[sketch.label(e.label, style.on(fill), "center")] for e, fill in zip(entries, fills, strict=True)]
     head = sketch.height(labels, inner) + 1.3 * pad
     is_level = len({len(entry.details) for entry in entries}) == 1
