@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from draftdeck.evidence.columns import split_unit
+from draftdeck.evidence.columns import names_a_total, split_unit
 from draftdeck.evidence.figures import Stated, backing, cell_figures, stated_in_text
 from draftdeck.evidence.formulas import Working, worked_out
 from draftdeck.evidence.index import Excerpt, listed
+from draftdeck.sources import SourceTable
 from draftdeck.text.mentions import CURRENCIES, Mention, folded, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
 
@@ -47,6 +48,7 @@ class Dossier:
 
     def unbacked(self, text: str, counts: Collection[int] = ()) -> list[Mention]:
         """Returns the figures of a text that nothing here states. `counts` are the lengths of its slide's lists."""
+        counts = {*counts, *self._row_counts}
         return [
             figure
             for figure in mentions(text)
@@ -99,6 +101,11 @@ class Dossier:
     @cached_property
     def by_id(self) -> dict[str, Excerpt]:
         return {excerpt.id: excerpt for excerpt in self.excerpts}
+
+    @cached_property
+    def _row_counts(self) -> set[int]:
+        tables = [one.part for one in self.excerpts if isinstance(one.part, SourceTable) and not one.remark]
+        return {sum(not names_a_total(row[0]) for row in table.rows) for table in tables}
 
     @cached_property
     def _by_size(self) -> tuple[list[float], list[Stated]]:

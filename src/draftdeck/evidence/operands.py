@@ -25,7 +25,10 @@ def sources_of(typed: Sequence[Mention], stated: Sequence[Stated], wanted: Menti
     # A bare 120 may be 120 people or 120 million yen: the reading that the other operands share is the right one.
     votes = Counter(reading for found in options for reading in found)
     scales = {wanted.scale, *(scale for scale, _ in votes)}
-    options = [found or _rescaled(figure, stated, scales) for figure, found in zip(typed, options, strict=True)]
+    options = [
+        found or _as_factor(figure, stated) or _rescaled(figure, stated, scales)
+        for figure, found in zip(typed, options, strict=True)
+    ]
     votes = Counter(reading for found in options for reading in found)
     return [
         found[max(found, key=lambda reading: (votes[reading], reading[1] == wanted.unit))] if found else None
@@ -76,6 +79,17 @@ def _as_written(typed: Mention, stated: Sequence[Stated]) -> dict[_Reading, Stat
     ]
     chosen = exact or (found[:1] if typed.scale != 1 else [])
     return {(one.figure.scale, one.figure.unit): one for one in reversed(chosen)}
+
+
+def _as_factor(typed: Mention, stated: Sequence[Stated]) -> dict[_Reading, Stated]:
+    """A stated 10% may be written as 0.1, as the 1.1 that adds it, or as the 0.9 that takes it off."""
+    if typed.unit or typed.scale != 1 or not typed.value % 1:
+        return {}
+    for one in (one for one in stated if one.figure.unit == "%"):
+        share = abs(one.figure.value) / 100
+        if any(math.isclose(typed.value, factor) for factor in (share, 1 + share, 1 - share)):
+            return {(1.0, "%"): replace(one, figure=replace(one.figure, value=100 * typed.value))}
+    return {}
 
 
 def _rescaled(typed: Mention, stated: Sequence[Stated], in_use: set[float]) -> dict[_Reading, Stated]:
