@@ -152,6 +152,8 @@ def test_a_formula_takes_only_the_evidence_and_scale_factors(typed):
         ("期日は10月19日、今日は12月3日。", "{2031-12-03 - 2031-10-19}日", "45日"),
         ("It costs $4.7M before a reserve of 10%.", "${4.7M*1.1} million", "$5.17 million"),
         ("It saves $1.1M, or 10% less.", "${1.1M*0.9} million", "$0.99 million"),
+        ("採用に70万円、教育に30万円かかり、30名減る。", "{30*(70万+30万)}万円", "3,000万円"),
+        ("It costs $4.7M plus 10%, and saves $1.1M.", "{4.7M*1.1/1.1M}", "4.7"),
         ("Rent is $5,000 a month, up 12%.", "${5,000*12}", "$60,000"),
         ("Rent is $48 million a year, and pay $12 million.", "${48/12} million", "$4 million"),
         ("Rent is $48 million a year, and pay $12 million.", "{48/12} times", "4 times"),

@@ -136,7 +136,7 @@ def test_a_waterfall_is_balanced_by_us():
 
 
 def test_a_computed_cell_is_written_like_its_column_and_rounding_makes_no_other_bar():
-    rows = ["Step | Revenue ($M)", "Before | 80.00", "Growth | {+100-80}", "After | 100.00"]
+    rows = ["Step | Revenue ($M)", "Before | 80.00", "Growth | +{100-80} million", "After | $0.10000 billion"]
     outcome = made(storyline=with_planned(1, visual="waterfall", evidence="P1"), slides=with_slide(3, rows=rows))
 
     assert [row[1] for row in outcome.deck.slides[1].blocks[0].rows] == ["80.00", "+20.00", "100.00"]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from draftdeck.evidence.figures import Stated, stated_unit
-from draftdeck.evidence.operands import elapsed, operand, sources_of
+from draftdeck.evidence.operands import elapsed, operand, readings_of
 from draftdeck.text.mentions import CURRENCIES, Mention, mentions, normalise
 
 _FORMULA = re.compile(r"\{=?([^{}]*)\}")
@@ -55,6 +55,8 @@ class _Term:
     """`ratio` for a percentage or a quotient of like things, and `constant` for a number that no evidence states."""
     parts: int = 1
     """How many terms were added up to give it."""
+    is_converted: bool = False
+    """A multiplication or division may have changed its unit."""
 
 
 def worked_out(
@@ -89,10 +91,6 @@ def working_of(formula: str, stated: Sequence[Stated], like: Mention, decimals: 
     else:
         calculation = _Calculation(normalise(formula), stated, like)
         result, excerpts = calculation.result(), calculation.excerpts
-        # A cost over a yearly saving is a number of years.
-        is_a_quotient = result.unit == "ratio" and like.unit not in CURRENCIES
-        if result.unit and like.unit and result.unit != like.unit and not (is_a_quotient or calculation.converts):
-            raise FormulaError(f'{{{formula}}} does not give a figure in "{currency}{suffix or like.unit}"')
         value = 100 * result.value if (result.unit, like.unit) == ("ratio", "%") else result.value
     digits, step = _spelled(abs(value) / like.scale, like, decimals)
     text = f"{'−' * (value < 0)}{currency}{digits}{suffix}"
@@ -140,20 +138,37 @@ class _Calculation:
         self._typed = [figure for token in tokens if (figure := figures.get(token))]
         names = (f"n{index}" for index in range(len(self._typed)))
         self._expression = " ".join(next(names) if token in figures else token.replace("x", "*") for token in tokens)
-        self._sources = sources_of(self._typed, stated, wanted)
-        is_scaled = any(one and one.figure.scale != 1 for one in self._sources)
-        self._rescales = is_scaled or wanted.scale != 1 or wanted.unit == "%"
-        self.excerpts = tuple(dict.fromkeys(one.excerpt for one in self._sources if one))
-        self.converts = False
-        """Whether a multiplication or division may have changed the unit."""
+        self._readings = readings_of(self._typed, stated, wanted)
+        self._sources: Sequence[Stated | None] = ()
+
+    @property
+    def excerpts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(one.excerpt for one in self._sources if one))
 
     def result(self) -> _Term:
-        try:
-            result = self._term(ast.parse(self._expression, mode="eval").body)
-        except (SyntaxError, ZeroDivisionError, OverflowError, RecursionError):
-            raise self._unreadable() from None
+        """Takes the likeliest reading of the operands whose units make sense, or else raises its fault."""
+        errors = []
+        for sources in self._readings:
+            self._sources = sources
+            try:
+                return self._checked(self._term(ast.parse(self._expression, mode="eval").body))
+            except FormulaError as error:
+                errors.append(error)
+            except (SyntaxError, ZeroDivisionError, OverflowError, RecursionError):
+                errors.append(self._unreadable())
+        raise errors[0]
+
+    @property
+    def _rescales(self) -> bool:
+        return self._scale != 1 or self._unit == "%" or any(one and one.figure.scale != 1 for one in self._sources)
+
+    def _checked(self, result: _Term) -> _Term:
         if result.unit == "constant":
             raise self._unknown(result)
+        # A cost over a yearly saving is a number of years.
+        is_a_quotient = result.unit == "ratio" and self._unit not in CURRENCIES
+        if result.unit and self._unit not in ("", result.unit) and not (is_a_quotient or result.is_converted):
+            raise FormulaError(f'{{{self._formula}}} does not give a figure in "{self._unit}"')
         return result
 
     def _term(self, node: ast.expr) -> _Term:
@@ -193,7 +208,12 @@ class _Calculation:
                 raise self._unknown(term)
         if left.unit != right.unit and (all((left.unit, right.unit)) or "ratio" in (left.unit, right.unit)):
             raise FormulaError(f"{{{self._formula}}} adds or subtracts figures of different units")
-        return _Term(left.value + sign * right.value, left.unit or right.unit, left.parts + right.parts)
+        return _Term(
+            left.value + sign * right.value,
+            left.unit or right.unit,
+            left.parts + right.parts,
+            left.is_converted or right.is_converted,
+        )
 
     def _product(self, first: ast.expr, second: ast.expr, *, divides: bool) -> _Term:
         left, right = self._term(first), self._term(second)
@@ -215,11 +235,13 @@ class _Calculation:
         if right.unit == "constant" and self._unit == "%" and left.unit != "ratio":
             raise self._unknown(right)
         if right.unit == "ratio" or (left.unit == "ratio" and 1 < left.parts == bare):
-            return _Term(value, left.unit)
+            return _Term(value, left.unit, is_converted=left.is_converted)
         if divides and right.unit != "constant" and (left.unit == right.unit or self._unit == "%"):
             return _Term(value, "ratio" if left.unit or self._unit in ("%", "") else "")
-        self.converts = True
-        return _Term(value, right.unit if left.unit == "ratio" and right.unit != "constant" else left.unit)
+        if not divides and left.unit == right.unit and left.unit in CURRENCIES:
+            raise FormulaError(f"{{{self._formula}}} multiplies money by money")
+        unit = right.unit if left.unit in ("ratio", "") and right.unit != "constant" and not divides else left.unit
+        return _Term(value, unit, is_converted=True)
 
     def _unknown(self, term: _Term) -> FormulaError:
         return FormulaError(f'"{abs(term.value):,.15g}" in {{{self._formula}}} is not in the source')

@@ -3,15 +3,17 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice, product
 
 from draftdeck.evidence.figures import Stated, backing
 from draftdeck.text.mentions import Mention, mentions
 
 _SCALES_LEFT_OUT = (1e3, 1e4, 1e6, 1e8, 1e9)
 _TELLING_DIGITS = 3
+_MOST_READINGS = 256
 _MOMENT = r"((?:19|20)\d\d)[-/](\d\d?)[-/](\d\d?)(?:[ T](\d\d?):(\d\d))?"
 _SPAN = re.compile(rf"\(?{_MOMENT}\)? ?- ?\(?{_MOMENT}\)?")
 
@@ -19,21 +21,22 @@ type _Reading = tuple[float, str]
 """The scale and the unit that a typed number is taken to have."""
 
 
-def sources_of(typed: Sequence[Mention], stated: Sequence[Stated], wanted: Mention) -> list[Stated | None]:
-    """Returns what each operand stands for; None for one that the evidence lacks, and that may be a constant."""
+def readings_of(
+    typed: Sequence[Mention], stated: Sequence[Stated], wanted: Mention
+) -> Iterator[Sequence[Stated | None]]:
+    """Yields what the operands may stand for, likeliest first. None is for a number that may only be a constant."""
     options = [_as_written(figure, stated) for figure in typed]
-    # A bare 120 may be 120 people or 120 million yen: the reading that the other operands share is the right one.
+    scales = {wanted.scale, *(scale for found in options for scale, _ in found)}
+    options = [found or _rescaled(figure, stated, scales) for figure, found in zip(typed, options, strict=True)]
+    # A bare 120 may be 120 people or 120 million yen: the reading that the other operands share is the likelier.
     votes = Counter(reading for found in options for reading in found)
-    scales = {wanted.scale, *(scale for scale, _ in votes)}
-    options = [
-        found or _as_factor(figure, stated) or _rescaled(figure, stated, scales)
-        for figure, found in zip(typed, options, strict=True)
-    ]
-    votes = Counter(reading for found in options for reading in found)
-    return [
-        found[max(found, key=lambda reading: (votes[reading], reading[1] == wanted.unit))] if found else None
-        for found in options
-    ]
+    ranked: list[list[Stated | None]] = []
+    for figure, found in zip(typed, options, strict=True):
+        order = sorted(found, key=lambda reading: (-votes[reading], reading[1] != wanted.unit))
+        ranked.append([*(found[reading] for reading in order), *_as_factor(figure, stated)] or [None])
+    ranks = islice(product(*(range(len(own)) for own in ranked)), _MOST_READINGS)
+    for chosen in sorted(ranks, key=sum):
+        yield [own[rank] for own, rank in zip(ranked, chosen, strict=True)]
 
 
 def elapsed(formula: str, stated: Sequence[Stated]) -> tuple[float, list[Stated]] | None:
@@ -81,15 +84,15 @@ def _as_written(typed: Mention, stated: Sequence[Stated]) -> dict[_Reading, Stat
     return {(one.figure.scale, one.figure.unit): one for one in reversed(chosen)}
 
 
-def _as_factor(typed: Mention, stated: Sequence[Stated]) -> dict[_Reading, Stated]:
+def _as_factor(typed: Mention, stated: Sequence[Stated]) -> list[Stated]:
     """A stated 10% may be written as 0.1, as the 1.1 that adds it, or as the 0.9 that takes it off."""
     if typed.unit or typed.scale != 1 or not typed.value % 1:
-        return {}
+        return []
     for one in (one for one in stated if one.figure.unit == "%"):
         share = abs(one.figure.value) / 100
         if any(math.isclose(typed.value, factor) for factor in (share, 1 + share, 1 - share)):
-            return {(1.0, "%"): replace(one, figure=replace(one.figure, value=100 * typed.value))}
-    return {}
+            return [replace(one, figure=replace(one.figure, value=100 * typed.value))]
+    return []
 
 
 def _rescaled(typed: Mention, stated: Sequence[Stated], in_use: set[float]) -> dict[_Reading, Stated]:

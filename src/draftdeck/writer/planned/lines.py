@@ -1,14 +1,16 @@
 """The lines of a slide as a model wrote them, with their formulas worked out and their figures checked."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.evidence.columns import split_unit
+from draftdeck.evidence.columns import names_a_total
 from draftdeck.evidence.dossier import Dossier
-from draftdeck.evidence.figures import stated_unit
+from draftdeck.evidence.figures import cell_figures, stated_unit
 from draftdeck.evidence.formulas import FormulaError, Working
 from draftdeck.text import parse_figure
+from draftdeck.text.mentions import normalise
 from draftdeck.writer.assignment import Assignment
 from draftdeck.writer.plan import CHARTS
 from draftdeck.writer.planned.forms import cells
@@ -109,12 +111,20 @@ def _filled_cell(
 ) -> tuple[str, list[Working]]:
     """A computed cell is written like those around it: as many decimals, and no unit that its header has."""
     header, *others = ["".join(own[column : column + 1]) for own in table]
-    figures = [figure for cell in others if (figure := parse_figure(cell))]
-    is_uniform = stated_unit(header) != (1, "") and not any(figure.unit for figure in figures)
-    decimals = max((figure.decimals for figure in figures), default=None) if is_uniform else None
+    bare = [figure.decimals for cell in others if (figure := parse_figure(cell)) and not figure.unit]
+    decimals = max(bare, default=None) if stated_unit(header) != (1, "") else None
     text, workings = dossier.filled(row[column], header, row[0], table[0][0], decimals=decimals)
-    unit = split_unit(header)[1]
-    return text.removesuffix(unit).strip() if workings and unit and parse_figure(text) else text, workings
+    return _in_headers_scale(text, header) if column else text, workings
+
+
+def _in_headers_scale(cell: str, header: str) -> str:
+    """Beside bare figures under "($ million)", a chart would read "170 million" as a million times more."""
+    (scale, unit), figure = stated_unit(header), parse_figure(cell)
+    own = cell_figures(cell)[0] if figure and re.match(r"[-+−$¥€£]*\d", cell) else None
+    if not own or own.unit not in ("", unit) or not (own.scale > 1 < scale or own.unit == unit == "%"):
+        return cell
+    decimals = max(0, round(-math.log10(own.step / scale)))
+    return f"{own.value / scale:{'+' * cell.startswith('+')},.{decimals}f}"
 
 
 def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier, counts: set[int]) -> Iterator[str]:
@@ -125,6 +135,8 @@ def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier
         yield "a chart's row needs a bare figure"
     for position, (cell, column) in enumerate(zip(row, header, strict=True)):
         is_a_serial_number = not position and cell.isdecimal() and int(cell) <= max(counts, default=0)
+        if names_a_total(row[0]) and cell.rstrip("%％") in ("100", "100.0") and "%" in normalise(cell + column):
+            continue
         if position and parse_figure(cell):
             yield from dossier.cell_faults(cell, row[0], column, header[0])
         elif not is_a_serial_number:
