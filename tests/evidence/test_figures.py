@@ -167,6 +167,7 @@ def test_a_cell_takes_its_scale_from_its_header_and_belongs_to_its_row():
     source = dossier(SALES)
 
     assert source.filled("{120}", "売上（億円）")[0] == "1.2"
+    assert source.filled("{100/80}", "Payback (years)", "With 10% less (or $5 million)")[0] == "1.3"
     assert list(source.cell_faults("1.2", "東", "売上（億円）", "")) == []
     assert "is not in the source" in next(source.cell_faults("45", "西", "売上（億円）", ""))
     assert "another row" in next(source.cell_faults("45", "東", "売上（百万円）", ""))

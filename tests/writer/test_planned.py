@@ -142,6 +142,13 @@ def test_a_computed_cell_is_written_like_its_column_and_rounding_makes_no_other_
     assert [row[1] for row in outcome.deck.slides[1].blocks[0].rows] == ["80.00", "+20.00", "100.00"]
 
 
+def test_of_two_periods_side_by_side_the_later_is_highlighted():
+    rows = ["Region | April ($M) | January ($M)", "North | 55 | 55", "South | 30 | 30"]
+    outcome = made(storyline=with_planned(1, evidence="T1 P2"), slides=with_slide(3, rows=rows))
+
+    assert outcome.deck.slides[1].blocks[0].highlight == ["April ($M)"]
+
+
 def test_a_slide_may_repeat_what_another_title_computes_only_with_its_evidence():
     slides = with_slide(4, takeaway="Revenue grew 25%")
 

@@ -73,13 +73,13 @@ def cell_figures(cell: str, *labels: str) -> list[Mention]:
 
 def unit_words(label: str) -> str:
     """Returns the part of a label that states a scale, if one does."""
-    return next((remark for remark in _REMARK.findall(normalise(label)) if _STATED_SCALE.search(remark)), "")
+    return next((remark for remark in _remarks(label) if _STATED_SCALE.search(remark)), "")
 
 
 def stated_unit(*labels: str) -> tuple[float, str]:
     """Returns the scale and the unit in the first label that has either: `売上(百万円)` gives 1e6 and ¥."""
     for label in labels:
-        remarks = " ".join(_REMARK.findall(normalise(label)))
+        remarks = " ".join(_remarks(label))
         if "%" in remarks:
             return 1.0, "%"
         word = next(filter(None, match.groups())).lower() if (match := _STATED_SCALE.search(remarks)) else ""
@@ -87,6 +87,15 @@ def stated_unit(*labels: str) -> tuple[float, str]:
         if word or unit:
             return 1e3 if word == "000" else SCALES.get(word, 1.0), unit
     return 1.0, ""
+
+
+def _remarks(label: str) -> list[str]:
+    """The parts of a label that may state a unit. That of a figure in it, as in "10% lower", is the figure's own."""
+    text = normalise(label)
+    for figure in reversed(mentions(text)):
+        if figure.value and (figure.unit or figure.scale != 1):
+            text = text[: figure.start] + text[figure.end :]
+    return _REMARK.findall(text)
 
 
 def backing(figure: Mention, text: str, stated: Sequence[Stated]) -> list[Stated]:

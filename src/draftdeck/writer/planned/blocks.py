@@ -7,11 +7,14 @@ from typing import cast
 
 from draftdeck import deck
 from draftdeck.deck import Content, Slide, escape
+from draftdeck.evidence.columns import split_unit
 from draftdeck.evidence.dossier import label_key
+from draftdeck.evidence.periods import read_period, time_order
 from draftdeck.text import parse_figure
 from draftdeck.writer.assignment import Assignment
 from draftdeck.writer.plan import CHARTS
 from draftdeck.writer.planned.lines import Line
+from draftdeck.writer.quick.words import without_full_stop
 
 _DEEPEST = 8
 
@@ -54,9 +57,8 @@ class Layout:
         points: list[Content] = [deck.Bullets(items=items)] if items else []
         side_by_side = exhibit and points and not isinstance(exhibit[0], deck.Quote)
         body: list[deck.Block] = [deck.Columns(columns=[exhibit, points])] if side_by_side else [*exhibit, *points]
-        title = sentence("title").removesuffix("。")
         return Slide(
-            title=title if title.count(".") > 1 else title.removesuffix("."),
+            title=without_full_stop(sentence("title")),
             blocks=[*tiles, *body],
             lead=sentence("lead"),
             takeaway=sentence("takeaway"),
@@ -94,7 +96,7 @@ class Layout:
         if self.visual in CHARTS and len(body) > 1:
             # Greying the other categories of several series would leave bars that the legend does not explain.
             names = rows[0][1:] if len(header) > 2 and self.visual != "combo" else [row[0] for row in rows[1:]]
-            highlight = [name for name in names if self._is_chosen(name)]
+            highlight = [name for name in names if self._is_chosen(name)] or _latest_of_two(rows[0][1:])
             return deck.Chart(kind=cast(deck.ChartKind, self.visual), header=header, rows=body, highlight=highlight)
         if self.visual == "gantt" and len(header) in (3, 4):
             return deck.Gantt(header=header, rows=body)
@@ -118,6 +120,12 @@ def balanced(rows: list[list[str]], other: str) -> list[list[str]]:
     if abs(rest) <= sum(10**-figure.decimals for figure in figures) / 2:
         return rows
     return [*rows[:-1], [other, f"{rest:+,.{decimals}f}{figures[0].unit}"], rows[-1]]
+
+
+def _latest_of_two(series: list[str]) -> list[str]:
+    """Of this period beside the last, this one is the news."""
+    order = time_order([read_period(split_unit(name)[0]) for name in series]) if len(series) == 2 else None
+    return [series[order[-1]]] if order else []
 
 
 def _entries(lines: list[list[str]]) -> list[deck.Entry]:
