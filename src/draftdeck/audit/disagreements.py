@@ -86,9 +86,9 @@ def with_disagreements(
         for own, other in (pair, pair[::-1]):
             is_refuted = checked[other].verdict == "unsupported" != checked[own].verdict
             if not is_refuted and (checked[own].verdict not in _BACKED or checked[other].verdict in _BACKED):
-                reason = f'It disagrees with slide {checked[other].slide}: "{checked[other].text}".'
                 earlier = marked[own].reason if marked[own].verdict == "unsupported" else ""
-                marked[own] = replace(marked[own], verdict="unsupported", reason=f"{earlier} {reason}".strip())
+                reason = f'{earlier} It disagrees with slide {checked[other].slide}: "{checked[other].text}".'
+                marked[own] = replace(marked[own], verdict="unsupported", reason=reason.strip())
     return marked
 
 

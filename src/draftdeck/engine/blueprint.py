@@ -208,8 +208,12 @@ def _warnings(blueprint: Blueprint, choice: EngineChoice) -> list[str]:
             "Build llama-server with -DGGML_CUDA=ON and pass it as --program; see docs/engines.md."
         )
     elif profile.needs_gpu and not blueprint.on_gpu:
-        outcome = "run slowly on the CPU" if profile.engine == "llama.cpp" else "run on the CPU, if vLLM starts at all"
-        warnings.append(f"{profile.name} is meant for a GPU, and none was found: it will {outcome}.")
+        warnings.append(
+            f"{profile.name} is meant for a GPU, and none was found: it will run slowly on the CPU."
+            if profile.engine == "llama.cpp"
+            else f"{profile.name} is meant for a GPU, and none was found: "
+            "it will run on the CPU, if vLLM starts at all."
+        )
     if profile.engine == "vllm" and blueprint.runtime.since(f"0.{NEWEST_VLLM.minor + 1}"):
         warnings.append(f"{blueprint.runtime} is newer than DraftDeck knows; it gets the flags of {NEWEST_VLLM}.")
     unused = {

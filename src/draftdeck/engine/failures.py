@@ -114,6 +114,6 @@ def explain_failure(log: Sequence[str], status: int | None) -> str:
             return explanation.replace("{match}", match[0].strip()[:200])
     if status == -signal.SIGILL:
         return "This CPU lacks instructions that the engine was built for. Pass your own llama-server as --program."
-    ending = f"It ended with signal {-status}" if status and status < 0 else f"It ended with status {status}"
+    ending = f"signal {-status}" if status and status < 0 else f"status {status}"
     errors = [match[0].strip()[:300] for line in lines if (match := _ERROR_LINE.search(line))]
-    return f"{ending}: {errors[-1].rstrip('.')}." if errors else f"{ending}."
+    return f"It ended with {ending}: {errors[-1].rstrip('.')}." if errors else f"It ended with {ending}."

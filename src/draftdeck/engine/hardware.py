@@ -48,7 +48,9 @@ class Gpu:
         return next((speed for name, speed in _BANDWIDTHS.items() if re.search(rf"\b{name}\b", self.name)), None)
 
     def __str__(self) -> str:
-        return f"{self.name} with {self.total_gb:.0f} GB{' of unified memory' if self.unified else ''}"
+        if self.unified:
+            return f"{self.name} with {self.total_gb:.0f} GB of unified memory"
+        return f"{self.name} with {self.total_gb:.0f} GB"
 
 
 @dataclass(frozen=True)

@@ -79,9 +79,11 @@ class Launcher(Keeper):
             refused = isinstance(error, HubRefusedError)
             if not refused and not fallback.has_on_disk(fallback.model):
                 raise
+            wanted, other = self.blueprint.profile.name, fallback.profile
             self._say(
-                f"The model hub {'refused' if refused else 'cannot be reached for'} {self.blueprint.profile.name}. "
-                f"Going on with {fallback.profile.name} ({fallback.profile.description})."
+                f"The model hub refused {wanted}. Going on with {other.name} ({other.description})."
+                if refused
+                else f"The model hub cannot be reached for {wanted}. Going on with {other.name} ({other.description})."
             )
             self.blueprint, self.choice = fallback, fallback.choice
             for note in fallback.notes:

@@ -65,7 +65,7 @@ class Sample(Record):
 
     @property
     def outcome(self) -> str:
-        return f"{self.seconds:.1f} s" + (f", which does not count: {self.flaw}" if self.flaw else "")
+        return f"{self.seconds:.1f} s, which does not count: {self.flaw}" if self.flaw else f"{self.seconds:.1f} s"
 
 
 class Summary(Record):
