@@ -8,6 +8,8 @@ from importlib.resources import files
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from draftdeck.japanese import in_japanese
+
 LANGUAGES = {"en": "English", "ja": "日本語"}
 _JAPANESE: dict[str, str] = {
     english: japanese
@@ -31,7 +33,7 @@ class Words:
 
     def message(self, text: str) -> str:
         """An error, a warning or another sentence that the library wrote."""
-        return text
+        return in_japanese(text) if self.language == "ja" else text
 
     def count(self, value: float | None) -> str:
         return self("unknown") if value is None else f"{value:,.0f}"

@@ -9,8 +9,9 @@ import pytest
 from draftdeck.pipeline import Brief, Reply, Upload, make_deck
 from tests.support.dify_daemon import SERVED_MODEL, PluginError
 from tests.support.dify_decks import opened, titles
+from tests.support.japanese import assert_japanese
 from tests.support.planned import MEMO, STORYLINE, judge, planned_model
-from tests.support.replay import Raw, Say
+from tests.support.replay import Raw, Say, capture
 
 DECK = "# Depots\n\n## Cost rose\n\n* Fuel cost __$40 million__\n\n## Staff\n- 270 people\n\n## Next steps\n1) Hire\n"
 LIMIT = "DIFY_BACKWARDS_INVOCATION_READ_TIMEOUT"
@@ -206,3 +207,21 @@ def test_a_call_near_difys_limit_is_stopped_and_explained_and_one_that_was_not_b
     (warning,) = plan.variables["warnings"]
     assert "more than the 3 s that Dify allows" in warning
     assert LIMIT in warning
+
+
+def test_a_japanese_deck_is_warned_of_and_refused_in_japanese_and_recorded_in_english(chain):
+    memo = Upload("報告.md", "# 上期の報告\n\n上期の売上は100億円に伸びた。\n".encode())
+    deck = "# 上期の報告\n\n## 売上は100億円\n- 利益は9億円\n"
+
+    checked = chain.run("check_deck", planned_model(), [memo], deck=deck, figures_only=True)
+    warned = chain.run("render_deck", planned_model(), deck=f"{deck}\n![工場](工場.png)\n", job_id="run-ja")
+    chain.answer_as(planned_model())
+    chain.engine.answer = lambda _: capture("vllm-0.32/err_model.json")
+    with pytest.raises(PluginError) as refused:
+        chain.tools.tool("write_deck", chain.gateway.credentials, model=SERVED_MODEL, topic="在宅勤務の見直し")
+
+    assert "「利益は9億円」には根拠がありません。" in checked.text
+    assert_japanese([*checked.text.splitlines(), *(claim["reason"] for claim in checked.variables["claims"])])
+    assert_japanese(warned.variables["warnings"])
+    assert "is not among the uploaded files" in chain.gateway.job("run-ja")["warnings"][0]
+    assert str(refused.value).startswith("サーバーがリクエストを拒否しました：")

@@ -33,7 +33,7 @@ def test_markdown_becomes_a_named_file_with_no_gateway(tools):
     assert result.mime_types["提案書.pptx"].endswith("presentationml.presentation")
     assert "## 次の一手" in result.variables["markdown"]
     assert [result.variables[name] for name in ("slides", "warnings", "job")] == [3, [], {}]
-    assert result.text == "提案書.pptx: 3 slides."
+    assert result.text == "提案書.pptx：スライド 3 枚です。"
 
 
 def test_fields_left_empty_in_dify_are_absent(tools):
@@ -93,7 +93,8 @@ def test_slides_are_added_to_a_deck_that_keeps_its_name(tools, upload):
     )
 
     assert titles(opened(result.files["役員会.pptx"])) == ["前期", "次の一手"]
-    assert (result.variables["slides"], result.text) == (2, "役員会.pptx: 2 slides, of which the last 1 are new.")
+    assert result.variables["slides"] == 2
+    assert result.text == "役員会.pptx：スライド 2 枚のうち、最後の 1 枚を追加しました。"
 
 
 def test_a_saved_template_is_listed_and_used_by_its_name(tools, gateway, upload):
@@ -108,9 +109,9 @@ def test_a_saved_template_is_listed_and_used_by_its_name(tools, gateway, upload)
     assert opened(only_file(render("営業部 ｒ&ｄ #1"))).slides[1].slide_layout.name == "Two Content"
     uploaded = render("営業部 R&D #1", template=upload("社内.pptx", template()))
     assert opened(only_file(uploaded)).slides[1].slide_layout.name != "Two Content"
-    assert "uploaded template was used" in uploaded.variables["warnings"][0]
+    assert "アップロードされたテンプレートを使用" in uploaded.variables["warnings"][0]
     for wrong in ("board", ".", "../models"):
-        with pytest.raises(PluginError, match="The saved ones are: 営業部 R&D #1"):
+        with pytest.raises(PluginError, match="保存されているのは営業部 R&D #1"):
             render(wrong)
 
 
@@ -143,13 +144,13 @@ def test_an_iterations_replies_are_added_each_as_it_came(tools):
     [
         ({"deck": " "}, "empty|no slides"),
         ({"deck": '{"title": "Plan", "slides": [{"title": "Cut'}, "cut off"),
-        ({"more_slides": [None, None]}, "None of the added slides"),
+        ({"more_slides": [None, None]}, "追加のスライドが 1 枚も"),
         ({"deck": "# Plan", "more_slides": [None]}, "None of the added slides"),
-        ({"template": "template.pptx"}, "takes uploaded files"),
+        ({"template": "template.pptx"}, "ファイルが必要です"),
         ({"accent": "reddish"}, "#RRGGBB"),
         ({"theme": "neon"}, "business"),
-        ({"layouts": "cover"}, "ROLE=LAYOUT"),
-        ({"template_name": "board"}, "come from the gateway"),
+        ({"layouts": "cover"}, "役割=レイアウト"),
+        ({"template_name": "board"}, "ゲートウェイから取得します"),
     ],
 )
 def test_bad_input_raises_with_its_cure(tools, parameters, explanation):
@@ -158,7 +159,7 @@ def test_bad_input_raises_with_its_cure(tools, parameters, explanation):
 
 
 def test_a_file_that_is_no_template_is_refused(tools, upload):
-    with pytest.raises(PluginError, match=r"(?i)template") as raised:
+    with pytest.raises(PluginError, match="テンプレートは破損") as raised:
         tools.tool("render_deck", deck=DECK, template=upload("notes.pptx", b"plain text"))
 
     assert raised.value.kind == "DraftDeckError"
@@ -222,7 +223,7 @@ def test_a_gateway_that_is_down_costs_a_warning_and_not_the_deck(tools, closed_p
     result = tools.tool("render_deck", {"url": f"127.0.0.1:{closed_port}"}, deck=DECK)
 
     assert list(result.files) == ["提案書.pptx"]
-    assert "did not record" in result.variables["warnings"][0]
+    assert "記録されませんでした" in result.variables["warnings"][0]
 
 
 def test_the_tools_credentials_are_empty_or_a_gateway(tools, gateway, scripted_engine, closed_port):

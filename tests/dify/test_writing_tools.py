@@ -50,7 +50,7 @@ def test_a_topic_becomes_a_deck_in_the_language_and_template_asked_for(call, upl
     assert len(deck.slides) == 5
     assert "費用を見直す" in titles(deck)[1]
     assert deck.slide_width == opened(files.template()).slide_width
-    assert any("source" in warning for warning in result.variables["warnings"])
+    assert any("元の文書がない" in warning for warning in result.variables["warnings"])
 
 
 def test_every_format_is_read_at_once_in_the_clean_environment(call, upload):

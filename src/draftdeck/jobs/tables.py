@@ -142,7 +142,7 @@ class Job(Measured, table=True):
     warnings: list[str] | None = _json()
     error: str | None = None
     search_text: str | None = None
-    """Its key, error and warnings, in the form that `searchable` gives."""
+    """Its key, and its error and warnings in both languages, in the form that `searchable` gives."""
 
     seen_at: float = Field(sa_type=Double)
     """When a gateway last had work for it, from which its idle time runs."""

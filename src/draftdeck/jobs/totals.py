@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from draftdeck.japanese import in_japanese
 from draftdeck.jobs.drafts import plus
 from draftdeck.jobs.search import searchable
 from draftdeck.jobs.tables import Job, Status
@@ -60,4 +61,5 @@ def begin_new_work(job: Job) -> None:
 
 
 def update_search_text(job: Job) -> None:
-    job.search_text = searchable(job.id, job.error, *(job.warnings or ()))
+    messages = [job.error or "", *(job.warnings or ())]
+    job.search_text = searchable(job.id, *dict.fromkeys([*messages, *map(in_japanese, messages)]))

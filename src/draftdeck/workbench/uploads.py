@@ -1,5 +1,6 @@
 """Takes a file into a kept deck, or says why it cannot be used; and takes one out again."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -53,7 +54,9 @@ def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, documen
     name, data, chosen = upload.name, upload.data, deck.design
     file = KeptFile(name=name, digest=folder.put(data), size=len(data))
     if document:
-        file.transcript = folder.put(transcript(document, escaped=True).encode(errors="replace"))
+        # The page shows the warnings above the text, in its own language.
+        text = transcript(replace(document, warnings=()), escaped=True)
+        file.transcript = folder.put(text.encode(errors="replace"))
         file.warnings = list(document.warnings)
         deck.sources = [*(other for other in deck.sources if other.digest != file.digest), file]
     elif role == "template":
