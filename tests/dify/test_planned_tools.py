@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from draftdeck.pipeline import Brief, Reply, Upload, make_deck
+from tests.support import recorded
 from tests.support.dify_daemon import SERVED_MODEL, PluginError
 from tests.support.dify_decks import opened, titles
 from tests.support.japanese import assert_japanese
@@ -41,6 +42,15 @@ def test_write_deck_asks_and_gives_what_the_library_does(chain):
     job = result.variables["job"]
     assert (result.variables["writer"], job["writer"], job["kind"], job["decks"]) == ("planned", "planned", "deck", 1)
     assert job["purposes"] == ["storyline", "slide", "review"]
+
+
+def test_a_larger_models_recorded_run_replays_through_both_packages(chain):
+    outcome = make_deck(recorded.BRIEF, recorded.recorded_model())
+
+    result = chain.write_deck(recorded.recorded_model(), recorded.SOURCES, **recorded.ASKED)
+
+    assert (result.variables["markdown"], result.variables["warnings"]) == (outcome.markdown, [])
+    assert len(deck_titles(result)) == 8
 
 
 def test_progress_is_shown_while_the_model_works_and_in_the_users_language(chain):
