@@ -96,7 +96,7 @@ def test_single_words_that_messages_name_have_their_japanese(table, names):
 def example(english, japanese):
     """An entry filled with a message of ours where it takes one, and with what looks like one where it does not."""
     for number, field in enumerate(FIELD.findall(english), 1):
-        table = MESSAGE if field == "optional" else kind_of(field)
+        table = kind_of(field)
         inner = next((entry[2:] for entry in ENTRIES if entry[1] == table and "{" not in entry[2]), None)
         if table == MESSAGE:
             inner = "time ran out", "制限時間に達しました"

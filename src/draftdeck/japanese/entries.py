@@ -4,6 +4,7 @@ A field's name, less any last digits, says what the field holds:
 
 - `n` is a figure, and `word` is text without spaces. Other text does not match them.
 - The name of a table, such as `message` or `kind`, is an entry of that table, and is translated if it is known.
+- `optional` is a `message` before or after the rest, which may be absent.
 - Any other name is someone's own words, which are never translated.
 """
 
@@ -57,7 +58,7 @@ class Entry:
 
 
 def kind_of(field: str) -> str:
-    return field.rstrip("0123456789")
+    return MESSAGE if field == "optional" else field.rstrip("0123456789")
 
 
 def parts() -> dict[str, dict[str, dict[str, str]]]:
@@ -79,6 +80,5 @@ def catalogue() -> Catalogue:
 def _entries(english: str, japanese: str) -> Iterator[Entry]:
     pieces = FIELD.split(english)
     yield Entry(tuple(pieces[::2]), tuple(pieces[1::2]), japanese)
-    # A sentence that may stand before or after it is often absent, and its space with it.
     if english.startswith("{optional} ") or english.endswith(" {optional}"):
         yield from _entries(english.replace("{optional}", "").strip(), japanese.replace("{optional}", ""))

@@ -1,7 +1,7 @@
 """Takes a message apart into the entries of the catalogue that it was made of."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from draftdeck.japanese.entries import MESSAGE, Catalogue, Entry, kind_of
@@ -28,7 +28,6 @@ class Parser:
             name: [entry for entry in entries if entry.longest_literal in message]
             for name, entries in catalogue.items()
         }
-        self._tables["optional"] = self._tables[MESSAGE]
         self._found: dict[tuple[str, str], Translation | None] = {}
         self._steps_left = _MOST_STEPS
 
@@ -37,7 +36,7 @@ class Parser:
             return None
         if (text, table) not in self._found:
             readings = list(self._as_one(text, table, depth))
-            if self._tables[table] is self._tables[MESSAGE]:
+            if table == MESSAGE:
                 readings += self._as_several(text, depth)
             self._found[text, table] = _best(readings)
         return self._found[text, table]
@@ -54,7 +53,7 @@ class Parser:
         for joint in _JOINT.finditer(text):
             if not self._step():
                 return
-            first = _best(list(self._as_one(text[: joint.start()], MESSAGE, depth + 1)))
+            first = _best(self._as_one(text[: joint.start()], MESSAGE, depth + 1))
             if first and (rest := self.translate(text[joint.end() :], MESSAGE, depth + 1)):
                 yield Translation(f"{first.japanese.removesuffix('。')}。{rest.japanese}", first.known + rest.known)
 
@@ -79,6 +78,7 @@ class Parser:
         for position, table in enumerate(map(kind_of, entry.fields)):
             if table in self._tables and (inner := self._inner(values[position], table, depth + 1)):
                 shown[position], known = inner.japanese, known + inner.known
+        # Only a message or a term of ours in its last field shows that a frame is ours too.
         if entry.is_frame and not inner:
             return None
         return Translation(entry.filled(shown), known)
@@ -94,5 +94,5 @@ class Parser:
         return self._steps_left >= 0
 
 
-def _best(readings: list[Translation | None] | list[Translation]) -> Translation | None:
+def _best(readings: Iterable[Translation | None]) -> Translation | None:
     return max(filter(None, readings), key=lambda reading: reading.known, default=None)
