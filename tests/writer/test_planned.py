@@ -1,5 +1,7 @@
+import re
 import threading
 import time
+from string import ascii_uppercase
 
 import pytest
 
@@ -317,3 +319,25 @@ def test_a_model_that_never_replies_is_an_error():
 
     with pytest.raises(ModelError, match="down"):
         made(change=down)
+
+
+def test_lines_far_beyond_the_form_are_counted_in_a_warning():
+    outcome = made(slides=with_slide(4, points=[f"Proposal | a rise in depot {name}" for name in ascii_uppercase]))
+
+    shown = (outcome.deck.slides[-1].notes + slide_texts(outcome.pptx)[-1]).count("a rise in depot")
+    expected = f"Slide 4: the model wrote far more than a slide holds, so {26 - shown} lines were left out."
+    assert expected in outcome.warnings
+
+
+def test_evidence_that_one_call_cannot_hold_is_named():
+    sections = "".join(
+        f"## Depot {name}\n{f'Depot {name} loads its vans by hand. ' * 25}\n\n" for name in ascii_uppercase
+    )
+    evidence = " ".join(f"P{number}" for number in range(1, 27))
+    storyline = STORYLINE | {"overruled": [], "slides": [{"message": "Vans are loaded by hand", "evidence": evidence}]}
+    brief, requests = Brief([Upload("depots.md", sections.encode())], slides=2, writer="planned"), []
+    outcome = made(brief=brief, storyline=storyline, requests=requests, context_tokens=14_000)
+
+    [warning] = [warning for warning in outcome.warnings if "too long for one call" in warning]
+    prompt = next(asked(request.messages) for request in requests if slide_number(request))
+    assert {name for name in evidence.split() if f"[{name}]" not in prompt} == set(re.findall(r"P\d+", warning))

@@ -73,6 +73,8 @@ class Dossiers:
         if evidence or slide.visual in SIGNPOSTS:
             slide = replace(slide, evidence=(*slide.evidence, *self._homes(slide)))
         dossier, blank = self.of(slide), self._assignment.phrases.blank
+        if unread := ", ".join(name for name in slide.evidence if name not in dossier.by_id):
+            self._warn(f"Slide {number}: its evidence is too long for one call, so it was written without {unread}.")
         try:
             message, workings = dossier.filled(slide.message)
         except FormulaError:

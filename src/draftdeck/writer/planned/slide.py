@@ -40,6 +40,7 @@ class SlideWriter:
     """Why there is no slide, if there is none."""
     _verdicts: dict[str, str] = field(default_factory=dict)
     _review_failure: str = "time ran out"
+    _surplus: int = 0
 
     def versions(self) -> Iterator[WrittenSlide | None]:
         """Yields the slide after each step, never with a figure that its evidence lacks; None while it is unusable."""
@@ -49,6 +50,7 @@ class SlideWriter:
             return
         answer = result.answer | {"title": self._title(result.answer["title"])}
         lines = self._examined(lines_of(self._within_form(answer), self.dossier))
+        self._surplus = len(lines_of(answer, self.dossier)) - len(lines)
         yield self._finished(lines, answer)
         lines = self._reviewed(lines)
         yield self._finished(lines, answer)
@@ -175,6 +177,8 @@ class SlideWriter:
             self.failure = next((line.fault for line in lines if line.fault), "the model's slide was empty")
             return None
         warnings += [f'"{line.text}" did not fit the template, and is in the notes.' for line in left_out]
+        if self._surplus > 0:
+            warnings.append(f"the model wrote far more than a slide holds, so {self._surplus} lines were left out.")
         if self.dossier.excerpts and any(line.shown not in self._verdicts for line in kept):
             warnings.append(f"its figures were checked, but not all of its meaning: {self._review_failure}.")
         title = next(line.text for line in kept if line.field == "title")
