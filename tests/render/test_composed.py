@@ -104,3 +104,12 @@ def test_the_room_counts_the_remarks():
 
     assert most_rows(REMARKS).count("| Q |") < most_rows("").count("| Q |")
     assert render(most_rows(REMARKS)).slides == 1
+
+
+@pytest.mark.parametrize("content", [POINTS, TABLE, "::: cards\n- Cost: down\n- Speed: up\n:::\n"])
+def test_running_text_is_no_larger_than_the_takeaway(content):
+    (slide,) = slides_of(f"## Title\n{content}\n{REMARKS}")
+    (takeaway,) = named(slide, "Takeaway")
+    running = slide.element.xpath("//a:r[a:t='down' or a:t='Q1' or contains(a:t, 'a tenth')]/a:rPr/@sz")
+
+    assert int(*running) <= int(takeaway.element.xpath(".//a:rPr/@sz")[0])

@@ -1,5 +1,6 @@
 """Tables: native, in the placeholder, sized by their content and never off the slide."""
 
+import pytest
 from pptx.enum.text import PP_ALIGN
 
 from tests.support.rendered import cells_of, edges_of, slides_of, table_of
@@ -122,3 +123,44 @@ def test_a_column_in_bold_stands_out_but_row_headings_that_are_all_bold_do_not()
     (slide,) = slides_of(markdown(["", "A", "**B**"], ["**Cost**", "○", "◎"], ["**Time**", "△", "○"]))
 
     assert filled_of(slide) == [[False, False, True]] * 2
+
+
+def alignments_of(slide):
+    return [cell.text_frame.paragraphs[0].alignment for cell in table_of(slide).table.rows[1].cells]
+
+
+@pytest.mark.parametrize("dash", "-－—‐")
+def test_dashes_do_not_turn_a_column_of_figures_into_text(dash):
+    (slide,) = slides_of(markdown(["項目", "予算"], ["準備", dash], ["設備", "1,200"], ["運用", "800"], ["予備", dash]))
+
+    assert alignments_of(slide) == [PP_ALIGN.LEFT, PP_ALIGN.RIGHT]
+
+
+def test_options_under_comparison_are_aligned_alike():
+    rows = [
+        ["Uptime", "97.4", "93.8, by its own count", "98.1"],
+        ["Capacity", "45", "34", "52"],
+        ["Damage", "0.4", "0.9", "0.3"],
+        ["Result", "Passes", "Fails", "Passes"],
+    ]
+    (slide,) = slides_of(markdown(["Measure", "A", "B", "C"], *rows))
+
+    assert alignments_of(slide) == [PP_ALIGN.LEFT] * 4
+
+
+def test_an_action_among_actions_is_not_marked_as_a_change():
+    rows = ["承認", "3名増員", "8%増"], ["報告", "価格の見直し", "2%減"], ["報告", "仕入先の追加", "横ばい"]
+    (slide,) = slides_of(markdown(["区分", "項目", "受注"], *rows))
+
+    assert marks_of(slide) == [["", "", "↑"], ["", "", "↓"], ["", "", ""]]
+
+
+def test_a_japanese_cell_of_two_lines_wraps_at_its_pause_and_stays_whole():
+    head, tail = "既存の設備を来年度の終わりまで使い続け、", "更新にかかる費用を抑える"
+    (slide,) = slides_of(markdown(["方針", "理由"], [head + tail, head + tail]))
+    table = table_of(slide).table
+    cell = table.cell(1, 0)
+    size = cell.text_frame.paragraphs[0].runs[0].font.size
+
+    assert cell.text == head + tail
+    assert (table.columns[0].width - cell.margin_left - cell.margin_right) // size == len(head)

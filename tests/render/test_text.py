@@ -95,6 +95,13 @@ def test_a_japanese_title_breaks_between_phrases_where_unicode_allows():
     assert len(first) in line_break_boundaries(title)
 
 
+def test_a_japanese_title_does_not_break_inside_brackets_if_it_need_not():
+    (slide,) = slides_of("## 本日、導入と投資枠（来年度は上限3,400万円）のご承認をいただきたい\n- 概況")
+    first, _ = slide.shapes.title.text.split("\v")
+
+    assert first.count("（") == first.count("）")
+
+
 def test_japanese_in_an_english_deck_is_marked_as_japanese():
     (slide,) = slides_of("---\nlang: en\n---\n## Offices\n- Tokyo\n- 東京の拠点")
 

@@ -265,3 +265,22 @@ def test_a_stack_shows_its_total_where_it_has_one(rows, totals):
     (slide,), _ = rendered(chart_slide("stacked-column", *rows))
     _, *lines = charts(slide)[0].plots
     assert [list(plot.series[0].values) for plot in lines] == ([totals] if totals else [])
+
+
+def test_a_cell_with_its_own_scale_is_drawn_on_its_headings():
+    (slide,), _ = rendered(chart_slide("column", "Site | Sales ($ million)", "A | 1,200", "B | 0.17 billion"))
+    assert list(figures(*charts(slide)).values()) == [[1200, 170]]
+
+
+def test_lying_bars_carry_their_series_names_in_place_of_a_legend():
+    (slide,), _ = rendered(chart_slide("bar", "Site | Sales | Costs", "A | 50 | 30", "B | 80 | 40", "C | 9 | 8"))
+    (chart,) = charts(slide)
+    assert not chart.has_legend
+    assert xml(chart, ".//c:dLbl[c:showSerName/@val='1']/c:idx/@val") == ["0", "0"]
+
+
+@pytest.mark.parametrize(("names", "latest"), [("Sales 2030 | Sales 2031", 1), ("FY31 | FY30", 0)])
+def test_of_two_periods_only_the_later_has_the_accent(names, latest):
+    (slide,), _ = rendered(chart_slide("column", f"Site | {names}", "A | 50 | 30", "B | 80 | 40"))
+    colours = xml(*charts(slide), ".//c:ser/c:spPr/a:solidFill/*/@val")
+    assert [colour.startswith("accent") for colour in colours] == [index == latest for index in range(2)]

@@ -24,6 +24,21 @@ def test_a_tile_leads_with_its_figure_wherever_that_was_written():
     assert texts(slide) == ["$2M\nQ3 revenue", "12%\nQ3 margin", "148億円\n売上高\n＋14%"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "figure"),
+    [
+        ("年900万円：3名増員案の人件費", "年900万円"),
+        ("About 400: 2031 store openings", "About 400"),
+        ("Top 10 customers: 45%", "45%"),
+        ("第3四半期：120億円", "120億円"),
+        ("Q3: 120 million", "120 million"),
+    ],
+)
+def test_of_two_texts_with_numbers_the_figure_leads(typed, figure):
+    (slide,), _ = rendered(diagram_slide("kpi", typed, "5%: Margin"))
+    assert texts(slide)[0].split("\n")[0] == figure
+
+
 def test_a_tile_marks_its_change_and_not_its_loss():
     tiles = "売上高：148億円（前期比2.8%増）", "純利益：△35億円（前年は△12億円）", "受注：90件（△35）"
     (slide,), _ = rendered(diagram_slide("kpi", *tiles))

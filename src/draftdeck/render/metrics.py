@@ -11,6 +11,7 @@ from draftdeck.deck import Span
 LINE_PITCH = 1.2
 CODE_EM = 0.61
 UNKNOWN_STRETCH = 1.06
+_ARIAL_STRETCH = 1.01
 
 # Advances of the printable ASCII characters in thousandths of an em, as Arial and Helvetica have them.
 _REGULAR = """
@@ -34,7 +35,7 @@ _STRETCH = (
     (r"mono|courier|consolas|black|biz udp", 1.22),
     (r"verdana|dejavu|montserrat|meiryo$|メイリオ|lucida|bookman|poppins", 1.16),
     (r"century|open sans|yu gothic|游|hiragino|ヒラギノ|noto", 1.1),
-    (r"arial|helvetica|liberation|roboto", 1.01),
+    (r"arial|helvetica|liberation|roboto", _ARIAL_STRETCH),
 )
 # LibreOffice sets Japanese and Latin text this far apart.
 _SCRIPT_GAP = 0.25
@@ -55,6 +56,11 @@ def stretch_of(family: str) -> float:
     return next(
         (stretch for pattern, stretch in _STRETCH if re.search(pattern, family, re.IGNORECASE)), UNKNOWN_STRETCH
     )
+
+
+def is_arial(stretch: float) -> bool:
+    """Whether this is the stretch of the fonts whose widths the tables give."""
+    return stretch == _ARIAL_STRETCH
 
 
 def may_break(before: str, after: str) -> bool:

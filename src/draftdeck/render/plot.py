@@ -136,7 +136,7 @@ class Plot:
     labels: Mapping[tuple[int, int], str] = field(default_factory=dict)
     """The points that show their figure, by series and category, each with the side on which it stands."""
     names_in_labels: bool = False
-    """Whether labels name the slices, points or lines, in place of a legend."""
+    """Whether labels name the slices, points, lines or bars, in place of a legend."""
     scale: Scale | None = None
     shows_scale: bool = False
     is_scale_fixed: bool = False

@@ -84,6 +84,8 @@ class Style:
     """The colours of the layout's own title and decorations, the most prominent first."""
     patterned: bool = False
     """Whether a faint picture shows behind the content, so that a table needs a fill."""
+    loudest: float | None = None
+    """The size of the slide's takeaway, for a slide of 960 by 540 points. Its running text is no larger."""
 
     @property
     def least(self) -> float:
@@ -103,6 +105,14 @@ class Style:
     def points(self, size: float) -> float:
         """A font size meant for a slide of 960 by 540 points, for this slide."""
         return max(SMALLEST, float(round(size * self.scale)))
+
+    def hushed(self, size: float) -> float:
+        """A font size, or the takeaway's if that is smaller."""
+        return min(size, self.points(self.loudest)) if self.loudest else size
+
+    def allowed(self, sizes: Iterable[float]) -> list[float]:
+        """Sizes for a slide of 960 by 540 points, with the takeaway's in place of any that are larger."""
+        return list(dict.fromkeys(min(size, self.loudest or size) for size in sizes))
 
     def sizes(self, largest: float) -> list[float]:
         """The sizes to try in turn: from `points(largest)` down to `least`."""

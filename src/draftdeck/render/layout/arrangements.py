@@ -24,6 +24,9 @@ class Pair(NamedTuple):
     is_asked_for: bool = False
     """Whether the deck has them as columns."""
     share: float = 0
+    """Of the width that any `figures` leave."""
+    figures: Diagram | None = None
+    """Key figures that stand in a column before both."""
 
 
 class Arrangement(NamedTuple):
@@ -47,6 +50,11 @@ def arrangements(stages: Mapping[Role, Stage], blocks: Sequence[Block], remarks:
     if pair := _paired_columns(blocks) or _paired_with_list(blocks):
         shares = _PICTURE_SHARES if any(isinstance(block, Image) for block in pair.exhibit) else _SHARES
         yield from (Arrangement(stage, pair._replace(share=share)) for stage in sides for share in shares)
+        match pair.above, pair.exhibit:
+            case [Diagram(kind="kpi") as figures], [Chart()] if len(figures.entries) <= 3:
+                yield from (
+                    Arrangement(stage, pair._replace(above=(), share=_SHARES[0], figures=figures)) for stage in sides
+                )
     if Columns in kinds:
         yield from map(Arrangement, sides)
     elif bare and kinds and (kinds == {Diagram} or (kinds <= {Chart, Table, Image} and content.body.kind != "obj")):

@@ -14,6 +14,12 @@ type Spans = tuple[Span, ...]
 _JAPANESE = re.compile("[\u3041-\u30ff\u4e00-\u9fff]")
 _SENTENCE_END = re.compile(r"[。！？\n]|[.!?] ")
 _PAUSE = re.compile(r"[、，\s]")
+_WORD_EDGE = re.compile(
+    "(?<=[のをにはがとでへやァ-ヶーA-Za-z・])(?=[一-鿿])|(?<=[ぁ-ん一-鿿・])(?=[ァ-ヶA-Za-z])"
+    "|(?P<weak>(?<=[一-鿿]{2})(?=[一-鿿]{2}|[しすさ]))"
+)
+# The phrase parser takes these for two phrases.
+_COMPOUND_PARTICLE = re.compile("(?<=に)(?=よ[りるっ]|つい|おい|おけ|[対関][しす])|(?<=と)(?=して)")
 
 
 def text_of(spans: Spans) -> str:
@@ -59,11 +65,11 @@ def broken_between_phrases(spans: Spans, width: float, measure: Callable[[Spans]
     text = text_of(spans)
     if "\n" in text or len(text) > 300 or not is_japanese(spans) or measure(spans) <= width:
         return spans
-    edges = _phrase_edges(text)
+    edges = phrase_edges(text)
     lengths = [measure(sliced(spans, start, end)) for start, end in pairwise(edges)]
     if max(lengths) > width:
         return spans
-    breaks = _even_breaks(lengths, width, [text[edge - 1] in "、。：　 " for edge in edges[1:]])
+    breaks = _even_breaks(lengths, width, [_merit(text, edge) for edge in edges[1:]])
     lines = [sliced(spans, edges[start], edges[end]) for start, end in pairwise(breaks)]
     return tuple(span for line in lines for span in (Span("\n"), *line))[1:]
 
@@ -75,10 +81,17 @@ def _phrase_parser() -> Any:
     return budoux.load_default_japanese_parser()
 
 
-def _phrase_edges(text: str) -> list[int]:
+def word_edges(text: str) -> list[tuple[int, bool]]:
+    """Where a Japanese word may end inside a phrase, each with whether that is only a guess among kanji."""
+    return [(match.start(), match["weak"] is not None) for match in _WORD_EDGE.finditer(text)]
+
+
+def phrase_edges(text: str) -> list[int]:
+    """Where its phrases start, and its length last."""
     edges = set(accumulate(map(len, _phrase_parser().parse(text))))
-    edges |= {match.end() for match in re.finditer(r"[ 　、：]+", text)}
+    edges |= {match.end() for match in re.finditer(r"[ 　、：→]+", text)}
     edges |= {match.start() for match in re.finditer("[（「『【]", text)}
+    edges -= {match.start() for match in _COMPOUND_PARTICLE.finditer(text)}
 
     def allowed(before: str, after: str) -> bool:
         inside_word = before.isdigit() or (before.isascii() and after.isascii() and before != " ")
@@ -91,7 +104,13 @@ def _phrase_edges(text: str) -> list[int]:
     ]
 
 
-def _even_breaks(lengths: Sequence[float], width: float, after_pause: Sequence[bool]) -> list[int]:
+def _merit(text: str, edge: int) -> float:
+    """A line ends best at a pause, and worst inside brackets."""
+    is_in_brackets = sum(map(text[:edge].count, "（「『【")) > sum(map(text[:edge].count, "）」』】"))
+    return 0.25 * (text[edge - 1] in "、。：　 ") - 0.25 * is_in_brackets
+
+
+def _even_breaks(lengths: Sequence[float], width: float, merits: Sequence[float]) -> list[int]:
     """The phrases at which lines start, and the number of phrases last."""
     best: list[tuple[int, float, list[int]]] = [(0, 0, [0])]
     for end in range(1, len(lengths) + 1):
@@ -100,6 +119,6 @@ def _even_breaks(lengths: Sequence[float], width: float, after_pause: Sequence[b
             if (used := used + lengths[start]) > width:
                 break
             lines, cost, breaks = best[start]
-            options.append((lines + 1, cost + (used / width) ** 2 - 0.25 * after_pause[end - 1], [*breaks, end]))
+            options.append((lines + 1, cost + (used / width) ** 2 - merits[end - 1], [*breaks, end]))
         best.append(min(options))
     return best[-1][2]

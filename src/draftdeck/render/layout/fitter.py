@@ -87,7 +87,7 @@ class Fitter:
         if frame is None:
             return None
         warnings: list[str] = []
-        style, area = stage.style, frame.area
+        style, area = frame.content_style(stage.style), frame.area
         text_style = measuring_style(style, stage.body.level())
         around = Surroundings(style, stage.body, text_style, area.height, _gutter(stage), self._image, warnings.append)
         pieces = paired_pieces(pair, area.width, around) if pair else pieces_of(blocks, area.width, around)

@@ -104,7 +104,7 @@ class Composer:
                 continue
             for index, pieces in enumerate(fit.pages):
                 number += 1
-                stage, canvas = fit.stage, Canvas(fit.stage.style)
+                stage, canvas = fit.stage, Canvas(fit.frame.content_style(fit.stage.style))
                 self._draw(fit, pieces, min(fit.size, body_size), canvas)
                 for warning in (*(() if index else fit.warnings), *canvas.warnings):
                     warn(number, warning)

@@ -16,13 +16,14 @@ from draftdeck.render.layout.tables import Rows, table_pieces
 from draftdeck.render.layout.text import Look, Text, lines_of
 from draftdeck.render.model import Slot
 from draftdeck.render.style import Style
-from draftdeck.render.visuals import VisualBlock, draw_visual, split_visual, visual_heights
+from draftdeck.render.visuals import VisualBlock, draw_visual, labelled_height, split_visual, visual_heights
 
 _NARROWEST_COLUMN = 170
 # Points for each pixel: beyond this a picture turns soft.
 _MOST_ENLARGED = 1.5
 # Below this height a chart looks squeezed.
 _DECENT_CHART = 170
+_FIGURES_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,8 @@ def pieces_of(
 def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece] | None:
     """None if the exhibit or its aside needs more width than the pair gives it."""
     gutter = around.gutter if is_key_figures(pair.aside[0]) else max(around.gutter, 32 * around.style.scale)
-    widths = [(width - gutter) * part for part in (pair.share, 1 - pair.share)]
+    taken = _FIGURES_SHARE * width + gutter if pair.figures else 0
+    widths = [(width - taken - gutter) * part for part in (pair.share, 1 - pair.share)]
     if not pair.is_asked_for and _are_tiles_squeezed(pair.aside[0], widths[1], around):
         return None
     exhibit, aside = pieces_of(pair.exhibit, widths[0], around), pieces_of(pair.aside, widths[1], around, "aside")
@@ -159,7 +161,23 @@ def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece]
         return None
     order = 1 if pair.is_exhibit_first else -1
     above, below = (pieces_of(blocks, width, around, shares=True) for blocks in (pair.above, pair.below))
-    return [*above, Beside([exhibit, aside][::order], widths[::order], gutter), *below]
+    row = Beside([exhibit, aside][::order], widths[::order], gutter)
+    if not pair.figures:
+        return [*above, row, *below]
+    if _are_tiles_squeezed(pair.figures, taken - gutter, around) or not _keeps_labels(exhibit, widths[0], around):
+        return None
+    return [
+        *above,
+        Beside([pieces_of([pair.figures], taken - gutter, around), [row]], [taken - gutter, width - taken], gutter),
+        *below,
+    ]
+
+
+def _keeps_labels(exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
+    match exhibit:
+        case [Visual(block=Chart() as chart)]:
+            return labelled_height(chart, width, around.style) <= around.height
+    return False
 
 
 def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> bool:
@@ -187,6 +205,8 @@ def _visual(block: VisualBlock, width: float, around: Surroundings, is_strip: bo
     least = min(least, around.height)
     best = min(best, 1.5 * least) if is_strip else best
     decent = _DECENT_CHART * scale if isinstance(block, Chart) else 1.2 * least
+    if isinstance(block, Chart) and (labelled := labelled_height(block, width, around.style)) <= around.height:
+        decent = max(decent, labelled)
     decent = max(least, min(decent, best, around.height))
     return Visual(block, least, decent, max(best, decent), around.style.points(16))
 

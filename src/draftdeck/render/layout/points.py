@@ -8,8 +8,11 @@ from typing import NamedTuple
 from draftdeck.deck import Span
 from draftdeck.render.canvas import Canvas, Line, Shape
 from draftdeck.render.geometry import Box
+from draftdeck.render.layout.breaks import Spans, is_japanese
+from draftdeck.render.layout.labels import phrased
 from draftdeck.render.layout.stack import LIFT, Piece, draw_stack
 from draftdeck.render.layout.text import Text, lead_in
+from draftdeck.render.metrics import is_arial
 from draftdeck.render.style import Para, Style
 
 _MOST_POINTS = 6
@@ -71,8 +74,9 @@ class Points(Piece):
             for index, para in enumerate(paras):
                 if index in parts:
                     hung = replace(para, bullet=False, margin=(start, start))
-                    drawn[index] = self.text.led_in(hung, parts[index], Span("\t"))
-                    measured[index] = replace(hung, text=parts[index][1])
+                    rest = self._phrased(replace(hung, text=parts[index][1]), width)
+                    drawn[index] = self.text.led_in(hung, (parts[index][0], rest), Span("\t"))
+                    measured[index] = replace(hung, text=rest)
                 elif para.level:
                     drawn[index] = measured[index] = replace(para, margin=(start + para.level * para.hang, para.hang))
             yield drawn, measured
@@ -82,12 +86,20 @@ class Points(Piece):
             stacked[index] = self.text.led_in(bare, parts[index], Span("\n"))
         yield stacked, stacked
 
+    def _phrased(self, para: Para, width: float) -> Spans:
+        """Broken between phrases, Japanese has the same lines in any font, and so needs no narrower column."""
+        return phrased(para, width - 2 * self._side, self.text.style.widest)
+
+    @property
+    def _side(self) -> float:
+        return max(self.text.slot.insets[0], 4 * self.text.style.scale)
+
     def _rows(
         self, drawn: Sequence[Para], measured: Sequence[Para], box: Box, size: float, seam: float
     ) -> _Rows | None:
         """None if there is no room. A `seam` parts bands, which hug their text more closely than lines do."""
         style = self.text.style
-        side = 20 * style.scale if seam else max(self.text.slot.insets[0], 4 * style.scale)
+        side = 20 * style.scale if seam else self._side
         certain = _certain_width(style, measured, box.width - 2 * side)
         width = certain or box.width - 2 * side
         are_points = [group[0].bullet for group in _groups(self.text.paras(size))]
@@ -160,9 +172,12 @@ def _airs(heights: Sequence[float], are_points: Sequence[bool], room: float, siz
 def _certain_width(style: Style, paras: Sequence[Para], most: float) -> float | None:
     """A width at which the text has the same lines in the fonts that a viewer might use instead."""
     narrow = replace(style, stretch=0.96 * min(1, style.stretch))
-    for share in range(100, 69, -3):
+    # Every viewer has Arial or a font of the same widths, but Japanese fonts differ.
+    is_exact = is_arial(style.stretch) and not any(is_japanese(para.spans) for para in paras)
+    leeway = 1 if is_exact else 1.05
+    for share in range(100, 69, -2):
         width = most * share / 100
         counts = ((para, style.widest.lines(para, width)) for para in paras)
-        if all(lines == 1 or lines == narrow.lines(para, width * 1.05) for para, lines in counts):
+        if all(lines == 1 or lines == narrow.lines(para, width * leeway) for para, lines in counts):
             return width
     return None

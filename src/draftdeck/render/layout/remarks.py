@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from draftdeck.deck import Rich, Slide, Span
@@ -46,6 +47,12 @@ class Frame:
     takeaway: Placed | None = None
     source: Placed | None = None
 
+    def content_style(self, style: Style) -> Style:
+        """The content must not speak louder than its conclusion."""
+        if not self.takeaway or not isinstance(shape := self.takeaway[0], Shape):
+            return style
+        return _hushed(style, max(14, round(shape.paras[0].size / style.scale)))
+
     def on_page(self, index: int, pages: int) -> tuple[list[Placed], list[Placed]]:
         """What is read before the content and after it. A slide that continues opens and concludes only once."""
         before = [self.lead if index == 0 else None]
@@ -75,6 +82,12 @@ def frame_of(stage: Stage, remarks: Remarks, title_bottom: float, is_tight: bool
     return Frame(Box.between(area.x, top, area.right, bottom), lead, takeaway, source)
 
 
+@lru_cache(maxsize=32)
+def _hushed(style: Style, loudest: int) -> Style:
+    """Slides share it, since a style works out its colours only once."""
+    return replace(style, loudest=loudest)
+
+
 def _shown(rich: Rich) -> Spans:
     spans = clean_spans(rich.strip())
     return spans if text_of(spans).strip() else ()
@@ -95,7 +108,7 @@ def _lead(stage: Stage, text: Spans, top: float, is_tight: bool) -> Shape:
     indent = indent if 0 <= indent <= 24 * style.scale else stage.body.insets[0]
     width = area.width - 2 * indent
     para = _largest(
-        Para(text, 0, style.muted, align=title.level().align), (14,) if is_tight else (16, 14), width, style
+        Para(text, 0, style.muted, align=title.level().align), (14,) if is_tight else (15, 14), width, style
     )
     box = Box(area.x, top, area.width, style.height([para], width))
     return Shape(box, [para], insets=(indent, 0, indent, 0), name="Lead")
@@ -116,7 +129,7 @@ def _takeaway(stage: Stage, text: Spans, bottom: float, is_tight: bool) -> Shape
     is_subdued = is_dark(style.ground)
     fill = style.tint(style.accent) if is_subdued else style.accent
     para = Para(text, 0, style.on(fill), bold=True, align="center")
-    para = _largest(para, (14,) if is_tight else (18, 16, 15), width, style)
+    para = _largest(para, (14,) if is_tight else (16, 15), width, style)
     if (lines := style.lines(para, width)) > 2:
         para = replace(para, align="left")
     elif lines == 2 and style.lines(para, even := 0.6 * style.width(para)) == 2 and even < width:

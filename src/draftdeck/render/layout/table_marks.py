@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from draftdeck.render.changes import Direction, direction_of, directions_of, is_triangle_minus
+from draftdeck.render.changes import Direction, direction_of, directions_of, is_triangle_minus, names_a_change
 from draftdeck.render.layout.breaks import Spans, text_of
 
 type Rating = Literal["best", "good", "fair", "poor"]
@@ -94,4 +94,11 @@ def _directions(header: Sequence[str], texts: Sequence[Sequence[str]], lang: str
     for y, (name, *cells) in enumerate(texts):
         across = directions_of(name, cells, triangle_is_minus=is_minus)
         found |= {(y, x): direction for x, direction in enumerate(across, 1) if direction}
-    return found
+    # In a column of actions, "2名増員" is a name like the others.
+    worded = {x for x, heading in enumerate(header) if _is_mostly_words(texts, x) and not names_a_change(heading)}
+    return {(y, x): direction for (y, x), direction in found.items() if x not in worded or names_a_change(texts[y][0])}
+
+
+def _is_mostly_words(texts: Sequence[Sequence[str]], x: int) -> bool:
+    cells = [row[x] for row in texts if any(map(str.isalnum, row[x]))]
+    return 2 * sum(any(map(str.isdigit, cell)) for cell in cells) < len(cells)

@@ -70,6 +70,7 @@ class Text:
     columns: int = 0
     """The length of the longest line of code, which is set smaller before it is wrapped."""
     _least: dict[float, float] = field(default_factory=dict, init=False, compare=False)
+    _sized: dict[float, list[Para]] = field(default_factory=dict, init=False, compare=False)
 
     def heights(self, size: float) -> tuple[float, float]:
         if size not in self._least:
@@ -124,7 +125,9 @@ class Text:
             canvas.add(Shape(edge, fill=style.accent, name="Rule"))
 
     def paras(self, size: float) -> list[Para]:
-        return list(self._paras(size))
+        if size not in self._sized:
+            self._sized[size] = list(self._paras(size))
+        return list(self._sized[size])
 
     def led_in(self, para: Para, parts: tuple[Spans, Spans], joint: Span) -> Para:
         """A point with its lead-in in the accent colour."""
@@ -139,7 +142,7 @@ class Text:
         elif self.look == "statement" and len(self.lines) == 1:
             size += round(2 * style.scale)
         for line in self.lines:
-            para = self._para(line, size)
+            para = self._para(line, style.hushed(size))
             yield replace(para, before=0.35 * size) if after_heading else para
             after_heading = line.role == "heading"
 

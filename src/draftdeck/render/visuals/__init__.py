@@ -6,10 +6,10 @@ from draftdeck.deck import Chart, Content, Diagram, Flow, Gantt, Tree
 from draftdeck.render.canvas import Canvas
 from draftdeck.render.geometry import Box
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts import chart_heights, draw_chart, split_chart
+from draftdeck.render.visuals.charts import chart_heights, draw_chart, labelled_height, split_chart
 from draftdeck.render.visuals.diagrams import diagram_heights, draw_diagram, split_diagram
 
-__all__ = ["VisualBlock", "draw_visual", "split_visual", "visual_heights"]
+__all__ = ["VisualBlock", "draw_visual", "labelled_height", "split_visual", "visual_heights"]
 
 VisualBlock = Chart | Diagram | Gantt | Flow | Tree
 

@@ -68,7 +68,7 @@ class _Writer:
         return categories + markup.figures("val", self.traces[index].series, index + 1)
 
     def _label(self, trace: Trace, tag: Tag) -> str:
-        separator = "\n" if "category" in tag.shows else " "
+        separator = "\n" if "category" in tag.shows else ": " if trace.form == "bars" else " "
         return "".join(
             (
                 markup.number_format(tag.number_format or trace.series.number_format),

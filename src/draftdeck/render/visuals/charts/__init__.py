@@ -36,6 +36,18 @@ def chart_heights(chart: Chart, width: float, style: Style) -> tuple[float, floa
     return math.inf, math.inf
 
 
+def labelled_height(chart: Chart, width: float, style: Style) -> float:
+    """The least height at which a chart that can be drawn has its figures at its points; infinite if none will do."""
+    data = read_data(chart)
+
+    def is_labelled(height: float) -> bool:
+        found = arranged(chart, data, Box(0, 0, width, height), style)
+        return found is not None and not any(plot.shows_scale for plot in found.plots)
+
+    heights = [height * style.scale for height in _HEIGHTS]
+    return next(filter(is_labelled, heights), math.inf) if is_labelled(heights[-1]) else math.inf
+
+
 def draw_chart(chart: Chart, box: Box, canvas: Canvas) -> None:
     found = _tallest(chart, box, canvas.style)
     assert found, "the box is lower than the chart's least height"

@@ -6,6 +6,30 @@ from draftdeck.render.plot import GAP_SHARE, CrowdedError, Plot, Scale, literal
 from draftdeck.render.style import Style
 from draftdeck.render.visuals.charts.value_axis import has_totals, is_whole, padded, points_of, scaled, widest_label
 
+_WIDEST_NAME = 0.3
+
+
+def named_lying(plot: Plot, low: float, high: float, style: Style) -> Plot | None:
+    """Clustered bars with the series' names beside the first of them, if those have room.
+
+    A legend will not do as well: LibreOffice lists it in the reverse order of the bars.
+    """
+    firsts = [(series, value) for series in plot.data.series if (value := series.values[0]) is not None and value > 0]
+    if len(firsts) < len(plot.data.series) or low < 0:
+        return None
+    plot = lying(plot, low, high, style)
+    if plot.shows_scale:
+        return None
+    width = plot.inner.width
+    for series, value in firsts:
+        label = style.width(literal(f"{series.name}: {series.shown(value)}", plot.size, bold=True)) + plot.size
+        if label > _WIDEST_NAME * plot.frame.width:
+            return None
+        width = min(width, (plot.frame.right - plot.inner.x - label) * high / value)
+    if width < 0.6 * plot.inner.width:
+        return None
+    return replace(plot, inner=replace(plot.inner, width=width), names_in_labels=True)
+
 
 def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
     data, size, room = plot.data, plot.size, plot.inner

@@ -6,7 +6,7 @@ from itertools import pairwise
 from draftdeck.render.geometry import Box
 from draftdeck.render.plot import BAR_KINDS, GAP_SHARE, CrowdedError, Data, Plot, PlotKind, Scale, Series, literal
 from draftdeck.render.style import Style
-from draftdeck.render.visuals.charts.bars import lying
+from draftdeck.render.visuals.charts.bars import lying, named_lying
 from draftdeck.render.visuals.charts.category_axis import with_category_labels
 from draftdeck.render.visuals.charts.frame import (
     KEY_EMS,
@@ -15,6 +15,7 @@ from draftdeck.render.visuals.charts.frame import (
     tick_width,
     title_of,
     under_heading,
+    under_title,
 )
 from draftdeck.render.visuals.charts.value_axis import has_totals, is_whole, padded, points_of, scaled, widest_label
 from draftdeck.render.visuals.charts.waterfall import extent_of
@@ -56,6 +57,12 @@ def category_plot(
         data, text = _with_units_in_names(data), ""
     elif kind.startswith("waterfall") and low > 0:
         text = f"{text}  {_cut_axis_note(data.series[0], low, style)}".strip()
+    if kind == "bar" and len(data.series) > 1:
+        title, room = under_title(text, box, size, style)
+        if named := named_lying(
+            Plot(kind, data, box, room, size, title, is_scale_fixed=span is not None), low, high, style
+        ):
+            return named
     name_width = _end_name_width(data, high - low, box, size, style) if kind == "line" else 0
     names = [series.name for series in data.series] if len(data.series) > 1 and not name_width else []
     key_ems = _LINE_KEY_EMS if kind in ("line", "combo") else KEY_EMS

@@ -9,7 +9,7 @@ from dataclasses import replace
 from draftdeck.deck import Chart, plain
 from draftdeck.deck.highlights import name_key, spellings
 from draftdeck.render.plot import Data, Series
-from draftdeck.render.visuals.charts.units import heading_units, same_unit_key
+from draftdeck.render.visuals.charts.units import heading_units, on_heading_scale, same_unit_key
 from draftdeck.text import Figure, clean, on_one_scale, parse_figure
 
 _EMPTY = re.compile(r"[-–—―－ー‐\s]*")
@@ -105,8 +105,8 @@ def _has_measures_in_rows(grid: list[list[str]]) -> bool:
     )
 
 
-def _figures(cells: list[str]) -> list[Figure | None]:
-    figures = on_one_scale([parse_figure(cell) for cell in cells])
+def _figures(cells: list[str], heading_unit: str = "") -> list[Figure | None]:
+    figures = on_one_scale(on_heading_scale([parse_figure(cell) for cell in cells], heading_unit))
     return [figure if figure and abs(figure.value) < _LARGEST else None for figure in figures]
 
 
@@ -155,7 +155,7 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
         raise UnchartableError("The chart is shown as a table, because it holds no column of figures.")
     totals = _sums(series, [[row[index] for index in plotted] for row in rows]) if is_stacked else None
     if totals and total_at:
-        totals = _as_typed(totals, _figures([row[total_at] for row in rows]), parts=len(series))
+        totals = _as_typed(totals, _figures([row[total_at] for row in rows], series[0].unit), parts=len(series))
         plotted += [total_at] if totals else []
     remarks = tuple(index for index in range(first, len(header)) if index not in plotted)
     heading = " ".join(filter(None, header[:first]))
@@ -194,7 +194,7 @@ def _holds_figures(cells: list[str]) -> bool:
 
 
 def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> Series:
-    figures = _figures(cells)
+    figures = _figures(cells, named_unit or corner_unit)
     if len(_units(figures)) > 1:
         raise UnchartableError(
             f'The chart is shown as a table, because the figures under "{name[:40]}" are in different units.'

@@ -38,7 +38,11 @@ def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     series, chosen = plot.data.series[index], plot.data.chosen_categories
     is_stacked = plot.kind.startswith("stacked")
     points = {}
-    if chosen is not None and series.name in (plot.data.chosen_series or [series.name]):
+    if chosen is not None and len(plot.data.series) > 1:
+        # A legend shows the series' own colour, which must be that of its ordinary bars.
+        points = {at: colour for at in range(len(series.values)) if palette.stands_out(series.name, at)}
+        colour = palette.key_grey(index)
+    elif chosen is not None:
         points = {at: palette.grey(index) for at, name in enumerate(plot.data.categories) if name not in chosen}
     elif len(plot.data.series) == 1 and not (is_stacked or palette.is_highlighted) and max(series.present or [0]) > 0:
         points = {at: palette.accent(1) for at, value in enumerate(series.values) if value and value < 0}
@@ -49,6 +53,8 @@ def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
         for (own, at), side in plot.labels.items()
         if own == index
     }
+    if plot.names_in_labels:
+        tags[0] = tags[0]._replace(shows=("series", "value"))
     return Trace(series, "bars", colour, points, tags, style.surface.shifted(0) if is_stacked else None)
 
 

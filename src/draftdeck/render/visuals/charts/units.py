@@ -1,9 +1,15 @@
 """The unit that a heading names, as in `Revenue ($M)`, `Margin %` or `売上高（億円）`."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from draftdeck.text import Figure
+from draftdeck.text.numerals import POWERS, decimals_of
 
 _BRACKETED = re.compile(
     r"(.*?)\s?[(\[（【]([^()\[\]（）【】]{1,24})[)\]）】]|(.*?)(?:, | in )(\S{1,8})|(.*?)\s?([%％])", re.S
@@ -18,6 +24,8 @@ _QUALIFIER = re.compile(
     r".*\d.*|plan(?:ned)?|actuals?|forecast|budget|target|est(?:\.|imated?)|total|average|avg\.?|net|gross|new|old|ytd"
     r"|before|after|計画|実績|予算|予想|予測|見込み?|目標|前年|当年|前期|当期|今期|累計|平均|合計|連結|単体|税込|税抜|新|旧|左軸|右軸"
 )
+_SCALE = re.compile(r"百万|千万|十億|[千万億兆]|\b(?:thousand|[mb]illion|trillion|mm|[mbt]n|[kmb])(?=s?\b)", re.I)
+_MONEY = re.compile(r"[$¥€£]|\b(?:usd|eur|jpy|gbp|cny|yen)\b", re.I)
 
 
 def heading_units(headings: Sequence[str], known_only: bool = False) -> list[str]:
@@ -47,6 +55,33 @@ def same_unit_key(unit: str) -> str:
     ):
         text = re.sub(spellings, short, text)
     return "".join(sorted(text.replace(" ", "")))
+
+
+def on_heading_scale(figures: list[Figure | None], unit: str) -> list[Figure | None]:
+    """Under `¥ million`, a bare `1,200` is in millions already, and `0.17 billion` beside it becomes 170."""
+    power, base = _scale(unit, is_money=bool(_MONEY.search(unit)))
+    if not power or all(figure.unit for figure in figures if figure):
+        return figures
+
+    def rescaled(figure: Figure) -> Figure:
+        own, rest = _scale(figure.unit, is_money=bool(figure.prefix or _MONEY.search(unit)))
+        if not figure.unit or not set(same_unit_key(rest)) <= set(same_unit_key(base)):
+            return figure
+        if own == power:
+            return replace(figure, unit="")
+        number = Decimal(repr(figure.value)).scaleb(own - power).normalize()
+        return Figure(float(number), figure.prefix, "", decimals_of(number))
+
+    return [rescaled(figure) if figure and math.isfinite(figure.value) else figure for figure in figures]
+
+
+def _scale(unit: str, is_money: bool) -> tuple[int, str]:
+    """The power of ten that a unit names, and the rest of it. A small m is metres unless it is about money."""
+    match = _SCALE.search(unit)
+    if not match or (match[0] in ("m", "mm") and not is_money):
+        return 0, unit
+    power = POWERS.get(match[0].lower()) or POWERS[match[0].upper()]
+    return power, unit[: match.start()] + unit[match.end() :].removeprefix("s")
 
 
 def _parts(heading: str) -> tuple[str, str]:

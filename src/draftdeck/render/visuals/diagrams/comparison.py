@@ -1,13 +1,18 @@
 """Sides to compare, each a column under its own heading."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from draftdeck.deck import Alignment
 from draftdeck.render.canvas import Drawn, Line, Shape
 from draftdeck.render.geometry import Box
+from draftdeck.render.layout.breaks import sliced, text_of
+from draftdeck.render.style import Para
 from draftdeck.render.visuals.diagrams.sketch import EntrySketch, TooNarrowError, is_bold
 
 _MOST_SIDES = 5
+_CRITERION = re.compile(r"[^:：\n]{1,24}(?:：|: )")
 
 
 def comparison(sketch: EntrySketch) -> float:
@@ -28,6 +33,7 @@ def comparison(sketch: EntrySketch) -> float:
     if is_level:
         align: Alignment = "center" if len(entries[0].details) == 1 else "left"
         sides = [[[replace(para, bullet=False)] for para in sketch.details(entry, align)] for entry in entries]
+        sides = [list(side) for side in zip(*map(_with_criterion, zip(*sides, strict=True)), strict=True)] or sides
         padding = pad * 0.55
     else:
         sides = [[sketch.details(entry)] for entry in entries]
@@ -56,3 +62,17 @@ def comparison(sketch: EntrySketch) -> float:
             y = cell.bottom
         sketch.add(entry, *shapes, *rules[1:])
     return head + sum(heights) + air * len(heights)
+
+
+def _with_criterion(row: Sequence[list[Para]]) -> Sequence[list[Para]]:
+    """Where all sides start a point alike, as with `Cost:`, those words name the row and are set in bold."""
+    texts = [text_of(para.spans) for (para,) in row]
+    criterion = _CRITERION.match(texts[0])
+    if len(row) < 2 or not criterion or not all(text.startswith(criterion[0]) for text in texts):
+        return row
+
+    def named(para: Para) -> Para:
+        head = (span._replace(bold=True) for span in sliced(para.spans, 0, criterion.end()))
+        return replace(para, text=(*head, *sliced(para.spans, criterion.end())))
+
+    return [[named(para)] for (para,) in row]

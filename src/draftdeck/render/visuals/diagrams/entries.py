@@ -28,7 +28,9 @@ _MOST_ENTRIES_OTHERWISE = 12
 
 def entry_sketches(diagram: Diagram, box: Box, style: Style) -> Iterator[Sketch]:
     arrangements = _arrangements(diagram)
-    tries = [(arrange, size, False) for tier in _SIZE_TIERS for arrange in arrangements for size in tier]
+    # Key figures are meant to be loud, and hush only their captions.
+    tiers = [tier if diagram.kind == "kpi" else style.allowed(tier) for tier in _SIZE_TIERS]
+    tries = [(arrange, size, False) for tier in tiers for arrange in arrangements for size in tier]
     tries += [(arrange, size, True) for arrange in arrangements[-1:] for size in (_COMFORTABLE, _SIZE_TIERS[-1][-1])]
     for arrange, size, may_cut_words in tries:
         yield from sketched(EntrySketch(box, style, size, may_cut_words, diagram=diagram), arrange)

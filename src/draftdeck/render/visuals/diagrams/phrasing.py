@@ -1,22 +1,17 @@
 """Breaks the short Japanese texts of a finished diagram between phrases, where that costs no further line."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from draftdeck.deck import Span
 from draftdeck.render.canvas import Drawn, Group, Shape
-from draftdeck.render.layout.breaks import Spans, broken_between_phrases, is_japanese, sliced, text_of
+from draftdeck.render.layout.breaks import Spans, broken_between_phrases, is_japanese, sliced, text_of, word_edges
 from draftdeck.render.metrics import LINE_PITCH
 from draftdeck.render.style import Para, Style
 
 # Longer text is left to flow, so that it can be edited without mending its line breaks.
 _MOST_LINES = 3
 _LONGEST_NAME = 16
-_WORD_EDGE = re.compile(
-    "(?<=[のをにはがとでへやァ-ヶーA-Za-z・])(?=[一-鿿])|(?<=[ぁ-ん一-鿿・])(?=[ァ-ヶA-Za-z])"
-    "|(?P<weak>(?<=[一-鿿]{2})(?=[一-鿿]{2}|[しすさ]))"
-)
 
 
 def phrased(drawn: Drawn, style: Style) -> Drawn:
@@ -60,10 +55,10 @@ def _halved(spans: Spans, width: float, measure: Callable[[Spans], float]) -> Sp
     if len(text) > _LONGEST_NAME or "\n" in text or not is_japanese(spans):
         return spans
     options = []
-    for match in _WORD_EDGE.finditer(text):
-        widths = [measure(sliced(spans, 0, match.start())), measure(sliced(spans, match.start()))]
+    for edge, is_guess in word_edges(text):
+        widths = [measure(sliced(spans, 0, edge)), measure(sliced(spans, edge))]
         if max(widths) <= width:
-            options.append((match["weak"] is not None, max(widths), match.start()))
+            options.append((is_guess, max(widths), edge))
     if not options:
         return spans
     *_, edge = min(options)

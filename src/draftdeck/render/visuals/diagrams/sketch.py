@@ -92,11 +92,12 @@ class EntrySketch(Sketch):
         return index + (self.diagram.first_number if isinstance(self.diagram, Continued) else 1)
 
     def label(self, text: Rich, colour: Colour | None = None, align: Alignment = "left") -> Para:
-        return Para(text, self.points(1.1 if self.size <= 20 else 1.05), colour, bold=True, align=align)
+        size = self.style.hushed(self.points(1.1 if self.size <= 20 else 1.05))
+        return Para(text, size, colour, bold=True, align=align)
 
     def details(self, entry: Entry, align: Alignment = "left") -> list[Para]:
-        """One detail is a sentence; several are a list."""
-        is_list = len(entry.details) > 1 and align == "left"
+        """One detail is a sentence, unless it stands beside lists."""
+        is_list = any(len(other.details) > 1 for other in self.entries) and align == "left"
         size = self.points()
         return [Para(text, size, align=align, bullet=is_list, before=size * 0.45) for text in entry.details]
 

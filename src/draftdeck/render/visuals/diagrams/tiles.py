@@ -67,6 +67,7 @@ def _key_figures(sketch: EntrySketch, columns: int) -> float:
     caption = min(sketch.points(), math.floor(inner / max(longest, 1)))
     is_short = caption >= sketch.points(0.72)
     caption = caption if is_short else sketch.points(0.9)
+    caption = style.hushed(caption)
     remark = min(caption, sketch.points(0.8))
     texts = []
     for entry, figure in zip(entries, figures, strict=True):
@@ -85,7 +86,7 @@ def _key_figures(sketch: EntrySketch, columns: int) -> float:
 
 def _unit(entry: Entry, size: float, style: Style) -> Tail | None:
     """A unit in words is set smaller than its figure."""
-    match = re.fullmatch(r"(\D{0,3}\d[\d,.]*)(?: [A-Za-z]\D{0,11}|[\u3040-\u9fff]\D{0,7})", plain(entry.label))
+    match = re.fullmatch(r"(\D{0,7}\d[\d,.]*)(?: [A-Za-z]\D{0,17}|[\u3040-\u9fff]\D{0,7})", plain(entry.label))
     return Tail(match.end(1), max(style.least, round(size * 0.6)), style.accent_text, bold=True) if match else None
 
 
@@ -98,9 +99,15 @@ def _figure_first(entry: Entry) -> Entry:
     if remarked and parse_figure(plain(remarked[1])):
         return Entry(label=remarked[1], details=[entry.label, remarked[2], *entry.details[1:]])
     is_figure = parse_figure(first) or (len(first) <= 16 and re.search(r"\d", first))
-    if is_figure and (parse_figure(first) or not re.search(r"\d", label)):
+    if is_figure and (not re.search(r"\d", label) or (parse_figure(first) and not _is_the_barer_figure(label, first))):
         return Entry(label=entry.details[0], details=[entry.label, *entry.details[1:]])
     return entry
+
+
+def _is_the_barer_figure(text: str, other: str) -> bool:
+    """A figure may follow a word, as in `About 400` or `年90万円`, and a caption may start with a number."""
+    figure = re.sub(r"^\D+?[ \u3040-\u9fff](?=[$¥€£]?\d)|^[\u4e00-\u9fff]", "", text)
+    return bool(parse_figure(figure)) and sum(map(str.isalpha, text)) < sum(map(str.isalpha, other))
 
 
 def _cards(sketch: EntrySketch, columns: int) -> float:

@@ -16,7 +16,7 @@ from draftdeck.render.visuals.diagrams.sketch import Sketch, first_fitting, sket
 _MOST_BOXES, _MOST_ARROWS = 24, 36
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 115, 280
 # What a smaller size, and a decision in a plain box, cost beside the grid's own faults.
-_SIZE_COSTS = {20: 0, 18: 0.2, 16: 0.8, 14: 2.5, 13: 5.5, 12: 7}
+_SIZE_COSTS: dict[float, float] = {20: 0, 18: 0.2, 16: 0.8, 15: 1.5, 14: 2.5, 13: 5.5, 12: 7}
 _NO_DIAMONDS = 3
 
 
@@ -28,7 +28,7 @@ def flow_sketches(flow: Flow, box: Box, style: Style) -> Iterator[Sketch]:
     most = max(1, min(int(width / _NARROWEST_COLUMN), MOST_COLUMNS))
     grids = grids_of(graph, max(1, min(int(width / _WIDEST_COLUMN), (len(graph.main_path) + 1) // 2, most)), most)
     # A box with no height asks only how low the flow can be.
-    sizes = list(_SIZE_COSTS) if box.height else [min(_SIZE_COSTS)]
+    sizes = [size for size in _SIZE_COSTS if size <= (style.loudest or size)] if box.height else [min(_SIZE_COSTS)]
     diamonds = (True, False) if any(map(graph.is_decision, graph.order)) else (False,)
     tries = sorted(
         product(grids, sizes, diamonds),

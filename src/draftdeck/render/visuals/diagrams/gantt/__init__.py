@@ -84,5 +84,5 @@ def _sketches(
 
     scale = next((scale for scale in scales_of(schedule, style.lang) if any(on(scale, _SIZES[-1], slice(1)))), None)
     if scale:
-        for size in sizes:
+        for size in style.allowed(sizes):
             yield from on(scale, size, rows)

@@ -11,7 +11,7 @@ from draftdeck.deck import escape, plain
 from draftdeck.render.canvas import Cell, Shape, TableFrame
 from draftdeck.render.colours import Colour
 from draftdeck.render.geometry import Box
-from draftdeck.render.layout.tables import WIDE_PITCH
+from draftdeck.render.layout.table_grid import WIDE_PITCH
 from draftdeck.render.style import Para, Style
 from draftdeck.render.visuals.diagrams.gantt.dates import Date
 from draftdeck.render.visuals.diagrams.gantt.scale import Scale, day_name

@@ -31,7 +31,7 @@ def tree_sketches(tree: Tree, box: Box, style: Style) -> Iterator[Sketch]:
         return
     across = partial(rightwards, roots)
     forms = [partial(downwards, roots, False), partial(downwards, roots, True), across]
-    tries = [(form, size) for tier in _SIZE_TIERS for form in forms for size in tier]
+    tries = [(form, size) for tier in _SIZE_TIERS for form in forms for size in style.allowed(tier)]
     if any(style.width(Para(node.name, 1)) > _LONGEST_NAME_EMS for node in nodes if node.parent):
         tries.sort(key=lambda each: (each[1] < _COMFORTABLE, each[0] is not across))
     for form, size in tries:
