@@ -13,6 +13,7 @@ from draftdeck.engine import EngineChoice
 from draftdeck.pipeline import Control, Gateway, Model, Outcome, Progress
 
 _STAGES = {"reading": "Reading", "outline": "Outlining", "slides": "Writing slides", "rendering": "Rendering"}
+_CHECK_STAGES = _STAGES | {"outline": "Finding the evidence", "slides": "Checking"}
 # A job whose figures could not be fetched still has every key.
 _UNKNOWN = dict.fromkeys(
     ("calls", "seconds", "completion_tokens", "tokens_per_second", "drafted_tokens", "accepted_tokens")
@@ -43,7 +44,7 @@ def model_job(key: str, choice: EngineChoice, time_limit: float | None, kind: st
     from draftdeck.service import open_session
     from draftdeck.service.model import connect_model
 
-    with open_session(choice, say) as session, _progress_shown() as show:
+    with open_session(choice, say) as session, _progress_shown(kind) as show:
         gateway, started = Gateway(session.url, session.key), time.monotonic()
         control = Control(time_limit and started + time_limit, on_progress=show)
         try:
@@ -92,12 +93,13 @@ def _closing_line(figures: dict[str, Any]) -> str:
 
 
 @contextmanager
-def _progress_shown() -> Iterator[Callable[[Progress], None]]:
+def _progress_shown(kind: str) -> Iterator[Callable[[Progress], None]]:
     """A terminal gets one live line, and a log a line for each step."""
+    stages = _CHECK_STAGES if kind == "check" else _STAGES
     with stderr.status("Starting") as status:
 
         def show(progress: Progress) -> None:
-            line = _STAGES[progress.stage] + (f": {progress.done} of {progress.total} done" if progress.total else "")
+            line = stages[progress.stage] + (f": {progress.done} of {progress.total} done" if progress.total else "")
             if stderr.is_terminal:
                 status.update(line)
             else:
