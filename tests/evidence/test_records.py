@@ -123,3 +123,12 @@ def test_records_with_no_periods_are_counted_by_their_shared_codes_and_repeats_a
 
     assert cells(index.excerpts["T1a"])["S-2"]["records"] == "24"
     assert ["1 rows repeat" in warning for warning in index.warnings] == [True]
+
+
+def test_a_mean_price_is_weighted_by_what_was_sold_at_it():
+    sales = [("Bolt", 99, 1), ("Pump", 1, 901)] * 10
+    rows = "".join(f"{item},{units},{price},{units * price}\n" for item, units, price in sales)
+    summary = index_of("Item,Units,Unit price,Sales\n" + rows).excerpts["T1a"]
+
+    assert cells(summary)["Total"]["mean Unit price"] == "10"
+    assert "MEAN(Unit price WEIGHTED BY Units)" in summary.part.caption

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
-from math import fsum
+from itertools import islice, permutations
+from math import fsum, isclose
 
 from draftdeck.evidence.columns import Column, read_columns
 from draftdeck.evidence.periods import Period, read_period, time_order
@@ -31,6 +32,7 @@ _NOT_ADDED = re.compile(
 _UNIT_HEADER = re.compile(r"currency|units?|uom|metric|measure|通貨|単位|指標", re.I)
 _MOST_KINDS = 6
 _ROWS_FOR_A_CATEGORY = 5
+_ROWS_SAMPLED, _MOST_PAIRED = 50, 12
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,24 @@ class Measure:
     values: Sequence[float | None] = field(repr=False)
     way: str = "sum"
     """How it is brought together unless a query says otherwise: prices and rates are averaged."""
+    weights: "Measure | None" = None
+    """The quantities sold at a price, by which its mean is weighted."""
 
     @property
     def header(self) -> str:
         name = self.name if self.way in ("sum", "count") else f"{self.way} {self.name}"
         return f"{name} ({self.unit})" if self.unit else name
 
+    @property
+    def working(self) -> str:
+        weighted = f" WEIGHTED BY {self.weights.name}" if self.way == "mean" and self.weights else ""
+        return f"{self.way.upper()}({self.name}{weighted})"
+
     def over(self, rows: Iterable[int]) -> float | None:
+        if self.way == "mean" and self.weights:
+            pairs = [(value, self.weights.values[row] or 0) for row in rows if (value := self.values[row]) is not None]
+            whole = fsum(weight for _, weight in pairs)
+            return fsum(value * weight for value, weight in pairs) / whole if whole else None
         values = [value for row in rows if (value := self.values[row]) is not None]
         return WAYS[self.way](values) if values else None
 
@@ -83,7 +96,8 @@ class Records:
         """The column whose rows must never be added together, such as actual and budget, or yen and dollars."""
         self.labels = [column for column in labels if column is not self.kinds]
         self.periods = [column for column in self.columns if column.role == "period"]
-        self.measures = [measure for column in self.columns for measure in self._measures(column)]
+        measures = [measure for column in self.columns for measure in self._measures(column)]
+        self.measures = [replace(measure, weights=_quantities_of(measure, measures)) for measure in measures]
 
     def grouping(self, column: Column, grain: str = "") -> Grouping:
         """Days are gathered into months, or into weeks if they span only one, unless `grain` says otherwise."""
@@ -139,6 +153,23 @@ class Records:
             )
             for kind in dict.fromkeys(cells[row] for row in self.rows)
         ]
+
+
+def _quantities_of(price: Measure, measures: Sequence[Measure]) -> Measure | None:
+    """The column that, multiplied by a price, gives a third. A plain mean would count one item as a truckload."""
+    if price.way != "mean":
+        return None
+    sample = list(islice((row for row, value in enumerate(price.values) if value), _ROWS_SAMPLED))
+    for quantity, amount in permutations([one for one in measures if one.way == "sum"][:_MOST_PAIRED], 2):
+        products = ((price.values[row] or 0) * (quantity.values[row] or 0) for row in sample)
+        # The tolerance is for discounts and tax.
+        fits = [
+            product and isclose(product, amount.values[row] or 0, rel_tol=0.15)
+            for row, product in zip(sample, products, strict=True)
+        ]
+        if sum(fits) > 0.8 * len(sample):
+            return quantity
+    return None
 
 
 def year_before(key: str, keys: Sequence[str]) -> str | None:

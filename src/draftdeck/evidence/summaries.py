@@ -180,7 +180,7 @@ def _spelled(value: float | None, decimals: int = 2, *, signed: bool = False) ->
 
 def _caption(measures: Sequence[Measure], by: Sequence[Grouping], where: str, count: int) -> str:
     """In the words of a query, which read the same in every language."""
-    parts = [", ".join(f"{measure.way.upper()}({measure.name})" for measure in measures)]
+    parts = [", ".join(measure.working for measure in measures)]
     parts += [f"BY {', '.join(grouping.name for grouping in by)}"] if by else []
     parts += [f"WHERE {where}"] if where else []
     return f"{' '.join(parts)}; n = {count:,}"
