@@ -85,6 +85,23 @@ def test_a_model_judges_meaning_and_we_work_out_its_formulas():
     assert "withdrawn" in audit.claims[3].evidence
 
 
+@pytest.mark.parametrize("gap", ["{} percentage points", "a {}-point gap", "{}pt", "{}ポイント"])
+def test_a_difference_of_percentages_is_worked_out_in_points(gap):
+    source = Upload("memo.md", b"On-time delivery was 91.5%, against a target of 96%.")
+    deck = markdown(f"## Delivery\n- Short: {gap.format(4.5)}\n- Behind: {gap.format(5.5)}")
+    audit = check_deck(deck, [source], judge({".5": {"formulas": ["96-91.5"]}}))
+
+    assert [claim.verdict for claim in audit.claims[1:]] == ["computed", "unsupported"]
+
+
+def test_a_timelines_date_is_checked():
+    source = Upload("memo.md", b"We sign on 14 May 2031 and open on 9 June 2031.")
+    deck = render_text("## Plan\n::: timeline\n- 14 May 2031: Sign\n- 27 June 2031: Open\n:::")
+    audit = check_deck(Upload("deck.pptx", deck.pptx), [source])
+
+    assert [text for _, text in refused(audit)] == ["27 June 2031"]
+
+
 def test_our_own_deck_passes_in_both_forms_by_the_workings_in_its_notes():
     outcome = make_deck(Brief([MEMO], slides=4), planned_model())
 

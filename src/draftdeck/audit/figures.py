@@ -11,7 +11,7 @@ from draftdeck.evidence.claims import Claim, Page
 from draftdeck.evidence.columns import names_a_total
 from draftdeck.evidence.dossier import Dossier, label_key, labels_of
 from draftdeck.evidence.figures import Stated, backing, cell_figures
-from draftdeck.evidence.formulas import FormulaError, Working, working_of
+from draftdeck.evidence.formulas import FormulaError, Working, with_points, working_of
 from draftdeck.text import parse_figure
 from draftdeck.text.mentions import Mention, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
@@ -46,8 +46,9 @@ class Finding:
         for formula in formulas:
             for figure in self.missing:
                 with suppress(FormulaError):
-                    working = working_of(formula, stated, figure)
-                    if backing(figure, self.claim.words, [Stated(working.figure, "")]):
+                    like = with_points(figure, normalise(self.claim.words)[figure.end :])
+                    working = working_of(formula, stated, like)
+                    if backing(like, self.claim.words, [Stated(working.figure, "")]):
                         self.missing.remove(figure)
                         self.workings.append(working)
                         break

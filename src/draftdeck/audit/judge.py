@@ -95,11 +95,11 @@ def _absent(figure: str) -> str:
 
 
 def _is_a_label(finding: Finding) -> bool:
-    """A source line, a step's number or a date on an axis."""
+    """A source line, a step's number or a period on an axis. A whole date, as a timeline has, is a claim."""
     words = finding.claim.words
-    return not finding.claim.table and bool(
-        _SOURCE_LINE.match(words) or re.fullmatch(r"\d\d?", words) or read_period(words)
-    )
+    period = read_period(words)
+    is_on_an_axis = period and not (period.grain == "day" and period.year)
+    return not finding.claim.table and bool(_SOURCE_LINE.match(words) or re.fullmatch(r"\d\d?", words) or is_on_an_axis)
 
 
 def _checked(

@@ -97,7 +97,7 @@ def pages_of_document(document: Document) -> list[Page]:
         parts = [part for part in document.parts if part.place.page == number]
         passages = [part for part in parts if isinstance(part, Passage)]
         tables = [part for part in parts if isinstance(part, SourceTable)]
-        lines = [heading for part in parts for heading in part.place.headings[1:]]
+        lines = [heading for part in parts for heading in part.place.headings if heading != title]
         lines += [part.text for part in passages if not part.is_speaker_note]
         lines += [_AXIS_NOTE.sub("", table.caption).strip() for table in tables]
         notes = "\n".join(part.text for part in passages if part.is_speaker_note)

@@ -98,12 +98,18 @@ def working_of(formula: str, stated: Sequence[Stated], like: Mention, decimals: 
     return Working(figure, formula.lstrip("+ "), excerpts, f"{currency}{{{formula}}}{suffix}")
 
 
+def with_points(figure: Mention, after: str) -> Mention:
+    """A figure before "points" is a difference of percentages."""
+    points = None if figure.unit else _POINTS.match(after.replace("-", " ", 1))
+    return replace(figure, text=figure.text + points[0], unit="%") if points else figure
+
+
 def _wanted(before: str, after: str, labels: Sequence[str]) -> Mention:
     """Returns the figure 1 in the scale and unit that stand around a formula."""
     currency = before[-1:] if before[-1:] in CURRENCIES else ""
     wanted = mentions(f"{currency}1{after}")[0]
-    if points := _POINTS.match(after):
-        return replace(wanted, text=f"1{points[0]}", unit="%")
+    if _POINTS.match(after):
+        return with_points(replace(wanted, text="1", unit=""), after)
     if not after.strip() and labels:
         scale, unit = stated_unit(*labels)
         return replace(wanted, scale=scale, unit=unit or wanted.unit)
