@@ -86,6 +86,28 @@ def test_a_translation_changes_the_cover_and_the_language():
     )
 
 
+def test_a_doubtful_figure_in_new_notes_costs_only_those_notes():
+    slide = (
+        "## Costs are up\n- Fuel cost $40 million: [report](https://example.com/r)\n::: notes\nWait 77 seconds.\n:::"
+    )
+    outcome = revised([("2", "reword"), ("3", ""), ("4", "")], {"reword": slide})
+
+    assert (outcome.deck.slides[0].title, outcome.deck.slides[0].notes) == ("Costs are up", "Pause.")
+    assert outcome.warnings == ('Slide 2: its new notes were not taken, as "77" is not in the source.',)
+
+
+@pytest.mark.parametrize(("old", "new"), [("万円", "¥10,000"), ("万円", "10,000 yen"), ("億円", "¥100 million")])
+def test_a_translated_heading_may_spell_out_a_japanese_scale_but_not_another(old, new):
+    def translated(scale):
+        deck = f"## 費用\n| 項目 | 費用（{scale}） |\n|-|-|\n| 採用 | 640 |\n| 研修 | 275 |"
+        slide = f"## Costs\n| Item | Cost ({new}) |\n|-|-|\n| Hiring | 640 |\n| Training | 275 |"
+        return revised([("1", "translate")], {"translate": slide}, deck=deck)
+
+    assert translated(old).deck.slides[0].blocks[0].rows == [["Hiring", "640"], ["Training", "275"]]
+    with pytest.raises(DraftDeckError, match='on the slide "費用", "640" under'):
+        translated("千円")
+
+
 def test_a_lost_link_is_asked_for_again_and_then_named():
     bare, linked = "## Cost rose\n- Fuel", "## Cost rose\n- [Fuel](https://example.com/r)"
     steps = [("2", "shorten"), ("3-4", "")]

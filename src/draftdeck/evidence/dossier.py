@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from draftdeck.evidence.columns import names_a_total, split_unit
-from draftdeck.evidence.figures import Stated, backing, cell_figures, stated_in_text
+from draftdeck.evidence.figures import Stated, backing, cell_figures, names_a_scale, stated_in_text
 from draftdeck.evidence.formulas import Working, worked_out
 from draftdeck.evidence.index import Excerpt, listed
 from draftdeck.sources import SourceTable
@@ -55,6 +55,7 @@ class Dossier:
             if not (
                 is_vague(figure)
                 or _is_a_rates_unit(figure, text)
+                or (names_a_scale(figure, text) and any(one.figure.scale == figure.value for one in self.stated))
                 or _counts_what_is_shown(figure, text, counts)
                 or self.backers(figure, text)
             )

@@ -21,6 +21,10 @@ _STATED_SCALE = re.compile(
     r"|(?i:\b(thousand|million|billion|trillion)s?\b)|[$¥€£] ?(?i:(k|mn?|bn?))\b"
     r"|(?:\(|USD |EUR |JPY |GBP )([kKM]|mn|bn)(?:\)| ?[$¥€£]| [A-Z]{3}|$)|(?<![\d,])(000)s?\b"
 )
+# English has no word for 万円 or 億円, so a translated heading ends in the amount itself.
+_MYRIADS = re.compile(
+    r"\((?:units?: ?|in )?(?:(?:¥|JPY ?)(10,000|100 million)|(10,000|100 million) yen)\)(?= ?\||$)", re.I
+)
 _REMARK = re.compile(
     r"\([^()]*\)|\[[^\]]*\]|(?:単位|[Uu]nits?) ?:.*|\bin .*|[,、/].*|[千万億兆百十]+(?:円|ドル).*|%"
     r"|(?:USD|EUR|GBP|JPY|[$¥€£]) ?['’]?(?i:thousands?|[mb]illions?|000s?|k|mn?|bn)\b|(?i:thousands|[mb]illions) of .*"
@@ -79,6 +83,8 @@ def unit_words(label: str) -> str:
 def stated_unit(*labels: str) -> tuple[float, str]:
     """Returns the scale and the unit in the first label that has either: `売上(百万円)` gives 1e6 and ¥."""
     for label in labels:
+        if myriads := _MYRIADS.search(normalise(label)):
+            return 1e4 if "," in myriads[0] else 1e8, "¥"
         remarks = " ".join(_remarks(label))
         if "%" in remarks:
             return 1.0, "%"
@@ -87,6 +93,11 @@ def stated_unit(*labels: str) -> tuple[float, str]:
         if word or unit:
             return 1e3 if word == "000" else SCALES.get(word, 1.0), unit
     return 1.0, ""
+
+
+def names_a_scale(figure: Mention, text: str) -> bool:
+    """Whether a figure is the unit at the end of a heading, as in `Cost (¥10,000)`."""
+    return any(match.start() < figure.start < match.end() for match in _MYRIADS.finditer(normalise(text)))
 
 
 def _remarks(label: str) -> list[str]:

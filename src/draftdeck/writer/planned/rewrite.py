@@ -50,18 +50,19 @@ class Rewrite:
                 raise RevisionError(result.fault)
             try:
                 slide, workings = self._read(result.answer["text"])
+                slide, doubts = self._with_sound_notes(slide, workings)
                 faults, warnings = self._faults(slide, workings)
                 faults += [] if is_last else self._flaws(slide)
             except (FormulaError, DraftDeckError) as error:
                 self.assignment.control.raise_if_cancelled()
                 faults = [str(error).rstrip(".")]
             if not faults:
-                yield WrittenSlide(self._with_notes(slide, workings), "model", warnings)
+                yield WrittenSlide(self._with_notes(slide, workings), "model", [*warnings, *doubts])
                 return
             fault = "; ".join(faults[:_FAULTS_TO_TELL])
             told = f"You wrote:\n{result.answer['text']}\n\nIt was refused: {fault}. Write the slide again."
             question = replace(question, material=f"{question.material}\n\n{told}", purpose="repair")
-        raise RevisionError(fault)
+        raise RevisionError(fault if self.is_new else f'on the slide "{plain(self.old[0].title)}", {fault}')
 
     @property
     def _dossier(self) -> Dossier:
@@ -122,6 +123,14 @@ class Rewrite:
             raise DraftDeckError('it is not one slide under one "## " title')
         return parsed.slides[0], workings
 
+    def _with_sound_notes(self, slide: Slide, workings: Sequence[Working]) -> tuple[Slide, list[str]]:
+        """A doubtful figure in the notes costs only the new notes, and not the whole revision."""
+        counts = page_of_slide(slide, 0).counts.union(*(page_of_slide(old, 0).counts for old in self.old))
+        if not (figures := self._dossier.with_workings(workings).unbacked(slide.notes, counts)):
+            return slide, []
+        warning = f'its new notes were not taken, as "{figures[0].text}" is not in the source.'
+        return slide.model_copy(update={"notes": ""}), [warning]
+
     def _faults(self, slide: Slide, workings: Sequence[Working]) -> tuple[list[str], list[str]]:
         """Returns what forbids the slide, and the warnings that go with it if nothing does."""
         dossier, page = self._dossier.with_workings(workings), page_of_slide(slide, 0)
@@ -130,7 +139,7 @@ class Rewrite:
         counts = page.counts.union(*(page_of_slide(old, 0).counts for old in self.old))
         labels = [label for table in page.tables for label in (*table.header, *(row[0] for row in table.rows))]
         faults = [fault for claim in claims for fault in _figure_faults(claim, dossier, counts)]
-        for text in (*labels, plain(slide.source), slide.notes):
+        for text in (*labels, plain(slide.source)):
             faults += [f'"{figure.text}" is not in the source' for figure in dossier.unbacked(text, counts)]
         pictures = {block.path for old in self.old for block in contents(old) if isinstance(block, Image)}
         faults += [
