@@ -7,8 +7,9 @@ INSTALLED := .venv/.installed
 
 install: $(INSTALLED)
 
+# A CPU's profile does not draft unless asked, and the demo is to show drafting. A GPU's profile has its own drafter.
 demo: $(INSTALLED)
-	$(BIN)/draftdeck make examples/support-review-en.md -o out/demo.pptx --slides 8
+	$(BIN)/draftdeck make examples/support-review-en.md -o out/demo.pptx --slides 8 --depth 3
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)

@@ -119,7 +119,7 @@ def test_a_winner_whose_drafter_has_gone_gives_way_to_the_profile():
     save_choice(EngineChoice(profile="qwen3-4b", method="dspark", drafter="/gone/drafter.gguf"))
     chosen = plan(profile="qwen3-4b")
 
-    assert chosen.drafting.method == "ngram"
+    assert chosen.drafting.method == "none"
     assert "tuned settings no longer work" in chosen.notes[0]
 
 

@@ -174,6 +174,15 @@ def test_llama_gets_a_context_for_each_slot_and_an_ngram_that_can_draft():
     assert (value(words, "--spec-ngram-simple-size-n"), value(words, "--spec-ngram-simple-size-m")) == ("1", "1")
 
 
+@pytest.mark.parametrize("profile", ["qwen3-4b", "smollm2-1.7b"])
+def test_a_cpu_profile_drafts_only_when_asked_and_a_depth_alone_asks(profile):
+    after_a_plain_start = EngineChoice(profile=profile, method="none").updated(EngineChoice(depth=5))
+
+    assert "--spec-type" not in command(profile)
+    assert value(command(profile, depth=5), "--spec-type") == "ngram-simple"
+    assert shlex.split(dry_run(after_a_plain_start)) == command(profile, depth=5)
+
+
 def test_an_older_llama_server_is_held_to_its_own_help(stand_ins):
     usage = "--ctx-size N\n--spec-type none,draft-simple,ngram-simple\n"
     program = str(stand_ins.add_printing("llama-server", usage))

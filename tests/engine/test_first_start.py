@@ -176,3 +176,13 @@ def test_the_tuner_is_offered_only_what_the_version_takes(version, lookups, adap
 )
 def test_a_first_starts_failures_are_explained(line, cure):
     assert cure in explain_failure([line, "RuntimeError: Engine core initialization failed."], 1)
+
+
+def test_llamas_threads_spin_briefly_unless_the_user_says_how_they_wait(monkeypatch):
+    for name in ("GOMP_SPINCOUNT", "OMP_WAIT_POLICY"):
+        monkeypatch.delenv(name, raising=False)
+    ours = launch(profile="qwen3-4b").environment
+    monkeypatch.setenv("OMP_WAIT_POLICY", "active")
+
+    assert ours["GOMP_SPINCOUNT"] == "3000"
+    assert "GOMP_SPINCOUNT" not in launch(profile="qwen3-4b").environment

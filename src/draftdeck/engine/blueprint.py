@@ -197,7 +197,8 @@ def _machine_settings() -> MachineSettings:
 def _method(choice: EngineChoice, profile: Profile) -> Method:
     if choice.method is None and choice.drafter and main_method(profile.method) not in WITH_DRAFTER:
         raise EngineError(f"Say with --method what kind of drafter that is: {', '.join(WITH_DRAFTER)}.")
-    return choice.method or profile.method
+    asks_for_drafts = choice.depth and profile.method == "none"
+    return choice.method or ("ngram" if asks_for_drafts else profile.method)
 
 
 def _warnings(blueprint: Blueprint, choice: EngineChoice) -> list[str]:

@@ -103,7 +103,8 @@ class EngineChoice(BaseModel):
         """This choice with `change` laid over it.
 
         Another profile or URL starts afresh. Naming a method drops the earlier depth, confidence and schedule,
-        and the earlier drafter unless the method still drafts with it. Empty `extra_flags` take the earlier ones away.
+        and the earlier drafter unless the method still drafts with it. A depth alone turns drafting on.
+        Empty `extra_flags` take the earlier ones away.
         """
         if change.profile not in (None, self.profile) or change.url not in (None, self.url):
             return change
@@ -112,6 +113,8 @@ class EngineChoice(BaseModel):
             keeps_drafter = self.method and main_method(change.method) == main_method(self.method)
             dropped = DRAFTING_FIELDS - {"drafter"} if keeps_drafter else DRAFTING_FIELDS
             kept = {name: value for name, value in kept.items() if name not in dropped}
+        elif change.depth and self.method == "none":
+            del kept["method"]
         return EngineChoice(**{name: value for name, value in (kept | change.given()).items() if value != ()})
 
 

@@ -40,7 +40,7 @@ def launch_of(blueprint: Blueprint, port: int, key: str = "") -> Launch:
     if blueprint.profile.engine == "llama.cpp":
         return Launch(
             (*blueprint.runtime.command, *llama_arguments(blueprint, port)),
-            blueprint.profile.environment | {"LLAMA_API_KEY": key},
+            _llama_environment() | blueprint.profile.environment | {"LLAMA_API_KEY": key},
             folders=(slot_folder(),),
             thinking_budget_field="thinking_budget_tokens",
         )
@@ -49,6 +49,11 @@ def launch_of(blueprint: Blueprint, port: int, key: str = "") -> Launch:
     if takes_thinking_budget(blueprint):
         return replace(launch, thinking_budget_field="thinking_token_budget")
     return launch
+
+
+def _llama_environment() -> dict[str, str]:
+    """By default a thread spins for milliseconds while it waits for one that a busy core holds up."""
+    return {} if {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys() else {"GOMP_SPINCOUNT": "3000"}
 
 
 def _vllm_environment(blueprint: Blueprint) -> dict[str, str]:
