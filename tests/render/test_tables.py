@@ -149,7 +149,7 @@ def test_options_under_comparison_are_aligned_alike():
 
 
 def test_an_action_among_actions_is_not_marked_as_a_change():
-    rows = ["承認", "3名増員", "8%増"], ["報告", "価格の見直し", "2%減"], ["報告", "仕入先の追加", "横ばい"]
+    rows = ["承認", "3名増員", "8%増"], ["報告", "部品の3%値上げ", "2%減"], ["報告", "仕入先の追加", "横ばい"]
     (slide,) = slides_of(markdown(["区分", "項目", "受注"], *rows))
 
     assert marks_of(slide) == [["", "", "↑"], ["", "", "↓"], ["", "", ""]]

@@ -1,12 +1,13 @@
 """What stands out in a table: totals, the chosen row or column, ratings (◎ ○ △ ×) and changes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.render.changes import Direction, direction_of, directions_of, is_triangle_minus, names_a_change
 from draftdeck.render.layout.breaks import Spans, text_of
+from draftdeck.text import parse_figure
 
 type Rating = Literal["best", "good", "fair", "poor"]
 
@@ -95,10 +96,10 @@ def _directions(header: Sequence[str], texts: Sequence[Sequence[str]], lang: str
         across = directions_of(name, cells, triangle_is_minus=is_minus)
         found |= {(y, x): direction for x, direction in enumerate(across, 1) if direction}
     # In a column of actions, "2名増員" is a name like the others.
-    worded = {x for x, heading in enumerate(header) if _is_mostly_words(texts, x) and not names_a_change(heading)}
+    worded = {x for x, heading in enumerate(header) if _is_mostly_words(texts, x, found) and not names_a_change(heading)}
     return {(y, x): direction for (y, x), direction in found.items() if x not in worded or names_a_change(texts[y][0])}
 
 
-def _is_mostly_words(texts: Sequence[Sequence[str]], x: int) -> bool:
-    cells = [row[x] for row in texts if any(map(str.isalnum, row[x]))]
-    return 2 * sum(any(map(str.isdigit, cell)) for cell in cells) < len(cells)
+def _is_mostly_words(texts: Sequence[Sequence[str]], x: int, marked: Container[tuple[int, int]]) -> bool:
+    cells = {y: row[x] for y, row in enumerate(texts) if any(map(str.isalnum, row[x]))}
+    return 2 * sum(bool((y, x) in marked or parse_figure(cell)) for y, cell in cells.items()) < len(cells)
