@@ -11,7 +11,7 @@ from draftdeck.render.visuals.charts.palette import Palette
 _NAMES = ("Base", "Total", "Increase", "Decrease", "Below zero", "Label", "Connector")
 _JAPANESE_NAMES = ("土台", "合計", "増加", "減少", "ゼロ未満", "ラベル", "接続線")
 # Changes that together span less of the totals than this would be slivers on an axis from zero.
-_SLIVERS = 0.12
+_SLIVERS = 0.16
 
 
 class Step(NamedTuple):
