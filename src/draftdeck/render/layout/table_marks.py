@@ -96,7 +96,9 @@ def _directions(header: Sequence[str], texts: Sequence[Sequence[str]], lang: str
         across = directions_of(name, cells, triangle_is_minus=is_minus)
         found |= {(y, x): direction for x, direction in enumerate(across, 1) if direction}
     # In a column of actions, "2名増員" is a name like the others.
-    worded = {x for x, heading in enumerate(header) if _is_mostly_words(texts, x, found) and not names_a_change(heading)}
+    worded = {
+        x for x, heading in enumerate(header) if _is_mostly_words(texts, x, found) and not names_a_change(heading)
+    }
     return {(y, x): direction for (y, x), direction in found.items() if x not in worded or names_a_change(texts[y][0])}
 
 
