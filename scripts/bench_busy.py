@@ -38,7 +38,7 @@ def _busy_core() -> Iterator[None]:
 def _deck_seconds(arguments: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         command = [
-            Path(sys.executable).with_name("draftdeck"),
+            str(Path(sys.executable).with_name("draftdeck")),
             "make",
             *arguments,
             "--json",

@@ -79,7 +79,7 @@ def _sketches(
 ) -> Iterator[Sketch]:
     """All on the first scale that the width holds at the smallest size: larger text must not make it coarser."""
 
-    def on(scale: Scale, size: int, rows: slice) -> Iterator[Sketch]:
+    def on(scale: Scale, size: float, rows: slice) -> Iterator[Sketch]:
         return sketched(Sketch(box, style, size), partial(draw_tasks, schedule, rows, scale))
 
     scale = next((scale for scale in scales_of(schedule, style.lang) if any(on(scale, _SIZES[-1], slice(1)))), None)
