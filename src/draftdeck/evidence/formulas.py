@@ -108,8 +108,8 @@ def _wanted(before: str, after: str, labels: Sequence[str]) -> Mention:
     """Returns the figure 1 in the scale and unit that stand around a formula."""
     currency = before[-1:] if before[-1:] in CURRENCIES else ""
     wanted = mentions(f"{currency}1{after}")[0]
-    if _POINTS.match(after):
-        return with_points(replace(wanted, text="1", unit=""), after)
+    if points := _POINTS.match(after):
+        return replace(wanted, text=f"1{points[0]}", unit="%")
     if not after.strip() and labels:
         scale, unit = stated_unit(*labels)
         return replace(wanted, scale=scale, unit=unit or wanted.unit)

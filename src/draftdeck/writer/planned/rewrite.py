@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from draftdeck.deck import Image, Slide, parse_deck, plain
 from draftdeck.deck.markdown.writer import slide_markdown
@@ -64,7 +65,7 @@ class Rewrite:
             question = replace(question, material=f"{question.material}\n\n{told}", purpose="repair")
         raise RevisionError(fault if self.is_new else f'on the slide "{plain(self.old[0].title)}", {fault}')
 
-    @property
+    @cached_property
     def _dossier(self) -> Dossier:
         """The old slides count as evidence, as do their notes, which hold the passages that they were written from."""
         excerpts = []
@@ -123,10 +124,13 @@ class Rewrite:
             raise DraftDeckError('it is not one slide under one "## " title')
         return parsed.slides[0], workings
 
+    def _counts(self, slide: Slide) -> set[int]:
+        """The lengths of its lists and of the old slides', which need no source."""
+        return {count for one in (slide, *self.old) for count in page_of_slide(one, 0).counts}
+
     def _with_sound_notes(self, slide: Slide, workings: Sequence[Working]) -> tuple[Slide, list[str]]:
         """A doubtful figure in the notes costs only the new notes, and not the whole revision."""
-        counts = page_of_slide(slide, 0).counts.union(*(page_of_slide(old, 0).counts for old in self.old))
-        if not (figures := self._dossier.with_workings(workings).unbacked(slide.notes, counts)):
+        if not (figures := self._dossier.with_workings(workings).unbacked(slide.notes, self._counts(slide))):
             return slide, []
         warning = f'its new notes were not taken, as "{figures[0].text}" is not in the source.'
         return slide.model_copy(update={"notes": ""}), [warning]
@@ -136,7 +140,7 @@ class Rewrite:
         dossier, page = self._dossier.with_workings(workings), page_of_slide(slide, 0)
         known = {claim.text for old in self.old for claim in page_of_slide(old, 0).claims()}
         claims = [claim for claim in page.claims() if claim.text not in known]
-        counts = page.counts.union(*(page_of_slide(old, 0).counts for old in self.old))
+        counts = self._counts(slide)
         labels = [label for table in page.tables for label in (*table.header, *(row[0] for row in table.rows))]
         faults = [fault for claim in claims for fault in _figure_faults(claim, dossier, counts)]
         for text in (*labels, plain(slide.source)):

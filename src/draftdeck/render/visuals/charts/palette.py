@@ -54,8 +54,8 @@ class Palette:
 
     def of_series(self, names: Sequence[str]) -> list[Colour]:
         """A plan or last year beside the actual figures is only the yardstick, and so is grey."""
-        chosen = self._data.chosen_series
-        own = [name for name in names if not _YARDSTICK.match(name) and name != _earlier_period(names)]
+        chosen, earlier = self._data.chosen_series, _earlier_period(names)
+        own = [name for name in names if not _YARDSTICK.match(name) and name != earlier]
         if chosen is None and len(names) == 2 and len(own) == 1 and not self._is_stacked:
             chosen = frozenset(own)
         return self._in_turn(names, chosen)
