@@ -19,7 +19,7 @@ from dify_plugin.errors.model import (
 )
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.protocol import base_url
+from draftdeck.network.protocol import base_url
 
 SERVED_MODEL = "draftdeck"
 NEMOTRON = "nemotron-3.5-lightning"

@@ -17,8 +17,8 @@ from typing import Any
 import aiohttp
 from sqlalchemy import insert
 
-from draftdeck.insights import JobFilter, Scope, find_jobs, job_detail, overview, standings
-from draftdeck.jobs import Call, Job, Render, Run, Status, Store
+from draftdeck.measuring.insights import JobFilter, Scope, find_jobs, job_detail, overview, standings
+from draftdeck.serving.jobs import Call, Job, Render, Run, Status, Store
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 

@@ -24,8 +24,8 @@ import aiohttp
 import psutil
 from aiohttp import web
 
-from draftdeck.jobs import Store
-from draftdeck.service import find_session
+from draftdeck.serving.jobs import Store
+from draftdeck.serving.service import find_session
 
 STREAMS = 32
 CHUNKS = 150

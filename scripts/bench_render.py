@@ -43,7 +43,7 @@ def markdown(count: int) -> str:
 
 def draftdeck(count: int) -> Callable[[], object]:
     from draftdeck.deck import parse_deck
-    from draftdeck.render import render_deck
+    from draftdeck.making.render import render_deck
 
     text = markdown(count)
     return lambda: render_deck(parse_deck(text).deck)

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.sources import read_document
+from draftdeck.making.sources import read_document
 from draftdeck.text import decode
 
 GROWTH_TARGET = 12
@@ -63,7 +63,7 @@ def _measure(name: str, data: bytes) -> tuple[float, float, str]:
 
 def _read(path: Path) -> None:
     for reader in ("office", "pdf", "plain", "delimited"):
-        import_module(f"draftdeck.sources.{reader}")
+        import_module(f"draftdeck.making.sources.{reader}")
     # Like the imports, loading chardet's tables is paid once in a process.
     decode("読む".encode(), "")
     megabytes, start, error = _peak_megabytes(), time.process_time(), ""

@@ -18,10 +18,10 @@ import time
 from pathlib import Path
 
 from draftdeck.deck import Deck, to_markdown
-from draftdeck.evidence.index import Index
+from draftdeck.making.facts.index import Index
+from draftdeck.making.sources import read_document, transcript
 from draftdeck.pipeline import Brief, Message, Model, Outcome, Request, Upload, make_deck, read_sources, render_text
-from draftdeck.service.model import connect_model
-from draftdeck.sources import read_document, transcript
+from draftdeck.serving.service.model import connect_model
 
 RECORDS = 100_000
 SUMMARY_TARGET = 10

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from draftdeck.deck import parse_deck
-from draftdeck.render import Design, folder_images, render_deck
+from draftdeck.making.render import Design, folder_images, render_deck
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCES = {"light": "gallery.md", "dark": "gallery.md", "business": "gallery-ja.md"}

@@ -8,8 +8,8 @@ from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.pipeline import Upload, check_deck
-from draftdeck.writer.decks import chosen_writer
 from tools.delivery import Result
 from tools.design import chosen_design
 from tools.job import Job

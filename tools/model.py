@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dify_plugin.errors.model import InvokeAuthorizationError, InvokeBadRequestError, InvokeConnectionError
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.writer.decks import check_writer, chosen_writer
 from draftdeck.pipeline import Model
-from draftdeck.writer.decks import check_writer, chosen_writer
 from provider.server import NEMOTRON, SERVED_MODEL, ServedModel
 from tools.calls import OUR_PROVIDER, Caller
 from tools.job import Job

@@ -14,9 +14,9 @@ from dify_plugin.file.file import File
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import check_size
+from draftdeck.making.writer import language_tag
 from draftdeck.pipeline import Upload
 from draftdeck.text import detect_language
-from draftdeck.writer import language_tag
 from provider.server import HTTP
 
 _FILES_URL_CURE = "Set INTERNAL_FILES_URL=http://api:5001 in Dify's .env and run docker compose up -d."

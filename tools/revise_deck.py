@@ -6,8 +6,8 @@ from typing import Any
 from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
-from draftdeck.writer.decks import chosen_writer
-from draftdeck.writer.revisions import named_slides
+from draftdeck.making.writer.decks import chosen_writer
+from draftdeck.making.writer.revisions import named_slides
 from tools.delivery import Result
 from tools.job import Job
 from tools.model import chosen_model

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.sources import Document, Picture
+from draftdeck.making.writer.assignment import language_of
 from draftdeck.pipeline import Brief, Upload
 from draftdeck.pipeline.decks import read_uploads
-from draftdeck.sources import Document, Picture
-from draftdeck.writer.assignment import language_of
 from tools.job import Job
 from tools.parameters import Parameters
 

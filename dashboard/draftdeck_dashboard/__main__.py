@@ -7,7 +7,7 @@ import signal
 import sys
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.settings import Settings
+from draftdeck.serving.settings import Settings
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Advice in words, for the overview and for Compare."""
 
-from draftdeck.insights import Advice, Comparison
+from draftdeck.measuring.insights import Advice, Comparison
 from draftdeck_dashboard.names import setup_name
 from draftdeck_dashboard.words import Words
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
 
-from draftdeck.insights import Setup
-from draftdeck.insights.acceptance import Group
-from draftdeck.tuning import Setting
+from draftdeck.measuring.insights import Setup
+from draftdeck.measuring.insights.acceptance import Group
+from draftdeck.measuring.tuning import Setting
 from draftdeck_dashboard.words import Words
 
 _ORDER_OF_WORK = {"digest": 0, "storyline": 1, "slide": 2, "review": 3, "repair": 4, "revision": 5, "check": 6}

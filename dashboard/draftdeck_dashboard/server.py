@@ -11,10 +11,10 @@ from fastapi.responses import PlainTextResponse, RedirectResponse, Response, Str
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.insights import jobs_csv
-from draftdeck.jobs import Status, Store
 from draftdeck.limits import MAX_FILE_BYTES
-from draftdeck.service import stored_key
+from draftdeck.measuring.insights import jobs_csv
+from draftdeck.serving.jobs import Status, Store
+from draftdeck.serving.service import stored_key
 from draftdeck_dashboard.guard import Guard
 from draftdeck_dashboard.page import THEME, build_page
 from draftdeck_dashboard.site import Site

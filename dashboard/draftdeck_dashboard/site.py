@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from draftdeck.engine import EngineRun
 from draftdeck.errors import CancelledError, DraftDeckError
-from draftdeck.jobs import Store
-from draftdeck.service import ServiceStatus, Session, find_session
+from draftdeck.serving.engine import EngineRun
+from draftdeck.serving.jobs import Store
+from draftdeck.serving.service import ServiceStatus, Session, find_session
 from draftdeck.workbench.runner import Runner
 from draftdeck.workbench.shelf import Shelf
 from draftdeck_dashboard.words import Words

@@ -22,7 +22,7 @@ from dify_plugin.errors.model import (
 )
 from openai.types.chat import ChatCompletionChunk
 
-from draftdeck.protocol import PURPOSE_HEADER, job_header
+from draftdeck.network.protocol import PURPOSE_HEADER, job_header
 from provider.llm.reply import StreamedReply
 from provider.llm.request import chat_request, estimate_tokens
 from provider.server import SERVED_MODEL, TIME_LIMIT_SECONDS, TLS, Server, job_id

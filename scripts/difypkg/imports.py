@@ -21,7 +21,7 @@ class Needs:
 
 
 def find_needs(modules: Iterable[Path]) -> Needs:
-    """Follows the imports of these files. A subpackage of the library is taken whole, for its data files."""
+    """Follows the imports of these files. A package of the library is taken whole, for its data files."""
     needs, pending, seen = Needs(), list(modules), set[Path]()
     while pending:
         path = pending.pop()
@@ -31,7 +31,7 @@ def find_needs(modules: Iterable[Path]) -> Needs:
         needs.files[path.relative_to(ROOT).as_posix().removeprefix("src/")] = path
         for top, *below in _imported_names(path):
             if top == "draftdeck":
-                pending += _library_files(*below[:1])
+                pending += _library_files(*below[: 2 if below[:1] == ["making"] else 1])
             elif (ROOT / top / "__init__.py").exists():
                 pending += _module_files(ROOT / top, below)
             elif top not in sys.stdlib_module_names:

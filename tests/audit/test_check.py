@@ -7,8 +7,8 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches
 
-from draftdeck.audit.scores import score_claims
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.audit.scores import score_claims
 from draftdeck.pipeline import Brief, Control, Upload, check_deck, folder_images, make_deck, render_text
 from tests.support.command import draftdeck
 from tests.support.places import EXAMPLES

@@ -10,9 +10,9 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from draftdeck.jobs import Job, Run, Status, Store
-from draftdeck.protocol import new_job_id
-from draftdeck.service import stored_key
+from draftdeck.network.protocol import new_job_id
+from draftdeck.serving.jobs import Job, Run, Status, Store
+from draftdeck.serving.service import stored_key
 from tests.support.browsing import choose, figure, open_tab, wait_for_dashboard
 from tests.support.history import History, measured, save_bench, save_tuning
 from tests.support.replay import MODEL, ReplayEngine, Say, capture

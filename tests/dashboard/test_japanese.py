@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from draftdeck.jobs import Job
+from draftdeck.serving.jobs import Job
 from tests.support.browsing import open_tab, press, wait_for_dashboard
 from tests.support.japanese import assert_japanese
 from tests.support.serving import serving, stored, wait_until

@@ -14,10 +14,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from draftdeck.jobs import Job
 from draftdeck.limits import MAX_FILE_BYTES
-from draftdeck.results.saved import save
-from draftdeck.tuning import TuneResult
+from draftdeck.measuring.results.saved import save
+from draftdeck.measuring.tuning import TuneResult
+from draftdeck.serving.jobs import Job
 from draftdeck.workbench.records import KeptDeck
 from draftdeck.workbench.shelf import Shelf
 from tests.support.browsing import choose, downloaded, figure, open_tab, press, wait_for_dashboard

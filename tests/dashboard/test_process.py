@@ -8,7 +8,7 @@ import sys
 import httpx
 from playwright.sync_api import expect
 
-from draftdeck.service import stored_key
+from draftdeck.serving.service import stored_key
 from tests.support.browsing import open_tab, press, wait_for_dashboard
 from tests.support.workbench import act, follow
 

@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 from sqlmodel import select
 
-from draftdeck.insights import Scope, by_setup
-from draftdeck.jobs import Call, Job, Store
-from draftdeck.service import find_session
-from draftdeck.tuning import latest_tuning
+from draftdeck.measuring.insights import Scope, by_setup
+from draftdeck.measuring.tuning import latest_tuning
+from draftdeck.serving.jobs import Call, Job, Store
+from draftdeck.serving.service import find_session
 from tests.support.browsing import choose, figure, open_tab, press, wait_for_dashboard
 from tests.support.serving import serving, stored, wait_until
 

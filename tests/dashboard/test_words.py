@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from draftdeck.engine import EngineState
-from draftdeck.insights import Advice, Comparison, Setup
-from draftdeck.insights.advice import Finding
-from draftdeck.insights.timeline import Phase
-from draftdeck.jobs import Status
-from draftdeck.render import ROLES, THEMES
+from draftdeck.making.render import ROLES, THEMES
+from draftdeck.measuring.insights import Advice, Comparison, Setup
+from draftdeck.measuring.insights.advice import Finding
+from draftdeck.measuring.insights.timeline import Phase
+from draftdeck.serving.engine import EngineState
+from draftdeck.serving.jobs import Status
 from draftdeck_dashboard.charts import time_axis, value_axis
 from draftdeck_dashboard.findings import in_words
 from draftdeck_dashboard.words import Words, browser_zone, preferred_language

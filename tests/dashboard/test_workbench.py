@@ -10,9 +10,9 @@ from PIL import Image
 from playwright.sync_api import expect
 from pptx import Presentation
 
-from draftdeck.jobs import Job, Status
+from draftdeck.making.saved_templates import SavedTemplates
 from draftdeck.pipeline import Design, render_text
-from draftdeck.saved_templates import SavedTemplates
+from draftdeck.serving.jobs import Job, Status
 from tests.support.browsing import press, wait_for_dashboard
 from tests.support.planned import MEMO
 from tests.support.serving import serving, stored, wait_until

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from pptx import Presentation
 
-from draftdeck.jobs import Job, Status
+from draftdeck.serving.jobs import Job, Status
 from tests.support.browsing import press, wait_for_dashboard
 from tests.support.places import needs_program
 from tests.support.planned import MEMO

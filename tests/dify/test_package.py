@@ -13,8 +13,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding
 
 from draftdeck import __version__
-from draftdeck.render import THEMES
-from draftdeck.sources import SUFFIXES
+from draftdeck.making.render import THEMES
+from draftdeck.making.sources import SUFFIXES
 from tests.support.dify_daemon import Plugin, install
 from tests.support.places import DATA, ROOT
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from draftdeck.saved_templates import SavedTemplates
+from draftdeck.making.saved_templates import SavedTemplates
 from tests.support.dify_daemon import PluginError
 from tests.support.dify_decks import opened, picture, powerpoint, saved, template, titles
 

@@ -9,8 +9,8 @@ import re
 
 import pytest
 
-from draftdeck.jobs import KeptCalls
 from draftdeck.pipeline import Model, Reply, render_text
+from draftdeck.serving.jobs import KeptCalls
 from tests.support import dify_decks as files
 from tests.support.command import draftdeck
 from tests.support.dify_daemon import through

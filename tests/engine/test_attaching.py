@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from draftdeck.engine import EngineChoice, EngineError, EngineState, Supervisor
-from draftdeck.engine.keeper import Patience
 from draftdeck.errors import DraftDeckError
+from draftdeck.serving.engine import EngineChoice, EngineError, EngineState, Supervisor
+from draftdeck.serving.engine.keeper import Patience
 from tests.support.replay import Raw, ReplayEngine, capture
 from tests.support.serving import wait_until
 

@@ -12,14 +12,16 @@ import gguf
 import numpy as np
 import pytest
 
-from draftdeck.engine import EngineChoice, EngineError, Supervisor
-from draftdeck.engine.checkpoints import Checkpoint
+from draftdeck.serving.engine import EngineChoice, EngineError, Supervisor
+from draftdeck.serving.engine.checkpoints import Checkpoint
 from tests.support.models import model_gguf
 from tests.support.serving import serving
 
 WIDTH = 32
 WEIGHTS = np.linspace(-1, 1, WIDTH * WIDTH, dtype=np.float32).reshape(WIDTH, WIDTH)
-FETCH = "from draftdeck.engine.checkpoints import *; print(Checkpoint.parse('test/tiny').fetch_gguf('Q8_0', print))"
+FETCH = (
+    "from draftdeck.serving.engine.checkpoints import *; print(Checkpoint.parse('test/tiny').fetch_gguf('Q8_0', print))"
+)
 
 
 @pytest.fixture

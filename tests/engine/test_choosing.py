@@ -3,9 +3,9 @@
 import psutil
 import pytest
 
-from draftdeck.engine import EngineChoice, load_choice, save_choice
-from draftdeck.engine.blueprint import resolve
-from draftdeck.engine.hardware import Gpu, Hardware, probe_hardware
+from draftdeck.serving.engine import EngineChoice, load_choice, save_choice
+from draftdeck.serving.engine.blueprint import resolve
+from draftdeck.serving.engine.hardware import Gpu, Hardware, probe_hardware
 
 pytestmark = pytest.mark.usefixtures("stand_ins")
 

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from draftdeck.engine import METHODS, EngineChoice, EngineError, dry_run
+from draftdeck.serving.engine import METHODS, EngineChoice, EngineError, dry_run
 from tests.support.command import draftdeck
 from tests.support.places import DATA
 

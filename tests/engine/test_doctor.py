@@ -4,7 +4,7 @@ import json
 import re
 import socket
 
-from draftdeck.engine import EngineChoice, examine
+from draftdeck.serving.engine import EngineChoice, examine
 from tests.support.command import draftdeck
 from tests.support.models import TEST_PROFILE, model_gguf
 from tests.support.replay import ReplayEngine

@@ -3,8 +3,8 @@
 import httpx
 import pytest
 
-from draftdeck.engine import EngineChoice, EngineError, Supervisor, read_metrics, read_reply
-from draftdeck.jobs import Call
+from draftdeck.serving.engine import EngineChoice, EngineError, Supervisor, read_metrics, read_reply
+from draftdeck.serving.jobs import Call
 from tests.support.drafter import fixture_drafter
 from tests.support.models import TEST_PROFILE, model_gguf
 from tests.support.serving import serving, stored

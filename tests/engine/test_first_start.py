@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from draftdeck.engine import EngineChoice
-from draftdeck.engine.blueprint import resolve
-from draftdeck.engine.failures import explain_failure
-from draftdeck.engine.hardware import Gpu, Hardware
-from draftdeck.engine.launch import launch_of
-from draftdeck.engine.methods import max_depths, tunables
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.engine.blueprint import resolve
+from draftdeck.serving.engine.failures import explain_failure
+from draftdeck.serving.engine.hardware import Gpu, Hardware
+from draftdeck.serving.engine.launch import launch_of
+from draftdeck.serving.engine.methods import max_depths, tunables
 from tests.support.command import draftdeck
 from tests.support.serving import serving
 

@@ -9,8 +9,8 @@ from itertools import islice
 
 import pytest
 
-from draftdeck.engine import EngineChoice
-from draftdeck.service.live import LiveCheck, write_report
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.service.live import LiveCheck, write_report
 from tests.support import scripted
 from tests.support.command import draftdeck
 from tests.support.drafter import fixture_drafter

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from draftdeck.control import Control
-from draftdeck.http_client import fetch
-from draftdeck.llm import Message, ModelError, Request
-from draftdeck.protocol import PURPOSE_HEADER
-from draftdeck.service import client
-from draftdeck.service.model import connect_model
+from draftdeck.making.control import Control
+from draftdeck.making.llm.model import Message, ModelError, Request
+from draftdeck.network.http_client import fetch
+from draftdeck.network.protocol import PURPOSE_HEADER
+from draftdeck.serving.service import client
+from draftdeck.serving.service.model import connect_model
 from tests.support.models import TEST_PROFILE
 from tests.support.replay import Raw, ReplayEngine, Say, capture
 from tests.support.serving import serving, wait_until

@@ -9,9 +9,9 @@ import psutil
 import pytest
 from pptx import Presentation
 
-from draftdeck.engine import METHODS, EngineChoice, dry_run
-from draftdeck.jobs import Call
-from draftdeck.service import find_session
+from draftdeck.serving.engine import METHODS, EngineChoice, dry_run
+from draftdeck.serving.jobs import Call
+from draftdeck.serving.service import find_session
 from tests.support.command import draftdeck
 from tests.support.models import TEST_MODEL, model_folder
 from tests.support.places import ROOT

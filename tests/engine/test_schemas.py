@@ -2,9 +2,9 @@
 
 import json
 
-from draftdeck.service.grammar import compact_grammar
-from draftdeck.writer.plan import SIGNPOSTS, VISUALS
-from draftdeck.writer.planned.forms import Form
+from draftdeck.making.writer.plan import SIGNPOSTS, VISUALS
+from draftdeck.making.writer.planned.forms import Form
+from draftdeck.serving.service.grammar import compact_grammar
 from tests.support.writer_schemas import writer_schemas
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from draftdeck.engine import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
+from draftdeck.serving.engine import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
 from tests.support.places import DATA
 
 

@@ -11,9 +11,9 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from draftdeck.engine import EngineChoice, EngineError, EngineState, GuardedProcess, Supervisor
-from draftdeck.engine.failures import explain_failure
-from draftdeck.engine.keeper import Patience
+from draftdeck.serving.engine import EngineChoice, EngineError, EngineState, GuardedProcess, Supervisor
+from draftdeck.serving.engine.failures import explain_failure
+from draftdeck.serving.engine.keeper import Patience
 from tests.support.command import draftdeck
 from tests.support.places import DATA
 from tests.support.serving import serving, wait_until

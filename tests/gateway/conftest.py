@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from draftdeck.engine import EngineChoice
-from draftdeck.service import open_session
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.service import open_session
 from tests.support.replay import ReplayEngine
 from tests.support.serving import GatewayClient
 

@@ -6,8 +6,8 @@ import stat
 import httpx
 import pytest
 
-from draftdeck.gateway.access import MAX_BODY_MIB
-from draftdeck.service import stored_key
+from draftdeck.serving.gateway.access import MAX_BODY_MIB
+from draftdeck.serving.service import stored_key
 from tests.support.replay import ReplayEngine
 from tests.support.serving import serving
 

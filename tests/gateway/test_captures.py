@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from draftdeck.engine import EngineChoice
-from draftdeck.jobs import Call
-from draftdeck.service import open_session
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.jobs import Call
+from draftdeck.serving.service import open_session
 from tests.support.replay import CAPTURES, Raw, ReplayEngine, capture
 from tests.support.serving import GatewayClient, stored
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from draftdeck.jobs import Call, Job, Render
+from draftdeck.serving.jobs import Call, Job, Render
 from tests.support.replay import Raw, Say
 from tests.support.serving import stored, wait_until
 

@@ -7,9 +7,9 @@ import time
 import pytest
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.jobs import KeptCall, KeptCalls, Reported, Store
-from draftdeck.protocol import new_job_id
-from draftdeck.settings import Settings
+from draftdeck.network.protocol import new_job_id
+from draftdeck.serving.jobs import KeptCall, KeptCalls, Reported, Store
+from draftdeck.serving.settings import Settings
 from tests.support.command import draftdeck
 from tests.support.places import DATA
 from tests.support.replay import Raw, Say

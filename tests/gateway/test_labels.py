@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from draftdeck.gateway.language import reply_language
-from draftdeck.jobs import Call
 from draftdeck.pipeline import Gateway, render_text
+from draftdeck.serving.gateway.language import reply_language
+from draftdeck.serving.jobs import Call
 from tests.support.replay import Say
 from tests.support.serving import stored
 

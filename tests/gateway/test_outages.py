@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from draftdeck.jobs import Call
+from draftdeck.serving.jobs import Call
 from tests.support.replay import Raw, Say, capture
 from tests.support.serving import stored, wait_until
 

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from draftdeck.gateway import queue
-from draftdeck.jobs import Call
+from draftdeck.serving.gateway import queue
+from draftdeck.serving.jobs import Call
 from tests.support.replay import Say
 from tests.support.serving import stored, wait_until
 

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from draftdeck.engine import EngineChoice
-from draftdeck.gateway.reply import ReplyReader
-from draftdeck.jobs import Call, Run
-from draftdeck.protocol import SHARE_HEADER
-from draftdeck.service import open_session
+from draftdeck.network.protocol import SHARE_HEADER
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.gateway.reply import ReplyReader
+from draftdeck.serving.jobs import Call, Run
+from draftdeck.serving.service import open_session
 from tests.support.replay import Raw, Say, capture
 from tests.support.serving import GatewayClient, stored, wait_until
 

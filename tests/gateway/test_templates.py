@@ -3,7 +3,7 @@
 import httpx
 from pptx import Presentation
 
-from draftdeck.saved_templates import SavedTemplates
+from draftdeck.making.saved_templates import SavedTemplates
 from tests.support.companies import saved
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from draftdeck.jobs import Store
+from draftdeck.serving.jobs import Store
 from tests.support.history import History
 
 

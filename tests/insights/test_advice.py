@@ -2,7 +2,7 @@
 
 import pytest
 
-from draftdeck.insights import Scope, overview
+from draftdeck.measuring.insights import Scope, overview
 from tests.support.history import measured, save_bench
 
 HIGH = {"steps": 200, "accepted": (180, 150, 114)}

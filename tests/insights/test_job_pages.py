@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from draftdeck.insights import JobFilter, find_jobs, job_csv, jobs_csv
-from draftdeck.jobs import CallEnded, CallStarted, GatewayClosed, Reported, Status
+from draftdeck.measuring.insights import JobFilter, find_jobs, job_csv, jobs_csv
+from draftdeck.serving.jobs import CallEnded, CallStarted, GatewayClosed, Reported, Status
 from tests.support.history import NOON
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from draftdeck.insights import JobFilter, Scope, find_jobs, job_detail, jobs_csv, overview, standings
-from draftdeck.jobs import Store
+from draftdeck.measuring.insights import JobFilter, Scope, find_jobs, job_detail, jobs_csv, overview, standings
+from draftdeck.serving.jobs import Store
 from tests.jobs.conftest import postgres, postgres_socket_folder  # noqa: F401
 from tests.support.history import History
 

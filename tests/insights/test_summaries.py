@@ -4,9 +4,9 @@ from statistics import stdev
 
 import pytest
 
-from draftdeck.insights import Scope, by_setting, job_detail, overview, scope, summaries
-from draftdeck.jobs import CallEnded, CallStarted, CountersRead, Drafts, Reported, Status
-from draftdeck.protocol import new_job_id
+from draftdeck.measuring.insights import Scope, by_setting, job_detail, overview, scope, summaries
+from draftdeck.network.protocol import new_job_id
+from draftdeck.serving.jobs import CallEnded, CallStarted, CountersRead, Drafts, Reported, Status
 from tests.support.history import NOON
 
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from draftdeck.engine import EngineRun
-from draftdeck.insights import Scope, overview, standings
-from draftdeck.jobs import GatewayClosed
-from draftdeck.protocol import new_job_id
+from draftdeck.measuring.insights import Scope, overview, standings
+from draftdeck.network.protocol import new_job_id
+from draftdeck.serving.engine import EngineRun
+from draftdeck.serving.jobs import GatewayClosed
 from tests.support.history import MODEL, measured, save_bench, save_tuning
 
 

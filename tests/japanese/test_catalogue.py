@@ -8,10 +8,10 @@ from typing import get_args
 import pytest
 
 from draftdeck.deck.model import ChartKind, DiagramKind
-from draftdeck.engine import EngineState
 from draftdeck.japanese import in_japanese
 from draftdeck.japanese.entries import FIELD, MESSAGE, kind_of, parts
-from draftdeck.writer.quick.qualifiers import recurrences_named
+from draftdeck.making.writer.quick.qualifiers import recurrences_named
+from draftdeck.serving.engine import EngineState
 from tests.support.literals import excuses, literals, messages, not_messages, reads_as_english, skeleton
 
 ENTRIES = [

@@ -3,9 +3,9 @@
 import openpyxl
 import pytest
 
-from draftdeck.engine.failures import explain_failure
 from draftdeck.errors import DraftDeckError
 from draftdeck.japanese import in_japanese
+from draftdeck.measuring.tuning import bench, load_workload
 from draftdeck.pipeline import (
     Brief,
     Design,
@@ -16,8 +16,8 @@ from draftdeck.pipeline import (
     render_text,
     revise_deck,
 )
-from draftdeck.service import find_session
-from draftdeck.tuning import bench, load_workload
+from draftdeck.serving.engine.failures import explain_failure
+from draftdeck.serving.service import find_session
 from draftdeck.workbench.records import KeptDeck
 from draftdeck.workbench.shelf import Shelf
 from draftdeck.workbench.uploads import add_file

@@ -9,8 +9,8 @@ from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, text
 from sqlmodel import select
 
-from draftdeck.jobs import Call, Job, Render, Store, database
-from draftdeck.settings import Settings
+from draftdeck.serving.jobs import Call, Job, Render, Store, database
+from draftdeck.serving.settings import Settings
 from tests.jobs.week import WEEK, deck
 from tests.support.places import DATA
 from tests.support.serving import stored
@@ -27,7 +27,7 @@ def install(either_database, tmp_path):
         target = database.connect(database.database_url(Settings()))
         with source.connect() as reading, target.begin() as writing:
             config = Config(attributes={"connection": writing})
-            config.set_main_option("script_location", "draftdeck.jobs:migrations")
+            config.set_main_option("script_location", "draftdeck.serving.jobs:migrations")
             command.upgrade(config, reading.scalar(text("SELECT version_num FROM alembic_version")))
             (tables := MetaData()).reflect(reading)
             for table in map(tables.tables.get, TABLES):

@@ -15,9 +15,9 @@ from sqlalchemy import Pool
 from sqlalchemy import event as sqlalchemy_event
 from sqlmodel import SQLModel
 
-from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
-from draftdeck.jobs import (
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.jobs import (
     Call,
     CallEnded,
     CallStarted,
@@ -30,9 +30,9 @@ from draftdeck.jobs import (
     Store,
     StoreError,
 )
-from draftdeck.jobs.database import SCHEMA_REVISION
-from draftdeck.service import open_session
-from draftdeck.settings import Settings
+from draftdeck.serving.jobs.database import SCHEMA_REVISION
+from draftdeck.serving.service import open_session
+from draftdeck.serving.settings import Settings
 from tests.support.command import draftdeck
 from tests.support.places import DATA
 from tests.support.replay import ReplayEngine

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draftdeck.jobs import (
+from draftdeck.serving.jobs import (
     CallEnded,
     CallRequeued,
     CallSent,

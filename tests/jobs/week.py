@@ -1,6 +1,6 @@
 """Made-up jobs in the first release's events. `r0001-week.db` is what that release stored of them."""
 
-from draftdeck.jobs import CallEnded, CallStarted, Reported, Status
+from draftdeck.serving.jobs import CallEnded, CallStarted, Reported, Status
 
 
 def call(job, start, end, status=Status.DONE, **columns):

@@ -12,7 +12,7 @@ from openxml_audit import OpenXmlValidator
 from pptx import Presentation
 
 from draftdeck import deck as model
-from draftdeck.render import THEMES, Design, render_deck, uploaded_images
+from draftdeck.making.render import THEMES, Design, render_deck, uploaded_images
 from draftdeck.text import clean
 from tests.support.rendered import picture, reopened
 

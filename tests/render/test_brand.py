@@ -16,7 +16,7 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.util import Pt
 
-from draftdeck.render import Design, describe_template
+from draftdeck.making.render import Design, describe_template
 from tests.support.companies import chosen, decorate, place, saved
 from tests.support.places import SHARED, needs_shared
 from tests.support.rendered import body_of, edges_of, picture, render, reopened, slides_of, table_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draftdeck.render.changes import direction_of
+from draftdeck.making.render.changes import direction_of
 
 RISES = ["+12%", "＋１４％", "前期比2.8%増", "前年比＋3ポイント", "+$2.1M vs plan", "Up 14% on FY2025", "12% higher"]
 FALLS = ["−3.1pt", "前年同期比▲4.2%", "計画比△35億円", "-3% YoY", "Down from 6.3 h", "工数を30%削減", "68億円(△2%)"]

@@ -7,7 +7,7 @@ import pytest
 from pptx import Presentation
 
 from draftdeck.deck import parse_deck
-from draftdeck.render import THEMES, Design, measure_room
+from draftdeck.making.render import THEMES, Design, measure_room
 from tests.support.companies import add_placeholder
 from tests.support.rendered import body_of, edges_of, render, reopened, slides_of, text_of
 

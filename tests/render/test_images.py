@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.render import folder_images, uploaded_images
+from draftdeck.making.render import folder_images, uploaded_images
 from tests.support.rendered import body_of, edges_of, picture, render, reopened, slides_of
 
 

@@ -4,7 +4,7 @@ import pytest
 from openxml_audit import OpenXmlValidator
 
 from draftdeck.deck import Bullets, Paragraph, Table, parse_deck, plain
-from draftdeck.render import THEMES, Design, folder_images, render_deck
+from draftdeck.making.render import THEMES, Design, folder_images, render_deck
 from tests.support.deckcheck import faults, needs_deckcheck
 from tests.support.places import DATA, EXAMPLES, SHARED
 from tests.support.rendered import reopened, squeezed, text_of

@@ -9,8 +9,8 @@ import pytest
 from pptx import Presentation
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.render import Design, render_preview
-from draftdeck.saved_templates import SavedTemplates
+from draftdeck.making.render import Design, render_preview
+from draftdeck.making.saved_templates import SavedTemplates
 from tests.support.command import draftdeck
 from tests.support.companies import chosen, saved
 from tests.support.rendered import reopened

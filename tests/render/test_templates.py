@@ -13,7 +13,7 @@ from pptx.opc.packuri import PackURI
 from pptx.util import Pt
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.render import Design, describe_template
+from draftdeck.making.render import Design, describe_template
 from tests.support.command import draftdeck
 from tests.support.companies import add_placeholder, chosen, decorate, place, rewritten, saved
 from tests.support.rendered import body_of, edges_of, picture, render, reopened, sizes_of, slides_of, table_of, text_of

@@ -7,7 +7,7 @@ from uniseg.linebreak import line_break_boundaries
 
 from draftdeck.deck import Bullets, Deck, Image, Item, Paragraph, Slide
 from draftdeck.errors import CancelledError, DraftDeckError
-from draftdeck.render import Design, measure_room, render_deck
+from draftdeck.making.render import Design, measure_room, render_deck
 from tests.support.rendered import body_of, edges_of, render, reopened, sizes_of, slides_of, squeezed, text_of
 
 LINE = "Agents in the northern region closed more tickets than planned, although training took most of July"

@@ -5,7 +5,7 @@ from openxml_audit import OpenXmlValidator
 from pptx.opc.constants import RELATIONSHIP_TYPE
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.render import THEMES, folder_images
+from draftdeck.making.render import THEMES, folder_images
 from tests.support.places import DATA, EXAMPLES
 from tests.support.rendered import body_of, edges_of, picture, render, reopened
 

@@ -14,10 +14,10 @@ from itertools import count
 import psutil
 import pytest
 
-from draftdeck.engine import EngineChoice
-from draftdeck.jobs import Call, Job, Store
-from draftdeck.service import find_session, open_session
-from draftdeck.service.connections import raise_file_limit
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.jobs import Call, Job, Store
+from draftdeck.serving.service import find_session, open_session
+from draftdeck.serving.service.connections import raise_file_limit
 from tests.support.command import draftdeck
 from tests.support.replay import ReplayEngine, Say
 from tests.support.scripted import answer

@@ -7,10 +7,10 @@ from queue import Queue
 import psutil
 import pytest
 
-from draftdeck.engine import EngineChoice, EngineError
-from draftdeck.jobs import Call, Job, Run
-from draftdeck.protocol import SHARE_HEADER
-from draftdeck.service import find_session, open_session
+from draftdeck.network.protocol import SHARE_HEADER
+from draftdeck.serving.engine import EngineChoice, EngineError
+from draftdeck.serving.jobs import Call, Job, Run
+from draftdeck.serving.service import find_session, open_session
 from tests.support.command import draftdeck
 from tests.support.drafter import fixture_drafter
 from tests.support.models import TEST_PROFILE

@@ -9,10 +9,10 @@ from contextlib import closing
 import psutil
 import pytest
 
-from draftdeck.engine import EngineChoice, EngineError
 from draftdeck.errors import DraftDeckError
-from draftdeck.jobs import Call, Job
-from draftdeck.service import find_session, open_session, stored_key
+from draftdeck.serving.engine import EngineChoice, EngineError
+from draftdeck.serving.jobs import Call, Job
+from draftdeck.serving.service import find_session, open_session, stored_key
 from tests.support.command import draftdeck
 from tests.support.replay import Raw, ReplayEngine, Say
 from tests.support.serving import GatewayClient, serving, stored, wait_until

@@ -8,8 +8,8 @@ from pptx.chart.data import BubbleChartData, CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches, Pt
 
+from draftdeck.making.sources import Picture
 from draftdeck.pipeline import render_text
-from draftdeck.sources import Picture
 from tests.support.formatted import elements, new_slide, read_deck
 from tests.support.reading import grids, read, tables, texts
 

@@ -10,7 +10,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.formatting.rule import CellIsRule, FormulaRule
 from openpyxl.styles import Font, NamedStyle, PatternFill
 
-from draftdeck.sources import transcript
+from draftdeck.making.sources import transcript
 from tests.support.documents import repacked
 from tests.support.formatted import (
     elements,

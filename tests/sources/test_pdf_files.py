@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from draftdeck.sources import transcript
+from draftdeck.making.sources import transcript
 from tests.support.pdf_pages import texts
 from tests.support.places import SHARED, needs_program, needs_shared
 from tests.support.reading import grids, outline, read, tables

@@ -8,7 +8,7 @@ from itertools import count, product
 import pytest
 from reportlab import platypus
 
-from draftdeck.sources import transcript
+from draftdeck.making.sources import transcript
 from tests.support.documents import PDF_GRID, pdf, pdf_table, pdf_text
 from tests.support.pdf_pages import HEIGHT, drawn, texts
 from tests.support.reading import grids, read, tables

@@ -12,12 +12,14 @@ from PIL import Image
 
 from draftdeck import limits
 from draftdeck.errors import CancelledError, DraftDeckError
-from draftdeck.sources import read_document
+from draftdeck.limits.archives import OLE_SIGNATURE, checked_zip
+from draftdeck.limits.pictures import checked_image
+from draftdeck.making.sources import read_document
 from tests.support.documents import REPORTS, TITLE, pdf, pdf_text, picture, report_docx, report_xlsx, saved
 from tests.support.oversized import ENTITIES, OVERSIZED, huge_png, word_with
 from tests.support.reading import read, tables
 
-OLE = limits.OLE_SIGNATURE + bytes(600)
+OLE = OLE_SIGNATURE + bytes(600)
 PIECES = [
     *'\n\n,;\t|"-■・【】▲万%(\0²',
     "|---|\n",
@@ -68,7 +70,7 @@ def test_entities_are_found_in_utf16_too():
             archive.writestr("any.bin", ENTITIES.decode().encode("utf-16"))
 
     with pytest.raises(DraftDeckError, match="XML entities"):
-        limits.checked_zip(saved(write), "a.potx")
+        checked_zip(saved(write), "a.potx")
 
 
 def test_content_counts_for_more_than_the_extension():
@@ -98,15 +100,15 @@ def test_the_caller_can_cancel_and_nothing_is_left_running(name):
 )
 def test_pictures_that_are_refused(data, cause):
     with pytest.raises(DraftDeckError, match=cause):
-        limits.checked_image(data, "a.png")
+        checked_image(data, "a.png")
 
 
 def test_a_photo_is_turned_upright_and_webp_converted():
     image, turned = Image.open(io.BytesIO(picture())), Image.Exif()
     turned[0x0112] = 6
 
-    photo = limits.checked_image(saved(lambda to: image.save(to, "JPEG", exif=turned)), "a.jpg")
-    converted = limits.checked_image(saved(lambda to: image.save(to, "WEBP")), "a.webp")
+    photo = checked_image(saved(lambda to: image.save(to, "JPEG", exif=turned)), "a.jpg")
+    converted = checked_image(saved(lambda to: image.save(to, "WEBP")), "a.webp")
 
     assert (photo.width, photo.height, Image.open(io.BytesIO(converted.data)).format) == (200, 320, "PNG")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draftdeck.sources.runs import TextRun, shown, without_marks
+from draftdeck.making.sources.runs import TextRun, shown, without_marks
 
 
 @pytest.mark.parametrize(

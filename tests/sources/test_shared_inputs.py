@@ -2,7 +2,7 @@
 
 import json
 
-from draftdeck.sources import transcript
+from draftdeck.making.sources import transcript
 from tests.support.places import SHARED, needs_shared
 from tests.support.reading import grids, read, tables
 

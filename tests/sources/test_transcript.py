@@ -2,7 +2,7 @@
 
 from markdown_it import MarkdownIt
 
-from draftdeck.sources import Document, Passage, Place, SourceTable, transcript
+from draftdeck.making.sources import Document, Passage, Place, SourceTable, transcript
 from tests.support.command import draftdeck
 from tests.support.documents import ACTIONS, PLAN, TITLE, report_pptx
 from tests.support.reading import read

@@ -9,7 +9,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from draftdeck.render import Design, describe_template
+from draftdeck.making.render import Design, describe_template
 
 
 def saved(presentation):

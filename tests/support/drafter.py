@@ -11,9 +11,9 @@ from itertools import pairwise
 import gguf
 import numpy as np
 
-from draftdeck.engine.checkpoints import made_once
-from draftdeck.engine.conversion import add_tokenizer
-from draftdeck.settings import Settings
+from draftdeck.serving.engine.checkpoints import made_once
+from draftdeck.serving.engine.conversion import add_tokenizer
+from draftdeck.serving.settings import Settings
 from tests.support.models import model_folder
 from tests.support.places import EXAMPLES
 

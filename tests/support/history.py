@@ -4,9 +4,9 @@ import os
 import socket
 from datetime import UTC, datetime
 
-from draftdeck.jobs import CallEnded, CallStarted, Reported, Run, Status
-from draftdeck.results.saved import save
-from draftdeck.tuning import BenchResult, TuneResult
+from draftdeck.measuring.results.saved import save
+from draftdeck.measuring.tuning import BenchResult, TuneResult
+from draftdeck.serving.jobs import CallEnded, CallStarted, Reported, Run, Status
 
 NOON = datetime(2026, 4, 1, 12, tzinfo=UTC).timestamp()
 MODEL = "Nemotron BF16"

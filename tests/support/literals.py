@@ -53,7 +53,7 @@ def literals():
     for path in sorted(path for folder in _FOLDERS for path in (ROOT / folder).rglob("*.py")):
         name = path.relative_to(ROOT).as_posix().removeprefix("src/draftdeck/")
         found += _literals_in(ast.parse(path.read_bytes()), name, ())
-    profiles = tomllib.loads((ROOT / "src/draftdeck/engine/profiles.toml").read_text(encoding="utf-8"))
+    profiles = tomllib.loads((ROOT / "src/draftdeck/serving/engine/profiles.toml").read_text(encoding="utf-8"))
     found += [Literal(profile["description"], "engine/profiles.toml", 1, ()) for profile in profiles.values()]
     return found
 

@@ -1,6 +1,6 @@
 """The small real model that tests run on."""
 
-from draftdeck.engine.checkpoints import Checkpoint
+from draftdeck.serving.engine.checkpoints import Checkpoint
 
 TEST_PROFILE = "smollm2-135m"
 TEST_MODEL = Checkpoint.parse("HuggingFaceTB/SmolLM2-135M-Instruct")

@@ -1,6 +1,6 @@
 """Short ways to look at what a reader made of a file."""
 
-from draftdeck.sources import Passage, Picture, SourceTable, read_document
+from draftdeck.making.sources import Passage, Picture, SourceTable, read_document
 
 
 def read(content, name):

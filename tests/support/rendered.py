@@ -7,7 +7,7 @@ import PIL.Image
 from pptx import Presentation
 
 from draftdeck.deck import parse_deck
-from draftdeck.render import Design, render_deck
+from draftdeck.making.render import Design, render_deck
 
 POINT = 12700
 

@@ -3,8 +3,8 @@
 import json
 import re
 
+from draftdeck.making.writer import Model, Reply
 from draftdeck.text import sentences
-from draftdeck.writer import Model, Reply
 
 _ENGLISH = ["Costs", "People", "Risks", "Customers", "Tools", "Suppliers", "Quality", "Training", "Timing", "Budget"]
 _JAPANESE = ["費用", "人材", "課題", "顧客", "道具", "調達", "品質", "教育", "日程", "予算"]

@@ -18,8 +18,8 @@ from urllib.parse import quote
 import httpx
 from sqlmodel import select
 
-from draftdeck.jobs import Store
-from draftdeck.protocol import JOB_HEADER, PURPOSE_HEADER
+from draftdeck.network.protocol import JOB_HEADER, PURPOSE_HEADER
+from draftdeck.serving.jobs import Store
 from tests.support.command import COMMAND
 
 PATIENCE_SECONDS = 120

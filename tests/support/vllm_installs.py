@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 from packaging.requirements import Requirement
 
-from draftdeck.settings import Settings
+from draftdeck.serving.settings import Settings
 
 TORCH = "torch==2.13.0"
 # Neither the parser nor a CPU server needs these, and they weigh several gigabytes.

@@ -12,9 +12,9 @@ from dataclasses import replace
 import docx
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.llm import Model, Reply
+from draftdeck.making.llm.model import Model, Reply
+from draftdeck.making.writer.plan import VISUALS
 from draftdeck.pipeline import Brief, Upload, check_deck, make_deck, revise_deck
-from draftdeck.writer.plan import VISUALS
 from tests.support.places import EXAMPLES
 
 _DECK = "# Review\n\n## Tickets rose\n- Tickets rose to 14,900\n- The team stayed the same size\n"

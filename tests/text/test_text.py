@@ -9,7 +9,7 @@ from lxml import etree
 
 from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
-from draftdeck.sources import read_document
+from draftdeck.making.sources import read_document
 from draftdeck.text import Figure, clean, decode, detect_language, is_wide, on_one_scale, parse_figure, sentences
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]

@@ -5,10 +5,10 @@ from itertools import groupby
 
 import pytest
 
-from draftdeck.engine import EngineRun
-from draftdeck.service import find_session
-from draftdeck.tuning import baseline, drafting_speedup
-from draftdeck.tuning.rounds import other_flags
+from draftdeck.measuring.tuning import baseline, drafting_speedup
+from draftdeck.measuring.tuning.rounds import other_flags
+from draftdeck.serving.engine import EngineRun
+from draftdeck.serving.service import find_session
 from tests.support.command import draftdeck
 from tests.support.replay import ReplayEngine, Say
 from tests.support.serving import serving

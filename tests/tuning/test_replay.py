@@ -8,11 +8,11 @@ import time
 
 import pytest
 
-from draftdeck.engine import EngineChoice
-from draftdeck.jobs import Call, KeptCall, KeptCalls
-from draftdeck.service import find_session
-from draftdeck.tuning import baseline, bench, describe, drafting_speedup, load_jobs, tune
-from draftdeck.tuning.replay import Replay, ReplayedCall
+from draftdeck.measuring.tuning import baseline, bench, describe, drafting_speedup, load_jobs, tune
+from draftdeck.measuring.tuning.replay import Replay, ReplayedCall
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.jobs import Call, KeptCall, KeptCalls
+from draftdeck.serving.service import find_session
 from tests.support.command import COMMAND, draftdeck
 from tests.support.replay import ReplayEngine, Say, capture
 from tests.support.serving import PATIENCE_SECONDS, serving, stored, wait_until

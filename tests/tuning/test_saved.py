@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from draftdeck.results.saved import saved_results
-from draftdeck.tuning import baseline, describe, drafting_speedup, latest_tuning
+from draftdeck.measuring.results.saved import saved_results
+from draftdeck.measuring.tuning import baseline, describe, drafting_speedup, latest_tuning
 
 MODEL = "SmolLM2-135M-Instruct-Q8_0"
 

@@ -5,16 +5,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from draftdeck.engine import EngineChoice
-from draftdeck.engine.blueprint import resolve
-from draftdeck.engine.hardware import Gpu, Hardware
-from draftdeck.engine.methods import max_depths, tunables
-from draftdeck.results.formats import Provenance
-from draftdeck.results.samples import Counts, Quality, Sample
-from draftdeck.tuning import Setting, Trial, TuneResult, describe
-from draftdeck.tuning.prediction import predict_seconds
-from draftdeck.tuning.search import Search, Space
-from draftdeck.tuning.verdict import judged
+from draftdeck.measuring.results.formats import Provenance
+from draftdeck.measuring.results.samples import Counts, Quality, Sample
+from draftdeck.measuring.tuning import Setting, Trial, TuneResult, describe
+from draftdeck.measuring.tuning.prediction import predict_seconds
+from draftdeck.measuring.tuning.search import Search, Space
+from draftdeck.measuring.tuning.verdict import judged
+from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.engine.blueprint import resolve
+from draftdeck.serving.engine.hardware import Gpu, Hardware
+from draftdeck.serving.engine.methods import max_depths, tunables
 
 START = Setting(method="dspark", depth=3, parallel=8)
 TOKENS = 1000

@@ -7,7 +7,7 @@ import pytest
 from openxml_audit import OpenXmlValidator
 
 from draftdeck.deck import parse_deck
-from draftdeck.render import render_deck
+from draftdeck.making.render import render_deck
 from tests.support.places import DATA, EXAMPLES
 from tests.support.visuals import rendered, texts
 

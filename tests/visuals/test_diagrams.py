@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draftdeck.deck import Chart, Columns, Deck, Diagram, Entry, Paragraph, Slide, parse_deck, to_markdown
-from draftdeck.render import Design, render_deck
+from draftdeck.making.render import Design, render_deck
 from tests.support.deckcheck import faults, needs_deckcheck
 from tests.support.places import SHARED
 from tests.support.visuals import leaves, rendered, texts

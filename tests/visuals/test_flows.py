@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draftdeck.deck import Columns, Deck, Flow, Link, Paragraph, Slide
-from draftdeck.render import render_deck
+from draftdeck.making.render import render_deck
 from tests.support.connectors import assert_well_joined, connectors_of, named
 from tests.support.rendered import cells_of, reopened, squeezed
 from tests.support.visuals import rendered

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draftdeck.jobs import Job, Status
+from draftdeck.serving.jobs import Job, Status
 from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.runner import Runner
 from draftdeck.workbench.shelf import Shelf

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.writer.plan_file import read_plan
 from draftdeck.pipeline import Control
 from draftdeck.workbench import downloads, plans
 from draftdeck.workbench.differences import merged, same_slides
@@ -14,7 +15,6 @@ from draftdeck.workbench.shelf import Shelf
 from draftdeck.workbench.tasks import TaskWork
 from draftdeck.workbench.uploads import add_file
 from draftdeck.workbench.versions import keep_edits, restore, set_text
-from draftdeck.writer.plan_file import read_plan
 from tests.support.places import EXAMPLES
 from tests.support.planned import MEMO, planned_model
 from tests.support.scripted import scripted_model

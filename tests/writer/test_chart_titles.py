@@ -8,10 +8,10 @@ import pytest
 from pptx import Presentation
 
 from draftdeck.deck import parse_deck, plain
+from draftdeck.making.render.room import measure_room
+from draftdeck.making.sources import Document, Place, SourceTable, read_document
+from draftdeck.making.writer import write_from_documents
 from draftdeck.pipeline import Brief, Control, Design, Upload, make_deck
-from draftdeck.render.room import measure_room
-from draftdeck.sources import Document, Place, SourceTable, read_document
-from draftdeck.writer import write_from_documents
 from tests.support.places import SHARED, needs_shared
 from tests.support.reopening import charts, slide_texts
 from tests.support.scripted import scripted_model

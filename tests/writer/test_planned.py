@@ -6,7 +6,7 @@ from string import ascii_uppercase
 import pytest
 
 from draftdeck.deck import Chart, Flow, Gantt, Table, Tree
-from draftdeck.evidence.claims import contents
+from draftdeck.making.facts.claims import contents
 from draftdeck.pipeline import Brief, Control, ModelError, Reply, Upload, make_deck
 from tests.support.planned import MEMO, SLIDES, STORYLINE, asked, planned_model, slide_number
 from tests.support.reopening import charts, slide_texts

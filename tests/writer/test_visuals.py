@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from draftdeck.deck import plain
-from draftdeck.sources import Place, SourceTable
-from draftdeck.writer.quick import charts
-from draftdeck.writer.quick.salience import Sentence
-from draftdeck.writer.quick.shares import breakdown
-from draftdeck.writer.quick.tiles import tiles
-from draftdeck.writer.quick.visuals import diagrams
+from draftdeck.making.sources import Place, SourceTable
+from draftdeck.making.writer.quick import charts
+from draftdeck.making.writer.quick.salience import Sentence
+from draftdeck.making.writer.quick.shares import breakdown
+from draftdeck.making.writer.quick.tiles import tiles
+from draftdeck.making.writer.quick.visuals import diagrams
 
 PLACE = Place("memo.md")
 

@@ -2,7 +2,7 @@
 
 import gradio as gr
 
-from draftdeck.insights import MAX_JOBS, Setup, standings
+from draftdeck.measuring.insights import MAX_JOBS, Setup, standings
 from draftdeck_dashboard.panels import draw, live_panel, period_choice, period_start
 from draftdeck_dashboard.site import Site, running_engine
 from draftdeck_dashboard.words import Words

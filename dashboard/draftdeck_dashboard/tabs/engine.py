@@ -2,9 +2,9 @@
 
 import gradio as gr
 
-from draftdeck.engine import METHODS, EngineChoice
 from draftdeck.errors import DraftDeckError
-from draftdeck.service import find_session
+from draftdeck.serving.engine import METHODS, EngineChoice
+from draftdeck.serving.service import find_session
 from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_panel
 from draftdeck_dashboard.site import Site, engine_status, required_session, running_engine
 from draftdeck_dashboard.words import Words

@@ -4,9 +4,9 @@ from urllib.parse import unquote, urlencode
 
 import gradio as gr
 
-from draftdeck.engine import METHODS
-from draftdeck.insights import JobFilter, find_jobs, job_detail
-from draftdeck.jobs import Status
+from draftdeck.measuring.insights import JobFilter, find_jobs, job_detail
+from draftdeck.serving.engine import METHODS
+from draftdeck.serving.jobs import Status
 from draftdeck_dashboard.panels import chosen, draw, live_panel, period_choice, period_start
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words

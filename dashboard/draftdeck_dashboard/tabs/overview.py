@@ -2,7 +2,7 @@
 
 import gradio as gr
 
-from draftdeck.insights import Scope, overview
+from draftdeck.measuring.insights import Scope, overview
 from draftdeck_dashboard.panels import benchmarks_choice, draw, live_panel, period_choice, period_start
 from draftdeck_dashboard.site import Site, running_engine
 from draftdeck_dashboard.words import Words

@@ -3,7 +3,7 @@
 import gradio as gr
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.tuning import latest_tuning, tune
+from draftdeck.measuring.tuning import latest_tuning, tune
 from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_panel
 from draftdeck_dashboard.site import Site, required_session, running_engine
 from draftdeck_dashboard.words import Words

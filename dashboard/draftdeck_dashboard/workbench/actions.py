@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import new_job_id
-from draftdeck.service import find_session
+from draftdeck.serving.service import find_session
 from draftdeck.workbench import plans, versions
 from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.runner import Runner, report

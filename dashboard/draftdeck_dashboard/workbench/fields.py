@@ -1,7 +1,7 @@
 """Puts what was typed in a field into the deck's record. The names are those of the templates' fields."""
 
 from draftdeck.limits import MAX_TEXT_BYTES, check_size
-from draftdeck.render import ROLES
+from draftdeck.making.render import ROLES
 from draftdeck.workbench.designs import choose_base
 from draftdeck.workbench.records import Form, KeptDeck
 from draftdeck.workbench.shelf import DeckFolder

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from typing import Literal
 
-from draftdeck.engine import GuardedProcess
+from draftdeck.serving.engine import GuardedProcess
 from draftdeck.workbench.records import Version
 from draftdeck.workbench.shelf import DeckFolder
 

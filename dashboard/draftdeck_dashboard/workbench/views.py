@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_FILE_BYTES
-from draftdeck.render import THEMES
-from draftdeck.sources import SUFFIXES
+from draftdeck.making.render import THEMES
+from draftdeck.making.sources import SUFFIXES
+from draftdeck.making.writer.plan import VISUALS
 from draftdeck.workbench.designs import saved_templates
 from draftdeck.workbench.records import KeptDeck, Version
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck.workbench.versions import is_behind
-from draftdeck.writer.plan import VISUALS
 from draftdeck_dashboard.panels import draw
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words

@@ -8,8 +8,8 @@ from draftdeck.cli import measurement, options
 from draftdeck.cli.claims import bench_claims
 from draftdeck.cli.console import say
 from draftdeck.cli.engine_options import with_engine_options
-from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
+from draftdeck.serving.engine import EngineChoice
 
 
 @with_engine_options
@@ -40,7 +40,7 @@ def bench(
             raise DraftDeckError("--claims has its own passages. Leave out the documents, --plain and --prompt.")
         bench_claims(choice, as_json)
         return
-    from draftdeck import tuning
+    from draftdeck.measuring import tuning
 
     rounds = rounds or (1 if quick else 2)
     if plain or prompt:

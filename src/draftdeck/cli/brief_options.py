@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from draftdeck.cli.files import read_file
+from draftdeck.making.writer.plan_file import read_plan
 from draftdeck.pipeline import Upload
 from draftdeck.text import decode
-from draftdeck.writer.plan_file import read_plan
 
 Sources = Annotated[
     list[Path] | None,

@@ -12,11 +12,11 @@ from draftdeck.cli import options
 from draftdeck.cli.console import print_json, say, stdout, warn
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.cli.model_job import model_job
-from draftdeck.engine import EngineChoice
+from draftdeck.making.writer.decks import check_writer
 from draftdeck.pipeline import Audit, Control, check_deck, new_job_id
 from draftdeck.pipeline.decks import read_uploads
 from draftdeck.pipeline.revisions import read_pages
-from draftdeck.writer.decks import check_writer
+from draftdeck.serving.engine import EngineChoice
 
 _STYLES = {"supported": "green", "computed": "cyan", "unsupported": "bold red", "unchecked": "dim"}
 

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
-from draftdeck.audit.scores import score_claims
 from draftdeck.cli.console import print_json, stdout
 from draftdeck.cli.model_job import model_job
-from draftdeck.engine import EngineChoice
+from draftdeck.making.audit.scores import score_claims
 from draftdeck.pipeline import new_job_id
+from draftdeck.serving.engine import EngineChoice
 
 
 def bench_claims(choice: EngineChoice, as_json: bool) -> None:

@@ -9,8 +9,8 @@ import typer
 
 from draftdeck.cli.console import print_json, say, stdout
 from draftdeck.cli.engine_options import with_engine_options
-from draftdeck.engine import EngineChoice, Finding, examine
 from draftdeck.errors import DraftDeckError
+from draftdeck.serving.engine import EngineChoice, Finding, examine
 
 _STYLES = {"ok": "green", "warning": "yellow", "problem": "red"}
 
@@ -40,8 +40,8 @@ def doctor(
     if report and (report.is_dir() or not report.parent.is_dir()):
         raise DraftDeckError(f"Cannot write the report to {report}. Name a file in a folder that exists.")
     if live or tests_route:
-        from draftdeck.service.folder import data_folder
-        from draftdeck.service.live import LiveCheck, write_report
+        from draftdeck.serving.service.folder import data_folder
+        from draftdeck.serving.service.live import LiveCheck, write_report
 
         check = LiveCheck(choice, say, calls_model=live, dify_container=dify_container if tests_route else None)
         findings = _shown(check.findings(), as_json)
@@ -68,7 +68,7 @@ def _shown(findings: Iterable[Finding], as_json: bool) -> list[Finding]:
 
 
 def _readiness(choice: EngineChoice, host: str, port: int, dashboard_port: int) -> Iterator[Finding]:
-    from draftdeck.service import find_session
+    from draftdeck.serving.service import find_session
 
     session = find_session()
     yield from examine(choice, engine_is_running=session is not None)
@@ -80,7 +80,7 @@ def _readiness(choice: EngineChoice, host: str, port: int, dashboard_port: int) 
 
 
 def _port(host: str, port: int, role: str) -> Finding:
-    from draftdeck.service.listener import Listener
+    from draftdeck.serving.service.listener import Listener
 
     try:
         with Listener(host, port):

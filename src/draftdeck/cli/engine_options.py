@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from draftdeck.engine import METHODS, EngineChoice, EngineError
+from draftdeck.serving.engine import METHODS, EngineChoice, EngineError
 
 # Each option sets the field of `EngineChoice` that has its name.
 _OPTIONS: dict[str, tuple[type, str, str]] = {

@@ -26,7 +26,7 @@ def jobs(
     kept: Annotated[bool, typer.Option("--kept", help="List only the jobs whose calls are kept.")] = False,
 ) -> None:
     """List recent jobs, newest first."""
-    from draftdeck.jobs import KeptCalls, Store, StoreUnavailableError
+    from draftdeck.serving.jobs import KeptCalls, Store, StoreUnavailableError
 
     with Store() as store:
         with suppress(StoreUnavailableError):

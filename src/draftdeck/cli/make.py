@@ -7,9 +7,9 @@ from draftdeck.cli import options
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.cli.files import check_output, markdown_beside
 from draftdeck.cli.model_job import model_job, print_deck, save_deck
-from draftdeck.engine import EngineChoice
+from draftdeck.making.render import measure_room
 from draftdeck.pipeline import Brief, make_deck, new_job_id, read_sources
-from draftdeck.render import measure_room
+from draftdeck.serving.engine import EngineChoice
 
 
 @with_engine_options

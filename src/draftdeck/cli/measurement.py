@@ -9,13 +9,13 @@ import typer
 
 from draftdeck.cli.console import print_json, say
 from draftdeck.cli.files import read_file
-from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Upload
+from draftdeck.serving.engine import EngineChoice
 
 if TYPE_CHECKING:
-    from draftdeck.service import Session
-    from draftdeck.tuning import BenchResult, PromptResult, TuneResult, Workload
+    from draftdeck.measuring.tuning import BenchResult, PromptResult, TuneResult, Workload
+    from draftdeck.serving.service import Session
 
 Sources = Annotated[
     list[Path] | None,
@@ -45,7 +45,7 @@ def read_workload(
     sources: list[Path] | None, slides: int | None, writer: str, jobs: list[str] | None, last: int | None, quick: bool
 ) -> Callable[["Session"], "Workload"]:
     """Refuses bad input before an engine starts. Which built-in documents suit that engine is known only after."""
-    from draftdeck.tuning.workload import load_jobs, load_workload, writer_of
+    from draftdeck.measuring.tuning.workload import load_jobs, load_workload, writer_of
 
     if jobs or last:
         if sources or slides is not None or writer != "auto":
@@ -62,8 +62,8 @@ def read_workload(
 @contextmanager
 def engine_to_measure(choice: EngineChoice) -> Iterator[tuple["Session", EngineChoice]]:
     """Yields the session and the flags on drafting, which a running `serve` may differ in: it will be restarted."""
-    from draftdeck.service import find_session, open_session
-    from draftdeck.tuning import Setting
+    from draftdeck.measuring.tuning import Setting
+    from draftdeck.serving.service import find_session, open_session
 
     varied = set(Setting.model_fields)
     fixed = EngineChoice(**choice.model_dump(exclude=varied)) if find_session() and not choice.url else choice
@@ -72,7 +72,7 @@ def engine_to_measure(choice: EngineChoice) -> Iterator[tuple["Session", EngineC
 
 
 def show(result: "BenchResult | PromptResult | TuneResult", as_json: bool) -> None:
-    from draftdeck.tuning import describe, result_path
+    from draftdeck.measuring.tuning import describe, result_path
 
     say(f"Saved in {result_path(result)}")
     if as_json:

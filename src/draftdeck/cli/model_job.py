@@ -9,8 +9,8 @@ from typing import Any
 
 from draftdeck.cli.console import print_json, say, stderr, warn
 from draftdeck.cli.files import save
-from draftdeck.engine import EngineChoice
 from draftdeck.pipeline import Control, Gateway, Model, Outcome, Progress
+from draftdeck.serving.engine import EngineChoice
 
 _STAGES = {"reading": "Reading", "outline": "Outlining", "slides": "Writing slides", "rendering": "Rendering"}
 _CHECK_STAGES = _STAGES | {"outline": "Finding the evidence", "slides": "Checking"}
@@ -41,8 +41,8 @@ class ModelJob:
 @contextmanager
 def model_job(key: str, choice: EngineChoice, time_limit: float | None, kind: str) -> Iterator[ModelJob]:
     """Yields once the engine is ready, and reports the job as failed if the block raises."""
-    from draftdeck.service import open_session
-    from draftdeck.service.model import connect_model
+    from draftdeck.serving.service import open_session
+    from draftdeck.serving.service.model import connect_model
 
     with open_session(choice, say) as session, _progress_shown(kind) as show:
         gateway, started = Gateway(session.url, session.key), time.monotonic()

@@ -7,8 +7,8 @@ import typer
 
 from draftdeck.cli.files import read_file
 from draftdeck.errors import DraftDeckError
-from draftdeck.render import THEMES, Design
-from draftdeck.saved_templates import SavedTemplates
+from draftdeck.making.render import THEMES, Design
+from draftdeck.making.saved_templates import SavedTemplates
 
 _PANEL = "Design"
 
@@ -66,7 +66,7 @@ def design_from(
 
 def saved_templates() -> SavedTemplates:
     # Reading the settings is slow to import, and most runs of `render` need none.
-    from draftdeck.settings import Settings
+    from draftdeck.serving.settings import Settings
 
     return SavedTemplates(Settings().home)
 

@@ -11,9 +11,9 @@ from draftdeck.cli.console import print_json, say, warn
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.cli.files import check_output, save
 from draftdeck.cli.model_job import model_job
-from draftdeck.engine import EngineChoice
+from draftdeck.making.render import measure_room
 from draftdeck.pipeline import Brief, new_job_id, plan_deck, read_sources
-from draftdeck.render import measure_room
+from draftdeck.serving.engine import EngineChoice
 
 
 @with_engine_options

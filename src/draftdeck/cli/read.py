@@ -9,7 +9,7 @@ import typer
 from draftdeck.cli.console import stderr
 from draftdeck.cli.files import read_file
 from draftdeck.errors import DraftDeckError
-from draftdeck.sources import read_document, transcript
+from draftdeck.making.sources import read_document, transcript
 
 
 def read(

@@ -11,12 +11,12 @@ from draftdeck.cli.console import warn
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.cli.files import check_output, deck_beside, read_file
 from draftdeck.cli.model_job import model_job, print_deck, save_deck
-from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.writer.decks import check_writer
 from draftdeck.pipeline import Control, folder_images, new_job_id, render_text, revise_deck
 from draftdeck.pipeline.decks import read_uploads
+from draftdeck.serving.engine import EngineChoice
 from draftdeck.text import decode
-from draftdeck.writer.decks import check_writer
 
 
 @with_engine_options

@@ -6,7 +6,7 @@ import typer
 
 from draftdeck.cli.console import say
 from draftdeck.cli.engine_options import with_engine_options
-from draftdeck.engine import EngineChoice
+from draftdeck.serving.engine import EngineChoice
 
 
 @with_engine_options
@@ -26,13 +26,13 @@ def serve(
 ) -> None:
     """Run the engine, the gateway and the dashboard."""
     if dry_run:
-        from draftdeck.engine import dry_run as engine_command
+        from draftdeck.serving.engine import dry_run as engine_command
 
         print(engine_command(choice, say))
         return
 
-    from draftdeck.service.daemon import serve_forever
-    from draftdeck.settings import Settings
+    from draftdeck.serving.service.daemon import serve_forever
+    from draftdeck.serving.settings import Settings
     from draftdeck.workbench.shelf import Shelf
 
     settings = Settings() if keep_calls is None else Settings(keep_calls_days=keep_calls)

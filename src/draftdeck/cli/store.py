@@ -14,7 +14,7 @@ store = typer.Typer(no_args_is_help=True, help="Back up the job store, delete jo
 @store.command()
 def backup(target: Annotated[Path, typer.Argument(metavar="FILE", help="A new file.")]) -> None:
     """Copy the job store, also while `serve` is running."""
-    from draftdeck.jobs import Store
+    from draftdeck.serving.jobs import Store
 
     with Store() as jobs:
         jobs.backup(target)
@@ -24,7 +24,7 @@ def backup(target: Annotated[Path, typer.Argument(metavar="FILE", help="A new fi
 @store.command()
 def prune(days: Annotated[int, typer.Option(min=0, max=36_500, help="Keep the jobs of this many days.")]) -> None:
     """Delete older jobs, with their calls, renders and kept calls."""
-    from draftdeck.jobs import Store
+    from draftdeck.serving.jobs import Store
 
     with Store() as jobs:
         jobs.end_stale_jobs()
@@ -35,7 +35,7 @@ def prune(days: Annotated[int, typer.Option(min=0, max=36_500, help="Keep the jo
 @store.command()
 def delete(job: Annotated[str, typer.Argument(help="The job's key.")]) -> None:
     """Delete one job, with its calls, renders and kept calls."""
-    from draftdeck.jobs import Store
+    from draftdeck.serving.jobs import Store
 
     with Store() as jobs:
         if not jobs.delete(job):
@@ -49,6 +49,6 @@ def export(
     job: Annotated[list[str] | None, typer.Option(help="Only this job. It may be repeated.")] = None,
 ) -> None:
     """Write the kept calls as conversations, one to a line, to fine-tune a drafter on."""
-    from draftdeck.jobs.conversations import export_conversations
+    from draftdeck.serving.jobs.conversations import export_conversations
 
     say(f"Conversations written to {target}: {export_conversations(target, job or ())}.")

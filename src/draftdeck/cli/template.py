@@ -11,8 +11,8 @@ from draftdeck.cli.console import print_json, say, stdout, warn
 from draftdeck.cli.files import check_output, save
 from draftdeck.cli.options import AsJson, Force, Layouts, design_from, saved_templates
 from draftdeck.errors import DraftDeckError
-from draftdeck.render import describe_template, render_preview
-from draftdeck.render.description import TemplateDescription
+from draftdeck.making.render import describe_template, render_preview
+from draftdeck.making.render.description import TemplateDescription
 
 
 def template(

@@ -8,8 +8,8 @@ import typer
 from draftdeck.cli import measurement, options
 from draftdeck.cli.console import say
 from draftdeck.cli.engine_options import with_engine_options
-from draftdeck.engine import EngineChoice
 from draftdeck.errors import DraftDeckError
+from draftdeck.serving.engine import EngineChoice
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "min": 60, "": 60, "h": 3600}
 
@@ -28,7 +28,7 @@ def tune(
     as_json: options.AsJson = False,
 ) -> None:
     """Find the method, depth and parallel slides that take the fewest seconds per deck, and save them."""
-    from draftdeck import tuning
+    from draftdeck.measuring import tuning
 
     budget_seconds = _seconds(budget)
     workload_for = measurement.read_workload(sources, slides, writer, jobs, last_jobs, quick)

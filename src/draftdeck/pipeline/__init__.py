@@ -1,8 +1,10 @@
 """Read, write, render and report: DraftDeck as a library."""
 
-from draftdeck.audit.verdicts import Audit, CheckedClaim
-from draftdeck.control import Control, Progress
-from draftdeck.llm import Message, Model, ModelError, Reply, Request
+from draftdeck.making.audit.verdicts import Audit, CheckedClaim
+from draftdeck.making.control import Control, Progress
+from draftdeck.making.llm.model import Message, Model, ModelError, Reply, Request
+from draftdeck.making.render import THEMES, Design, ImageLoader, folder_images, uploaded_images
+from draftdeck.network.protocol import JOB_HEADER, base_url, job_header, new_job_id
 from draftdeck.pipeline.decks import (
     Brief,
     Outcome,
@@ -15,8 +17,6 @@ from draftdeck.pipeline.decks import (
 )
 from draftdeck.pipeline.gateway import Gateway
 from draftdeck.pipeline.revisions import check_deck, revise_deck
-from draftdeck.protocol import JOB_HEADER, base_url, job_header, new_job_id
-from draftdeck.render import THEMES, Design, ImageLoader, folder_images, uploaded_images
 
 __all__ = [
     "JOB_HEADER",

@@ -10,22 +10,22 @@ from functools import cached_property
 import pptx
 from pptx.presentation import Presentation
 
-from draftdeck.control import Control, Progress
 from draftdeck.deck import Deck, escape, parse_deck, to_markdown
 from draftdeck.errors import DraftDeckError
-from draftdeck.evidence.index import Index
-from draftdeck.evidence.queries import Query
-from draftdeck.llm import Model
-from draftdeck.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
-from draftdeck.sources import Document, read_document
+from draftdeck.making.control import Control, Progress
+from draftdeck.making.facts.index import Index
+from draftdeck.making.facts.queries import Query
+from draftdeck.making.llm.model import Model
+from draftdeck.making.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
+from draftdeck.making.sources import Document, read_document
+from draftdeck.making.writer import language_tag
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.decks import check_writer, chosen_writer, plan_for, reading_warnings, write_deck
+from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
+from draftdeck.making.writer.plan_file import plan_markdown, read_plan
+from draftdeck.making.writer.plans import is_stale
+from draftdeck.making.writer.slide_prompts import slide_prompts
 from draftdeck.text import clean
-from draftdeck.writer import language_tag
-from draftdeck.writer.assignment import Assignment
-from draftdeck.writer.decks import check_writer, chosen_writer, plan_for, reading_warnings, write_deck
-from draftdeck.writer.plan import SIGNPOSTS, DeckPlan
-from draftdeck.writer.plan_file import plan_markdown, read_plan
-from draftdeck.writer.plans import is_stale
-from draftdeck.writer.slide_prompts import slide_prompts
 
 MOST_SLIDES_WRITTEN = 200
 DEFAULT_DESIGN = Design()

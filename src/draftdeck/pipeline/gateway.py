@@ -5,9 +5,9 @@ from typing import Any
 from urllib.parse import quote
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.http_client import fetch
+from draftdeck.network.http_client import fetch
+from draftdeck.network.protocol import base_url
 from draftdeck.pipeline.decks import Outcome
-from draftdeck.protocol import base_url
 
 type Figures = dict[str, Any]
 

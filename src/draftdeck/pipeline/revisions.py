@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from draftdeck.audit.decks import audit_figures, audit_meaning
-from draftdeck.audit.verdicts import Audit
-from draftdeck.control import Control
 from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
-from draftdeck.evidence.claims import Page, pages_of_deck, pages_of_document
-from draftdeck.evidence.index import Index
-from draftdeck.llm import Model
+from draftdeck.making.audit.decks import audit_figures, audit_meaning
+from draftdeck.making.audit.verdicts import Audit
+from draftdeck.making.control import Control
+from draftdeck.making.facts.claims import Page, pages_of_deck, pages_of_document
+from draftdeck.making.facts.index import Index
+from draftdeck.making.llm.model import Model
+from draftdeck.making.render import Design, ImageLoader, Rendered, measure_room, render_deck
+from draftdeck.making.sources import Document, read_document
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.decks import chosen_writer
+from draftdeck.making.writer.revisions import changes, revised
 from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
-from draftdeck.render import Design, ImageLoader, Rendered, measure_room, render_deck
-from draftdeck.sources import Document, read_document
 from draftdeck.text import clean, detect_language
-from draftdeck.writer.assignment import Assignment
-from draftdeck.writer.decks import chosen_writer
-from draftdeck.writer.revisions import changes, revised
 
 _ONLY_FIGURES = "This model is too small to judge meaning, so only figures were checked."
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from draftdeck.render import Design, ImageLoader, describe_template, uploaded_images
-from draftdeck.saved_templates import SavedTemplates
-from draftdeck.settings import Settings
+from draftdeck.making.render import Design, ImageLoader, describe_template, uploaded_images
+from draftdeck.making.saved_templates import SavedTemplates
+from draftdeck.serving.settings import Settings
 from draftdeck.workbench.records import KeptDesign
 from draftdeck.workbench.shelf import DeckFolder
 

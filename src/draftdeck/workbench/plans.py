@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from draftdeck.making.writer.plan import SlidePlan
+from draftdeck.making.writer.plan_file import plan_markdown, read_plan
 from draftdeck.workbench.records import KeptPlan, PlanRow, slide_named
-from draftdeck.writer.plan import SlidePlan
-from draftdeck.writer.plan_file import plan_markdown, read_plan
 
 FIRST_ROW = 2
 """The number of the slide that follows the cover."""

@@ -5,13 +5,13 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from draftdeck.engine import EngineError, EngineState
 from draftdeck.errors import CancelledError, DraftDeckError
+from draftdeck.making.render import measure_room
 from draftdeck.pipeline import Control, Gateway, ModelError, Outcome, Progress, new_job_id
 from draftdeck.pipeline.gateway import Figures
-from draftdeck.render import measure_room
-from draftdeck.service import Session, find_session
-from draftdeck.service.model import connect_model
+from draftdeck.serving.engine import EngineError, EngineState
+from draftdeck.serving.service import Session, find_session
+from draftdeck.serving.service.model import connect_model
 from draftdeck.workbench.designs import design_of
 from draftdeck.workbench.differences import same_slides
 from draftdeck.workbench.records import DeckTask, KeptDeck

@@ -19,7 +19,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.settings import Settings
+from draftdeck.serving.settings import Settings
 from draftdeck.workbench.records import FORMAT, KeptDeck, Version
 
 _ADDRESS = re.compile(r"[0-9a-f]{32}")

@@ -5,10 +5,11 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.limits import MEGABYTE, check_size, checked_image
+from draftdeck.limits import MEGABYTE, check_size
+from draftdeck.limits.pictures import checked_image
+from draftdeck.making.sources import Document, read_document, transcript
 from draftdeck.pipeline import Control, Upload, render_text
 from draftdeck.pipeline.decks import read_uploads
-from draftdeck.sources import Document, read_document, transcript
 from draftdeck.text import clean, decode
 from draftdeck.workbench.designs import choose_base
 from draftdeck.workbench.plans import kept_plan

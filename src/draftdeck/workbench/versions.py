@@ -7,13 +7,13 @@ from typing import Any
 
 from draftdeck.deck import Slide, plain
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.sources import Document
+from draftdeck.making.writer.plan import fingerprint
 from draftdeck.pipeline import Outcome, render_text
-from draftdeck.sources import Document
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.differences import merged, unchanged_slides
 from draftdeck.workbench.records import Edit, KeptDeck, KeptDesign, KeptSlide, Version, renumbered, slide_named
 from draftdeck.workbench.shelf import DeckFolder
-from draftdeck.writer.plan import fingerprint
 
 
 def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:

@@ -1,0 +1,1 @@
+"""From files to a deck: reading, facts, writing, checking and rendering. The Dify tools carry it."""

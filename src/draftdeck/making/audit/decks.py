@@ -1,0 +1,121 @@
+"""Audits a deck: finds each slide's evidence, checks its figures, and has a model judge what they mean."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import batched
+
+from draftdeck.making.audit.disagreements import disagreement_question, found_pairs, plain_pairs, with_disagreements
+from draftdeck.making.audit.figures import Finding, examined
+from draftdeck.making.audit.judge import by_figures, judge_question, judged, needs_judgement
+from draftdeck.making.audit.verdicts import Audit, CheckedClaim
+from draftdeck.making.facts.claims import Page
+from draftdeck.making.facts.dossier import Dossier
+from draftdeck.making.facts.index import Index, listed
+from draftdeck.making.llm.model import ModelError
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.calls import attempt_all
+from draftdeck.making.writer.dossiers import Dossiers
+from draftdeck.making.writer.plan import DeckPlan, SlidePlan
+from draftdeck.making.writer.planned.grounding import grounded
+from draftdeck.making.writer.planned.storyline import StorylineError
+from draftdeck.text.measures import estimate_tokens, first_tokens
+
+_CLAIMS_IN_A_CALL = 10
+_MOST_TOKENS_SHOWN_WHOLE = 8000
+_SLIDES_IN_A_SEARCH = 30
+_TOKENS_TO_FIND_A_SLIDE_BY = 250
+
+
+def audit_figures(pages: Sequence[Page], index: Index) -> Audit:
+    """Needs no model, and so leaves every meaning unchecked."""
+    whole = _whole(index)
+    findings = _findings(pages, [whole] * len(pages), index)
+    checked = []
+    for finding in (finding for own in findings for finding in own):
+        index.pause()
+        checked.append(by_figures(finding, whole))
+    pairs = list(plain_pairs([finding.claim for own in findings for finding in own]))
+    return Audit(tuple(with_disagreements(checked, pairs, [])), tuple(index.warnings))
+
+
+def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
+    """A claim whose call fails is checked by its figures, with a warning. Raises if no call gets any reply."""
+    dossiers = _dossiers(pages, assignment)
+    findings = _findings(pages, dossiers, assignment.index)
+    claims = [finding.claim for own in findings for finding in own]
+    batches = [
+        (page, dossier, batch)
+        for page, dossier, own in zip(pages, dossiers, findings, strict=True)
+        for batch in batched(filter(needs_judgement, own) if dossier.excerpts else (), _CLAIMS_IN_A_CALL)
+    ]
+    language, titles = assignment.language_name, {page.number: page.title for page in pages}
+    questions = [judge_question(batch, page, dossier, language) for page, dossier, batch in batches]
+    comparison = disagreement_question(claims, titles, language, assignment.model.context_tokens // 2)
+    attempts = attempt_all([*questions, *filter(None, [comparison])], assignment.model, assignment.control)
+    verdicts: dict[int, CheckedClaim] = {}
+    for (page, dossier, batch), result in zip(batches, attempts, strict=False):
+        if result.answer is None or result.faults:
+            assignment.warnings.append(
+                f"Slide {page.number}: some claims were checked by their figures only: {result.fault}."
+            )
+        else:
+            verdicts |= {
+                id(one): judged(one, own, dossier) for one, own in zip(batch, result.answer["claims"], strict=True)
+            }
+    checked = [
+        verdicts.get(id(finding)) or by_figures(finding, dossier)
+        for dossier, own in zip(dossiers, findings, strict=True)
+        for finding in own
+    ]
+    answer = attempts[-1].answer if comparison else {"pairs": []}
+    if answer is None:
+        assignment.warnings.append(f"The slides were compared by their words only: {attempts[-1].fault}.")
+    checked = with_disagreements(
+        checked, list(plain_pairs(claims)), list(found_pairs(answer, claims)) if answer else []
+    )
+    return Audit(tuple(checked), tuple(dict.fromkeys([*assignment.index.warnings, *assignment.warnings])))
+
+
+def _whole(index: Index) -> Dossier:
+    return Dossier(list(index.excerpts.values()), " / ".join(filter(None, (one.title for one in index.documents))))
+
+
+def _findings(pages: Sequence[Page], dossiers: Sequence[Dossier], index: Index) -> list[list[Finding]]:
+    found: list[list[Finding]] = []
+    for page, dossier in zip(pages, dossiers, strict=True):
+        found.append([])
+        for claim in page.claims():
+            index.pause()
+            found[-1].append(examined(claim, page, dossier))
+    return found
+
+
+def _dossiers(pages: Sequence[Page], assignment: Assignment) -> list[Dossier]:
+    """A short source is shown whole. In a long one, a call first finds where each slide comes from."""
+    index, whole = assignment.index, _whole(assignment.index)
+    is_short = estimate_tokens(listed(whole.excerpts)) <= min(
+        _MOST_TOKENS_SHOWN_WHOLE, assignment.model.context_tokens // 3
+    )
+    if is_short and not index.has_records:
+        return [whole] * len(pages)
+    found = []
+    for group in batched(pages, _SLIDES_IN_A_SEARCH):
+        texts = [" / ".join(claim.text for claim in page.claims()) for page in group]
+        slides = tuple(SlidePlan(first_tokens(text, _TOKENS_TO_FIND_A_SLIDE_BY), "points") for text in texts)
+        plan = DeckPlan(pages[0].title, "", slides)
+        try:
+            plan = grounded(plan, assignment.with_half_the_time(), renews=False)
+        except (StorylineError, ModelError) as error:
+            assignment.warnings.append(f"The evidence was found by its words only: {str(error).rstrip('.')}.")
+        dossiers = Dossiers(plan, assignment)
+        for page, slide, text in zip(group, plan.slides, texts, strict=True):
+            ids = [*slide.evidence, *(index.excerpts if is_short else _nearby(page, whole))]
+            found.append(dossiers.of(replace(slide, message=text, evidence=tuple(dict.fromkeys(ids)))))
+    return found
+
+
+def _nearby(page: Page, whole: Dossier) -> Iterator[str]:
+    """Yields where a slide's figures and words stand, in case the search passed over them."""
+    for claim in page.claims():
+        yield from (one.excerpt for one in examined(claim, page, whole).backers if one.excerpt)
+        yield from (one.id for one in whole.nearest(claim.text))

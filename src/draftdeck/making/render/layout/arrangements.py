@@ -1,0 +1,111 @@
+"""The ways to set out a slide's blocks, the best first: on which layout, and what stands beside its exhibit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Flow, Gantt, Image, Paragraph, Table, Tree
+from draftdeck.making.render.layout.remarks import Remarks
+from draftdeck.making.render.layout.stage import Stage
+from draftdeck.making.render.model import Role
+
+# The exhibit's shares of the width to try: beside text, as a picture, and beside a column or a square of key figures.
+WIDEST_SHARE = 0.72
+_SHARES, _PICTURE_SHARES, _BESIDE_COLUMN, _BESIDE_SQUARE = (0.64, 0.55, WIDEST_SHARE), (0.56,), 0.75, 0.55
+
+
+class Pair(NamedTuple):
+    """An exhibit and what comments on it, side by side, between any other blocks."""
+
+    above: Sequence[Block]
+    exhibit: Sequence[Block]
+    aside: Sequence[Block]
+    below: Sequence[Block]
+    is_exhibit_first: bool
+    is_asked_for: bool = False
+    """Whether the deck has them as columns."""
+    share: float = 0
+    """Of the width that any `figures` leave."""
+    figures: Diagram | None = None
+    """Key figures that stand in a column before both."""
+
+
+class Arrangement(NamedTuple):
+    """With no pair, the blocks stand one above another."""
+
+    stage: Stage
+    pair: Pair | None = None
+
+
+def arrangements(stages: Mapping[Role, Stage], blocks: Sequence[Block], remarks: Remarks) -> Iterator[Arrangement]:
+    content = stages["content"]
+    # A layout that lacks the content layout's place for a remark would lose that part of the design.
+    usable = {role: stage for role, stage in stages.items() if _places(stage, remarks) >= _places(content, remarks)}
+    columns, bare = usable.get("columns"), usable.get("title-only")
+    wide = bare if bare and bare.area.area > 1.15 * content.area.area else None
+    kinds = {Diagram if isinstance(block, Gantt | Flow | Tree) else type(block) for block in blocks}
+    sides = [columns or wide or content]
+    if columns and (roomiest := wide or content).area.area > 1.1 * columns.area.area:
+        # A takeaway and a source should stand where the other slides have them.
+        sides.insert(0 if any(remarks) else 1, roomiest)
+    if pair := _paired_columns(blocks) or _paired_with_list(blocks):
+        shares = _PICTURE_SHARES if any(isinstance(block, Image) for block in pair.exhibit) else _SHARES
+        yield from (Arrangement(stage, pair._replace(share=share)) for stage in sides for share in shares)
+        match pair.above, pair.exhibit:
+            case [Diagram(kind="kpi") as figures], [Chart()] if len(figures.entries) <= 3:
+                yield from (
+                    Arrangement(stage, pair._replace(above=(), share=_SHARES[0], figures=figures)) for stage in sides
+                )
+    if Columns in kinds:
+        yield from map(Arrangement, sides)
+    elif bare and kinds and (kinds == {Diagram} or (kinds <= {Chart, Table, Image} and content.body.kind != "obj")):
+        yield Arrangement(bare if bare.area.area > 0.85 * content.area.area else content)
+    elif wide and kinds and (Diagram in kinds or kinds <= {Chart, Table}):
+        yield Arrangement(wide)
+    else:
+        yield Arrangement(content)
+        if wide:
+            yield Arrangement(wide)
+    match blocks:
+        case [Diagram(kind="kpi", entries=tiles) as figures, Chart() | Table() as exhibit] if 2 <= len(tiles) <= 4:
+            share = _BESIDE_SQUARE if len(tiles) == 4 else _BESIDE_COLUMN
+            yield Arrangement(wide or content, Pair((), [exhibit], [figures], (), False, share=share))
+
+
+def is_key_figures(block: Block) -> bool:
+    return isinstance(block, Diagram) and block.kind == "kpi"
+
+
+def _places(stage: Stage, remarks: Remarks) -> int:
+    slots = (stage.layout.lead, stage.layout.takeaway, stage.layout.source)
+    return sum(bool(slot and text) for slot, text in zip(slots, remarks, strict=True))
+
+
+def _is_comment(block: Block) -> bool:
+    return isinstance(block, Paragraph | Bullets) or is_key_figures(block)
+
+
+def _paired_columns(blocks: Sequence[Block]) -> Pair | None:
+    """Two columns, of which only one holds an exhibit."""
+    rows = [(index, block) for index, block in enumerate(blocks) if isinstance(block, Columns)]
+    if len(rows) != 1:
+        return None
+    index, row = rows[0]
+    asides = [column for column in row.columns if all(map(_is_comment, column))]
+    if len(row.columns) != 2 or len(asides) != 1 or not asides[0]:
+        return None
+    is_first = asides[0] is row.columns[1]
+    return Pair(blocks[:index], row.columns[not is_first], asides[0], blocks[index + 1 :], is_first, is_asked_for=True)
+
+
+def _paired_with_list(blocks: Sequence[Block]) -> Pair | None:
+    """One chart, table or picture with a list after it, or else before it."""
+    others = [index for index, block in enumerate(blocks) if not _is_comment(block)]
+    if len(others) != 1 or not isinstance(exhibit := blocks[others[0]], Chart | Table | Image):
+        return None
+    before, after = blocks[: others[0]], blocks[others[0] + 1 :]
+    figures = int(bool(before) and is_key_figures(before[0]))
+    above, aside = (before, after) if after else (before[:figures], before[figures:])
+    points = sum(len(block.items) for block in aside if isinstance(block, Bullets))
+    if points < 2 or any(map(is_key_figures, aside)) or (isinstance(exhibit, Table) and len(exhibit.rows) < 2):
+        return None
+    return Pair(above, [exhibit], aside, (), bool(after) or not isinstance(exhibit, Image))

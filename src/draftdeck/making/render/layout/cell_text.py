@@ -1,0 +1,80 @@
+"""How the text of a table's cell wraps. It stays whole, to be edited and searched. Widths are in ems."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from draftdeck.deck import Span
+from draftdeck.making.render.layout.breaks import Spans, is_japanese, phrase_edges, sliced, text_of, word_edges
+from draftdeck.making.render.style import Para, Style
+
+STUB_EMS = 2.5
+"""A last line that is shorter looks left over."""
+_LONGEST_PHRASED = 80
+# Less than a character, so that the next one does not fit.
+_SLACK = 0.45
+_UNIT = re.compile(r"(?<=\S)\s*(?=[（(][^（()）\n]{1,12}[)）]$)")
+
+
+@dataclass(frozen=True)
+class CellText:
+    """`para` has the size 1."""
+
+    para: Para
+    style: Style
+    is_header: bool = False
+
+    @cached_property
+    def width(self) -> float:
+        return self.style.width(self.para)
+
+    @cached_property
+    def stacked_width(self) -> float:
+        """With a header's unit on a line of its own."""
+        return self.style.width(self._stacked)
+
+    @cached_property
+    def flows_in_japanese(self) -> bool:
+        """Whether a viewer may break it inside a word."""
+        spans = self._stacked.spans
+        return is_japanese(spans) and "\n" not in text_of(spans)
+
+    def spans_at(self, width: float) -> Spans:
+        return self._para_at(width).spans
+
+    def lines(self, width: float) -> int:
+        return self.style.lines(self._para_at(width), width)
+
+    def phrase_width(self, width: float) -> float | None:
+        """A narrower width at which Japanese text of two lines wraps between phrases, if there is one."""
+        if self.width <= width:
+            return None
+        return next((head + _SLACK for head in self._heads if head + _SLACK <= width), None)
+
+    def _para_at(self, width: float) -> Para:
+        return self._stacked if self.stacked_width <= width < self.width + 0.1 else self.para
+
+    @cached_property
+    def _stacked(self) -> Para:
+        spans = self.para.spans
+        unit = _UNIT.search(text_of(spans)) if self.is_header and is_japanese(spans) else None
+        if not unit or "\n" in text_of(spans):
+            return self.para
+        return replace(self.para, text=(*sliced(spans, 0, unit.start()), Span("\n"), *sliced(spans, unit.end())))
+
+    @cached_property
+    def _heads(self) -> list[float]:
+        """The widths of the first lines that leave a good second one, the best first."""
+        spans, text = self.para.spans, text_of(self.para.spans)
+        if not self.flows_in_japanese or len(text) > _LONGEST_PHRASED:
+            return []
+        phrases, options = phrase_edges(text)[1:-1], []
+        # Figures and Latin letters differ from font to font, and the second line must not overflow.
+        doubt = 0.5 * any(map(str.isascii, text))
+        for edge in {*phrases, *(edge for edge, _ in word_edges(text))}:
+            head = self.style.width(replace(self.para, text=sliced(spans, 0, edge)))
+            tail = self.style.width(replace(self.para, text=sliced(spans, edge)))
+            if STUB_EMS <= tail <= head - doubt:
+                is_pause = text[edge - 1] in "、。：・" or text[edge] in "（「【"
+                options.append((not is_pause, edge not in phrases, head))
+        return [head for *_, head in sorted(options)]

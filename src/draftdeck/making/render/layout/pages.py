@@ -1,0 +1,183 @@
+"""A whole deck as pages: every slide is fitted first, so that siblings can share their sizes, and then drawn."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from draftdeck.deck import Block, Deck, Paragraph, Slide, Span, escape
+from draftdeck.limits.pictures import CheckedImage
+from draftdeck.making.render.canvas import Canvas, ChartFrame, Drawn, Picture, Shape, TableFrame
+from draftdeck.making.render.layout.breaks import Spans, text_of
+from draftdeck.making.render.layout.fitter import Fit, Fitter
+from draftdeck.making.render.layout.footers import Footers
+from draftdeck.making.render.layout.openers import open_with
+from draftdeck.making.render.layout.points import Points, draw_text_alone
+from draftdeck.making.render.layout.remarks import Remarks
+from draftdeck.making.render.layout.stack import LIFT, Piece, draw_stack, stack_heights
+from draftdeck.making.render.layout.stage import Stage
+from draftdeck.making.render.layout.text import Text
+from draftdeck.making.render.model import Layout, Page, Placed, Role
+from draftdeck.making.render.style import clean_spans
+from draftdeck.making.render.templates.area import main_slots
+from draftdeck.making.render.templates.template import Template
+from draftdeck.text import clean
+
+_TAKES = {TableFrame: ("obj", "tbl"), ChartFrame: ("obj", "chart"), Picture: ("obj", "pic"), Shape: ("obj", "body")}
+
+
+@dataclass(frozen=True)
+class Opener:
+    """A cover or a section divider, which takes one page."""
+
+    layout: Layout
+    placed: Sequence[Placed]
+    section: str | None
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A slide of the deck once it is fitted: an opener, content, or an opener with content that did not fit on it."""
+
+    opener: Opener | None
+    fit: Fit | None
+    notes: str
+
+    @property
+    def pages(self) -> int:
+        return bool(self.opener) + (len(self.fit.pages) if self.fit else 0)
+
+
+class Composer:
+    """Lays out one deck on one template."""
+
+    def __init__(self, template: Template, deck: Deck, lang: str, image: Callable[[str], CheckedImage | str]) -> None:
+        self._roles, self._lang, self._kept = template.roles, lang, template.kept
+        footer, date = clean(deck.footer).strip() or template.samples.footer, clean(deck.date).strip()
+        content_roles: list[Role] = [role for role in ("content", "columns", "title-only") if role in self._roles]
+        self._footers = {self._roles["section"]: Footers(self._roles["section"], footer, date, improvise=False)}
+        self._footers |= {self._roles[role]: Footers(self._roles[role], footer, date, True) for role in content_roles}
+        self.stages = {role: self._stage(self._roles[role]) for role in content_roles}
+        self.fitter = Fitter(self.stages, image)
+        self.warnings = [warning for footers in self._footers.values() for warning in footers.warnings]
+
+    def _stage(self, layout: Layout) -> Stage:
+        footers = self._footers[layout]
+        taken = [item.box for item, _ in footers.on(1) if isinstance(item, Shape)]
+        return Stage.of(layout, self._roles["content"], self._lang, footers.area, taken)
+
+    def cover(self, deck: Deck) -> Spread:
+        bylines = [spans for text in (deck.author, deck.date) if _shows(spans := clean_spans(escape(text)))]
+        subtitles = [spans for spans in [clean_spans(deck.subtitle)] if _shows(spans)]
+        layout = self._roles["cover"]
+        placed, title, left_over = open_with(layout, _title(deck.title), subtitles, bylines)
+        return Spread(Opener(layout, placed, None), self._overflow(title, left_over, [], Remarks()), deck.notes)
+
+    def spread(self, slide: Slide, stand_in: Spans, section_number: int | None = None) -> Spread:
+        """`stand_in` is the title for a slide that has none."""
+        title, remarks = _title(slide.title) or stand_in, Remarks.of(slide, self._lang)
+        if slide.kind == "content" and (fit := self.fitter.fit(title, slide.blocks, remarks)).pages[0]:
+            return Spread(None, fit, slide.notes)
+        # A slide with only a title, such as "Questions?", looks best as a divider.
+        layout, blocks = self._roles["section"], slide.blocks if slide.kind == "section" else []
+        leads = [clean_spans(block.text) for block in blocks[:1] if isinstance(block, Paragraph)]
+        subtitles = list(filter(_shows, [remarks.lead, *leads]))
+        placed, shown, left_over = open_with(layout, title, subtitles, number=section_number)
+        opener = Opener(layout, placed, text_of(title) if slide.kind == "section" else None)
+        rest = self._overflow(shown, left_over, blocks[len(leads) :], remarks._replace(lead=()))
+        return Spread(opener, rest, slide.notes)
+
+    def pages(self, spreads: Sequence[Spread], warn: Callable[[int, str], None]) -> Iterator[Page]:
+        """`warn` takes a page's number and what the user should know of it."""
+        fits = [spread.fit for spread in spreads if spread.fit]
+        title_size, body_size = self._shared_sizes(fits)
+        number = self._kept
+        for spread in spreads:
+            notes = spread.notes
+            if opener := spread.opener:
+                number += 1
+                footers = self._footers.get(opener.layout) if number > self._kept + 1 or opener.section else None
+                placed = [*opener.placed, *(footers.on(number) if footers else ())]
+                yield Page(opener.layout, replace(opener.layout.style, lang=self._lang), placed, notes, opener.section)
+                notes = ""
+            if not (fit := spread.fit):
+                continue
+            for index, pieces in enumerate(fit.pages):
+                number += 1
+                stage, canvas = fit.stage, Canvas(fit.frame.content_style(fit.stage.style))
+                self._draw(fit, pieces, min(fit.size, body_size), canvas)
+                for warning in (*(() if index else fit.warnings), *canvas.warnings):
+                    warn(number, warning)
+                count = (Span(f" ({index + 1}/{len(fit.pages)})"),) if len(fit.pages) > 1 else ()
+                _, title = stage.title.place([fit.title + count], title_size)
+                before, after = fit.frame.on_page(index, len(fit.pages))
+                content = _in_placeholders(canvas.drawn, stage.layout)
+                placed = [title, *before, *content, *after, *self._footers[stage.layout].on(number)]
+                yield Page(stage.layout, stage.style, placed, notes)
+                notes = ""
+
+    def _overflow(self, title: Spans, texts: Sequence[Spans], blocks: Sequence[Block], remarks: Remarks) -> Fit | None:
+        if not (texts or blocks or any(remarks)):
+            return None
+        fit = self.fitter.fit(title, [*(Paragraph(text=escape(text_of(text))) for text in texts), *blocks], remarks)
+        moved = ["Text that has no room on the slide before it stands here."] if texts else []
+        return replace(fit, warnings=[*moved, *fit.warnings]) if fit.pages[0] else None
+
+    def _shared_sizes(self, fits: Sequence[Fit]) -> tuple[float, float]:
+        """The title and body sizes that most slides can keep. One crowded slide shrinks the others only so far."""
+        content = self.stages["content"]
+        titles = (fit.stage.title.size_for([fit.title]) or 0 for fit in fits)
+        title = max(min(titles, default=0), min(round(0.84 * content.title.sizes[0]), content.style.points(24)))
+        texts = (fit.size for fit in fits if all(isinstance(piece, Text) for piece in fit.pages[0]))
+        body = max(min(texts, default=self.fitter.sizes[0]), content.style.size)
+        return title, min(body, max(title - 2, self.fitter.comfortable))
+
+    @staticmethod
+    def _draw(fit: Fit, pieces: Sequence[Piece], size: float, canvas: Canvas) -> None:
+        area, single = fit.frame.area, len(fit.pages) == 1
+        if fit.frame.lead or fit.frame.takeaway:  # the content must not speak louder than they do
+            size = min(size, canvas.style.size)
+        if len(pieces) == 1 and isinstance(text := pieces[0], Text) and text.look == "plain":
+            if single:
+                draw_text_alone(text, area, size, canvas)
+            else:
+                text.draw(area, size, canvas)
+        elif single and math.isfinite(stack_heights(pieces, size)[1]):
+            spread_out = [
+                Points(piece) if isinstance(piece, Text) and Points.suit(piece) else piece for piece in pieces
+            ]
+            draw_stack(spread_out, area, size, canvas, 0.5 if fit.frame.takeaway else LIFT)
+        else:
+            draw_stack(pieces, area, size, canvas)
+
+
+def _title(rich: str) -> Spans:
+    """A title's runs, with no blank lines."""
+    spans = tuple(span._replace(text=re.sub(r"\s*\n\s*", "\n", span.text)) for span in clean_spans(rich.strip()))
+    return spans if _shows(spans) else ()
+
+
+def _shows(spans: Spans) -> bool:
+    return bool(text_of(spans).strip())
+
+
+def _in_placeholders(drawn: Sequence[Drawn], layout: Layout) -> list[Placed]:
+    """Gives the layout's placeholders to the content that they can hold: the larger texts first, each the nearest."""
+    free = main_slots(layout.slots)
+    content = [
+        (index, item)
+        for index, item in enumerate(drawn)
+        if isinstance(item, TableFrame | ChartFrame | Picture) or (isinstance(item, Shape) and item.body)
+    ]
+
+    def claim(entry: tuple[int, Shape | TableFrame | ChartFrame | Picture]) -> tuple[bool, float]:
+        item = entry[1]
+        return not (isinstance(item, Shape) and any(para.bullet for para in item.paras)), -item.box.area
+
+    slots = {}
+    for index, item in sorted(content, key=claim):
+        if suitable := [slot for slot in free if slot.kind in _TAKES[type(item)]]:
+            middle = item.box.x + item.box.width / 2
+            slots[index] = min(suitable, key=lambda slot: abs(slot.box.x + slot.box.width / 2 - middle))
+            free = [slot for slot in free if slot.index != slots[index].index]
+    return [(item, slots.get(index)) for index, item in enumerate(drawn)]

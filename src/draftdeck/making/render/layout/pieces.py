@@ -1,0 +1,245 @@
+"""Turns a slide's blocks into pieces of a given width: text, tables, visuals, pictures and columns."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Diagram, Image, Paragraph, Quote, Table, escape
+from draftdeck.limits.pictures import CheckedImage
+from draftdeck.making.render.canvas import Canvas, Line, Picture
+from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.layout.arrangements import WIDEST_SHARE, Pair, is_key_figures
+from draftdeck.making.render.layout.breaks import text_of
+from draftdeck.making.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
+from draftdeck.making.render.layout.tables import Rows, table_pieces
+from draftdeck.making.render.layout.text import Look, Text, lines_of
+from draftdeck.making.render.model import Slot
+from draftdeck.making.render.style import Style
+from draftdeck.making.render.visuals import VisualBlock, draw_visual, labelled_height, split_visual, visual_heights
+
+_NARROWEST_COLUMN = 170
+# Points for each pixel: beyond this a picture turns soft.
+_MOST_ENLARGED = 1.5
+# Below this height a chart looks squeezed.
+_DECENT_CHART = 170
+_FIGURES_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What pieces need to know of their layout and deck."""
+
+    style: Style
+    slot: Slot
+    text_style: Style
+    """`style` with the width of the body placeholder's font."""
+    height: float
+    gutter: float
+    image: Callable[[str], CheckedImage | str]
+    """An image, or the reason why there is none."""
+    warn: Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Visual(Piece):
+    """A chart or diagram. It is squeezed below its `decent` height only once the text is smaller than `usual_size`."""
+
+    block: VisualBlock
+    least: float
+    decent: float
+    best: float
+    usual_size: float
+
+    def heights(self, size: float) -> tuple[float, float]:
+        return self.decent if size >= self.usual_size else self.least, self.best
+
+    def draw(self, box: Box, size: float, canvas: Canvas) -> None:
+        draw_visual(self.block, box, canvas)
+
+
+@dataclass(frozen=True)
+class Figure(Piece):
+    """A picture, centred in its own proportions."""
+
+    image: CheckedImage
+    alt: str
+    extent: tuple[float, float]
+
+    def heights(self, size: float) -> tuple[float, float]:
+        return self.extent
+
+    def draw(self, box: Box, size: float, canvas: Canvas) -> None:
+        scale = min(box.width / self.image.width, box.height / self.image.height)
+        width, height = self.image.width * scale, self.image.height * scale
+        canvas.add(Picture(Box(box.x + (box.width - width) / 2, box.y, width, height), self.image, self.alt))
+
+
+@dataclass(frozen=True)
+class Beside(Piece):
+    """Stacks side by side."""
+
+    columns: Sequence[Sequence[Piece]]
+    widths: Sequence[float]
+    gutter: float
+
+    def heights(self, size: float) -> tuple[float, float]:
+        extents = [stack_heights(column, size) for column in self.columns]
+        return max(least for least, _ in extents), max(best for _, best in extents)
+
+    def take(self, size: float, height: float, alone: bool) -> tuple[Piece | None, Piece | None]:
+        if not alone:
+            return super().take(size, height, alone)
+        waiting = [deque(column) for column in self.columns]
+        head = replace(self, columns=[fill_page(column, size, height) for column in waiting])
+        return head, replace(self, columns=[list(column) for column in waiting]) if any(waiting) else None
+
+    def draw(self, box: Box, size: float, canvas: Canvas) -> None:
+        x = box.x
+        has_aside = any(
+            isinstance(piece, Text) and piece.look == "aside" for pieces in self.columns for piece in pieces
+        )
+        for column, width in zip(self.columns, self.widths, strict=True):
+            place = replace(box, x=x, width=width)
+            if has_aside and x > box.x:
+                canvas.add(Line(x - self.gutter / 2, box.y, x - self.gutter / 2, box.bottom, canvas.style.rule))
+            if len(column) == 1 and isinstance(column[0], Text) and column[0].look != "code":
+                column[0].draw(place, size, canvas)
+            else:
+                draw_stack(column, place, size, canvas, 0.5 * has_aside)
+            x += width + self.gutter
+
+
+def pieces_of(
+    blocks: Sequence[Block], width: float, around: Surroundings, look: Look = "plain", shares: bool = False
+) -> list[Piece]:
+    """`shares` where other pieces will stand above or below these."""
+    pieces: list[Piece] = []
+
+    def add_text(block: Paragraph | Bullets | Quote | Code) -> None:
+        own: Look = "quote" if isinstance(block, Quote) else "code" if isinstance(block, Code) else look
+        if not (lines := lines_of(block)):
+            return
+        if pieces and isinstance(last := pieces[-1], Text) and last.look == own == look:
+            last.lines.extend(lines)
+        else:
+            columns = max(len(text_of(line.spans)) for line in lines)
+            pieces.append(Text(lines, width, around.text_style, around.slot, own, columns))
+
+    for block in blocks:
+        match block:
+            case Table():
+                pieces += table_pieces(block, width, around.style)
+            case Columns():
+                pieces += _columns(block, width, around)
+            case Image() if isinstance(image := around.image(block.path), CheckedImage):
+                pieces.append(_figure(image, block.alt or block.path, width, around))
+            case Image():
+                around.warn(f"{around.image(block.path)} Its description stands in its place.")
+                add_text(Paragraph(text=escape(f"[{block.alt or block.path}]")))
+            case _ if isinstance(block, VisualBlock):
+                for part in _visual_parts(block, width, around, shared=len(blocks) > 1):
+                    if isinstance(part, VisualBlock):
+                        is_strip = is_key_figures(part) and (shares or len(blocks) > 1)
+                        pieces.append(_visual(part, width, around, is_strip))
+                    else:
+                        pieces += pieces_of([part], width, around, look)
+            case _:
+                add_text(block)
+    return pieces
+
+
+def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece] | None:
+    """None if the exhibit or its aside needs more width than the pair gives it."""
+    gutter = around.gutter if is_key_figures(pair.aside[0]) else max(around.gutter, 32 * around.style.scale)
+    taken = _FIGURES_SHARE * width + gutter if pair.figures else 0
+    widths = [(width - taken - gutter) * part for part in (pair.share, 1 - pair.share)]
+    if not pair.is_asked_for and _are_tiles_squeezed(pair.aside[0], widths[1], around):
+        return None
+    exhibit, aside = pieces_of(pair.exhibit, widths[0], around), pieces_of(pair.aside, widths[1], around, "aside")
+    if not (exhibit and aside and _stands_narrow(pair, exhibit, widths[0], around)):
+        return None
+    order = 1 if pair.is_exhibit_first else -1
+    above, below = (pieces_of(blocks, width, around, shares=True) for blocks in (pair.above, pair.below))
+    row = Beside([exhibit, aside][::order], widths[::order], gutter)
+    if not pair.figures:
+        return [*above, row, *below]
+    if _are_tiles_squeezed(pair.figures, taken - gutter, around) or not _keeps_labels(exhibit, widths[0], around):
+        return None
+    return [
+        *above,
+        Beside([pieces_of([pair.figures], taken - gutter, around), [row]], [taken - gutter, width - taken], gutter),
+        *below,
+    ]
+
+
+def _keeps_labels(exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
+    match exhibit:
+        case [Visual(block=Chart() as chart)]:
+            return labelled_height(chart, width, around.style) <= around.height
+    return False
+
+
+def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> bool:
+    """Two or three tiles with no room to stand one above another would share their narrow column."""
+    if not isinstance(aside, Diagram) or len(aside.entries) > 3:
+        return False
+    tiles = (Diagram(kind=aside.kind, entries=[entry]) for entry in aside.entries)
+    tallest = max(visual_heights(tile, width, around.style)[0] for tile in tiles)
+    return len(aside.entries) * (tallest + 10 * around.style.scale) > around.height
+
+
+def _stands_narrow(pair: Pair, exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
+    match exhibit:
+        case [Rows() as rows, *parts] if len(pair.exhibit) == 1 and isinstance(pair.exhibit[0], Table):
+            is_last_resort = pair.is_asked_for and pair.share == WIDEST_SHARE
+            return is_last_resort or (not parts and rows.grid.natural * around.style.points(14) <= 1.1 * width)
+        case [Figure() as figure]:
+            return pair.is_asked_for or figure.extent[1] >= 0.4 * around.height
+    return pair.is_asked_for or (len(exhibit) == 1 and isinstance(exhibit[0], Visual))
+
+
+def _visual(block: VisualBlock, width: float, around: Surroundings, is_strip: bool) -> Visual:
+    scale = around.style.scale
+    least, best = visual_heights(block, width, around.style)
+    least = min(least, around.height)
+    best = min(best, 1.5 * least) if is_strip else best
+    decent = _DECENT_CHART * scale if isinstance(block, Chart) else 1.2 * least
+    if isinstance(block, Chart) and (labelled := labelled_height(block, width, around.style)) <= around.height:
+        decent = max(decent, labelled)
+    decent = max(least, min(decent, best, around.height))
+    return Visual(block, least, decent, max(best, decent), around.style.points(16))
+
+
+def _visual_parts(block: VisualBlock, width: float, around: Surroundings, shared: bool) -> Sequence[Block]:
+    warnings: list[str] = []
+    parts = split_visual(block, width, around.height, around.style, warnings.append)
+    if shared and len(parts) > 1:
+        # It continues anyway, so it may as well leave room for the text around it.
+        return split_visual(block, width, 0.8 * around.height, around.style, around.warn)
+    for warning in warnings:
+        around.warn(warning)
+    return parts
+
+
+def _figure(image: CheckedImage, alt: str, width: float, around: Surroundings) -> Figure:
+    enlarged = max(image.height * _MOST_ENLARGED, 120) * around.style.scale
+    best = min(width * image.height / image.width, around.height, enlarged)
+    return Figure(image, alt, (min(best, 0.45 * around.height), best))
+
+
+def _columns(block: Columns, width: float, around: Surroundings) -> list[Piece]:
+    columns = [column for column in block.columns if column]
+    if len(columns) < 2:
+        return pieces_of(columns[0], width, around) if columns else []
+    most = max(2, int(width / (_NARROWEST_COLUMN * max(1, around.style.scale))))
+    across = math.ceil(len(columns) / math.ceil(len(columns) / most))
+    each = (width - around.gutter * (across - 1)) / across
+    only_text = [all(isinstance(item, Paragraph | Bullets) for item in column) for column in columns]
+    look: Look = "panel" if all(only_text) else "aside"
+    stacks = [
+        pieces_of(column, each, around, look if is_text else "plain")
+        for column, is_text in zip(columns, only_text, strict=True)
+    ]
+    rows = (stacks[start : start + across] for start in range(0, len(stacks), across))
+    return [Beside(row, [each] * len(row), around.gutter) for row in rows if any(row)]

@@ -1,0 +1,194 @@
+"""Gives every role a layout that is ready for slides: the template's own where it will do, or else an added one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from pptx.opc.package import Part
+from pptx.package import Package
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.making.render.colours import Colour, Rgb
+from draftdeck.making.render.model import Layout, Role, Samples
+from draftdeck.making.render.ooxml.layouts import LayoutReader
+from draftdeck.making.render.ooxml.masters import set_accents
+from draftdeck.making.render.ooxml.slides import SampleSlide
+from draftdeck.making.render.templates.accents import brand_accents
+from draftdeck.making.render.templates.additions import Addition, calm_opener_area
+from draftdeck.making.render.templates.area import like_content, spread_out
+from draftdeck.making.render.templates.arrangement import arranged
+from draftdeck.making.render.templates.brand import Motif, find_motifs
+from draftdeck.making.render.templates.clearance import cleared, needed_panel
+from draftdeck.making.render.templates.roles import (
+    base_layout,
+    choose_layouts,
+    overridden,
+    uses_another_design,
+)
+from draftdeck.making.render.templates.traits import has_heading, has_own_message
+
+_OPENERS: dict[Role, int] = {"cover": 40, "section": 32}
+"""With the size of a title that we add."""
+
+
+class Cast:
+    """`roles` always has a cover, a section and a content layout, each with a title."""
+
+    def __init__(self, package: Package, layouts: Sequence[Layout], reader: LayoutReader, may_recolour: bool) -> None:
+        """Without `may_recolour` the theme stays as it is, for the sake of slides that are kept."""
+        self._package, self._layouts, self._reader, self._may_recolour = package, layouts, reader, may_recolour
+        self._additions: dict[Role, Addition] = {}
+        self._accents: dict[str, tuple[Colour, ...]] = {}
+        """By master."""
+        self.roles: dict[Role, Layout] = {}
+        self.warnings: list[str] = []
+
+    def fill(self, samples: Samples, slides: Sequence[SampleSlide], overrides: Mapping[str, str]) -> None:
+        # A layout that the user names is taken as it is.
+        wanted = overridden(self._layouts, overrides)
+        motifs, self.warnings = ({}, []) if "content" in wanted else find_motifs(slides)
+        drawn = {role: motif for role, motif in motifs.items() if motif.is_drawn and role not in wanted}
+        roles = choose_layouts(self._layouts, samples, wanted)
+        base = roles.get("content") or roles.get("title-only") or base_layout(self._layouts, samples)
+        if "content" in drawn and not _suits(base, drawn["content"]):
+            base = drawn["content"].sample.layout
+        elif "content" not in wanted and uses_another_design(self._layouts, samples, base):
+            self.warnings.append(
+                "The template's slides use more than one design, and only the commonest was kept. "
+                "To use another, name its layout for the role `content`."
+            )
+        self._recolour(base, brand_accents(base, drawn, slides), slides)
+        self.roles = {role: self._coloured(layout) for role, layout in roles.items()}
+        self._fill_content(self._coloured(base), motifs.get("content"))
+        for role in _OPENERS:
+            motif = motifs.get(role)
+            if role in wanted:
+                self._give_title(role)
+            elif motif and (motif.is_drawn or _is_typed_on_artwork(motif, base)):
+                self._follow(role, motif, base)
+            else:
+                self._fill_opener(role, "content" in drawn)
+            self._make_readable(role)
+        for role in ("content", "columns", "title-only"):
+            if role in self.roles:
+                self._make_readable(role)
+        self._settle()
+
+    def _recolour(self, base: Layout, accents: Sequence[Rgb], slides: Sequence[SampleSlide]) -> None:
+        if accents and self._may_recolour:
+            set_accents(self._package, base, accents, [slide.part for slide in slides])
+        names = (f"accent{number}" if self._may_recolour else "" for number in count(1))
+        self._accents[base.master] = tuple(map(Colour, names, accents))
+
+    def _fill_content(self, base: Layout, motif: Motif | None) -> None:
+        roles, drawn = self.roles, motif if motif and motif.is_drawn else None
+        is_usable = "content" in roles and roles["content"].part == base.part and bool(base.title and base.bodies)
+        like = motif.heading if motif and (drawn or (not base.title and _suits(base, motif))) else None
+        if like and like.inherits and has_heading(base):
+            like = None
+        if like or (drawn and not is_usable):
+            # They would not go with the new title.
+            roles.pop("columns", None)
+            roles.pop("title-only", None)
+        roles["content"] = base
+        for role in ("content", "columns", "title-only"):
+            if drawn and role in roles:
+                roles[role] = self._added(role).carry(drawn)
+        if like or not is_usable:
+            roles["content"] = self._added("content").lay_out_content(like)
+        if not is_usable and not (drawn and any(layout.title and layout.bodies for layout in self._layouts)):
+            self.warnings.append(
+                "The template has no usable layout with a title and a body, so one was added to its master."
+            )
+
+    def _follow(self, role: Role, motif: Motif, base: Layout) -> None:
+        """Makes a cover or a divider like its sample."""
+        layout = motif.sample.layout
+        # Blank paper is the same on any master, and one master is better than two.
+        self.roles[role] = (
+            base if layout.scenery.is_plain and base.scenery.is_plain and layout.master != base.master else layout
+        )
+        keeps_title = motif.heading and motif.heading.inherits and motif.heading.is_title and self.roles[role] is layout
+        self.roles[role] = self._added(role).carry(motif)
+        if not keeps_title:
+            self.roles[role] = self._added(role).lay_out_opener(motif.heading, _OPENERS[role])
+
+    def _fill_opener(self, role: Role, is_content_drawn: bool) -> None:
+        """With the template's own layout, or else the other opener's, or else one made from the content layout."""
+        roles = self.roles
+        is_drawn = is_content_drawn or (
+            role == "section" and "cover" in self._additions and not roles["cover"].scenery.is_plain
+        )
+        own, other = roles.get(role), roles.get("section" if role == "cover" else "cover")
+        if own and not (is_drawn and own.scenery.is_plain):
+            self._give_title(role)
+        elif other and other.title and not has_heading(other) and not (is_drawn and other.scenery.is_plain):
+            roles[role] = other
+        else:
+            roles[role] = roles["content"]
+            roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
+
+    def _give_title(self, role: Role) -> None:
+        if not self.roles[role].title:
+            self.roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
+
+    def _make_readable(self, role: Role) -> None:
+        roles, is_opener = self.roles, role in _OPENERS
+        _check(role, roles[role])
+        if roles[role].retitled:
+            roles[role] = self._added(role).layout
+        if is_opener and needed_panel(roles[role], True) and calm_opener_area(roles[role]):
+            roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
+        if not (panel := needed_panel(roles[role], is_opener)):
+            return
+        if role in ("columns", "title-only"):
+            del roles[role]
+        else:
+            roles[role] = self._added(role).put_panel(panel)
+            self.warnings.append("The template leaves no calm place for text, so a panel covers part of its picture.")
+
+    def _settle(self) -> None:
+        roles = self.roles
+        if "title-only" in roles:
+            roles["title-only"] = like_content(roles["title-only"], roles["content"])
+        else:
+            roles["content"] = spread_out(roles["content"])
+        self.roles = {role: cleared(layout, role in _OPENERS) for role, layout in roles.items()}
+
+    def _added(self, role: Role) -> Addition:
+        """The role's added layout, which is made from its present one at the first change."""
+        if role not in self._additions:
+            name = f"DraftDeck {role.replace('-', ' ').title()}"
+            self._additions[role] = Addition(self._package, self.roles[role], name, self._read)
+        return self._additions[role]
+
+    def _read(self, part: Part) -> Layout:
+        return self._coloured(arranged(self._reader.added(part)))
+
+    def _coloured(self, layout: Layout) -> Layout:
+        if not (accents := self._accents.get(layout.master)):
+            return layout
+        scheme = (*layout.style.scheme[:4], *accents, *layout.style.scheme[10:])
+        return replace(layout, style=replace(layout.style, scheme=scheme, marks=(accents[0].rgb,)))
+
+
+def _is_typed_on_artwork(motif: Motif, content: Layout) -> bool:
+    """Whether the sample has a layout with a design of its own, but no place there for its title."""
+    layout, heading = motif.sample.layout, motif.heading
+    if not heading or motif.scenery.is_plain or _suits(content, motif) or has_own_message(layout):
+        return False
+    return not heading.in_placeholder or (not heading.inherits and has_heading(layout))
+
+
+def _suits(layout: Layout, motif: Motif) -> bool:
+    """Whether the motif looks on this layout as it does on its sample."""
+    return layout.scenery is motif.sample.layout.scenery
+
+
+def _check(role: Role, layout: Layout) -> None:
+    too_small = role not in _OPENERS and min(layout.area.width / 200, layout.area.height / 100) < 1
+    if not layout.title or too_small or (role == "columns" and len(layout.bodies) < 2):
+        raise DraftDeckError(
+            f"Layout {layout.name!r} lacks the placeholders or the room for the role {role!r}. "
+            "Name another; `draftdeck template` lists them."
+        )

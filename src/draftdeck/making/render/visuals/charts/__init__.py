@@ -1,0 +1,137 @@
+"""Native charts. One that cannot be read in its box continues as bars on further slides, or becomes a table."""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+
+from draftdeck.deck import Chart, Content, Table
+from draftdeck.making.render.canvas import Canvas, ChartFrame
+from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.ooxml.charts.space import chart_space
+from draftdeck.making.render.ooxml.charts.workbook import workbook_of
+from draftdeck.making.render.plot import Data, Plot
+from draftdeck.making.render.style import Style
+from draftdeck.making.render.visuals.charts.categories import extent
+from draftdeck.making.render.visuals.charts.data import ChartPiece, UnchartableError, read_data
+from draftdeck.making.render.visuals.charts.frame import named_with_unit
+from draftdeck.making.render.visuals.charts.panels import Arranged, arranged, kinds_for, panels_of
+from draftdeck.making.render.visuals.charts.traces import traces_of
+
+_HEIGHTS = (*range(120, 180, 10), *range(180, 500, 20))
+_MOST_PIECES = 6
+_MOST_DESCRIBED = 12
+
+
+def chart_heights(chart: Chart, width: float, style: Style) -> tuple[float, float]:
+    """The least height is one at which it keeps the kind that it would have with all the room of a slide."""
+    try:
+        data = read_data(chart)
+        roomy = arranged(chart, data, Box(0, 0, width, _HEIGHTS[-1] * style.scale), style)
+        for height in _HEIGHTS if roomy else ():
+            found = arranged(chart, data, Box(0, 0, width, height * style.scale), style)
+            if found and roomy and (found.plots[0].kind == roomy.plots[0].kind or height >= 280):
+                return height * style.scale, math.inf
+    except UnchartableError:
+        pass
+    return math.inf, math.inf
+
+
+def labelled_height(chart: Chart, width: float, style: Style) -> float:
+    """The least height at which a chart that can be drawn has its figures at its points; infinite if none will do."""
+    data = read_data(chart)
+
+    def is_labelled(height: float) -> bool:
+        found = arranged(chart, data, Box(0, 0, width, height), style)
+        return found is not None and not any(plot.shows_scale for plot in found.plots)
+
+    heights = [height * style.scale for height in _HEIGHTS]
+    return next(filter(is_labelled, heights), math.inf) if is_labelled(heights[-1]) else math.inf
+
+
+def draw_chart(chart: Chart, box: Box, canvas: Canvas) -> None:
+    found = _tallest(chart, box, canvas.style)
+    assert found, "the box is lower than the chart's least height"
+    first_colour = 0
+    for plot in found.plots:
+        traces = traces_of(plot, canvas.style, first_colour)
+        workbook = workbook_of(plot.data, [trace.series for trace in traces])
+        canvas.add(ChartFrame(plot.frame, chart_space(plot, traces, canvas.style), workbook, _alt_text(plot)))
+        first_colour += len(plot.data.series) - (plot.kind == "scatter")
+    if found.footnote:
+        canvas.add(found.footnote)
+    for warning in found.warnings:
+        canvas.warn(warning)
+
+
+def _tallest(chart: Chart, box: Box, style: Style) -> Arranged | None:
+    """More height can bring larger type and a longer scale, which in rare cases no longer fit the width."""
+    data = read_data(chart)
+    lower = [height * style.scale for height in reversed(_HEIGHTS) if height * style.scale <= box.height + 0.01]
+    tries = (arranged(chart, data, Box(box.x, box.y, box.width, height), style) for height in (box.height, *lower))
+    return next(filter(None, tries), None)
+
+
+def split_chart(chart: Chart, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:
+    def fits(piece: Chart) -> bool:
+        return chart_heights(piece, box.width, style)[0] <= box.height + 0.01
+
+    if fits(chart):
+        return [chart]
+    try:
+        data = read_data(chart)
+        if data.remarks:
+            kept = [index for index in range(len(chart.header)) if index not in data.remarks]
+            figures, words = _columns(chart, kept), _columns(chart, [0, *data.remarks])
+            bare = chart.model_copy(update={"header": figures.header, "rows": figures.rows})
+            pieces = split_chart(bare, box, style, lambda _: None)
+            if all(isinstance(piece, Chart) for piece in pieces):
+                warn("Columns of text cannot be drawn in a chart, so they follow it as a table.")
+                return [*pieces, words]
+        elif pieces := _continued(chart, data, fits, warn):
+            return pieces
+        warn("The chart is shown as a table, because its labels could not be read in the room that there is.")
+    except UnchartableError as error:
+        warn(str(error))
+    return [_columns(chart, list(range(max(1, len(chart.header)))))]
+
+
+def _columns(chart: Chart, indexes: list[int]) -> Table:
+    header, *rows = (
+        [row[index] if index < len(row) else "" for index in indexes] for row in (chart.header, *chart.rows)
+    )
+    return Table(header=header, rows=rows)
+
+
+def _continued(chart: Chart, data: Data, fits: Callable[[Chart], bool], warn: Callable[[str], None]) -> list[Content]:
+    """Bars in equal parts, all on one scale."""
+    kind, change = [*kinds_for(chart.kind, data)][-1]
+    if kind != "bar" and kind != "stacked-bar":
+        return []
+    spans = {panel.series[0].name: extent(kind, panel) for panel in panels_of(kind, data)}
+    chosen = [*(data.chosen_series or ()), *(data.chosen_categories or ())]
+    for parts in range(2, min(_MOST_PIECES, len(chart.rows) // 3) + 1):
+        edges = [len(chart.rows) * part // parts for part in range(parts + 1)]
+        pieces = [
+            ChartPiece(kind=kind, header=chart.header, rows=chart.rows[a:b], highlight=chosen, spans=spans)
+            for a, b in pairwise(edges)
+        ]
+        if all(map(fits, pieces)):
+            if change:
+                warn(change)
+            return [*pieces]
+    return []
+
+
+def _alt_text(plot: Plot) -> str:
+    data = plot.data
+    lines = [f"{plot.kind.replace('-', ' ').capitalize()} chart. {data.heading}".strip()]
+    for series in data.series:
+        pairs = [
+            f"{name} {series.shown(value)}".strip()
+            for name, value in zip(data.categories, series.values, strict=True)
+            if value is not None
+        ]
+        lines.append(
+            f"{named_with_unit(series)}: {', '.join(pairs[:_MOST_DESCRIBED])}{', …' * (len(pairs) > _MOST_DESCRIBED)}"
+        )
+    return "; ".join(lines)

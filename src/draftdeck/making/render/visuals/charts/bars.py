@@ -1,0 +1,80 @@
+"""Lays out the charts whose bars lie, with their names on the left."""
+
+from dataclasses import replace
+
+from draftdeck.making.render.plot import GAP_SHARE, CrowdedError, Plot, Scale, literal
+from draftdeck.making.render.style import Style
+from draftdeck.making.render.visuals.charts.value_axis import (
+    has_totals,
+    is_whole,
+    padded,
+    points_of,
+    scaled,
+    widest_label,
+)
+
+_WIDEST_NAME = 0.3
+
+
+def named_lying(plot: Plot, low: float, high: float, style: Style) -> Plot | None:
+    """Clustered bars with the series' names beside the first of them, if those have room.
+
+    A legend will not do as well: LibreOffice lists it in the reverse order of the bars.
+    """
+    firsts = [(series, value) for series in plot.data.series if (value := series.values[0]) is not None and value > 0]
+    if len(firsts) < len(plot.data.series) or low < 0:
+        return None
+    plot = lying(plot, low, high, style)
+    if plot.shows_scale:
+        return None
+    width = plot.inner.width
+    for series, value in firsts:
+        label = style.width(literal(f"{series.name}: {series.shown(value)}", plot.size, bold=True)) + plot.size
+        if label > _WIDEST_NAME * plot.frame.width:
+            return None
+        width = min(width, (plot.frame.right - plot.inner.x - label) * high / value)
+    if width < 0.6 * plot.inner.width:
+        return None
+    return replace(plot, inner=replace(plot.inner, width=width), names_in_labels=True)
+
+
+def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
+    data, size, room = plot.data, plot.size, plot.inner
+    count, label_width = len(data.categories), widest_label(plot, style)
+    paras = [literal(category, size) for category in data.categories]
+    names = min(max(map(style.width, paras)) + size * 0.3, room.width * 0.42)
+    lines = max(style.lines(para, names) for para in paras)
+    if lines > 3 or any(style.word_width(para) > names for para in paras):
+        raise CrowdedError
+    is_stacked = plot.kind == "stacked-bar"
+    bars = 1 if is_stacked else len(data.series)
+    is_thick = room.height / count / (bars + GAP_SHARE * (bars > 1 or is_stacked)) >= size * 1.1
+    is_labelled = is_thick and (not is_stacked or data.totals is not None)
+    outside = label_width + size * 0.5 if plot.kind == "bar" else 2
+    inner = room.inset(
+        left=names + size,
+        right=outside if is_labelled else label_width / 2 + size,
+        bottom=2 if is_labelled else size * 2,
+    )
+    if inner.height / count < max(size * (1.2 * lines + 0.15), 4 * bars) or inner.width < size * 6:
+        raise CrowdedError
+    # A few bars would swell into slabs, so they stand further apart instead.
+    slot = inner.height / count
+    thickness = min(slot / (bars + GAP_SHARE), size * 4.5)
+    plot = replace(plot, inner=inner, gap=min(5, slot / thickness - bars), shows_scale=not is_labelled)
+    label = (label_width + size) / inner.width
+    if not is_labelled:
+        scale = Scale.around(low, high, min(6, inner.width / (label_width + size * 3)))
+    elif plot.kind == "bar":
+        labels = {(s, c): "outEnd" for s, c, _ in points_of(data)}
+        return replace(plot, scale=padded(low, high, label * (low < 0)), labels=labels)
+    else:
+        scale = padded(low, high, label * (low < 0), label * (not is_whole(data)))
+        plot = replace(plot, shows_totals=has_totals(data), is_scale_fixed=True)
+    reach = inner.width / (scale.high - scale.low)
+    labels = {
+        (s, c): "ctr"
+        for s, c, value in (points_of(data) if is_stacked and is_thick else ())
+        if abs(value) * reach >= style.width(literal(data.series[s].shown(value), size, bold=True)) + 2
+    }
+    return scaled(replace(plot, labels=labels), scale, high)

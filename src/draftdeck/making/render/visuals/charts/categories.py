@@ -1,0 +1,217 @@
+"""Lays out the charts that have a category axis: columns, bars, lines, areas, waterfalls and combos."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.plot import (
+    BAR_KINDS,
+    GAP_SHARE,
+    CrowdedError,
+    Data,
+    Plot,
+    PlotKind,
+    Scale,
+    Series,
+    literal,
+)
+from draftdeck.making.render.style import Style
+from draftdeck.making.render.visuals.charts.bars import lying, named_lying
+from draftdeck.making.render.visuals.charts.category_axis import with_category_labels
+from draftdeck.making.render.visuals.charts.frame import (
+    KEY_EMS,
+    measure_of,
+    named_with_unit,
+    tick_width,
+    title_of,
+    under_heading,
+    under_title,
+)
+from draftdeck.making.render.visuals.charts.value_axis import (
+    has_totals,
+    is_whole,
+    padded,
+    points_of,
+    scaled,
+    widest_label,
+)
+from draftdeck.making.render.visuals.charts.waterfall import extent_of
+
+_MOST_SERIES = 12
+_LOWEST_PLOT_EMS = 4.5
+_THICKEST_EMS = 6.5
+_LINE_KEY_EMS = 4
+# PowerPoint wraps a label that is wider than about a fifth of its chart.
+_WIDEST_LABEL = 0.2
+
+type _Labels = dict[tuple[int, int], str]
+
+
+def extent(kind: PlotKind, data: Data) -> tuple[float, float]:
+    """The lowest and highest point drawn. All but lines and some waterfalls start from zero."""
+    if kind.startswith("waterfall"):
+        return extent_of(data.series[0])
+    if kind.startswith("stacked"):
+        stacks = list(zip(*([value or 0 for value in series.values] for series in data.series), strict=True))
+        falls = min(sum(min(0, value) for value in stack) for stack in stacks)
+        return falls, max(sum(max(0, value) for value in stack) for stack in stacks)
+    values = [value for series in data.series[: -1 if kind == "combo" else None] for value in series.present] or [0]
+    low, high = min(values), max(values)
+    if kind == "line" and high > low > high * 0.6:
+        return low - (high - low) / 2, high
+    return min(0, low), max(0, high)
+
+
+def category_plot(
+    kind: PlotKind, data: Data, box: Box, size: float, style: Style, span: tuple[float, float] | None
+) -> Plot:
+    """`span` is the extent to use in place of the data's own, so that the pieces of one chart have one scale."""
+    if len(data.series) > _MOST_SERIES:
+        raise CrowdedError
+    low, high = span or extent(kind, data)
+    text = title_of(data.series, measure_of(data))
+    if kind == "combo":
+        data, text = _with_units_in_names(data), ""
+    elif kind.startswith("waterfall") and low > 0:
+        text = f"{text}  {_cut_axis_note(data.series[0], low, style)}".strip()
+    if kind == "bar" and len(data.series) > 1:
+        title, room = under_title(text, box, size, style)
+        if named := named_lying(
+            Plot(kind, data, box, room, size, title, is_scale_fixed=span is not None), low, high, style
+        ):
+            return named
+    name_width = _end_name_width(data, high - low, box, size, style) if kind == "line" else 0
+    names = [series.name for series in data.series] if len(data.series) > 1 and not name_width else []
+    key_ems = _LINE_KEY_EMS if kind in ("line", "combo") else KEY_EMS
+    title, legend, room = under_heading(text, names, box, size, style, key_ems)
+    inner = room.inset(right=max(0, name_width - room.width / (len(data.categories) + 2) / 2))
+    plot = Plot(
+        kind, data, box, inner, size, title, legend, names_in_labels=bool(name_width), is_scale_fixed=span is not None
+    )
+    return lying(plot, low, high, style) if kind in BAR_KINDS else _upright(plot, low, high, style)
+
+
+def _with_units_in_names(data: Data) -> Data:
+    """Where series have different units, only the legend can give them."""
+    names = {series.name: named_with_unit(series) for series in data.series}
+    renamed = tuple(replace(series, name=names[series.name], is_unit_named=True) for series in data.series)
+    return replace(
+        data, series=renamed, chosen_series=data.chosen_series and frozenset(map(names.__getitem__, data.chosen_series))
+    )
+
+
+def _cut_axis_note(series: Series, low: float, style: Style) -> str:
+    start = replace(series, decimals=0 if low == round(low) else series.decimals).shown(low)
+    return f"※軸は{start}から" if style.lang.startswith("ja") else f"(axis starts at {start})"
+
+
+def _end_name_width(data: Data, reach: float, box: Box, size: float, style: Style) -> float:
+    """The room for naming each line at its end, which saves a look at a legend; 0 if the names would meet."""
+    ends = sorted(end for series in data.series if (end := series.values[-1]) is not None)
+    if len(data.series) < 2 or len(ends) < len(data.series):
+        return 0
+    nearest = min(upper - lower for lower, upper in pairwise(ends))
+    texts = [f"{series.name} {series.shown(series.present[-1])}" for series in data.series]
+    width = max(style.width(literal(text, size, bold=True)) for text in texts)
+    is_apart = nearest * (box.height - 7 * size) > 1.4 * size * reach
+    return width + size if is_apart and width <= _WIDEST_LABEL * box.width else 0
+
+
+def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
+    """Every figure is written at its point if all have room; otherwise a scale and grid lines give them."""
+    data, size, kind = plot.data, plot.size, plot.kind
+    count, label_width = len(data.categories), widest_label(plot, style)
+    bars = len(data.series) - (kind == "combo") if kind in ("column", "combo") else 1
+    is_labelled = _has_room_for_labels(plot, label_width, bars)
+    scale = Scale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
+    if is_labelled:
+        is_open = kind in ("waterfall", "combo") or is_whole(data)
+        room = plot.inner.inset(top=size * (0.2 if is_open else 1.3), right=1)
+    else:
+        plot = replace(plot, line_scale=_line_scale_beside(data.series[-1], scale)) if kind == "combo" else plot
+        room = plot.inner.inset(left=_tick_room(data.series[0], scale, plot, style), top=size * 0.8, right=1)
+        room = room.inset(right=_tick_room(data.series[-1], plot.line_scale, plot, style)) if plot.line_scale else room
+    plot = with_category_labels(replace(plot, inner=room, shows_scale=not is_labelled), style)
+    inner = plot.inner
+    slot = inner.width / count
+    if inner.height < size * _LOWEST_PLOT_EMS or (kind not in ("line", "area") and slot < 2 * bars):
+        raise CrowdedError
+    thickness = min(slot / (bars + GAP_SHARE), max(_THICKEST_EMS * size, label_width + size))
+    plot = replace(plot, gap=min(5, slot / thickness - bars))
+    if is_labelled:
+        return _with_labels(plot, low, high)
+    if kind == "waterfall":
+        raise CrowdedError
+    fits_inside = kind == "stacked-column" and label_width + 4 <= thickness
+    return scaled(replace(plot, labels=_stack_labels(plot, scale) if fits_inside else {}), scale, high)
+
+
+def _has_room_for_labels(plot: Plot, label_width: float, bars: int) -> bool:
+    data, slot = plot.data, plot.inner.width / len(plot.data.categories)
+    if plot.kind == "stacked-column":
+        return data.totals is not None and label_width + 4 <= slot / (1 + GAP_SHARE)
+    if plot.kind == "line":
+        return len(data.series) <= 2 and label_width + plot.size * 0.6 <= slot
+    return plot.kind != "area" and label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
+
+
+def _tick_room(series: Series, scale: Scale, plot: Plot, style: Style) -> float:
+    alone = replace(plot.data, series=(series,))
+    return tick_width(alone, scale.low, scale.high, scale.decimals, plot.size, style) + plot.size * 0.8
+
+
+def _with_labels(plot: Plot, low: float, high: float) -> Plot:
+    """An upright plot with its figures at its points, on a hidden axis."""
+    data, points = plot.data, points_of(plot.data)
+    label = plot.size * 1.8 / plot.inner.height
+    hangs = low < 0 or (plot.kind == "line" and any(value - low < (high - low) * 0.12 for *_, value in points))
+    scale = padded(low, high, label * hangs)
+    if plot.kind == "line":
+        return replace(plot, scale=scale, labels=_line_labels(data))
+    if plot.kind == "stacked-column":
+        plot = replace(plot, shows_totals=has_totals(data), is_scale_fixed=plot.is_scale_fixed or is_whole(data))
+        return replace(plot, scale=scale, labels=_stack_labels(plot, scale))
+    if plot.kind == "waterfall":
+        return replace(plot, scale=padded(low, high, label * hangs, label), is_scale_fixed=True)
+    labels = {(s, c): "outEnd" for s, c, _ in points}
+    if plot.kind == "column":
+        return replace(plot, scale=scale, labels=labels)
+    # The line runs above the columns and their labels, so that nothing crosses.
+    band = min(0.24, 0.6 - 2.2 * label)
+    if band < 0.08:
+        raise CrowdedError
+    figures = data.series[-1].present or [0]
+    reach = (max(max(figures) - min(figures), 0.15 * abs(figures[0])) or 1) / band
+    line_scale = Scale(max(figures) - reach * (1 - label), max(figures) + reach * label, reach)
+    labels |= {(s, c): "t" for s, c, _ in points if s == len(data.series) - 1}
+    scale = padded(low, high, label * hangs, band + 2.1 * label)
+    return replace(plot, scale=scale, line_scale=line_scale, labels=labels, is_scale_fixed=True)
+
+
+def _line_scale_beside(line: Series, first: Scale) -> Scale:
+    """A second scale with as many steps as the first, so that they share their grid lines."""
+    steps = round((first.high - first.low) / first.step)
+    low, high = min(0, *line.present, 0), max(0, *line.present, 0)
+    scales = (Scale.around(low, high, steps * share) for share in (1, 0.75, 0.5, 0.25))
+    scale = next((found for found in scales if found.low + steps * found.step >= high), None)
+    return scale._replace(high=scale.low + steps * scale.step) if scale else Scale.around(low, high, steps)
+
+
+def _stack_labels(plot: Plot, scale: Scale) -> _Labels:
+    thinnest = plot.size * 1.15 / plot.inner.height * (scale.high - scale.low)
+    return {(s, c): "ctr" for s, c, value in points_of(plot.data) if abs(value) >= thinnest}
+
+
+def _line_labels(data: Data) -> _Labels:
+    """Of two lines the upper is labelled above and the lower below; a single line's dips are labelled below."""
+    labels = {}
+    for index, category, value in points_of(data):
+        values = data.series[index].values
+        if len(data.series) == 2:
+            other = data.series[1 - index].values[category]
+            is_low = other is not None and (value, index) < (other, 1 - index)
+        else:
+            beside = [near for near in values[max(0, category - 1) : category + 2] if near is not None]
+            is_low = value == min(beside) and beside.count(value) == 1 < len(beside)
+        labels[index, category] = "b" if is_low else "t"
+    return labels

@@ -1,0 +1,227 @@
+"""The figures of a chart's table, as series that each have one unit, and the words that cannot be plotted."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draftdeck.deck import Chart, plain
+from draftdeck.deck.highlights import name_key, spellings
+from draftdeck.making.render.plot import Data, Series
+from draftdeck.making.render.visuals.charts.units import heading_units, on_heading_scale, same_unit_key
+from draftdeck.text import Figure, clean, on_one_scale, parse_figure
+
+_EMPTY = re.compile(r"[-–—―－ー‐\s]*")
+_TOTAL = re.compile(r"(?:grand )?totals?|sum|合計|総計|計|総額", re.I)
+_LARGEST = 1e15
+_MOST_DECIMALS = 6
+_TELLING_DIGITS = 3
+
+
+type Spans = dict[str, tuple[float, float]]
+"""By the name of a panel's first series, the extent of its value axis."""
+
+
+class ChartPiece(Chart):
+    """Some rows of a longer chart, drawn to the scale of the whole."""
+
+    spans: Spans
+
+
+class UnchartableError(Exception):
+    """Its message is the warning for the user."""
+
+
+def by_unit(data: Data, by_size: bool = True) -> list[Data]:
+    """One set of series for each axis. `by_size` also parts series with no unit, if one would flatten another."""
+    groups: list[list[Series]] = []
+    for series in data.series:
+        group = next((group for group in groups if _may_share_axis(group[0], series, by_size)), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(series)
+    return [replace(data, series=tuple(group), totals=data.totals if len(groups) == 1 else None) for group in groups]
+
+
+def _may_share_axis(one: Series, other: Series, by_size: bool) -> bool:
+    if one.unit or other.unit or not by_size:
+        return same_unit_key(one.unit) == same_unit_key(other.unit)
+    smaller, larger = sorted(max(map(abs, series.present), default=0) for series in (one, other))
+    return not smaller or larger < smaller * 40
+
+
+def read_data(chart: Chart) -> Data:
+    """Raises `UnchartableError` where a chart would mislead."""
+    data = _read_table(chart)
+    series = _matches(chart.highlight, [one.name for one in data.series])
+    categories = _matches(chart.highlight, data.categories)
+    unknown = [name for name in chart.highlight if name not in series and name not in categories]
+    data = replace(data, chosen_series=_chosen(series), chosen_categories=_chosen(categories))
+    if isinstance(chart, ChartPiece) and unknown:  # they are on another slide
+        return replace(data, chosen_categories=data.chosen_categories or frozenset())
+    warnings = [f'The chart draws nothing named "{name[:40]}", so that is not highlighted.' for name in unknown]
+    return replace(data, warnings=(*data.warnings, *warnings))
+
+
+def _matches(names: Sequence[str], labels: Sequence[str]) -> dict[str, list[str]]:
+    """The labels that each name means, for the names that mean any."""
+    found = {name: [label for label in labels if name_key(name) in spellings(label)] for name in names}
+    return {name: meant for name, meant in found.items() if meant}
+
+
+def _chosen(matches: dict[str, list[str]]) -> frozenset[str] | None:
+    return frozenset(label for labels in matches.values() for label in labels) or None
+
+
+def _read_table(chart: Chart) -> Data:
+    width = len(chart.header)
+    grid = [
+        [" ".join(clean(plain(cell)).split()) for cell in (row + [""] * width)[:width]]
+        for row in (chart.header, *chart.rows)
+    ]
+    if width < 2 or len(grid) < 2:
+        raise UnchartableError(
+            "The chart is shown as a table, because it needs a column of names and a column of figures."
+        )
+    if chart.kind != "scatter" and _has_measures_in_rows(grid):
+        if width == 2:
+            raise UnchartableError("The chart is shown as a table, because its figures are in different units.")
+        data = _read_grid([list(row) for row in zip(*grid, strict=True)], chart)
+        if data.remarks:
+            raise UnchartableError("The chart is shown as a table, because its figures are in different units.")
+        return data
+    return _read_grid(grid, chart)
+
+
+def _has_measures_in_rows(grid: list[list[str]]) -> bool:
+    """`Revenue | $5M | $6M` above `Margin | 12% | 14%`: the series run along the rows."""
+    named = {same_unit_key(unit) for unit in heading_units([row[0] for row in grid[1:]], known_only=True)}
+    if len(named - {""}) > 1 or ("%" in named and len(named) > 1):
+        return True
+    columns = [_figures([row[index] for row in grid[1:]]) for index in range(1, len(grid[0]))]
+    return any(len(_units(column)) > 1 for column in columns) and all(
+        len(_units(_figures(row[1:]))) <= 1 for row in grid[1:]
+    )
+
+
+def _figures(cells: list[str], heading_unit: str = "") -> list[Figure | None]:
+    figures = on_one_scale(on_heading_scale([parse_figure(cell) for cell in cells], heading_unit))
+    return [figure if figure and abs(figure.value) < _LARGEST else None for figure in figures]
+
+
+def _units(figures: list[Figure | None]) -> set[str]:
+    """People give the unit once and leave it off the figures below, but never a percent sign."""
+    units = {
+        same_unit_key(figure.prefix + figure.unit) for figure in figures if figure and (figure.value or figure.unit)
+    }
+    return units if "%" in units else units - {""}
+
+
+def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
+    header, *rows = grid
+    is_numeric = [_holds_figures([row[index] for row in rows]) for index in range(len(header))]
+    if not any(is_numeric[1:]):
+        raise UnchartableError("The chart is shown as a table, because it holds no column of figures.")
+    first = 0 if chart.kind == "scatter" and is_numeric[0] and sum(is_numeric) > 1 else is_numeric.index(True, 1)
+    plotted = [index for index in range(first, len(header)) if is_numeric[index]]
+    asides = []
+    if chart.kind == "waterfall":
+        del plotted[1:]
+    elif len(rows) > 2 and _TOTAL.fullmatch(rows[-1][0]):
+        *rows, total = rows
+        cells = [
+            cell if len(header) == 2 else f"{name} {cell}"
+            for name, cell in zip(header[1:], total[1:], strict=True)
+            if cell
+        ]
+        asides.append(f"{total[0]}: {', '.join(cells)}")
+    is_stacked = chart.kind.startswith("stacked")
+    # Stacked on its own parts, a column of totals would double every bar.
+    total_at = plotted.pop() if is_stacked and len(plotted) > 2 and _is_total(header[plotted[-1]]) else None
+    categories = tuple(" ".join(filter(None, row[:first])) for row in rows)
+    units = heading_units([header[index] for index in plotted])
+    corner_unit = heading_units([header[0]], known_only=True)[0] if first else ""
+    series, warnings = [], []
+    for index, unit in zip(plotted, units, strict=True):
+        cells = [row[index] for row in rows]
+        series.append(_series(header[index], cells, unit, corner_unit))
+        for row, cell, value in zip(rows, cells, series[-1].values, strict=True):
+            if value is None and not _EMPTY.fullmatch(cell):
+                asides.append(f"{row[0]}{f' ({header[index]})' if len(plotted) > 1 else ''}: {cell}")
+                if re.search(r"\d", cell):
+                    warnings.append(f'"{cell[:40]}" is not one figure, so the chart has a gap there and a footnote.')
+    if not any(one.present for one in series):
+        raise UnchartableError("The chart is shown as a table, because it holds no column of figures.")
+    totals = _sums(series, [[row[index] for index in plotted] for row in rows]) if is_stacked else None
+    if totals and total_at:
+        totals = _as_typed(totals, _figures([row[total_at] for row in rows], series[0].unit), parts=len(series))
+        plotted += [total_at] if totals else []
+    remarks = tuple(index for index in range(first, len(header)) if index not in plotted)
+    heading = " ".join(filter(None, header[:first]))
+    return Data(heading, categories, tuple(series), tuple(asides), remarks, tuple(warnings), totals)
+
+
+def _is_total(heading: str) -> bool:
+    return any(map(_TOTAL.fullmatch, (heading, *spellings(heading))))
+
+
+def _sums(series: list[Series], rows: list[list[str]]) -> Series | None:
+    """The height of each stack. One with words such as `N/A` in it has no known total, and falls make none."""
+    if len(series) < 2 or any(value < 0 for one in series for value in one.present):
+        return None
+    sums = []
+    for cells, parts in zip(rows, zip(*(one.values for one in series), strict=True), strict=True):
+        is_known = all(part is not None or _EMPTY.fullmatch(cell) for cell, part in zip(cells, parts, strict=True))
+        sums.append(round(sum(filter(None, parts)), _MOST_DECIMALS) if is_known and any(parts) else None)
+    return replace(series[0], values=tuple(sums), decimals=max(one.decimals for one in series))
+
+
+def _as_typed(sums: Series, typed: list[Figure | None], parts: int) -> Series | None:
+    """The table's own totals, if they differ from the sums only by rounding."""
+    pairs = list(zip(sums.values, typed, strict=True))
+    slack = (parts + 1) / 2 * 10.0**-sums.decimals
+    if any(figure and (own is None or abs(own - figure.value) > slack) for own, figure in pairs):
+        return None
+    return replace(sums, values=tuple(figure.value if figure else own for own, figure in pairs))
+
+
+def _holds_figures(cells: list[str]) -> bool:
+    """A column with gaps such as `N/A` does; one of remarks or dates with a stray figure in it does not."""
+    figures = sum(figure is not None for figure in _figures(cells))
+    words = sum(len(cell) > 4 or any(map(str.isdigit, cell)) for cell in cells if not parse_figure(cell))
+    return figures > 0 and figures >= words
+
+
+def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> Series:
+    figures = _figures(cells, named_unit or corner_unit)
+    if len(_units(figures)) > 1:
+        raise UnchartableError(
+            f'The chart is shown as a table, because the figures under "{name[:40]}" are in different units.'
+        )
+    present = [figure for figure in figures if figure]
+    typed = Counter((figure.prefix, figure.unit) for figure in present if figure.prefix or figure.unit)
+    prefix, suffix = typed.most_common(1)[0][0] if typed else ("", "")
+    # `Revenue (M)` over `$12` is in millions of dollars.
+    unit = prefix + (suffix or named_unit.replace(prefix, "")) if typed else named_unit or corner_unit
+    # A sign or a letter fits beside every figure; a longer unit is said once, in the title.
+    is_short = suffix.isascii() and len(suffix) <= (2 if prefix else 1)
+    return Series(
+        name,
+        tuple(figure.value if figure and math.isfinite(figure.value) else None for figure in figures),
+        unit,
+        is_unit_named=bool(named_unit) and (not suffix or same_unit_key(unit) == same_unit_key(named_unit)),
+        prefix=prefix,
+        suffix=suffix if is_short and typed else "%" if unit == "%" else "",
+        decimals=_label_decimals(present),
+        minus=next((cell[0] for cell in cells if cell.startswith(("△", "▲"))), "-"),
+    )
+
+
+def _label_decimals(figures: Sequence[Figure]) -> int:
+    """Labels have the decimals that were typed, but a spreadsheet's unrounded results only the digits that tell."""
+    typed = max((figure.decimals for figure in figures), default=0)
+    if typed < _MOST_DECIMALS:
+        return typed
+    smallest = min((abs(figure.value) for figure in figures if figure.value and math.isfinite(figure.value)), default=1)
+    return min(_MOST_DECIMALS, max(0, _TELLING_DIGITS - 1 - math.floor(math.log10(smallest))))

@@ -1,0 +1,146 @@
+"""The time scale over a Gantt chart: columns of days, weeks, months, quarters or years, under their month or year."""
+
+import datetime
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from draftdeck.making.render.visuals.diagrams.gantt.dates import MONTHS, Date, Unit
+from draftdeck.making.render.visuals.diagrams.gantt.periods import DAYS_IN, MONTHS_IN, first_day
+from draftdeck.making.render.visuals.diagrams.gantt.schedule import Schedule
+
+_UNITS: tuple[Unit, ...] = ("day", "week", "month", "quarter", "half", "year")
+_MOST_COLUMNS = 36
+_ENOUGH_COLUMNS = 5
+_REIWA = 2018
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Columns of equal width. `edges` are the days on which they begin, and the day after the last."""
+
+    unit: Unit
+    edges: Sequence[float]
+    labels: Sequence[str]
+    groups: Sequence[str]
+    """For each column, the month or year over it, or nothing."""
+
+    def share(self, day: float) -> float:
+        """How far along the scale a day lies, from 0 to 1."""
+        index = min(bisect_right(self.edges, day), len(self.labels)) - 1
+        start, end = self.edges[index : index + 2]
+        return (index + (day - start) / (end - start)) / len(self.labels)
+
+
+def scales_of(schedule: Schedule, lang: str) -> Iterator[Scale]:
+    """The best first: the coarsest that has a few columns and is no finer than the dates, and then coarser ones."""
+    dates, periods = schedule.dates, [task.period for task in schedule.tasks if task.dates]
+    start, end = min(start for start, _ in periods), max(end for _, end in periods)
+    finest = min((date.unit for date in dates), key=_UNITS.index)
+    if dates[0].is_counted:
+        yield from _counted(finest, start, end, lang.startswith("ja"))
+        return
+    names = _Names(schedule, lang.startswith("ja"))
+    units = [unit for unit in _UNITS[_UNITS.index(finest) :] if unit != "half" or names.has_parts]
+    lengths = {unit: (end - start) / DAYS_IN[unit] for unit in units}
+    best = next((unit for unit in reversed(units) if lengths[unit] >= _ENOUGH_COLUMNS * 0.7), finest)
+    # Quarters and years that nobody typed are only for what is too long for months.
+    best = min(best, max(finest, "month", key=_UNITS.index), key=_UNITS.index)
+    for unit in units[units.index(best) :]:
+        if lengths[unit] <= _MOST_COLUMNS:
+            edges = names.edges(unit, start, end)
+            days = [datetime.date.fromordinal(int(edge)) for edge in edges[:-1]]
+            groups = [names.group(unit, day) for day in days]
+            for is_short in (False, True):
+                yield Scale(unit, edges, [names.label(unit, day, is_short) for day in days], groups)
+
+
+def day_name(date: Date, is_japanese: bool) -> str:
+    assert date.days, "only a day has such a name"
+    return f"{date.number}/{date.days[0]}" if is_japanese else f"{MONTHS[date.number - 1][:3]} {date.days[0]}"
+
+
+def _counted(unit: Unit, start: float, end: float, is_japanese: bool) -> Iterator[Scale]:
+    japanese = {"day": "{}日目", "week": "第{}週", "month": "{}か月目", "year": "{}年目"}
+    english = {"day": "Day {}", "week": "Week {}", "month": "Month {}", "year": "Year {}"}
+    form, length = (japanese if is_japanese else english)[unit], DAYS_IN[unit]
+    first, last = math.floor(start / length), math.ceil(end / length)
+    name = {"day": "日", "week": "週", "month": "月", "year": "年"}[unit] if is_japanese else unit.title()
+    for step in (1, 2, 4, 5, 10, 20, 50, 100):
+        numbers = range(first, last, step)
+        if len(numbers) <= _MOST_COLUMNS:
+            edges = [number * length for number in (*numbers, numbers[-1] + step)]
+            if step == 1:
+                yield Scale(unit, edges, [form.format(number + 1) for number in numbers], [""] * len(numbers))
+            labels = [f"{number + 1}" if step == 1 else f"{number + 1}–{number + step}" for number in numbers]
+            yield Scale(unit if step == 1 else "year", edges, labels, [name] * len(numbers))
+
+
+class _Names:
+    """Names columns in the way in which the schedule's own dates were typed."""
+
+    def __init__(self, schedule: Schedule, is_japanese: bool) -> None:
+        dates = schedule.dates
+        typed = " ".join(text for task in schedule.tasks for text in task.typed)
+        self._is_japanese = is_japanese
+        self._has_years = any(date.year for date in dates)
+        self._is_in_eras = bool(re.search(r"令和|\b[RＲ]\d", typed))
+        self._is_fiscal = any(date.is_fiscal for date in dates)
+        self._says_fy = "fy" in typed.lower()
+        self.has_parts = all(date.unit in ("quarter", "half", "year") for date in dates)
+
+    def edges(self, unit: Unit, start: float, end: float) -> list[float]:
+        day = datetime.date.fromordinal(int(start))
+        if unit in MONTHS_IN:
+            months = MONTHS_IN[unit]
+            starts = (first_day(day.year, month) for month in count(day.month - (day.month - 1) % months, months))
+        else:
+            # Without a year there is no telling which day is a Monday.
+            monday = day.toordinal() - (day.weekday() if unit == "week" and self._has_years else 0)
+            starts = (number for number in count(monday, int(DAYS_IN[unit])))
+        edges: list[float] = [next(starts)]
+        while edges[-1] < end:
+            edges.append(next(starts))
+        return edges
+
+    def label(self, unit: Unit, day: datetime.date, is_short: bool) -> str:
+        if unit == "week" and not is_short:
+            return day_name(Date("day", day.month, days=(day.day, day.day)), self._is_japanese)
+        if unit in ("day", "week"):
+            return str(day.day)
+        if unit == "month":
+            return self._month(day.month, is_short)
+        if unit == "year":
+            return f"’{day.year % 100:02}" if is_short else self._year(day.year)
+        if unit == "half":
+            return ("上期", "下期")[day.month > 6] if self._is_japanese else f"H{1 + (day.month > 6)}"
+        if self.has_parts:
+            return f"Q{(day.month + 2) // 3}"
+        # Not Q1, which is January for one reader and April for another.
+        if is_short:
+            return f"{day.month}–{day.month + 2}"
+        return f"{self._month(day.month, self._is_japanese)}–{self._month(day.month + 2, False)}"
+
+    def group(self, unit: Unit, day: datetime.date) -> str:
+        year = self._year(day.year) if self._has_years and unit != "year" else ""
+        if unit not in ("day", "week"):
+            return year
+        month = self._month(day.month, False)
+        return year + month if self._is_japanese else f"{month} {year}".strip()
+
+    def _month(self, month: int, is_short: bool) -> str:
+        if self._is_japanese:
+            return f"{month}" if is_short else f"{month}月"
+        return MONTHS[month - 1][: 1 if is_short else 3]
+
+    def _year(self, year: int) -> str:
+        is_fiscal = self._is_fiscal and self.has_parts
+        if is_fiscal and (self._says_fy or not self._is_japanese):
+            return f"FY{year % 100:02}"
+        if not self._is_japanese:
+            return str(year)
+        name = f"令和{year - _REIWA}" if self._is_in_eras and year > _REIWA else str(year)
+        return f"{name}年度" if is_fiscal else f"{name}年"

@@ -1,0 +1,73 @@
+"""Templates that are saved once under a name, in the data folder, for every command, Dify and the dashboard."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+
+from draftdeck.errors import DraftDeckError
+
+_SUFFIX = ".pptx"
+_LONGEST_NAME = 60
+# What any system takes for a path, a hidden file or a device, and what we would take for a file's name.
+_NOT_A_NAME = re.compile(r'[/\\:*?"<>|]|^\.|\.$|\.p[po]t[xm]?$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)')
+
+
+class NoSuchTemplateError(DraftDeckError):
+    """No template is saved under the name."""
+
+
+class SavedTemplates:
+    """Names are told apart as people read them: case and full-width letters make no difference."""
+
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "templates"
+
+    def names(self) -> list[str]:
+        return sorted((unicodedata.normalize("NFC", path.stem) for path in self._files().values()), key=_folded)
+
+    def load(self, name: str) -> bytes:
+        """The file for `Design.template`. It carries the layouts that were saved with it."""
+        return self._file(name).read_bytes()
+
+    def save(self, name: str, template: bytes, layouts: Mapping[str, str] | None = None) -> str:
+        """Refuses a file that cannot be used, replaces any template of this name, and returns the name as saved."""
+        # The gateway only lists and loads, and need not hold the renderer.
+        from draftdeck.making.render import with_layouts
+
+        name = unicodedata.normalize("NFC", name).strip()
+        if not 0 < len(name) <= _LONGEST_NAME or not _folded(name).isprintable() or _NOT_A_NAME.search(_folded(name)):
+            raise DraftDeckError(
+                f"{name[:80]!r} cannot name a template. Give a plain name of up to {_LONGEST_NAME} characters, "
+                "such as board or 営業部, with no folder and no file ending."
+            )
+        data, earlier = with_layouts(template, layouts or {}), self._files().get(_folded(name))
+        self._folder.mkdir(parents=True, exist_ok=True)
+        staged, path = self._folder / f".{secrets.token_hex(4)}.tmp", earlier or self._folder / f"{name}{_SUFFIX}"
+        try:
+            staged.write_bytes(data)
+            staged.replace(path)
+        finally:
+            staged.unlink(missing_ok=True)
+        return path.stem
+
+    def remove(self, name: str) -> None:
+        self._file(name).unlink()
+
+    def _files(self) -> dict[str, Path]:
+        return {_folded(path.stem): path for path in self._folder.glob(f"*{_SUFFIX}") if path.is_file()}
+
+    def _file(self, name: str) -> Path:
+        # The name is only ever compared with those in the folder, so it cannot lead outside.
+        if path := self._files().get(_folded(name)):
+            return path
+        if names := ", ".join(self.names()):
+            raise NoSuchTemplateError(f"No template is saved as {name[:80]!r}. The saved ones are: {names}.")
+        raise NoSuchTemplateError(
+            f"No template is saved as {name[:80]!r}. Save one with `draftdeck template FILE --save NAME`."
+        )
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().strip()

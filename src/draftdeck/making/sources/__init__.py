@@ -1,0 +1,7 @@
+"""Documents to passages, tables and pictures."""
+
+from draftdeck.making.sources.formats import SUFFIXES, read_document
+from draftdeck.making.sources.model import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.making.sources.transcript import transcript
+
+__all__ = ["SUFFIXES", "Document", "Part", "Passage", "Picture", "Place", "SourceTable", "read_document", "transcript"]

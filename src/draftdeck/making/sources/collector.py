@@ -1,0 +1,244 @@
+"""What every reader fills: it tidies text, keeps the limits and gives the caller its turn."""
+
+import hashlib
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from draftdeck import limits
+from draftdeck.errors import DraftDeckError
+from draftdeck.limits.pictures import checked_image
+from draftdeck.making.sources.model import Document, Passage, Picture, Place, SourceTable
+from draftdeck.making.sources.outline import SECTION, Block, Text, arrange
+from draftdeck.making.sources.prose import join_lines, paragraphs, tidy
+from draftdeck.making.sources.tables.cells import Grid, tidy_cell, tidy_row
+from draftdeck.making.sources.tables.columns import respell
+from draftdeck.making.sources.tables.header import split_header
+from draftdeck.making.sources.tables.regions import side_by_side
+from draftdeck.making.sources.tables.rows import line_of
+from draftdeck.text import clean, decode
+
+_TURN_SECONDS = 0.005
+_ICON_PIXELS = 48
+_LOGO_REPEATS = 3
+_MAX_WARNINGS = 20
+_UNREADABLE = re.compile("[\ufffd\ue000-\uf8ff]")
+_CAPTION = re.compile(
+    r"[【<＜\[]?(?:図?表|Table) ?\d+(?![\dにのはをでが]| [a-z]).{0,80}|.{0,40}[(（]?単位 ?[:：].{1,20}"
+)
+
+
+class Collector:
+    """The blocks of one file in reading order. A reader sets `page` as it goes."""
+
+    def __init__(self, name: str, pause: Callable[[], None]) -> None:
+        self.name = name
+        self.page: int | None = None
+        self.fallback_title = ""
+        self.slide_titles: list[str] = []
+        self._blocks: list[Block] = []
+        self._warnings: dict[str, None] = {}
+        self._picture_uses: Counter[str] = Counter()
+        self._characters = self._cells = 0
+        self._most_cells = limits.MAX_CELLS
+        self._pause = pause
+        self._next_turn = 0.0
+        self._deadline = time.thread_time() + limits.MAX_READ_SECONDS
+
+    def tick(self) -> None:
+        """Called from every loop: lets the caller cancel or yield, and ends a reading that takes too long."""
+        if time.monotonic() < self._next_turn:
+            return
+        now = time.thread_time()
+        if now > self._deadline:
+            raise limits.too_complex(self.name)
+        self._pause()
+        # Under gevent other work runs on this thread during the pause.
+        self._deadline += time.thread_time() - now
+        self._next_turn = time.monotonic() + _TURN_SECONDS
+
+    def decode(self, data: bytes, most_bytes: int = limits.MAX_TEXT_BYTES) -> str:
+        limits.check_size(len(data), self.name, most_bytes)
+        text = decode(data, self.name, self.keep_warning)
+        self.check_lines(text)
+        # A model's reply, saved as it came.
+        fenced = re.fullmatch(r"(`{3,9})(?:markdown|md|[ct]sv|te?xt)? *\n(.*)\n\1", text.strip(), re.DOTALL)
+        return fenced[2] if fenced else text
+
+    def warn(self, message: str) -> None:
+        self.keep_warning(f"{self.name}: {message}")
+
+    def keep_warning(self, warning: str) -> None:
+        """For a warning that already names the file."""
+        if len(self._warnings) < _MAX_WARNINGS:
+            self._warnings[warning] = None
+
+    def check_lines(self, text: str) -> None:
+        limits.check_count(text.count("\n"), limits.MAX_LINES, "lines", self.name)
+
+    def allow_records(self, rows: int) -> None:
+        """Applies the higher limit on cells that sheets have, as long as they have no more rows than an export."""
+        self._most_cells = limits.MAX_SHEET_CELLS if rows <= limits.MAX_RECORDS else limits.MAX_CELLS
+
+    def check_cells(self, count: int) -> None:
+        """Refuses the file if so many more cells would pass the limit. Called before they are made."""
+        self.tick()
+        if self._cells + count > self._most_cells:
+            raise limits.too_many_cells(self.name)
+
+    def tidied(self, grid: Grid) -> Grid:
+        """The grid with each cell on one line. Checked first: a few bytes can stand for a long text in every cell."""
+        self.check_cells(len(grid) * max(map(len, grid), default=0))
+        limits.check_count(self._characters + _characters_in(grid), limits.MAX_CHARACTERS, "characters", self.name)
+        rows = []
+        for row in grid:
+            self.tick()
+            rows.append(tidy_row(row))
+        return rows
+
+    def heading(self, text: str, level: int) -> None:
+        """Level 0 is the document's title."""
+        if text := _as_heading(text):
+            self._add(Text(text, self.page, level=level), len(text))
+
+    def section(self, name: str) -> None:
+        """Starts a sheet or a slide. Its name is a heading that is never the title, and may be empty."""
+        self._add(Text(_as_heading(name), self.page, level=SECTION), len(name))
+
+    def text(
+        self,
+        text: str,
+        *,
+        is_item: bool = False,
+        number: str = "",
+        size: float = 0,
+        bold: bool = False,
+        follows_gap: bool = False,
+    ) -> None:
+        """Running text, which may turn out to be a heading or a list by how it is typed. `number` is automatic."""
+        self.check_lines(text)
+        for paragraph in paragraphs(text):
+            block = Text(
+                paragraph, self.page, None, is_item, size=size, bold=bold, follows_gap=follows_gap, number=number
+            )
+            self._add(block, len(paragraph))
+            is_item, number, follows_gap = False, "", False
+
+    def literal(self, text: str) -> None:
+        """Text that is a passage however it looks: code, a footnote, a note beside a table."""
+        if text := tidy(text):
+            self._add(Text(text, self.page, is_literal=True), len(text))
+
+    def speaker_note(self, text: str) -> None:
+        for paragraph in paragraphs(text):
+            self._add(Text(paragraph, self.page, is_literal=True, is_speaker_note=True), len(paragraph))
+
+    def table(
+        self,
+        grid: Grid,
+        caption: str = "",
+        *,
+        has_header: bool = False,
+        header_rows: int = 0,
+        semicolons: bool = False,
+        is_tidied: bool = False,
+    ) -> None:
+        """A table, or several beside one another. `semicolons` hint at decimal commas.
+
+        `has_header` where the format marks a header, and `header_rows` where it also marks how deep that is.
+        """
+        for piece in [grid] if is_tidied else side_by_side(self.tidied(grid), self.tick):
+            above, header, bodies, below = split_header(piece, header_rows or has_header)
+            if bodies[0] and len(header) > 1:
+                caption = tidy(caption) or self._take_caption()
+                for rows in bodies:
+                    self._add_table(header, rows, " ".join(filter(None, [caption, *above])), semicolons)
+            else:
+                for line in [caption, *above, line_of(header), *(row[0] for rows in bodies for row in rows)]:
+                    self.text(line)
+            for line in below:
+                self.literal(line)
+
+    def records(self, grid: Grid, caption: str) -> None:
+        """A table whose first row is its whole header, and whose other rows are all data, as a chart's are."""
+        header, *rows = self.tidied(grid)
+        self._add_table(header, rows, tidy_cell(caption) or self._take_caption(), semicolons=False)
+
+    def picture(self, data: bytes, alt: str = "") -> None:
+        self.tick()
+        digest = hashlib.sha256(data).hexdigest()[:12]
+        self._picture_uses[digest] += 1
+        if self._picture_uses[digest] > 1:
+            return
+        try:
+            image = checked_image(data, f"a picture on page {self.page}" if self.page else "a picture")
+        except DraftDeckError as error:
+            self.warn(f"{error} It was left out.")
+            return
+        if min(image.width, image.height) >= _ICON_PIXELS:
+            alt = "" if re.search(r"\.(?:png|jpe?g|gif)$", alt, re.IGNORECASE) else alt
+            self._add(Picture(Place(self.name, page=self.page), digest + image.suffix, image.data, tidy(alt)), len(alt))
+
+    def document(self) -> Document:
+        logos = {digest for digest, uses in self._picture_uses.items() if uses >= _LOGO_REPEATS}
+        blocks = [block for block in self._blocks if not isinstance(block, Picture) or block.name[:12] not in logos]
+        blocks_with_text = (block for block in blocks if not isinstance(block, Picture))
+        if not any(isinstance(block, SourceTable) or block.text for block in blocks_with_text):
+            cure = (
+                "Its pictures cannot be read: run OCR on them."
+                if self._picture_uses
+                else "Check that it is the right file."
+            )
+            raise DraftDeckError(" ".join([f"{self.name} is empty: it has no text to read. {cure}", *self._warnings]))
+        document = arrange(self.name, blocks, self.tick)
+        if any(isinstance(part, Passage) and _has_unreadable(part.text) for part in document.parts):
+            self._warn_of_symbols()
+        return replace(
+            document,
+            title=document.title or tidy(self.fallback_title),
+            warnings=tuple(self._warnings),
+            slide_titles=tuple(map(_as_heading, self.slide_titles)),
+        )
+
+    def _add_table(self, header: list[str], rows: Grid, caption: str, semicolons: bool) -> None:
+        self._cells += len(header) * (len(rows) + 1)
+        shown, stored = respell(header, rows, semicolons, self.warn, self.tick)
+        table = SourceTable(Place(self.name, page=self.page), tuple(map(str, header)), shown, caption, stored)
+        self._add(table, _characters_in([header, *rows]))
+        if any(_has_unreadable("".join(row)) for row in (header, *rows)):
+            self._warn_of_symbols()
+
+    def _warn_of_symbols(self) -> None:
+        self.warn("some symbols belong to a special font and could not be read. Type them as ordinary characters.")
+
+    def _add(self, block: Block, characters: int) -> None:
+        self.tick()
+        self._blocks.append(block)
+        self._characters += characters
+        limits.check_count(self._characters, limits.MAX_CHARACTERS, "characters", self.name)
+        limits.check_count(len(self._blocks), limits.MAX_PARAGRAPHS, "paragraphs", self.name)
+
+    def _take_caption(self) -> str:
+        """Takes back lines such as `表1 月別の売上` and `（単位：百万円）` from just above a table."""
+        lines: list[str] = []
+        while self._blocks and isinstance(last := self._blocks[-1], Text) and last.level is None and len(lines) < 2:
+            if not _CAPTION.fullmatch(last.text):
+                break
+            lines.insert(0, last.text)
+            self._blocks.pop()
+        return " ".join(lines)
+
+
+def _as_heading(text: str) -> str:
+    return tidy_cell(join_lines(clean(text).split("\n")))
+
+
+def _has_unreadable(text: str) -> bool:
+    return not text.isascii() and bool(_UNREADABLE.search(text))
+
+
+def _characters_in(grid: Grid) -> int:
+    """Short cells count only against the limit on cells."""
+    return sum(max(0, sum(map(len, row)) - limits.FREE_CELL_CHARACTERS * len(row)) for row in grid)

@@ -1,0 +1,210 @@
+"""The blocks of a parsed page, as a browser shows them."""
+
+import base64
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from draftdeck.making.sources.collector import Collector
+from draftdeck.making.sources.equations import linear
+from draftdeck.making.sources.html.counters import Counters, integer
+from draftdeck.making.sources.html.styles import Element, Styles, inherited, is_undisplayed
+from draftdeck.making.sources.prose import join_lines, starts_with_box, with_task_box
+from draftdeck.making.sources.runs import TextRun, box, shown
+from draftdeck.making.sources.tables.cells import Spanning, cell_name, unmerge
+from draftdeck.making.sources.typed_text import collect_text
+
+_UNREAD = re.compile("head|script|style|noscript|template|nav|svg|iframe|object|button|r[pt]|datalist")
+_BLOCK = re.compile(
+    "p|div|li|[duo]l|d[dt]|h[1-6r]|t[dhr]|table|caption|pre|blockquote|section|article|main|header|footer|aside"
+    "|fig(?:ure|caption)|details|summary|address|center|form|fieldset"
+)
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_DRAWN = ("br", "input", "select", "math")
+PLAIN = TextRun("")
+
+
+class Page:
+    """Gathers inline text until a block ends it. With `keeps_lines`, a line end in the markup is one in the text."""
+
+    def __init__(self, root: Element, collector: Collector, keeps_lines: bool) -> None:
+        self._collector = collector
+        self._styles = Styles(root, collector.tick)
+        self._keeps_lines = keeps_lines
+        self._runs: list[TextRun] = []
+        self._is_bold = True
+        self._is_item = False
+        self._number = ""
+        self._counters = Counters()
+
+    def visit(self, element: Element, outer: TextRun = PLAIN, bold: bool = False) -> None:
+        if (look := self._look(element, outer)) is None:
+            return
+        tag = str(element.tag)
+        if is_block := _BLOCK.fullmatch(tag):
+            self.flush()
+        if tag in _DRAWN:
+            self._add(_drawn(element, look), bold)
+        elif tag == "img":
+            self._image(element, look)
+        elif tag == "pre":
+            self._collector.literal(shown(self._content(element, look, None)))
+        elif tag in _HEADINGS:
+            self._collector.heading(shown(self._content(element, look, None)), int(tag[1]))
+        elif tag == "table" and _holds_data(element):
+            self._table(element, look)
+        else:
+            self._is_item |= tag == "li"
+            if (marker := self._counters.marker(element)) and tag == "li" and not starts_with_box(marker):
+                self._number = marker
+            elif marker:
+                self._add(look._replace(text=f"{marker} "), bold)
+            bold |= tag in ("b", "strong")
+            self._add(self._run(element.text, look), bold)
+            for child in element:
+                self.visit(child, look, bold)
+                self._add(self._run(child.tail, look), bold)
+            if is_block:
+                self.flush()
+            if tag == "li":
+                self._is_item, self._number = False, ""
+
+    def flush(self) -> None:
+        if self._runs and (text := shown(self._runs)).strip():
+            text = with_task_box(text) if self._is_item else text
+            collect_text(text, self._collector, is_item=self._is_item, number=self._number, bold=self._is_bold)
+            self._is_item, self._number = False, ""
+        self._runs, self._is_bold = [], True
+
+    def text(self, element: Element, outer: TextRun = PLAIN, later: list[Element] | None = None) -> str:
+        """All the text of a heading or a cell. Its pictures and tables of data are added to `later`."""
+        return shown(self._runs_in(element, outer, later))
+
+    def _runs_in(self, element: Element, outer: TextRun, later: list[Element] | None) -> Iterator[TextRun]:
+        if (look := self._look(element, outer)) is not None:
+            yield from self._content(element, look, later)
+
+    def _content(self, element: Element, look: TextRun, later: list[Element] | None) -> Iterator[TextRun]:
+        tag = str(element.tag)
+        if tag in _DRAWN:
+            yield _drawn(element, look)
+        elif later is not None and (tag == "img" or (tag == "table" and _holds_data(element))):
+            later += [] if look.struck or look.hidden else [element]
+        else:
+            edge = [TextRun("\n")] if _BLOCK.fullmatch(tag) else []
+            yield from edge
+            if marker := self._counters.marker(element) or "•" * (tag == "li"):
+                yield look._replace(text=f"{marker} ", font="")
+            yield self._run(element.text, look)
+            for child in element:
+                yield from self._runs_in(child, look, later)
+                yield self._run(child.tail, look)
+            yield from edge
+
+    def _look(self, element: Element, outer: TextRun) -> TextRun | None:
+        """The format of the element's text, or None if it is not read. Ask once for each, since it is counted."""
+        self._collector.tick()
+        style = self._styles.of(element)
+        if _is_unread(element) or is_undisplayed(style):
+            return None
+        if element.tag == "ol":
+            items = [item for item in element.iterchildren("li") if not is_undisplayed(self._styles.of(item))]
+            self._counters.count_items(element, style, items)
+        if style:
+            self._counters.follow_style(element, style)
+        return inherited(outer, style, len(element) > 0)
+
+    def _add(self, run: TextRun, bold: bool) -> None:
+        if run.text:
+            self._runs.append(run)
+            self._is_bold &= bold or run.struck or run.text.isspace()
+
+    def _run(self, text: str | None, look: TextRun) -> TextRun:
+        if not text:
+            return PLAIN
+        if not self._keeps_lines:
+            inner = re.sub("[ \t]{2,}|\t", " ", join_lines(text.split("\n")))
+            text = " " * text[0].isspace() + inner + " " * (bool(inner) and text[-1].isspace())
+        return TextRun(text, *look[1:])
+
+    def _table(self, table: Element, look: TextRun, caption: str = "") -> None:
+        rows = list(self._rows(table, look))
+        feet = table.findall("tfoot")
+        rows.sort(key=lambda pair: pair[0].getparent() in feet)
+        later: list[tuple[Element, int, int]] = []
+        cells = (self._cells(row, row_look, index, later) for index, (row, row_look) in enumerate(rows))
+        grid = unmerge(cells, self._collector.check_cells)
+        caption = "".join(self.text(own, look) for own in table.iterfind("caption")) or caption
+        has_header = bool(rows) and rows[0][0].find("td") is None
+        self._collector.table(grid, caption, header_rows=len(table.findall("thead/tr")) or has_header)
+        for element, row, column in later:
+            if element.tag == "img":
+                self._image(element, look)
+            else:
+                self._table(element, self._look(element, look) or look, cell_name(grid, row, column))
+
+    def _rows(self, parent: Element, outer: TextRun) -> Iterator[tuple[Element, TextRun]]:
+        for child in parent:
+            if child.tag not in ("table", "caption") and (look := self._look(child, outer)) is not None:
+                yield from [(child, look)] if child.tag == "tr" else self._rows(child, look)
+
+    def _cells(
+        self, row: Element, look: TextRun, index: int, later: list[tuple[Element, int, int]]
+    ) -> Iterator[Spanning]:
+        column = 0
+        for cell in row.iterchildren("td", "th"):
+            if not is_undisplayed(self._styles.of(cell)):
+                attached: list[Element] = []
+                columns, rows = (max(1, min(integer(cell, name, 1), 1000)) for name in ("colspan", "rowspan"))
+                yield Spanning(with_task_box(self.text(cell, look, attached).strip()), columns, rows)
+                later += [(element, index, column) for element in attached]
+                column += columns
+
+    def _image(self, image: Element, look: TextRun) -> None:
+        kind, _, payload = image.get("src", "").partition(";base64,")
+        if look.struck or look.hidden:
+            return
+        if kind.startswith("data:") and payload:
+            self.flush()
+            try:
+                data = base64.b64decode(unquote(payload) + "==")
+            except ValueError:
+                data = b""
+            self._collector.picture(data, image.get("alt", ""))
+        elif kind:
+            self._collector.warn("linked pictures were left out. To keep them, save it as .docx or .pdf.")
+
+
+def _drawn(element: Element, look: TextRun) -> TextRun:
+    """What a line break, a form's control or an equation shows. A control's prompt is not its content."""
+    kind = element.get("type", "text").lower()
+    if element.tag == "math":
+        text = linear(element)
+    elif element.tag == "select":
+        text = " ".join(
+            option.text or "" for option in element.iterfind(".//option[@selected]") if option.get("value") != ""
+        )
+    elif element.tag == "input" and kind in ("checkbox", "radio"):
+        text = f" {box('checked' in element.attrib)} "
+    elif element.tag == "input":
+        text = f" {element.get('value', '')} " if kind in ("text", "number", "date") else ""
+    else:
+        text = "\n"
+    return look._replace(text=text, font="", is_formula=True)
+
+
+def _is_unread(element: Element) -> bool:
+    if element.tag == "footer" or element.get("role") in ("navigation", "contentinfo"):
+        return next(element.iterancestors("article", "blockquote", "figure"), None) is None
+    # A raised link is the mark of a footnote.
+    return bool(_UNREAD.fullmatch(str(element.tag))) or (element.tag == "sup" and element.find("a") is not None)
+
+
+def _holds_data(table: Element) -> bool:
+    """Old pages and mails use tables to lay out whole sections."""
+    if table.get("role") == "presentation" or next(table.iterdescendants("h1", "h2"), None) is not None:
+        return False
+    rows = table.xpath("tr | *[not(self::table)]/tr")
+    if len(rows) < 2 or all(len(row) < 2 for row in rows):
+        return False
+    return table.find(".//table") is None or (len(rows[0]) > 1 and rows[0].find(".//table") is None)

@@ -1,0 +1,36 @@
+"""What all three programs can embed: pictures, charts and SmartArt."""
+
+from draftdeck.making.sources.collector import Collector
+from draftdeck.making.sources.office.charts import collect_chart
+from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.shape_text import text_of
+from draftdeck.making.sources.office.xml import Element, attribute, find_all, name_of, outermost
+
+_OBJECTS = ("OLEObject", "oleObj", "control")
+_EMBEDDED = ("blip", "imagedata", "chart", "relIds", *_OBJECTS)
+_TAGS = [f"{{*}}{name}" for name in _EMBEDDED]
+
+
+def collect_embedded(drawing: Element, part: Part, collector: Collector, sheets: frozenset[str] = frozenset()) -> None:
+    """Adds those within an element. Text boxes are their owner's business. `sheets` are read by the caller."""
+    if next(drawing.iter(*_TAGS), None) is None:
+        return
+    labels = (label.get("descr") or label.get("alt") for label in drawing.iter("{*}docPr", "{*}cNvPr", "{*}shape"))
+    alt = next(filter(None, labels), "")
+    for element in outermost(drawing, *_EMBEDDED, "txbxContent", "txBody"):
+        collector.tick()
+        kind = name_of(element)
+        target = part.linked(attribute(element, {"blip": "embed", "relIds": "dm"}.get(kind, "id")))
+        if kind in _OBJECTS:
+            collector.warn("an embedded object was left out. Give its file as a source of its own.")
+        elif kind in ("txbxContent", "txBody"):
+            continue
+        elif target is None:
+            collector.warn("a linked picture or chart was left out. Embed it to keep it.")
+        elif kind == "chart":
+            collect_chart(target, collector, sheets)
+        elif kind == "relIds":
+            for point in find_all(target.xml, "ptLst/pt/t"):
+                collector.text(text_of(point), is_item=True)
+        else:
+            collector.picture(target.read(), alt)

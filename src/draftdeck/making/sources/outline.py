@@ -1,0 +1,252 @@
+"""Finds a document's title and headings, whether they are styled, set larger or only typed as `■ 概要`."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from draftdeck.making.sources.model import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.making.sources.prose import (
+    ends_sentence,
+    marked_heading,
+    numbered,
+    starts_block,
+    starts_with_box,
+    without_bullet,
+)
+from draftdeck.text import is_wide
+
+_HEADING_COLUMNS = 90
+_LARGER = 1.12
+_LEAD_IN = 8
+SECTION = 50
+"""The level of a sheet or a slide."""
+_TYPED = 99
+"""The level of every heading that its format does not mark as one."""
+_SQUARES = {"□": "☐", "■": "☑", "☐": "☐", "☑": "☑", "☒": "☒"}
+_PLAIN_NUMBER = re.compile(r"\W?(?:\d+|\w|[ivx]+|[IVX]+)\W?")
+_FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|Dear .{1,30},")
+_DATE = re.compile(r"(?:令和\d+|\d{4})[年/.-]\d+[月/.-]\d+日?|(?:\d+ [A-Z][a-z]+|[A-Z][a-z]+ \d+,?) \d{4}")
+_BRACKETED = re.compile(r"（(?!注|単位|以[上下]|続|つづ)[^\d（）:：。]{2,30}）")
+_FIRST_NUMBER = re.compile(r"①|[(（]?1[.．)）](?!\d)")
+_LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:社外秘|{_FORMALITY.pattern}|{_DATE.pattern})$")
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph as its reader saw it. `level` is set where the format itself marks a heading."""
+
+    text: str
+    page: int | None
+    level: int | None = None
+    is_item: bool = False
+    is_literal: bool = False
+    is_speaker_note: bool = False
+    size: float = 0
+    bold: bool = False
+    follows_gap: bool = False
+    """In a PDF: more than the usual space stands above it."""
+    number: str = ""
+    """What automatic numbering shows before it."""
+
+
+type Block = Text | SourceTable | Picture
+type _Rank = tuple[int, float, int]
+"""A heading stands under the nearest one before it with a smaller rank."""
+
+
+def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Document:
+    """Every block as a part under its headings."""
+    blocks = _with_checklists(blocks)
+    texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
+    ranks = _ranks(texts, len(blocks), tick)
+    title_at = _title(texts, ranks)
+    ranks.pop(title_at, None)
+    # An author or a subtitle, set large, would otherwise head the whole document.
+    if len(ranks) > 2 and ranks[top := min(ranks, key=ranks.__getitem__)][0] == _TYPED and top < _LEAD_IN:
+        ranks = {index: rank for index, rank in ranks.items() if index != top or [*ranks.values()].count(rank) > 1}
+    if not ranks:
+        ranks = {index: (_TYPED, 0, 0) for index in texts if index != title_at and _stands_alone(blocks, index)}
+    ranks |= {index: (_TYPED, 1, 0) for index in texts if index not in ranks and _is_bracketed_heading(texts, index)}
+    closings = _closings(texts, ranks, len(blocks))
+    parts: list[Part] = []
+    above: list[tuple[_Rank, str]] = []
+    headings: tuple[str, ...] = ()
+    for index, block in enumerate(blocks):
+        tick()
+        if index in closings and len(above) > 1:
+            above = above[:-1]
+            headings = tuple(text for _, text in above if text)
+        if not isinstance(block, Text):
+            parts.append(replace(block, place=replace(block.place, headings=headings)))
+        elif rank := ranks.get(index):
+            above = [heading for heading in above if heading[0] < rank]
+            # A heading with nothing under it would be lost, and `■` lines in a row are a list.
+            is_empty = index + 1 == len(blocks) or ranks.get(index + 1, (_TYPED + 1, 0, 0)) <= rank
+            above += [] if is_empty else [(rank, _heading_text(block))]
+            headings = tuple(text for _, text in above if text)
+            if is_empty and block.text:
+                parts.append(_passage(block, Place(name, headings, block.page)))
+        elif index != title_at and not _is_formality(block, is_at_top=index < 3):
+            parts.append(_passage(block, Place(name, headings, block.page)))
+    title = _heading_text(texts[title_at]) if title_at in texts else ""
+    parts = parts or [Passage(Place(name), text.text) for text in texts.values() if text.text]
+    return Document(name, title, tuple(parts))
+
+
+def _with_checklists(blocks: Sequence[Block]) -> list[Block]:
+    """Typed `□` lines in a row are a checklist, in which `■` is a ticked box. Elsewhere both mark headings."""
+    marked: list[Block] = []
+    for is_boxed, group in groupby(blocks, lambda block: isinstance(block, Text) and _mark(block) in _SQUARES):
+        stretch = list(group)
+        texts = [block for block in stretch if isinstance(block, Text)] if is_boxed else []
+        marks = "".join(map(_mark, texts))
+        if "□" not in marks or (marks in ("□", "■□") and not texts[-1].is_item):
+            marked += stretch
+            continue
+        start = 1 if marks.rfind("■") == 0 else 0
+        marked += texts[:start]
+        marked += [replace(text, text=_SQUARES[_mark(text)] + text.text[1:]) for text in texts[start:]]
+    return marked
+
+
+def _mark(text: Text) -> str:
+    """The first character, unless the line offers a choice, as `■ Yes □ No` does."""
+    is_marked = text.text[:1] in _SQUARES and text.level is None and not text.is_literal
+    return text.text[0] if is_marked and _SQUARES.keys().isdisjoint(text.text[1:]) else ""
+
+
+def _ranks(texts: dict[int, Text], count: int, tick: Callable[[], None]) -> dict[int, _Rank]:
+    ranks: dict[int, _Rank] = {index: (text.level, 0, 0) for index, text in texts.items() if text.level is not None}
+    is_styled = sum(level > 0 for level, _, _ in ranks.values()) > 1 or (SECTION, 0, 0) in ranks.values()
+    looks: Counter[tuple[float, bool]] = Counter()
+    for text in texts.values():
+        looks[text.size, text.bold] += len(text.text) * (4 if ends_sentence(text.text) else 1) * (text.level is None)
+    body_size, body_is_bold = max(looks, key=looks.__getitem__, default=(0, False))
+    styles: dict[str, int] = {}
+    for index, text in texts.items():
+        tick()
+        if index in ranks or not _could_head(text):
+            continue
+        is_larger = text.size > body_size * _LARGER > 0
+        if is_styled and is_larger and index < min(_LEAD_IN, next(iter(ranks))):
+            ranks[index] = (0, -text.size, 0)
+            continue
+        mark, number = marked_heading(text.text), numbered(text.text)
+        stands_out = is_larger or (text.bold and not body_is_bold)
+        if mark or (not is_styled and (stands_out or (_is_numbered_heading(texts, index) and index + 1 < count))):
+            style = styles.setdefault((mark or number or ("",))[0], len(styles))
+            ranks[index] = (_TYPED, -text.size if is_larger and not is_styled else 0, style)
+    return ranks
+
+
+def _could_head(text: Text) -> bool:
+    line = text.text
+    if (
+        text.is_literal
+        or starts_with_box(line)
+        or (text.is_item and not text.bold)
+        or len(line) > _HEADING_COLUMNS
+        or line.endswith((".", "。"))
+    ):
+        return False
+    is_short = len(line) + sum(map(is_wide, line)) <= _HEADING_COLUMNS
+    return is_short and without_bullet(line) == line and bool(re.search(r"[^\W\d]{2}|[一-鿿]", line))
+
+
+def _is_numbered_heading(texts: dict[int, Text], index: int) -> bool:
+    """`2. 課題` is a heading when other things part it from `1.` and `3.`, and otherwise an item."""
+    before, style, after = (
+        (numbered(texts[at].text) or ("",))[0] if at in texts else "" for at in (index - 1, index, index + 1)
+    )
+    return bool(style) and style not in (before, after)
+
+
+def _is_bracketed_heading(texts: dict[int, Text], index: int) -> bool:
+    """`（営業の状況）` above a sentence is the lowest kind of heading."""
+    is_above_sentence = index + 1 in texts and ends_sentence(texts[index + 1].text)
+    return is_above_sentence and _could_head(texts[index]) and bool(_BRACKETED.fullmatch(texts[index].text))
+
+
+def _closings(texts: dict[int, Text], ranks: dict[int, _Rank], count: int) -> set[int]:
+    """Where text returns to the heading above: at a gap in the last of several subsections that have no other gap."""
+    closings = set()
+    unbroken = 0
+    for start, end in pairwise([*sorted(ranks), count]):
+        gaps = [index for index in range(start + 2, end) if index in texts and texts[index].follows_gap]
+        following = ranks.get(end, (-1, 0, 0))
+        starts_again = following == ranks[start] and _FIRST_NUMBER.match(texts[end].text)
+        is_last = following < ranks[start] or starts_again
+        if gaps and is_last and unbroken > 1 and gaps[0] - 1 in texts and numbered(texts[start].text):
+            closings.add(gaps[0])
+        unbroken = unbroken + 1 if following == ranks[start] and not gaps and not is_last else 0
+    return closings
+
+
+def _title(texts: dict[int, Text], ranks: dict[int, _Rank]) -> int:
+    """The index of the title, or -1."""
+    lead_in = [index for index in range(_LEAD_IN) if index in texts]
+    if headings := [index for index in lead_in if index in ranks]:
+        first = min(headings, key=ranks.__getitem__)
+        level, size, _ = rank = ranks[first]
+        line = texts[first].text
+        is_section = level == SECTION or numbered(line) or (marked_heading(line) and first > 0)
+        is_alone = all(other > rank for index, other in ranks.items() if index != first)
+        opens = not any(ends_sentence(texts[index].text) for index in lead_in if index < first)
+        if level == 0 or (
+            opens and not is_section and (is_alone or (first == 0 and ranks.get(1) == rank and not size))
+        ):
+            return first
+    candidates = []
+    for index in range(_LEAD_IN):
+        if index not in texts or index in ranks or ends_sentence(texts[index].text) or not _could_head(texts[index]):
+            break
+        if not _LETTERHEAD.search(texts[index].text) and not numbered(texts[index].text):
+            candidates.append(index)
+    else:
+        return -1
+    # Where later sections have bare headings, the line just above the first sentence is one of them.
+    if len(candidates) > 1 and any(_heads_a_sentence(texts, later) for later in texts if later > index):
+        candidates.pop()
+    return max(candidates[:3], key=lambda index: len(texts[index].text), default=-1)
+
+
+def _heads_a_sentence(texts: dict[int, Text], index: int) -> bool:
+    is_bare = _could_head(texts[index]) and not starts_block(texts[index].text)
+    return is_bare and index + 1 in texts and ends_sentence(texts[index + 1].text)
+
+
+def _stands_alone(blocks: Sequence[Block], index: int) -> bool:
+    """In a text with no other sign of headings: a short line above a sentence, a list or a table."""
+    text, following = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
+    if not isinstance(text, Text) or not _could_head(text) or len(text.text) > 50 or _LETTERHEAD.search(text.text):
+        return False
+    if following is None or numbered(text.text):
+        return False
+    return not (isinstance(following, Text) and _could_head(following))
+
+
+def _is_formality(text: Text, *, is_at_top: bool) -> bool:
+    """The fixed lines of a letter, which would make a slide that says nothing."""
+    return not text.is_item and bool(_FORMALITY.fullmatch(text.text) or (is_at_top and _DATE.fullmatch(text.text)))
+
+
+def _heading_text(heading: Text) -> str:
+    text = (marked_heading(heading.text) or ("", heading.text))[1]
+    return f"{heading.number} {text}".lstrip()
+
+
+def _passage(text: Text, place: Place) -> Passage:
+    if text.is_literal:
+        return Passage(place, text.text, is_speaker_note=text.is_speaker_note)
+    line, number = text.text, text.number
+    if not number and (typed := numbered(line)):
+        number, line = line.removesuffix(typed[1]).strip(), typed[1]
+    # A clause is known by its number, and `2.5 Million people…` only looks numbered.
+    if number and (number[-1].isdecimal() or "第" in number or not _PLAIN_NUMBER.fullmatch(number)):
+        return Passage(place, f"{text.number} {text.text}".lstrip(), text.is_item)
+    # An empty square that heads nothing is a box.
+    marked = None if line.startswith("□") else marked_heading(line)
+    bare = marked[1] if marked else without_bullet(line)
+    return Passage(place, bare, text.is_item or bare != text.text or starts_with_box(line), number=number)

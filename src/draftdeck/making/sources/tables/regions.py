@@ -1,0 +1,83 @@
+"""Cuts a grid apart where tables stand beside one another."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from draftdeck.making.sources.tables.cells import COVERED, Grid, is_figure, is_value
+from draftdeck.making.sources.tables.rows import figure_columns, filled, is_blank
+
+_SAMPLE = 30
+_MOST_PIECES = 50
+
+
+def regions(grid: Grid, tick: Callable[[], None]) -> Iterator[Grid]:
+    """Parts of a tidied grid, in reading order, in each of which tables stand only below one another."""
+    for piece in side_by_side(grid, tick):
+        region: Grid = []
+        for blank, group in groupby(piece, is_blank):
+            tick()
+            band = list(group)
+            first, *others = [band] if blank or len(band) == len(piece) else side_by_side(band, tick)
+            region += first
+            if others:
+                yield from [region, *others]
+                region = []
+        if region:
+            yield region
+
+
+def side_by_side(grid: Grid, tick: Callable[[], None]) -> list[Grid]:
+    """The grid cut at each empty column that has a table of its own on both sides, and is not only a spacer."""
+    spans = _spans(grid, tick)
+    if not 1 < len(spans) <= _MOST_PIECES or sum(map(any, grid)) < 2:
+        return [grid]
+    cuts = [spans[0]]
+    for span in spans[1:]:
+        tick()
+        if _stands_apart(_columns(grid, cuts[-1]), _columns(grid, span)):
+            cuts.append(span)
+        else:
+            cuts[-1] = slice(cuts[-1].start, span.stop)
+    # The first piece keeps its place, since a table above may run on into it.
+    return [grid] if len(cuts) == 1 else [_columns(grid, cut) for cut in (slice(cuts[0].stop), *cuts[1:])]
+
+
+def _spans(grid: Grid, tick: Callable[[], None]) -> list[slice]:
+    """The runs of columns in use. A merged title, alone in its row, holds no columns together."""
+    used: set[int] = set()
+    width = max(map(len, grid), default=0)
+    for row in grid:
+        if len(used) == width:
+            break
+        tick()
+        columns = filled(row)
+        used.update(columns, [at for at, cell in enumerate(row) if cell is COVERED] if len(columns) > 1 else ())
+    runs = ([column for _, column in run] for _, run in groupby(enumerate(sorted(used)), lambda at: at[1] - at[0]))
+    return [slice(run[0], run[-1] + 1) for run in runs]
+
+
+def _columns(grid: Grid, span: slice) -> Grid:
+    return [row[span] for row in grid]
+
+
+def _stands_apart(left: Grid, right: Grid) -> bool:
+    left_rows, right_rows = ([at for at, row in enumerate(piece) if len(filled(row)) > 1] for piece in (left, right))
+    if len(left_rows) < 2:
+        return False
+    if len(right_rows) < 2:
+        return _is_margin_note(left, left_rows, right)
+    top, *body = (right[at] for at in right_rows[:_SAMPLE])
+    if len(right_rows) * 2 < right_rows[-1] - right_rows[0] or len(left_rows) * 3 < left_rows[-1] - left_rows[0]:
+        return False
+    has_labels = 0 not in figure_columns(body) and sum(bool(row[0]) for row in body) * 2 > len(body)
+    starts_beside_values = any(map(is_value, left[right_rows[0]][1:])) and not any(map(is_value, top))
+    is_longer = right_rows[-1] > left_rows[-1]
+    return has_labels or starts_beside_values or is_longer or (bool(top[0]) and top[0] == left[left_rows[0]][0])
+
+
+def _is_margin_note(left: Grid, left_rows: list[int], right: Grid) -> bool:
+    """Words beside a table that are no column of it, having no heading in its header."""
+    cells = [cell for row in right for cell in row if cell]
+    is_headed = any(any(row) for row in right[: left_rows[0] + 1])
+    has_values = any(is_value(cell) for at in left_rows[:_SAMPLE] for cell in left[at])
+    return has_values and not is_headed and not any(map(is_figure, cells[:_SAMPLE])) and len(cells) * 2 < len(left_rows)

@@ -1,0 +1,90 @@
+"""What a writer is asked for, and all that it has to work with."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from draftdeck.making.control import Control
+from draftdeck.making.facts.index import Index
+from draftdeck.making.llm.model import Model
+from draftdeck.making.sources import Document, Passage, SourceTable
+from draftdeck.making.writer.phrases import Phrases, language_name, phrases
+from draftdeck.making.writer.room import Room
+from draftdeck.text import detect_language
+
+_LONGEST_TITLE_EMS = 44
+_SHORTEST_TITLE_EMS = 24
+_PARTS_TO_TELL_LANGUAGE = 200
+
+
+@dataclass(frozen=True)
+class Assignment:
+    index: Index
+    model: Model
+    room: Room
+    control: Control
+    topic: str = ""
+    audience: str = ""
+    slides: int | None = None
+    """Counting the cover."""
+    asked_language: str = ""
+    thinking: bool = False
+    warnings: list[str] = field(default_factory=list)
+    """Of the whole deck, gathered as the work goes on."""
+
+    @property
+    def documents(self) -> Sequence[Document]:
+        return self.index.documents
+
+    @cached_property
+    def source_language(self) -> str:
+        return language_of(self.documents) if self.documents else ""
+
+    @cached_property
+    def language(self) -> str:
+        return self.asked_language or self.source_language or detect_language(f"{self.topic}\n{self.audience}")
+
+    @property
+    def language_name(self) -> str:
+        return language_name(self.language)
+
+    @property
+    def is_translated(self) -> bool:
+        return bool(self.source_language) and self.language[:2] != self.source_language[:2]
+
+    @property
+    def phrases(self) -> Phrases:
+        return phrases(self.language)
+
+    @property
+    def given(self) -> str:
+        """Words that any slide may use: the user's, and the sources' titles."""
+        return " / ".join(filter(None, [self.topic, self.audience, *(one.title for one in self.documents)]))
+
+    @property
+    def briefing(self) -> str:
+        """The audience and the purpose, as prompts state them."""
+        lines = [f"Audience: {self.audience or 'senior managers'}", self.topic and f"Subject and purpose: {self.topic}"]
+        return "\n".join(filter(None, lines))
+
+    @property
+    def title_length(self) -> str:
+        return self.length(max(_SHORTEST_TITLE_EMS, min(_LONGEST_TITLE_EMS, self.room.title_ems)))
+
+    def with_half_the_time(self) -> "Assignment":
+        """For a step that must leave time to fall back. It shares the index and the warnings."""
+        seconds = self.control.seconds_left
+        return replace(self, control=replace(self.control, deadline=seconds and time.monotonic() + seconds / 2))
+
+    def length(self, ems: float) -> str:
+        """Returns a width in the measure that a model can count in this language."""
+        return f"{ems:.0f} characters" if self.language.startswith(("ja", "zh", "ko")) else f"{ems / 3:.0f} words"
+
+
+def language_of(documents: Sequence[Document]) -> str:
+    parts = [part for document in documents for part in document.parts]
+    sample = parts[:: max(1, len(parts) // _PARTS_TO_TELL_LANGUAGE)]
+    prose = [part.text[:1000] for part in sample if isinstance(part, Passage)]
+    cells = [" ".join(row) for part in sample if isinstance(part, SourceTable) for row in (part.header, *part.rows[:5])]
+    return detect_language("\n".join([documents[0].title, *(prose or cells)]))

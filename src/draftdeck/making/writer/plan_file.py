@@ -1,0 +1,136 @@
+"""A plan as Markdown that a person can edit, and keep for next month."""
+
+import re
+from dataclasses import asdict, replace
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from draftdeck.errors import DraftDeckError
+from draftdeck.limits import MAX_TEXT_BYTES, check_size
+from draftdeck.making.facts.index import cited
+from draftdeck.making.facts.queries import Query
+from draftdeck.making.writer.phrases import language_tag
+from draftdeck.making.writer.plan import VISUALS, DeckPlan, SlidePlan, fingerprint
+from draftdeck.text import clean
+from draftdeck.text.mentions import normalise
+
+_FORMAT = 1
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
+_HEADING = re.compile(r" {0,3}(#{1,2})(?!#) *")
+_FIELD = re.compile(r" *(?:[-*+・] *)?\**(visual|evidence|formula)\** *:\** *", re.IGNORECASE)
+
+
+class _Head(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    plan: int = _FORMAT
+    lang: str = ""
+    topic: str = ""
+    audience: str = ""
+    sources: tuple[str, ...] = ()
+    overruled: dict[str, str] = {}
+    queries: dict[str, Query] = {}
+    stamp: str = ""
+
+
+def plan_markdown(plan: DeckPlan) -> str:
+    head: dict[str, Any] = {
+        "plan": _FORMAT,
+        "lang": plan.language,
+        "topic": plan.topic,
+        "audience": plan.audience,
+        "sources": list(plan.source_names),
+        "overruled": dict(plan.overruled),
+        "queries": {
+            f"Q{number}": asdict(query) | {"filters": list(query.filters), "groups": list(query.groups)}
+            for number, query in enumerate(plan.queries, 1)
+        },
+        "stamp": plan.made_from and f"{plan.made_from}-{'edited' if plan.is_edited else _messages_print(plan)}",
+    }
+    front = yaml.safe_dump(
+        {key: value for key, value in head.items() if value}, allow_unicode=True, sort_keys=False, width=999
+    )
+    blocks = [f"---\n{front}---", f"# {plan.title}\n{plan.subtitle.lstrip('#＃ ')}".strip()]
+    for slide in plan.slides:
+        fields = [("Visual", slide.visual), ("Evidence", ", ".join(slide.evidence))]
+        fields += [("Formula", formula) for formula in slide.formulas]
+        lines = [f"## {slide.message}", *(f"- {name}: {value}" for name, value in fields if value), slide.wish]
+        blocks.append("\n".join(lines).strip())
+    return "\n\n".join(blocks) + "\n"
+
+
+def read_plan(text: str, name: str = "The plan") -> DeckPlan:
+    """Needs only a `##` heading for each slide. Raises `DraftDeckError` with the line of what it cannot follow."""
+    check_size(len(text), name, MAX_TEXT_BYTES)
+    text = clean(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    front = _FRONT_MATTER.match(text)
+    head = _read_head(front[1] if front else "", name)
+    title, subtitle, slides = "", [], list[SlidePlan]()
+    start = front.end() if front else 0
+    body = re.sub(r"<!--.*?-->", lambda comment: "\n" * comment[0].count("\n"), text[start:], flags=re.DOTALL)
+    for number, line in enumerate(body.split("\n"), 1 + text.count("\n", 0, start)):
+        heading = _HEADING.match(normalise(line))
+        words = line[heading.end() :].strip() if heading else line.strip()
+        if heading and len(heading[1]) == 1 and not (title or slides):
+            title = words
+        elif heading:
+            slides.append(SlidePlan(words, "section" if len(heading[1]) == 1 else ""))
+        elif words.strip("-") and slides:
+            slides[-1] = _with_line(slides[-1], words, f"{name}, line {number}")
+        elif words.strip("-"):
+            subtitle.append(words)
+    if not slides:
+        raise DraftDeckError(f"{name} has no slides. Start each with a heading such as `## What the slide says`.")
+    # A query keeps its id when the user removes one before it.
+    names = {old.upper(): f"Q{number}" for number, old in enumerate(head.queries, 1)}
+    slides = [
+        replace(slide, evidence=tuple(names.get(one, one) for one in slide.evidence if one in names or one[0] != "Q"))
+        for slide in slides
+    ]
+    made_from, _, messages = head.stamp.partition("-")
+    language = head.lang and language_tag(head.lang)
+    plan = DeckPlan(title, " ".join(subtitle), tuple(slides), language, head.topic, head.audience)
+    plan = replace(plan, queries=tuple(head.queries.values()), overruled=head.overruled, source_names=head.sources)
+    return replace(plan, made_from=made_from, is_edited=messages != _messages_print(plan))
+
+
+def _read_head(text: str, name: str) -> _Head:
+    try:
+        # The base loader keeps every value as text, so that an audience called "No" stays one.
+        fields = yaml.load(text, yaml.BaseLoader) or {}
+        head = _Head.model_validate(
+            {key: value for key, value in fields.items() if value} if isinstance(fields, dict) else fields
+        )
+    except yaml.YAMLError as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 2
+        raise DraftDeckError(
+            f"{name}, line {line}: this is not `key: value`. Quote a value that holds a colon."
+        ) from None
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise DraftDeckError(
+            f'{name} cannot have "{key}" like that in its front matter. Is it a deck, not a plan?'
+        ) from None
+    if head.plan > _FORMAT:
+        raise DraftDeckError(f"{name} was written by a later DraftDeck. Upgrade to use it.")
+    return head
+
+
+def _with_line(slide: SlidePlan, line: str, where: str) -> SlidePlan:
+    if not (field := _FIELD.match(normalise(line))):
+        return replace(slide, wish=f"{slide.wish}\n{line}".strip())
+    value = line[field.end() :].strip()
+    if field[1].lower() == "evidence":
+        return replace(slide, evidence=(*slide.evidence, *cited(value)))
+    if field[1].lower() == "formula":
+        return replace(slide, formulas=(*slide.formulas, value))
+    visual = "-".join(re.sub(r"\bchart\b", "", normalise(value).lower()).split()).replace("bullets", "points")
+    if visual and visual not in VISUALS:
+        raise DraftDeckError(f'{where}: "{value}" is not a visual. Choose from {", ".join(VISUALS)}.')
+    return replace(slide, visual=visual)
+
+
+def _messages_print(plan: DeckPlan) -> str:
+    return fingerprint(repr(sorted((slide.message, slide.evidence, slide.wish) for slide in plan.slides)))

@@ -1,0 +1,124 @@
+"""Asks what an instruction changes in a deck: which slides stay, move, merge, split, come and go."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from draftdeck.deck import Deck, plain
+from draftdeck.deck.markdown.writer import slide_markdown
+from draftdeck.errors import DraftDeckError
+from draftdeck.making.facts.index import cited
+from draftdeck.making.llm.questions import Answer, Question, listing, prompt, record
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.plan import DeckPlan
+from draftdeck.making.writer.planned import storyline
+from draftdeck.text.measures import estimate_tokens, first_tokens
+from draftdeck.text.mentions import normalise
+
+_MOST_ADDED = 20
+_NUMBERS = re.compile(r"(\d{1,4})(?: ?[-–~〜] ?(\d{1,4}))?")
+
+
+class RevisionError(DraftDeckError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"The deck is unchanged: {reason.rstrip('.。')}.")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One slide of the new deck."""
+
+    origins: tuple[int, ...]
+    """The indexes of the old slides that it is made from."""
+    change: str = ""
+    evidence: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Changes:
+    steps: Sequence[Step]
+    plan: DeckPlan
+    """The new cover and language where they change, and the queries of the sources."""
+
+
+def plan_changes(
+    deck: Deck, indexes: Mapping[int, int], instruction: str, only: int | None, assignment: Assignment
+) -> Changes:
+    """`indexes` gives the slide that each of PowerPoint's numbers shows, and `only` the number that the user chose."""
+    has_sources = bool(assignment.documents)
+    rules = prompt(
+        __package__,
+        "changes",
+        grounds="New facts may come only from the source or the instruction."
+        if has_sources
+        else "There is no source document, so refuse what needs facts that neither the deck nor the instruction has.",
+        fields=storyline.source_fields(assignment),
+        evidence='  - "evidence": the ids of the source\'s passages and tables that the change needs, if any.'
+        * has_sources,
+    )
+    entry = record(**{"from": str, "change": str}, **({"evidence": str} if has_sources else {}))
+    most = len(deck.slides) + _MOST_ADDED
+    fields = {"refusal": str, "title": str, "subtitle": str, "language": str, **storyline.source_schema(assignment)}
+    schema = record(**fields, remove=str, slides=listing(entry, 0, most))
+    scope = f"It is about slide {only}. Leave the others as they are unless it names them.\n" if only else ""
+    material = f"{_shown(deck, indexes, assignment)}\n\n{scope}Instruction: {instruction}"
+    question = Question((), material, schema, storyline.tokens_for(most // 2, assignment), purpose="revision")
+    fault = ""
+    for correction in (False, True):
+        again = replace(question, material=f"{material}\n\nYour last answer was refused: {fault}.")
+        try:
+            result = storyline.ask_of_whole_source(rules, again if correction else question, assignment)
+        except storyline.StorylineError as error:
+            raise RevisionError(str(error)) from None
+        if result.answer is None:
+            raise RevisionError(result.fault)
+        if result.answer["refusal"]:
+            raise RevisionError(result.answer["refusal"])
+        if not (fault := next(_faults(result.answer, indexes, only, instruction), "")):
+            plan = DeckPlan(result.answer["title"], result.answer["subtitle"], (), result.answer["language"])
+            steps = [step for one in result.answer["slides"] for step in _steps(one, indexes)]
+            return Changes(steps, storyline.with_source_fields(plan, result.answer))
+    raise RevisionError(fault)
+
+
+def _shown(deck: Deck, indexes: Mapping[int, int], assignment: Assignment) -> str:
+    numbers = {index: number for number, index in sorted(indexes.items(), reverse=True)}
+    texts = [slide_markdown(slide.model_copy(update={"notes": ""})) for slide in deck.slides]
+    budget = assignment.model.context_tokens // 3
+    if sum(map(estimate_tokens, texts)) > budget:
+        texts = [first_tokens(text, budget // len(texts)) for text in texts]
+    cover = f"Cover: {plain(deck.title)} / {plain(deck.subtitle)}" if deck.title else "There is no cover."
+    return "\n\n".join(["The deck:", cover, *(f"[Slide {numbers[index]}]\n{text}" for index, text in enumerate(texts))])
+
+
+def _numbers(text: str) -> list[int]:
+    spans = _NUMBERS.findall(normalise(text))
+    return [number for first, last in spans for number in range(int(first), max(int(first), int(last or 0)) + 1)]
+
+
+def _steps(entry: Answer, indexes: Mapping[int, int]) -> list[Step]:
+    origins = tuple(dict.fromkeys(indexes[number] for number in _numbers(entry["from"]) if number in indexes))
+    step = Step(origins, entry["change"], tuple(cited(entry.get("evidence", ""))))
+    is_a_range = bool((match := _NUMBERS.fullmatch(normalise(entry["from"]))) and match[2])
+    if not origins and _numbers(entry["from"]):
+        return []  # The cover, which has fields of its own.
+    return [replace(step, origins=(origin,)) for origin in origins] if is_a_range or not step.change else [step]
+
+
+def _faults(answer: Answer, indexes: Mapping[int, int], only: int | None, instruction: str) -> Iterator[str]:
+    named = [number for entry in answer["slides"] for number in _numbers(entry["from"])]
+    removed = _numbers(answer["remove"])
+    if unknown := [number for number in (*named, *removed) if number not in indexes and number != min(indexes) - 1]:
+        yield f"there is no slide {unknown[0]}"
+    steps = [step for entry in answer["slides"] for step in _steps(entry, indexes)]
+    kept = {origin for step in steps for origin in step.origins}
+    gone = {indexes[number] for number in removed if number in indexes} - kept
+    if lost := [number for number, index in indexes.items() if index not in kept | gone]:
+        yield f"slide {lost[0]} is neither kept nor removed"
+    if not steps:
+        yield "no slide would be left"
+    if only:
+        allowed = {indexes.get(number) for number in (only, *_numbers(instruction))}
+        changed = [step.origins for step in steps if step.change and step.origins] + [(index,) for index in gone]
+        if any(not allowed & set(origins) for origins in changed):
+            yield f"it changes other slides than slide {only}"

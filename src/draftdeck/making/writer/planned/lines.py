@@ -1,0 +1,149 @@
+"""The lines of a slide as a model wrote them, with their formulas worked out and their figures checked."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from draftdeck.making.facts.columns import names_a_total
+from draftdeck.making.facts.dossier import Dossier
+from draftdeck.making.facts.figures import cell_figures, stated_unit
+from draftdeck.making.facts.formulas import FormulaError, Working
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.plan import CHARTS
+from draftdeck.making.writer.planned.forms import cells
+from draftdeck.text import parse_figure
+from draftdeck.text.mentions import normalise
+
+_WIDE = re.compile("[ぁ-ヺ一-鿿가-힣]")
+_LATIN_WORD = re.compile(r"\b[A-Z]?[a-z]{3,}\b")
+_IDS = re.compile(r" ?[\[(（](?:[PTIQ]\d+[a-z]?[-,、 ]*)+[\])）]")
+_GARBLED = re.compile(r"\ufffd|</?think>|(\D{2,}?)\1{4,}")
+_LONGEST = 600
+UNTRANSLATED = "it is not all in the deck's language; if that is only a name, give the line again"
+
+
+@dataclass(frozen=True)
+class Line:
+    field: str
+    typed: str
+    """As the model wrote it, with its formulas."""
+    text: str = ""
+    workings: Sequence[Working] = ()
+    fault: str = ""
+
+    @property
+    def cells(self) -> list[str]:
+        return cells(self.text)
+
+    @property
+    def shown(self) -> str:
+        """As the review and a repair see it."""
+        return f"({self.field}) {self.text or self.typed}"
+
+
+def lines_of(answer: Mapping[str, str | list[str]], dossier: Dossier) -> list[Line]:
+    """Returns an answer's lines, but for empty ones and the rule under a Markdown table's header."""
+    own = {one.id for one in dossier.excerpts}
+
+    def without_ids(text: str) -> str:
+        # "(Q1)" is a quarter as well.
+        return _IDS.sub(
+            lambda ids: "" if re.findall(r"[PTI]\w+", ids[0]) and own & set(re.findall(r"\w+", ids[0])) else ids[0],
+            text,
+        )
+
+    return [
+        Line(field, without_ids(text))
+        for field, value in answer.items()
+        for text in ([value] if isinstance(value, str) else value)
+        if field != "highlight" and re.search(r"[^-–:|｜\s]", text)
+    ]
+
+
+def examined(lines: Sequence[Line], visual: str, dossier: Dossier, assignment: Assignment) -> list[Line]:
+    """Returns the lines filled in, each with its first fault if it has one."""
+    table = [cells(line.typed) for line in lines if line.field == "rows"]
+    filled = []
+    for line in lines:
+        filled.append(_filled(line, table, dossier))
+        dossier = dossier.with_workings(filled[-1].workings)
+    fields = [line.field for line in lines]
+    counts = {fields.count(field) - (field == "rows") for field in fields if fields.count(field) > 1}
+    first_row = fields.index("rows") if table else None
+    header = filled[first_row].cells if first_row is not None else []
+
+    def faults(index: int, line: Line) -> Iterator[str]:
+        if len(line.text) > _LONGEST or _GARBLED.search(line.text):
+            yield "it is garbled"
+        if line.field == "rows" and index != first_row:
+            yield from _row_faults(line.cells, header, visual, dossier, counts)
+        else:
+            yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(line.text, counts))
+        if line.field == "links" and not all([*line.cells, ""][:2]):
+            yield 'it is not "from | to"'
+        if assignment.index.excerpts and assignment.phrases.blank in line.text:
+            yield "it has a gap where a figure was not in the source"
+        if _is_untranslated(line, assignment):
+            yield UNTRANSLATED
+
+    return [replace(line, fault=line.fault or next(faults(index, line), "")) for index, line in enumerate(filled)]
+
+
+def _filled(line: Line, table: Sequence[Sequence[str]], dossier: Dossier) -> Line:
+    """`table` holds the cells of all the rows, as they were typed."""
+    try:
+        if line.field != "rows":
+            text, workings = dossier.filled(line.typed)
+            return Line(line.field, line.typed, text, workings)
+        own = cells(line.typed)
+        results = [_filled_cell(own, column, table, dossier) for column in range(len(own))]
+    except FormulaError as error:
+        return Line(line.field, line.typed, fault=str(error))
+    # Bars at both ends would be taken for a frame.
+    frame = "|" * (not own[0] and not own[-1])
+    text = frame + " | ".join(text for text, _ in results) + frame
+    return Line(line.field, line.typed, text, [working for _, workings in results for working in workings])
+
+
+def _filled_cell(
+    row: Sequence[str], column: int, table: Sequence[Sequence[str]], dossier: Dossier
+) -> tuple[str, list[Working]]:
+    """A computed cell is written like those around it: as many decimals, and no unit that its header has."""
+    header, *others = ["".join(own[column : column + 1]) for own in table]
+    bare = [figure.decimals for cell in others if (figure := parse_figure(cell)) and not figure.unit]
+    decimals = max(bare, default=None) if stated_unit(header) != (1, "") else None
+    text, workings = dossier.filled(row[column], header, row[0], table[0][0], decimals=decimals)
+    return _in_headers_scale(text, header) if column else text, workings
+
+
+def _in_headers_scale(cell: str, header: str) -> str:
+    """Beside bare figures under "($ million)", a chart would read "170 million" as a million times more."""
+    (scale, unit), figure = stated_unit(header), parse_figure(cell)
+    own = cell_figures(cell)[0] if figure and re.match(r"[-+−$¥€£]*\d", cell) else None
+    if not own or own.unit not in ("", unit) or not (own.scale > 1 < scale or own.unit == unit == "%"):
+        return cell
+    decimals = max(0, round(-math.log10(own.step / scale)))
+    return f"{own.value / scale:{'+' * cell.startswith('+')},.{decimals}f}"
+
+
+def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier, counts: set[int]) -> Iterator[str]:
+    if len(row) != len(header):
+        yield f"it has {len(row)} cells under a header of {len(header)}"
+        return
+    if visual in CHARTS and not any(map(parse_figure, row[1:])):
+        yield "a chart's row needs a bare figure"
+    for position, (cell, column) in enumerate(zip(row, header, strict=True)):
+        is_a_serial_number = not position and cell.isdecimal() and int(cell) <= max(counts, default=0)
+        if names_a_total(row[0]) and cell.rstrip("%％") in ("100", "100.0") and "%" in normalise(cell + column):
+            continue
+        if position and parse_figure(cell):
+            yield from dossier.cell_faults(cell, row[0], column, header[0])
+        elif not is_a_serial_number:
+            yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(cell, counts))
+
+
+def _is_untranslated(line: Line, assignment: Assignment) -> bool:
+    if not assignment.language.startswith(("ja", "zh", "ko")):
+        return bool(_WIDE.search(line.text))
+    return assignment.is_translated and any(_LATIN_WORD.search(cell) and not _WIDE.search(cell) for cell in line.cells)

@@ -1,0 +1,198 @@
+"""Rewrites one slide as Markdown, which keeps its formatting, and checks whatever it says that is new."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from draftdeck.deck import Image, Slide, parse_deck, plain
+from draftdeck.deck.markdown.writer import slide_markdown
+from draftdeck.errors import DraftDeckError
+from draftdeck.making.facts.claims import Claim, contents, page_of_slide
+from draftdeck.making.facts.dossier import Dossier
+from draftdeck.making.facts.formulas import FormulaError, Working
+from draftdeck.making.facts.index import Excerpt
+from draftdeck.making.facts.review import refusals, review_question
+from draftdeck.making.llm.model import Message
+from draftdeck.making.llm.questions import Question, prompt
+from draftdeck.making.sources import Part, Passage, Place
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.calls import attempt
+from draftdeck.making.writer.citations import evidence_notes
+from draftdeck.making.writer.plan import CHARTS
+from draftdeck.making.writer.planned.changes import RevisionError
+from draftdeck.making.writer.planned.forms import cells
+from draftdeck.making.writer.result import WrittenSlide
+from draftdeck.text.measures import estimate_tokens, first_tokens
+
+_NOTES_TOKENS = 1500
+_FAULTS_TO_TELL = 6
+_LINK = re.compile(r"(?:https?://|mailto:|tel:)[^\s)>\"]+")
+_FORMULA = re.compile(r"\{[^{}]*\d[^{}]*\}")
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    old: Sequence[Slide]
+    """The slides that it is made from; for a new slide, all of the deck."""
+    is_new: bool
+    task: str
+    titles: Sequence[str]
+    sources: Dossier
+    """Its evidence in the sources, with the instruction as given."""
+    assignment: Assignment
+
+    def versions(self) -> Iterator[WrittenSlide]:
+        """Yields the slide once it has passed. Raises `RevisionError` if it fails twice."""
+        question, fault = self._question(), ""
+        for is_last in (False, True):
+            result = attempt(question, self.assignment.model, self.assignment.control)
+            if result.answer is None:
+                raise RevisionError(result.fault)
+            try:
+                slide, workings = self._read(result.answer["text"])
+                slide, doubts = self._with_sound_notes(slide, workings)
+                faults, warnings = self._faults(slide, workings)
+                faults += [] if is_last else self._flaws(slide)
+            except (FormulaError, DraftDeckError) as error:
+                self.assignment.control.raise_if_cancelled()
+                faults = [str(error).rstrip(".")]
+            if not faults:
+                yield WrittenSlide(self._with_notes(slide, workings), "model", [*warnings, *doubts])
+                return
+            fault = "; ".join(faults[:_FAULTS_TO_TELL])
+            told = f"You wrote:\n{result.answer['text']}\n\nIt was refused: {fault}. Write the slide again."
+            question = replace(question, material=f"{question.material}\n\n{told}", purpose="repair")
+        raise RevisionError(fault if self.is_new else f'on the slide "{plain(self.old[0].title)}", {fault}')
+
+    @cached_property
+    def _dossier(self) -> Dossier:
+        """The old slides count as evidence, as do their notes, which hold the passages that they were written from."""
+        excerpts = []
+        for number, slide in enumerate(self.old, 1):
+            page, place = page_of_slide(slide, number), Place("the deck as it was")
+            text = " / ".join(filter(None, [page.title, *page.lines, plain(slide.source), self._notes(slide)]))
+            parts: list[Part] = [Passage(place, text), *(replace(table, place=place) for table in page.tables)]
+            excerpts += [Excerpt(f"S{number}.{index}", part) for index, part in enumerate(parts, 1)]
+        return replace(self.sources, excerpts=[*excerpts, *self.sources.excerpts])
+
+    def _notes(self, slide: Slide) -> str:
+        return (
+            ""
+            if self.is_new
+            else first_tokens(slide.notes, min(_NOTES_TOKENS, self.assignment.model.context_tokens // 8))
+        )
+
+    def _question(self) -> Question:
+        assignment = self.assignment
+        rules = prompt(
+            __package__,
+            "rewrite",
+            language=assignment.language_name,
+            title_length=assignment.title_length,
+            lines=assignment.room.lines,
+            figures=prompt(__package__, "figures"),
+            charts=", ".join(CHARTS),
+        )
+        old = [slide_markdown(slide.model_copy(update={"notes": self._notes(slide)})) for slide in self.old]
+        shown = first_tokens("\n\n".join(old), assignment.model.context_tokens // 3)
+        parts = [
+            f"The deck's slides: {'; '.join(self.titles)}",
+            self.sources.text and f"Evidence:\n{self.sources.text}",
+            f"{'The deck' if self.is_new else 'The old slide'}:\n{shown}",
+            self.task,
+        ]
+        tokens = min(assignment.model.context_tokens // 3, 1200 + (0 if self.is_new else 2 * estimate_tokens(shown)))
+        return Question((Message("system", rules),), "\n\n".join(filter(None, parts)), None, tokens, purpose="revision")
+
+    def _read(self, text: str) -> tuple[Slide, list[Working]]:
+        lines, workings, header, dossier = [], list[Working](), list[str](), self._dossier
+        unchanged = {line for slide in self.old for line in slide_markdown(slide).splitlines()}
+        for line in text.splitlines():
+            is_row = line.lstrip().startswith("|")
+            header = (header or cells(line)) if is_row else []
+            if line not in unchanged and _FORMULA.search(line):
+                own = cells(line) if is_row else [line]
+                results = [dossier.filled(cell, *header[index : index + 1]) for index, cell in enumerate(own)]
+                workings += [working for _, found in results for working in found]
+                line = f"| {' | '.join(cell for cell, _ in results)} |" if is_row else results[0][0]
+            lines.append(line)
+        parsed = parse_deck("\n".join(lines), "the model's slide").deck
+        if parsed.title and not parsed.slides and self.old[0].kind == "section":
+            return Slide(title=parsed.title, kind="section", notes=parsed.notes), workings
+        if len(parsed.slides) != 1 or parsed.title or not parsed.slides[0].title:
+            raise DraftDeckError('it is not one slide under one "## " title')
+        return parsed.slides[0], workings
+
+    def _counts(self, slide: Slide) -> set[int]:
+        """The lengths of its lists and of the old slides', which need no source."""
+        return {count for one in (slide, *self.old) for count in page_of_slide(one, 0).counts}
+
+    def _with_sound_notes(self, slide: Slide, workings: Sequence[Working]) -> tuple[Slide, list[str]]:
+        """A doubtful figure in the notes costs only the new notes, and not the whole revision."""
+        if not (figures := self._dossier.with_workings(workings).unbacked(slide.notes, self._counts(slide))):
+            return slide, []
+        warning = f'its new notes were not taken, as "{figures[0].text}" is not in the source.'
+        return slide.model_copy(update={"notes": ""}), [warning]
+
+    def _faults(self, slide: Slide, workings: Sequence[Working]) -> tuple[list[str], list[str]]:
+        """Returns what forbids the slide, and the warnings that go with it if nothing does."""
+        dossier, page = self._dossier.with_workings(workings), page_of_slide(slide, 0)
+        known = {claim.text for old in self.old for claim in page_of_slide(old, 0).claims()}
+        claims = [claim for claim in page.claims() if claim.text not in known]
+        counts = self._counts(slide)
+        labels = [label for table in page.tables for label in (*table.header, *(row[0] for row in table.rows))]
+        faults = [fault for claim in claims for fault in _figure_faults(claim, dossier, counts)]
+        for text in (*labels, plain(slide.source)):
+            faults += [f'"{figure.text}" is not in the source' for figure in dossier.unbacked(text, counts)]
+        pictures = {block.path for old in self.old for block in contents(old) if isinstance(block, Image)}
+        faults += [
+            f'there is no picture "{one.path}"'
+            for one in contents(slide)
+            if isinstance(one, Image) and one.path not in pictures
+        ]
+        if faults or not claims:
+            return list(dict.fromkeys(faults)), []
+        lines = [claim.text for claim in claims]
+        context = [claim.text for claim in page.claims() if claim.text in known and not claim.table]
+        result = attempt(
+            review_question(lines, dossier, self.assignment.language_name, context),
+            self.assignment.model,
+            self.assignment.control,
+        )
+        if result.answer is None or result.faults:
+            return [], [f"its figures were checked, but not all of its meaning: {result.fault}."]
+        return [
+            f'"{line}": {reason}' for line, reason in zip(lines, refusals(result.answer), strict=True) if reason
+        ], []
+
+    def _flaws(self, slide: Slide) -> list[str]:
+        """Returns what is worth asking again for, though the instruction may have meant it."""
+        lost = [] if self.is_new else lost_links(self.old, [slide])
+        flaws = [f"the link {link} is gone, so keep it unless it was to go" for link in lost]
+        fitted = all(map(self.assignment.room.fits, self.old))
+        return flaws + ["it does not fit on one slide"] * (fitted and not self.assignment.room.fits(slide))
+
+    def _with_notes(self, slide: Slide, workings: Sequence[Working]) -> Slide:
+        old = [] if self.is_new else self.old
+        # Notes that the model saw only the start of are never replaced by its version of them.
+        unseen = [one.notes for one in old if not slide.notes or self._notes(one) != one.notes]
+        notes = [slide.notes, *unseen, evidence_notes(self.sources, workings, self.assignment.language)]
+        return slide.model_copy(update={"notes": "\n\n".join(filter(None, dict.fromkeys(notes)))})
+
+
+def lost_links(old: Sequence[Slide], new: Sequence[Slide]) -> list[str]:
+    before, after = (
+        dict.fromkeys(
+            link for slide in slides for link in _LINK.findall(slide_markdown(slide.model_copy(update={"notes": ""})))
+        )
+        for slides in (old, new)
+    )
+    return [link for link in before if link not in after]
+
+
+def _figure_faults(claim: Claim, dossier: Dossier, counts: set[int]) -> Iterator[str]:
+    if claim.is_figure:
+        yield from dossier.cell_faults(claim.words, *claim.labels)
+    else:
+        yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(claim.words, counts))

@@ -1,0 +1,207 @@
+"""Checks what a model wrote against the passages that it was given."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from draftdeck.making.writer.quick.names import invented_names
+from draftdeck.making.writer.quick.qualifiers import (
+    Sighting,
+    qualified,
+    recurrence,
+    recurrences_allowed,
+    recurrences_named,
+)
+from draftdeck.making.writer.quick.words import as_line
+from draftdeck.text import detect_language
+from draftdeck.text.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
+from draftdeck.text.terms import terms
+
+_DANGLING = re.compile(
+    r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|than|which)|\d%? (?:to|from|of)|が|(?<!も)の)$"
+)
+_CLAUSE_END = re.compile(r",(?!\d)|[;、]| (?:and|but|while|whereas) ")
+_RISE = re.compile(
+    r"\b(?:ros?e|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w\w*|climb\w+|up(?= from| by| \d))\b|増|上が|上昇", re.IGNORECASE
+)
+_FALL = re.compile(
+    r"\b(?:f[ae]ll\w*|decreas\w+|drop\w*|declin\w+|reduc\w+|down(?= from| by| \d))\b|減|下が|低下|短縮", re.IGNORECASE
+)
+_DENIAL = re.compile(
+    r"\b(?:not|no|never|cannot|unable|inability|without|lack\w*|fail\w*|miss\w*|short)\b|n['’]t|な[いか]|ず|未|不可",
+    re.IGNORECASE,
+)
+_DEED = re.compile(r"\b(?:[a-z]{3,}ed|sent|gave|paid|bought|sold|told|lent|took|beat|led)\b(?! by)")
+_NOT_PROSE = re.compile(r"[{}\ufffd]|</?think>|(.{2,}?)\1{3,}(?<![\d ,.0-])")
+_ANY_PERIOD = re.compile(r"year|annu|month|week|da(?:y|ily)|hour|/|p\.a\b|(?<![\dかカヶ])[年月週日]", re.IGNORECASE)
+_EARLIER_PERIOD = re.compile(r"(?<!対)[前昨][年期月](?!\w{0,3}(?:比|より|から|対|並|[上下]回))")
+_LEAST_SHARE_FROM_SOURCE = 0.4
+_SHARE_OF_A_REPEAT = 0.8
+_WIDE = ("ja", "zh", "ko")
+
+
+@dataclass(frozen=True)
+class _Clause:
+    text: str
+    terms: set[str]
+    figures: list[Mention]
+
+    @classmethod
+    def split(cls, sentence: str) -> list["_Clause"]:
+        return [cls(text, terms(text), mentions(text)) for text in _CLAUSE_END.split(normalise(sentence))]
+
+    def states(self, figure: Mention) -> bool:
+        return any(map(figure.is_backed_by, self.figures))
+
+    def lends_unit(self, figure: Mention) -> bool:
+        """Whether the figure has its unit from another number, as "12 weeks" of "12 robots for 8 weeks" does."""
+        owners = [other for other in self.figures if figure.unit and other.unit == figure.unit]
+        return bool(owners) and not any(map(figure.is_backed_by, owners))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The sentences that a slide cites, and the headings and titles around them."""
+
+    sentences: Sequence[str]
+    context: str
+    language: str
+    translated: bool = False
+    """The slide is in another language than the sentences, so that only figures can be compared."""
+
+    def faults(self, text: str) -> Iterator[str]:
+        """Yields what is wrong with one title or point, worded for the model and the user alike."""
+        for figure in mentions(text):
+            if not is_vague(figure) and not any(map(figure.is_backed_by, self._figures)):
+                yield f'"{figure.text}" is not in the source'
+        if self.translated:
+            return
+        # German writes every noun with a capital.
+        for name in invented_names(text, self._text, capitals_mark_names=not self.language.startswith("de")):
+            yield f'the name "{name}" is not in the source'
+        own = terms(text)
+        if len(own) > 3 and len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
+            yield f'"{text}" is not what the source says'
+        # "前年比12%増" compares with last year; "前年の生産量" would be about it.
+        if (earlier := _EARLIER_PERIOD.search(text)) and not _EARLIER_PERIOD.search(self._text):
+            yield f'the source says nothing of "{earlier[0]}" itself'
+        for clause in _Clause.split(text):
+            yield from self._distortions(clause, text)
+            yield from self._gained_periods(clause)
+
+    def lost_periods(self, point: str) -> Iterator[str]:
+        """A yearly cost without its "a year" reads as a single payment."""
+        if self.translated or _ANY_PERIOD.search(point):
+            return
+        for figure in mentions(point):
+            sightings = self._sightings(figure)
+            if figure.unit in CURRENCIES and sightings and all(recurrence(*sighting) for sighting in sightings):
+                yield f'"{figure.text}" has lost its period, such as "a year"'
+
+    def restored(self, point: str) -> str:
+        """Returns the point with the qualifiers that the source gives its figures, which is quicker than a retry."""
+        for figure in () if self.translated else reversed(mentions(point)):
+            point = qualified(point, figure, self._sightings(figure))
+        return point
+
+    def _gained_periods(self, clause: _Clause) -> Iterator[str]:
+        """A first year's cost with "/year" after it reads as one that recurs."""
+        amounts = [figure for figure in clause.figures if figure.unit in CURRENCIES]
+        nearby = recurrences_named(clause.text) if len(amounts) == 1 else []
+        for figure in amounts:
+            period = recurrence(clause.text, figure) or next(iter(nearby), "")
+            allowed = [recurrences_allowed(*sighting, self._text) for sighting in self._sightings(figure)]
+            if period and allowed and not any(period in own for own in allowed):
+                yield f'the source does not say "{figure.text}" each {period}'
+
+    def _sightings(self, figure: Mention) -> list[Sighting]:
+        return [(home.text, own) for home in self._clauses for own in filter(figure.is_backed_by, home.figures)]
+
+    def _homes(self, figure: Mention) -> list[_Clause]:
+        return [clause for clause in self._clauses if clause.states(figure)]
+
+    def _distortions(self, clause: _Clause, whole: str) -> Iterator[str]:
+        """Small models put real figures on the wrong things, and turn statements round."""
+        if not self._clauses:
+            return
+        closest = max(self._clauses, key=lambda other: len(clause.terms & other.terms))
+        closeness = len(clause.terms & closest.terms)
+        for figure in clause.figures:
+            homes = self._homes(figure)
+            rivals = [other for other in closest.figures if other.unit == figure.unit]
+            # A point may join two clauses, so only a figure that displaces another one is suspect.
+            displaces = closeness and rivals and not any(clause.states(rival) for rival in rivals)
+            displaces = displaces and all(len(clause.terms & home.terms) < closeness for home in homes)
+            displaces = displaces and not any(clause.terms & home.terms - closest.terms for home in homes)
+            if homes and (displaces or all(home.lends_unit(figure) for home in homes)):
+                yield f'"{figure.text}" belongs to something else in the source'
+            if homes and trend(clause.text) and all(trend(home.text) == -trend(clause.text) for home in homes):
+                yield f'"{clause.text.strip()}" reverses the source'
+        if _swaps_roles(clause.text, closest.text):
+            yield f'"{clause.text.strip()}" swaps who did what'
+        copied = len(clause.terms) >= 3 and clause.terms <= closest.terms and 2 * closeness > len(closest.terms)
+        if copied and _DENIAL.search(closest.text) and not _DENIAL.search(whole):
+            yield f'"{clause.text.strip()}" drops a "not" of the source'
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join([self.context, *self.sentences])
+
+    @cached_property
+    def _terms(self) -> set[str]:
+        return terms(self._text)
+
+    @cached_property
+    def _figures(self) -> list[Mention]:
+        return mentions(self._text) + implied(self._text)
+
+    @cached_property
+    def _clauses(self) -> list[_Clause]:
+        return [clause for sentence in self.sentences for clause in _Clause.split(sentence)]
+
+
+def line_faults(text: str) -> Iterator[str]:
+    """Yields what is wrong with one title or point whatever its source."""
+    if not any(char.isalnum() for char in text):
+        yield "a line is empty"
+    elif _DANGLING.search(text) or any(text.count(left) > text.count(right) for left, right in ("()", "（）", "「」")):
+        yield f'"{text}" is cut off'
+    elif _NOT_PROSE.search(text):
+        yield f'"{text}" is garbled'
+
+
+def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
+    """Yields what is wrong with a slide's points taken together, and with their language if one is given."""
+    said = [terms(point) | {str(figure.value) for figure in mentions(point)} or {point} for point in points]
+    for index, point in enumerate(points):
+        if any(
+            len(said[index] & earlier) >= _SHARE_OF_A_REPEAT * len(said[index] | earlier) for earlier in said[:index]
+        ):
+            yield f'"{point}" repeats another point'
+    # Short Latin text is too easily taken for another Latin language, so only the script is compared.
+    if language and language.startswith(_WIDE) != detect_language(" ".join(points)).startswith(_WIDE):
+        yield "it is in the wrong language"
+
+
+def point_faults(points: Sequence[str], language: str = "", evidence: Evidence | None = None) -> Iterator[str]:
+    """Yields all that is wrong with a slide's points, as a model wrote them."""
+    lines = [as_line(point) for point in points]
+    for line in lines:
+        yield from line_faults(line)
+        yield from evidence.faults(line) if evidence else ()
+    yield from list_faults(lines, language)
+
+
+def _swaps_roles(text: str, source: str) -> bool:
+    """Whether "A paid B" has become "B paid A". A change of voice, which "by" marks, swaps them rightly."""
+    for deed in set(_DEED.findall(text)) & set(_DEED.findall(source)) if " by " not in text + source else ():
+        (doer, rest), (source_doer, source_rest) = (map(terms, one.split(deed, 1)) for one in (text, source))
+        if doer & source_rest and not doer & source_doer and rest & source_doer - source_rest:
+            return True
+    return False
+
+
+def trend(text: str) -> int:
+    """Returns 1 if the text speaks only of a rise, -1 if only of a fall, and otherwise 0."""
+    return bool(_RISE.search(text)) - bool(_FALL.search(text))

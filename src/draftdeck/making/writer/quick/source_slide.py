@@ -1,0 +1,253 @@
+"""One slide of a deck made from documents: what to ask for it, and what to do with the answer."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+
+from draftdeck.deck import Block, Image, Slide, escape
+from draftdeck.making.llm.questions import Question
+from draftdeck.making.sources import Picture, SourceTable
+from draftdeck.making.writer.calls import Attempt
+from draftdeck.making.writer.citations import citation
+from draftdeck.making.writer.phrases import phrases
+from draftdeck.making.writer.quick import tables
+from draftdeck.making.writer.quick.charts import TableChart, as_chart
+from draftdeck.making.writer.quick.checks import Evidence
+from draftdeck.making.writer.quick.layout import lay_out
+from draftdeck.making.writer.quick.material import SHORT_PASSAGE_EMS, Material
+from draftdeck.making.writer.quick.omissions import with_omissions
+from draftdeck.making.writer.quick.questions import Passages, condensing
+from draftdeck.making.writer.quick.salience import Sentence, best, verdict
+from draftdeck.making.writer.quick.shares import breakdown
+from draftdeck.making.writer.quick.titles import with_point, with_subheading, without_numbering
+from draftdeck.making.writer.quick.words import as_line
+from draftdeck.making.writer.result import Author, WrittenSlide
+from draftdeck.making.writer.room import Room
+from draftdeck.text.measures import ems, estimate_tokens
+
+_LEAST_TITLE_EMS = 40
+_MOST_POINTS = 5
+_MOST_POINTS_BESIDE_EXHIBIT = 3
+_MOST_HEADINGS_NAMED = 3
+_TWO_STATEMENTS = re.compile(r"^([^,]{16,}), and ([^,]{16,})$")
+
+
+@dataclass(frozen=True)
+class DeckContext:
+    """What all slides of one deck share."""
+
+    title: str
+    focus: str
+    language: str
+    source_language: str
+    translated: bool
+    source_tokens: int
+    """How much of the source one call may read."""
+    room: Room
+
+
+@dataclass(frozen=True)
+class SourceSlide:
+    material: Material
+    context: DeckContext
+    is_first: bool
+
+    @cached_property
+    def excerpt(self) -> list[Sentence]:
+        """The sentences that the slide cites: all of its material, or as many of the best as one call can read."""
+        return best(self.material.sentences, self.context.source_tokens, estimate_tokens)
+
+    @cached_property
+    def heading(self) -> str:
+        names = list(map(without_numbering, self.material.headings))
+        joined = phrases(self.context.language).joint.join(names[:_MOST_HEADINGS_NAMED])
+        if len(names) > _MOST_HEADINGS_NAMED or ems(joined) > self.context.room.title_ems:
+            return f"{names[0]} – {names[-1]}" if len(names) > 1 else joined
+        return joined
+
+    @cached_property
+    def question(self) -> Question | None:
+        """None where the source needs no rewriting."""
+        context, texts = self.context, [sentence.text for sentence in self.excerpt]
+        is_short = len(texts) <= 2 and sum(map(ems, texts)) <= SHORT_PASSAGE_EMS
+        # Only the opening can be called an overview; a later passage with no heading needs a title of its own.
+        has_title = self.heading or self._exhibit or self._breakdown or self.is_first
+        if not self._prose or (is_short and has_title and not context.translated):
+            return None
+        lines = [(self.material.subheading(sentence), sentence.text) for sentence in self._body]
+        passages = Passages(self.heading, lines, self._evidence, context.focus)
+        return condensing(passages, self._most_points, None if self._states_its_point else self._title_ems)
+
+    def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
+        """Returns what of the model's slide passed its checks, and for the rest the source's own words."""
+        sound, room, warnings = attempt.sound if attempt else {}, self.context.room, []
+        author: Author = "source" if attempt is None else "model" if "points" in sound else "fallback"
+        title, points = self._own_title(), self._own_points()
+        if author == "model":
+            points = [as_line(self._evidence.restored(point)) for point in sound["points"]]
+            title = self._model_title(sound["title"]) if "title" in sound else title
+        if attempt and author == "fallback":
+            warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
+        elif attempt and attempt.faults:
+            warnings.append(f"has its title or notes from the source, as the model's were not usable: {attempt.fault}.")
+
+        bare = Slide(title=escape(title), source=self._source_line, notes=self._notes(sound.get("notes", "")))
+        bare = bare.model_copy(update={"blocks": self._exhibit_beside(bare, points, warnings)})
+        fuller = points
+        if author == "model" and not self.context.translated:
+            fuller = with_omissions(points, self._body, self.material.sentences, self._most_points, self._own_words)
+        slide, left_out = lay_out(bare, fuller, room, heading=self.heading, previous=previous)
+        if left_out and fuller != points:
+            slide, left_out = lay_out(bare, points, room, heading=self.heading, previous=previous)
+        else:
+            added = [point for point in fuller if point not in points]
+            warnings += [f'The model left out "{point}", so it was added in the source\'s words.' for point in added]
+        label = "" if self.context.translated else self.heading
+        pointed = with_point(slide, label, self.context.language, self._title_ems)
+        if pointed != slide and room.fits(pointed):
+            slide = pointed
+        if left_out:
+            warnings.append(f"{left_out} of its points did not fit the template; their source is in the notes.")
+        if omitted := len(self.material.exhibits[1:]):
+            warnings.append(f"had no room for {omitted} more of the source's tables or pictures. Ask for more slides.")
+        if self.context.translated and isinstance(self._exhibit, SourceTable):
+            warnings.append("The quick writer does not translate tables, so this one is in the source's language.")
+        images = {self._exhibit.name: self._exhibit.data} if isinstance(self._exhibit, Picture) else {}
+        return WrittenSlide(slide, author, warnings, images)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        context = self.context
+        headings = dict.fromkeys(heading for sentence in self.excerpt for heading in sentence.place.headings)
+        around = "\n".join([context.title, context.focus, self.heading, *headings])
+        return Evidence([sentence.text for sentence in self.excerpt], around, context.language, context.translated)
+
+    @property
+    def _source_line(self) -> str:
+        """Names the files alone; the notes have the sections and pages."""
+        files = dict.fromkeys(PurePath(part.place.file).stem for part in (*self.excerpt, self._exhibit) if part)
+        words = phrases(self.context.language)
+        return escape(words.source.format(words.joint.join(files)))
+
+    @cached_property
+    def _exhibit(self) -> SourceTable | Picture | None:
+        # Figures say more than a picture, which may be a logo.
+        return min(self.material.exhibits, key=lambda exhibit: isinstance(exhibit, Picture), default=None)
+
+    @cached_property
+    def _breakdown(self) -> tuple[Sentence, TableChart] | None:
+        """A sentence that is shown as a chart, where the slide has nothing else to show."""
+        for sentence in () if self._exhibit or self.context.translated else self.excerpt:
+            table = breakdown(sentence, self.context.language)
+            if table and (chart := self._fitting_chart(table)):
+                return sentence, chart
+        return None
+
+    @cached_property
+    def _prose(self) -> list[Sentence]:
+        return [sentence for sentence in self.excerpt if not self._breakdown or sentence is not self._breakdown[0]]
+
+    @cached_property
+    def _verdict(self) -> Sentence | None:
+        """A recommendation that can serve as the title."""
+        is_free = not (self._exhibit or self._breakdown or self.context.translated)
+        found = verdict(self._prose) if is_free and len(self._prose) >= 3 else None
+        return found if found and ems(found.text) <= self._title_ems else None
+
+    @cached_property
+    def _body(self) -> list[Sentence]:
+        """The sentences that the points stand for: all that neither a chart nor the title shows."""
+        return [sentence for sentence in self._prose if sentence is not self._verdict]
+
+    @cached_property
+    def _chart(self) -> TableChart | None:
+        if isinstance(self._exhibit, SourceTable) and not self.material.is_page:
+            return self._fitting_chart(self._exhibit)
+        return self._breakdown[1] if self._breakdown else None
+
+    def _fitting_chart(self, table: SourceTable) -> TableChart | None:
+        # The headline quotes the cells, so it is in their language.
+        found = as_chart(table, self.context.source_language if self.context.translated else self.context.language)
+        trial = Slide(title="-", source=self._source_line, blocks=[found.chart] if found else [])
+        return found if found and self.context.room.fits(trial) else None
+
+    @property
+    def _states_its_point(self) -> bool:
+        """No title of the model's is better than the source's recommendation, or the figures that it has not seen."""
+        return bool(self._verdict or self._breakdown)
+
+    @property
+    def _title_ems(self) -> float:
+        return max(_LEAST_TITLE_EMS, self.context.room.title_ems)
+
+    @property
+    def _most_points(self) -> int:
+        most = _MOST_POINTS_BESIDE_EXHIBIT if self._exhibit or self._breakdown else _MOST_POINTS
+        return max(2, min(most, self.context.room.lines))
+
+    @property
+    def _headline(self) -> str:
+        """What the chart shows, where that is the slide's title."""
+        found = self._chart.headline if self._chart and (self._breakdown or not self.question) else ""
+        return found if ems(found) <= self._title_ems else ""
+
+    def _model_title(self, written: str) -> str:
+        title = as_line(self._evidence.restored(written))
+        is_one_subsection = {*map(self.material.subheading, self._body)} == {self.heading}
+        if self.context.translated or not is_one_subsection:
+            return title
+        return with_subheading(title, self.heading, self.context.language, self._title_ems)
+
+    def _own_title(self) -> str:
+        if self._headline:
+            return self._headline
+        if self._verdict:
+            return as_line(self._verdict.text)
+        caption = self._exhibit.caption if isinstance(self._exhibit, SourceTable) and not self.question else ""
+        untitled = PurePath(self._exhibit.place.file).stem if self._exhibit else phrases(self.context.language).overview
+        return without_numbering(caption) or self.heading or untitled
+
+    def _own_points(self) -> list[str]:
+        lines = [self._own_words(sentence) for sentence in best(self._body, self._most_points, lambda _: 1)]
+        two = _TWO_STATEMENTS.match(lines[0]) if len(lines) == 1 else None
+        return [as_line(part) for part in two.groups()] if two else lines
+
+    def _own_words(self, sentence: Sentence) -> str:
+        """Where sections share a slide, a sentence is led by its own, without which it may seem to be another's."""
+        subheading, line = self.material.subheading(sentence).rpartition(" > ")[2], as_line(sentence.text)
+        is_needed = subheading and subheading != self.heading and subheading not in line
+        return phrases(self.context.language).led.format(subheading, line) if is_needed else line
+
+    def _exhibit_beside(self, slide: Slide, points: list[str], warnings: list[str]) -> list[Block]:
+        """Returns the blocks of the slide's chart, table or picture, cut to what fits beside the points."""
+        exhibit = self._exhibit
+        if isinstance(exhibit, Picture):
+            return [Image(path=exhibit.name, alt=exhibit.alt or self.heading)]
+        if self._chart:
+            chart = self._chart.chart
+            # Among several series, colour already tells them apart.
+            is_named = self._headline and len(chart.header) == 2 and chart.kind in ("column", "bar")
+            return [chart.model_copy(update={"highlight": [self._chart.named]}) if is_named else chart]
+        if exhibit is None:
+            return []
+        beside, _ = lay_out(slide, points, self.context.room, visual="bullets")
+        blocks, shown = tables.table_blocks(exhibit, beside, self.context.room, self.context.language)
+        if shown != exhibit:
+            warnings.append(
+                f"shows {len(shown.rows)} of {len(exhibit.rows)} rows and {len(shown.header)} of "
+                f"{len(exhibit.header)} columns of a table in {exhibit.place.file}."
+            )
+        return blocks
+
+    def _notes(self, translation: str) -> str:
+        exhibit = self._exhibit
+        lines = [translation] if translation else [sentence.text for sentence in self.excerpt]
+        if isinstance(exhibit, SourceTable):
+            lines.append(exhibit.caption)
+            # Totals, remarks and series that the chart leaves out stay at hand.
+            chart = self._chart and self._chart.chart
+            if chart and (len(chart.rows) + 1) * len(chart.header) < (len(exhibit.rows) + 1) * len(exhibit.header):
+                lines.append(tables.as_text(exhibit))
+        cited = [part.place for part in (*self.excerpt, exhibit) if part]
+        return "\n".join([*filter(None, lines), "", citation(cited, self.context.language)]).strip()

@@ -1,0 +1,186 @@
+"""Writes a deck from a topic alone: the model's outline, then its slides."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from draftdeck.deck import Deck, Slide, escape
+from draftdeck.deck.repairs import split_label
+from draftdeck.errors import DraftDeckError
+from draftdeck.making.control import Control, Progress
+from draftdeck.making.llm.model import Message, Model
+from draftdeck.making.llm.questions import Answer, Question, example, record, text_list
+from draftdeck.making.writer.calls import Attempt, attempt_all
+from draftdeck.making.writer.phrases import example_language, language_name
+from draftdeck.making.writer.quick.checks import line_faults, list_faults, point_faults
+from draftdeck.making.writer.quick.layout import lay_out
+from draftdeck.making.writer.quick.words import as_line
+from draftdeck.making.writer.result import Written, WrittenSlide, assemble
+from draftdeck.making.writer.room import Room
+from draftdeck.text import detect_language
+from draftdeck.text.measures import estimate_tokens
+from draftdeck.text.mentions import MONTH
+
+NO_SOURCE = "There is no source document, so the model supplied every fact and figure. Check them before you present."
+_DEFAULT_SLIDES = 8
+_TOKENS_PER_OUTLINE_ENTRY = 70
+_TOKENS_PER_SLIDE = 600
+_NEIGHBOURS_SHOWN = 4
+_TIME = re.compile(
+    r"\d|\b(?:days?|weeks?|months?|quarters?|years?|phase|stage|term|now|today|then|later|first)\b|[日週月年期]|段階|今後",
+    re.IGNORECASE,
+)
+# For each visual: its points' form, then how few and how many there may be.
+_FORMS = {
+    "bullets": ("short bullets", 3, 5),
+    "cards": ("bullets, each led by its keyword and a colon", 3, 4),
+    "steps": ("steps in order, each led by its name and a colon", 3, 5),
+    "timeline": ("stages in order, each led by its time and a colon", 3, 5),
+    "compare": ("alternatives, each led by its name and a colon", 2, 3),
+    "matrix": ("quadrants, each led by its name and a colon", 4, 4),
+}
+_OUTLINE_EXAMPLES = {
+    "en": example(
+        "Composting in the canteen",
+        title="Composting in the canteen",
+        subtitle="Less waste at little cost",
+        slides=[
+            {"headline": "Food makes up most of the canteen's waste", "visual": "bullets"},
+            {"headline": "Composting helps the budget and the garden", "visual": "cards"},
+            {"headline": "We can start with a short trial", "visual": "steps"},
+        ],
+    ),
+    "ja": example(
+        "社員食堂の生ごみ堆肥化",
+        title="社員食堂の生ごみ堆肥化",
+        subtitle="少ない費用でごみを減らす",
+        slides=[
+            {"headline": "食堂のごみの大半は生ごみである", "visual": "bullets"},
+            {"headline": "堆肥化は費用と環境の両面で効く", "visual": "cards"},
+            {"headline": "まず短い試行から始める", "visual": "steps"},
+        ],
+    ),
+}
+_SLIDE_EXAMPLES = {
+    "en": example(
+        f"Headline: Composting helps the budget and the garden\nWrite 3 {_FORMS['cards'][0]}.",
+        bullets=["Cost: fewer bins to be collected", "Garden: free soil each spring", "Staff: a result they can see"],
+        notes="Waste is charged by the bin. What we compost comes back as soil.",
+    ),
+    "ja": example(
+        f"Headline: 堆肥化は費用と環境の両面で効く\nWrite 3 {_FORMS['cards'][0]}.",
+        bullets=["費用：回収するごみが減る", "緑地：堆肥を買わずに済む", "社員：成果が目に見える"],
+        notes="ごみの処理費は量で決まります。堆肥は敷地の緑地で使えます。",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class TopicOutline:
+    topic: str
+    cover: Deck
+    slides: list[tuple[str, str]]
+    """Each slide's headline and visual."""
+    warnings: list[str]
+
+    def briefing(self, index: int) -> str:
+        """Returns the topic and one slide's headline, with those around it so that they are not repeated."""
+        around = self.slides[max(0, index - _NEIGHBOURS_SHOWN) : index + _NEIGHBOURS_SHOWN + 1]
+        others = "; ".join(headline for headline, _ in around if headline != self.slides[index][0])
+        return (
+            f"Topic: {self.topic}\nOther slides cover: {others or '-'}\nThis slide's headline: {self.slides[index][0]}"
+        )
+
+
+def outline_topic(topic: str, slides: int | None, language: str, model: Model, control: Control) -> TopicOutline:
+    """Asks the model for a headline and a visual for each slide. `slides` counts the cover."""
+    control.on_progress(Progress("outline"))
+    language, count = language or detect_language(topic), (slides or _DEFAULT_SLIDES) - 1
+    entry = record(headline=str, visual={"type": "string", "enum": list(_FORMS)})
+    allowance = _TOKENS_PER_OUTLINE_ENTRY * (count + 2)
+    if allowance + estimate_tokens(topic) > model.context_tokens:
+        raise DraftDeckError(
+            f"The topic and an outline of {count + 1} slides do not fit the model's {model.context_tokens:,} tokens. "
+            "Ask for fewer slides, or give a long text as a source document."
+        )
+
+    def slide_faults(planned: list[Answer]) -> Iterator[str]:
+        if len(planned) < count:
+            yield f"it has {len(planned)} slides, not {count}"
+        yield from point_faults([slide["headline"] for slide in planned], language)
+
+    instruction = (
+        f"Plan a presentation in {language_name(language)}: a title, a subtitle and {count} slides that tell one story "
+        "and end with what to do next. Each headline is a short sentence that states that slide's point. "
+        "Give each slide a visual: steps for a procedure, timeline for dates, compare for rival options, "
+        "matrix for two axes, and otherwise bullets or cards."
+    )
+    question = Question(
+        (Message("system", instruction), *_OUTLINE_EXAMPLES[example_language(language)]),
+        topic,
+        record(title=str, subtitle=str, slides={"type": "array", "items": entry, "minItems": count, "maxItems": count}),
+        allowance,
+        {"title": line_faults, "slides": slide_faults},
+        purpose="storyline",
+    )
+    [result] = attempt_all([question], model, replace(control, on_progress=lambda _: None))
+    if result.answer is None:
+        raise DraftDeckError(f"The model gave no outline: {result.fault}. Try again, or give a source document.")
+    planned = [(as_line(slide["headline"]), slide["visual"]) for slide in result.answer["slides"][:count]]
+    title, subtitle = as_line(result.answer["title"]) or topic, as_line(result.answer["subtitle"])
+    warnings = [NO_SOURCE, *(f"The outline has a fault: {fault}." for fault in result.faults.get("slides", ()))]
+    return TopicOutline(topic, Deck(title=escape(title), subtitle=escape(subtitle), lang=language), planned, warnings)
+
+
+def write_from_topic(
+    topic: str, slides: int | None, language: str, model: Model, room: Room, control: Control
+) -> Written:
+    """`slides` counts the cover; an empty `language` means the topic's own."""
+    outline = outline_topic(topic, slides, language, model, control)
+    attempts = attempt_all([_question(outline, index) for index in range(len(outline.slides))], model, control)
+    written = [_finish(*planned, attempt, room) for planned, attempt in zip(outline.slides, attempts, strict=True)]
+    return assemble(outline.cover, written, outline.warnings)
+
+
+def _question(outline: TopicOutline, index: int) -> Question:
+    form, least, most = _FORMS[outline.slides[index][1]]
+    instruction = (
+        f"Write one slide in {language_name(outline.cover.lang)}, with two sentences of notes for the speaker. "
+        "Invent no statistics or names."
+    )
+    return Question(
+        (Message("system", instruction), *_SLIDE_EXAMPLES[example_language(outline.cover.lang)]),
+        f"{outline.briefing(index)}\nWrite {least} to {most} {form}.",
+        record(bullets=text_list(least, most), notes=str),
+        _TOKENS_PER_SLIDE,
+        {"bullets": lambda points: point_faults(points, outline.cover.lang)},
+        purpose="slide",
+    )
+
+
+def _without_common_label(points: list[str]) -> list[str]:
+    """A label that leads every point tells none apart."""
+    parts = [split_label(point) for point in points]
+    is_common = len(parts) > 1 and all(len(own) == 2 and own[0] == parts[0][0] for own in parts)
+    return [rest for _, rest in parts] if is_common else points
+
+
+def _is_sound(point: str, earlier: list[str]) -> bool:
+    return not any(line_faults(point)) and not any(any(list_faults([other, point])) for other in earlier)
+
+
+def _finish(headline: str, visual: str, attempt: Attempt, room: Room) -> WrittenSlide:
+    """With no source to fall back on, a faulty slide keeps its sound points, or else only its headline."""
+    answer = attempt.answer or {"bullets": [], "notes": ""}
+    points = list(map(as_line, _without_common_label(answer["bullets"])))
+    if attempt.faults:
+        points = [point for index, point in enumerate(points) if _is_sound(point, points[:index])]
+    # Without a word of time, a timeline would claim an order that its points do not have.
+    if visual == "timeline" and not _TIME.search(" ".join(points)) and not MONTH.search(" ".join(points)):
+        visual = "cards"
+    slide, left_out = lay_out(Slide(title=escape(headline), notes=answer["notes"]), points, room, visual=visual)
+    if left_out:
+        slide = slide.model_copy(update={"notes": "\n".join([slide.notes, *points[-left_out:]])})
+    warnings = [f"needs your attention: {attempt.fault}."] if attempt.faults else []
+    warnings += [f"{left_out} of its points did not fit the template and are in the notes."] if left_out else []
+    return WrittenSlide(slide, "fallback" if attempt.faults else "model", warnings)

@@ -1,0 +1,46 @@
+"""One setup's seconds per deck against another's."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from draftdeck.measuring.insights.setups import Setup
+
+LEAST_DIFFERENCE = 0.05
+_ENOUGH_PAIRS = 3
+
+type Outcome = Literal["faster", "slower", "tie"]
+type Basis = Literal["decks", "jobs", "samples", "replays"]
+
+_OPPOSITES: dict[Outcome, Outcome] = {"faster": "slower", "slower": "faster", "tie": "tie"}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`outcome` is how `setup` fared. The seconds are means over the same `pairs` of like work."""
+
+    setup: Setup
+    rival: Setup
+    seconds: float
+    rival_seconds: float
+    outcome: Outcome
+    pairs: int
+    basis: Basis
+    """The user's decks, the user's jobs that reported no deck, or what `bench` or `tune` timed."""
+
+    @property
+    def ratio(self) -> float:
+        """How many times as fast as the rival."""
+        return self.rival_seconds / self.seconds
+
+    @property
+    def is_from_trials(self) -> bool:
+        return self.basis in ("samples", "replays")
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether a few more decks could well change the outcome."""
+        return self.pairs < _ENOUGH_PAIRS
+
+    def reversed(self) -> "Comparison":
+        outcome = _OPPOSITES[self.outcome]
+        return Comparison(self.rival, self.setup, self.rival_seconds, self.seconds, outcome, self.pairs, self.basis)

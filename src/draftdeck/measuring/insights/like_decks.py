@@ -1,0 +1,152 @@
+"""Compares setups on the user's own work, by pairing each deck with one that is like it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from math import dist, log, sqrt
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from sqlalchemy import null, select
+from sqlmodel import Session, col
+
+from draftdeck.measuring.insights.comparison import LEAST_DIFFERENCE, Basis, Comparison, Outcome
+from draftdeck.measuring.insights.scope import Scope
+from draftdeck.measuring.insights.setups import SETUP_COLUMNS, Setup
+from draftdeck.serving.jobs import Job, Render, Run, Status, Store
+
+_LATEST_WORKS = 60
+_MOST_RIVALS = 10
+_LIKE_SIZE = log(1.3)
+# Two standard errors of one pair, if the same deck's time spreads by 5%.
+_CHANCE_IN_ONE_PAIR = 0.14
+_MOST_SHARE_BEFORE_RUN = 0.1
+
+
+class _Work(NamedTuple):
+    """A deck, or a job that reported none and so has no slides."""
+
+    run: str
+    ended_at: float
+    seconds: float
+    writer: str | None
+    language: str | None
+    slides: int | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+
+
+class _Sized(NamedTuple):
+    seconds: float
+    kind: tuple[str | None, str | None]
+    """Its writer and language."""
+    size: tuple[float, ...]
+    """Its slides, the tokens read and written, and the number of works that shared the engine."""
+    place: tuple[float, ...]
+    """The logarithms of `size`, in which a distance is a ratio."""
+
+
+def on_own_work(store: Store, since: float, setup: Setup) -> list[Comparison]:
+    """Against each other setup of its model that has done like work, the most recently used first."""
+    with store.session() as session:
+        decks, jobs = _works(session, Scope(since, benchmarks=False))
+        query = select(col(Run.id), col(Run.started_at), *SETUP_COLUMNS).where(col(Run.model) == setup.model)
+        rows = session.connection().execute(query.where(col(Run.id).in_({work.run for work in decks + jobs})))
+        runs = {name: (started_at, Setup(*columns)) for name, started_at, *columns in rows}
+    load = _load_meter(decks + jobs)
+    found: dict[Setup, Comparison] = {}
+    for works in (decks, jobs):
+        latest = _by_setup(works, runs, load)
+        own = latest.pop(setup, [])
+        rivals = [each for each in latest if not setup.drafts_like(each) or setup.differences(each)]
+        for rival in rivals[:_MOST_RIVALS]:
+            if rival not in found and (pairs := _pairs(own, latest[rival])):
+                ours, theirs = (fmean(work.seconds for work in side) for side in zip(*pairs, strict=True))
+                basis: Basis = "decks" if works is decks else "jobs"
+                found[rival] = Comparison(setup, rival, ours, theirs, _outcome(pairs), len(pairs), basis)
+    return list(found.values())
+
+
+def _works(session: Session, scope: Scope) -> tuple[list[_Work], list[_Work]]:
+    """The decks and the unreported jobs, newest first. A workflow that renders by other means has only the latter."""
+    decks = select(
+        *map(col, (Render.engine_run_id, Render.ended_at, Render.work_seconds, Render.writer, Job.language)),
+        *map(col, (Render.slides, Render.prompt_tokens, Render.completion_tokens)),
+    ).join(Job, col(Render.job_id) == Job.id)
+    decks = decks.where(*scope.deck_conditions(session)).order_by(col(Render.id).desc())
+    seconds = col(Job.last_event_at) - col(Job.started_at)
+    jobs = select(
+        *(col(Job.engine_run_id), col(Job.last_event_at), seconds, col(Job.writer), col(Job.language)),
+        *(null(), col(Job.prompt_tokens), col(Job.completion_tokens)),
+    ).where(*scope.conditions(session), col(Job.kind).is_(None), col(Job.status) == Status.DONE)
+    jobs = jobs.where(col(Job.idle_seconds) + Job.failed_calls + Job.cancelled_calls == 0)
+    return (
+        list(map(_Work._make, session.connection().execute(decks))),
+        list(map(_Work._make, session.connection().execute(jobs.order_by(col(Job.started_at).desc())))),
+    )
+
+
+def _load_meter(works: Sequence[_Work]) -> Callable[[_Work], float]:
+    """Returns a function that tells how many works were under way, on average, during one of them."""
+    changes = sorted([(work.ended_at - work.seconds, 1) for work in works] + [(work.ended_at, -1) for work in works])
+    worked_until: dict[float, float] = defaultdict(float)
+    under_way = 0
+    for (at, change), (next_at, _) in pairwise(changes):
+        under_way += change
+        worked_until[next_at] = worked_until[at] + under_way * (next_at - at)
+    return lambda work: (worked_until[work.ended_at] - worked_until[work.ended_at - work.seconds]) / work.seconds
+
+
+def _by_setup(
+    works: Iterable[_Work], runs: dict[str, tuple[float, Setup]], load: Callable[[_Work], float]
+) -> dict[Setup, list[_Sized]]:
+    latest: dict[Setup, list[_Sized]] = defaultdict(list)
+    for work in works:
+        if work.run not in runs or work.seconds <= 0 or not work.completion_tokens:
+            continue
+        started_at, setup = runs[work.run]
+        # Such a deck was held during a restart, or begun under another setup.
+        is_older_than_run = started_at - (work.ended_at - work.seconds) > _MOST_SHARE_BEFORE_RUN * work.seconds
+        if not is_older_than_run and len(latest[setup]) < _LATEST_WORKS:
+            size = (work.slides or 1, work.prompt_tokens or 1, work.completion_tokens, max(1, load(work)))
+            latest[setup].append(_Sized(work.seconds, (work.writer, work.language), size, tuple(map(log, size))))
+    return latest
+
+
+def _pairs(ours: Sequence[_Sized], theirs: Sequence[_Sized]) -> list[tuple[_Sized, _Sized]]:
+    """The nearest in size are paired first, and no work is used twice."""
+    candidates = sorted(
+        (distance, one, other)
+        for one, own in enumerate(ours)
+        for other, rival in enumerate(theirs)
+        if own.kind == rival.kind and (distance := dist(own.place, rival.place)) <= _LIKE_SIZE
+    )
+    partners: dict[int, int] = {}
+    taken = set()
+    for _, one, other in candidates:
+        if one not in partners and other not in taken:
+            partners[one] = other
+            taken.add(other)
+    return [(ours[one], theirs[other]) for one, other in partners.items()]
+
+
+def _outcome(pairs: Sequence[tuple[_Sized, _Sized]]) -> Outcome:
+    ours, theirs = zip(*pairs, strict=True)
+    ratio = sum(work.seconds for work in theirs) / sum(work.seconds for work in ours)
+    our_size, their_size = (map(sum, zip(*(work.size for work in side), strict=True)) for side in (ours, theirs))
+    # More of anything costs from no time to its full share, and a verdict must hold either way.
+    leads = [log(ratio), *(log(ratio * own / rival) for own, rival in zip(our_size, their_size, strict=True))]
+    margin = _margin(pairs, ratio)
+    return "faster" if min(leads) > margin else "slower" if max(leads) < -margin else "tie"
+
+
+def _margin(pairs: Sequence[tuple[_Sized, _Sized]], ratio: float) -> float:
+    """The relative difference that chance could explain."""
+    count = len(pairs)
+    margin = max(LEAST_DIFFERENCE, _CHANCE_IN_ONE_PAIR / sqrt(count))
+    if count < 2:
+        return margin
+    spread = stdev(rival.seconds - ratio * own.seconds for own, rival in pairs)
+    standard_error = spread / sqrt(count) / fmean(rival.seconds for _, rival in pairs)
+    # Near Student's t: a few pairs say little of their own spread.
+    return max(margin, (2 + 4 / (count - 1) ** 2) * standard_error)

@@ -1,0 +1,40 @@
+"""Everything that Compare shows, gathered in one step."""
+
+from dataclasses import dataclass
+
+from draftdeck.measuring.insights.advice import Advice, on_speed
+from draftdeck.measuring.insights.job_pages import JobFilter, find_jobs
+from draftdeck.measuring.insights.sample_decks import DeckResult, deck_results
+from draftdeck.measuring.insights.scope import MAX_JOBS, Scope
+from draftdeck.measuring.insights.summaries import Summary, by_setup, current_summary
+from draftdeck.measuring.insights.verdict import Verdict, reach_verdict
+from draftdeck.serving.engine import EngineRun
+from draftdeck.serving.jobs import Store
+
+_RESULTS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Standings:
+    """`summaries` holds the user's own jobs, and `results` those of `bench` and `tune`."""
+
+    summaries: list[Summary]
+    verdict: Verdict
+    advice: list[Advice]
+    results: list[DeckResult]
+    is_capped: bool
+    """The period has more than `MAX_JOBS` jobs."""
+
+
+def standings(store: Store, since: float = 0, running: EngineRun | None = None) -> Standings:
+    summaries = by_setup(store, Scope(since, benchmarks=False))
+    current = current_summary(summaries, running)
+    verdict = reach_verdict(store, since, current, summaries)
+    results = deck_results(None, _RESULTS_SHOWN)
+    return Standings(
+        summaries=summaries,
+        verdict=verdict,
+        advice=on_speed(current, verdict),
+        results=[each for each in results if each.provenance.measured_at.timestamp() >= since],
+        is_capped=find_jobs(store, JobFilter(since=since)).total > MAX_JOBS,
+    )

@@ -1,0 +1,55 @@
+"""The part of an engine's configuration that is varied and compared."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from draftdeck.serving.engine import EngineChoice, EngineRun, Method
+
+
+class Record(BaseModel):
+    """A part of a saved result. Keys that a later release adds are ignored."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Setting(Record):
+    """How the engine drafts, and how many slides are written at once. None stands for the profile's default."""
+
+    method: Method | None = None
+    drafter: str | None = None
+    depth: int | None = None
+    confidence: float | None = None
+    depth_schedule: tuple[tuple[int, int, int], ...] | None = None
+    adaptive_verification: bool | None = None
+    parallel: int | None = None
+
+    @classmethod
+    def of(cls, run: EngineRun) -> Self:
+        running = {"method": run.method, "depth": run.depth, "confidence": run.confidence, "parallel": run.parallel}
+        return cls.model_validate(run.choice.given() | running)
+
+    def without_drafting(self) -> "Setting":
+        return Setting(method="none", parallel=self.parallel)
+
+    def as_choice(self) -> EngineChoice:
+        return EngineChoice(**self.model_dump())
+
+    @property
+    def drafts(self) -> bool:
+        return self.method != "none"
+
+    @property
+    def label(self) -> str:
+        parts = [
+            self.method or "unknown method",
+            self.depth and f"depth {self.depth}",
+            self.confidence and f"confidence {self.confidence:g}",
+            self.depth_schedule and "depth by batch size",
+            self.adaptive_verification and "adaptive verification",
+            self.parallel and f"{self.parallel} at once",
+        ]
+        return ", ".join(str(part) for part in parts if part)

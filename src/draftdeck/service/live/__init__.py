@@ -1,6 +1,0 @@
-"""`doctor --live`: proves a running chain link by link, with real calls."""
-
-from draftdeck.service.live.chain import LiveCheck
-from draftdeck.service.live.report import write_report
-
-__all__ = ["LiveCheck", "write_report"]

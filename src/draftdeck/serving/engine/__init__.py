@@ -1,0 +1,31 @@
+"""Chooses, launches and supervises the inference engine, and reads its statistics."""
+
+from draftdeck.serving.engine.choice import METHODS, EngineChoice, EngineError, Method
+from draftdeck.serving.engine.findings import Finding, examine
+from draftdeck.serving.engine.guard import GuardedProcess
+from draftdeck.serving.engine.statistics import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
+from draftdeck.serving.engine.status import EngineRun, EngineState, EngineStatus
+from draftdeck.serving.engine.supervisor import Supervisor, dry_run
+from draftdeck.serving.engine.tuned import load_choice, save_choice
+
+__all__ = [
+    "METHODS",
+    "Drafting",
+    "EngineChoice",
+    "EngineError",
+    "EngineRun",
+    "EngineState",
+    "EngineStatus",
+    "Finding",
+    "GuardedProcess",
+    "Method",
+    "ReplyStatistics",
+    "ServerMetrics",
+    "Supervisor",
+    "dry_run",
+    "examine",
+    "load_choice",
+    "read_metrics",
+    "read_reply",
+    "save_choice",
+]

@@ -1,0 +1,168 @@
+"""Launches an engine, and launches it again when it stops."""
+
+import secrets
+import threading
+import time
+
+from draftdeck.serving.engine.blueprint import Blueprint, resolve
+from draftdeck.serving.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
+from draftdeck.serving.engine.choice import EngineChoice, EngineError
+from draftdeck.serving.engine.keeper import Keeper, Patience, Report, is_out_of_files
+from draftdeck.serving.engine.methods import max_depths, tunables
+from draftdeck.serving.engine.process import EngineProcess, log_path
+from draftdeck.serving.engine.status import EngineRun, EngineState
+
+_LOADING_POLL_SECONDS = 0.02
+
+
+class Launcher(Keeper):
+    """Fetches the checkpoints, starts the engine, and starts it again after a crash.
+
+    `fallback` is what to go on with if the hub does not hand out the blueprint's model.
+    """
+
+    def __init__(
+        self, blueprint: Blueprint, report: Report, patience: Patience, say: Say, fallback: EngineChoice | None = None
+    ) -> None:
+        super().__init__(blueprint.choice, report, patience)
+        self.blueprint = blueprint
+        self._say = say
+        self._fallback = fallback
+        self._process: EngineProcess | None = None
+        self._key = secrets.token_urlsafe(32)
+        self._process_lock = threading.Lock()
+        self._fault: str | None = None
+
+    def halt(self) -> None:
+        super().halt()
+        # The thread itself may be deep in a download, which ends only with the program.
+        self._stop_process()
+
+    def condemn(self, fault: str) -> None:
+        """Has the running engine treated as one that has crashed."""
+        self._fault = fault
+        self._enter(EngineState.RESTARTING, f"The engine is being restarted. {fault}")
+
+    def _keep(self) -> None:
+        self._prepare()
+        crashes = 0
+        while process := self._spawn():
+            try:
+                fault = self._load(process)
+                if fault is None:
+                    ready_at = time.monotonic()
+                    fault = self._watch(process)
+                    crashes = 0 if time.monotonic() - ready_at > self._patience.stable_seconds else crashes
+            finally:
+                self._stop_process()
+            if self._halted.is_set():
+                return
+            cause = f"{fault} The log is {log_path()}." if fault else process.explain()
+            if self.run is None:
+                raise EngineError(f"The engine did not start. {cause}")
+            if crashes == len(self._patience.backoff_seconds):
+                raise EngineError(
+                    f"The engine failed {crashes + 1} times in a row, and is tried again "
+                    f"in {self._patience.retry_seconds:g} seconds. {cause}"
+                )
+            self._enter(EngineState.RESTARTING, f"The engine stopped and is being restarted. {cause}")
+            self._halted.wait(self._patience.backoff_seconds[crashes])
+            crashes += 1
+
+    def _prepare(self) -> None:
+        try:
+            self._fetch()
+        except (HubRefusedError, HubUnreachableError) as error:
+            if self._fallback is None or self.blueprint.has_on_disk(self.blueprint.model):
+                raise
+            fallback = resolve(self._fallback, self.blueprint.hardware)
+            refused = isinstance(error, HubRefusedError)
+            if not refused and not fallback.has_on_disk(fallback.model):
+                raise
+            wanted, other = self.blueprint.profile.name, fallback.profile
+            self._say(
+                f"The model hub refused {wanted}. Going on with {other.name} ({other.description})."
+                if refused
+                else f"The model hub cannot be reached for {wanted}. Going on with {other.name} ({other.description})."
+            )
+            self.blueprint, self.choice = fallback, fallback.choice
+            for note in fallback.notes:
+                self._say(note)
+            self._fetch()
+
+    def _fetch(self) -> None:
+        blueprint = self.blueprint
+
+        def progress(message: str) -> None:
+            self._say(message)
+            self._enter(EngineState.PREPARING, message)
+
+        for checkpoint in blueprint.checkpoints:
+            if blueprint.profile.engine == "llama.cpp":
+                checkpoint.fetch_gguf(blueprint.quantization, progress)
+            else:
+                checkpoint.fetch(progress)
+
+    def _spawn(self) -> EngineProcess | None:
+        with self._process_lock:
+            self._process = None if self._halted.is_set() else EngineProcess(self.blueprint, self._key)
+            return self._process
+
+    def _stop_process(self) -> None:
+        with self._process_lock:
+            if self._process:
+                self._process.stop()
+
+    def _load(self, process: EngineProcess) -> str | None:
+        """None once the engine is ready; else what went wrong, or "" if its log must tell."""
+        blueprint, started = self.blueprint, time.monotonic()
+        loading = f"Loading {blueprint.model_name} on {blueprint.runtime}, with {blueprint.drafting}."
+        self._say(loading)
+        self._enter(EngineState.LOADING, loading)
+        while not process.endpoint.is_healthy():
+            # A small model is noticed at once, and a large one is not asked fifty times a second.
+            pause = min(max(_LOADING_POLL_SECONDS, (time.monotonic() - started) / 100), 1)
+            if self._halted.wait(pause) or process.has_ended():
+                return ""
+            if time.monotonic() - process.last_output > self._patience.silent_loading_seconds:
+                return "It hung while loading."
+        self.endpoint, self.run = process.endpoint, self._describe(process)
+        process.forget_output()
+        self._fault = None
+        self._enter(EngineState.READY)
+        return None
+
+    def _watch(self, process: EngineProcess) -> str:
+        missed, checked_at = 0, time.monotonic()
+        while not self._halted.wait(0.1) and not process.has_ended() and not self._fault:
+            if time.monotonic() - checked_at >= self._patience.health_seconds:
+                missed = 0 if process.endpoint.is_healthy() or is_out_of_files() else missed + 1
+                checked_at = time.monotonic()
+            if missed >= self._patience.missed_checks:
+                self.condemn("It stopped answering its health check.")
+        return self._fault or ""
+
+    def _describe(self, process: EngineProcess) -> EngineRun:
+        blueprint, told = self.blueprint, process.endpoint.describe()
+        return EngineRun(
+            engine=blueprint.profile.engine,
+            version=told.version if blueprint.profile.engine == "vllm" and told.version else blueprint.runtime.version,
+            profile=blueprint.profile.name,
+            model=blueprint.model_name,
+            served_model=told.served_model,
+            method=blueprint.drafting.method,
+            drafter=str(blueprint.drafting.drafter) if blueprint.drafting.drafter else None,
+            depth=blueprint.drafting.depth,
+            confidence=blueprint.drafting.confidence,
+            context=min(filter(None, (told.context, blueprint.context)), default=None),
+            slots=told.slots or blueprint.slots,
+            parallel=self.choice.parallel or blueprint.parallel,
+            command=str(process.launch),
+            writer=blueprint.profile.writer,
+            thinking_budget_field=process.launch.thinking_budget_field,
+            hardware=str(blueprint.hardware),
+            ceiling_tokens_per_second=blueprint.ceiling_tokens_per_second,
+            max_depths=max_depths(blueprint.profile, blueprint.runtime, blueprint.choice),
+            tunable=tunables(blueprint.profile, blueprint.runtime, blueprint.choice),
+            choice=self.choice,
+        )

@@ -1,0 +1,58 @@
+"""Follows an engine that someone else runs."""
+
+from draftdeck.serving.engine.choice import EngineChoice, EngineError, flag_of
+from draftdeck.serving.engine.endpoint import Endpoint, StillLoadingError
+from draftdeck.serving.engine.keeper import Keeper, Patience, Report, is_out_of_files
+from draftdeck.serving.engine.status import EngineRun, EngineState
+from draftdeck.serving.engine.tuned import load_choice
+
+_WITH_URL = {"url", "model", "method", "drafter", "depth", "context", "slots", "parallel"}
+
+
+class Watcher(Keeper):
+    endpoint: Endpoint
+
+    def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
+        if unusable := sorted(choice.given().keys() - _WITH_URL):
+            flags = ", ".join(map(flag_of, unusable))
+            raise EngineError(f"--url attaches to a server that is already running, so {flags} cannot apply.")
+        endpoint = Endpoint.parse(choice.url or "")
+        super().__init__(choice.model_copy(update={"url": endpoint.url}), report, patience)
+        self.endpoint = endpoint
+
+    def _keep(self) -> None:
+        while not self.is_halted:
+            try:
+                self.run = self._describe()
+            except StillLoadingError as error:
+                self._enter(EngineState.LOADING, str(error))
+            except EngineError as error:
+                self._enter(EngineState.UNREACHABLE, str(error))
+            else:
+                self._enter(EngineState.READY)
+                self._watch()
+                continue
+            self._halted.wait(self._patience.health_seconds)
+
+    def _watch(self) -> None:
+        """Returns at the first missed check; describing the server again is its second chance."""
+        while not self._halted.wait(self._patience.health_seconds):
+            if self.endpoint.request(f"{self.endpoint.url}/models").status != 200 and not is_out_of_files():
+                return
+
+    def _describe(self) -> EngineRun:
+        choice, told = self.choice, self.endpoint.describe(self.choice.model)
+        parallel = choice.parallel or (load_choice(choice) or choice).parallel or told.parallel
+        details = {
+            "context": choice.context or told.context,
+            "slots": choice.slots or told.slots,
+            "parallel": parallel,
+            "choice": choice.model_copy(update={"parallel": parallel}),
+        }
+        if told.method is None:
+            # No server names its method or drafter, so the user's word is recorded.
+            return told.model_copy(
+                update=details
+                | {"method": choice.method, "drafter": choice.drafter, "depth": told.depth or choice.depth}
+            )
+        return told.model_copy(update=details)

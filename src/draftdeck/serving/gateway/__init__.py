@@ -1,0 +1,6 @@
+"""Relays OpenAI chat calls to the engine, and records them by job."""
+
+from draftdeck.serving.gateway.access import Access, guarded_app
+from draftdeck.serving.gateway.app import Gateway
+
+__all__ = ["Access", "Gateway", "guarded_app"]

@@ -1,0 +1,49 @@
+"""The job store: what each job's calls and renders took."""
+
+from draftdeck.serving.jobs.database import StoreDamagedError, StoreError, StoreUnavailableError
+from draftdeck.serving.jobs.drafts import Drafts
+from draftdeck.serving.jobs.events import (
+    CallEnded,
+    CallRequeued,
+    CallSent,
+    CallStarted,
+    ClockSet,
+    CountersRead,
+    GatewayClosed,
+    Reported,
+    StillRunning,
+)
+from draftdeck.serving.jobs.figures import job_figures
+from draftdeck.serving.jobs.kept import KeptCall, KeptCalls
+from draftdeck.serving.jobs.recorder import Recorder
+from draftdeck.serving.jobs.search import searchable
+from draftdeck.serving.jobs.store import Store
+from draftdeck.serving.jobs.tables import Call, Job, Kind, Render, Run, Status
+
+__all__ = [
+    "Call",
+    "CallEnded",
+    "CallRequeued",
+    "CallSent",
+    "CallStarted",
+    "ClockSet",
+    "CountersRead",
+    "Drafts",
+    "GatewayClosed",
+    "Job",
+    "KeptCall",
+    "KeptCalls",
+    "Kind",
+    "Recorder",
+    "Render",
+    "Reported",
+    "Run",
+    "Status",
+    "StillRunning",
+    "Store",
+    "StoreDamagedError",
+    "StoreError",
+    "StoreUnavailableError",
+    "job_figures",
+    "searchable",
+]

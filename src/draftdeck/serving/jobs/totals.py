@@ -1,0 +1,65 @@
+"""The changes to a job's times and totals that several events share."""
+
+from typing import Any
+
+from draftdeck.japanese import in_japanese
+from draftdeck.serving.jobs.drafts import plus
+from draftdeck.serving.jobs.search import searchable
+from draftdeck.serving.jobs.tables import Job, Status
+
+_WORK_TOTALS = ("seconds", "calls", "prompt_tokens", "completion_tokens")
+
+
+def end_unreported(job: Job) -> None:
+    """Ends a job that sent no render report, by how its calls went."""
+    if job.status is Status.RUNNING:
+        if job.running_calls:
+            job.status = Status.INTERRUPTED
+        elif job.calls > job.failed_calls + job.cancelled_calls and not job.last_call_failed:
+            job.status = Status.DONE
+        else:
+            job.status = Status.FAILED if job.failed_calls else Status.CANCELLED
+    job.running_calls, job.queued_calls, job.busy_since = 0, 0, None
+
+
+def skip_idle_time(job: Job, at: float, work_seconds: float, idle_seconds: float) -> float:
+    """Returns how long the job lay idle before an event that tells of `work_seconds` up to `at`."""
+    pause = max(0, at - work_seconds - job.last_event_at)
+    if job.running_calls or (job.status is Status.RUNNING and pause <= idle_seconds):
+        return 0
+    if at < job.last_event_at:
+        # The clock was set back in between.
+        shift_times(job, at - job.last_event_at)
+    job.idle_seconds += pause
+    job.last_event_at += pause
+    return pause
+
+
+def shift_times(job: Job, seconds: float) -> None:
+    job.started_at += seconds
+    job.last_event_at += seconds
+    job.seen_at += seconds
+    if job.busy_since is not None:
+        job.busy_since += seconds
+
+
+def count_engine_time(job: Job, at: float) -> None:
+    is_at_engine = job.running_calls > job.queued_calls
+    if is_at_engine and job.busy_since is None:
+        job.busy_since = at
+    elif not is_at_engine and job.busy_since is not None:
+        job.engine_seconds = plus(job.engine_seconds, at - job.busy_since)
+        job.busy_since = None
+
+
+def work_totals(job: Job) -> dict[str, Any]:
+    return {name: total for name in _WORK_TOTALS if (total := getattr(job, name)) is not None}
+
+
+def begin_new_work(job: Job) -> None:
+    job.totals_before_work = work_totals(job)
+
+
+def update_search_text(job: Job) -> None:
+    messages = [job.error or "", *(job.warnings or ())]
+    job.search_text = searchable(job.id, *dict.fromkeys([*messages, *map(in_japanese, messages)]))

@@ -1,0 +1,102 @@
+"""The `openai` client, behind a blocking call that can be cancelled and that waits out a busy or absent engine."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import wait
+from functools import cache
+from typing import Any
+
+import openai
+
+from draftdeck.making.control import Control
+from draftdeck.making.llm.model import ModelError, Reply
+
+_POLL_SECONDS = 0.1
+# A start of vLLM on a DGX Spark takes up to five minutes, and `tune` may make several.
+_PATIENCE_SECONDS = 15 * 60
+
+
+class BadRequestError(ModelError):
+    """The engine does not take this request, and might take another."""
+
+
+class Client:
+    """Any thread may call it. It asks for whole replies: each streamed token takes CPU time from an embedded engine."""
+
+    def __init__(self, url: str, key: str | None, headers: Mapping[str, str], say: Callable[[str], None]) -> None:
+        self._url, self._say = url, say
+        self._loop = _event_loop()
+        self._refused_since: float | None = None
+        self._openai = openai.AsyncOpenAI(
+            base_url=url,
+            api_key=key or "none",
+            timeout=None,
+            max_retries=0,
+            # With no connection kept, there is nothing to close when the job ends.
+            default_headers={**headers, "Connection": "close"},
+            http_client=openai.DefaultAsyncHttpxClient(
+                trust_env=False, follow_redirects=False, verify=url.startswith("https:")
+            ),
+        )
+
+    def complete(self, arguments: Mapping[str, Any], control: Control) -> Reply:
+        """The reply to one chat completion. `arguments` are those of `chat.completions.create`."""
+        call = asyncio.run_coroutine_threadsafe(self._complete(arguments, control), self._loop)
+        try:
+            while not wait([call], _POLL_SECONDS).done:
+                if control.should_stop:
+                    raise ModelError("The call was stopped.")
+            return call.result()
+        finally:
+            # This closes the connection, which is what stops the generation.
+            call.cancel()
+
+    async def _complete(self, arguments: Mapping[str, Any], control: Control) -> Reply:
+        while True:
+            try:
+                response = await self._openai.chat.completions.with_raw_response.create(**arguments)
+            except openai.APIConnectionError:
+                raise ModelError(f"Lost the connection to the gateway at {self._url}.") from None
+            except openai.APIStatusError as refusal:
+                await asyncio.sleep(self._seconds_to_wait(refusal, control))
+            else:
+                self._refused_since = None
+                return _reply(response.http_response.json)
+
+    def _seconds_to_wait(self, refusal: openai.APIStatusError, control: Control) -> float:
+        """Raises the refusal's own words unless waiting may help."""
+        details = refusal.body if isinstance(refusal.body, dict) else {"message": refusal.body}
+        cause = " ".join(str(details.get("message") or f"HTTP {refusal.status_code}").split())[:1000]
+        asked = refusal.response.headers.get("Retry-After", "")
+        if refusal.status_code not in (429, 503) or not asked.isdecimal() or details.get("state") == "failed":
+            raise (BadRequestError if refusal.status_code == 400 else ModelError)(f"The model server failed: {cause}")
+        if self._refused_since is None:
+            self._refused_since = time.monotonic()
+            self._say(f"Waiting for the model server: {cause}")
+        if control.deadline is None and time.monotonic() - self._refused_since > _PATIENCE_SECONDS:
+            raise ModelError(f"The model server has taken no call for {_PATIENCE_SECONDS // 60} minutes: {cause}")
+        return min(max(int(asked), _POLL_SECONDS), _PATIENCE_SECONDS)
+
+
+def _reply(parse: Callable[[], Any]) -> Reply:
+    try:
+        body = parse()
+    except ValueError:
+        body = None
+    match body:
+        case {"choices": [{"message": dict(message)} as choice, *_]}:
+            cut_off = choice.get("finish_reason") in ("length", "repetition")
+            return Reply(message.get("content") or "", cut_off, (body.get("usage") or {}).get("completion_tokens"))
+        case {"error": {"message": cause}} | {"error": str(cause)}:
+            raise ModelError(f"The model server failed: {cause}")
+    raise ModelError("The server's reply held no answer.")
+
+
+@cache
+def _event_loop() -> asyncio.AbstractEventLoop:
+    """Only the asynchronous client can drop a connection on which it waits."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="model-calls", daemon=True).start()
+    return loop

@@ -1,7 +1,0 @@
-"""Documents to passages, tables and pictures."""
-
-from draftdeck.sources.formats import SUFFIXES, read_document
-from draftdeck.sources.model import Document, Part, Passage, Picture, Place, SourceTable
-from draftdeck.sources.transcript import transcript
-
-__all__ = ["SUFFIXES", "Document", "Part", "Passage", "Picture", "Place", "SourceTable", "read_document", "transcript"]
