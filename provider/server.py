@@ -19,6 +19,8 @@ from dify_plugin.errors.model import (
 )
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice, without_stop
+from draftdeck.messages.transport import unpacked
 from draftdeck.network.protocol import base_url
 
 SERVED_MODEL = "draftdeck"
@@ -27,8 +29,8 @@ NEMOTRON = "nemotron-3.5-lightning"
 # Dify kills a call at 600 s, with no message worth reading.
 TIME_LIMIT_SECONDS = 570
 # Only an error's words travel from the provider to a tool, which tells these three by them.
-CUT_OFF = "The reply was cut off"
-RUNAWAY = "The model kept repeating itself"
+CUT_OFF = Notice("The reply was cut off")
+RUNAWAY = Notice("The model kept repeating itself")
 RETRY_AFTER = re.compile(r"It asks for another try in (\d+) s\.")
 
 TLS = ssl.create_default_context()
@@ -71,12 +73,14 @@ class Server:
     def from_credentials(cls, credentials: Mapping[str, Any]) -> Self:
         key = str(credentials.get("api_key") or "").strip().removeprefix("Bearer ").strip()
         if not (key.isascii() and key.isprintable()):
-            raise InvokeAuthorizationError("The API key holds a line break or a full-width character. Paste it again.")
+            raise InvokeAuthorizationError(
+                Notice("The API key holds a line break or a full-width character. Paste it again.")
+            )
         try:
             url = base_url(str(credentials.get("url") or ""))
             httpx.URL(url)
         except (DraftDeckError, httpx.InvalidURL) as error:
-            raise InvokeBadRequestError(f"The server URL cannot be used. {error}") from None
+            raise InvokeBadRequestError(Notice("The server URL cannot be used. {message}", message=error)) from None
         return cls(url, key)
 
     def find_model(self, name: str, deadline: float = 0) -> ServedModel:
@@ -88,10 +92,16 @@ class Server:
         elif name == NEMOTRON:
             matches += [model for model in models if "nemotron" in f"{model.name} {model.checkpoint}".lower()]
         if not matches:
-            served = ", ".join(model.name for model in models) or "no model"
+            served = ", ".join(model.name for model in models) or Notice("no model")
             raise InvokeBadRequestError(
-                f"{self.url} does not serve {name}; it serves {served}. "
-                f"The model '{SERVED_MODEL}' stands for whatever is served."
+                Notice(
+                    "{url} does not serve {name}; it serves {served}. The model '{served_model}' stands for whatever "
+                    "is served.",
+                    url=self.url,
+                    name=name,
+                    served=served,
+                    served_model=SERVED_MODEL,
+                )
             )
         return matches[0]
 
@@ -116,7 +126,13 @@ class Server:
             raise refusal from None
         seconds = max(1, int(asked))
         if time.monotonic() + seconds >= deadline:
-            raise type(refusal)(f"{str(refusal).rstrip('.')}. It asks for another try in {seconds} s.") from None
+            raise type(refusal)(
+                Notice(
+                    "{message}. It asks for another try in {seconds} s.",
+                    message=without_stop(str(refusal)),
+                    seconds=seconds,
+                )
+            ) from None
         time.sleep(seconds)
 
     def _list_models(self, deadline: float) -> list[ServedModel]:
@@ -125,44 +141,72 @@ class Server:
             return [ServedModel.from_entry(entry) for entry in response.json()["data"]]
         except (ValueError, LookupError, TypeError, AttributeError):
             raise InvokeBadRequestError(
-                f"{self.url} answers, but not as a model server (HTTP {response.status_code}). "
-                "Use the gateway's URL as draftdeck serve prints it, not the dashboard's or Dify's."
+                Notice(
+                    "{url} answers, but not as a model server (HTTP {status_code}). Use the gateway's URL as "
+                    "draftdeck serve prints it, not the dashboard's or Dify's.",
+                    url=self.url,
+                    status_code=response.status_code,
+                )
             ) from None
 
     def unreachable(self, error: BaseException) -> InvokeError:
         host = httpx.URL(self.url).host
         if host in {"localhost", "::1", "0.0.0.0"} or host.startswith("127."):
-            cure = (
-                f"Plugins run in Dify's plugin_daemon container, where {host} is that container itself. "
-                "Run draftdeck serve --host 0.0.0.0 and use the URL that it prints for Dify."
+            cure = Notice(
+                "Plugins run in Dify's plugin_daemon container, where {host} is that container itself. Run "
+                "draftdeck serve --host 0.0.0.0 and use the URL that it prints for Dify.",
+                host=host,
             )
         elif host == "host.docker.internal":
-            cure = (
-                "On Linux, plugin_daemon needs extra_hosts: [host.docker.internal:host-gateway], "
-                "and draftdeck serve needs --host 0.0.0.0."
+            cure = Notice(
+                "On Linux, plugin_daemon needs extra_hosts: [host.docker.internal:host-gateway], and draftdeck "
+                "serve needs --host 0.0.0.0."
             )
         else:
-            cure = "Check that draftdeck serve runs with --host 0.0.0.0, and that no firewall blocks its port."
-        return InvokeConnectionError(f"Cannot reach {self.url} ({str(error) or type(error).__name__}). {cure}")
+            cure = Notice("Check that draftdeck serve runs with --host 0.0.0.0, and that no firewall blocks its port.")
+        return InvokeConnectionError(
+            Notice(
+                "Cannot reach {url} ({error}). {message}",
+                url=self.url,
+                error=str(error) or type(error).__name__,
+                message=cure,
+            )
+        )
 
     def refusal(self, status: int, body: object) -> InvokeError:
         """Returns the error of Dify's own classes for an HTTP status and what came with it."""
         said = _message(body)
         if status in {HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN}:
-            problem = "refused the API key" if self.key else "needs an API key"
+            problem = Notice("refused the API key") if self.key else Notice("needs an API key")
             return InvokeAuthorizationError(
-                f"{self.url} {problem}. draftdeck serve says at start how to get it; a bare vLLM's is VLLM_API_KEY."
+                Notice(
+                    "{url} {refusal}. draftdeck serve says at start how to get it; a bare vLLM's is VLLM_API_KEY.",
+                    url=self.url,
+                    refusal=problem,
+                )
             )
         if status == HTTPStatus.TOO_MANY_REQUESTS:
-            return InvokeRateLimitError(f"{self.url} has too many calls at once. Try again shortly. It said: {said}")
+            return InvokeRateLimitError(
+                Notice(
+                    "{url} has too many calls at once. Try again shortly. It said: {message}",
+                    url=self.url,
+                    message=said,
+                )
+            )
         if status == HTTPStatus.SERVICE_UNAVAILABLE:
             return InvokeServerUnavailableError(
-                f"The engine at {self.url} is not ready. Loading a model takes minutes: wait, then try again. "
-                f"It said: {said}"
+                Notice(
+                    "The engine at {url} is not ready. Loading a model takes minutes: wait, then try again. It said: "
+                    "{message}",
+                    url=self.url,
+                    message=said,
+                )
             )
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            return InvokeServerUnavailableError(f"The engine at {self.url} failed; see its log. It said: {said}")
-        return InvokeBadRequestError(f"The server refused the request: {said}")
+            return InvokeServerUnavailableError(
+                Notice("The engine at {url} failed; see its log. It said: {message}", url=self.url, message=said)
+            )
+        return InvokeBadRequestError(Notice("The server refused the request: {message}", message=said))
 
 
 def job_id(value: object) -> str | None:
@@ -186,6 +230,8 @@ def _has_failed_for_good(body: object) -> bool:
 
 
 def _message(body: object) -> str:
-    while isinstance(body, Mapping) and (inner := body.get("error") or body.get("message") or body.get("detail")):
+    while isinstance(body := unpacked(body), Mapping) and (
+        inner := body.get("error") or body.get("message") or body.get("detail")
+    ):
         body = inner
-    return " ".join(str(body).split())[:500]
+    return body if isinstance(body, Notice) else " ".join(str(body).split())[:500]

@@ -14,7 +14,9 @@ from dify_plugin.core.runtime import Session
 from dify_plugin.entities.model.llm import LLMModelConfig
 from dify_plugin.entities.model.message import PromptMessage, ensure_prompt_message
 
+from draftdeck.messages import Notice
 from draftdeck.pipeline import ModelError, Reply, Request
+from provider.notices import TOOLS_NAME, detached
 from provider.server import CUT_OFF, RETRY_AFTER, RUNAWAY
 
 OUR_PROVIDER = "draftdeck/draftdeck/draftdeck"
@@ -27,7 +29,7 @@ _THINKING_BUDGET_TOKENS = 1024
 _UNBUDGETED_THINKING_TOKENS = 4096
 # The writer decides the form of each reply, whatever is left over in the user's settings.
 _THE_WRITERS_OWN = ("response_format", "json_schema")
-_TIME_IS_UP = "The time limit was reached."
+_TIME_IS_UP = Notice("The time limit was reached.")
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Caller:
             if not reply.cut_off:
                 return reply
         reply = self._once_admitted(replace(request, thinking=False))
-        self.warn("The model gave no whole answer with thinking on, so it was asked again without.")
+        self.warn(Notice("The model gave no whole answer with thinking on, so it was asked again without."))
         return reply
 
     def _once_admitted(self, request: Request) -> Reply:
@@ -86,13 +88,18 @@ class Caller:
             if seconds < _CALL_SECONDS:
                 raise ModelError(_TIME_IS_UP) from None
         self.warn(
-            f"A call to the model needed more than the {_DIFYS_CALL_SECONDS:g} s that Dify allows, and was stopped. "
-            "Raise DIFY_BACKWARDS_INVOCATION_READ_TIMEOUT for Dify's plugin_daemon."
+            Notice(
+                "A call to the model needed more than the {difys_call_seconds:g} s that Dify allows, and was "
+                "stopped. Raise DIFY_BACKWARDS_INVOCATION_READ_TIMEOUT for Dify's plugin_daemon.",
+                difys_call_seconds=_DIFYS_CALL_SECONDS,
+            )
         )
         return Reply("".join(pieces), cut_off=True) if pieces else None
 
     def _messages(self, request: Request) -> list[PromptMessage]:
         messages = [ensure_prompt_message({"role": each.role, "content": each.content}) for each in request.messages]
+        if self.provider == OUR_PROVIDER:
+            messages[-1].name = TOOLS_NAME
         # Another provider may drop the schema in silence.
         if request.schema and self.provider != OUR_PROVIDER:
             schema = json.dumps(request.schema, ensure_ascii=False)
@@ -128,6 +135,6 @@ class Caller:
                 cut_off |= chunk.delta.finish_reason in {"length", "max_tokens"}
         except Exception as error:  # The SDK raises nothing more specific.
             if CUT_OFF not in str(error) and RUNAWAY not in str(error):
-                raise ModelError(str(error)) from None
+                raise ModelError(detached(str(error))) from None
             cut_off = True
         return Reply("".join(pieces), cut_off)

@@ -9,6 +9,7 @@ from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.decks import chosen_writer
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Upload, check_deck
 from tools.delivery import Result
 from tools.design import chosen_design
@@ -36,19 +37,33 @@ def _check(job: Job) -> Result:
 
     counts, listed = audit.counts, list(audit.claims)
     if len(listed) > _MOST_CLAIMS_LISTED:
-        job.warn(f"Only {_MOST_CLAIMS_LISTED:,} of the {len(listed):,} claims are listed, the unsupported ones first.")
+        job.warn(
+            Notice(
+                "Only {most_claims_listed:,} of the {listed:,} claims are listed, the unsupported ones first.",
+                most_claims_listed=_MOST_CLAIMS_LISTED,
+                listed=len(listed),
+            )
+        )
         listed = sorted(listed, key=lambda claim: claim.verdict != "unsupported")[:_MOST_CLAIMS_LISTED]
     claims = [asdict(claim) | {"reason": job.for_user(claim.reason)} for claim in listed]
     details = [
-        f'Slide {claim["slide"]}: "{claim["text"]}" is unsupported. {claim["reason"]}'
+        Notice(
+            'Slide {slide}: "{text}" is unsupported. {message}',
+            slide=claim["slide"],
+            text=claim["text"],
+            message=claim["reason"],
+        )
         for claim in claims
         if claim["verdict"] == "unsupported"
     ]
     if (more := counts["unsupported"] - _MOST_CLAIMS_IN_TEXT) > 0:
-        details[_MOST_CLAIMS_IN_TEXT:] = [f"Another {more} claims are unsupported."]
-    summary = (
-        f"Of the deck's claims, {counts['unsupported']} are unsupported, {counts['supported']} supported, "
-        f"{counts['computed']} computed and {counts['unchecked']} unchecked."
+        details[_MOST_CLAIMS_IN_TEXT:] = [Notice("Another {more} claims are unsupported.", more=more)]
+    summary = Notice(
+        "Of the deck's claims, {count} are unsupported, {count2} supported, {count3} computed and {count4} unchecked.",
+        count=counts["unsupported"],
+        count2=counts["supported"],
+        count3=counts["computed"],
+        count4=counts["unchecked"],
     )
     variables = {"claims": claims, "counts": counts, "unsupported": counts["unsupported"]}
     writer = chosen_writer(given.writer(), model) if model else None
@@ -58,5 +73,5 @@ def _check(job: Job) -> Result:
 def _deck(given: Parameters) -> Upload:
     text, files = given.deck().strip(), given.uploads("deck_file")
     if len(files) + bool(text) != 1:
-        raise DraftDeckError("Give one deck to check: a file as deck_file, or its Markdown as deck.")
+        raise DraftDeckError(Notice("Give one deck to check: a file as deck_file, or its Markdown as deck."))
     return files[0] if files else Upload("deck", text.encode(errors="replace"))

@@ -12,6 +12,7 @@ from dify_plugin.entities.tool import ToolInvokeMessage
 from draftdeck.deck import plain
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MEGABYTE
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Outcome
 from draftdeck.text.file_names import file_name
 from tools.job import Job
@@ -36,8 +37,11 @@ class Result:
 def deck_result(job: Job, outcome: Outcome) -> Result:
     if len(outcome.pptx) > _MAX_RETURNED_BYTES:
         raise DraftDeckError(
-            f"The deck is {len(outcome.pptx) / MEGABYTE:.0f} MB, and Dify takes at most 30 MB from a tool. "
-            "Use smaller pictures, in the template too."
+            Notice(
+                "The deck is {count:.0f} MB, and Dify takes at most 30 MB from a tool. Use smaller pictures, in "
+                "the template too.",
+                count=len(outcome.pptx) / MEGABYTE,
+            )
         )
     given = job.parameters
     job.language = outcome.deck.lang or job.language
@@ -46,9 +50,11 @@ def deck_result(job: Job, outcome: Outcome) -> Result:
     pictures = {PurePosixPath(path).name: data for path, data in outcome.images.items() if given.flag("return_images")}
 
     slides = outcome.kept_slides + outcome.slides
-    summary = f"{filename}: {slides} slides."
+    summary = Notice("{name}: {slides} slides.", name=filename, slides=slides)
     if outcome.kept_slides:
-        summary = f"{filename}: {slides} slides, of which the last {outcome.slides} are new."
+        summary = Notice(
+            "{name}: {slides} slides, of which the last {n2} are new.", name=filename, slides=slides, n2=outcome.slides
+        )
     variables: dict[str, object] = {"markdown": outcome.markdown, "slides": slides}
     if outcome.writer:
         variables["writer"] = outcome.writer

@@ -4,6 +4,7 @@ from http import HTTPStatus
 from urllib.parse import quote
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Design
 from provider.server import Server
 from tools.job import Job
@@ -13,7 +14,7 @@ def chosen_design(job: Job) -> Design:
     given = job.parameters
     template, name = given.one_file("template"), given.text("template_name")
     if template is not None and name:
-        job.warn(f'The uploaded template was used, not the saved template "{name}".')
+        job.warn(Notice('The uploaded template was used, not the saved template "{name}".', name=name))
     elif name:
         template = _saved_template(job.server, name)
     return Design(
@@ -30,7 +31,9 @@ def template_names(gateway: Server | None) -> list[str]:
     gateway = _required(gateway)
     response = gateway.get("templates")
     if response.status_code != HTTPStatus.OK:
-        raise DraftDeckError(f"{gateway.url} serves no templates. Update DraftDeck there, and restart draftdeck serve.")
+        raise DraftDeckError(
+            Notice("{url} serves no templates. Update DraftDeck there, and restart draftdeck serve.", url=gateway.url)
+        )
     return [entry["id"] for entry in response.json()["data"]]
 
 
@@ -41,11 +44,17 @@ def _saved_template(gateway: Server | None, name: str) -> bytes:
         if response.status_code == HTTPStatus.OK:
             return response.content
     if names := ", ".join(template_names(gateway)):
-        raise DraftDeckError(f'No template is saved as "{name}". The saved ones are: {names}.')
-    raise DraftDeckError(f'No template is saved as "{name}". Save one with draftdeck template FILE --save NAME.')
+        raise DraftDeckError(
+            Notice('No template is saved as "{name}". The saved ones are: {names}.', name=name, names=names)
+        )
+    raise DraftDeckError(
+        Notice('No template is saved as "{name}". Save one with draftdeck template FILE --save NAME.', name=name)
+    )
 
 
 def _required(gateway: Server | None) -> Server:
     if gateway is None:
-        raise DraftDeckError("Saved templates come from the gateway. Enter its URL and key under DraftDeck Tools.")
+        raise DraftDeckError(
+            Notice("Saved templates come from the gateway. Enter its URL and key under DraftDeck Tools.")
+        )
     return gateway

@@ -6,6 +6,7 @@ from dify_plugin import ToolProvider
 from dify_plugin.errors.model import InvokeError
 from dify_plugin.errors.tool import ToolProviderCredentialValidationError
 
+from draftdeck.messages import Notice
 from provider.server import SERVED_MODEL
 from tools.job import gateway_server
 
@@ -16,8 +17,12 @@ class DraftDeckTools(ToolProvider):
             server = gateway_server(credentials)
             if server and not server.find_model(SERVED_MODEL).behind_gateway:
                 raise InvokeError(
-                    f"{server.url} is a model server, not the DraftDeck gateway. Leave the URL empty, "
-                    "or put the gateway in front of it with draftdeck serve --url."
+                    Notice(
+                        "{url} is a model server, not the DraftDeck gateway. Leave the URL "
+                        "empty, or put the gateway in "
+                        "front of it with draftdeck serve --url.",
+                        url=server.url,
+                    )
                 )
         except InvokeError as error:
             raise ToolProviderCredentialValidationError(str(error)) from None

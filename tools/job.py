@@ -6,7 +6,7 @@ from typing import Any
 
 from dify_plugin.core.runtime import Session
 
-from draftdeck.japanese import in_japanese
+from draftdeck.messages import translated
 from draftdeck.pipeline import Control
 from provider.server import Server
 from tools.parameters import Parameters
@@ -30,7 +30,7 @@ class Job:
 
     def for_user(self, message: str) -> str:
         """Every warning, change, summary and error passes here on its way to Dify. The gateway gets the original."""
-        return in_japanese(message) if self.language.startswith("ja") else message
+        return translated(message, self.language)
 
 
 def gateway_server(credentials: Mapping[str, Any]) -> Server | None:

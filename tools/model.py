@@ -6,6 +6,7 @@ from dify_plugin.errors.model import InvokeAuthorizationError, InvokeBadRequestE
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.decks import check_writer, chosen_writer
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Model
 from provider.server import NEMOTRON, SERVED_MODEL, ServedModel
 from tools.calls import OUR_PROVIDER, Caller
@@ -21,11 +22,13 @@ _LEAST_CONTEXT_TOKENS = 1024
 def chosen_model(job: Job) -> Model:
     selection, writer = job.parameters.values.get("model"), job.parameters.writer()
     if not isinstance(selection, Mapping) or not (selection.get("provider") and selection.get("model")):
-        raise DraftDeckError("No model is chosen. Choose one in the tool's settings.")
+        raise DraftDeckError(Notice("No model is chosen. Choose one in the tool's settings."))
     check_writer(writer)
     stated = job.parameters.whole_number("context_tokens")
     if stated and stated < _LEAST_CONTEXT_TOKENS:
-        raise DraftDeckError(f"context_tokens counts single tokens, such as 131072, so {stated} is too few.")
+        raise DraftDeckError(
+            Notice("context_tokens counts single tokens, such as 131072, so {stated} is too few.", stated=stated)
+        )
 
     provider, name = selection["provider"], selection["model"]
     served = _served_model(job, name) if provider == OUR_PROVIDER and name in {SERVED_MODEL, NEMOTRON} else None
@@ -55,11 +58,13 @@ def _served_model(job: Job, name: str) -> ServedModel | None:
 
 def _guess(model: Model, writer: str) -> str:
     if chosen_writer(writer, model) == "quick":
-        return (
-            f"The model's context size is unknown, so {model.context_tokens:,} tokens were assumed and the quick "
-            "writer was used. For a capable model, set Context size (context_tokens) in the tool's settings."
+        return Notice(
+            "The model's context size is unknown, so {context_tokens:,} tokens were assumed and the quick "
+            "writer was used. For a capable model, set Context size (context_tokens) in the tool's settings.",
+            context_tokens=model.context_tokens,
         )
-    return (
-        f"The model's context size is unknown, so {model.context_tokens:,} tokens were assumed. "
-        "Set Context size (context_tokens) in the tool's settings."
+    return Notice(
+        "The model's context size is unknown, so {context_tokens:,} tokens were assumed. Set Context "
+        "size (context_tokens) in the tool's settings.",
+        context_tokens=model.context_tokens,
     )

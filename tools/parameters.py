@@ -15,11 +15,12 @@ from dify_plugin.file.file import File
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import check_size
 from draftdeck.making.writer import language_tag
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Upload
 from draftdeck.text import detect_language
 from provider.server import HTTP
 
-_FILES_URL_CURE = "Set INTERNAL_FILES_URL=http://api:5001 in Dify's .env and run docker compose up -d."
+_FILES_URL_CURE = Notice("Set INTERNAL_FILES_URL=http://api:5001 in Dify's .env and run docker compose up -d.")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Parameters:
         """Returns None for an empty field, which Dify's editor may fill with 0."""
         text = unicodedata.normalize("NFKC", self.text(name)).removesuffix(".0")
         if text and not text.isdecimal():
-            raise DraftDeckError(f"{name} must be a whole number above 0, not {text}.")
+            raise DraftDeckError(
+                Notice("{parameter} must be a whole number above 0, not {text}.", parameter=name, text=text)
+            )
         return int(text or 0) or None
 
     def flag(self, name: str) -> bool:
@@ -64,12 +67,14 @@ class Parameters:
     def uploads(self, name: str) -> list[Upload]:
         files = self.items(name)
         if not all(isinstance(file, File) for file in files):
-            raise DraftDeckError(f"{name} takes uploaded files, not text. Connect a file variable to it.")
+            raise DraftDeckError(
+                Notice("{parameter} takes uploaded files, not text. Connect a file variable to it.", parameter=name)
+            )
         return [_download(file) for file in files]
 
     def one_file(self, name: str) -> bytes | None:
         if len(self.items(name)) > 1:
-            raise DraftDeckError(f"{name} takes one file.")
+            raise DraftDeckError(Notice("{name} takes one file.", name=name))
         return next((upload.data for upload in self.uploads(name)), None)
 
     def images(self) -> dict[str, bytes]:
@@ -80,7 +85,9 @@ class Parameters:
             re.split("[=＝]", pair, maxsplit=1) for pair in re.split("[;；\n]", self.text("layouts")) if pair.strip()
         ]
         if any(len(pair) != 2 for pair in pairs):
-            raise DraftDeckError("Write layout overrides as ROLE=LAYOUT, such as cover=1; content=Title and Text.")
+            raise DraftDeckError(
+                Notice("Write layout overrides as ROLE=LAYOUT, such as cover=1; content=Title and Text.")
+            )
         return {role.strip(): layout.strip() for role, layout in pairs}
 
 
@@ -98,21 +105,33 @@ def _download(file: File) -> Upload:
     if "." not in name:
         name += file.extension or ""
     if not file.url.startswith(("http://", "https://")):
-        raise DraftDeckError(f"Dify gave no full address for {name}. {_FILES_URL_CURE}")
+        raise DraftDeckError(
+            Notice("Dify gave no full address for {name}. {message}", name=name, message=_FILES_URL_CURE)
+        )
     data = bytearray()
     # The address is signed, so no message quotes it.
     try:
         with HTTP.stream("GET", file.url, timeout=60) as response:
             if not response.is_success:
                 raise DraftDeckError(
-                    f"Dify answered HTTP {response.status_code} when asked for {name}. "
-                    f"Upload it again. If that fails too: {_FILES_URL_CURE}"
+                    Notice(
+                        "Dify answered HTTP {status_code} when asked for {name}. Upload it again. If that fails too: "
+                        "{message}",
+                        status_code=response.status_code,
+                        name=name,
+                        message=_FILES_URL_CURE,
+                    )
                 )
             for piece in response.iter_bytes():
                 data += piece
                 check_size(len(data), name)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise DraftDeckError(
-            f"{name} could not be read from Dify ({type(error).__name__}). {_FILES_URL_CURE}"
+            Notice(
+                "{name} could not be read from Dify ({error}). {message}",
+                name=name,
+                error=type(error).__name__,
+                message=_FILES_URL_CURE,
+            )
         ) from None
     return Upload(name, bytes(data))

@@ -6,6 +6,7 @@ from typing import Any
 from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
+from draftdeck.messages import Notice
 from draftdeck.pipeline import plan_deck
 from tools.delivery import Result
 from tools.job import Job
@@ -23,4 +24,6 @@ def _plan(job: Job) -> Result:
     sources = given_sources(job)
     plan = plan_deck(sources.brief(job.parameters), chosen_model(job), job.control, documents=sources.documents)
     variables = {"cover": plan.cover, "prompts": plan.slides, "plan": plan.markdown, "writer": plan.writer}
-    return Result(f"The plan has {len(plan.slides) + 1} slides.", variables, plan.warnings, writer=plan.writer)
+    return Result(
+        Notice("The plan has {count} slides.", count=len(plan.slides) + 1), variables, plan.warnings, writer=plan.writer
+    )

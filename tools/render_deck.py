@@ -9,6 +9,7 @@ from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.deck import Deck, Paragraph, Slide, parse_deck, to_markdown
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.pipeline import render_text, uploaded_images
 from tools.delivery import Result, deck_result
 from tools.design import chosen_design
@@ -39,17 +40,21 @@ def _with_more_slides(text: str, replies: object) -> tuple[str, list[str]]:
         return text, []
     slides, warnings = list(parsed.deck.slides), list(parsed.warnings)
     for number, reply in enumerate(replies, 1):
-        name = f"added slide {number}"
+        name = Notice("added slide {number}", number=number)
         try:
             # An iteration that continues on error leaves null where a call failed.
             part = parse_deck(deck_text(reply), name)
         except DraftDeckError as error:
-            warnings.append(f"The deck lacks {name}; see the node that wrote it. {error}")
+            warnings.append(
+                Notice("The deck lacks {file}; see the node that wrote it. {message}", file=name, message=error)
+            )
             continue
         slides += _as_slides(part.deck)
         warnings += part.warnings
     if len(slides) == len(parsed.deck.slides):
-        raise DraftDeckError("None of the added slides was written. See the error of the node that writes them.")
+        raise DraftDeckError(
+            Notice("None of the added slides was written. See the error of the node that writes them.")
+        )
     return to_markdown(parsed.deck.model_copy(update={"slides": slides})), warnings
 
 

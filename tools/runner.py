@@ -12,6 +12,7 @@ from dify_plugin.entities.tool import ToolInvokeMessage
 from dify_plugin.errors.model import InvokeError
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, Gateway, Progress, new_job_id
 from provider.server import job_id
 from tools.delivery import Result, deliver
@@ -47,7 +48,7 @@ def run_tool(tool: Tool, values: Mapping[str, Any], kind: str, work: Work) -> Ge
     outcome = result.outcome and replace(result.outcome, warnings=warnings)
     figures = gateway.report(job.id, outcome, kind, result.writer) if gateway else {}
     if figures is None:
-        warnings += ("The gateway did not record this job. Check the URL and key under DraftDeck Tools.",)
+        warnings += (Notice("The gateway did not record this job. Check the URL and key under DraftDeck Tools."),)
     yield from deliver(tool, job, replace(result, warnings=warnings), figures or {})
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.sources import Document, Picture
 from draftdeck.making.writer.assignment import language_of
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Brief, Upload
 from draftdeck.pipeline.decks import read_uploads
 from tools.job import Job
@@ -42,10 +43,10 @@ def given_sources(job: Job) -> Sources:
     given = job.parameters
     uploads = given.uploads("documents")
     if text := given.text("source_text"):
-        uploads.append(Upload("source text.md", text.encode(errors="replace")))
+        uploads.append(Upload(Notice("source text.md"), text.encode(errors="replace")))
     retrieved = _retrieved(given.items("knowledge"))
     if given.values.get("knowledge") == [] and not uploads:
-        job.warn("The knowledge retrieval found nothing.")
+        job.warn(Notice("The knowledge retrieval found nothing."))
 
     # Dify has turned these files into text, whatever their names end in.
     as_markdown = [Upload(f"{title}.md", text.encode(errors="replace")) for title, text in retrieved.items()]
@@ -60,7 +61,9 @@ def _retrieved(passages: Sequence[Any]) -> dict[str, str]:
     """Returns the text found in each document, by its title. Dify lists passages by score, not as they were written."""
     passages = [{"content": passage} if isinstance(passage, str) else passage for passage in passages]
     if not all(isinstance(passage, Mapping) and "content" in passage for passage in passages):
-        raise DraftDeckError("knowledge takes a Knowledge Retrieval node's result. Give other text as source_text.")
+        raise DraftDeckError(
+            Notice("knowledge takes a Knowledge Retrieval node's result. Give other text as source_text.")
+        )
     found: dict[str, list[Mapping[str, Any]]] = {}
     for passage in passages:
         if str(passage["content"] or "").strip():

@@ -1,21 +1,15 @@
 """The page's two languages, and how figures and times are written in them."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from importlib.resources import files
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from draftdeck.japanese import in_japanese
+from draftdeck.messages import Notice, translated
+from draftdeck.messages.transport import with_notices
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
-_JAPANESE: dict[str, str] = {
-    english: japanese
-    for catalogue in (files(__package__) / "ja").iterdir()
-    for english, japanese in tomllib.loads(catalogue.read_text(encoding="utf-8")).items()
-}
 
 
 @dataclass(frozen=True)
@@ -28,12 +22,12 @@ class Words:
     def __call__(self, english: str, **values: object) -> str:
         """In English, `(s)` marks the plural that the value `n` decides."""
         if self.language == "ja":
-            return _JAPANESE[english].format(**values)
+            return translated(Notice(english, **values), self.language)
         return english.replace("(s)", "" if str(values.get("n")) == "1" else "s").format(**values)
 
-    def message(self, text: str) -> str:
-        """An error, a warning or another sentence that the library wrote."""
-        return in_japanese(text) if self.language == "ja" else text
+    def message(self, text: str, notices: Mapping[str, object] | None = None) -> str:
+        """An error, a warning or another sentence that the library wrote. A job's record has its `notices` apart."""
+        return translated(with_notices(text, notices), self.language)
 
     def count(self, value: float | None) -> str:
         return self("unknown") if value is None else f"{value:,.0f}"

@@ -22,9 +22,11 @@ from dify_plugin.errors.model import (
 )
 from openai.types.chat import ChatCompletionChunk
 
+from draftdeck.messages import Notice
 from draftdeck.network.protocol import PURPOSE_HEADER, job_header
 from provider.llm.reply import StreamedReply
 from provider.llm.request import chat_request, estimate_tokens
+from provider.notices import TOOLS_NAME, attached
 from provider.server import SERVED_MODEL, TIME_LIMIT_SECONDS, TLS, Server, job_id
 
 _HTTP = httpx2.Client(trust_env=False, verify=TLS, limits=httpx2.Limits(max_keepalive_connections=0))
@@ -43,6 +45,23 @@ class DraftDeckModel(LargeLanguageModel):
         stop: list[str] | None = None,
         stream: bool = True,
         user: str | None = None,
+    ) -> Generator[LLMResultChunk]:
+        try:
+            yield from self._chunks(model, credentials, prompt_messages, model_parameters, tools, stop, stream)
+        except InvokeError as error:
+            if any(message.name == TOOLS_NAME for message in prompt_messages):
+                raise type(error)(attached(str(error))) from None
+            raise
+
+    def _chunks(
+        self,
+        model: str,
+        credentials: dict[str, Any],
+        prompt_messages: list[PromptMessage],
+        model_parameters: dict[str, Any],
+        tools: list[PromptMessageTool] | None,
+        stop: list[str] | None,
+        stream: bool,
     ) -> Generator[LLMResultChunk]:
         server = Server.from_credentials(credentials)
         seconds = model_parameters.get("time_limit", TIME_LIMIT_SECONDS)
@@ -126,19 +145,26 @@ def _stream(server: Server, request: dict[str, Any], seconds: int, deadline: flo
             yield from chunks
     except gevent.Timeout:
         raise InvokeServerUnavailableError(
-            f"The reply was not finished after {seconds} s, counting its wait for the server. "
-            "Ask for less, turn thinking off, or raise the time limit."
+            Notice(
+                "The reply was not finished after {seconds} s, counting its wait for the server. Ask for less, "
+                "turn thinking off, or raise the time limit.",
+                seconds=seconds,
+            )
         ) from None
     except openai.APIConnectionError as error:
         raise InvokeConnectionError(
-            f"The connection to {server.url} broke ({error.__cause__}); see the engine's log."
+            Notice(
+                "The connection to {url} broke ({error}); see the engine's log.", url=server.url, error=error.__cause__
+            )
         ) from None
     except openai.APIError as error:
         # An error inside a stream comes after HTTP 200, and carries its own status.
         code = error.body.get("code") if isinstance(error.body, dict) else None
         raise server.refusal(code if isinstance(code, int) else HTTPStatus.BAD_GATEWAY, error.body) from None
     except ValueError:
-        raise InvokeServerUnavailableError(f"{server.url} sent a chunk that is not JSON; see its log.") from None
+        raise InvokeServerUnavailableError(
+            Notice("{url} sent a chunk that is not JSON; see its log.", url=server.url)
+        ) from None
 
 
 def _admitted(server: Server, request: dict[str, Any], deadline: float) -> openai.Stream[ChatCompletionChunk]:
@@ -162,5 +188,7 @@ def _chunk(model: str, message: AssistantPromptMessage, **ending: Any) -> LLMRes
 def _context_size(credentials: Mapping[str, Any]) -> int | None:
     text = str(credentials.get("context_size") or "").strip().replace(",", "")
     if text and not text.isdecimal():
-        raise CredentialsValidateFailedError("The context size must be a number of tokens, such as 131072, or empty.")
+        raise CredentialsValidateFailedError(
+            Notice("The context size must be a number of tokens, such as 131072, or empty.")
+        )
     return int(text) if text else None

@@ -8,6 +8,7 @@ from dify_plugin.errors.model import InvokeBadRequestError, InvokeConnectionErro
 from openai.types import CompletionUsage
 from openai.types.chat.chat_completion_chunk import ChatCompletionChunk, ChoiceDeltaToolCall
 
+from draftdeck.messages import Notice
 from provider.server import CUT_OFF, RUNAWAY
 
 ToolCall = AssistantPromptMessage.ToolCall
@@ -15,7 +16,7 @@ ToolCall = AssistantPromptMessage.ToolCall
 # A loop is this many characters that consist of one short piece, repeated.
 _LOOP_LENGTH = 2000
 _LONGEST_PIECE = 400
-_RUNAWAY = f"{RUNAWAY} and was stopped. Try again, or raise the temperature."
+_RUNAWAY = Notice("{stop} and was stopped. Try again, or raise the temperature.", stop=RUNAWAY)
 
 
 @dataclass
@@ -65,19 +66,21 @@ class StreamedReply:
             raise InvokeBadRequestError(_RUNAWAY)
         if self.finish_reason == "length":
             cure = (
-                "Thinking used every token: turn it off, or set a thinking budget."
+                Notice("Thinking used every token: turn it off, or set a thinking budget.")
                 if self._has_thought and not self.answer.strip()
-                else "Raise Max tokens, ask for less, or serve the model with a longer context."
+                else Notice("Raise Max tokens, ask for less, or serve the model with a longer context.")
             )
-            raise InvokeBadRequestError(f"{CUT_OFF} at the token limit. {cure}")
+            raise InvokeBadRequestError(Notice("{stop} at the token limit. {message}", stop=CUT_OFF, message=cure))
         if self.finish_reason in {None, "abort", "error"}:
-            raise InvokeConnectionError("The server broke off before the reply was complete; see the engine's log.")
+            raise InvokeConnectionError(
+                Notice("The server broke off before the reply was complete; see the engine's log.")
+            )
         if self.json_only and not self._calls:
             try:
                 json.loads(self.answer, strict=False)
             except ValueError:
                 raise InvokeBadRequestError(
-                    "The reply is not complete JSON. Remove any stop words, and any maxLength from the schema."
+                    Notice("The reply is not complete JSON. Remove any stop words, and any maxLength from the schema.")
                 ) from None
 
     def _add_to_call(self, piece: ChoiceDeltaToolCall) -> None:

@@ -15,6 +15,7 @@ from dify_plugin.entities.model.message import (
 )
 from dify_plugin.errors.model import InvokeBadRequestError
 
+from draftdeck.messages import Notice
 from provider.server import ServedModel
 
 DEFAULT_MAX_TOKENS = 16_384
@@ -63,7 +64,7 @@ def _message(message: PromptMessage) -> dict[str, Any]:
     parts = message.content if isinstance(message.content, list) else []
     if not all(isinstance(part, TextPromptMessageContent) for part in parts):
         raise InvokeBadRequestError(
-            "This model reads text only. Turn Vision off, or give documents to the Write deck tool."
+            Notice("This model reads text only. Turn Vision off, or give documents to the Write deck tool.")
         )
     role = PromptMessageRole.SYSTEM if message.role is PromptMessageRole.DEVELOPER else message.role
     converted: dict[str, Any] = {"role": role.value, "content": message.get_text_content()}
@@ -82,7 +83,7 @@ def _response_format(parameters: Mapping[str, Any]) -> dict[str, Any] | None:
         return {"type": "json_schema", "json_schema": {"name": "reply", "schema": _schema(text), "strict": True}}
     match parameters.get("response_format"):
         case "json_schema":
-            raise InvokeBadRequestError("The response format json_schema needs the JSON schema parameter too.")
+            raise InvokeBadRequestError(Notice("The response format json_schema needs the JSON schema parameter too."))
         case "json_object":
             return {"type": "json_object"}
     return None
@@ -92,10 +93,12 @@ def _schema(text: str) -> dict[str, Any]:
     try:
         schema = json.loads(text)
     except ValueError as error:
-        raise InvokeBadRequestError(f"The JSON schema parameter is not valid JSON: {error}.") from None
+        raise InvokeBadRequestError(
+            Notice("The JSON schema parameter is not valid JSON: {error}.", error=error)
+        ) from None
     match schema:
         case {"schema": dict(wrapped)}:
             return wrapped
         case dict():
             return schema
-    raise InvokeBadRequestError("The JSON schema parameter must be a JSON object.")
+    raise InvokeBadRequestError(Notice("The JSON schema parameter must be a JSON object."))

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from draftdeck.messages import Notice, on_slide
 from draftdeck.serving.jobs import Job
 from tests.support.browsing import open_tab, press, wait_for_dashboard
 from tests.support.japanese import assert_japanese
@@ -12,7 +13,7 @@ from tests.support.serving import serving, stored, wait_until
 from tests.support.workbench import act, follow, upload
 from tests.tuning.fake_vllm import install
 
-WARNING = "Slide 2: The pie is drawn as bars, because a slice cannot be negative."
+WARNING = on_slide(2, Notice("The {kind} is drawn as bars, because a slice cannot be negative.", kind=Notice("pie")))
 IN_JAPANESE = "スライド 2：円グラフでは負の値を表せないため、横棒グラフにしました。"
 
 

@@ -1,49 +1,17 @@
-"""Both languages are whole, and axes are labelled in round figures and local time."""
+"""Advice is given in both languages, and axes are labelled in round figures and local time."""
 
-import re
-import tomllib
-from collections import ChainMap, defaultdict
-from importlib.resources import files
+from collections import defaultdict
 from typing import get_args
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from draftdeck.making.render import ROLES, THEMES
 from draftdeck.measuring.insights import Advice, Comparison, Setup
 from draftdeck.measuring.insights.advice import Finding
-from draftdeck.measuring.insights.timeline import Phase
-from draftdeck.serving.engine import EngineState
-from draftdeck.serving.jobs import Status
 from draftdeck_dashboard.charts import time_axis, value_axis
 from draftdeck_dashboard.findings import in_words
 from draftdeck_dashboard.words import Words, browser_zone, preferred_language
 from tests.support.history import NOON
-
-PACKAGE = files("draftdeck_dashboard")
-CATALOGUES = [tomllib.loads(path.read_text(encoding="utf-8")) for path in (PACKAGE / "ja").iterdir()]
-JAPANESE = dict(ChainMap(*CATALOGUES))
-
-
-def test_catalogues_that_share_a_text_agree_on_it():
-    for catalogue in CATALOGUES:
-        assert catalogue.items() <= JAPANESE.items()
-
-
-def test_every_text_has_its_japanese_and_none_is_left_over():
-    code = "".join(path.read_text(encoding="utf-8") for kind in ("*.py", "*.html") for path in PACKAGE.rglob(kind))
-    literals = re.findall(r'(?:\b_?t|\bself)\(\s*((?:"[^"]*"\s*)+)', code)
-    names = (*Status, *EngineState, *ROLES, *THEMES, *set(get_args(Phase.__value__)) - {"queue"})
-    stages = ("stopping", "thinking")
-
-    used = {"".join(re.findall(r'"([^"]*)"', literal)) for literal in literals}
-
-    assert used | {Words("en").status(name) for name in (*names, *stages)} == set(JAPANESE)
-
-
-def test_a_translation_has_the_same_blanks():
-    for english, japanese in JAPANESE.items():
-        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", japanese))
 
 
 @pytest.mark.parametrize("finding", get_args(Finding.__value__))

@@ -18,6 +18,7 @@ from urllib.parse import quote
 import httpx
 from sqlmodel import select
 
+from draftdeck.messages.transport import packed
 from draftdeck.network.protocol import JOB_HEADER, PURPOSE_HEADER
 from draftdeck.serving.jobs import Store
 from tests.support.command import COMMAND
@@ -74,7 +75,7 @@ class GatewayClient:
         return self.http.get(f"/v1/jobs/{quote(job, safe='')}").raise_for_status().json()
 
     def report(self, job, **report):
-        return self.http.post(f"/v1/jobs/{quote(job, safe='')}/render", json=report).raise_for_status().json()
+        return self.http.post(f"/v1/jobs/{quote(job, safe='')}/render", json=packed(report)).raise_for_status().json()
 
 
 class Served(GatewayClient):

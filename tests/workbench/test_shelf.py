@@ -42,11 +42,12 @@ def test_a_deck_of_format_1_opens_whole(home):
         assert slides[-1].shapes.title.text == last
     version = folder.version(1)
     assert version.warnings[0].startswith("Slide 4:")
+    assert version.warnings[0].slide == 4
     assert "25% = (100-80)/80" in version.pages[1].notes
     assert {claim.slide for claim in version.check.claims} >= {2, 3, 4}
 
 
-@pytest.mark.parametrize(("record", "cause"), [(json.dumps({"format": 2}), "a later DraftDeck"), ("{", "damaged")])
+@pytest.mark.parametrize(("record", "cause"), [(json.dumps({"format": 99}), "a later DraftDeck"), ("{", "damaged")])
 def test_a_record_that_cannot_be_read_says_why_and_hides_no_other(record, cause):
     unreadable, other = kept(), kept()
     (unreadable.path / "deck.json").write_text(record)

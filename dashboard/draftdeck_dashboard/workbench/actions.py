@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.pipeline import new_job_id
 from draftdeck.serving.service import find_session
 from draftdeck.workbench import plans, versions
@@ -44,7 +45,7 @@ def act(runner: Runner, folder: DeckFolder, place: DeckPlace, action: str) -> De
 
 def _change(folder: DeckFolder, deck: KeptDeck, place: DeckPlace, name: str, value: str) -> DeckPlace:
     if deck.task and name in ("update", "restore"):
-        raise DraftDeckError("The model is working on this deck. Wait until it ends, or cancel it.")
+        raise DraftDeckError(Notice("The model is working on this deck. Wait until it ends, or cancel it."))
     deck.failure, deck.was_cancelled = "", False
     match name:
         case "update":

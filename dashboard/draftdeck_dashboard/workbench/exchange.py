@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.workbench.differences import same_slides
 from draftdeck.workbench.records import KeptDeck
 from draftdeck.workbench.shelf import DeckFolder
@@ -76,5 +77,5 @@ def _followed(folder: DeckFolder, place: DeckPlace, shown: int, *, is_exact: boo
         if number := same_slides(folder.version(shown), folder.version(latest)).get(place.slide):
             return replace(place, item=str(number))
         if is_exact:
-            raise DraftDeckError("The deck has changed since you chose that slide. Choose it again.")
+            raise DraftDeckError(Notice("The deck has changed since you chose that slide. Choose it again."))
     return place

@@ -8,8 +8,9 @@ from typing import Any
 
 from draftdeck.deck.forms import slide_texts
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import slide_of
 from draftdeck.workbench.differences import unchanged_slides
-from draftdeck.workbench.records import KeptClaim, KeptDeck, KeptSlide, Version, slide_named
+from draftdeck.workbench.records import KeptClaim, KeptDeck, KeptSlide, Version
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck_dashboard.workbench.previews import MAX_PICTURES, Previews, picture_name
 
@@ -55,9 +56,9 @@ def slides_shown(
         ShownSlide(
             page,
             pictures.get(page.number, ""),
-            [warning for warning in dict.fromkeys(warnings) if slide_named(warning) == page.number],
+            [warning for warning in dict.fromkeys(warnings) if slide_of(warning) == page.number],
             [claim for claim in claims if claim.slide == page.number],
-            page.number in map(slide_named, latest.changes),
+            page.number in map(slide_of, latest.changes),
         )
         for page in latest.pages
     ]
@@ -67,7 +68,7 @@ def slides_shown(
         "slide": slide,
         "previews": state,
         "most_pictures": MAX_PICTURES,
-        "deck_warnings": [warning for warning in dict.fromkeys(warnings) if not latest.page(slide_named(warning) or 0)],
+        "deck_warnings": [warning for warning in dict.fromkeys(warnings) if not latest.page(slide_of(warning) or 0)],
         "verdicts": Counter(claim.verdict for claim in claims),
         "edits_kept_as": _edits_before(folder, latest),
         "caret": 0 if deck.edit else _start_of(text, slide.page),

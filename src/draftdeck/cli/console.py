@@ -5,6 +5,8 @@ import sys
 
 from rich.console import Console
 
+from draftdeck.messages import Notice
+
 # Users' and models' text must never be read as Rich markup.
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 stdout = Console(markup=False, emoji=False, highlight=False)
@@ -15,7 +17,7 @@ def say(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    stderr.print(f"Warning: {message}", style="yellow")
+    stderr.print(Notice("Warning: {message}", message=message), style="yellow")
 
 
 def print_json(value: object) -> None:

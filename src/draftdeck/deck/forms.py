@@ -14,7 +14,10 @@ from draftdeck.deck.markdown.writer import slide_markdown, to_markdown
 from draftdeck.deck.model import Deck, Slide
 from draftdeck.deck.report import Report
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.text import decode
+
+UNNAMED = Notice("deck")
 
 
 class Parsed(NamedTuple):
@@ -24,14 +27,14 @@ class Parsed(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def parse_deck(data: str | bytes, name: str = "deck") -> Parsed:
+def parse_deck(data: str | bytes, name: str = UNNAMED) -> Parsed:
     """Reads Markdown or JSON in any encoding. Raises `DraftDeckError` if it is empty, cut off or too large."""
     limits.check_size(len(data), name, limits.MAX_TEXT_BYTES)
     report = Report(name)
     doubts: list[str] = []
     deck = _read(data if isinstance(data, str) else decode(data, name, doubts.append), report).deck
     if not (deck.title or deck.slides):
-        raise DraftDeckError(f"{name} holds no slides. Start each with a heading such as `## Title`.")
+        raise DraftDeckError(Notice("{file} holds no slides. Start each with a heading such as `## Title`.", file=name))
     return Parsed(deck, (*doubts, *report.warnings))
 
 
@@ -49,14 +52,18 @@ def replace_slide(markdown: str, index: int, slide: Slide) -> str:
 
     Where no such edit leaves the other slides meaning what they did, the whole deck is written out anew.
     """
-    deck, extents = _read(markdown, Report("deck"))
+    deck, extents = _read(markdown, Report(UNNAMED))
     if not 0 <= index < len(deck.slides):
-        raise DraftDeckError(f"The deck has {len(deck.slides)} slides after its cover, and that is not one of them.")
+        raise DraftDeckError(
+            Notice(
+                "The deck has {slides} slides after its cover, and that is not one of them.", slides=len(deck.slides)
+            )
+        )
     wanted = to_markdown(deck.model_copy(update={"slides": [*deck.slides[:index], slide, *deck.slides[index + 1 :]]}))
     if extents:
-        expected = _read(wanted, Report("deck")).deck
+        expected = _read(wanted, Report(UNNAMED)).deck
         for edited in _edits(markdown, *extents[index], slide):
-            if _read(edited, Report("deck")).deck == expected:
+            if _read(edited, Report(UNNAMED)).deck == expected:
                 return edited
     return wanted
 
@@ -66,7 +73,7 @@ def slide_texts(markdown: str) -> tuple[str, list[str]] | None:
 
     A slide's text runs from its first line to the next slide's. None for JSON, and for a cover alone.
     """
-    deck, extents = _read(markdown, Report("deck"))
+    deck, extents = _read(markdown, Report(UNNAMED))
     if not (deck.slides and extents):
         return None
     line_starts = [int(markdown.startswith("\ufeff")), *(end.end() for end in LINE_END.finditer(markdown))]
@@ -106,5 +113,5 @@ def _read(text: str, report: Report) -> Located:
 
 
 def _lines(text: str, report: Report) -> list[Line]:
-    limits.check_count(text.count("\n"), limits.MAX_PARAGRAPHS * 2, "lines", report.name)
+    limits.check_count(text.count("\n"), limits.MAX_PARAGRAPHS * 2, Notice("lines"), report.name)
     return without_thinking(numbered_lines(text), report)

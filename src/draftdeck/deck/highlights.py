@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from draftdeck.deck.inline import plain
 from draftdeck.deck.model import Chart
 from draftdeck.deck.report import Report, excerpt
+from draftdeck.messages import Notice
 
 _COMMA = re.compile(r"([,，、;；])")
 _UNIT = re.compile(r"\([^()]*\)$")
@@ -35,7 +36,10 @@ def highlighted(chart: Chart, texts: Sequence[str], report: Report, place: int |
                 names.append(name)
     for name in names:
         if name_key(name) not in known:
-            report.warn(place, f"this chart has no category or series named {excerpt(name)} to highlight.")
+            report.warn(
+                place,
+                Notice("this chart has no category or series named {excerpt} to highlight.", excerpt=excerpt(name)),
+            )
     return chart.model_copy(update={"highlight": [name for name in names if name_key(name) in known]})
 
 

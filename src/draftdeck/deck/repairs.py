@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from draftdeck import limits
 from draftdeck.deck.model import Alignment, Deck, Diagram, Entry, Rich, Slide, Table
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 
 DEEPEST_LEVEL = 8
 _BOLD_LABEL = re.compile(r"\*\*([^*]+?)(?:[:：]\s?\*\*|\*\*(?:\s?[:：]|\s+[-–—|]\s|\s|<br>))\s*(\S.*)", re.S)
@@ -36,9 +37,11 @@ def squared_table(
     """Pads every row, and the header, to the longest."""
     width = max(1, len(header), *(_filled_length(row) for row in rows))
     if width * (len(rows) + 1) > limits.MAX_CELLS:
-        raise report.error(place, f"this table has more than {limits.MAX_CELLS:,} cells. Shorten or summarise it.")
+        raise report.error(
+            place, Notice("this table has more than {cells:,} cells. Shorten or summarise it.", cells=limits.MAX_CELLS)
+        )
     if width > len(header) > 0 or any(len(row) < width for row in rows):
-        report.warn(place, "this table's rows differ in length. Empty cells were added; check its columns.")
+        report.warn(place, Notice("this table's rows differ in length. Empty cells were added; check its columns."))
     header, *rows = ((row + [""] * width)[:width] for row in (header, *rows))
     return Table(header=header, rows=rows, align=[*align, *[None] * width][:width] if any(align) else [])
 
@@ -50,8 +53,12 @@ def _filled_length(row: list[Rich]) -> int:
 def finished(deck: Deck, report: Report) -> Deck:
     """Checks the deck's size, and fills an empty agenda with the sections, or else the slides, that follow it."""
     if len(deck.slides) > limits.MAX_SLIDES:
-        message = f"{len(deck.slides):,} slides are more than the limit of {limits.MAX_SLIDES:,}. Split the deck."
-        raise report.error("as a whole", message)
+        message = Notice(
+            "{slides:,} slides are more than the limit of {n2:,}. Split the deck.",
+            slides=len(deck.slides),
+            n2=limits.MAX_SLIDES,
+        )
+        raise report.error(Notice("as a whole"), message)
     slides = [
         _with_agenda(deck, index) if any(map(_is_empty_agenda, s.blocks)) else s for index, s in enumerate(deck.slides)
     ]

@@ -1,6 +1,7 @@
 """The warnings and errors of one reading."""
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice, in_file
 
 _MOST_WARNINGS = 50
 
@@ -24,10 +25,14 @@ class Report:
         found = tuple(self._warnings)
         if len(found) <= _MOST_WARNINGS:
             return found
-        return (*found[:_MOST_WARNINGS], f"{self.name}: {len(found) - _MOST_WARNINGS:,} more warnings are not shown.")
+        return (
+            *found[:_MOST_WARNINGS],
+            Notice("{file}: {count:,} more warnings are not shown.", file=self.name, count=len(found) - _MOST_WARNINGS),
+        )
 
     def _located(self, place: int | str, message: str) -> str:
-        return f"{self.name}, {f'line {place}' if isinstance(place, int) else place}: {message}"
+        line = Notice("line {line}", line=place) if isinstance(place, int) else place
+        return in_file(Notice("{file}, {place}", file=self.name, place=line), message)
 
 
 def excerpt(text: str) -> str:

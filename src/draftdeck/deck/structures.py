@@ -8,6 +8,7 @@ from draftdeck.deck.inline import plain
 from draftdeck.deck.markdown.lines import masked
 from draftdeck.deck.model import Bullets, Content, Flow, Gantt, Item, Link, Rich, Table
 from draftdeck.deck.report import Report, excerpt
+from draftdeck.messages import Notice
 
 # The long vowel mark is typed for a hyphen, but it also ends words such as ユーザー.
 _RIGHT = r"(?:(?<![-=－＝])[-=－＝−–—]{1,4}|(?<![ァ-ヶ])ー)[>＞]|-\.->|[→⇒⇨⟶➔➜➝➞➡]\ufe0f?"
@@ -33,7 +34,9 @@ def gantt_of(table: Table, report: Report, place: int | str) -> Gantt | Table:
             for row, period in zip(rows, periods, strict=True)
         ]
     if len(header) < 3 or not rows:
-        report.warn(place, "a Gantt chart needs a row for each task with its start and end, so this is a table.")
+        report.warn(
+            place, Notice("a Gantt chart needs a row for each task with its start and end, so this is a table.")
+        )
         return table
     return Gantt(header=header, rows=rows)
 
@@ -59,7 +62,13 @@ def flow_of(items: Sequence[Item], report: Report, place: int | str) -> list[Con
     boxes = {box for link in links for box in (link.source, link.target)}
     unjoined = [text for text in unjoined if text not in boxes]
     for text in unjoined:
-        report.warn(place, f"{excerpt(text)} does not join two boxes as `A -> B` does, so it stands under the flow.")
+        report.warn(
+            place,
+            Notice(
+                "{excerpt} does not join two boxes as `A -> B` does, so it stands under the flow.",
+                excerpt=excerpt(text),
+            ),
+        )
     flow: list[Content] = [Flow(links=_without_ids(links))] if links else []
     return [*flow, Bullets(items=[Item(text=text) for text in unjoined])] if unjoined else flow
 

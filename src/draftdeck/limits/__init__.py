@@ -1,6 +1,7 @@
 """The stated limits on input, and the errors for a file that passes one."""
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 
 MEGABYTE = 1024 * 1024
 
@@ -44,27 +45,48 @@ def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
     """Refuses a file of more than `limit` bytes. Call it before reading the file, where the size is known."""
     if size > limit:
         raise DraftDeckError(
-            f"{name} is larger than {limit // MEGABYTE} MB, which is the limit. Split it or shorten it."
+            Notice(
+                "{file} is larger than {count} MB, which is the limit. Split it or shorten it.",
+                file=name,
+                count=limit // MEGABYTE,
+            )
         )
 
 
 def damaged(name: str) -> DraftDeckError:
     """The error for a file that its reader cannot make sense of."""
-    return DraftDeckError(f"{name} is damaged or is not what its name says. Open it in its program and save it again.")
+    return DraftDeckError(
+        Notice("{file} is damaged or is not what its name says. Open it in its program and save it again.", file=name)
+    )
 
 
 def too_many(limit: int, what: str, name: str) -> DraftDeckError:
     """The error of `check_count`."""
-    return DraftDeckError(f"{name} has more than {limit:,} {what}, which is the limit. Split it or shorten it.")
+    return DraftDeckError(
+        Notice(
+            "{file} has more than {limit:,} {counted}, which is the limit. Split it or shorten it.",
+            file=name,
+            limit=limit,
+            counted=what,
+        )
+    )
 
 
 def too_many_cells(name: str) -> DraftDeckError:
     return DraftDeckError(
-        f"{name} has more than {MAX_CELLS:,} table cells, which is the limit. A workbook or a CSV file of at most "
-        f"{MAX_RECORDS:,} rows may have {MAX_SHEET_CELLS:,}. Split it or shorten it."
+        Notice(
+            "{file} has more than {cells:,} table cells, which is the limit. A workbook or a CSV file of at "
+            "most {records:,} rows may have {sheet_cells:,}. Split it or shorten it.",
+            file=name,
+            cells=MAX_CELLS,
+            records=MAX_RECORDS,
+            sheet_cells=MAX_SHEET_CELLS,
+        )
     )
 
 
 def too_complex(name: str) -> DraftDeckError:
     """The error for a file that passes the limit on time or memory."""
-    return DraftDeckError(f"{name} takes more time or memory to read than the limit allows. Split it or simplify it.")
+    return DraftDeckError(
+        Notice("{file} takes more time or memory to read than the limit allows. Split it or simplify it.", file=name)
+    )

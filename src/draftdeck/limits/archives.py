@@ -18,6 +18,7 @@ from draftdeck.limits import (
     check_size,
     damaged,
 )
+from draftdeck.messages import Notice
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, NotImplementedError)
 """What `zipfile` raises on a damaged archive."""
@@ -41,7 +42,7 @@ def checked_zip(data: bytes, name: str, *, streams_sheets: bool = False) -> zipf
     if data.startswith(OLE_SIGNATURE):
         raise DraftDeckError(_ole_refusal(data, name))
     # Counted before `zipfile` makes an object for each.
-    check_count(data.count(b"PK\x01\x02"), MAX_ARCHIVE_MEMBERS, "parts", name)
+    check_count(data.count(b"PK\x01\x02"), MAX_ARCHIVE_MEMBERS, Notice("parts"), name)
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_members(archive, name, streams_sheets)
@@ -52,19 +53,19 @@ def checked_zip(data: bytes, name: str, *, streams_sheets: bool = False) -> zipf
 
 def _ole_refusal(data: bytes, name: str) -> str:
     if "EncryptedPackage".encode("utf-16-le") in data:
-        return f"{name} is encrypted. Remove its password or sensitivity label, and save it again."
-    return f"{name} is in an old binary Office format. Open it and save it as .docx, .xlsx or .pptx."
+        return Notice("{file} is encrypted. Remove its password or sensitivity label, and save it again.", file=name)
+    return Notice("{file} is in an old binary Office format. Open it and save it as .docx, .xlsx or .pptx.", file=name)
 
 
 def _check_members(archive: zipfile.ZipFile, name: str, streams_sheets: bool) -> None:
     members = archive.infolist()
     # `zipfile` never returns more than a member's declared size, so the declared sizes are a true bound.
-    check_size(sum(member.file_size for member in members), f"{name}, unpacked,", MAX_UNPACKED_BYTES)
+    check_size(sum(member.file_size for member in members), Notice("{file}, unpacked,", file=name), MAX_UNPACKED_BYTES)
     xml_bytes = 0
     elements = {MAX_ELEMENTS: 0, MAX_SHEET_ELEMENTS: 0}
     for member in members:
         if member.flag_bits & 1:
-            raise DraftDeckError(f"{name} is encrypted. Remove its password and save it again.")
+            raise DraftDeckError(Notice("{file} is encrypted. Remove its password and save it again.", file=name))
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise damaged(name)
         with archive.open(member) as stream:
@@ -74,15 +75,17 @@ def _check_members(archive: zipfile.ZipFile, name: str, streams_sheets: bool) ->
             is_sheet = streams_sheets and _SHEET.fullmatch(member.filename)
             limit = MAX_SHEET_ELEMENTS if is_sheet else MAX_ELEMENTS
             xml_bytes += member.file_size if is_xml and not is_sheet else 0
-            check_size(xml_bytes, f"The XML in {name}", MAX_XML_BYTES)
+            check_size(xml_bytes, Notice("The XML in {file}", file=name), MAX_XML_BYTES)
             tail = b""
             while chunk:
                 if is_xml:
                     narrow = chunk.replace(b"\0", b"")
                     # Drawing programs declare entities in SVG pictures, which are never parsed.
                     if b"<!ENTITY" in tail + narrow and not member.filename.endswith(".svg"):
-                        raise DraftDeckError(f"{name} declares XML entities, which Office never does. Save it again.")
+                        raise DraftDeckError(
+                            Notice("{file} declares XML entities, which Office never does. Save it again.", file=name)
+                        )
                     elements[limit] += count_elements(narrow)
-                    check_count(elements[limit], limit, "elements and attributes", name)
+                    check_count(elements[limit], limit, Notice("elements and attributes"), name)
                     tail = narrow[-8:]
                 chunk = stream.read(MEGABYTE)

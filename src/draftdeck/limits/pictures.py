@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_IMAGE_PIXELS, check_size
+from draftdeck.messages import Notice
 
 _DRAWN_FORMATS = {
     "EMF": re.compile(rb"\x01\0\0\0.{36} EMF", re.DOTALL),
     "WMF": re.compile(rb"\xd7\xcd\xc6\x9a|[\x01\x02]\0\x09\0"),
     "SVG": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=<).{0,1000}?<svg", re.DOTALL),
-    "EMZ or WMZ": re.compile(rb"\x1f\x8b"),
+    Notice("EMZ or WMZ"): re.compile(rb"\x1f\x8b"),
 }
 _IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 
@@ -33,8 +34,20 @@ def checked_image(data: bytes, name: str) -> CheckedImage:
 
     check_size(len(data), name)
     if drawn := next((kind for kind, start in _DRAWN_FORMATS.items() if start.match(data)), None):
-        raise DraftDeckError(f"{name} is in the format {drawn}, which cannot be used. Save it as PNG or JPEG.")
-    too_large = DraftDeckError(f"{name} has more than {MAX_IMAGE_PIXELS:,} pixels, which is the limit. Scale it down.")
+        raise DraftDeckError(
+            Notice(
+                "{file} is in the format {format}, which cannot be used. Save it as PNG or JPEG.",
+                file=name,
+                format=Notice(drawn),
+            )
+        )
+    too_large = DraftDeckError(
+        Notice(
+            "{file} has more than {image_pixels:,} pixels, which is the limit. Scale it down.",
+            file=name,
+            image_pixels=MAX_IMAGE_PIXELS,
+        )
+    )
     try:
         with Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS) as image:
             width, height = image.size
@@ -53,4 +66,6 @@ def checked_image(data: bytes, name: str) -> CheckedImage:
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError, struct.error):
-        raise DraftDeckError(f"{name} is damaged or is not a picture. Save it as PNG or JPEG.") from None
+        raise DraftDeckError(
+            Notice("{file} is damaged or is not a picture. Save it as PNG or JPEG.", file=name)
+        ) from None

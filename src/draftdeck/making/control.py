@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from draftdeck.errors import CancelledError
+from draftdeck.messages import Notice
 
 _SECONDS_BETWEEN_YIELDS = 0.05
 
@@ -39,7 +40,7 @@ class Control:
 
     def raise_if_cancelled(self) -> None:
         if self.cancel.is_set():
-            raise CancelledError("Cancelled.")
+            raise CancelledError(Notice("Cancelled."))
 
     def pause(self) -> None:
         """Called often during long computations, so that they can be cancelled and do not starve a gevent process."""

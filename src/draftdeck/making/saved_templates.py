@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 
 _SUFFIX = ".pptx"
 _LONGEST_NAME = 60
@@ -39,8 +40,12 @@ class SavedTemplates:
         name = unicodedata.normalize("NFC", name).strip()
         if not 0 < len(name) <= _LONGEST_NAME or not _folded(name).isprintable() or _NOT_A_NAME.search(_folded(name)):
             raise DraftDeckError(
-                f"{name[:80]!r} cannot name a template. Give a plain name of up to {_LONGEST_NAME} characters, "
-                "such as board or 営業部, with no folder and no file ending."
+                Notice(
+                    "{name} cannot name a template. Give a plain name of up to {longest_name} characters, such as "
+                    "board or 営業部, with no folder and no file ending.",
+                    name=repr(name[:80]),
+                    longest_name=_LONGEST_NAME,
+                )
             )
         data, earlier = with_layouts(template, layouts or {}), self._files().get(_folded(name))
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -63,9 +68,16 @@ class SavedTemplates:
         if path := self._files().get(_folded(name)):
             return path
         if names := ", ".join(self.names()):
-            raise NoSuchTemplateError(f"No template is saved as {name[:80]!r}. The saved ones are: {names}.")
+            raise NoSuchTemplateError(
+                Notice(
+                    "No template is saved as {name}. The saved ones are: {names}.", name=repr(name[:80]), names=names
+                )
+            )
         raise NoSuchTemplateError(
-            f"No template is saved as {name[:80]!r}. Save one with `draftdeck template FILE --save NAME`."
+            Notice(
+                "No template is saved as {name}. Save one with `draftdeck template FILE --save NAME`.",
+                name=repr(name[:80]),
+            )
         )
 
 

@@ -6,6 +6,7 @@ import time
 from urllib.parse import quote, urlsplit
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 
 JOB_HEADER = "X-DraftDeck-Job"
 PURPOSE_HEADER = "X-DraftDeck-Purpose"
@@ -29,7 +30,7 @@ def base_url(url: str) -> str:
     """Returns an OpenAI base URL, forgiving spaces, a missing scheme or `/v1`, and a pasted route."""
     typed = url.strip()
     if "@" in typed:
-        raise DraftDeckError("A server address must hold no password. Give the key separately.")
+        raise DraftDeckError(Notice("A server address must hold no password. Give the key separately."))
     full = (typed if "://" in typed else f"http://{typed}").rstrip("/").removesuffix("/chat/completions")
     try:
         parts = urlsplit(full)
@@ -37,5 +38,7 @@ def base_url(url: str) -> str:
     except ValueError:
         valid = False
     if not valid or not re.fullmatch(r"[!-~]+", full):
-        raise DraftDeckError(f'"{typed}" is not a server address. It should look like http://gpu-host:8700/v1.')
+        raise DraftDeckError(
+            Notice('"{text}" is not a server address. It should look like http://gpu-host:8700/v1.', text=typed)
+        )
     return full if full.endswith("/v1") else f"{full}/v1"

@@ -1,7 +1,6 @@
 """The one path from input to a PowerPoint file, for the command line, the Dify tools, the dashboard and `bench`."""
 
 import io
-import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ import pptx
 from pptx.presentation import Presentation
 
 from draftdeck.deck import Deck, escape, parse_deck, to_markdown
+from draftdeck.deck.forms import UNNAMED
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.control import Control, Progress
 from draftdeck.making.facts.index import Index
@@ -25,6 +25,7 @@ from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
 from draftdeck.making.writer.plan_file import plan_markdown, read_plan
 from draftdeck.making.writer.plans import is_stale
 from draftdeck.making.writer.slide_prompts import slide_prompts
+from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.text import clean
 
 MOST_SLIDES_WRITTEN = 200
@@ -56,13 +57,19 @@ class Brief:
 
     def __post_init__(self) -> None:
         if not (self.sources or self.topic.strip() or self.plan.strip()):
-            raise DraftDeckError("Give a source document or a topic.")
+            raise DraftDeckError(Notice("Give a source document or a topic."))
         check_writer(self.writer)
         if self.plan.strip() and read_plan(self.plan).made_from and not self.sources:
-            raise DraftDeckError("This plan was made from source files. Give them, or newer ones, with it.")
+            raise DraftDeckError(Notice("This plan was made from source files. Give them, or newer ones, with it."))
         object.__setattr__(self, "audience", " ".join(clean(self.audience).split()))
         if self.slides is not None and not 2 <= self.slides <= MOST_SLIDES_WRITTEN:
-            raise DraftDeckError(f"Ask for 2 to {MOST_SLIDES_WRITTEN} slides, counting the cover, not {self.slides}.")
+            raise DraftDeckError(
+                Notice(
+                    "Ask for 2 to {most_slides_written} slides, counting the cover, not {slides}.",
+                    most_slides_written=MOST_SLIDES_WRITTEN,
+                    slides=self.slides,
+                )
+            )
         object.__setattr__(self, "topic", " ".join(clean(self.topic).split()))
         object.__setattr__(self, "language", language_tag(self.language) if self.language.strip() else "")
 
@@ -126,7 +133,7 @@ def read_uploads(sources: Sequence[Upload], control: Control) -> list[Document]:
         control.on_progress(Progress("reading", done, len(sources)))
         document = read_document(upload.data, upload.name, pause=control.pause)
         if not document.parts:
-            raise DraftDeckError(f"{document.name} has no text to make slides from.")
+            raise DraftDeckError(Notice("{file} has no text to make slides from.", file=document.name))
         documents.append(document)
     return documents
 
@@ -171,11 +178,19 @@ def plan_deck(
     for number, slide in enumerate(plan.slides, 2) if assignment.documents else ():
         if not slide.evidence and slide.visual not in SIGNPOSTS:
             warnings.append(
-                f'Slide {number}: the sources hold no evidence for "{slide.message}". Fill it in or delete it.'
+                Notice(
+                    'Slide {slide}: the sources hold no evidence for "{text}". Fill it in or delete it.',
+                    slide=number,
+                    text=slide.message,
+                )
             )
         elif blank in slide.message:
             warnings.append(
-                f"Slide {number}: its message had a figure that is not in the source, so {blank} stands there."
+                Notice(
+                    "Slide {slide}: its message had a figure that is not in the source, so {blank} stands there.",
+                    slide=number,
+                    blank=blank,
+                )
             )
     cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=plan.language)
     return Plan(to_markdown(cover), slide_prompts(plan, assignment), tuple(warnings), plan_markdown(plan), writer)
@@ -194,10 +209,20 @@ def _assignment(
         return assignment, None
     if len(plan.slides) >= MOST_SLIDES_WRITTEN:
         raise DraftDeckError(
-            f"The plan has {len(plan.slides) + 1} slides, and at most {MOST_SLIDES_WRITTEN} are written."
+            Notice(
+                "The plan has {count} slides, and at most {most_slides_written} are written.",
+                count=len(plan.slides) + 1,
+                most_slides_written=MOST_SLIDES_WRITTEN,
+            )
         )
     if brief.slides not in (None, len(plan.slides) + 1):
-        assignment.warnings.append(f"The plan has {len(plan.slides) + 1} slides, so {brief.slides} were not made.")
+        assignment.warnings.append(
+            Notice(
+                "The plan has {count} slides, so {slides} were not made.",
+                count=len(plan.slides) + 1,
+                slides=brief.slides,
+            )
+        )
     # The subject of last month's deck names last month.
     topic = brief.topic or ("" if is_stale(plan, assignment) else plan.topic or plan.title * (not index.documents))
     audience, language = brief.audience or plan.audience, brief.language or plan.language
@@ -209,7 +234,7 @@ def render_text(
     design: Design = DEFAULT_DESIGN,
     images: ImageLoader | None = None,
     control: Control | None = None,
-    name: str = "deck",
+    name: str = UNNAMED,
 ) -> Outcome:
     """Renders a deck given as Markdown or JSON."""
     parsed = parse_deck(text, name)
@@ -240,4 +265,4 @@ def rendered_outcome(
 
 def _renumbered(warning: str, kept: int) -> str:
     """A writer counts from the cover, and knows nothing of the slides that come before it in the file."""
-    return re.sub(r"^Slide (\d+):", lambda match: f"Slide {int(match[1]) + kept}:", warning)
+    return renumbered(warning, (slide_of(warning) or 0) + kept)

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages.transport import packed
 from draftdeck.network.http_client import fetch
 from draftdeck.network.protocol import base_url
 from draftdeck.pipeline.decks import Outcome
@@ -50,5 +51,5 @@ class Gateway:
             url = f"{base_url(self.url)}/jobs/{quote(job, safe='', errors='replace')}"
         except DraftDeckError:
             return None
-        response = fetch(f"{url}/render" if report else url, self.key, report)
+        response = fetch(f"{url}/render" if report else url, self.key, report and packed(report))
         return response.json if response.status == 200 and isinstance(response.json, dict) else None

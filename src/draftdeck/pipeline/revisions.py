@@ -17,10 +17,11 @@ from draftdeck.making.sources import Document, read_document
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.making.writer.revisions import changes, revised
+from draftdeck.messages import Notice, on_slide
 from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
 from draftdeck.text import clean, detect_language
 
-_ONLY_FIGURES = "This model is too small to judge meaning, so only figures were checked."
+_ONLY_FIGURES = Notice("This model is too small to judge meaning, so only figures were checked.")
 
 
 def revise_deck(
@@ -42,11 +43,18 @@ def revise_deck(
     """
     control, deck, writer = control or Control(), parse_deck(markdown).deck, chosen_writer(writer, model)
     if not (instruction := clean(instruction).strip()):
-        raise DraftDeckError("Say how the slide should change." if slide else "Say how the deck should change.")
+        raise DraftDeckError(
+            Notice("Say how the slide should change.") if slide else Notice("Say how the deck should change.")
+        )
     before = render_deck(deck, design, images, pause=control.pause)
     if slide is not None and not before.kept < slide <= before.kept + before.slides:
         raise DraftDeckError(
-            f"There is no slide {slide}: the deck has {before.slides}, counting from {before.kept + 1}."
+            Notice(
+                "There is no slide {count}: the deck has {slides}, counting from {count3}.",
+                count=slide,
+                slides=before.slides,
+                count3=before.kept + 1,
+            )
         )
     indexes = {number: index for number, index in enumerate(before.origins, before.kept + 1) if index is not None}
     documents = documents or read_uploads(sources, control)
@@ -59,9 +67,9 @@ def revise_deck(
     outcome = rendered_outcome(parsed.deck, result.markdown, parsed.warnings, design, images, control)
     after = [outcome.kept_slides + 1 + outcome.origins.index(index) for index in range(len(parsed.deck.slides))]
     warnings = [warning for document in documents for warning in document.warnings]
-    warnings += [text if index is None else f"Slide {after[index]}: {text}" for index, text in result.warnings]
+    warnings += [text if index is None else on_slide(after[index], text) for index, text in result.warnings]
     if parsed.deck == deck:
-        warnings.insert(0, "The model left the slide as it was. Try a more specific instruction.")
+        warnings.insert(0, Notice("The model left the slide as it was. Try a more specific instruction."))
     return replace(
         outcome,
         warnings=(*warnings, *outcome.warnings),
@@ -107,7 +115,9 @@ def read_pages(deck: Upload, design: Design, control: Control) -> tuple[list[Pag
         return pages_of_deck(own, _numbers(render_deck(own, design, pause=control.pause))), list(warnings)
     document = read_document(deck.data, deck.name, pause=control.pause)
     if not document.slide_titles:
-        raise DraftDeckError(f"{deck.name} is not a deck. Give a .pptx or Markdown deck first, and then its sources.")
+        raise DraftDeckError(
+            Notice("{file} is not a deck. Give a .pptx or Markdown deck first, and then its sources.", file=deck.name)
+        )
     return pages_of_document(document), list(document.warnings)
 
 

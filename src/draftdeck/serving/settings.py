@@ -8,6 +8,7 @@ from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 
 
 class Settings(BaseSettings):
@@ -56,4 +57,6 @@ class Settings(BaseSettings):
             super().__init__(**values)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise DraftDeckError(f"Cannot use DRAFTDECK_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None
+            raise DraftDeckError(
+                Notice("Cannot use DRAFTDECK_{name}: {error}.", name=str(fault["loc"][0]).upper(), error=fault["msg"])
+            ) from None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 
 _EXPECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "cp1252")
 _OTHERS = ("euc_jis_2004", "iso2022_jp_2", "iso2022_jp_ext", "gb18030", "big5hkscs", "cp949", "cp1251", "koi8-r")
@@ -21,13 +22,25 @@ def decode(data: bytes, name: str, warn: Callable[[str], None] = lambda message:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         if not detected:
-            raise DraftDeckError(f"{name} is not text in any known encoding. Save it again as UTF-8 text.") from None
+            raise DraftDeckError(
+                Notice("{file} is not text in any known encoding. Save it again as UTF-8 text.", file=name)
+            ) from None
         line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
         raise DraftDeckError(
-            f"{name} is damaged or mixes encodings at line {line}. Save it again as UTF-8 text."
+            Notice(
+                "{file} is damaged or mixes encodings at line {line}. Save it again as UTF-8 text.",
+                file=name,
+                line=line,
+            )
         ) from None
     if encoding not in _EXPECTED:
-        warn(f"{name} was read in the encoding {encoding}. If its letters look wrong, save it again as UTF-8 text.")
+        warn(
+            Notice(
+                "{file} was read in the encoding {encoding}. If its letters look wrong, save it again as UTF-8 text.",
+                file=name,
+                encoding=encoding,
+            )
+        )
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Upload, render_text, uploaded_images
 from draftdeck.text.file_names import file_name
 from draftdeck.workbench.designs import images_of
@@ -35,7 +36,7 @@ def markdown(folder: DeckFolder, number: int | None) -> Upload:
 
 def plan(folder: DeckFolder) -> Upload:
     if not (kept := folder.read().plan):
-        raise DraftDeckError("This deck has no plan.")
+        raise DraftDeckError(Notice("This deck has no plan."))
     return Upload(file_name(kept.title, ".plan.md"), markdown_of(kept).encode(errors="replace"))
 
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from draftdeck.making.writer.plan import SlidePlan
 from draftdeck.making.writer.plan_file import plan_markdown, read_plan
-from draftdeck.workbench.records import KeptPlan, PlanRow, slide_named
+from draftdeck.messages import Notice, slide_of
+from draftdeck.workbench.records import KeptPlan, PlanRow
 
 FIRST_ROW = 2
 """The number of the slide that follows the cover."""
 
 
-def kept_plan(markdown: str, warnings: Sequence[str] = (), name: str = "The plan") -> KeptPlan:
+def kept_plan(markdown: str, warnings: Sequence[str] = (), name: str = Notice("The plan")) -> KeptPlan:
     plan = read_plan(markdown, name)
     rows = [
         PlanRow(
@@ -19,7 +20,7 @@ def kept_plan(markdown: str, warnings: Sequence[str] = (), name: str = "The plan
             message=slide.message,
             visual=slide.visual,
             wish=slide.wish,
-            warnings=[warning for warning in warnings if slide_named(warning) == index + FIRST_ROW],
+            warnings=[warning for warning in warnings if slide_of(warning) == index + FIRST_ROW],
         )
         for index, slide in enumerate(plan.slides)
     ]

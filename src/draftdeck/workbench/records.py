@@ -3,28 +3,31 @@
 import re
 import secrets
 import time
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
-FORMAT = 1
-_ABOUT_A_SLIDE = re.compile(r"Slide (\d+):")
+from draftdeck.messages import Notice, on_slide
+from draftdeck.messages.records import KeepsNotices, Said
+
+FORMAT = 2
+_FORMAT_1_SLIDE = re.compile(r"Slide (\d+): (.*)", re.DOTALL)
+
+
+def _with_its_slide(text: str) -> str:
+    """Format 1 kept a warning as plain text, which named its slide."""
+    found = None if isinstance(text, Notice) else _FORMAT_1_SLIDE.fullmatch(text)
+    return on_slide(int(found[1]), found[2]) if found else text
+
+
+_Remark = Annotated[Said, AfterValidator(_with_its_slide)]
 
 
 def new_key() -> str:
     return secrets.token_hex(4)
 
 
-def slide_named(text: str) -> int | None:
-    """The number of the slide that a warning or a change is about."""
-    return int(found[1]) if (found := _ABOUT_A_SLIDE.match(text)) else None
-
-
-def renumbered(text: str, number: int) -> str:
-    return f"Slide {number}:{text.partition(':')[2]}"
-
-
-class KeptFile(BaseModel):
+class KeptFile(KeepsNotices):
     """An upload. `digest` and `transcript` name its content, and what was read from it, in the deck's folder."""
 
     key: str = Field(default_factory=new_key)
@@ -32,7 +35,7 @@ class KeptFile(BaseModel):
     digest: str
     size: int
     transcript: str = ""
-    warnings: list[str] = []
+    warnings: list[_Remark] = []
 
 
 class Form(BaseModel):
@@ -69,7 +72,7 @@ class KeptDesign(BaseModel):
         return [file for file in (self.template, self.logo, *self.images) if file]
 
 
-class PlanRow(BaseModel):
+class PlanRow(KeepsNotices):
     """`origin` is the slide's index in the plan as it was made; None for one that the user added."""
 
     key: str = Field(default_factory=new_key)
@@ -77,17 +80,17 @@ class PlanRow(BaseModel):
     message: str = ""
     visual: str = ""
     wish: str = ""
-    warnings: list[str] = []
+    warnings: list[_Remark] = []
 
 
-class KeptPlan(BaseModel):
+class KeptPlan(KeepsNotices):
     """`original` is the Markdown as it was made or uploaded, and the other fields are as the user has left them."""
 
     original: str
     title: str
     subtitle: str
     rows: list[PlanRow]
-    warnings: list[str] = []
+    warnings: list[_Remark] = []
     is_uploaded: bool = False
     is_edited: bool = False
 
@@ -113,7 +116,7 @@ class DeckTask(BaseModel):
     starts: int = 0
 
 
-class KeptDeck(BaseModel):
+class KeptDeck(KeepsNotices):
     """`deck.json`. A deck whose `purpose` is `check` was made elsewhere, and uploaded as `checked`."""
 
     format: int = FORMAT
@@ -128,7 +131,7 @@ class KeptDeck(BaseModel):
     """The number of the newest version, or 0."""
     title: str = ""
     task: DeckTask | None = None
-    failure: str = ""
+    failure: Said = ""
     """Why the last task failed."""
     was_cancelled: bool = False
 
@@ -154,20 +157,20 @@ class KeptSlide(BaseModel):
     body_fingerprint: str = ""
 
 
-class KeptClaim(BaseModel):
+class KeptClaim(KeepsNotices):
     slide: int
     text: str
     verdict: str
-    reason: str
+    reason: Said
     evidence: str = ""
 
 
-class KeptCheck(BaseModel):
+class KeptCheck(KeepsNotices):
     claims: list[KeptClaim]
-    warnings: list[str] = []
+    warnings: list[_Remark] = []
 
 
-class Version(BaseModel):
+class Version(KeepsNotices):
     """`versions/NUMBER/version.json`. An uploaded PowerPoint file has no Markdown."""
 
     number: int = 0
@@ -181,10 +184,10 @@ class Version(BaseModel):
     pictures: dict[str, str] = {}
     """The names that the Markdown has for the sources' pictures, to their digests."""
     pages: list[KeptSlide]
-    warnings: list[str] = []
-    writers_warnings: list[str] = []
+    warnings: list[_Remark] = []
+    writers_warnings: list[_Remark] = []
     """Those of `warnings` that rendering the Markdown would not give again."""
-    changes: list[str] = []
+    changes: list[_Remark] = []
     figures: dict[str, float | None] = {}
     check: KeptCheck | None = None
 

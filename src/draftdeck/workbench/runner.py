@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.making.render import measure_room
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, Gateway, ModelError, Outcome, Progress, new_job_id
 from draftdeck.pipeline.gateway import Figures
 from draftdeck.serving.engine import EngineError, EngineState
@@ -22,7 +23,7 @@ from draftdeck.workbench.versions import keep_edits
 _MOST_STARTS = 3
 _POLL_SECONDS = 0.5
 # Everyone who can open the dashboard sees its jobs, so a job's name, warnings and error quote nothing of the deck.
-_WITHHELD = "Its text is shown only at the deck's own address."
+_WITHHELD = Notice("Its text is shown only at the deck's own address.")
 
 
 @dataclass
@@ -87,21 +88,21 @@ def _prepare(folder: DeckFolder, deck: KeptDeck, task: DeckTask) -> None:
         brief_of(folder, deck, task.kind)
         measure_room(design_of(folder, deck.design))
     elif not (deck.latest or deck.edit):
-        raise DraftDeckError("Give the deck first.")
+        raise DraftDeckError(Notice("Give the deck first."))
     if task.kind == "revision":
         task.instruction, deck.form.instruction = deck.form.instruction.strip(), ""
         if not task.instruction:
             raise DraftDeckError(
-                "Say how the slide should change." if task.slide else "Say how the deck should change."
+                Notice("Say how the slide should change.") if task.slide else Notice("Say how the deck should change.")
             )
     if task.kind != "check" and not find_session():
-        raise DraftDeckError("No engine is running. Start one with: draftdeck serve")
+        raise DraftDeckError(Notice("No engine is running. Start one with: draftdeck serve"))
     if task.kind == "plan" or (task.kind == "deck" and not deck.edit):
         return
     if keep_edits(folder, deck) and task.slide and deck.latest > 1:
         task.slide = same_slides(folder.version(deck.latest - 1), folder.version(deck.latest)).get(task.slide)
         if task.slide is None:
-            raise DraftDeckError("Your edits replaced that slide. Update the slides, and choose one again.")
+            raise DraftDeckError(Notice("Your edits replaced that slide. Update the slides, and choose one again."))
 
 
 def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
@@ -110,7 +111,12 @@ def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
     with folder.changing() as deck:
         current = _still_wanted(deck, task)
         if current.starts >= _MOST_STARTS:
-            raise DraftDeckError(f"This work was cut short {_MOST_STARTS} times, so it was not started again.")
+            raise DraftDeckError(
+                Notice(
+                    "This work was cut short {most_starts} times, so it was not started again.",
+                    most_starts=_MOST_STARTS,
+                )
+            )
         current.starts += 1
     job = new_job_id(f"page-{task.kind}")
     control = Control(cancel=run.cancel, on_progress=lambda progress: setattr(run, "progress", progress))
@@ -139,7 +145,7 @@ def _ready_session(folder: DeckFolder, task: DeckTask, run: TaskState) -> Sessio
                 run.waits_for_engine = False
                 return session
             if session and status.state is EngineState.FAILED:
-                raise DraftDeckError(f"The engine has failed: {status.detail}")
+                raise DraftDeckError(Notice("The engine has failed: {message}", message=status.detail))
         run.waits_for_engine = True
         run.cancel.wait(_POLL_SECONDS)
 
@@ -155,7 +161,7 @@ def _is_alive(session: Session) -> bool:
 
 def _still_wanted(deck: KeptDeck, task: DeckTask) -> DeckTask:
     if not deck.task or deck.task.key != task.key:
-        raise CancelledError("Cancelled.")
+        raise CancelledError(Notice("Cancelled."))
     return deck.task
 
 

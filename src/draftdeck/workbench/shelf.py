@@ -19,6 +19,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.serving.settings import Settings
 from draftdeck.workbench.records import FORMAT, KeptDeck, Version
 
@@ -29,7 +30,9 @@ _DAY = 24 * _HOUR
 
 class NoSuchDeckError(DraftDeckError):
     def __init__(self) -> None:
-        super().__init__("There is no deck at this address. It may have been deleted, or kept for its full time.")
+        super().__init__(
+            Notice("There is no deck at this address. It may have been deleted, or kept for its full time.")
+        )
 
 
 @dataclass(frozen=True)
@@ -53,12 +56,14 @@ class DeckFolder:
         try:
             fields = json.loads(self._record.read_bytes())
             if fields["format"] > FORMAT:
-                raise DraftDeckError("This deck was kept by a later DraftDeck. Upgrade to open it.")
+                raise DraftDeckError(Notice("This deck was kept by a later DraftDeck. Upgrade to open it."))
             return KeptDeck.model_validate(fields)
         except FileNotFoundError:
             raise NoSuchDeckError from None
         except (ValueError, LookupError, TypeError):
-            raise DraftDeckError("This deck's record is damaged. Restore the data folder from a backup.") from None
+            raise DraftDeckError(
+                Notice("This deck's record is damaged. Restore the data folder from a backup.")
+            ) from None
 
     @contextmanager
     def changing(self) -> Iterator[KeptDeck]:
@@ -71,7 +76,7 @@ class DeckFolder:
                 self.write(deck)
 
     def write(self, deck: KeptDeck) -> None:
-        _write(self._record, _json(deck))
+        _write(self._record, _json(deck.model_copy(update={"format": FORMAT})))
 
     def lock(self, name: str) -> FileLock:
         """A second dashboard may be running on the same data folder."""
@@ -102,7 +107,7 @@ class DeckFolder:
         try:
             return Version.model_validate_json((self._version_folder(number) / "version.json").read_bytes())
         except FileNotFoundError:
-            raise DraftDeckError(f"This deck has no version {number}.") from None
+            raise DraftDeckError(Notice("This deck has no version {number}.", number=number)) from None
 
     def versions(self, deck: KeptDeck) -> list[Version]:
         return [self.version(number) for number in range(1, deck.latest + 1)]

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice, slide_of
 from draftdeck.pipeline import (
     Brief,
     Control,
@@ -23,7 +24,7 @@ from draftdeck.pipeline import (
 )
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.plans import kept_plan, markdown_of
-from draftdeck.workbench.records import DeckTask, KeptCheck, KeptDeck, TaskKind, slide_named
+from draftdeck.workbench.records import DeckTask, KeptCheck, KeptDeck, TaskKind
 from draftdeck.workbench.shelf import DeckFolder
 from draftdeck.workbench.versions import inherit_warnings, version_of
 
@@ -45,7 +46,7 @@ def brief_of(folder: DeckFolder, deck: KeptDeck, kind: TaskKind) -> Brief:
     plan = markdown_of(deck.plan) if deck.plan and (kind == "deck" or deck.plan.is_uploaded) else ""
     count = unicodedata.normalize("NFKC", form.slides).strip().removesuffix("枚")
     if count and not (count.isdecimal() and len(count) < 10):
-        raise DraftDeckError(f'Give the number of slides in digits, not "{form.slides}".')
+        raise DraftDeckError(Notice('Give the number of slides in digits, not "{text}".', text=form.slides))
     slides = int(count) if count and not plan else None
     sources = _sources(folder, deck)
     return Brief(sources, form.topic, slides, form.language, form.audience, form.writer, plan, bool(form.thinking))
@@ -97,7 +98,7 @@ class TaskWork:
             old.markdown, task.slide, task.instruction, model, design, images, self.control, sources, writer
         )
         version = version_of(outcome, old.design, cause="revised", instruction=task.instruction, pictures=old.pictures)
-        version.writers_warnings = list(filter(slide_named, self._writers_warnings(outcome, design, images)))
+        version.writers_warnings = list(filter(slide_of, self._writers_warnings(outcome, design, images)))
         inherit_warnings(old, version)
 
         def keep(deck: KeptDeck, figures: Mapping[str, Any]) -> None:
@@ -114,7 +115,7 @@ class TaskWork:
         audit = check_deck(checked, sources, model, self.control, design, self.deck.form.writer)
         version.check = KeptCheck.model_validate(asdict(audit))
         if model is None:
-            version.check.warnings.append("No engine is running, so only figures were checked.")
+            version.check.warnings.append(Notice("No engine is running, so only figures were checked."))
         return Result(lambda *_: self.folder.write_version(version))
 
     def _writers_warnings(self, outcome: Outcome, design: Design, images: ImageLoader) -> list[str]:

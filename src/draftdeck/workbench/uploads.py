@@ -8,6 +8,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MEGABYTE, check_size
 from draftdeck.limits.pictures import checked_image
 from draftdeck.making.sources import Document, read_document, transcript
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, Upload, render_text
 from draftdeck.pipeline.decks import read_uploads
 from draftdeck.text import clean, decode
@@ -30,9 +31,15 @@ def add_file(folder: DeckFolder, role: Role, name: str, data: bytes) -> None:
         checked_image(data, name)
     with folder.changing() as deck:
         if len(data) + sum(file.size for file in (*deck.sources, *deck.design.files)) > _MAX_DECK_BYTES:
-            raise DraftDeckError(f"A deck's files may hold {_MAX_DECK_BYTES // MEGABYTE} MB, so {name} was not added.")
+            raise DraftDeckError(
+                Notice(
+                    "A deck's files may hold {count} MB, so {name} was not added.",
+                    count=_MAX_DECK_BYTES // MEGABYTE,
+                    name=name,
+                )
+            )
         if deck.task and role in ("plan", "markdown", "checked"):
-            raise DraftDeckError("The model is working on this deck. Wait until it ends, or cancel it.")
+            raise DraftDeckError(Notice("The model is working on this deck. Wait until it ends, or cancel it."))
         try:
             _add(folder, deck, role, Upload(name, data), document)
         except DraftDeckError:
@@ -96,7 +103,9 @@ def _add_checked(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
         return
     document = read_document(upload.data, upload.name)
     if not document.slide_titles:
-        raise DraftDeckError(f"{upload.name} is not a deck. Give a .pptx or Markdown deck first, and then its sources.")
+        raise DraftDeckError(
+            Notice("{file} is not a deck. Give a .pptx or Markdown deck first, and then its sources.", file=upload.name)
+        )
     folder.add_version(deck, uploaded_version(document), upload.data)
 
 

@@ -9,10 +9,11 @@ from draftdeck.deck import Slide, plain
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.sources import Document
 from draftdeck.making.writer.plan import fingerprint
+from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.pipeline import Outcome, render_text
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.differences import merged, unchanged_slides
-from draftdeck.workbench.records import Edit, KeptDeck, KeptDesign, KeptSlide, Version, renumbered, slide_named
+from draftdeck.workbench.records import Edit, KeptDeck, KeptDesign, KeptSlide, Version
 from draftdeck.workbench.shelf import DeckFolder
 
 
@@ -37,7 +38,7 @@ def inherit_warnings(old: Version, new: Version) -> None:
     """What the writer warned of still holds for the slides that have not changed."""
     numbers, lasting = unchanged_slides(old, new), []
     for warning in old.writers_warnings:
-        if (slide := slide_named(warning)) is None:
+        if (slide := slide_of(warning)) is None:
             lasting.append(warning)
         elif slide in numbers:
             lasting.append(renumbered(warning, numbers[slide]))
@@ -63,7 +64,7 @@ def edited_version(folder: DeckFolder, deck: KeptDeck) -> tuple[Version, Outcome
         return None
     text, pictures, warnings = _current_text(folder, deck, latest)
     if not text.strip():
-        raise DraftDeckError("The deck's text is empty. Write something, or discard the edits.")
+        raise DraftDeckError(Notice("The deck's text is empty. Write something, or discard the edits."))
     outcome = render_text(text, design_of(folder, deck.design), image_loader(folder, deck.design, pictures))
     warnings = [*warnings, *outcome.warnings]
     version = version_of(outcome, deck.design, cause="edited", markdown=text, pictures=pictures, warnings=warnings)
@@ -106,7 +107,10 @@ def _current_text(
         return deck.edit.text, latest.pictures, ()
     if base and (both := merged(base.markdown, deck.edit.text, latest.markdown)):
         return both, base.pictures | latest.pictures, ()
-    warning = f"You and the model changed the same lines, so this is your text. The model's is version {deck.latest}."
+    warning = Notice(
+        "You and the model changed the same lines, so this is your text. The model's is version {latest}.",
+        latest=deck.latest,
+    )
     return deck.edit.text, base.pictures if base else {}, [warning]
 
 

@@ -9,6 +9,7 @@ from draftdeck.deck.json_form.syntax import Json, listed
 from draftdeck.deck.model import Alignment, Table
 from draftdeck.deck.repairs import squared_table
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 
 _ALIGNMENTS: dict[str, Alignment] = {name: name for name in get_args(Alignment)}
 
@@ -26,7 +27,9 @@ def read_data(fields: Fields, report: Report, place: str) -> Table | None:
     if categories or "series" in fields.unread:
         series = _series(fields.take("series", "datasets", "values", "data", "y"), report, place)
         columns = ([[fields.text("x_label", "x_axis"), *categories]] if categories else []) + series
-        limits.check_count(len(columns) * max(map(len, columns), default=0), limits.MAX_CELLS, "cells", report.name)
+        limits.check_count(
+            len(columns) * max(map(len, columns), default=0), limits.MAX_CELLS, Notice("cells"), report.name
+        )
         rows = [[text_of(cell) for cell in row] for row in zip_longest(*columns)]
     else:
         rows = _rows(fields.take("rows", "data", "table", "values"), header, report)
@@ -48,7 +51,9 @@ def _series(value: Json, report: Report, place: str) -> list[list[Json]]:
         name, unit = fields.text("name", "label", "title"), fields.text("unit")
         series.append([f"{name} ({unit})" if unit else name, *listed(fields.take("values", "data", "y"))])
         if unused := fields.rest():
-            report.warn(place, f"a chart's series does not use {', '.join(map(fields.spelled, unused))[:80]}.")
+            report.warn(
+                place, Notice("a chart's series does not use {keys}.", keys=", ".join(map(fields.spelled, unused))[:80])
+            )
     return series
 
 
@@ -61,7 +66,7 @@ def _rows(value: Json, header: list[str], report: Report) -> list[list[str]]:
     if not records or len(records) < len(rows):
         return [[text_of(cell) for cell in listed(row)] for row in rows]
     keys = list(dict.fromkeys(key for record in records for key in record))
-    limits.check_count(len(keys) * len(records), limits.MAX_CELLS, "cells", report.name)
+    limits.check_count(len(keys) * len(records), limits.MAX_CELLS, Notice("cells"), report.name)
     if set(keys) == set(header):
         keys = header
     cells = [[text_of(record.get(key)) for key in keys] for record in records]

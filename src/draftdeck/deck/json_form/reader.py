@@ -32,6 +32,7 @@ from draftdeck.deck.model import (
 )
 from draftdeck.deck.repairs import DEEPEST_LEVEL, add_remark, finished, split_label, whole_number
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 from draftdeck.text import clean
 
 _NOTES = ("notes", "speaker_notes", "note", "presenter_notes")
@@ -57,9 +58,13 @@ def read_json(values: list[Json], report: Report) -> Deck:
     slides = []
     for index, entry in enumerate(listed(fields.take("slides", "pages")), 1):
         for inner in listed(entry["slides"]) if isinstance(entry, dict) and entry.keys() == {"slides"} else [entry]:
-            slides.append(_SlideReader(report, f"slide {index}").slide(inner, cover if index == 1 else None))
+            slides.append(
+                _SlideReader(report, Notice("slide {number}", number=index)).slide(inner, cover if index == 1 else None)
+            )
     if rest := fields.rest():
-        report.warn("top level", f"not known, so moved to the first notes: {', '.join(rest)[:200]}.")
+        report.warn(
+            Notice("top level"), Notice("not known, so moved to the first notes: {keys}.", keys=", ".join(rest)[:200])
+        )
         cover["notes"] = f"{cover['notes']}\n{text_of(rest)}".strip()
     return finished(Deck.model_validate({**cover, "slides": [slide for slide in slides if slide]}), report)
 
@@ -113,7 +118,8 @@ class _SlideReader:
                 blocks += known
                 continue
             self.report.warn(
-                self.place, f"the key {fields.spelled(key)[:40]} is not known, so its text is shown as it is."
+                self.place,
+                Notice("the key {key} is not known, so its text is shown as it is.", key=fields.spelled(key)[:40]),
             )
             blocks += self._mixed(value)
         return blocks + self._columns(sides)
@@ -211,7 +217,10 @@ class _SlideReader:
             return [table] if table else []
         kind = chart_kind(named) or chart_kind(name)
         if not kind and named not in ("", "chart"):
-            self.report.warn(self.place, f"{named[:40]} is not a kind of chart that can be drawn, so columns are used.")
+            self.report.warn(
+                self.place,
+                Notice("{name} is not a kind of chart that can be drawn, so columns are used.", name=named[:40]),
+            )
         header = [table.header[0], *(f"{series} ({unit})" if unit else series for series in table.header[1:])]
         chart = Chart(kind=kind or "column", header=header, rows=table.rows)
         return [highlighted(chart, [text_of(name) for name in names], self.report, self.place)]

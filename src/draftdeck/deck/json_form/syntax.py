@@ -7,6 +7,7 @@ from draftdeck import limits
 from draftdeck.deck.markdown.front_matter import front_matter_length
 from draftdeck.deck.markdown.lines import Line, starts_slide
 from draftdeck.deck.report import Report, excerpt
+from draftdeck.messages import Notice
 from draftdeck.text.loose_json import mend_json
 
 type Json = str | bool | list[Json] | dict[str, Json] | None
@@ -40,7 +41,9 @@ def read_values(lines: list[Line], report: Report) -> list[Json]:
         found = _START.search(text, position)
         start = found.start(1) if found else len(text)
         if chat := re.sub(r"```\w*", "", text[position:start]).strip(", \n\t"):
-            report.warn(lines[row].number, f"text around the deck was left out: {excerpt(chat)}")
+            report.warn(
+                lines[row].number, Notice("text around the deck was left out: {excerpt}", excerpt=excerpt(chat))
+            )
         if not found:
             return values
         row += text.count("\n", position, start)
@@ -62,20 +65,29 @@ def _value(text: str, start: int, lines: list[Line], row: int, report: Report) -
     except json.JSONDecodeError as error:
         number = lines[min(row + error.lineno - 1, len(lines) - 1)].number
         near = excerpt(mended[max(0, error.pos - 25) : error.pos + 25])
-        raise report.error(number, f"this is not valid JSON ({error.msg.lower()}) near {near}.") from None
+        raise report.error(
+            number, Notice("this is not valid JSON ({cause}) near {excerpt}.", cause=error.msg.lower(), excerpt=near)
+        ) from None
 
 
 def _mended(text: str, start: int, lines: list[Line], report: Report) -> tuple[str, int]:
     mended, end, fault = mend_json(text, start, limits.MAX_NESTING)
     if fault == "too deep":
         number = lines[text.count("\n", 0, end)].number
-        raise report.error(number, f"the JSON is nested more than {limits.MAX_NESTING} deep.")
+        raise report.error(number, Notice("the JSON is nested more than {nesting} deep.", nesting=limits.MAX_NESTING))
     if fault == "cut off":
         written = text.rstrip("`\n ")
         raise report.error(
-            f"line {lines[written.count('\n')].number}, column {len(written) - written.rfind('\n') - 1}",
-            f"the text was cut off before the JSON ends, after {excerpt(written[-40:])}. "
-            "Allow the model more tokens, or ask for fewer slides.",
+            Notice(
+                "line {line}, column {column}",
+                line=lines[written.count("\n")].number,
+                column=len(written) - written.rfind("\n") - 1,
+            ),
+            Notice(
+                "the text was cut off before the JSON ends, after {excerpt}. Allow the model more tokens, or ask "
+                "for fewer slides.",
+                excerpt=excerpt(written[-40:]),
+            ),
         )
     return mended, end
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from draftdeck.deck.inline import plain
 from draftdeck.deck.markdown.tokens import Footer, Notes
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 
 _DIRECTIVE = re.compile(
     r"_?(class|paginate|header|footer|theme|style|color|size|background\w*|transition|headingDivider|math|marp)\s?:(.*)"
@@ -21,7 +22,7 @@ def read_comment(texts: list[str], report: Report) -> Iterator[Footer | Notes]:
         elif directive[1] == "footer":
             yield Footer(plain(directive[2].strip(" \"'")))
         elif directive[1] not in (None, "paginate"):
-            report.warn("Marp's directives", f"{directive[1]} is not used.")
+            report.warn(Notice("Marp's directives"), Notice("{directive} is not used.", directive=directive[1]))
     notes = re.sub(r"^(?:(?:speaker )?notes?|(?:発表者)?ノート)[:：]\s*", "", "\n".join(said).strip(), flags=re.I)
     if notes:
         yield Notes(plain(notes))

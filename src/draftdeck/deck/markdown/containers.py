@@ -19,6 +19,7 @@ from draftdeck.deck.model import (
     Rich,
 )
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 
 COLUMNS = {"columns", "cols", "two-columns", "two-column", "2col"}
 _PLAIN = {"", "div", "column", "col", "left", "right", "incremental", "nonincremental", "center", "table", "bullets"}
@@ -66,7 +67,9 @@ class Container:
         if self.name in _CHART_NAMES and structure_kind(words):  # `::: chart gantt`
             self.name, words = words, ""
         if unused := [name for name in options if name not in self._option_names]:
-            report.warn(self.line, f"::: {self.name} does not use {', '.join(unused)[:80]}.")
+            report.warn(
+                self.line, Notice("::: {name} does not use {options}.", name=self.name, options=", ".join(unused)[:80])
+            )
         if self.is_chart:
             return self._chart(options, words, report)
         heading = caption(options.get("title", ""), words)
@@ -77,7 +80,9 @@ class Container:
         if self.name == "quote":
             return [*caption(options.get("title", "")), *_quoted(self.blocks, words)]
         if self.name not in _PLAIN:
-            report.warn(self.line, f"::: {self.name} is not known, so its content is shown without it.")
+            report.warn(
+                self.line, Notice("::: {name} is not known, so its content is shown without it.", name=self.name)
+            )
         return [*heading, *self.blocks]
 
     def _columns(self) -> list[Block]:
@@ -95,7 +100,10 @@ class Container:
             if not kind and (kind := chart_kind(" ".join(parts[:count]))):
                 words = " ".join(parts[count:])
         if not kind and (named := options.get("type") or options.get("kind") or words):
-            report.warn(self.line, f"{named[:40]} is not a kind of chart that can be drawn, so columns are used.")
+            report.warn(
+                self.line,
+                Notice("{name} is not a kind of chart that can be drawn, so columns are used.", name=named[:40]),
+            )
             words = words if len(parts) > 1 else ""
         blocks = caption(options.get("title", ""), words.strip("\"'"))
         for block in self.blocks:
@@ -106,7 +114,7 @@ class Container:
                 block = highlighted(chart, [options["highlight"]] if "highlight" in options else [], report, self.line)
             blocks.append(block)
         if not any(isinstance(block, Chart) for block in blocks):
-            report.warn(self.line, "this chart holds no table, so there is nothing to draw.")
+            report.warn(self.line, Notice("this chart holds no table, so there is nothing to draw."))
         return blocks
 
     def _diagram(self, options: dict[str, str], report: Report) -> list[Block]:
@@ -117,9 +125,13 @@ class Container:
         if kind and (drawn := read_diagram(kind, self.blocks, options, report, self.line)):
             return drawn
         if structure == "gantt":
-            report.warn(self.line, f"::: {self.name} holds no table, so its content is shown as it is.")
+            report.warn(
+                self.line, Notice("::: {name} holds no table, so its content is shown as it is.", name=self.name)
+            )
         else:
-            report.warn(self.line, f"::: {self.name} holds no list, so its content is shown as it is.")
+            report.warn(
+                self.line, Notice("::: {name} holds no list, so its content is shown as it is.", name=self.name)
+            )
         return self.blocks
 
     def remark(self, is_closed: bool, report: Report) -> tuple[Rich, list[Block]]:
@@ -130,7 +142,10 @@ class Container:
         blocks = [*([Paragraph(text=self.arguments)] if self.arguments else []), *self.blocks]
         texts = list(takewhile(bool, map(_sentences, blocks if is_closed else blocks[:1])))
         if is_closed and len(texts) < len(blocks):
-            report.warn(self.line, f"::: {self.name} takes only text, so the rest of its content is shown without it.")
+            report.warn(
+                self.line,
+                Notice("::: {name} takes only text, so the rest of its content is shown without it.", name=self.name),
+            )
         return "<br>".join(texts), blocks[len(texts) :]
 
 

@@ -5,6 +5,7 @@ import re
 
 from draftdeck.deck.markdown.lines import Line
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 
 FIELDS = ("title", "subtitle", "author", "date", "lang", "footer")
 ALIASES = {"authors": "author", "presenter": "author", "language": "lang", "topic": "title"}
@@ -49,7 +50,10 @@ def read_front_matter(lines: list[Line], report: Report) -> tuple[dict[str, str]
         elif text.strip() and not text.startswith("#"):
             current.append(text.strip())
     if unused := [name for name in values if name not in (*FIELDS, "marp", "paginate", "headingdivider")]:
-        report.warn("front matter", f"not used: {', '.join(unused[:20])}. The look comes from the theme or template.")
+        report.warn(
+            Notice("front matter"),
+            Notice("not used: {keys}. The look comes from the theme or template.", keys=", ".join(unused[:20])),
+        )
     return {name: _value(parts) for name, parts in values.items()}, lines[length:]
 
 

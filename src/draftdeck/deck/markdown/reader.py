@@ -16,6 +16,7 @@ from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, 
 from draftdeck.deck.model import Block, Bullets, Deck, Paragraph, Slide
 from draftdeck.deck.repairs import add_remark, finished, split_label
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 
 _COVER_NAMES = {"", "title", "title slide", "cover", "cover slide", "タイトル", "タイトルスライド", "表紙"}
 _LONGEST_BYLINE = 160
@@ -69,7 +70,7 @@ def read_markdown(lines: list[Line], report: Report) -> Located:
     if grouper.footers and not cover.get("footer"):
         cover["footer"] = grouper.footers[0]
     if any(footer != cover.get("footer") for footer in grouper.footers):
-        report.warn("Marp's directives", "a deck has one footer, so later ones are not used.")
+        report.warn(Notice("Marp's directives"), Notice("a deck has one footer, so later ones are not used."))
     _take_cover(cover, groups)
     has_subslides = not all(group.is_top_level for group in groups)
     slides = [_slide(group, has_subslides) for group in groups]
@@ -147,7 +148,9 @@ class _Grouper:
         if container.name == "column" and not any(box.name in COLUMNS for box in self.open):
             self.open.append(Container("columns", "", line))
         if len(self.open) >= limits.MAX_NESTING:
-            raise self.report.error(line, f"containers are nested more than {limits.MAX_NESTING} deep. Close them.")
+            raise self.report.error(
+                line, Notice("containers are nested more than {nesting} deep. Close them.", nesting=limits.MAX_NESTING)
+            )
         self.open.append(container)
 
     def _close(self, is_marked: bool = False) -> None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from draftdeck.deck.markdown.front_matter import front_matter_length
 from draftdeck.deck.markdown.lines import FENCE, HEADING, RULE, Line, closes_fence, masked, starts_slide
 from draftdeck.deck.report import Report, excerpt
+from draftdeck.messages import Notice
 
 _THINKING_OPENS = re.compile(r"\s*<think(?:ing)?>", re.I)
 _THINKING_CLOSES = re.compile(r"</think(?:ing)?>", re.I)
@@ -40,7 +41,7 @@ def without_thinking(lines: list[Line], report: Report) -> list[Line]:
                 start = _last_paragraph(kept) if untagged_from is None else untagged_from
                 opened = kept[start].number if start < len(kept) else number
                 del kept[start:]
-            report.warn(opened, f"the model's thinking, up to line {number}, was left out.")
+            report.warn(opened, Notice("the model's thinking, up to line {number}, was left out.", number=number))
             text, opened, untagged_from = text[closing.end() :].lstrip(), None, None
         if opened is None:
             kept.append(Line(number, text))
@@ -53,7 +54,7 @@ def without_thinking(lines: list[Line], report: Report) -> list[Line]:
             in_deck = in_deck or text.startswith("#")
     if opened is not None:
         raise report.error(
-            opened, "the text was cut off inside the model's thinking. Allow more tokens, or none for it."
+            opened, Notice("the text was cut off inside the model's thinking. Allow more tokens, or none for it.")
         )
     return kept
 
@@ -123,7 +124,9 @@ def _wrappers(lines: list[Line], report: Report) -> list[tuple[int, int]]:
             if wraps:
                 found.append((index, end))
                 if end == len(lines):
-                    report.warn(lines[index].number, "this fence is never closed, so the text may have been cut off.")
+                    report.warn(
+                        lines[index].number, Notice("this fence is never closed, so the text may have been cut off.")
+                    )
             is_next_reply = wraps and end < len(lines) and not closes_fence(lines[end].text, "```")
             index = end - is_next_reply
         in_deck = in_deck or starts_slide(text)
@@ -199,4 +202,4 @@ def _without_courtesies(lines: list[Line], report: Report) -> list[Line]:
 def _warn_of_chat(lines: list[Line], report: Report) -> None:
     if said := [line for line in lines if line.text.strip() and not RULE.match(line.text)]:
         words = excerpt(" ".join(line.text for line in said[:5]))
-        report.warn(said[0].number, f"text around the deck was left out: {words}")
+        report.warn(said[0].number, Notice("text around the deck was left out: {excerpt}", excerpt=words))

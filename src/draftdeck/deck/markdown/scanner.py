@@ -26,6 +26,7 @@ from draftdeck.deck.markdown.titles import titled
 from draftdeck.deck.markdown.tokens import Close, Heading, Notes, Open, Rule, Token
 from draftdeck.deck.model import Code, Content
 from draftdeck.deck.report import Report
+from draftdeck.messages import Notice
 
 _CONTAINER = re.compile(r"\s*[:：]{3,}+\s*+(.*)")
 _CONTAINER_NAME = re.compile(r"\{?\s*(?:#[\w-]+\s+)?\.?([\w-]*)(.*)")
@@ -148,12 +149,16 @@ class _Scanner:
             texts.append(self.lines[self.index].text.removeprefix(margin))
             self.index += 1
         if self.index == len(self.lines) and any(texts):
-            self.report.warn(number, "this code fence is never closed, so all that follows is shown as code.")
+            self.report.warn(number, Notice("this code fence is never closed, so all that follows is shown as code."))
         self.index += 1
         language = re.match(r"\{?\.?([\w+#-]*)", fence[2])
         if fence[2].strip() in ("mermaid", "plantuml", "dot"):
             self.report.warn(
-                number, f"{fence[2].strip()} is shown as code. Use ::: flow, gantt, tree or chart to draw it."
+                number,
+                Notice(
+                    "{language} is shown as code. Use ::: flow, gantt, tree or chart to draw it.",
+                    language=fence[2].strip(),
+                ),
             )
         if code := "\n".join(texts).strip("\n"):
             self._add(number, Code(text=code, language=language[1] if language else ""))
@@ -225,7 +230,7 @@ class _Scanner:
         start = self.index - 1
         self.index = max(self.index, html.element_end(self.lines, start, tag))
         if tag in ("style", "script"):
-            self.report.warn(number, f"<{tag}> is not used. The look comes from the theme or template.")
+            self.report.warn(number, Notice("<{tag}> is not used. The look comes from the theme or template.", tag=tag))
         else:
             self.prose += html.as_markdown(self.lines[start : self.index], tag)
 
@@ -247,7 +252,7 @@ class _Scanner:
         while (start := mask.find("<!--", position)) >= 0:
             end = text.find("-->", start + 4)
             if end < 0 and self.lines[self.index - 1].number >= self.last_comment_end:
-                self.report.warn(number, "this comment is never closed, so it is shown as text.")
+                self.report.warn(number, Notice("this comment is never closed, so it is shown as text."))
                 break
             kept.append(text[position:start])
             texts = []

@@ -8,6 +8,7 @@ from draftdeck.deck.model import Block, Bullets, Diagram, DiagramKind, Entry, It
 from draftdeck.deck.repairs import split_label
 from draftdeck.deck.report import Report
 from draftdeck.deck.structures import flow_of, gantt_of, has_arrows
+from draftdeck.messages import Notice
 
 _FROM = {"from", "source", "元", "起点", "始点"}
 
@@ -67,7 +68,14 @@ def read_diagram(
         elif isinstance(block, Table) and (found := _table_entries(block, kind)):
             entries += found
             if kind != "compare" and (names := ", ".join(filter(None, block.header[:2]))):
-                report.warn(line, f"a {kind} diagram has no place for the column names {names[:80]}.")
+                report.warn(
+                    line,
+                    Notice(
+                        "a {kind} diagram has no place for the column names {names}.",
+                        kind=Notice(kind),
+                        names=names[:80],
+                    ),
+                )
         elif isinstance(block, Paragraph) and not is_listed:
             entries += map(_entry, block.text.split("<br>"))
         else:

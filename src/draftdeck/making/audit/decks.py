@@ -18,6 +18,7 @@ from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.grounding import grounded
 from draftdeck.making.writer.planned.storyline import StorylineError
+from draftdeck.messages import Notice, without_stop
 from draftdeck.text.measures import estimate_tokens, first_tokens
 
 _CLAIMS_IN_A_CALL = 10
@@ -56,7 +57,11 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
     for (page, dossier, batch), result in zip(batches, attempts, strict=False):
         if result.answer is None or result.faults:
             assignment.warnings.append(
-                f"Slide {page.number}: some claims were checked by their figures only: {result.fault}."
+                Notice(
+                    "Slide {slide}: some claims were checked by their figures only: {message}.",
+                    slide=page.number,
+                    message=result.fault,
+                )
             )
         else:
             verdicts |= {
@@ -69,7 +74,9 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
     ]
     answer = attempts[-1].answer if comparison else {"pairs": []}
     if answer is None:
-        assignment.warnings.append(f"The slides were compared by their words only: {attempts[-1].fault}.")
+        assignment.warnings.append(
+            Notice("The slides were compared by their words only: {message}.", message=attempts[-1].fault)
+        )
     checked = with_disagreements(
         checked, list(plain_pairs(claims)), list(found_pairs(answer, claims)) if answer else []
     )
@@ -106,7 +113,9 @@ def _dossiers(pages: Sequence[Page], assignment: Assignment) -> list[Dossier]:
         try:
             plan = grounded(plan, assignment.with_half_the_time(), renews=False)
         except (StorylineError, ModelError) as error:
-            assignment.warnings.append(f"The evidence was found by its words only: {str(error).rstrip('.')}.")
+            assignment.warnings.append(
+                Notice("The evidence was found by its words only: {message}.", message=without_stop(str(error)))
+            )
         dossiers = Dossiers(plan, assignment)
         for page, slide, text in zip(group, plan.slides, texts, strict=True):
             ids = [*slide.evidence, *(index.excerpts if is_short else _nearby(page, whole))]

@@ -12,6 +12,7 @@ from draftdeck.making.facts.dossier import label_key
 from draftdeck.making.facts.figures import Stated, backing, cell_figures, is_a_date
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, listing, prompt, record
+from draftdeck.messages import Notice, joined
 from draftdeck.text.measures import first_tokens
 from draftdeck.text.mentions import Mention, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
@@ -87,8 +88,12 @@ def with_disagreements(
             is_refuted = checked[other].verdict == "unsupported" != checked[own].verdict
             if not is_refuted and (checked[own].verdict not in _BACKED or checked[other].verdict in _BACKED):
                 earlier = marked[own].reason if marked[own].verdict == "unsupported" else ""
-                reason = f'{earlier} It disagrees with slide {checked[other].slide}: "{checked[other].text}".'
-                marked[own] = replace(marked[own], verdict="unsupported", reason=reason.strip())
+                reason = Notice(
+                    'It disagrees with slide {other}: "{text}".',
+                    other=checked[other].slide,
+                    text=checked[other].text,
+                )
+                marked[own] = replace(marked[own], verdict="unsupported", reason=joined([earlier, reason]))
     return marked
 
 

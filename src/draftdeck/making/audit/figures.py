@@ -12,6 +12,7 @@ from draftdeck.making.facts.columns import names_a_total
 from draftdeck.making.facts.dossier import Dossier, label_key, labels_of
 from draftdeck.making.facts.figures import Stated, backing, cell_figures
 from draftdeck.making.facts.formulas import FormulaError, Working, with_points, working_of
+from draftdeck.messages import Notice
 from draftdeck.text import parse_figure
 from draftdeck.text.mentions import Mention, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
@@ -71,7 +72,7 @@ def examined(claim: Claim, page: Page, dossier: Dossier) -> Finding:
         backers = dossier.backers(figures[0], claim.words)
         finding.is_in_place = any(_is_in_place(one, row, column, dossier) for one in backers)
         if dossier.is_misplaced(backers, row, column):
-            finding.fault = f'The source has "{claim.words}" only in another row or column.'
+            finding.fault = Notice('The source has "{figure}" only in another row or column.', figure=claim.words)
     # Our own decks give their workings in the notes. They are believed no more than a model's.
     finding.explain(noted_formulas(page), dossier.stated)
     if claim.is_figure and names_a_total(row) and not _AVERAGE.search(row) and not finding.is_in_place:
@@ -121,7 +122,11 @@ def _check_total(finding: Finding, total: Mention, dossier: Dossier) -> None:
     if finding.missing and is_stated and total.value > math.fsum(values) and not shows_every_row:
         finding.missing = []
     elif finding.missing:
-        finding.fault = f'The rows above it add up to {math.fsum(values) / total.scale:,.15g}, not to "{total.text}".'
+        finding.fault = Notice(
+            'The rows above it add up to {count:,.15g}, not to "{figure}".',
+            count=math.fsum(values) / total.scale,
+            figure=total.text,
+        )
 
 
 def _parts_of_total(claim: Claim) -> list[list[Mention]]:

@@ -12,6 +12,7 @@ from draftdeck.making.facts.periods import read_period
 from draftdeck.making.facts.review import meaning_rules
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record, text_list
+from draftdeck.messages import Notice
 
 _TOKENS_PER_CLAIM = 160
 _MOST_FORMULAS = 4
@@ -26,7 +27,7 @@ def needs_judgement(finding: Finding) -> bool:
 def judge_question(findings: Sequence[Finding], page: Page, dossier: Dossier, language: str) -> Question:
     def count_faults(claims: list[Answer]) -> Iterator[str]:
         if len(claims) != len(findings):
-            yield f"it has {len(claims)} entries for {len(findings)} claims"
+            yield Notice("it has {claims} entries for {findings} claims", claims=len(claims), findings=len(findings))
 
     own = {finding.claim.words for finding in findings}
     rest = [line for line in (page.title, *page.lines) if line and line not in own][:_MOST_CONTEXT_LINES]
@@ -57,14 +58,18 @@ def judged(finding: Finding, answer: Answer, dossier: Dossier) -> CheckedClaim:
     misses = finding.explain([formula.strip("{}= ") for formula in answer["formulas"]], dossier.stated)
     ids, reason = cited(answer["evidence"]), answer["reason"]
     if answer["verdict"] == "wrong":
-        return _checked(finding, "unsupported", reason or "The evidence does not bear it out.", dossier, ids)
+        return _checked(finding, "unsupported", reason or Notice("The evidence does not bear it out."), dossier, ids)
     if finding.unexplained:
         figure = finding.unexplained[0].text
-        reason = f'"{figure}" is not in the sources. Working it out gives {misses[-1]}.' if misses else _absent(figure)
+        reason = (
+            Notice('"{figure}" is not in the sources. Working it out gives {result}.', figure=figure, result=misses[-1])
+            if misses
+            else _absent(figure)
+        )
         return _checked(finding, "unsupported", reason, dossier, ids)
     if answer["verdict"] == "ok":
         return _checked(finding, "computed" if finding.workings else "supported", reason, dossier, ids)
-    reason = "It states no fact." if answer["verdict"] == "none" else "The model gave no clear verdict."
+    reason = Notice("It states no fact.") if answer["verdict"] == "none" else Notice("The model gave no clear verdict.")
     return _checked(finding, "unchecked", reason, dossier, ids)
 
 
@@ -73,25 +78,29 @@ def by_figures(finding: Finding, dossier: Dossier) -> CheckedClaim:
     if finding.fault:
         return _checked(finding, "unsupported", finding.fault, dossier)
     if _is_a_label(finding):
-        return _checked(finding, "unchecked", "It states no fact.", dossier)
+        return _checked(finding, "unchecked", Notice("It states no fact."), dossier)
     if not dossier.excerpts:
-        return _checked(finding, "unchecked", "No source was given.", dossier)
+        return _checked(finding, "unchecked", Notice("No source was given."), dossier)
     if finding.is_in_place:
-        return _checked(finding, "supported", "The source has it in the same row and column.", dossier)
+        return _checked(finding, "supported", Notice("The source has it in the same row and column."), dossier)
     if finding.claim.is_figure and finding.workings:
-        return _checked(finding, "computed", "It follows from figures in the sources.", dossier)
+        return _checked(finding, "computed", Notice("It follows from figures in the sources."), dossier)
     finding.explain(likely_formulas(finding, dossier) if finding.missing else (), dossier.stated)
     if finding.unexplained:
         return _checked(finding, "unsupported", _absent(finding.unexplained[0].text), dossier)
     if finding.workings:
-        return _checked(finding, "unchecked", "Its figures can be worked out; its meaning was not judged.", dossier)
+        return _checked(
+            finding, "unchecked", Notice("Its figures can be worked out; its meaning was not judged."), dossier
+        )
     if finding.backers:
-        return _checked(finding, "unchecked", "Its figures are in the sources; its meaning was not judged.", dossier)
-    return _checked(finding, "unchecked", "It has no figure, and its meaning was not judged.", dossier)
+        return _checked(
+            finding, "unchecked", Notice("Its figures are in the sources; its meaning was not judged."), dossier
+        )
+    return _checked(finding, "unchecked", Notice("It has no figure, and its meaning was not judged."), dossier)
 
 
 def _absent(figure: str) -> str:
-    return f'"{figure}" is not in the sources, and was not computed from them.'
+    return Notice('"{figure}" is not in the sources, and was not computed from them.', figure=figure)
 
 
 def _is_a_label(finding: Finding) -> bool:

@@ -11,6 +11,7 @@ from draftdeck.making.facts.figures import Stated, backing, cell_figures, names_
 from draftdeck.making.facts.formulas import Working, worked_out
 from draftdeck.making.facts.index import Excerpt, listed
 from draftdeck.making.sources import SourceTable
+from draftdeck.messages import Notice
 from draftdeck.text.mentions import CURRENCIES, Mention, folded, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
 
@@ -84,9 +85,9 @@ class Dossier:
         """Yields what is wrong with a cell that is one figure, which may have its unit in its labels."""
         for figure in cell_figures(cell, column, row, corner):
             if not (backers := self.backers(figure, cell)):
-                yield f'"{cell}" under "{column}" is not in the source'
+                yield Notice('"{figure}" under "{column}" is not in the source', figure=cell, column=column)
             elif self.is_misplaced(backers, row, column):
-                yield f'"{cell}" belongs to another row or column in the source'
+                yield Notice('"{figure}" belongs to another row or column in the source', figure=cell)
 
     def is_misplaced(self, backers: Sequence[Stated], *labels: str) -> bool:
         """Whether a cell's figure stands only in tables that have its label, and there always under another one."""

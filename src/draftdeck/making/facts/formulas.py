@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 from draftdeck.making.facts.figures import Stated, stated_unit
 from draftdeck.making.facts.operands import elapsed, operand, readings_of
+from draftdeck.messages import Notice
 from draftdeck.text.mentions import CURRENCIES, Mention, mentions, normalise
 
 _FORMULA = re.compile(r"\{=?([^{}]*)\}")
@@ -77,7 +78,7 @@ def worked_out(
         workings.append(working)
         position = match.end()
     if re.search("[{}]", _FORMULA.sub("", plain)):
-        raise FormulaError("its braces do not hold one formula each")
+        raise FormulaError(Notice("its braces do not hold one formula each"))
     filled = "".join([*pieces, text[position:]])
     return re.sub(r"([$¥€£])([+−])", r"\2\1", filled), workings
 
@@ -125,7 +126,7 @@ def _sign(value: float, formula: str, before: str, after: str) -> str:
 def _spelled(size: float, like: Mention, decimals: int | None) -> tuple[str, float]:
     """Returns a result as a slide gives it, with three digits or so, and the worth of the last."""
     if not math.isfinite(size) or size >= 1e18 or 0 < size < 0.005:
-        raise FormulaError("a formula's result is too large or too small for its unit")
+        raise FormulaError(Notice("a formula's result is too large or too small for its unit"))
     is_an_amount = like.scale != 1 or like.unit in CURRENCIES
     if decimals is None or size < 10**-decimals:
         most = 0 if size >= 200 else 2 if size < (10 if is_an_amount else 1) else 1
@@ -174,7 +175,9 @@ class _Calculation:
         # A cost over a yearly saving is a number of years.
         is_a_quotient = result.unit == "ratio" and self._unit not in CURRENCIES
         if result.unit and self._unit not in ("", result.unit) and not (is_a_quotient or result.is_converted):
-            raise FormulaError(f'{{{self._formula}}} does not give a figure in "{self._unit}"')
+            raise FormulaError(
+                Notice('{{{formula}}} does not give a figure in "{unit}"', formula=self._formula, unit=self._unit)
+            )
         return result
 
     def _term(self, node: ast.expr) -> _Term:
@@ -213,7 +216,9 @@ class _Calculation:
             if term.unit == "constant":
                 raise self._unknown(term)
         if left.unit != right.unit and (all((left.unit, right.unit)) or "ratio" in (left.unit, right.unit)):
-            raise FormulaError(f"{{{self._formula}}} adds or subtracts figures of different units")
+            raise FormulaError(
+                Notice("{{{formula}}} adds or subtracts figures of different units", formula=self._formula)
+            )
         return _Term(
             left.value + sign * right.value,
             left.unit or right.unit,
@@ -245,12 +250,18 @@ class _Calculation:
         if divides and right.unit != "constant" and (left.unit == right.unit or self._unit == "%"):
             return _Term(value, "ratio" if left.unit or self._unit in ("%", "") else "")
         if not divides and left.unit == right.unit and left.unit in CURRENCIES:
-            raise FormulaError(f"{{{self._formula}}} multiplies money by money")
+            raise FormulaError(Notice("{{{formula}}} multiplies money by money", formula=self._formula))
         unit = right.unit if left.unit in ("ratio", "") and right.unit != "constant" and not divides else left.unit
         return _Term(value, unit, is_converted=True)
 
     def _unknown(self, term: _Term) -> FormulaError:
-        return FormulaError(f'"{abs(term.value):,.15g}" in {{{self._formula}}} is not in the source')
+        return FormulaError(
+            Notice(
+                '"{figure:,.15g}" in {{{formula}}} is not in the source', figure=abs(term.value), formula=self._formula
+            )
+        )
 
     def _unreadable(self) -> FormulaError:
-        return FormulaError(f"{{{self._formula[:80]}}} is not a formula of figures with + - * / and brackets")
+        return FormulaError(
+            Notice("{{{formula}}} is not a formula of figures with + - * / and brackets", formula=self._formula[:80])
+        )

@@ -13,6 +13,7 @@ from draftdeck.making.facts.queries import Query, QueryError, answer
 from draftdeck.making.facts.records import Records
 from draftdeck.making.facts.summaries import summaries
 from draftdeck.making.sources import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.messages import Notice
 from draftdeck.text import parse_figure, sentences
 from draftdeck.text.measures import ems
 from draftdeck.text.mentions import normalise
@@ -114,7 +115,7 @@ class Index:
         """Raises `QueryError` if the query has no answer."""
         table = query.table.upper().rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
         if not self.has_records or table not in self._records:
-            raise QueryError(f'"{query.table}" is not a table of records')
+            raise QueryError(Notice('"{table}" is not a table of records', table=query.table))
         return Excerpt(name, answer(query, self._records[table]), is_computed=True)
 
     def search(self, text: str, most: int) -> list[Excerpt]:
@@ -149,8 +150,12 @@ class Index:
             names = [self._add("T", _shown(table, 0, _SAMPLE_ROWS), _description(records))]
             if is_wordy:
                 self.warnings.append(
-                    f"{table.place.file}: a table of {len(table.rows):,} rows was counted and summed, "
-                    "but the text in its cells was not read."
+                    Notice(
+                        "{file}: a table of {rows:,} rows was counted and summed, but the text "
+                        "in its cells was not read.",
+                        file=table.place.file,
+                        rows=len(table.rows),
+                    )
                 )
         else:
             names = [self._add("T", piece) for piece in _row_ranges(table)]
@@ -256,14 +261,26 @@ def _doubts(records: Records) -> Iterator[str]:
     # Without an id of their own, two like rows may well be two sales.
     has_ids = any(column.role == "identifier" and column not in records.labels for column in records.columns)
     if has_ids and (repeats := len(records.rows) - len({records.table.values[row] for row in records.rows})):
-        yield f"{file}: {repeats:,} rows repeat another row exactly, id and all. The totals count each of them."
+        yield Notice(
+            "{file}: {repeats:,} rows repeat another row exactly, id and all. The totals count each of them.",
+            file=file,
+            repeats=repeats,
+        )
     for column in records.columns:
         readings = column.figures or column.periods
         unread = [column.cells[row] for row in records.rows if readings and not readings[row]]
         if column.has_mixed_units:
-            yield f'{file}: the column "{column.name}" mixes units, so it was not summed.'
+            yield Notice(
+                '{file}: the column "{column}" mixes units, so it was not summed.', file=file, column=column.name
+            )
         elif unread := [cell for cell in unread if any(char.isdigit() for char in cell)]:
             yield (
-                f'{file}: {len(unread):,} cells of the column "{column.name}" could not be read, such as '
-                f'"{unread[0][:40]}", and are not in the totals by that column.'
+                Notice(
+                    '{file}: {unread:,} cells of the column "{column}" could not be read, such as "{text}", and are '
+                    "not in the totals by that column.",
+                    file=file,
+                    unread=len(unread),
+                    column=column.name,
+                    text=unread[0][:40],
+                )
             )

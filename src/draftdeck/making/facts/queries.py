@@ -12,6 +12,7 @@ from draftdeck.making.facts.records import GRAINS, WAYS, Measure, Records
 from draftdeck.making.facts.summaries import crossed, totals
 from draftdeck.making.llm.questions import choice, record, text_list
 from draftdeck.making.sources import SourceTable
+from draftdeck.messages import Notice
 from draftdeck.text import parse_figure
 from draftdeck.text.mentions import folded, normalise
 
@@ -56,24 +57,24 @@ class Query:
 def answer(query: Query, records: Records) -> SourceTable:
     """Every query is one pass over the rows, so none can run for ever."""
     if len(query.filters) > _MOST_FILTERS or len(query.groups) > 2 or query.way not in WAYS:
-        raise QueryError("it has too many filters or groups, or no known way to sum")
+        raise QueryError(Notice("it has too many filters or groups, or no known way to sum"))
     rows = records.rows
     for condition in query.filters:
         records.pause()
         holds = _condition(condition, records)
         if not (rows := [row for row in rows if holds[row]]):
-            raise QueryError(f'no row has "{condition}"')
+            raise QueryError(Notice('no row has "{condition}"', condition=condition))
     named = [re.fullmatch(rf"(.+?)(?: by ({'|'.join(GRAINS)}))?", group, re.S) for group in query.groups]
     groupings = [records.grouping(_column(match[1], records), match[2] or "") for match in named if match]
     groupings.sort(key=lambda grouping: bool(grouping.order))
     where = " AND ".join(query.filters)
     measures = [measure for measure in _measures(query, records) if measure.over(rows) is not None]
     if not measures:
-        raise QueryError(f'"{query.measure}" has no figures in those rows')
+        raise QueryError(Notice('"{column}" has no figures in those rows', column=query.measure))
     if len(groupings) < 2:
         return totals(records, rows, next(iter(groupings), None), measures, where)
     if len(measures) > 1 and records.kinds:
-        raise QueryError(f'it needs a filter on "{records.kinds.name}"')
+        raise QueryError(Notice('it needs a filter on "{column}"', column=records.kinds.name))
     return crossed(records, rows, groupings[0], groupings[1], measures[0], _MOST_PERIODS_ACROSS, where)
 
 
@@ -82,7 +83,7 @@ def _measures(query: Query, records: Records) -> list[Measure]:
         return [records.count]
     factors = [_column(name, records) for name in re.split(r" [*×] ", query.measure)[:2]]
     if unfit := [column.name for column in factors if column.role != "measure" or column.has_mixed_units]:
-        raise QueryError(f'"{unfit[0]}" does not hold figures of one unit')
+        raise QueryError(Notice('"{column}" does not hold figures of one unit', column=unfit[0]))
     if len(factors) == 1:
         names = (
             [f"{factors[0].name} {kind}" for kind in set(records.kinds.cells)] if records.kinds else [factors[0].name]
@@ -98,13 +99,13 @@ def _column(name: str, records: Records) -> Column:
     for column, header in zip(records.columns, records.table.header, strict=True):
         if folded(name) in (folded(column.name), folded(header)):
             return column
-    raise QueryError(f'the table has no column "{name}"')
+    raise QueryError(Notice('the table has no column "{column}"', column=name))
 
 
 def _condition(text: str, records: Records) -> Sequence[bool]:
     """Returns for each row whether it meets a filter."""
     if not (match := _FILTER.fullmatch(normalise(text))):
-        raise QueryError(f'"{text}" is not a filter such as "column = value"')
+        raise QueryError(Notice('"{text}" is not a filter such as "column = value"', text=text))
     column, value = _column(match[1], records), match[3].strip("'\"「」")
     compare = _COMPARISONS[match[2]]
     if column.role == "measure" and (figure := parse_figure(value)):
@@ -113,7 +114,7 @@ def _condition(text: str, records: Records) -> Sequence[bool]:
         wanted = _at_grain(period, period)
         return [bool(own and compare(_at_grain(own, period), wanted)) for own in column.periods]
     if compare not in (operator.eq, operator.ne):
-        raise QueryError(f'"{text}" compares what has no order')
+        raise QueryError(Notice('"{text}" compares what has no order', text=text))
     values = {folded(one) for one in (value, *re.split("[,、]", value))}
     matches = {cell: folded(cell) in values for cell in set(column.cells)}
     return [compare(matches[cell], True) for cell in column.cells]

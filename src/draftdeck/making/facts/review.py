@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record, text_list
+from draftdeck.messages import Notice
 from draftdeck.text.mentions import normalise
 
 _TOKENS_PER_LINE = 90
 _NUMBERED = re.compile(r"\D{0,8}?(\d{1,3}) ?[:.)]? *")
-_NO_REASON = "the review found that the evidence does not bear it out"
+_NO_REASON = Notice("the review found that the evidence does not bear it out")
 
 
 def meaning_rules() -> str:
@@ -22,7 +23,7 @@ def review_question(lines: Sequence[str], dossier: Dossier, language: str, conte
 
     def count_faults(verdicts: list[str]) -> Iterator[str]:
         if len(verdicts) != len(lines):
-            yield f"it gave {len(verdicts)} verdicts for {len(lines)} lines"
+            yield Notice("it gave {verdicts} verdicts for {lines} lines", verdicts=len(verdicts), lines=len(lines))
 
     rest = ["Also on the slide:", *context, ""] if context else []
     numbered = [f"{number}. {line}" for number, line in enumerate(lines, 1)]

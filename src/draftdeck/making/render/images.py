@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import check_size
 from draftdeck.making.render.design import ImageLoader
+from draftdeck.messages import Notice
 
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 
@@ -22,13 +23,15 @@ def folder_images(folder: Path | str) -> ImageLoader:
             try:
                 path = (root / spelling).resolve()
                 if not path.is_relative_to(root):
-                    raise DraftDeckError(f"The image {name} lies outside the deck's folder. Move it inside.")
+                    raise DraftDeckError(
+                        Notice("The image {name} lies outside the deck's folder. Move it inside.", name=name)
+                    )
                 if path.is_file():
                     check_size(path.stat().st_size, name)
                     return path.read_bytes()
             except (OSError, ValueError, RuntimeError):
-                raise DraftDeckError(f"The image {name} cannot be read.") from None
-        raise DraftDeckError(f"The image {name} is not in the deck's folder.")
+                raise DraftDeckError(Notice("The image {name} cannot be read.", name=name)) from None
+        raise DraftDeckError(Notice("The image {name} is not in the deck's folder.", name=name))
 
     return load
 
@@ -43,14 +46,16 @@ def uploaded_images(uploads: Mapping[str, bytes]) -> ImageLoader:
         for spelling in _spellings(name):
             if (data := uploads.get(spelling, by_file_name.get(_file_name(spelling)))) is not None:
                 return data
-        raise DraftDeckError(f"The image {name} is not among the uploaded files.")
+        raise DraftDeckError(Notice("The image {name} is not among the uploaded files.", name=name))
 
     return load
 
 
 def _spellings(name: str) -> list[str]:
     if _ADDRESS.match(name):
-        raise DraftDeckError(f"The image {name[:80]} is an address, and nothing is fetched. Supply it as a file.")
+        raise DraftDeckError(
+            Notice("The image {name} is an address, and nothing is fetched. Supply it as a file.", name=name[:80])
+        )
     path = name.replace("\\", "/")
     return list(dict.fromkeys((path, unquote(path), unicodedata.normalize("NFD", unquote(path)))))
 

@@ -14,6 +14,7 @@ from draftdeck.making.render.layout.pages import Composer, Spread
 from draftdeck.making.render.ooxml.presentation import DeckFile
 from draftdeck.making.render.style import clean_spans
 from draftdeck.making.render.templates.template import load_template
+from draftdeck.messages import Notice, on_slide
 from draftdeck.text import clean, detect_language
 
 DEFAULT_DESIGN = Design()
@@ -30,15 +31,18 @@ def render_deck(
     pause: Callable[[], None] = lambda: None,
 ) -> Rendered:
     """`pause` is called for every slide, so that the caller can cancel by raising, or let other work run."""
-    check_count(len(deck.slides), MAX_SLIDES, "slides", "The deck")
+    check_count(len(deck.slides), MAX_SLIDES, Notice("slides"), Notice("The deck"))
     template, lang = load_template(design), _language(deck)
     composer = Composer(template, deck, lang, _checked(images or uploaded_images({})))
     warnings = [*template.warnings, *composer.warnings]
     spreads, origins = _spreads(deck, composer, template.kept, warnings, pause)
     if not spreads:
-        raise DraftDeckError("The deck has no title and no slides.")
+        raise DraftDeckError(Notice("The deck has no title and no slides."))
     file = DeckFile(template.pptx)
-    for page in composer.pages(spreads, lambda number, warning: warnings.append(f"Slide {number}: {warning}")):
+    for page in composer.pages(
+        spreads,
+        lambda number, warning: warnings.append(on_slide(number, warning)),
+    ):
         pause()
         file.add(page)
     if design.append_to is None:
@@ -55,20 +59,24 @@ def _spreads(
     spreads = [composer.cover(deck)] if heading else []
     origins: list[int | None] = [None] * sum(spread.pages for spread in spreads)
     if not heading and any(map(_has_text, (deck.subtitle, deck.author, deck.notes))):
-        warnings.append("The deck has no title and so no cover: its subtitle, author and cover notes are left out.")
+        warnings.append(
+            Notice("The deck has no title and so no cover: its subtitle, author and cover notes are left out.")
+        )
     sections = 0
     for index, slide in enumerate(deck.slides):
         pause()
         sections += slide.kind == "section"
         number = kept + len(origins) + 1
         if not _has_text(slide.title):
-            warnings.append(f"Slide {number}: It has no title, so it was given one.")
+            warnings.append(Notice("Slide {slide}: It has no title, so it was given one.", slide=number))
         elif slide.kind == "section":
             heading = clean_spans(slide.title)
         stand_in = heading or (Span(str(number)),)
         spreads.append(composer.spread(slide, stand_in, sections if slide.kind == "section" else None))
         origins += [index] * spreads[-1].pages
-        check_count(len(origins), 2 * MAX_SLIDES, "slides once its text and tables are continued", "The deck")
+        check_count(
+            len(origins), 2 * MAX_SLIDES, Notice("slides once its text and tables are continued"), Notice("The deck")
+        )
     return spreads, origins
 
 

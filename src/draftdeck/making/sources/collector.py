@@ -18,6 +18,7 @@ from draftdeck.making.sources.tables.columns import respell
 from draftdeck.making.sources.tables.header import split_header
 from draftdeck.making.sources.tables.regions import side_by_side
 from draftdeck.making.sources.tables.rows import line_of
+from draftdeck.messages import Notice, in_file, joined
 from draftdeck.text import clean, decode
 
 _TURN_SECONDS = 0.005
@@ -68,7 +69,7 @@ class Collector:
         return fenced[2] if fenced else text
 
     def warn(self, message: str) -> None:
-        self.keep_warning(f"{self.name}: {message}")
+        self.keep_warning(in_file(self.name, message))
 
     def keep_warning(self, warning: str) -> None:
         """For a warning that already names the file."""
@@ -76,7 +77,7 @@ class Collector:
             self._warnings[warning] = None
 
     def check_lines(self, text: str) -> None:
-        limits.check_count(text.count("\n"), limits.MAX_LINES, "lines", self.name)
+        limits.check_count(text.count("\n"), limits.MAX_LINES, Notice("lines"), self.name)
 
     def allow_records(self, rows: int) -> None:
         """Applies the higher limit on cells that sheets have, as long as they have no more rows than an export."""
@@ -91,7 +92,9 @@ class Collector:
     def tidied(self, grid: Grid) -> Grid:
         """The grid with each cell on one line. Checked first: a few bytes can stand for a long text in every cell."""
         self.check_cells(len(grid) * max(map(len, grid), default=0))
-        limits.check_count(self._characters + _characters_in(grid), limits.MAX_CHARACTERS, "characters", self.name)
+        limits.check_count(
+            self._characters + _characters_in(grid), limits.MAX_CHARACTERS, Notice("characters"), self.name
+        )
         rows = []
         for row in grid:
             self.tick()
@@ -173,9 +176,11 @@ class Collector:
         if self._picture_uses[digest] > 1:
             return
         try:
-            image = checked_image(data, f"a picture on page {self.page}" if self.page else "a picture")
+            image = checked_image(
+                data, Notice("a picture on page {page}", page=self.page) if self.page else Notice("a picture")
+            )
         except DraftDeckError as error:
-            self.warn(f"{error} It was left out.")
+            self.warn(Notice("{message} It was left out.", message=error))
             return
         if min(image.width, image.height) >= _ICON_PIXELS:
             alt = "" if re.search(r"\.(?:png|jpe?g|gif)$", alt, re.IGNORECASE) else alt
@@ -187,11 +192,18 @@ class Collector:
         blocks_with_text = (block for block in blocks if not isinstance(block, Picture))
         if not any(isinstance(block, SourceTable) or block.text for block in blocks_with_text):
             cure = (
-                "Its pictures cannot be read: run OCR on them."
+                Notice("Its pictures cannot be read: run OCR on them.")
                 if self._picture_uses
-                else "Check that it is the right file."
+                else Notice("Check that it is the right file.")
             )
-            raise DraftDeckError(" ".join([f"{self.name} is empty: it has no text to read. {cure}", *self._warnings]))
+            raise DraftDeckError(
+                joined(
+                    [
+                        Notice("{file} is empty: it has no text to read. {message}", file=self.name, message=cure),
+                        *self._warnings,
+                    ]
+                )
+            )
         document = arrange(self.name, blocks, self.tick)
         if any(isinstance(part, Passage) and _has_unreadable(part.text) for part in document.parts):
             self._warn_of_symbols()
@@ -211,14 +223,16 @@ class Collector:
             self._warn_of_symbols()
 
     def _warn_of_symbols(self) -> None:
-        self.warn("some symbols belong to a special font and could not be read. Type them as ordinary characters.")
+        self.warn(
+            Notice("some symbols belong to a special font and could not be read. Type them as ordinary characters.")
+        )
 
     def _add(self, block: Block, characters: int) -> None:
         self.tick()
         self._blocks.append(block)
         self._characters += characters
-        limits.check_count(self._characters, limits.MAX_CHARACTERS, "characters", self.name)
-        limits.check_count(len(self._blocks), limits.MAX_PARAGRAPHS, "paragraphs", self.name)
+        limits.check_count(self._characters, limits.MAX_CHARACTERS, Notice("characters"), self.name)
+        limits.check_count(len(self._blocks), limits.MAX_PARAGRAPHS, Notice("paragraphs"), self.name)
 
     def _take_caption(self) -> str:
         """Takes back lines such as `表1 月別の売上` and `（単位：百万円）` from just above a table."""

@@ -13,6 +13,7 @@ from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.tables.cells import Grid
 from draftdeck.making.sources.tables.header import header_index
 from draftdeck.making.sources.tables.sheet import collect_sheet
+from draftdeck.messages import Notice
 
 # In a tie the earlier wins: commas also stand in figures and in sentences.
 _SEPARATORS = "\t;,|，"
@@ -31,7 +32,9 @@ def read(data: bytes, collector: Collector) -> None:
     collector.check_cells(text.count(separator) // 4)
     grid, lines = _rows(text, separator, collector)
     if len(rows := list(filter(any, grid))) == 1 and len(rows[0]) > 1:
-        raise DraftDeckError(f"{collector.name} has a header but no rows. Export it again with its data.")
+        raise DraftDeckError(
+            Notice("{file} has a header but no rows. Export it again with its data.", file=collector.name)
+        )
     _check_widths(grid, lines, separator, collector.name)
     collect_sheet(grid, collector, semicolons=separator == ";")
 
@@ -63,7 +66,11 @@ def _rows(text: str, separator: str, collector: Collector) -> tuple[Grid, list[i
     if grid[-1:] != [["\0"]]:
         line = lines[-2] if grid and grid[-1][-1:] and grid[-1][-1].endswith("\0") else lines[-1]
         raise DraftDeckError(
-            f"{collector.name} has an unclosed quote or an overlong cell at line {line}. Mend it, or save it as .xlsx."
+            Notice(
+                "{file} has an unclosed quote or an overlong cell at line {line}. Mend it, or save it as .xlsx.",
+                file=collector.name,
+                line=line,
+            )
         )
     return grid[:-1], lines
 
@@ -81,6 +88,11 @@ def _check_widths(grid: Grid, lines: list[int], separator: str, name: str) -> No
         previous = line
         if width > 1 and any(row[width:]) and (split := re.search(r"\d{1,15},\d{1,15}", ",".join(row[1:]))):
             raise DraftDeckError(
-                f'{name} is ambiguous: line {line} has more cells than the header, so "{split[0]}" may be '
-                "one figure or two. Put figures that hold commas in quotes, or save it as .xlsx."
+                Notice(
+                    '{file} is ambiguous: line {line} has more cells than the header, so "{text}" may be one figure '
+                    "or two. Put figures that hold commas in quotes, or save it as .xlsx.",
+                    file=name,
+                    line=line,
+                    text=split[0],
+                )
             )

@@ -9,6 +9,7 @@ from draftdeck.limits import check_size
 from draftdeck.limits.archives import OLE_SIGNATURE
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.model import Document
+from draftdeck.messages import Notice
 
 # Each of these modules has `read(data, collector)`, and is imported when it is first needed.
 _READERS = {
@@ -36,7 +37,7 @@ def read_document(data: bytes, name: str, *, pause: Callable[[], None] = lambda:
     """A file's content. `pause` is called every few milliseconds, and may raise to stop the reading."""
     check_size(len(data), name)
     if not data:
-        raise DraftDeckError(f"{name} is empty. Check that it was saved or downloaded whole.")
+        raise DraftDeckError(Notice("{file} is empty. Check that it was saved or downloaded whole.", file=name))
     collector = Collector(name, pause)
     import_module(f"{__package__}.{_reader(data, name)}").read(data, collector)
     return collector.document()
@@ -46,7 +47,19 @@ def _reader(data: bytes, name: str) -> str:
     suffix = PurePath(name.strip()).suffix.lower()
     by_content = next((reader for signature, reader in _SIGNATURES.items() if data.startswith(signature)), None)
     if suffix in _SAVE_AS and not data.startswith(OLE_SIGNATURE):
-        raise DraftDeckError(f"{name} is in an old or unsupported format. Open it and save it as {_SAVE_AS[suffix]}.")
+        raise DraftDeckError(
+            Notice(
+                "{file} is in an old or unsupported format. Open it and save it as {suffix}.",
+                file=name,
+                suffix=_SAVE_AS[suffix],
+            )
+        )
     if reader := by_content or _READERS.get(suffix or ".txt"):
         return reader
-    raise DraftDeckError(f"{name} is not a kind of file that can be read. Save it as one of: {' '.join(SUFFIXES)}")
+    raise DraftDeckError(
+        Notice(
+            "{file} is not a kind of file that can be read. Save it as one of: {suffixes}",
+            file=name,
+            suffixes=" ".join(SUFFIXES),
+        )
+    )

@@ -13,6 +13,7 @@ from markdown_it.utils import EnvType
 from draftdeck.limits import MAX_ELEMENTS, MAX_NESTING, check_count
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.html import collect_html
+from draftdeck.messages import Notice
 from draftdeck.text import clean
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -91,8 +92,8 @@ def _parser(collector: Collector) -> MarkdownIt:
     def watch(state: object, *_: object) -> bool:
         """Runs ahead of the real rules, as the only way into a long parse."""
         collector.tick()
-        check_count(getattr(state, "level", 0), MAX_NESTING, "levels of nesting", collector.name)
-        check_count(len(getattr(state, "tokens", ())), MAX_ELEMENTS // 5, "Markdown elements", collector.name)
+        check_count(getattr(state, "level", 0), MAX_NESTING, Notice("levels of nesting"), collector.name)
+        check_count(len(getattr(state, "tokens", ())), MAX_ELEMENTS // 5, Notice("Markdown elements"), collector.name)
         return False
 
     # Indented text is far more often a paragraph than code.
@@ -110,7 +111,9 @@ def _check_rows(blocks: Sequence[Token], lines: list[str], collector: Collector)
         if block.type == "tr_open" and block.map and width:
             collector.tick()
             if len(escapedSplit(lines[block.map[0]].strip(" \t>|"))) > width:
-                collector.warn("a row of a table has more cells than its header, and lost the last. Add a heading.")
+                collector.warn(
+                    Notice("a row of a table has more cells than its header, and lost the last. Add a heading.")
+                )
         width = 0 if block.type == "table_open" else width + (block.type == "th_close")
 
 

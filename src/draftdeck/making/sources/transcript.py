@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from draftdeck.making.sources.model import Document, Part, Passage, Place, SourceTable
+from draftdeck.messages import Notice
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#~$!:@+-]|(?<=\d)[.)](?= )")
 _DEEPEST_HEADING = 6
@@ -29,7 +30,7 @@ def transcript(document: Document, *, escaped: bool = False) -> str:
         else:
             blocks.append(_block(part, escape))
         before, was_item = part.place, is_item
-    blocks += [f"Warning: {escape(warning)}" for warning in document.warnings]
+    blocks += [Notice("Warning: {message}", message=escape(warning)) for warning in document.warnings]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -11,13 +11,14 @@ from typing import Any
 from draftdeck.making.control import Control, Progress
 from draftdeck.making.llm.model import Message, Model, ModelError, Reply, Request
 from draftdeck.making.llm.questions import Answer, Question, record
+from draftdeck.messages import Notice, joined, without_stop
 from draftdeck.text import clean
 from draftdeck.text.loose_json import read_json_reply
 
 _RETRY_TEMPERATURE = 0.4
 _FAULTS_TO_TELL = 2
 _POLL_SECONDS = 0.1
-_CUT_OFF = "it was too long and was cut off"
+_CUT_OFF = Notice("it was too long and was cut off")
 _MARKUP = re.compile(r"^(?:[-*•・]\s+|・|#+\s+|\d+[.)]\s+|Slide \d+:\s*)|\*\*")
 
 type Task[Result] = Callable[[], Iterable[Result]]
@@ -48,7 +49,7 @@ def _failure(reason: str, error: ModelError | None = None) -> Attempt:
     return Attempt(None, {"": [reason]}, error)
 
 
-OUT_OF_TIME = _failure("time ran out")
+OUT_OF_TIME = _failure(Notice("time ran out"))
 
 
 def side_by_side[Result](tasks: Sequence[Task[Result]], model: Model, control: Control) -> list[Result | None]:
@@ -135,7 +136,7 @@ def attempt(question: Question, model: Model, control: Control) -> Attempt:
         return first
     if first.error:
         return _try(question, model, control)
-    told = "; ".join([fault for faults in first.faults.values() for fault in faults][:_FAULTS_TO_TELL])
+    told = joined([fault for faults in first.faults.values() for fault in faults][:_FAULTS_TO_TELL], "; ")
     fields = question.schema["properties"] if question.schema else {}
     faulty = {name: shape for name, shape in fields.items() if name in first.faults}
     # The correction comes last, so that the engine can reuse its reading of all before it.
@@ -155,13 +156,13 @@ def _try(question: Question, model: Model, control: Control, temperature: float 
     try:
         reply = model.ask(request)
     except ModelError as error:
-        return OUT_OF_TIME if control.should_stop else _failure(str(error).rstrip("."), error)
+        return OUT_OF_TIME if control.should_stop else _failure(without_stop(str(error)), error)
     if reply.cut_off and (control.should_stop or not question.keeps_partial):
         return OUT_OF_TIME if control.should_stop else _failure(_CUT_OFF)
     try:
         answer = _answer(reply, question.schema)
     except (ValueError, RecursionError):
-        return _failure(_CUT_OFF if reply.cut_off else "it was not the JSON that was asked for")
+        return _failure(_CUT_OFF if reply.cut_off else Notice("it was not the JSON that was asked for"))
     checked = {
         name: list(dict.fromkeys(check(answer[name]))) for name, check in question.checks.items() if name in answer
     }

@@ -1,6 +1,5 @@
 """Chooses the writer, and writes a deck: all slides of its plan at once, each falling back as far as it must."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -21,17 +20,18 @@ from draftdeck.making.writer.quick.documents import write_from_documents
 from draftdeck.making.writer.quick.layout import agenda
 from draftdeck.making.writer.quick.topic import write_from_topic
 from draftdeck.making.writer.result import Written, WrittenSlide, assemble
+from draftdeck.messages import Notice
 
 _CONTEXT_FOR_PLANNED = 32_768
-_TOPIC_ONLY = (
-    "There is no source document, so nothing was checked. "
-    "Figures that you must supply are marked in brackets; check the rest before you present."
+_TOPIC_ONLY = Notice(
+    "There is no source document, so nothing was checked. Figures that you must supply are marked in "
+    "brackets; check the rest before you present."
 )
 
 
 def check_writer(asked: str) -> None:
     if asked not in ("auto", "planned", "quick"):
-        raise DraftDeckError(f'The writer is auto, planned or quick, not "{asked}".')
+        raise DraftDeckError(Notice('The writer is auto, planned or quick, not "{text}".', text=asked))
 
 
 def chosen_writer(asked: str, model: Model) -> str:
@@ -104,7 +104,11 @@ def _followed(plan: DeckPlan, assignment: Assignment, writer: str, users: DeckPl
     warnings = [*reading_warnings(assignment), *assignment.warnings]
     if not users and assignment.slides and len(slides) + 1 < assignment.slides:
         warnings.append(
-            f"The source has material for {len(slides) + 1} slides, not {assignment.slides}; nothing was made up."
+            Notice(
+                "The source has material for {count} slides, not {slides}; nothing was made up.",
+                count=len(slides) + 1,
+                slides=assignment.slides,
+            )
         )
     notes = citation([Place(document.name) for document in assignment.documents], plan.language)
     cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=plan.language, notes=notes)
@@ -125,9 +129,15 @@ def _versions(writer: SlideWriter, *, is_quick: bool) -> Iterator[WrittenSlide |
 def _fallen_back(writer: SlideWriter, *, asks: bool) -> WrittenSlide:
     if not writer.dossier.excerpts:
         title = writer.dossier.masked(writer.planned.message, writer.assignment.phrases.blank)
-        return WrittenSlide(Slide(title=escape(title)), "fallback", [f"only its title was written: {writer.failure}."])
+        return WrittenSlide(
+            Slide(title=escape(title)),
+            "fallback",
+            [Notice("only its title was written: {message}.", message=writer.failure)],
+        )
     written = _by_quick_writer(replace(writer, users_message=""), asks=asks)
-    warning = f'"{writer.planned.message}" fell back to the quick writer: {writer.failure}.'
+    warning = Notice(
+        '"{text}" fell back to the quick writer: {message}.', text=writer.planned.message, message=writer.failure
+    )
     return replace(written, author="fallback", warnings=[warning, *written.warnings])
 
 
@@ -152,11 +162,11 @@ def _by_quick_writer(writer: SlideWriter, *, asks: bool) -> WrittenSlide:
     is_a_heading = message == assignment.phrases.overview or any(
         part in heading for heading in headings for part in message.split(assignment.phrases.joint)
     )
-    warnings = [own[1] for warning in written.warnings if (own := re.fullmatch(r"Slide 2: (.*)", warning, re.DOTALL))]
+    warnings = [one.fields["message"] for one in written.warnings if isinstance(one, Notice) and one.slide == 2]
     if message and not is_a_heading and message == writer.planned.message:
         slide = slide.model_copy(update={"title": escape(message)})
     elif message and not is_a_heading:
-        warnings.append(f'the plan\'s title "{message}" did not pass the checks, and was changed.')
+        warnings.append(Notice('the plan\'s title "{text}" did not pass the checks, and was changed.', text=message))
     return WrittenSlide(slide, written.authors[0], warnings, written.images)
 
 
@@ -171,5 +181,5 @@ def _unwritten(plan: DeckPlan, position: int, assignment: Assignment) -> Written
     title = escape(planned.message or (words.agenda if planned.visual == "agenda" else words.overview))
     if planned.visual in SIGNPOSTS:
         return WrittenSlide(Slide(title=title, kind="section"), "source")
-    warning = f'the sources hold no evidence for "{planned.message}". Fill it in or delete it.'
+    warning = Notice('the sources hold no evidence for "{text}". Fill it in or delete it.', text=planned.message)
     return WrittenSlide(Slide(title=title, blocks=[Paragraph(text=escape(words.no_evidence))]), "fallback", [warning])

@@ -12,6 +12,7 @@ from draftdeck.making.facts.index import Excerpt
 from draftdeck.making.facts.queries import QueryError
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan, SlidePlan
+from draftdeck.messages import Notice
 from draftdeck.text.measures import estimate_tokens
 from draftdeck.text.terms import terms
 
@@ -61,20 +62,36 @@ class Dossiers:
         """Returns a slide with ids that exist, its message's formulas worked out, and a blank for any other figure."""
         evidence = [name for name in slide.evidence if name in self._index.excerpts or name in self._answers]
         for name in (name for name in slide.evidence if name in self._failures):
-            self._warn(f"Slide {number}: the query {name} could not be answered: {self._failures[name]}.")
+            self._warn(
+                Notice(
+                    "Slide {slide}: the query {name} could not be answered: {message}.",
+                    slide=number,
+                    name=name,
+                    message=self._failures[name],
+                )
+            )
             evidence += [one.id for one in self._index.search(slide.message, 20) if one.is_computed][:2]
         if not evidence and finds_evidence and self._index.excerpts and slide.visual not in SIGNPOSTS:
             evidence = [one.id for one in self._index.search(slide.message, _FOUND_BY_WORDS)]
             if evidence:
                 self._warn(
-                    f"Slide {number}: the plan cited nothing that exists, so its evidence was found by its words."
+                    Notice(
+                        "Slide {slide}: the plan cited nothing that exists, so its evidence was found by its words.",
+                        slide=number,
+                    )
                 )
         slide = replace(slide, evidence=tuple(dict.fromkeys(evidence)))
         if evidence or slide.visual in SIGNPOSTS:
             slide = replace(slide, evidence=(*slide.evidence, *self._homes(slide)))
         dossier, blank = self.of(slide), self._assignment.phrases.blank
         if unread := ", ".join(name for name in slide.evidence if name not in dossier.by_id):
-            self._warn(f"Slide {number}: its evidence is too long for one call, so it was written without {unread}.")
+            self._warn(
+                Notice(
+                    "Slide {slide}: its evidence is too long for one call, so it was written without {names}.",
+                    slide=number,
+                    names=unread,
+                )
+            )
         try:
             message, workings = dossier.filled(slide.message)
         except FormulaError:

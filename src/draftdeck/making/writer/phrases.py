@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,6 @@ def language_tag(typed: str) -> str:
         if typed.lower() in (code, *map(str.lower, names)):
             return names[0]
     if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", typed):
-        raise DraftDeckError(f'"{typed}" is not a language. Use a code such as en, ja or de-DE.')
+        raise DraftDeckError(Notice('"{text}" is not a language. Use a code such as en, ja or de-DE.', text=typed))
     code, dash, rest = typed.partition("-")
     return code.lower() + dash + rest

@@ -13,6 +13,7 @@ from draftdeck.making.facts.index import cited
 from draftdeck.making.facts.queries import Query
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import VISUALS, DeckPlan, SlidePlan, fingerprint
+from draftdeck.messages import Notice
 from draftdeck.text import clean
 from draftdeck.text.mentions import normalise
 
@@ -61,7 +62,7 @@ def plan_markdown(plan: DeckPlan) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def read_plan(text: str, name: str = "The plan") -> DeckPlan:
+def read_plan(text: str, name: str = Notice("The plan")) -> DeckPlan:
     """Needs only a `##` heading for each slide. Raises `DraftDeckError` with the line of what it cannot follow."""
     check_size(len(text), name, MAX_TEXT_BYTES)
     text = clean(text.removeprefix("\ufeff").replace("\r\n", "\n"))
@@ -78,11 +79,13 @@ def read_plan(text: str, name: str = "The plan") -> DeckPlan:
         elif heading:
             slides.append(SlidePlan(words, "section" if len(heading[1]) == 1 else ""))
         elif words.strip("-") and slides:
-            slides[-1] = _with_line(slides[-1], words, f"{name}, line {number}")
+            slides[-1] = _with_line(slides[-1], words, Notice("{file}, line {number}", file=name, number=number))
         elif words.strip("-"):
             subtitle.append(words)
     if not slides:
-        raise DraftDeckError(f"{name} has no slides. Start each with a heading such as `## What the slide says`.")
+        raise DraftDeckError(
+            Notice("{file} has no slides. Start each with a heading such as `## What the slide says`.", file=name)
+        )
     # A query keeps its id when the user removes one before it.
     names = {old.upper(): f"Q{number}" for number, old in enumerate(head.queries, 1)}
     slides = [
@@ -106,15 +109,21 @@ def _read_head(text: str, name: str) -> _Head:
     except yaml.YAMLError as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 2
         raise DraftDeckError(
-            f"{name}, line {line}: this is not `key: value`. Quote a value that holds a colon."
+            Notice(
+                "{file}, line {line}: this is not `key: value`. Quote a value that holds a colon.", file=name, line=line
+            )
         ) from None
     except ValidationError as error:
         key = ".".join(map(str, error.errors()[0]["loc"]))
         raise DraftDeckError(
-            f'{name} cannot have "{key}" like that in its front matter. Is it a deck, not a plan?'
+            Notice(
+                '{file} cannot have "{key}" like that in its front matter. Is it a deck, not a plan?',
+                file=name,
+                key=key,
+            )
         ) from None
     if head.plan > _FORMAT:
-        raise DraftDeckError(f"{name} was written by a later DraftDeck. Upgrade to use it.")
+        raise DraftDeckError(Notice("{file} was written by a later DraftDeck. Upgrade to use it.", file=name))
     return head
 
 
@@ -128,7 +137,14 @@ def _with_line(slide: SlidePlan, line: str, where: str) -> SlidePlan:
         return replace(slide, formulas=(*slide.formulas, value))
     visual = "-".join(re.sub(r"\bchart\b", "", normalise(value).lower()).split()).replace("bullets", "points")
     if visual and visual not in VISUALS:
-        raise DraftDeckError(f'{where}: "{value}" is not a visual. Choose from {", ".join(VISUALS)}.')
+        raise DraftDeckError(
+            Notice(
+                '{file}: "{text}" is not a visual. Choose from {visuals}.',
+                file=where,
+                text=value,
+                visuals=", ".join(VISUALS),
+            )
+        )
     return replace(slide, visual=visual)
 
 

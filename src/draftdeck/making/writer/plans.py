@@ -14,6 +14,7 @@ from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan, SlidePlan, fingerp
 from draftdeck.making.writer.planned.grounding import grounded
 from draftdeck.making.writer.planned.storyline import StorylineError, write_storyline
 from draftdeck.making.writer.quick.headings import quick_plan
+from draftdeck.messages import Notice, without_stop
 from draftdeck.text.measures import ems
 
 _LEAST_EMS_FOR_A_SLIDE = 60
@@ -27,7 +28,10 @@ def planned_storyline(assignment: Assignment) -> DeckPlan | None:
         plan = write_storyline(assignment.with_half_the_time())
     except (StorylineError, ModelError) as error:
         assignment.warnings.append(
-            f"The model gave no storyline, so the quick writer followed the source instead: {str(error).rstrip('.')}."
+            Notice(
+                "The model gave no storyline, so the quick writer followed the source instead: {message}.",
+                message=without_stop(str(error)),
+            )
         )
         return None
     return _settled(_filled(plan, assignment), assignment, finds_evidence=True)
@@ -54,8 +58,11 @@ def fitted_plan(plan: DeckPlan, assignment: Assignment, writer: str) -> DeckPlan
             return _settled(fitted, assignment, finds_evidence=False)
         except (StorylineError, ModelError) as error:
             assignment.warnings.append(
-                f"The model could not fit the plan to the sources, so each slide's evidence was found by its words: "
-                f"{str(error).rstrip('.')}."
+                Notice(
+                    "The model could not fit the plan to the sources, so each slide's evidence was found by its "
+                    "words: {message}.",
+                    message=without_stop(str(error)),
+                )
             )
     slides = []
     for slide in plan.slides:
@@ -93,7 +100,11 @@ def _filled(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
     ]
     if added:
         assignment.warnings.append(
-            f"The storyline was {missing} slides short, so {len(added)} were added from what it left out."
+            Notice(
+                "The storyline was {missing} slides short, so {added} were added from what it left out.",
+                missing=missing,
+                added=len(added),
+            )
         )
     cut = max(1, len(plan.slides) - 1)
     return replace(plan, slides=(*plan.slides[:cut], *added, *plan.slides[cut:]))
@@ -111,7 +122,9 @@ def _settled(plan: DeckPlan, assignment: Assignment, *, finds_evidence: bool) ->
     def on_cover(text: str, instead: str) -> str:
         figure = next((figure.text for figure in whole.unbacked(text)), "{…}" if "{" in text else "")
         if figure:
-            assignment.warnings.append(f'Slide 1: "{text}" was left out: "{figure}" is not in the source.')
+            assignment.warnings.append(
+                Notice('Slide 1: "{text}" was left out: "{figure}" is not in the source.', text=text, figure=figure)
+            )
         return instead if figure or not text else text
 
     own_title = documents[0].title or PurePath(documents[0].name).stem if documents else ""

@@ -6,6 +6,7 @@ from typing import Literal
 
 from draftdeck.deck import Deck, Slide
 from draftdeck.making.facts.queries import Query
+from draftdeck.messages import on_slide
 
 type Author = Literal["model", "fallback", "source"]
 """`source` is a slide that needed no model: a short passage, a table, a picture or the agenda."""
@@ -32,7 +33,7 @@ class Written:
 
 
 def assemble(cover: Deck, slides: Sequence[WrittenSlide], warnings: Sequence[str]) -> Written:
-    numbered = [f"Slide {number}: {warning}" for number, one in enumerate(slides, 2) for warning in one.warnings]
+    numbered = [on_slide(number, warning) for number, one in enumerate(slides, 2) for warning in one.warnings]
     return Written(
         cover.model_copy(update={"slides": [one.slide for one in slides]}),
         tuple(one.author for one in slides),

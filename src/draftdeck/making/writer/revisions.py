@@ -19,6 +19,7 @@ from draftdeck.making.writer.plan import DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.changes import RevisionError, Step, plan_changes
 from draftdeck.making.writer.planned.rewrite import Rewrite, lost_links
 from draftdeck.making.writer.quick.revision import revise_cover, revise_slide
+from draftdeck.messages import Notice
 from draftdeck.text.mentions import normalise
 
 _NAMES_SLIDES = re.compile(
@@ -30,9 +31,9 @@ _RESHAPES_DECK = re.compile(
     r"|スライド(?:を|に)(?:統合|分割|移動|削除|追加|分け)|\d枚に(?:分|まとめ|統合)",
     re.IGNORECASE,
 )
-_NEEDS_MORE = (
-    "Revising more than one slide's text needs a capable model. "
-    "Name one slide and what to change on it, edit the Markdown, or choose the planned writer."
+_NEEDS_MORE = Notice(
+    "Revising more than one slide's text needs a capable model. Name one slide and what to change on "
+    "it, edit the Markdown, or choose the planned writer."
 )
 
 
@@ -59,14 +60,18 @@ def revised(
     kept = [deck.slides[origin] for step in result.steps for origin in step.origins]
     lost = lost_links(kept, parse_deck(result.markdown).deck.slides)
     return replace(
-        result, warnings=[*result.warnings, *((None, f"The link {link} is no longer in the deck.") for link in lost)]
+        result,
+        warnings=[
+            *result.warnings,
+            *((None, Notice("The link {link} is no longer in the deck.", link=link)) for link in lost),
+        ],
     )
 
 
 def changes(old: Deck, new: Deck, steps: Sequence[Step], before: Sequence[int], after: Sequence[int]) -> Iterator[str]:
     """Yields a line for each change. `before` and `after` are the numbers of the two decks' slides."""
     if (old.title, old.subtitle) != (new.title, new.subtitle):
-        yield f'The cover now reads "{plain(new.title)}".'
+        yield Notice('The cover now reads "{title}".', title=plain(new.title))
     uses = Counter(origin for step in steps for origin in step.origins)
     order = [step.origins[0] if step.origins else -1 for step in steps]
     blocks = SequenceMatcher(None, range(len(old.slides)), order, autojunk=False).get_matching_blocks()
@@ -74,16 +79,31 @@ def changes(old: Deck, new: Deck, steps: Sequence[Step], before: Sequence[int], 
     for index, (step, slide) in enumerate(zip(steps, new.slides, strict=True)):
         number, title, numbers = after[index], plain(slide.title), [before[origin] for origin in step.origins]
         if not numbers:
-            yield f'Slide {number}: added "{title}".'
+            yield Notice('Slide {slide}: added "{title}".', slide=number, title=title)
         elif len(numbers) > 1:
-            yield f'Slide {number}: merged slides {", ".join(map(str, numbers))} into "{title}".'
+            yield Notice(
+                'Slide {slide}: merged slides {numbers} into "{title}".',
+                slide=number,
+                numbers=", ".join(map(str, numbers)),
+                title=title,
+            )
         elif uses[step.origins[0]] > 1:
-            yield f'Slide {number}: split "{title}" from slide {numbers[0]}.'
+            yield Notice(
+                'Slide {slide}: split "{title}" from slide {count2}.', slide=number, title=title, count2=numbers[0]
+            )
         else:
-            yield from [f'Slide {number}: moved "{title}" from slide {numbers[0]}.'] * (index not in unmoved)
-            yield from [f'Slide {number}: rewrote "{title}".'] * (slide != old.slides[step.origins[0]])
+            yield from [
+                Notice(
+                    'Slide {slide}: moved "{title}" from slide {count2}.', slide=number, title=title, count2=numbers[0]
+                )
+            ] * (index not in unmoved)
+            yield from [Notice('Slide {slide}: rewrote "{title}".', slide=number, title=title)] * (
+                slide != old.slides[step.origins[0]]
+            )
     for origin, slide in enumerate(old.slides):
-        yield from [f'Removed slide {before[origin]}, "{plain(slide.title)}".'] * (origin not in uses)
+        yield from [Notice('Removed slide {count}, "{title}".', count=before[origin], title=plain(slide.title))] * (
+            origin not in uses
+        )
 
 
 def named_slides(instruction: str) -> set[int]:
@@ -95,14 +115,14 @@ def _one_slide(
 ) -> Revised:
     if named_slides(instruction) - {number} or _RESHAPES_DECK.search(normalise(instruction)):
         raise DraftDeckError(
-            _NEEDS_MORE if index is not None else "That is more than the cover. Revise the whole deck."
+            _NEEDS_MORE if index is not None else Notice("That is more than the cover. Revise the whole deck.")
         )
     steps = [Step((origin,)) for origin in range(len(deck.slides))]
     if index is None:
         new = revise_cover(deck, instruction, assignment.model, assignment.control)
         return Revised(_assembled(markdown, deck, new, steps), steps)
     slide = revise_slide(deck.slides[index], instruction, assignment.model, assignment.room, assignment.control)
-    warnings = [(None, "The sources were not used: bringing in new facts needs a capable model.")] * bool(
+    warnings = [(None, Notice("The sources were not used: bringing in new facts needs a capable model."))] * bool(
         assignment.documents
     )
     return Revised(markdown if slide == deck.slides[index] else replace_slide(markdown, index, slide), steps, warnings)
@@ -129,11 +149,11 @@ def _whole_deck(
             rewrites[position] = Rewrite(old, not step.origins, "\n".join(task), titles, sources, assignment)
     written = side_by_side([one.versions for one in rewrites.values()], assignment.model, assignment.control)
     if not all(written):
-        raise RevisionError("time ran out")
+        raise RevisionError(Notice("time ran out"))
     done = {position: one for position, one in zip(rewrites, written, strict=True) if one}
     slides = [done[at].slide if at in done else deck.slides[step.origins[0]] for at, step in enumerate(planned.steps)]
     if (new := cover.model_copy(update={"slides": slides})) == deck:
-        raise RevisionError("the model found nothing to change. Try a more specific instruction")
+        raise RevisionError(Notice("the model found nothing to change. Try a more specific instruction"))
     warnings: list[tuple[int | None, str]] = [(None, warning) for warning in assignment.warnings]
     warnings += [(position, warning) for position, one in done.items() for warning in one.warnings]
     return Revised(_assembled(markdown, deck, new, planned.steps), planned.steps, warnings)
@@ -142,11 +162,11 @@ def _whole_deck(
 def _cover(deck: Deck, plan: DeckPlan, instruction: str, assignment: Assignment) -> Deck:
     known = Dossier(list(assignment.index.excerpts.values()), f"{instruction}\n{to_markdown(deck)}")
     if figures := known.unbacked(f"{plan.title}\n{plan.subtitle}"):
-        raise RevisionError(f'"{figures[0].text}" is not in the source')
+        raise RevisionError(Notice('"{figure}" is not in the source', figure=figures[0].text))
     try:
         language = language_tag(plan.language) if plan.language else deck.lang
     except DraftDeckError:
-        raise RevisionError(f'"{plan.language}" is not a language') from None
+        raise RevisionError(Notice('"{text}" is not a language', text=plan.language)) from None
     texts = {"title": plan.title, "subtitle": plan.subtitle}
     fields = {
         name: escape(text)

@@ -11,6 +11,7 @@ from pydantic import Field, computed_field
 from draftdeck import __version__
 from draftdeck.measuring.results.samples import Sample, Summary, sound
 from draftdeck.measuring.results.setting import Record, Setting
+from draftdeck.messages.records import Said
 from draftdeck.serving.engine import EngineRun
 
 ArmName = Literal["a", "b", "c", "d"]
@@ -21,7 +22,7 @@ class Provenance(Record):
 
     measured_at: datetime
     command: str
-    hardware: str | None
+    hardware: Said | None
     system: str
     versions: dict[str, str | None]
     profile: str | None
@@ -136,7 +137,7 @@ class Trial(Measured):
     passes: int = 0
     deep: bool = False
     """Whether this is the run from which its method's other depths are predicted."""
-    error: str | None = None
+    error: Said | None = None
     """Why it could not be started or timed."""
 
 

@@ -8,6 +8,8 @@ from statistics import fmean, variance
 from typing import Self
 
 from draftdeck.measuring.results.setting import Record
+from draftdeck.messages import Notice
+from draftdeck.messages.records import Said
 
 
 class Quality(Record):
@@ -58,14 +60,16 @@ class Sample(Record):
     seconds: float
     counts: Counts = Counts()
     quality: Quality | None = None
-    flaw: str | None = None
+    flaw: Said | None = None
     """Why its time must not be compared: a reply was cut off, or a call failed."""
     allowance_seconds: float | None = None
     """Of a replay, the part of `seconds` that is estimated: it stands for recorded tokens that were not written."""
 
     @property
     def outcome(self) -> str:
-        return f"{self.seconds:.1f} s, which does not count: {self.flaw}" if self.flaw else f"{self.seconds:.1f} s"
+        if self.flaw:
+            return Notice("{seconds:.1f} s, which does not count: {flaw}", seconds=self.seconds, flaw=self.flaw)
+        return Notice("{seconds:.1f} s", seconds=self.seconds)
 
 
 class Summary(Record):

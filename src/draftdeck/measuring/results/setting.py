@@ -2,12 +2,14 @@
 
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
+from draftdeck.messages import Notice, joined
+from draftdeck.messages.records import KeepsNotices
 from draftdeck.serving.engine import EngineChoice, EngineRun, Method
 
 
-class Record(BaseModel):
+class Record(KeepsNotices):
     """A part of a saved result. Keys that a later release adds are ignored."""
 
     model_config = ConfigDict(frozen=True)
@@ -45,11 +47,11 @@ class Setting(Record):
     @property
     def label(self) -> str:
         parts = [
-            self.method or "unknown method",
-            self.depth and f"depth {self.depth}",
-            self.confidence and f"confidence {self.confidence:g}",
-            self.depth_schedule and "depth by batch size",
-            self.adaptive_verification and "adaptive verification",
-            self.parallel and f"{self.parallel} at once",
+            self.method or Notice("unknown method"),
+            self.depth and Notice("depth {depth}", depth=self.depth),
+            self.confidence and Notice("confidence {confidence:g}", confidence=self.confidence),
+            self.depth_schedule and Notice("depth by batch size"),
+            self.adaptive_verification and Notice("adaptive verification"),
+            self.parallel and Notice("{parallel} at once", parallel=self.parallel),
         ]
-        return ", ".join(str(part) for part in parts if part)
+        return joined((str(part) for part in parts if part), ", ")

@@ -15,6 +15,7 @@ from draftdeck.measuring.tuning.recordings import Recording
 from draftdeck.measuring.tuning.rounds import mirrored, other_flags, settings_to_compare
 from draftdeck.measuring.tuning.stopwatch import time_one_call, time_task
 from draftdeck.measuring.tuning.workload import Source, Workload, writer_of
+from draftdeck.messages import Notice, joined
 from draftdeck.pipeline import Control
 from draftdeck.serving.engine import EngineChoice
 from draftdeck.serving.service import Session
@@ -105,8 +106,18 @@ def _measure(
             sample = time_task(loan, task, workload)
         ran_as = Setting.of(loan.run)
         samples[replace(way, setting=ran_as)].append(sample)
-        engine = " ".join([ran_as.but(parallel=None).label, *way.flags])
-        loan.say(f"{number}/{len(steps)} {task.name}, {way.maker}, {engine}: {sample.outcome}")
+        engine = joined([ran_as.but(parallel=None).label, *way.flags])
+        loan.say(
+            Notice(
+                "{number}/{steps} {task}, {maker}, {setting}: {outcome}",
+                number=number,
+                steps=len(steps),
+                task=task.name,
+                maker=Notice(way.maker),
+                setting=engine,
+                outcome=sample.outcome,
+            )
+        )
     return samples
 
 
@@ -118,7 +129,9 @@ def _start(loan: EngineLoan, way: _Way) -> bool:
         if not way.flags:
             raise
         loan.check_engine()
-        loan.notes.add(f"The one call could not be tried with {' '.join(way.flags)}. {error}")
+        loan.notes.add(
+            Notice("The one call could not be tried with {flags}. {message}", flags=" ".join(way.flags), message=error)
+        )
         return False
     return True
 

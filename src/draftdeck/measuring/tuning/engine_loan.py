@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from draftdeck.errors import DraftDeckError
 from draftdeck.measuring.results.saved import results_folder
 from draftdeck.measuring.results.setting import Setting
+from draftdeck.messages import Notice, joined
 from draftdeck.pipeline import Control, Gateway, Message, Model, Request, new_job_id, render_text
 from draftdeck.serving.engine import EngineChoice, EngineRun, EngineState
 from draftdeck.serving.service import Session
@@ -51,7 +52,7 @@ class EngineLoan:
         """Restarts the engine unless it already runs so, and warms it up."""
         self.control.raise_if_cancelled()
         if self.needs_restart(setting, flags):
-            self.say(f"Restarting the engine: {' '.join([setting.label, *flags])}")
+            self.say(Notice("Restarting the engine: {setting}", setting=joined([setting.label, *flags])))
             self._is_warm, self._answered = False, set()
         self._switch(setting, flags)
         if not self._is_warm:
@@ -71,7 +72,7 @@ class EngineLoan:
     def restore(self) -> None:
         """An engine that is about to stop with its owner is not worth a restart."""
         if not self.session.owner and self._running != (self.home, ()):
-            self.say(f"Setting the engine to {self.home.label}")
+            self.say(Notice("Setting the engine to {setting}", setting=self.home.label))
             self._switch(self.home, ())
 
     def new_job(self, kind: str) -> tuple[str, Model]:
@@ -87,14 +88,16 @@ class EngineLoan:
         if self._answered is not None:
             self._answered.add(subject)
         if self.session.status().running_calls:
-            self.notes.add("Other jobs used the engine meanwhile, so these times are too long.")
+            self.notes.add(Notice("Other jobs used the engine meanwhile, so these times are too long."))
         return self.session.clear_cache()
 
     def _forget_replies(self) -> None:
         if self.run.attached:
-            self.notes.add("suffix remembers earlier replies, so repeated decks were faster than new ones would be.")
+            self.notes.add(
+                Notice("suffix remembers earlier replies, so repeated decks were faster than new ones would be.")
+            )
             return
-        self.say("Restarting the engine, so that suffix forgets its earlier replies")
+        self.say(Notice("Restarting the engine, so that suffix forgets its earlier replies"))
         self.run, self._answered = self.session.restart(EngineChoice()), set()
         self._warm_up()
 
@@ -127,7 +130,7 @@ def borrow_engine(session: Session, label: str, say: Callable[[str], None], cont
     try:
         held = FileLock(results_folder() / "measuring.lock").acquire(blocking=False)
     except Timeout:
-        raise DraftDeckError("Another bench or tune is using the engine. Let it finish, or stop it.") from None
+        raise DraftDeckError(Notice("Another bench or tune is using the engine. Let it finish, or stop it.")) from None
     with held:
         loan = EngineLoan(session, label, say, control)
         try:
@@ -143,5 +146,12 @@ def borrow_engine(session: Session, label: str, say: Callable[[str], None], cont
 def _ready_run(session: Session) -> EngineRun:
     status = session.status()
     if status.state is not EngineState.READY or status.run is None:
-        raise DraftDeckError(f"The engine is {status.state}, so nothing can be measured. {status.detail}".strip())
+        raise DraftDeckError(
+            joined(
+                [
+                    Notice("The engine is {state}, so nothing can be measured.", state=Notice(status.state.value)),
+                    status.detail,
+                ]
+            )
+        )
     return status.run

@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, Message, Model, Outcome, Request, render_text
 from draftdeck.text.measures import estimate_tokens
 
@@ -39,15 +40,20 @@ def deck_in_one_call(source: str, slides: int, model: Model, control: Control) -
     )
     room = model.context_tokens - _TEMPLATE_TOKENS - sum(estimate_tokens(message.content) for message in messages)
     if room <= 0:
-        raise CutOffError(f"the document does not fit one call's {model.context_tokens} tokens; raise --context")
+        raise CutOffError(
+            Notice(
+                "the document does not fit one call's {context_tokens} tokens; raise --context",
+                context_tokens=model.context_tokens,
+            )
+        )
     max_tokens = min(room, _MOST_TOKENS_PER_SLIDE * slides)
     reply = model.ask(Request(messages, _schema(slides - 1), max_tokens, control=control))
     if reply.cut_off:
-        raise CutOffError(f"the reply was cut off at {max_tokens} tokens")
+        raise CutOffError(Notice("the reply was cut off at {tokens} tokens", tokens=max_tokens))
     try:
         deck = json.loads(reply.text, strict=False)
     except ValueError:
-        raise CutOffError("the reply was not a whole JSON deck") from None
+        raise CutOffError(Notice("the reply was not a whole JSON deck")) from None
     return render_text(json.dumps(deck), control=control)
 
 

@@ -15,6 +15,7 @@ from draftdeck.measuring.tuning.quality import assess
 from draftdeck.measuring.tuning.recordings import Recording
 from draftdeck.measuring.tuning.replay import replay
 from draftdeck.measuring.tuning.workload import Source, Workload
+from draftdeck.messages import Notice, without_stop
 from draftdeck.pipeline import Brief, Message, Model, Outcome, Request, make_deck, read_sources
 
 _LEAST_SHARE_WRITTEN = 0.75
@@ -29,7 +30,7 @@ def time_task(loan: EngineLoan, task: Source | Recording, workload: Workload) ->
     def write(model: Model) -> Outcome:
         outcome = make_deck(brief, model, control=loan.control)
         if outcome.writer != chosen_writer(brief.writer, model):
-            raise DraftDeckError("the model gave no storyline, so the quick writer stood in")
+            raise DraftDeckError(Notice("the model gave no storyline, so the quick writer stood in"))
         return outcome
 
     return _time_deck(loan, task, "writer", write)
@@ -70,7 +71,7 @@ def _time_deck(loan: EngineLoan, source: Source, kind: str, make: Callable[[Mode
         seconds=seconds,
         counts=Counts.model_validate(figures),
         quality=assess(outcome, document, all_by_model=kind == "one-call"),
-        flaw=f"{failed} of its calls failed" if (failed := figures.get("failed_calls")) else None,
+        flaw=Notice("{failed} of its calls failed", failed=failed) if (failed := figures.get("failed_calls")) else None,
     )
 
 
@@ -85,7 +86,9 @@ def _time_replay(loan: EngineLoan, recording: Recording) -> Sample:
         return _failed(loan, Sample(document=recording.name, job=job, seconds=time.perf_counter() - started), error)
     counts = Counts.model_validate(loan.gateway.report(job, None) or {})
     if replayed.share_written < _LEAST_SHARE_WRITTEN:
-        loan.notes.add("Some replays wrote far fewer tokens than were recorded, so their times are partly estimated.")
+        loan.notes.add(
+            Notice("Some replays wrote far fewer tokens than were recorded, so their times are partly estimated.")
+        )
     allowance = replayed.allowance_seconds(counts.stream_tokens_per_second)
     seconds = replayed.seconds + allowance
     return Sample(document=recording.name, job=job, seconds=seconds, counts=counts, allowance_seconds=allowance)
@@ -96,25 +99,27 @@ def _interrupt_reported(loan: EngineLoan, job: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        loan.gateway.report_failure(job, "Cancelled.", cancelled=True)
+        loan.gateway.report_failure(job, Notice("Cancelled."), cancelled=True)
         raise
 
 
 def _failed(loan: EngineLoan, sample: Sample, error: DraftDeckError) -> Sample:
     """Returns the sample with its flaw, or raises if the fault was not the job's own."""
     is_cancelled = loan.control.cancel.is_set()
-    loan.gateway.report_failure(sample.job, "Cancelled." if is_cancelled else str(error), cancelled=is_cancelled)
+    loan.gateway.report_failure(
+        sample.job, Notice("Cancelled.") if is_cancelled else str(error), cancelled=is_cancelled
+    )
     loan.control.raise_if_cancelled()
     loan.check_engine()
     counts = Counts.model_validate(loan.gateway.figures(sample.job) or {})
-    return sample.but(counts=counts, flaw=str(error).rstrip("."))
+    return sample.but(counts=counts, flaw=without_stop(str(error)))
 
 
 def _afresh(loan: EngineLoan, subject: str) -> str:
     """Empties the prompt cache, or else returns a new first word: a cache matches from the first token on."""
     if loan.forget(subject):
         return ""
-    loan.notes.add("The engine's prompt cache cannot be emptied, so each deck's prompts began with a new word.")
+    loan.notes.add(Notice("The engine's prompt cache cannot be emptied, so each deck's prompts began with a new word."))
     return secrets.token_hex(3)
 
 

@@ -16,6 +16,7 @@ from draftdeck.measuring.tuning.search import Search, Space
 from draftdeck.measuring.tuning.stopwatch import time_task
 from draftdeck.measuring.tuning.verdict import judged
 from draftdeck.measuring.tuning.workload import Workload, load_workload, writer_of
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Control
 from draftdeck.serving.engine import EngineChoice, EngineRun, save_choice
 from draftdeck.serving.service import Session
@@ -45,7 +46,9 @@ def tune(
     control = Control(time.monotonic() + budget_seconds, cancel or threading.Event())
     with borrow_engine(session, "tune", say, control) as loan:
         if loan.run.attached:
-            raise DraftDeckError("Tuning restarts the engine, which --url does not allow. Name a --profile instead.")
+            raise DraftDeckError(
+                Notice("Tuning restarts the engine, which --url does not allow. Name a --profile instead.")
+            )
         workload = workload or load_workload(writer=writer_of(session))
         tuning = _begin(loan, workload, change, resume)
         run, trials = loan.run, _Trials(loan, workload, tuning)
@@ -79,9 +82,9 @@ def _begin(loan: EngineLoan, workload: Workload, change: EngineChoice, resume: b
         if earlier and earlier.status != "complete":
             # What kept a setting from starting may have been mended since.
             kept = tuple(trial for trial in earlier.trials if not trial.error)
-            loan.say(f"Resuming, with {len(kept)} settings measured already.")
+            loan.say(Notice("Resuming, with {kept} settings measured already.", kept=len(kept)))
             return earlier.but(trials=kept, status="unfinished", winner=None, tied=(), speedup=None)
-        loan.say("There is no unfinished tuning with these flags and documents, so this one starts afresh.")
+        loan.say(Notice("There is no unfinished tuning with these flags and documents, so this one starts afresh."))
     return TuneResult(
         provenance=Provenance.of(loan.run),
         fingerprint=fingerprint,
@@ -127,7 +130,7 @@ class _Trials:
         except DraftDeckError as error:
             self._check_time()
             loan.check_engine()
-            loan.say(f"{trial.setting.label}: passed over. {error}")
+            loan.say(Notice("{setting}: passed over. {message}", setting=trial.setting.label, message=error))
             return trial.but(error=str(error))
         if restarts:
             self._restart_seconds = time.monotonic() - started
@@ -137,7 +140,11 @@ class _Trials:
             sample = time_task(loan, task, self._workload)
             # A deck that the deadline cut short looks fast.
             self._check_time()
-            loan.say(f"{trial.setting.label}, {task.name}: {sample.outcome}")
+            loan.say(
+                Notice(
+                    "{setting}, {task}: {outcome}", setting=trial.setting.label, task=task.name, outcome=sample.outcome
+                )
+            )
             trial = trial.but(samples=(*trial.samples, sample))
         self._pass_seconds = time.monotonic() - started
         return trial

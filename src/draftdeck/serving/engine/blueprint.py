@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import PositiveFloat, PositiveInt, ValidationError
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.checkpoints import Checkpoint, Say
 from draftdeck.serving.engine.choice import (
     DRAFTING_FIELDS,
@@ -111,7 +112,7 @@ class Blueprint:
             downloads = not all(map(self.has_on_disk, self.checkpoints))
             if shortage.certain or (shortage.level == "problem" and downloads):
                 raise EngineError(shortage.message)
-            say(f"Warning: {shortage.message}")
+            say(Notice("Warning: {message}", message=shortage.message))
 
 
 def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
@@ -120,11 +121,23 @@ def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
     profile = load_profile(choice.profile or suitable_profile(choice, hardware), unified_memory)
     runtime = find_runtime(profile, choice, hardware)
     named = choice.model_copy(update={"profile": profile.name})
-    notes = [] if choice.profile else [f"Chose the profile {profile.name} ({profile.description})."]
+    notes = (
+        []
+        if choice.profile
+        else [
+            Notice(
+                "Chose the profile {name} ({description}).", name=profile.name, description=Notice(profile.description)
+            )
+        ]
+    )
     if not (choice.profile or choice.model or choice.program or profile.engine == "vllm") and (
         larger := fitting_nemotron(hardware)
     ):
-        notes.append(f"Warning: this GPU could run {larger}. Install Docker or DraftDeck's `vllm` extra to use it.")
+        notes.append(
+            Notice(
+                "Warning: this GPU could run {name}. Install Docker or DraftDeck's `vllm` extra to use it.", name=larger
+            )
+        )
 
     if tuned := _with_tuned(named):
         try:
@@ -132,10 +145,14 @@ def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
             if blueprint.drafting.drafter:
                 blueprint.drafting.drafter.check()
             return replace(
-                blueprint, notes=(*notes, "Using the settings that `draftdeck tune` found.", *blueprint.notes)
+                blueprint, notes=(*notes, Notice("Using the settings that `draftdeck tune` found."), *blueprint.notes)
             )
         except EngineError as error:
-            notes.append(f"Warning: the tuned settings no longer work, so the profile's are used. {error}")
+            notes.append(
+                Notice(
+                    "Warning: the tuned settings no longer work, so the profile's are used. {message}", message=error
+                )
+            )
     blueprint = _blueprint(named, profile, runtime, hardware)
     return replace(blueprint, notes=(*notes, *blueprint.notes))
 
@@ -151,7 +168,7 @@ def _with_tuned(choice: EngineChoice) -> EngineChoice | None:
 def _blueprint(choice: EngineChoice, profile: Profile, runtime: Runtime, hardware: Hardware) -> Blueprint:
     reference = choice.model or profile.model
     if reference is None:
-        raise EngineError(f"The profile {profile.name} has no model. Name one with --model.")
+        raise EngineError(Notice("The profile {name} has no model. Name one with --model.", name=profile.name))
     choice = choice.model_copy(update={"method": _method(choice, profile)})
     drafting = resolve_method(profile, runtime, choice)
     flags = users_flags(profile.flags | drafting.defaults.flags, choice.extra_flags or ())
@@ -181,9 +198,15 @@ def _blueprint(choice: EngineChoice, profile: Profile, runtime: Runtime, hardwar
         on_gpu=on_gpu,
         bandwidth_gb_per_second=machine.bandwidth or gpu_bandwidth,
     )
-    notes = [f"Warning: {warning}" for warning in _warnings(blueprint, choice)]
+    notes = [Notice("Warning: {message}", message=warning) for warning in _warnings(blueprint, choice)]
     if blueprint.download_gb:
-        notes.append(f"{profile.name} needs a download of about {blueprint.download_gb:g} GB.")
+        notes.append(
+            Notice(
+                "{name} needs a download of about {download_gb:g} GB.",
+                name=profile.name,
+                download_gb=blueprint.download_gb,
+            )
+        )
     return replace(blueprint, notes=tuple(notes))
 
 
@@ -191,32 +214,46 @@ def _machine_settings() -> MachineSettings:
     try:
         return MachineSettings()
     except ValidationError as error:
-        raise EngineError(f"Cannot use the variable DRAFTDECK_{first_fault(error)}") from None
+        raise EngineError(Notice("Cannot use the variable DRAFTDECK_{error}", error=first_fault(error))) from None
 
 
 def _method(choice: EngineChoice, profile: Profile) -> Method:
     if choice.method is None and choice.drafter and main_method(profile.method) not in WITH_DRAFTER:
-        raise EngineError(f"Say with --method what kind of drafter that is: {', '.join(WITH_DRAFTER)}.")
+        raise EngineError(
+            Notice("Say with --method what kind of drafter that is: {methods}.", methods=", ".join(WITH_DRAFTER))
+        )
     asks_for_drafts = choice.depth and profile.method == "none"
     return choice.method or ("ngram" if asks_for_drafts else profile.method)
 
 
 def _warnings(blueprint: Blueprint, choice: EngineChoice) -> list[str]:
-    profile, warnings = blueprint.profile, []
+    profile, warnings = blueprint.profile, list[str]()
     if profile.engine == "llama.cpp" and not blueprint.on_gpu and blueprint.hardware.gpu:
         warnings.append(
-            f"{blueprint.runtime} has no GPU support, so {profile.name} will run on the CPU. "
-            "Build llama-server with -DGGML_CUDA=ON and pass it as --program; see docs/engines.md."
+            Notice(
+                "{runtime} has no GPU support, so {name} will run on the CPU. Build llama-server with "
+                "-DGGML_CUDA=ON and pass it as --program; see docs/engines.md.",
+                runtime=blueprint.runtime,
+                name=profile.name,
+            )
         )
     elif profile.needs_gpu and not blueprint.on_gpu:
         warnings.append(
-            f"{profile.name} is meant for a GPU, and none was found: it will run slowly on the CPU."
+            Notice("{name} is meant for a GPU, and none was found: it will run slowly on the CPU.", name=profile.name)
             if profile.engine == "llama.cpp"
-            else f"{profile.name} is meant for a GPU, and none was found: "
-            "it will run on the CPU, if vLLM starts at all."
+            else Notice(
+                "{name} is meant for a GPU, and none was found: it will run on the CPU, if vLLM starts at all.",
+                name=profile.name,
+            )
         )
     if profile.engine == "vllm" and blueprint.runtime.since(f"0.{NEWEST_VLLM.minor + 1}"):
-        warnings.append(f"{blueprint.runtime} is newer than DraftDeck knows; it gets the flags of {NEWEST_VLLM}.")
+        warnings.append(
+            Notice(
+                "{runtime} is newer than DraftDeck knows; it gets the flags of {version}.",
+                runtime=blueprint.runtime,
+                version=NEWEST_VLLM,
+            )
+        )
     unused = {
         "drafter": blueprint.drafting.drafter is None,
         "depth": blueprint.drafting.depth is None,
@@ -225,7 +262,12 @@ def _warnings(blueprint: Blueprint, choice: EngineChoice) -> list[str]:
         "threads": profile.engine == "vllm",
     }
     warnings += [
-        f"{flag_of(name)} has no effect on {profile.name} with the method {blueprint.drafting.method}."
+        Notice(
+            "{flag} has no effect on {name} with the method {method}.",
+            flag=flag_of(name),
+            name=profile.name,
+            method=blueprint.drafting.method,
+        )
         for name, is_unused in unused.items()
         if is_unused and name in choice.given()
     ]

@@ -12,6 +12,7 @@ from typing import Self
 
 from filelock import FileLock
 
+from draftdeck.messages import Notice, without_stop
 from draftdeck.serving.engine.choice import EngineError, Quantization
 from draftdeck.serving.settings import Settings
 
@@ -87,15 +88,32 @@ class Checkpoint:
         if self.path is None:
             return
         if not self.path.exists():
-            raise EngineError(f"{self.path} does not exist. Name a checkpoint folder, a GGUF file or owner/repository.")
+            raise EngineError(
+                Notice(
+                    "{path} does not exist. Name a checkpoint folder, a GGUF file or owner/repository.", path=self.path
+                )
+            )
         if self.path.is_file():
             with self.path.open("rb") as file:
                 if file.read(4) != b"GGUF":
-                    raise EngineError(f"{self.path} is not a GGUF file. For safetensors, name their folder.")
+                    raise EngineError(
+                        Notice("{path} is not a GGUF file. For safetensors, name their folder.", path=self.path)
+                    )
         elif missing := _missing_file(self.path):
             found = next(self.path.glob("*.gguf"), None)
-            cure = f"Name the file itself: {found}" if found else "Finish its download, or name another folder."
-            raise EngineError(f"The checkpoint folder {self.path} has no {missing}. {cure}")
+            cure = (
+                Notice("Name the file itself: {path}", path=found)
+                if found
+                else Notice("Finish its download, or name another folder.")
+            )
+            raise EngineError(
+                Notice(
+                    "The checkpoint folder {path} has no {missing}. {message}",
+                    path=self.path,
+                    missing=missing,
+                    message=cure,
+                )
+            )
 
     def on_disk(self) -> Path | None:
         """The whole file or folder, if it is here already. Never asks the network."""
@@ -135,7 +153,7 @@ class Checkpoint:
             from draftdeck.serving.engine.conversion import convert_to_gguf
 
             folder = self.fetch(say)
-            say(f"Converting {self} to {quantization}, once.")
+            say(Notice("Converting {name} to {quantization}, once.", name=self, quantization=quantization))
             with made_once(target) as partial:
                 if partial:
                     convert_to_gguf(folder, partial, quantization)
@@ -156,7 +174,7 @@ class Checkpoint:
         from huggingface_hub import hf_hub_download, list_repo_files
 
         self.check_hub()
-        say(f"Downloading {self}.")
+        say(Notice("Downloading {word}.", word=self))
         with _explained(self):
             names = [] if self.file else list_repo_files(self.repo, revision=self.revision)
             # Weights come last, so that having them all means having everything.
@@ -164,7 +182,14 @@ class Checkpoint:
                 hf_hub_download(self.repo, name, revision=self.revision)
             path = Path(hf_hub_download(self.repo, self._main_file, revision=self.revision))
         if not self.file and (missing := _missing_file(path.parent)):
-            raise EngineError(f"{self} has no {missing}. For a GGUF model, write {self}/FILE.gguf.")
+            raise EngineError(
+                Notice(
+                    "{name} has no {missing}. For a GGUF model, write {name2}/FILE.gguf.",
+                    name=self,
+                    missing=missing,
+                    name2=self,
+                )
+            )
         return path if self.file else path.parent
 
 
@@ -203,13 +228,21 @@ def _explained(checkpoint: Checkpoint) -> Iterator[None]:
         status = next((response.status_code for response in responses if response is not None), None)
         if status in (401, 403, 404):
             raise HubRefusedError(
-                f"The model hub refused {checkpoint} (HTTP {status}). Check the name and HF_TOKEN, "
-                "or name a local copy with --model or --drafter."
+                Notice(
+                    "The model hub refused {name} (HTTP {status}). Check the name and HF_TOKEN, or name a local copy "
+                    "with --model or --drafter.",
+                    name=checkpoint,
+                    status=status,
+                )
             ) from None
         if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
             raise
         reason = str(error).strip().partition("\n")[0] or type(error).__name__
         raise HubUnreachableError(
-            f"Cannot download {checkpoint}: {reason.rstrip('.')}. Check the network, HTTPS_PROXY and HF_ENDPOINT, "
-            "or name a local copy with --model or --drafter."
+            Notice(
+                "Cannot download {name}: {error}. Check the network, HTTPS_PROXY and HF_ENDPOINT, or name a "
+                "local copy with --model or --drafter.",
+                name=checkpoint,
+                error=without_stop(reason),
+            )
         ) from None

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, cast, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 
 Method = Literal[
     "dspark",
@@ -93,7 +94,7 @@ class EngineChoice(BaseModel):
         try:
             return cls(**values)
         except ValidationError as error:
-            raise EngineError(f"Cannot use this engine setting: {first_fault(error)}") from None
+            raise EngineError(Notice("Cannot use this engine setting: {error}", error=first_fault(error))) from None
 
     def given(self) -> dict[str, Any]:
         """The fields that are not None."""

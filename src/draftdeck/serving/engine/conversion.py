@@ -12,6 +12,7 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.choice import EngineError, Quantization
 
 _STORED_TYPES = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
@@ -43,7 +44,9 @@ def convert_to_gguf(folder: Path, target: Path, quantization: Quantization) -> N
         add_tokenizer(writer, folder)
         _write_tensors(writer, list(_tensors(folder)), config, quantization)
     except (ValueError, LookupError, FileNotFoundError) as error:
-        raise EngineError(f"The checkpoint in {folder} is damaged ({error}). Download it again.") from None
+        raise EngineError(
+            Notice("The checkpoint in {path} is damaged ({message}). Download it again.", path=folder, message=error)
+        ) from None
     finally:
         writer.close()
     # Otherwise a power cut could leave a file with the final name and half its bytes.
@@ -80,8 +83,11 @@ def _check_family(folder: Path, config: dict[str, Any]) -> None:
         if [step["type"] for step in splitting.get("pretokenizers", ())] == ["Digits", "ByteLevel"]:
             return
     raise EngineError(
-        f"{folder} is not a SmolLM2 checkpoint, the only kind that DraftDeck converts. "
-        "Name a GGUF file of it (llama.cpp's convert_hf_to_gguf.py makes one), or use --profile vllm."
+        Notice(
+            "{path} is not a SmolLM2 checkpoint, the only kind that DraftDeck converts. Name a GGUF file of "
+            "it (llama.cpp's convert_hf_to_gguf.py makes one), or use --profile vllm.",
+            path=folder,
+        )
     )
 
 
@@ -117,7 +123,7 @@ def _write_tensors(
     for tensor in tensors:
         name = names.get_name(tensor.name, try_suffixes=(".weight",))
         if name is None:
-            raise LookupError(f"unknown tensor {tensor.name}")
+            raise LookupError(Notice("unknown tensor {name}", name=tensor.name))
         kind = _stored_as(tensor, quantization)
         byte_shape = gguf.quant_shape_to_byte_shape(tensor.shape, kind)
         writer.add_tensor_info(name, byte_shape, np.dtype(np.uint8), math.prod(byte_shape), raw_dtype=kind)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from draftdeck.messages import Notice
+from draftdeck.messages.transport import unpacked
 from draftdeck.network.http_client import Response, fetch
 from draftdeck.network.protocol import base_url
 from draftdeck.serving.engine.choice import EngineError
@@ -32,7 +34,7 @@ class Endpoint:
         secret = Settings().api_key
         key = secret.get_secret_value().strip() if secret else ""
         if not re.fullmatch(r"[ -~]*", key):
-            raise EngineError("DRAFTDECK_API_KEY holds characters that no key has. Copy it again.")
+            raise EngineError(Notice("DRAFTDECK_API_KEY holds characters that no key has. Copy it again."))
         return cls(base_url(url), key or None)
 
     @property
@@ -78,24 +80,42 @@ class Endpoint:
         status, body = response.status, _object(response.json)
         if status == 0:
             raise EngineError(
-                f"Cannot reach {self.url}: {response.text}. Check that the server is running, and the URL."
+                Notice(
+                    "Cannot reach {url}: {error}. Check that the server is running, and the URL.",
+                    url=self.url,
+                    error=response.text,
+                )
             )
         if status in (401, 403):
-            raise EngineError(f"{self.url} refused the key (HTTP {status}). Put its key in DRAFTDECK_API_KEY.")
+            raise EngineError(
+                Notice(
+                    "{url} refused the key (HTTP {status}). Put its key in DRAFTDECK_API_KEY.",
+                    url=self.url,
+                    status=status,
+                )
+            )
         # A DraftDeck gateway says whether waiting will help.
-        refusal = _object(body.get("error"))
+        refusal = unpacked(_object(body.get("error")))
         if refusal.get("state") in (EngineState.FAILED, EngineState.UNREACHABLE):
-            raise EngineError(f"{self.url}: {refusal.get('message')}")
+            raise EngineError(Notice("{url}: {message}", url=self.url, message=refusal.get("message")))
         if status == 503:
-            raise StillLoadingError(f"{self.url} is still loading.")
+            raise StillLoadingError(Notice("{url} is still loading.", url=self.url))
         listed = body.get("data")
         entries = {entry["id"]: entry for entry in _objects(listed) if isinstance(entry.get("id"), str)}
         if not entries:
             raise EngineError(
-                f"{self.url} lists no model (HTTP {status}). --url must be an OpenAI base URL, ending in /v1."
+                Notice(
+                    "{url} lists no model (HTTP {status}). --url must be an OpenAI base URL, ending in /v1.",
+                    url=self.url,
+                    status=status,
+                )
             )
         if wanted and wanted not in entries:
-            raise EngineError(f"{self.url} does not serve {wanted}. It has: {', '.join(entries)}.")
+            raise EngineError(
+                Notice(
+                    "{url} does not serve {name}. It has: {names}.", url=self.url, name=wanted, names=", ".join(entries)
+                )
+            )
         return entries[wanted or next(iter(entries))]
 
     def _vllm_details(self) -> dict[str, Any]:

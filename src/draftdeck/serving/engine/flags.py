@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.choice import EngineError
 
 Flags = dict[str, bool | int | float | str]
 
 HOST = "127.0.0.1"
-_OWN_PORT = "the gateway is the engine's only client, and `serve --host` and `--port` place the gateway"
-_OWN_DRAFTING = "use --method, --drafter and --depth, so that jobs are recorded with their true settings"
+_OWN_PORT = Notice("the gateway is the engine's only client, and `serve --host` and `--port` place the gateway")
+_OWN_DRAFTING = Notice("use --method, --drafter and --depth, so that jobs are recorded with their true settings")
 _RESERVED_FLAGS = {
     "--host": _OWN_PORT,
     "--port": _OWN_PORT,
-    "--api-key": "DraftDeck makes the engine's key, and keeps it off the command line",
-    "--hf-token": "set HF_TOKEN, which stays off the command line",
-    "--model": "use DraftDeck's own --model",
+    "--api-key": Notice("DraftDeck makes the engine's key, and keeps it off the command line"),
+    "--hf-token": Notice("set HF_TOKEN, which stays off the command line"),
+    "--model": Notice("use DraftDeck's own --model"),
     "--speculative-config": _OWN_DRAFTING,
     "--spec-type": _OWN_DRAFTING,
 }
@@ -25,7 +26,7 @@ def users_flags(of_profile: Flags, extra: Sequence[str]) -> list[str]:
     """The profile's flags and the user's, as words; refuses those that are DraftDeck's to set."""
     for flag in sorted(flag_names(extra) | flag_names(laid_over(of_profile, ()))):
         if reason := _RESERVED_FLAGS.get(flag.partition(".")[0]):
-            raise EngineError(f"{flag} cannot be given as an engine flag: {reason}.")
+            raise EngineError(Notice("{flag} cannot be given as an engine flag: {message}.", flag=flag, message=reason))
     return laid_over(of_profile, extra)
 
 

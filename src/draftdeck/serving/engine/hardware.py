@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from draftdeck.messages import Notice
+
 # Makers' figures in GB/s. The first name that matches wins.
 _BANDWIDTHS = {
     "GB10": 273,
@@ -49,8 +51,8 @@ class Gpu:
 
     def __str__(self) -> str:
         if self.unified:
-            return f"{self.name} with {self.total_gb:.0f} GB of unified memory"
-        return f"{self.name} with {self.total_gb:.0f} GB"
+            return Notice("{name} with {total_gb:.0f} GB of unified memory", name=self.name, total_gb=self.total_gb)
+        return Notice("{name} with {total_gb:.0f} GB", name=self.name, total_gb=self.total_gb)
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,13 @@ class Hardware:
     gpu: Gpu | None = None
 
     def __str__(self) -> str:
-        return f"{self.gpu or 'No GPU'}; {self.cpu}, {self.cores} cores, {self.total_gb:.0f} GB"
+        return Notice(
+            "{gpu}; {cpu}, {cores} cores, {total_gb:.0f} GB",
+            gpu=self.gpu or Notice("No GPU"),
+            cpu=self.cpu,
+            cores=self.cores,
+            total_gb=self.total_gb,
+        )
 
 
 def probe_hardware() -> Hardware:

@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.blueprint import Blueprint, resolve
 from draftdeck.serving.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
 from draftdeck.serving.engine.choice import EngineChoice, EngineError
@@ -41,7 +42,7 @@ class Launcher(Keeper):
     def condemn(self, fault: str) -> None:
         """Has the running engine treated as one that has crashed."""
         self._fault = fault
-        self._enter(EngineState.RESTARTING, f"The engine is being restarted. {fault}")
+        self._enter(EngineState.RESTARTING, Notice("The engine is being restarted. {message}", message=fault))
 
     def _keep(self) -> None:
         self._prepare()
@@ -57,15 +58,24 @@ class Launcher(Keeper):
                 self._stop_process()
             if self._halted.is_set():
                 return
-            cause = f"{fault} The log is {log_path()}." if fault else process.explain()
+            cause = (
+                Notice("{message} The log is {path}.", message=fault, path=log_path()) if fault else process.explain()
+            )
             if self.run is None:
-                raise EngineError(f"The engine did not start. {cause}")
+                raise EngineError(Notice("The engine did not start. {message}", message=cause))
             if crashes == len(self._patience.backoff_seconds):
                 raise EngineError(
-                    f"The engine failed {crashes + 1} times in a row, and is tried again "
-                    f"in {self._patience.retry_seconds:g} seconds. {cause}"
+                    Notice(
+                        "The engine failed {count} times in a row, and is tried again in {retry_seconds:g} "
+                        "seconds. {message}",
+                        count=crashes + 1,
+                        retry_seconds=self._patience.retry_seconds,
+                        message=cause,
+                    )
                 )
-            self._enter(EngineState.RESTARTING, f"The engine stopped and is being restarted. {cause}")
+            self._enter(
+                EngineState.RESTARTING, Notice("The engine stopped and is being restarted. {message}", message=cause)
+            )
             self._halted.wait(self._patience.backoff_seconds[crashes])
             crashes += 1
 
@@ -81,9 +91,19 @@ class Launcher(Keeper):
                 raise
             wanted, other = self.blueprint.profile.name, fallback.profile
             self._say(
-                f"The model hub refused {wanted}. Going on with {other.name} ({other.description})."
+                Notice(
+                    "The model hub refused {name}. Going on with {name2} ({description}).",
+                    name=wanted,
+                    name2=other.name,
+                    description=Notice(other.description),
+                )
                 if refused
-                else f"The model hub cannot be reached for {wanted}. Going on with {other.name} ({other.description})."
+                else Notice(
+                    "The model hub cannot be reached for {name}. Going on with {name2} ({description}).",
+                    name=wanted,
+                    name2=other.name,
+                    description=Notice(other.description),
+                )
             )
             self.blueprint, self.choice = fallback, fallback.choice
             for note in fallback.notes:
@@ -116,7 +136,12 @@ class Launcher(Keeper):
     def _load(self, process: EngineProcess) -> str | None:
         """None once the engine is ready; else what went wrong, or "" if its log must tell."""
         blueprint, started = self.blueprint, time.monotonic()
-        loading = f"Loading {blueprint.model_name} on {blueprint.runtime}, with {blueprint.drafting}."
+        loading = Notice(
+            "Loading {model} on {runtime}, with {drafting}.",
+            model=blueprint.model_name,
+            runtime=blueprint.runtime,
+            drafting=blueprint.drafting,
+        )
         self._say(loading)
         self._enter(EngineState.LOADING, loading)
         while not process.endpoint.is_healthy():
@@ -125,7 +150,7 @@ class Launcher(Keeper):
             if self._halted.wait(pause) or process.has_ended():
                 return ""
             if time.monotonic() - process.last_output > self._patience.silent_loading_seconds:
-                return "It hung while loading."
+                return Notice("It hung while loading.")
         self.endpoint, self.run = process.endpoint, self._describe(process)
         process.forget_output()
         self._fault = None
@@ -139,7 +164,7 @@ class Launcher(Keeper):
                 missed = 0 if process.endpoint.is_healthy() or is_out_of_files() else missed + 1
                 checked_at = time.monotonic()
             if missed >= self._patience.missed_checks:
-                self.condemn("It stopped answering its health check.")
+                self.condemn(Notice("It stopped answering its health check."))
         return self._fault or ""
 
     def _describe(self, process: EngineProcess) -> EngineRun:

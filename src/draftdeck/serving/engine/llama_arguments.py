@@ -3,6 +3,7 @@
 from os import sep
 from pathlib import Path
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine import embedded
 from draftdeck.serving.engine.blueprint import Blueprint
 from draftdeck.serving.engine.checkpoints import Checkpoint
@@ -59,8 +60,17 @@ def _check(blueprint: Blueprint, arguments: list[str]) -> None:
             list(embedded.settings(arguments))
         except ValueError as error:
             raise EngineError(
-                f"The embedded engine cannot take these flags ({error}). Set a field of llama.cpp's CommonParams "
-                "as FIELD=VALUE, or pass your own llama-server as --program."
+                Notice(
+                    "The embedded engine cannot take these flags ({error}). Set a field of llama.cpp's CommonParams "
+                    "as FIELD=VALUE, or pass your own llama-server as --program.",
+                    error=error,
+                )
             ) from None
     elif runtime.help and (unknown := sorted(flag for flag in flag_names(arguments) if flag not in runtime.help)):
-        raise EngineError(f"{runtime} does not know {', '.join(unknown)}. Update it, or leave out --program.")
+        raise EngineError(
+            Notice(
+                "{runtime} does not know {flags}. Update it, or leave out --program.",
+                runtime=runtime,
+                flags=", ".join(unknown),
+            )
+        )

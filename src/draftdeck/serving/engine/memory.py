@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.flags import flag_number
 from draftdeck.serving.engine.hardware import Gpu, Hardware
 from draftdeck.serving.engine.profiles import Profile
@@ -67,32 +68,55 @@ class Memory:
         if needed and needed > total:
             return Shortage(
                 "problem",
-                f"The profile needs about {needed:.0f} GB of memory, and there are {total:.0f}. Choose a smaller one.",
+                Notice(
+                    "The profile needs about {needed:.0f} GB of memory, and there are {total:.0f}. "
+                    "Choose a smaller one.",
+                    needed=needed,
+                    total=total,
+                ),
             )
         if needed and taken and taken < needed:
             return Shortage(
-                "problem", f"vLLM would get {taken:.0f} of the {needed:.0f} GB that it needs. Raise --memory-fraction."
+                "problem",
+                Notice(
+                    "vLLM would get {taken:.0f} of the {needed:.0f} GB that it needs. Raise --memory-fraction.",
+                    taken=taken,
+                    needed=needed,
+                ),
             )
         if taken is None or is_held:
             return None
         if taken > free and self.is_reserved:
             return Shortage(
                 "problem",
-                f"vLLM takes {taken:.0f} GB of memory, and {free:.0f} of {total:.0f} are free. "
-                "Stop other programs, lower --memory-fraction, or choose a smaller profile.",
+                Notice(
+                    "vLLM takes {taken:.0f} GB of memory, and {free:.0f} of {total:.0f} are free. Stop other "
+                    "programs, lower --memory-fraction, or choose a smaller profile.",
+                    taken=taken,
+                    free=free,
+                    total=total,
+                ),
                 certain=True,
             )
         if taken > free:
             return Shortage(
                 "warning",
-                f"The engine takes about {taken:.0f} GB of memory, and {free:.0f} of {total:.0f} are free. "
-                "Stop other programs, or it will be slow or be killed.",
+                Notice(
+                    "The engine takes about {taken:.0f} GB of memory, and {free:.0f} of {total:.0f} are free. Stop "
+                    "other programs, or it will be slow or be killed.",
+                    taken=taken,
+                    free=free,
+                    total=total,
+                ),
             )
         if self.is_reserved and self.gpu and self.gpu.unified and free - taken < _UNIFIED_HEADROOM_GB:
             return Shortage(
                 "warning",
-                f"vLLM leaves only {free - taken:.0f} GB of the unified memory for its own processes and all others. "
-                "If it does not start, stop other programs, lower --memory-fraction, or choose a smaller profile.",
+                Notice(
+                    "vLLM leaves only {count:.0f} GB of the unified memory for its own processes and all others. If "
+                    "it does not start, stop other programs, lower --memory-fraction, or choose a smaller profile.",
+                    count=free - taken,
+                ),
             )
         return None
 

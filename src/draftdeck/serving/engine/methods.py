@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.checkpoints import Checkpoint
 from draftdeck.serving.engine.choice import (
     LOOKUPS,
@@ -56,7 +57,11 @@ class ResolvedMethod:
     """The run that n-gram drafting looks for."""
 
     def __str__(self) -> str:
-        return f"{self.method} at depth {self.depth}" if self.depth else "no drafting"
+        return (
+            Notice("{method} at depth {depth}", method=self.method, depth=self.depth)
+            if self.depth
+            else Notice("no drafting")
+        )
 
 
 def llama_types(method: Method) -> list[str]:
@@ -89,7 +94,15 @@ def resolve_method(profile: Profile, runtime: Runtime, choice: EngineChoice) -> 
     method = choice.method or profile.method
     possible = max_depths(profile, runtime, choice)
     if obstacle := _obstacle(method, profile, runtime, choice):
-        raise EngineError(f"{profile.name} cannot draft with {method}: {obstacle}. Possible: {', '.join(possible)}.")
+        raise EngineError(
+            Notice(
+                "{name} cannot draft with {method}: {message}. Possible: {methods}.",
+                name=profile.name,
+                method=method,
+                message=obstacle,
+                methods=", ".join(possible),
+            )
+        )
     defaults = profile.defaults_of(method)
     if method == "none":
         return ResolvedMethod(method, defaults)
@@ -98,7 +111,14 @@ def resolve_method(profile: Profile, runtime: Runtime, choice: EngineChoice) -> 
     scheduled = [depth for _, _, depth in choice.depth_schedule or ()]
     depth = max([choice.depth or 0, *scheduled]) or defaults.depth
     if depth > possible[method]:
-        raise EngineError(f"{method} drafts at most {possible[method]} tokens a step. Lower the depth from {depth}.")
+        raise EngineError(
+            Notice(
+                "{method} drafts at most {count} tokens a step. Lower the depth from {depth}.",
+                method=method,
+                count=possible[method],
+                depth=depth,
+            )
+        )
     reference = (choice.drafter or defaults.drafter) if main_method(method) in WITH_DRAFTER else None
     confidence = defaults.confidence if choice.confidence is None else choice.confidence
     return ResolvedMethod(
@@ -117,49 +137,55 @@ def _obstacle(method: Method, profile: Profile, runtime: Runtime, choice: Engine
     if method == "none":
         return None
     if profile.engine == "llama.cpp" and not llama_types(method):
-        return "only vLLM has that method"
+        return Notice("only vLLM has that method")
     if profile.engine == "vllm" and main_method(method) != method:
-        return "only llama.cpp combines methods"
+        return Notice("only llama.cpp combines methods")
     if runtime.help is not None and any(name not in runtime.help for name in llama_types(method)):
-        return f"{runtime.command[0]} was built without it"
+        return Notice("{word} was built without it", word=runtime.command[0])
     if method == "suffix" and not (runtime.since("0.34") or runtime.has_package("arctic-inference")):
-        return "before 0.34, vLLM needs the package arctic-inference for it"
+        return Notice("before 0.34, vLLM needs the package arctic-inference for it")
     main = main_method(method)
     is_asked_for = choice.method is not None and main_method(choice.method) == main
     if main in WITH_DRAFTER and not (profile.defaults_of(method).drafter or (choice.drafter and is_asked_for)):
-        return "it has no drafter for that method, unless --drafter names one"
+        return Notice("it has no drafter for that method, unless --drafter names one")
     # Of a user's own model we cannot know, so it is theirs to ask for.
     if main == "mtp" and main not in profile.methods and not (profile.model is None and is_asked_for):
-        return "its model has no MTP head"
+        return Notice("its model has no MTP head")
     return None
 
 
 def _obstacle_to_adaptive(profile: Profile, runtime: Runtime, choice: EngineChoice) -> str | None:
     if profile.engine != "vllm" or not runtime.since("0.28"):
-        return "--adaptive-verification needs dspark on vLLM 0.28 or later."
+        return Notice("--adaptive-verification needs dspark on vLLM 0.28 or later.")
     if profile.mamba and not runtime.since("0.33"):
-        return "For a model with Mamba layers, --adaptive-verification needs vLLM 0.33 or later."
+        return Notice("For a model with Mamba layers, --adaptive-verification needs vLLM 0.33 or later.")
     if "--enforce-eager" in flag_names(laid_over(profile.flags, choice.extra_flags or ())):
-        return "--adaptive-verification needs CUDA graphs, which --enforce-eager turns off."
+        return Notice("--adaptive-verification needs CUDA graphs, which --enforce-eager turns off.")
     return None
 
 
 def _check_options(method: Method, profile: Profile, runtime: Runtime, choice: EngineChoice) -> None:
     if choice.confidence and (profile.engine != "llama.cpp" or method in LOOKUPS):
-        raise EngineError("--confidence needs llama.cpp and a method with a drafter.")
+        raise EngineError(Notice("--confidence needs llama.cpp and a method with a drafter."))
     if choice.adaptive_verification and method != "dspark":
-        raise EngineError("--adaptive-verification needs dspark on vLLM 0.28 or later.")
+        raise EngineError(Notice("--adaptive-verification needs dspark on vLLM 0.28 or later."))
     if choice.adaptive_verification and (obstacle := _obstacle_to_adaptive(profile, runtime, choice)):
         raise EngineError(obstacle)
     if choice.depth_schedule and profile.engine != "vllm":
-        raise EngineError("--depth-schedule needs vLLM.")
+        raise EngineError(Notice("--depth-schedule needs vLLM."))
     if choice.depth_schedule and method in ("suffix", "ngram-gpu") and not runtime.since("0.34"):
-        raise EngineError(f"With {method}, --depth-schedule needs vLLM 0.34 or later.")
+        raise EngineError(Notice("With {method}, --depth-schedule needs vLLM 0.34 or later.", method=method))
     following = 1
     for first, last, _ in choice.depth_schedule or ():
         if first != following or last < first:
-            raise EngineError("The ranges of --depth-schedule must follow each other from 1, like [[1,4,7],[5,32,3]].")
+            raise EngineError(
+                Notice("The ranges of --depth-schedule must follow each other from 1, like [[1,4,7],[5,32,3]].")
+            )
         following = last + 1
     sampling = profile.defaults_of(method).config.get("rejection_sample_method")
     if sampling in ("synthetic", "fly"):
-        raise EngineError(f"rejection_sample_method {sampling} changes the model's output. Remove it from the profile.")
+        raise EngineError(
+            Notice(
+                "rejection_sample_method {name} changes the model's output. Remove it from the profile.", name=sampling
+            )
+        )

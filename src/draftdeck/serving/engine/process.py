@@ -11,6 +11,7 @@ from collections import deque
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.blueprint import Blueprint
 from draftdeck.serving.engine.choice import EngineError
 from draftdeck.serving.engine.endpoint import Endpoint
@@ -71,7 +72,9 @@ class EngineProcess:
             )
         except OSError as error:
             self._log.close()
-            raise EngineError(f"Cannot run {self.launch.command[0]}: {error.strerror}.") from None
+            raise EngineError(
+                Notice("Cannot run {program}: {error}.", program=self.launch.command[0], error=error.strerror)
+            ) from None
         self._reader = threading.Thread(target=self._copy_output, name="engine-log", daemon=True)
         self._reader.start()
 
@@ -95,10 +98,10 @@ class EngineProcess:
             and "mtp" in self._blueprint.profile.methods
             and "no usable GPU" not in explanation
         ):
-            explanation += " If DSpark is the cause, --method mtp needs no drafter."
+            explanation += Notice(" If DSpark is the cause, --method mtp needs no drafter.")
         elif drafting.drafter and "--drafter" not in explanation:
-            explanation += " To rule out the drafter, try --method none."
-        return f"{explanation} The log is {log_path()}."
+            explanation += Notice(" To rule out the drafter, try --method none.")
+        return Notice("{message} The log is {path}.", message=explanation, path=log_path())
 
     def _copy_output(self) -> None:
         assert self._process.stdout

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, PositiveFloat, PositiveInt, ValidationError
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.choice import (
     AnySpelling,
     EngineError,
@@ -90,7 +91,9 @@ def load_profile(name: str, unified_memory: bool = False) -> Profile:
     try:
         return Profile(**_table(name, (), unified_memory) | {"name": name})
     except ValidationError as error:
-        raise EngineError(f"The profile {name} is not valid: {first_fault(error)}") from None
+        raise EngineError(
+            Notice("The profile {name} is not valid: {error}", name=name, error=first_fault(error))
+        ) from None
 
 
 def _folder() -> Path:
@@ -110,9 +113,16 @@ def _table(name: str, heirs: tuple[str, ...], unified_memory: bool) -> dict[str,
     elif name in _built_in():
         table = dict(_built_in()[name])
     elif name in heirs:
-        raise EngineError(f"The profile {name} is its own base. Change `base` in {path}.")
+        raise EngineError(Notice("The profile {name} is its own base. Change `base` in {path}.", name=name, path=path))
     else:
-        raise EngineError(f"There is no profile {name}. Choose from {', '.join(profile_names())}, or write {path}.")
+        raise EngineError(
+            Notice(
+                "There is no profile {name}. Choose from {names}, or write {path}.",
+                name=name,
+                names=", ".join(profile_names()),
+                path=path,
+            )
+        )
     # It is laid over its own profile only, so that whatever an heir names still wins.
     if isinstance(over := table.pop("on_unified_memory", None), dict) and unified_memory:
         table = _merged(table, over)
@@ -124,7 +134,7 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise EngineError(f"{path} is not valid TOML in UTF-8: {error}.") from None
+        raise EngineError(Notice("{path} is not valid TOML in UTF-8: {error}.", path=path, error=error)) from None
 
 
 def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

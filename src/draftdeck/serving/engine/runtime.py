@@ -11,6 +11,7 @@ from typing import Literal
 
 from packaging.version import InvalidVersion, Version
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.choice import EngineChoice, EngineError
 from draftdeck.serving.engine.hardware import Hardware, output_of
 from draftdeck.serving.engine.profiles import Profile
@@ -48,10 +49,10 @@ class Runtime:
 
     def __str__(self) -> str:
         names = {
-            "embedded": f"embedded llama.cpp (xllamacpp {self.version})",
+            "embedded": Notice("embedded llama.cpp (xllamacpp {version})", version=self.version),
             "llama-server": f"{self.command[0]} {self.version or ''}".strip(),
             "vllm": f"vLLM {self.version}",
-            "container": f"vLLM {self.version} in {self.image}",
+            "container": Notice("vLLM {version} in {image}", version=self.version, image=self.image),
         }
         return names[self.kind]
 
@@ -60,11 +61,14 @@ def find_runtime(profile: Profile, choice: EngineChoice, hardware: Hardware) -> 
     """The program or container for this profile. One that is absent is still described, for a dry run."""
     in_container = choice.container or bool(choice.image)
     if choice.program and in_container:
-        raise EngineError("Give either --program or a container, not both.")
+        raise EngineError(Notice("Give either --program or a container, not both."))
     if profile.engine == "llama.cpp":
         if in_container or choice.engine_version:
             raise EngineError(
-                f"{profile.name} runs on llama.cpp, and --container, --image and --engine-version are for vLLM."
+                Notice(
+                    "{name} runs on llama.cpp, and --container, --image and --engine-version are for vLLM.",
+                    name=profile.name,
+                )
             )
         return _llama(choice.program or profile.program)
 
@@ -98,11 +102,15 @@ def _llama(program: str | None) -> Runtime:
         script = str(Path(__file__).with_name("embedded.py"))
         return Runtime("embedded", (sys.executable, "-P", script), metadata.version("xllamacpp"))
     if not (path := _located(program)):
-        return Runtime("llama-server", (program,), None, missing=f"Cannot find the program {program}.")
+        return Runtime(
+            "llama-server", (program,), None, missing=Notice("Cannot find the program {program}.", program=program)
+        )
     # Build numbers are unreliable, so only its help says what a binary supports.
     usage = output_of(path, "--help") or ""
     if "--ctx-size" not in usage:
-        raise EngineError(f"{path} does not answer --help as llama-server does. For vLLM, choose a vLLM profile.")
+        raise EngineError(
+            Notice("{path} does not answer --help as llama-server does. For vLLM, choose a vLLM profile.", path=path)
+        )
     version = re.search(r"^version: (.+)", output_of(path, "--version") or "", re.MULTILINE)
     return Runtime("llama-server", (path,), version[1].strip() if version else None, help=usage)
 
@@ -117,8 +125,8 @@ def _vllm_program(named: str | None, stated: str | None) -> Runtime:
     path = _located(named) if named else _installed_vllm()
     if path:
         return Runtime("vllm", (path, "serve"), _checked(stated or _program_version(path), path))
-    cure = "Install DraftDeck's `vllm` extra, name it with --program, or pass --container."
-    missing = f"Cannot find the program {named or 'vllm'}. {cure}"
+    cure = Notice("Install DraftDeck's `vllm` extra, name it with --program, or pass --container.")
+    missing = Notice("Cannot find the program {program}. {message}", program=named or "vllm", message=cure)
     return Runtime("vllm", (named or "vllm", "serve"), _checked(stated or str(NEWEST_VLLM), "vllm"), missing=missing)
 
 
@@ -136,10 +144,12 @@ def _installed_version(program: str, package: str) -> str | None:
 def _container(image: str | None, stated: str | None) -> Runtime:
     image = image or f"{_IMAGE}:v{(stated or _IMAGE_VERSION).removeprefix('v')}"
     if image.startswith("-"):
-        raise EngineError(f"{image} is not the name of an image.")
+        raise EngineError(Notice("{image} is not the name of an image.", image=image))
     tag = re.search(r":v(\d+\.\d+\.\d+)", image)
     version = _checked(stated or (tag[1] if tag else _image_version(image)), image)
-    missing = None if shutil.which("docker") else "Cannot find docker. Install it with NVIDIA's container toolkit."
+    missing = (
+        None if shutil.which("docker") else Notice("Cannot find docker. Install it with NVIDIA's container toolkit.")
+    )
     return Runtime("container", ("docker", "run"), version, image=image, missing=missing)
 
 
@@ -157,14 +167,23 @@ def _version_in(output: str | None) -> str | None:
 
 def _checked(version: str | None, source: str) -> str:
     if version is None:
-        raise EngineError(f"Cannot tell which vLLM {source} is. State it with --engine-version.")
+        raise EngineError(
+            Notice("Cannot tell which vLLM {program} is. State it with --engine-version.", program=source)
+        )
     try:
         parsed = Version(version)
     except InvalidVersion:
-        raise EngineError(f"{version} is not a vLLM version. Write it like {NEWEST_VLLM}.") from None
+        raise EngineError(
+            Notice("{text} is not a vLLM version. Write it like {version}.", text=version, version=NEWEST_VLLM)
+        ) from None
     if Version(parsed.base_version) < OLDEST_VLLM:
         raise EngineError(
-            f"vLLM {version} is too old: DraftDeck launches {OLDEST_VLLM} to {NEWEST_VLLM}. "
-            "Upgrade it, pass --container, or start it yourself and pass --url."
+            Notice(
+                "vLLM {version} is too old: DraftDeck launches {oldest_vllm} to {newest_vllm}. Upgrade it, pass "
+                "--container, or start it yourself and pass --url.",
+                version=version,
+                oldest_vllm=OLDEST_VLLM,
+                newest_vllm=NEWEST_VLLM,
+            )
         )
     return str(parsed)

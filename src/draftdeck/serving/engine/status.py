@@ -4,8 +4,9 @@ import json
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
+from draftdeck.messages.records import KeepsNotices, Said
 from draftdeck.serving.engine.choice import EngineChoice, Method, Writer
 
 
@@ -24,7 +25,7 @@ class EngineState(StrEnum):
     FAILED = "failed"
 
 
-class EngineRun(BaseModel):
+class EngineRun(KeepsNotices):
     """The engine that serves calls. Whatever an attached engine does not tell is None."""
 
     model_config = ConfigDict(frozen=True)
@@ -47,7 +48,7 @@ class EngineRun(BaseModel):
     parallel: int = 8
     command: str | None = None
     """Shell-quoted, and free of secrets."""
-    hardware: str | None = None
+    hardware: Said | None = None
     ceiling_tokens_per_second: float | None = None
     """What memory bandwidth allows one stream without drafting."""
     max_depths: dict[Method, int] = {}
@@ -67,13 +68,13 @@ class EngineRun(BaseModel):
         return json.dumps(self.choice.model_dump(exclude_none=True, exclude=named), sort_keys=True)
 
 
-class EngineStatus(BaseModel):
+class EngineStatus(KeepsNotices):
     """One consistent view of a supervisor. `run` is the latest engine that was ready."""
 
     model_config = ConfigDict(frozen=True)
 
     state: EngineState = EngineState.STOPPED
-    detail: str = ""
+    detail: Said = ""
     """What is being waited for, or the cause and cure of a failure."""
     run: EngineRun | None = None
     starts: int = 0

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.blueprint import Blueprint, resolve
 from draftdeck.serving.engine.checkpoints import Say
 from draftdeck.serving.engine.choice import EngineChoice, EngineError, Method, flag_of, main_method
@@ -85,7 +86,7 @@ class Supervisor:
 
     def start(self) -> None:
         """Begins to start the engine, and returns at once."""
-        self._report(self._keeper, EngineState.LOADING, "Starting.")
+        self._report(self._keeper, EngineState.LOADING, Notice("Starting."))
         threading.Thread(target=self._keeper.keep, name="engine", daemon=True).start()
 
     def wait_ready(self) -> EngineRun:
@@ -94,7 +95,7 @@ class Supervisor:
             self._changed.wait_for(lambda: self.status.state in _SETTLED)
             if self.status.state is EngineState.READY and self.status.run:
                 return self.status.run
-            raise EngineError(self.status.detail or "The engine is stopped.")
+            raise EngineError(self.status.detail or Notice("The engine is stopped."))
 
     def stop(self) -> None:
         """Ends the engine for good, and waits until it has gone."""
@@ -127,7 +128,7 @@ class Supervisor:
                 if self._stopped or not was_working or not isinstance(earlier, Launcher):
                     raise
                 self._relaunch(replace(earlier.blueprint, choice=earlier.choice))
-                raise EngineError(f"{error} The earlier settings are running again.") from None
+                raise EngineError(Notice("{message} The earlier settings are running again.", message=error)) from None
 
     def restart_for(self, fault: str) -> bool:
         """Begins to restart an engine that runs but does not work; False if it is someone else's."""
@@ -219,10 +220,12 @@ class Supervisor:
     def _revised(self, change: EngineChoice) -> Blueprint:
         if not isinstance(self._keeper, Launcher):
             raise EngineError(
-                f"DraftDeck is only attached to {self.url}, and cannot restart it. Do that where it runs."
+                Notice(
+                    "DraftDeck is only attached to {url}, and cannot restart it. Do that where it runs.", url=self.url
+                )
             )
         if change.url:
-            raise EngineError("A launched engine cannot be swapped for --url. Stop `draftdeck serve` first.")
+            raise EngineError(Notice("A launched engine cannot be swapped for --url. Stop `draftdeck serve` first."))
         present = self._keeper.blueprint
         choice = self._keeper.choice.updated(change)
         if choice.method and not choice.drafter and choice.profile == present.choice.profile:
@@ -232,7 +235,7 @@ class Supervisor:
 
     def _relaunch(self, blueprint: Blueprint) -> EngineRun:
         with self._changed:
-            self._publish(EngineState.LOADING, "Restarting.")
+            self._publish(EngineState.LOADING, Notice("Restarting."))
             self._keeper.halt()
             if not self._stopped:
                 self._keeper = self._launcher(blueprint)

@@ -4,6 +4,7 @@ import json
 
 from pydantic import JsonValue
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.blueprint import Blueprint
 from draftdeck.serving.engine.choice import EngineError
 from draftdeck.serving.engine.flags import HOST, Flags, flag_names
@@ -15,7 +16,9 @@ _STRUCTURED_OUTPUTS = '{"backend":"xgrammar","disable_any_whitespace":true}'
 def vllm_arguments(blueprint: Blueprint, port: int, served_name: str) -> list[str]:
     model, runtime = blueprint.model, blueprint.runtime
     if model.is_gguf:
-        raise EngineError(f"{blueprint.profile.name} runs on vLLM. For a GGUF file, use --profile llama.cpp.")
+        raise EngineError(
+            Notice("{name} runs on vLLM. For a GGUF file, use --profile llama.cpp.", name=blueprint.profile.name)
+        )
     drafts = blueprint.drafting.method != "none"
     caches_mamba = blueprint.profile.mamba and "--enable-prefix-caching" in blueprint.flags()
     flags: Flags = {

@@ -1,5 +1,6 @@
 """Follows an engine that someone else runs."""
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.choice import EngineChoice, EngineError, flag_of
 from draftdeck.serving.engine.endpoint import Endpoint, StillLoadingError
 from draftdeck.serving.engine.keeper import Keeper, Patience, Report, is_out_of_files
@@ -15,7 +16,9 @@ class Watcher(Keeper):
     def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
         if unusable := sorted(choice.given().keys() - _WITH_URL):
             flags = ", ".join(map(flag_of, unusable))
-            raise EngineError(f"--url attaches to a server that is already running, so {flags} cannot apply.")
+            raise EngineError(
+                Notice("--url attaches to a server that is already running, so {flags} cannot apply.", flags=flags)
+            )
         endpoint = Endpoint.parse(choice.url or "")
         super().__init__(choice.model_copy(update={"url": endpoint.url}), report, patience)
         self.endpoint = endpoint

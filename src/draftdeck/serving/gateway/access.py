@@ -8,6 +8,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.serving.gateway.errors import ApiError
 
 MAX_BODY_MIB = 16
@@ -28,9 +29,11 @@ class Access:
 
     def refusal(self) -> ApiError:
         if self.required:
-            message = "The key is missing or wrong. `draftdeck serve` prints where it is kept."
+            message = Notice("The key is missing or wrong. `draftdeck serve` prints where it is kept.")
             return ApiError(401, "authentication_error", message)
-        return ApiError(403, "permission_error", "Calls from a web page, or under another host name, need the key.")
+        return ApiError(
+            403, "permission_error", Notice("Calls from a web page, or under another host name, need the key.")
+        )
 
     def _has_key(self, request: web.Request) -> bool:
         scheme, _, given = request.headers.get("Authorization", "").partition(" ")
@@ -54,7 +57,11 @@ def guarded_app(access: Access, open_paths: tuple[str, ...] = ()) -> web.Applica
         except DraftDeckError as error:
             return ApiError(409, "conflict_error", str(error)).response()
         except web.HTTPRequestEntityTooLarge:
-            return ApiError(413, "invalid_request_error", f"A request may hold {MAX_BODY_MIB} MiB at most.").response()
+            return ApiError(
+                413,
+                "invalid_request_error",
+                Notice("A request may hold {body_mib} MiB at most.", body_mib=MAX_BODY_MIB),
+            ).response()
         except web.HTTPClientError as error:
             message = f"{error.reason}: {request.method} {request.rel_url.raw_path}"
             return ApiError(error.status, "invalid_request_error", message).response()

@@ -10,9 +10,11 @@ from urllib.parse import unquote
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from draftdeck import __version__
+from draftdeck.messages import Notice
+from draftdeck.messages.records import KeepsNotices, Said
 from draftdeck.network.protocol import JOB_HEADER
 from draftdeck.serving.engine import EngineState, Supervisor
 from draftdeck.serving.engine.choice import first_fault
@@ -44,11 +46,11 @@ _TOLD_OF_A_RUN = {
 }
 
 _Count = Annotated[int, Field(ge=0, le=1_000_000)]
-_Message = Annotated[str, AfterValidator(lambda text: storable(text, 1000))]
+_Message = Annotated[Said, AfterValidator(lambda text: storable(text, 1000))]
 _Label = Annotated[str, AfterValidator(label)]
 
 
-class _Report(BaseModel):
+class _Report(KeepsNotices):
     """Fields that a later release adds are ignored."""
 
     status: Literal["done", "failed", "cancelled"] | None = None
@@ -143,17 +145,18 @@ class Gateway:
         job = _job_key(request.match_info["job"])
         if figures := await self.ledger.figures(job):
             return web.json_response(figures)
-        raise ApiError(404, "not_found_error", f"There is no job {job}.")
+        raise ApiError(404, "not_found_error", Notice("There is no job {job}.", job=job))
 
     async def _render(self, request: web.Request) -> web.Response:
         try:
             report = _Report.model_validate(await _json_object(request))
         except ValidationError as error:
-            raise bad_request(f"Cannot read this render report: {first_fault(error)}") from None
+            raise bad_request(Notice("Cannot read this render report: {error}", error=first_fault(error))) from None
         if not (job := _job_key(request.match_info["job"])):
-            raise bad_request("A job's key cannot be blank.")
+            raise bad_request(Notice("A job's key cannot be blank."))
         status = Status(report.status or ("failed" if report.error else "done"))
-        self.ledger.report(Reported(job, self.ledger.now(), status, **report.model_dump(exclude={"status"})))
+        told: dict[str, Any] = dict(report) | {"status": status}
+        self.ledger.report(Reported(job, self.ledger.now(), **told))
         return await self._job(request)
 
     async def _health(self, request: web.Request) -> web.Response:
@@ -198,7 +201,7 @@ async def _json_object(request: web.Request) -> dict[str, Any]:
     except (ValueError, RecursionError, web.RequestPayloadError):
         body = None
     if not isinstance(body, dict):
-        raise bad_request("The body must be a JSON object, in UTF-8.")
+        raise bad_request(Notice("The body must be a JSON object, in UTF-8."))
     return body
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from draftdeck.messages import Notice
 from draftdeck.serving.jobs import KeptCall, KeptCalls
 from draftdeck.serving.settings import Settings
 
@@ -36,7 +37,9 @@ class Archivist:
         if self._waiting.qsize() < _MAX_WAITING_CALLS:
             self._waiting.put(call)
         else:
-            self._warn_once(f"Some calls are not kept, because writing to {self._kept.folder} is too slow.")
+            self._warn_once(
+                Notice("Some calls are not kept, because writing to {path} is too slow.", path=self._kept.folder)
+            )
 
     def close(self) -> None:
         self._waiting.put(None)
@@ -54,7 +57,13 @@ class Archivist:
                         return
                     size_bytes += self._kept.add(call, self._days or 0)
             except (OSError, ValueError, RecursionError) as error:
-                self._warn_once(f"Some calls cannot be kept in {self._kept.folder}: {error}. They are still answered.")
+                self._warn_once(
+                    Notice(
+                        "Some calls cannot be kept in {path}: {error}. They are still answered.",
+                        path=self._kept.folder,
+                        error=error,
+                    )
+                )
 
     def _warn_once(self, message: str) -> None:
         if not self._has_warned:

@@ -5,6 +5,8 @@ from typing import Any
 
 from aiohttp import web
 
+from draftdeck.messages import Notice, joined
+from draftdeck.messages.transport import packed
 from draftdeck.serving.engine import EngineState
 
 _RETRY_AFTER_SECONDS = 5
@@ -16,7 +18,7 @@ class ApiError(Exception):
     def __init__(self, status: int, kind: str, message: str, **details: str) -> None:
         super().__init__(message)
         self.status = status
-        self.body: Mapping[str, Any] = {"error": {"message": message, "type": kind, "code": status, **details}}
+        self.body: Mapping[str, Any] = {"error": packed({"message": message, "type": kind, "code": status, **details})}
 
     def response(self) -> web.Response:
         retry = {"Retry-After": str(_RETRY_AFTER_SECONDS)}
@@ -29,4 +31,9 @@ def bad_request(message: str) -> ApiError:
 
 
 def not_ready(state: EngineState, detail: str) -> ApiError:
-    return ApiError(503, "engine_not_ready", f"The engine is not ready: {state}. {detail}".strip(), state=state.value)
+    return ApiError(
+        503,
+        "engine_not_ready",
+        joined([Notice("The engine is not ready: {state}.", state=Notice(state.value)), detail]),
+        state=state.value,
+    )

@@ -5,13 +5,14 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine import EngineState, Supervisor
 from draftdeck.serving.gateway.errors import ApiError, not_ready
 from draftdeck.serving.gateway.traffic import Traffic
 
 _PROBE_SECONDS = 0.2
-_DOUBT = "The engine dropped a call, and has not answered a health check since."
-_DRAINING = "Running jobs finish first, and then the engine restarts."
+_DOUBT = Notice("The engine dropped a call, and has not answered a health check since.")
+_DRAINING = Notice("Running jobs finish first, and then the engine restarts.")
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,12 @@ class Gate:
         # An engine that is going down may answer for a moment more.
         await asyncio.sleep(_PROBE_SECONDS)
         if not await self._is_alive():
-            self._warn(f"The engine has stopped answering. Calls wait for it for up to {self.hold_seconds:g} seconds.")
+            self._warn(
+                Notice(
+                    "The engine has stopped answering. Calls wait for it for up to {hold_seconds:g} seconds.",
+                    hold_seconds=self.hold_seconds,
+                )
+            )
             while not await self._is_alive():
                 await asyncio.sleep(_PROBE_SECONDS)
         self._probing = None

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine import EngineRun
 from draftdeck.serving.gateway.errors import ApiError
 from draftdeck.serving.gateway.gate import Gate, Outage
@@ -147,12 +148,16 @@ class Queue:
 
     def _keep_bounds(self, lane: _Lane, ticket: Ticket) -> None:
         if self._waiting_bytes > _MAX_WAITING_BYTES:
-            message = f"The calls that wait for the engine already hold {_MAX_WAITING_BYTES >> 20} MiB of text."
+            message = Notice(
+                "The calls that wait for the engine already hold {count} MiB of text.", count=_MAX_WAITING_BYTES >> 20
+            )
             self._take_out(lane, ticket, ApiError(429, "queue_full", message))
         elif self.waiting > self._max_waiting:
             # The job that has filled the queue makes room, so that it cannot shut the others out.
             longest = max((lane, *self._lanes.values()), key=lambda each: len(each.waiting))
-            message = f"The gateway's queue is full: {self._max_waiting} calls are waiting for the engine."
+            message = Notice(
+                "The gateway's queue is full: {waiting} calls are waiting for the engine.", waiting=self._max_waiting
+            )
             self._take_out(longest, longest.waiting[-1], ApiError(429, "queue_full", message))
 
     def _take_out(self, lane: _Lane, ticket: Ticket, refusal: ApiError | None) -> None:

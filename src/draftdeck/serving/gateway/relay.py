@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import aiohttp
 from aiohttp import web
 
+from draftdeck.messages import Notice
 from draftdeck.network.protocol import PURPOSE_HEADER, SHARE_HEADER, job_header
 from draftdeck.serving.gateway.errors import ApiError
 from draftdeck.serving.gateway.gate import Gate
@@ -23,10 +24,12 @@ _MAX_SENDS = 2
 _STATISTICS_WAIT_SECONDS = 1.0
 _UNREAD_BYTES = 64 * 2**20
 _KEPT_COLUMNS = ("language", "gateway_queue_seconds", "finish_reason", "completion_tokens")
-_ENGINE_GONE = "The engine stopped or could not be reached before its reply was complete. Try again once it is ready."
-_ENGINE_STALLED = "The engine stalled: it produced nothing for as long as DRAFTDECK_STALL_SECONDS allows."
-_GATEWAY_CLOSING = "DraftDeck was stopped before the reply was complete."
-_KEY_REFUSED = "The engine refused the gateway's key. Set DRAFTDECK_API_KEY where the gateway runs."
+_ENGINE_GONE = Notice(
+    "The engine stopped or could not be reached before its reply was complete. Try again once it is ready."
+)
+_ENGINE_STALLED = Notice("The engine stalled: it produced nothing for as long as DRAFTDECK_STALL_SECONDS allows.")
+_GATEWAY_CLOSING = Notice("DraftDeck was stopped before the reply was complete.")
+_KEY_REFUSED = Notice("The engine refused the gateway's key. Set DRAFTDECK_API_KEY where the gateway runs.")
 
 
 class _EngineLostError(Exception):

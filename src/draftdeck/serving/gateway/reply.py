@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from draftdeck.messages import Notice
+from draftdeck.messages.transport import notices_in
 from draftdeck.serving.engine import Drafting, read_reply
 from draftdeck.serving.gateway.language import reply_language
 from draftdeck.serving.gateway.message import Message
@@ -48,7 +50,10 @@ class ReplyReader:
         self._read(reply or {})
         if self.error is None and (self.http_status != 200 or reply is None):
             told = reply and (reply.get("message") or reply.get("detail"))
-            self.error = str(told or f"The engine answered HTTP {self.http_status} without a completion.")
+            self.error = str(
+                told
+                or Notice("The engine answered HTTP {http_status} without a completion.", http_status=self.http_status)
+            )
 
     def read_stream(self, piece: bytes) -> bytes:
         """The events that `piece` completes, less a usage chunk that the client did not ask for."""
@@ -71,7 +76,8 @@ class ReplyReader:
             "language": reply_language(self.message.said),
             "http_status": self.http_status,
             "finish_reason": self.finish_reason and storable(self.finish_reason, 32),
-            "error": self.error and storable(self.error, _MAX_ERROR_CHARACTERS),
+            "error": (error := self.error and storable(self.error, _MAX_ERROR_CHARACTERS)),
+            "notices": notices_in(error) or None,
         }
 
     def _read_event(self, event: bytes) -> bool:
@@ -113,7 +119,9 @@ def as_drafts(drafting: Drafting | None) -> Drafts:
 
 def storable(text: str, limit: int) -> str:
     """The text without what a database refuses, cut to `limit` characters."""
-    return _UNSTORABLE.sub("\ufffd", text[:limit])
+    cleaned = _UNSTORABLE.sub("\ufffd", text[:limit])
+    # A notice that needs no cleaning stays one.
+    return text if cleaned == text else cleaned
 
 
 def label(given: str) -> str | None:

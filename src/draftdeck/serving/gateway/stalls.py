@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+from draftdeck.messages import Notice
 from draftdeck.serving.engine import Supervisor
 from draftdeck.serving.gateway.gate import Gate
 from draftdeck.serving.gateway.relay import Relay
@@ -43,11 +44,14 @@ class StallWatch:
         while True:
             await self._wait_for_stall()
             self._upstream.silent_seconds = 0
-            is_restarted = self._engine.restart_for(f"It produced nothing for {self._seconds:g} seconds.")
+            is_restarted = self._engine.restart_for(
+                Notice("It produced nothing for {seconds:g} seconds.", seconds=self._seconds)
+            )
             if not is_restarted:
-                self._gate.stall = (
-                    f"The engine produced nothing for {self._seconds:g} seconds. Restart it where it runs. "
-                    "If it is only slow, raise DRAFTDECK_STALL_SECONDS, or set that to 0."
+                self._gate.stall = Notice(
+                    "The engine produced nothing for {seconds:g} seconds. Restart it where it runs. If it is only "
+                    "slow, raise DRAFTDECK_STALL_SECONDS, or set that to 0.",
+                    seconds=self._seconds,
                 )
                 self._warn(self._gate.stall)
             for relay in self._relays:

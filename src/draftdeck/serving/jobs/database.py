@@ -9,10 +9,11 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, m
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.serving.settings import Settings
 
 # Known here so that an up-to-date store opens without importing Alembic.
-SCHEMA_REVISION = "0002"
+SCHEMA_REVISION = "0003"
 _LOCK_WAIT_SECONDS = 5
 _MIGRATION_LOCK = 0xDD_DECC
 _DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002")
@@ -41,7 +42,9 @@ def database_url(settings: Settings) -> URL:
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "postgresql" or (url.drivername == "sqlite" and url.database):
         return url
-    raise StoreError("DRAFTDECK_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")
+    raise StoreError(
+        Notice("DRAFTDECK_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")
+    )
 
 
 def connect(url: URL) -> Engine:
@@ -54,7 +57,9 @@ def connect(url: URL) -> Engine:
     try:
         return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": _LOCK_WAIT_SECONDS})
     except (ImportError, ArgumentError):
-        raise StoreError("PostgreSQL needs its driver. Install it with: pip install 'psycopg[binary]'") from None
+        raise StoreError(
+            Notice("PostgreSQL needs its driver. Install it with: pip install 'psycopg[binary]'")
+        ) from None
 
 
 def describe(url: URL) -> str:
@@ -73,7 +78,7 @@ def explained(engine: Engine) -> Iterator[None]:
         code = getattr(original, "sqlite_errorname", None) or getattr(original, "sqlstate", None)
         if str(code).startswith(_DAMAGE_CODES):
             raise _damaged(engine, cause) from None
-        message = f"Cannot use the job store {describe(engine.url)}: {cause}."
+        message = Notice("Cannot use the job store {store}: {error}.", store=describe(engine.url), error=cause)
         if isinstance(error, OperationalError | sqlite3.OperationalError | OSError):
             raise StoreUnavailableError(message) from None
         raise StoreError(message) from None
@@ -90,10 +95,18 @@ def verify(engine: Engine) -> None:
 
 def _damaged(engine: Engine, cause: str) -> StoreDamagedError:
     return StoreDamagedError(
-        f"The job store {describe(engine.url)} is damaged: {cause}. "
-        "Stop `draftdeck serve`, then move the store away with its -wal and -shm files, or put a backup in its place."
+        Notice(
+            "The job store {store} is damaged: {error}. Stop `draftdeck serve`, then move the store away "
+            "with its -wal and -shm files, or put a backup in its place.",
+            store=describe(engine.url),
+            error=cause,
+        )
         if engine.name == "sqlite"
-        else f"The job store {describe(engine.url)} is damaged: {cause}. Restore the database from a backup."
+        else Notice(
+            "The job store {store} is damaged: {error}. Restore the database from a backup.",
+            store=describe(engine.url),
+            error=cause,
+        )
     )
 
 
@@ -122,8 +135,12 @@ def migrate(engine: Engine) -> None:
     config.set_main_option("script_location", "draftdeck.serving.jobs:migrations")
     if revision not in {None, *(known.revision for known in ScriptDirectory.from_config(config).walk_revisions())}:
         raise StoreError(
-            f"The job store {describe(engine.url)} was written by a newer release of DraftDeck (schema {revision}). "
-            "Upgrade DraftDeck, or set DRAFTDECK_HOME to another folder."
+            Notice(
+                "The job store {store} was written by a newer release of DraftDeck (schema {revision}). Upgrade "
+                "DraftDeck, or set DRAFTDECK_HOME to another folder.",
+                store=describe(engine.url),
+                revision=revision,
+            )
         )
     with writing(engine) as connection:
         if engine.name == "postgresql":

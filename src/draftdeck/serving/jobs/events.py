@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from draftdeck.messages.transport import notices_in
 from draftdeck.serving.jobs.drafts import Drafts, choose_drafting, plus
 from draftdeck.serving.jobs.tables import Job, Kind, Measured, Render, Status
 from draftdeck.serving.jobs.totals import (
     begin_new_work,
     count_engine_time,
     end_unreported,
+    index_messages,
     shift_times,
     skip_idle_time,
-    update_search_text,
     work_totals,
 )
 
@@ -30,7 +31,7 @@ class JobEvent:
     def new_job(self) -> Job:
         """The job as it is on first sight."""
         job = Job(id=self.job, started_at=self.at, last_event_at=self.at, seen_at=self.at)
-        update_search_text(job)
+        index_messages(job)
         return job
 
     def resume(self, job: Job, idle_seconds: float) -> None:
@@ -116,7 +117,7 @@ class CallEnded(JobEvent):
                 job.failed_calls += 1
                 job.last_call_failed = True
                 job.error = self.columns.get("error")
-                update_search_text(job)
+                index_messages(job)
             case Status.CUT_OFF:
                 job.cut_off_calls += 1
             case Status.CANCELLED:
@@ -221,6 +222,7 @@ class Reported(JobEvent):
             calls=work["calls"],
             prompt_tokens=work.get("prompt_tokens") or None,
             completion_tokens=work.get("completion_tokens") or None,
+            notices=notices_in([self.error, self.warnings]) or None,
             **report,
         )
 
@@ -242,4 +244,4 @@ class Reported(JobEvent):
         # A plan is the first step of the deck that follows it.
         if self.kind != Kind.PLAN:
             begin_new_work(job)
-        update_search_text(job)
+        index_messages(job)

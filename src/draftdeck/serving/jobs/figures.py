@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
+from draftdeck.messages.transport import with_notices
 from draftdeck.serving.jobs.tables import Job, Run
 
 
@@ -39,8 +40,8 @@ def job_figures(job: Job, run: Run | None = None) -> dict[str, Any]:
         "slides": job.slides,
         "model_slides": job.model_slides,
         "fallback_slides": job.fallback_slides,
-        "warnings": job.warnings or [],
-        "error": job.error,
+        "warnings": with_notices(job.warnings or [], job.notices),
+        "error": with_notices(job.error, job.notices),
         **{name: getattr(run, name, None) for name in ("engine", "model", "method", "drafter", "depth")},
         "kind": job.kind,
         "writer": job.writer,

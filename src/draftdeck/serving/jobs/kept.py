@@ -13,6 +13,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.serving.jobs.database import StoreError
 from draftdeck.serving.settings import Settings
 
@@ -83,7 +84,9 @@ class KeptCalls:
             except FileNotFoundError:
                 continue
             except OSError as error:
-                raise StoreError(f"Cannot delete the kept calls in {self.folder}: {error.strerror}.") from None
+                raise StoreError(
+                    Notice("Cannot delete the kept calls in {path}: {error}.", path=self.folder, error=error.strerror)
+                ) from None
 
     def sweep(self) -> int:
         """Deletes the calls that have expired, and the oldest beyond the size limit. Returns the bytes left."""
@@ -130,9 +133,9 @@ class KeptCalls:
         except (OSError, ValueError) as error:
             if isinstance(error, ValidationError) and error.errors()[0]["loc"] == ("version",):
                 raise DraftDeckError(
-                    f"{path} was written by a newer release of DraftDeck. Upgrade DraftDeck."
+                    Notice("{path} was written by a newer release of DraftDeck. Upgrade DraftDeck.", path=path)
                 ) from None
-            raise DraftDeckError(f"Cannot read the kept call {path}. Delete the file.") from None
+            raise DraftDeckError(Notice("Cannot read the kept call {path}. Delete the file.", path=path)) from None
 
 
 def json_line(value: object) -> bytes:

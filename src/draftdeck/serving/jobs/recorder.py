@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
+from draftdeck.messages import Notice
 from draftdeck.serving.jobs import database
 from draftdeck.serving.jobs.clock import Clock
 from draftdeck.serving.jobs.database import StoreDamagedError, StoreError, StoreUnavailableError
@@ -154,7 +155,7 @@ class Recorder:
                     size = 1
                     continue
                 if not self.lost_events:
-                    self._warn(f"An event was not recorded. {error}")
+                    self._warn(Notice("An event was not recorded. {message}", message=error))
                 self.lost_events += 1
             with self._changed:
                 for _ in batch:
@@ -168,7 +169,9 @@ class Recorder:
         if is_new_damage:
             self._damage = trouble
         if is_new_damage or (trouble and not self._trouble):
-            self._warn(f"{trouble} Decks are still made, but jobs are not recorded while this lasts.")
+            self._warn(
+                Notice("{message} Decks are still made, but jobs are not recorded while this lasts.", message=trouble)
+            )
         with self._changed:
             self._trouble = trouble
             self._changed.notify_all()

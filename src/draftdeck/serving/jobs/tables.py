@@ -141,6 +141,8 @@ class Job(Measured, table=True):
     fallback_slides: int | None = None
     warnings: list[str] | None = _json()
     error: str | None = None
+    notices: dict[str, Any] | None = _json()
+    """The templates and fields of its error and warnings, by their English."""
     search_text: str | None = None
     """Its key, and its error and warnings in both languages, in the form that `searchable` gives."""
 
@@ -184,6 +186,7 @@ class Call(Measured, table=True):
     http_status: int | None = None
     finish_reason: str | None = None
     error: str | None = None
+    notices: dict[str, Any] | None = _json()
     accepted_by_position: list[int] | None = _json()
 
 
@@ -200,6 +203,7 @@ class Render(SQLModel, table=True):
     fallback_slides: int | None = None
     warnings: list[str] | None = _json()
     error: str | None = None
+    notices: dict[str, Any] | None = _json()
     writer: str | None = None
     kind: str | None = None
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from draftdeck.japanese import in_japanese
+from draftdeck.messages import translated
+from draftdeck.messages.transport import notices_in, with_notices
 from draftdeck.serving.jobs.drafts import plus
 from draftdeck.serving.jobs.search import searchable
 from draftdeck.serving.jobs.tables import Job, Status
@@ -60,6 +61,9 @@ def begin_new_work(job: Job) -> None:
     job.totals_before_work = work_totals(job)
 
 
-def update_search_text(job: Job) -> None:
-    messages = [job.error or "", *(job.warnings or ())]
-    job.search_text = searchable(job.id, *dict.fromkeys([*messages, *map(in_japanese, messages)]))
+def index_messages(job: Job) -> None:
+    """Keeps what translates the job's error and warnings, and makes them searchable in both languages."""
+    messages = with_notices([job.error or "", *(job.warnings or ())], job.notices)
+    job.notices = notices_in(messages) or None
+    japanese = [translated(message, "ja") for message in messages]
+    job.search_text = searchable(job.id, *dict.fromkeys([*messages, *japanese]))

@@ -12,6 +12,8 @@ import openai
 
 from draftdeck.making.control import Control
 from draftdeck.making.llm.model import ModelError, Reply
+from draftdeck.messages import Notice
+from draftdeck.messages.transport import unpacked
 
 _POLL_SECONDS = 0.1
 # A start of vLLM on a DGX Spark takes up to five minutes, and `tune` may make several.
@@ -47,7 +49,7 @@ class Client:
         try:
             while not wait([call], _POLL_SECONDS).done:
                 if control.should_stop:
-                    raise ModelError("The call was stopped.")
+                    raise ModelError(Notice("The call was stopped."))
             return call.result()
         finally:
             # This closes the connection, which is what stops the generation.
@@ -58,7 +60,7 @@ class Client:
             try:
                 response = await self._openai.chat.completions.with_raw_response.create(**arguments)
             except openai.APIConnectionError:
-                raise ModelError(f"Lost the connection to the gateway at {self._url}.") from None
+                raise ModelError(Notice("Lost the connection to the gateway at {url}.", url=self._url)) from None
             except openai.APIStatusError as refusal:
                 await asyncio.sleep(self._seconds_to_wait(refusal, control))
             else:
@@ -67,16 +69,25 @@ class Client:
 
     def _seconds_to_wait(self, refusal: openai.APIStatusError, control: Control) -> float:
         """Raises the refusal's own words unless waiting may help."""
-        details = refusal.body if isinstance(refusal.body, dict) else {"message": refusal.body}
-        cause = " ".join(str(details.get("message") or f"HTTP {refusal.status_code}").split())[:1000]
+        details = unpacked(refusal.body) if isinstance(refusal.body, dict) else {"message": refusal.body}
+        said = str(details.get("message") or f"HTTP {refusal.status_code}")
+        cause = said if isinstance(said, Notice) else " ".join(said.split())[:1000]
         asked = refusal.response.headers.get("Retry-After", "")
         if refusal.status_code not in (429, 503) or not asked.isdecimal() or details.get("state") == "failed":
-            raise (BadRequestError if refusal.status_code == 400 else ModelError)(f"The model server failed: {cause}")
+            raise (BadRequestError if refusal.status_code == 400 else ModelError)(
+                Notice("The model server failed: {message}", message=cause)
+            )
         if self._refused_since is None:
             self._refused_since = time.monotonic()
-            self._say(f"Waiting for the model server: {cause}")
+            self._say(Notice("Waiting for the model server: {message}", message=cause))
         if control.deadline is None and time.monotonic() - self._refused_since > _PATIENCE_SECONDS:
-            raise ModelError(f"The model server has taken no call for {_PATIENCE_SECONDS // 60} minutes: {cause}")
+            raise ModelError(
+                Notice(
+                    "The model server has taken no call for {count} minutes: {message}",
+                    count=_PATIENCE_SECONDS // 60,
+                    message=cause,
+                )
+            )
         return min(max(int(asked), _POLL_SECONDS), _PATIENCE_SECONDS)
 
 
@@ -90,8 +101,8 @@ def _reply(parse: Callable[[], Any]) -> Reply:
             cut_off = choice.get("finish_reason") in ("length", "repetition")
             return Reply(message.get("content") or "", cut_off, (body.get("usage") or {}).get("completion_tokens"))
         case {"error": {"message": cause}} | {"error": str(cause)}:
-            raise ModelError(f"The model server failed: {cause}")
-    raise ModelError("The server's reply held no answer.")
+            raise ModelError(Notice("The model server failed: {message}", message=cause))
+    raise ModelError(Notice("The server's reply held no answer."))
 
 
 @cache

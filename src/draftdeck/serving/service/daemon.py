@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, suppress
 from typing import NoReturn
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.serving.engine import EngineChoice, EngineError, EngineRun, EngineState, EngineStatus, Supervisor
 from draftdeck.serving.jobs import KeptCalls, Store, StoreUnavailableError
 from draftdeck.serving.service.dashboard import Dashboard
@@ -68,7 +69,7 @@ def _tell_of(status: EngineStatus, say: Callable[[str], None]) -> None:
     if status.state is EngineState.READY and status.run:
         say(f"Ready: {_describe(status.run)}.")
     elif status.state is EngineState.UNREACHABLE or status.state in (EngineState.RESTARTING, EngineState.FAILED):
-        say(f"Warning: {status.detail}")
+        say(Notice("Warning: {message}", message=status.detail))
 
 
 def _tell_how_to_connect(listener: Listener, say: Callable[[str], None]) -> None:

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
 from draftdeck.serving.settings import Settings
 
 
@@ -49,7 +50,7 @@ def stored_key(name: str) -> str:
         path.chmod(0o600)
     key = path.read_bytes().decode(errors="replace").strip()
     if not (key and key.isascii() and key.isprintable()):
-        raise DraftDeckError(f"{path} holds no usable key. Delete the file, and a new key is made.")
+        raise DraftDeckError(Notice("{path} holds no usable key. Delete the file, and a new key is made.", path=path))
     return key
 
 

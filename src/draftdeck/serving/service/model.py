@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from draftdeck.making.llm.model import Model, ModelError, Reply, Request
+from draftdeck.messages import Notice
 from draftdeck.network.http_client import fetch
 from draftdeck.network.protocol import PURPOSE_HEADER, SHARE_HEADER, job_header
 from draftdeck.serving.service.grammar import compact_grammar
@@ -68,10 +69,10 @@ def _served_model(url: str, key: str | None) -> dict[str, Any]:
         case {"data": [{"id": str()} as served, *_]}:
             return dict(served)
         case {"error": {"message": message}} | {"error": str(message)}:
-            raise ModelError(f"The model server failed: {message}")
+            raise ModelError(Notice("The model server failed: {message}", message=message))
     if response.status == 0:
-        raise ModelError(f"Lost the connection to the gateway at {url}: {response.text}.")
-    raise ModelError("The server lists no model.")
+        raise ModelError(Notice("Lost the connection to the gateway at {url}: {error}.", url=url, error=response.text))
+    raise ModelError(Notice("The server lists no model."))
 
 
 def _arguments(request: Request, served: Mapping[str, Any]) -> dict[str, Any]:

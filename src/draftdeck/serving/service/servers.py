@@ -11,6 +11,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from draftdeck.making.saved_templates import SavedTemplates
+from draftdeck.messages import Notice
 from draftdeck.serving.engine import Supervisor
 from draftdeck.serving.gateway import Access, Gateway
 from draftdeck.serving.gateway.templates import template_routes
@@ -39,7 +40,7 @@ def running_gateway(
     settings = settings.model_copy(update={"queue_calls": min(settings.queue_calls, files // 2)})
 
     def warn(trouble: str) -> None:
-        say(f"Warning: {trouble}")
+        say(Notice("Warning: {message}", message=trouble))
 
     with ExitStack() as stack:
         listener = public or stack.enter_context(Listener())

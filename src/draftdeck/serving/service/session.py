@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
+from draftdeck.messages import Notice
+from draftdeck.messages.records import Said
+from draftdeck.messages.transport import unpacked
 from draftdeck.network.http_client import fetch
 from draftdeck.serving.engine import EngineChoice, EngineError, EngineRun, EngineStatus
 from draftdeck.serving.service.folder import Address
@@ -22,7 +25,7 @@ class ServiceStatus(EngineStatus):
     """The base URL for Dify's containers."""
     key_required: bool = True
     key_file: str | None = None
-    store_trouble: str | None = None
+    store_trouble: Said | None = None
     """Why jobs cannot be recorded at present."""
     queued_calls: int = 0
     remote_dify_url: str = ""
@@ -64,7 +67,9 @@ class Session:
         self, route: str, body: EngineChoice | dict[str, Any] | None = None, seconds: float | None = _QUICK_SECONDS
     ) -> Any:
         if self._control is None:
-            raise EngineError(f"The engine behind {self.url} can be controlled only where it runs, without --url.")
+            raise EngineError(
+                Notice("The engine behind {url} can be controlled only where it runs, without --url.", url=self.url)
+            )
         content = body.given() if isinstance(body, EngineChoice) else body
         return _request(f"{self._control.control_url}/{route}", self._control.control_key, content, seconds)
 
@@ -85,6 +90,6 @@ def _request(url: str, key: str, body: object, seconds: float | None) -> Any:
     match response.status, response.json:
         case 200, answer if answer is not None:
             return answer
-        case _, {"error": {"message": message}}:
-            raise EngineError(message)
-    raise EngineError(f"DraftDeck at {urlsplit(url).netloc} does not answer. Is it still running?")
+        case _, {"error": {"message": _} as error}:
+            raise EngineError(unpacked(error)["message"])
+    raise EngineError(Notice("DraftDeck at {url} does not answer. Is it still running?", url=urlsplit(url).netloc))

@@ -17,6 +17,7 @@ from draftdeck.making.render.layout.tables import Rows
 from draftdeck.making.render.layout.text import Line, Text
 from draftdeck.making.render.model import Role
 from draftdeck.making.render.templates.area import main_slots
+from draftdeck.messages import Notice
 
 _LONGEST_COUNT = (Span(" (99/99)"),)
 _MOST_BALANCED = 8
@@ -94,7 +95,7 @@ class Fitter:
         if pieces is None:
             return None
         if spilled:
-            warnings.append("The title is too long for its place, so it continues in the body.")
+            warnings.append(Notice("The title is too long for its place, so it continues in the body."))
             pieces.insert(0, Text([Line(spilled, "heading")], area.width, text_style, stage.body))
 
         def fits(size: float) -> bool:
@@ -110,7 +111,7 @@ class Fitter:
         if not are_too_long and remarks.source and (lead or takeaway):
             return self.fit(title, [*lead, *takeaway], Remarks(source=remarks.source))
         fit = self.fit(title, [*lead, *blocks, *takeaway, *source], Remarks())
-        warning = "The lead, takeaway and source are too long for their places, so they stand in the body."
+        warning = Notice("The lead, takeaway and source are too long for their places, so they stand in the body.")
         return replace(fit, warnings=[*fit.warnings, warning]) if are_too_long else fit
 
     def _continued(self, fit: Fit) -> Fit:

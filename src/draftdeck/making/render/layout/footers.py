@@ -12,6 +12,7 @@ from draftdeck.making.render.ooxml.shapes import SLIDE_NUMBER
 from draftdeck.making.render.style import Para
 from draftdeck.making.render.templates.area import clear
 from draftdeck.making.render.templates.clearance import calm_box
+from draftdeck.messages import Notice
 
 _PROMPT = re.compile(
     r"footer|presentation|title|sample|フッター|タイトル|fußzeile|pied de page|页脚|^[<‹\[]", re.IGNORECASE
@@ -57,7 +58,11 @@ class Footers:
                 self._fixed.append(self._placed(slot, text, size, name))
                 return
         self.warnings.append(
-            f"The {name.lower()} has no room at the foot of the slides, and was left out there: {text}"
+            Notice(
+                "The {footer} has no room at the foot of the slides, and was left out there: {text}",
+                footer=Notice(name.lower()),
+                text=text,
+            )
         )
 
     def _placed(self, slot: Slot, text: str, size: float, name: str) -> Placed:

@@ -21,6 +21,7 @@ from draftdeck.making.render.model import Layout, Page, Placed, Role
 from draftdeck.making.render.style import clean_spans
 from draftdeck.making.render.templates.area import main_slots
 from draftdeck.making.render.templates.template import Template
+from draftdeck.messages import Notice
 from draftdeck.text import clean
 
 _TAKES = {TableFrame: ("obj", "tbl"), ChartFrame: ("obj", "chart"), Picture: ("obj", "pic"), Shape: ("obj", "body")}
@@ -120,7 +121,7 @@ class Composer:
         if not (texts or blocks or any(remarks)):
             return None
         fit = self.fitter.fit(title, [*(Paragraph(text=escape(text_of(text))) for text in texts), *blocks], remarks)
-        moved = ["Text that has no room on the slide before it stands here."] if texts else []
+        moved = [Notice("Text that has no room on the slide before it stands here.")] if texts else []
         return replace(fit, warnings=[*moved, *fit.warnings]) if fit.pages[0] else None
 
     def _shared_sizes(self, fits: Sequence[Fit]) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from draftdeck.making.render.layout.text import Look, Text, lines_of
 from draftdeck.making.render.model import Slot
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals import VisualBlock, draw_visual, labelled_height, split_visual, visual_heights
+from draftdeck.messages import Notice
 
 _NARROWEST_COLUMN = 170
 # Points for each pixel: beyond this a picture turns soft.
@@ -135,7 +136,7 @@ def pieces_of(
             case Image() if isinstance(image := around.image(block.path), CheckedImage):
                 pieces.append(_figure(image, block.alt or block.path, width, around))
             case Image():
-                around.warn(f"{around.image(block.path)} Its description stands in its place.")
+                around.warn(Notice("{message} Its description stands in its place.", message=around.image(block.path)))
                 add_text(Paragraph(text=escape(f"[{block.alt or block.path}]")))
             case _ if isinstance(block, VisualBlock):
                 for part in _visual_parts(block, width, around, shared=len(blocks) > 1):

@@ -17,6 +17,7 @@ from pptx.parts.presentation import PresentationPart
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.render.ooxml.markup import Element, find, parse, serialize
+from draftdeck.messages import Notice
 
 # python-pptx does not know a template or a show that has macros.
 for _kind in ("template", "slideshow"):
@@ -27,10 +28,12 @@ def open_package(data: bytes, name: str) -> Package:
     """A .pptx, .potx or the like, as an ordinary presentation. Check the archive's limits first."""
     package = Package.open(io.BytesIO(data))
     if any("purl.oclc.org" in link.reltype for link in package._rels.values()):
-        raise DraftDeckError(f"{name} is a Strict Open XML file. Save it as an ordinary .pptx or .potx.")
+        raise DraftDeckError(
+            Notice("{file} is a Strict Open XML file. Save it as an ordinary .pptx or .potx.", file=name)
+        )
     main = package.presentation_part
     if not isinstance(main, PresentationPart) or not related(main, RELATIONSHIP_TYPE.SLIDE_MASTER):
-        raise DraftDeckError(f"{name} is not a PowerPoint file. Give a .pptx or .potx.")
+        raise DraftDeckError(Notice("{file} is not a PowerPoint file. Give a .pptx or .potx.", file=name))
     vars(main)["content_type"] = CONTENT_TYPE.PML_PRESENTATION_MAIN
     return package
 

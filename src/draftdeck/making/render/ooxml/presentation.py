@@ -14,6 +14,7 @@ from draftdeck.making.render.ooxml.package import NewParts, open_package, relate
 from draftdeck.making.render.ooxml.parts import MASTER_COLOURS, application_properties, notes_slide
 from draftdeck.making.render.ooxml.shapes import ShapeWriter
 from draftdeck.making.render.ooxml.text import TextWriter
+from draftdeck.messages import Notice
 from draftdeck.text import clean
 
 IMAGE_TYPES = {".png": CONTENT_TYPE.PNG, ".jpg": CONTENT_TYPE.JPEG, ".gif": CONTENT_TYPE.GIF}
@@ -31,7 +32,7 @@ class DeckFile:
     """A file being written. New slides follow those that the prepared template holds."""
 
     def __init__(self, template: bytes) -> None:
-        self._package = open_package(template, "The template")
+        self._package = open_package(template, Notice("The template"))
         self._main = self._package.presentation_part
         self._root = root_of(self._main)
         self._new = NewParts(self._package)

@@ -7,6 +7,7 @@ from pptx.package import Package
 from draftdeck.making.render.ooxml.markup import document, find, fragment, remove
 from draftdeck.making.render.ooxml.package import NewParts, listed, related, root_of, unrelate
 from draftdeck.making.render.ooxml.shapes import PLAIN_TABLE_STYLE
+from draftdeck.messages import Notice
 
 _MACROS = "vbaProject"
 # A .pptx may hold no macros or their ribbon, and a signature does not survive a change.
@@ -25,11 +26,11 @@ _SETTINGS = (
 
 def repair(package: Package) -> list[str]:
     """Returns warnings for what was lost."""
-    main, warnings = package.presentation_part, []
+    main, warnings = package.presentation_part, list[str]()
     if _MACROS in unrelate(package, _FORBIDDEN) | unrelate(main, _FORBIDDEN):
-        warnings.append("The file's macros were left out, because a .pptx cannot hold any.")
+        warnings.append(Notice("The file's macros were left out, because a .pptx cannot hold any."))
     if _drop_dead_references(package):
-        warnings.append("The template refers to a picture that is missing from its file, so that was left out.")
+        warnings.append(Notice("The template refers to a picture that is missing from its file, so that was left out."))
     new = NewParts(package)
     for name, kind, content_type, xml in _SETTINGS:
         if not related(main, kind):

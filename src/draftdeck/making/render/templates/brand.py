@@ -13,6 +13,7 @@ from draftdeck.making.render.ooxml.drawings import Drawing
 from draftdeck.making.render.ooxml.slides import SampleSlide, Words
 from draftdeck.making.render.paints import Bitmap, Frame, Paint
 from draftdeck.making.render.scenery import Scenery
+from draftdeck.messages import Notice
 
 NOTICE = re.compile(
     r"©|\(c\)|copyright|rights reserved|confidential|proprietary|internal use|vertraulich"
@@ -65,15 +66,20 @@ def find_motifs(samples: Sequence[SampleSlide]) -> tuple[dict[Role, Motif], list
     if dividers:
         motifs["section"] = _alone(dividers[0])
     is_kept = "content" in motifs and motifs["content"].is_drawn
-    warnings = []
+    warnings: list[str] = []
     if is_kept and (words := _recurring_words(usual)):
         warnings.append(
-            f'Text that recurs on the template\'s slides was left out: "{words}". To keep it, set `footer`.'
+            Notice(
+                'Text that recurs on the template\'s slides was left out: "{text}". To keep it, set `footer`.',
+                text=words,
+            )
         )
     elif not is_kept and sum(map(_is_designed_by_hand, others)) > len(others) / 2:
         warnings.append(
-            "The template's design is drawn on its slides and differs from one to the next, so it could not be kept. "
-            "Move it to the master, in View > Slide Master."
+            Notice(
+                "The template's design is drawn on its slides and differs from one to the next, so it could not "
+                "be kept. Move it to the master, in View > Slide Master."
+            )
         )
     return motifs, warnings
 

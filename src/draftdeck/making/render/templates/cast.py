@@ -26,6 +26,7 @@ from draftdeck.making.render.templates.roles import (
     uses_another_design,
 )
 from draftdeck.making.render.templates.traits import has_heading, has_own_message
+from draftdeck.messages import Notice
 
 _OPENERS: dict[Role, int] = {"cover": 40, "section": 32}
 """With the size of a title that we add."""
@@ -54,8 +55,10 @@ class Cast:
             base = drawn["content"].sample.layout
         elif "content" not in wanted and uses_another_design(self._layouts, samples, base):
             self.warnings.append(
-                "The template's slides use more than one design, and only the commonest was kept. "
-                "To use another, name its layout for the role `content`."
+                Notice(
+                    "The template's slides use more than one design, and only the commonest was kept. To use "
+                    "another, name its layout for the role `content`."
+                )
             )
         self._recolour(base, brand_accents(base, drawn, slides), slides)
         self.roles = {role: self._coloured(layout) for role, layout in roles.items()}
@@ -98,7 +101,7 @@ class Cast:
             roles["content"] = self._added("content").lay_out_content(like)
         if not is_usable and not (drawn and any(layout.title and layout.bodies for layout in self._layouts)):
             self.warnings.append(
-                "The template has no usable layout with a title and a body, so one was added to its master."
+                Notice("The template has no usable layout with a title and a body, so one was added to its master.")
             )
 
     def _follow(self, role: Role, motif: Motif, base: Layout) -> None:
@@ -145,7 +148,9 @@ class Cast:
             del roles[role]
         else:
             roles[role] = self._added(role).put_panel(panel)
-            self.warnings.append("The template leaves no calm place for text, so a panel covers part of its picture.")
+            self.warnings.append(
+                Notice("The template leaves no calm place for text, so a panel covers part of its picture.")
+            )
 
     def _settle(self) -> None:
         roles = self.roles
@@ -189,6 +194,10 @@ def _check(role: Role, layout: Layout) -> None:
     too_small = role not in _OPENERS and min(layout.area.width / 200, layout.area.height / 100) < 1
     if not layout.title or too_small or (role == "columns" and len(layout.bodies) < 2):
         raise DraftDeckError(
-            f"Layout {layout.name!r} lacks the placeholders or the room for the role {role!r}. "
-            "Name another; `draftdeck template` lists them."
+            Notice(
+                "Layout {layout} lacks the placeholders or the room for the role {role}. Name another; "
+                "`draftdeck template` lists them.",
+                layout=repr(layout.name),
+                role=repr(role),
+            )
         )

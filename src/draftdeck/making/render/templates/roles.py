@@ -18,6 +18,7 @@ from draftdeck.making.render.templates.traits import (
     has_heading,
     is_named_cover,
 )
+from draftdeck.messages import Notice
 
 
 def overridden(layouts: Sequence[Layout], overrides: Mapping[str, str]) -> dict[Role, Layout]:
@@ -122,7 +123,9 @@ def _role(name: str) -> Role:
     for role in ROLES:
         if role == name.strip().lower().replace("_", "-"):
             return role
-    raise DraftDeckError(f"There is no layout role {name!r}. The roles are {', '.join(ROLES)}.")
+    raise DraftDeckError(
+        Notice("There is no layout role {role}. The roles are {roles}.", role=repr(name), roles=", ".join(ROLES))
+    )
 
 
 def _named(layouts: Sequence[Layout], wanted: str) -> Layout:
@@ -131,5 +134,9 @@ def _named(layouts: Sequence[Layout], wanted: str) -> Layout:
     found += [layout for layout in layouts if folded(layout.name) == key]
     if not found:
         names = ", ".join(f"{layout.number} {layout.name!r}" for layout in layouts)
-        raise DraftDeckError(f"The template has no layout {wanted!r}. Its layouts are: {names}.")
+        raise DraftDeckError(
+            Notice(
+                "The template has no layout {layout}. Its layouts are: {layouts}.", layout=repr(wanted), layouts=names
+            )
+        )
     return found[0]

@@ -22,8 +22,9 @@ from draftdeck.making.render.templates.arrangement import arranged
 from draftdeck.making.render.templates.cast import Cast
 from draftdeck.making.render.templates.choices import read_choices, write_choices
 from draftdeck.making.render.templates.themes import build_theme
+from draftdeck.messages import Notice
 
-_NAME = "The template"
+_NAME = Notice("The template")
 _DAMAGE = (*ZIP_ERRORS, LookupError, ArithmeticError, etree.XMLSyntaxError, PythonPptxError)
 
 
@@ -52,9 +53,12 @@ def load_template(design: Design) -> Template:
         return _from_theme(design.theme, design.accent, design.logo, overrides)
     if ignored := ", ".join(name for name in settings if getattr(design, name)):
         warning = (
-            f"A template brings its own look, so this was not applied: {ignored}."
+            Notice("A template brings its own look, so this was not applied: {settings}.", settings=ignored)
             if design.append_to is None
-            else f"New slides take the look of the deck that they join, so this was not applied: {ignored}."
+            else Notice(
+                "New slides take the look of the deck that they join, so this was not applied: {settings}.",
+                settings=ignored,
+            )
         )
         return replace(template, warnings=(*template.warnings, warning))
     return template
@@ -75,7 +79,7 @@ def _from_theme(
 
 @lru_cache(maxsize=2)
 def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...], keep_slides: bool) -> Template:
-    name = "The deck to append to" if keep_slides else _NAME
+    name = Notice("The deck to append to") if keep_slides else _NAME
     with checked_zip(data, name) as archive:
         choices = read_choices(archive) | dict(overrides)
     try:
@@ -93,7 +97,7 @@ def _prepare(package: Package, overrides: Mapping[str, str], keep_slides: bool) 
     warnings = repair(package)
     reader = LayoutReader(package)
     if not (layouts := list(map(arranged, reader.layouts()))):
-        raise DraftDeckError(f"{_NAME} has no layouts. Open it in PowerPoint and save it again.")
+        raise DraftDeckError(Notice("{file} has no layouts. Open it in PowerPoint and save it again.", file=_NAME))
     slides = read_slides(slide_parts, layouts, reader)
     cast = Cast(package, layouts, reader, may_recolour=not keep_slides)
     cast.fill(samples, slides, overrides)

@@ -15,6 +15,7 @@ from draftdeck.making.render.ooxml.masters import LOGO_LINK, new_package
 from draftdeck.making.render.ooxml.parts import placeholder, scheme, text_level
 from draftdeck.making.render.raster import average_colour
 from draftdeck.making.render.templates.theme_specs import SPECS, Mark, ThemeSpec
+from draftdeck.messages import Notice
 
 THEMES = tuple(SPECS)
 _BODY = Box(48, 116, 864, 370)
@@ -29,9 +30,11 @@ _FOOTERS = "".join(placeholder(index, kind) for index, kind, _, _ in _FOOTER_PLA
 def build_theme(name: str | None, accent: str | None, logo: bytes | None) -> Package:
     name = (name or THEMES[0]).strip().lower()
     if name not in SPECS:
-        raise DraftDeckError(f"There is no theme {name!r}. The themes are {', '.join(THEMES)}.")
+        raise DraftDeckError(
+            Notice("There is no theme {name}. The themes are {names}.", name=repr(name), names=", ".join(THEMES))
+        )
     spec = SPECS[name]
-    builder = _Builder(spec, _accents(spec, accent), checked_image(logo, "The logo") if logo else None)
+    builder = _Builder(spec, _accents(spec, accent), checked_image(logo, Notice("The logo")) if logo else None)
     return builder.package(f"DraftDeck {name.title()}")
 
 
@@ -39,7 +42,9 @@ def _accents(spec: ThemeSpec, accent: str | None) -> tuple[str, ...]:
     if not accent:
         return spec.accents
     if not (match := re.fullmatch(r"#?([0-9a-fA-F]{6}|[0-9a-fA-F]{3})", accent.strip())):
-        raise DraftDeckError(f"The accent {accent!r} is not a colour. Write it as #RRGGBB, such as #1D5BD0.")
+        raise DraftDeckError(
+            Notice("The accent {text} is not a colour. Write it as #RRGGBB, such as #1D5BD0.", text=repr(accent))
+        )
     digits = (match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])).upper()
     # The theme's colour that is most like the new one gives way, so that series in a chart stay apart.
     nearest = min(

@@ -8,6 +8,7 @@ from lxml import etree
 from draftdeck import limits
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.html.page import Page
+from draftdeck.messages import Notice
 from draftdeck.text import clean, decode
 
 _ATTRIBUTE = r"""[\s/]*+[^\s>/][^\s>/=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?"""
@@ -26,12 +27,12 @@ def read(data: bytes, collector: Collector) -> None:
 def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False) -> None:
     """Adds a page's content. With `keeps_lines`, a line end in the markup is one in the text."""
     nodes = markup.count("<") - markup.count("</") + markup.count("=")
-    limits.check_count(nodes, limits.MAX_ELEMENTS, "elements and attributes", collector.name)
+    limits.check_count(nodes, limits.MAX_ELEMENTS, Notice("elements and attributes"), collector.name)
     # The parser's time grows with the square of one tag's attributes, and it cannot be interrupted.
     for tag in _TAG.finditer(markup):
         collector.tick()
         if tag["excess"]:
-            raise limits.too_many(limits.MAX_TAG_ATTRIBUTES, "attributes in one tag", collector.name)
+            raise limits.too_many(limits.MAX_TAG_ATTRIBUTES, Notice("attributes in one tag"), collector.name)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # Browsers show what follows the end of the body, and the parser would drop it.
     root = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", markup).encode() or b" ", parser)
@@ -41,7 +42,7 @@ def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False
     for event, _ in etree.iterwalk(root, events=("start", "end")):
         collector.tick()
         depth += 1 if event == "start" else -1
-        limits.check_count(depth, limits.MAX_NESTING, "levels of nesting", collector.name)
+        limits.check_count(depth, limits.MAX_NESTING, Notice("levels of nesting"), collector.name)
     collector.fallback_title = root.findtext("head/title") or ""
     page, main, title = Page(root, collector, keeps_lines), root.find(".//main"), root.find(".//h1")
     if main is not None and title is not None and main.find(".//h1") is None:

@@ -13,6 +13,7 @@ from draftdeck.making.sources.prose import join_lines, starts_with_box, with_tas
 from draftdeck.making.sources.runs import TextRun, box, shown
 from draftdeck.making.sources.tables.cells import Spanning, cell_name, unmerge
 from draftdeck.making.sources.typed_text import collect_text
+from draftdeck.messages import Notice
 
 _UNREAD = re.compile("head|script|style|noscript|template|nav|svg|iframe|object|button|r[pt]|datalist")
 _BLOCK = re.compile(
@@ -172,7 +173,7 @@ class Page:
                 data = b""
             self._collector.picture(data, image.get("alt", ""))
         elif kind:
-            self._collector.warn("linked pictures were left out. To keep them, save it as .docx or .pdf.")
+            self._collector.warn(Notice("linked pictures were left out. To keep them, save it as .docx or .pdf."))
 
 
 def _drawn(element: Element, look: TextRun) -> TextRun:

@@ -8,6 +8,7 @@ from draftdeck.making.sources.office.package import Package
 from draftdeck.making.sources.office.powerpoint.slides import read_presentation
 from draftdeck.making.sources.office.word.body import read_text_document
 from draftdeck.making.sources.office.xml import name_of
+from draftdeck.messages import Notice
 
 _READERS = {"document": read_text_document, "workbook": read_workbook, "presentation": read_presentation}
 
@@ -16,8 +17,11 @@ def read(data: bytes, collector: Collector) -> None:
     main = Package(data, collector).root.related("officeDocument")
     if main is None:
         raise DraftDeckError(
-            f"{collector.name} is an archive, not a Word, Excel or PowerPoint file. "
-            "Unpack it, or save it as .docx, .xlsx or .pptx."
+            Notice(
+                "{file} is an archive, not a Word, Excel or PowerPoint file. Unpack it, or save it as .docx, "
+                ".xlsx or .pptx.",
+                file=collector.name,
+            )
         )
     reader = _READERS.get(name_of(main.xml))
     if reader is None:

@@ -12,6 +12,7 @@ from draftdeck.making.sources.office.package import Part
 from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, name_of
 from draftdeck.making.sources.tables.cells import Grid, exact, tidy_cell
+from draftdeck.messages import Notice
 
 type _Points = dict[int, str]
 
@@ -64,7 +65,7 @@ def collect_chart(part: Part, collector: Collector, sheets: frozenset[str]) -> N
             own = [unit for unit in units if unit not in " ".join([caption, *headings])]
             collector.literal(" / ".join(dict.fromkeys(filter(None, [caption, *headings, *own]))))
     elif not any(each.values for each in series):
-        collector.warn("a chart without saved values was left out. Add its figures as a table.")
+        collector.warn(Notice("a chart without saved values was left out. Add its figures as a table."))
     else:
         collector.check_cells(sum(len(each.values) for each in series))
         collector.records(_table([each for each in series if each.values], collector), caption)

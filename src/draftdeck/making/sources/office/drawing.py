@@ -5,6 +5,7 @@ from draftdeck.making.sources.office.charts import collect_chart
 from draftdeck.making.sources.office.package import Part
 from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find_all, name_of, outermost
+from draftdeck.messages import Notice
 
 _OBJECTS = ("OLEObject", "oleObj", "control")
 _EMBEDDED = ("blip", "imagedata", "chart", "relIds", *_OBJECTS)
@@ -22,11 +23,11 @@ def collect_embedded(drawing: Element, part: Part, collector: Collector, sheets:
         kind = name_of(element)
         target = part.linked(attribute(element, {"blip": "embed", "relIds": "dm"}.get(kind, "id")))
         if kind in _OBJECTS:
-            collector.warn("an embedded object was left out. Give its file as a source of its own.")
+            collector.warn(Notice("an embedded object was left out. Give its file as a source of its own."))
         elif kind in ("txbxContent", "txBody"):
             continue
         elif target is None:
-            collector.warn("a linked picture or chart was left out. Embed it to keep it.")
+            collector.warn(Notice("a linked picture or chart was left out. Embed it to keep it."))
         elif kind == "chart":
             collect_chart(target, collector, sheets)
         elif kind == "relIds":

@@ -11,6 +11,7 @@ from draftdeck import limits
 from draftdeck.limits.archives import checked_zip, count_elements
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.xml import Element
+from draftdeck.messages import Notice
 
 _CHUNK = 1 << 16
 _IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.MAX_NESTING + 1)})")
@@ -39,13 +40,13 @@ class Part:
     def xml(self) -> Element:
         *_, root = self.stream()
         if _IS_TOO_DEEP(root):
-            raise limits.too_many(limits.MAX_NESTING, "levels of nesting", self._package.collector.name)
+            raise limits.too_many(limits.MAX_NESTING, Notice("levels of nesting"), self._package.collector.name)
         return root
 
     def lenient_xml(self) -> Element | None:
         """For VML, which Office writes with unclosed tags."""
         data, name = self.read(), self._package.collector.name
-        limits.check_count(count_elements(data), limits.MAX_ELEMENTS, "elements and attributes", name)
+        limits.check_count(count_elements(data), limits.MAX_ELEMENTS, Notice("elements and attributes"), name)
         parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, remove_pis=True)
         return etree.fromstring(data, parser) if data.strip() else None
 
@@ -66,7 +67,7 @@ class Part:
                     collector.tick()
                     pending += count_elements(chunk)
                     held = self._package.held_elements + pending
-                    limits.check_count(held, limits.MAX_ELEMENTS, "elements and attributes", collector.name)
+                    limits.check_count(held, limits.MAX_ELEMENTS, Notice("elements and attributes"), collector.name)
                     parser.feed(chunk)
                     element = None
                     for _, element in parser.read_events():
@@ -77,7 +78,7 @@ class Part:
             root = parser.close()
         except etree.XMLSyntaxError as error:
             if "depth" in str(error):
-                raise limits.too_many(limits.MAX_NESTING, "levels of nesting", collector.name) from None
+                raise limits.too_many(limits.MAX_NESTING, Notice("levels of nesting"), collector.name) from None
             raise limits.damaged(collector.name) from None
         if not names and self.path not in self._package.counted:
             self._package.counted.add(self.path)

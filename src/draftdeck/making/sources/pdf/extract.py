@@ -22,8 +22,10 @@ from draftdeck.making.sources.pdf.page import Box, Image, Page
 from draftdeck.making.sources.pdf.runs import read_runs
 from draftdeck.making.sources.pdf.strikes import mark_struck
 from draftdeck.making.sources.pdf.visibility import visible
+from draftdeck.messages import Notice, stored
 
-_NAME = "{}"
+_NAME = ""
+"""The parent knows the file's name, and puts it in."""
 _PICTURE_POINTS = 40
 _PICTURE_PIXELS = 2_400
 _GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uefff\ufffd]")
@@ -35,9 +37,9 @@ def main() -> None:
         for page in _pages(sys.stdin.buffer.read()):
             print(json.dumps(page))
     except MemoryError:
-        print(json.dumps(str(limits.too_complex(_NAME))))
+        print(json.dumps(stored(str(limits.too_complex(_NAME)))))
     except DraftDeckError as error:
-        print(json.dumps(str(error)))
+        print(json.dumps(stored(str(error))))
 
 
 def _cap_resources() -> None:
@@ -57,19 +59,21 @@ def _pages(data: bytes) -> Iterator[Page]:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError:
         if raw.FPDF_GetLastError() in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise DraftDeckError(f"{_NAME} is encrypted. Remove its password and save it again.") from None
+            raise DraftDeckError(
+                Notice("{file} is encrypted. Remove its password and save it again.", file=_NAME)
+            ) from None
         raise
-    limits.check_count(len(document), limits.MAX_PAGES, "pages", _NAME)
+    limits.check_count(len(document), limits.MAX_PAGES, Notice("pages"), _NAME)
     document.init_forms()
     pictures: dict[bytes, str] = {}
     characters = runs = 0
     for page in document:
         letters = page.get_textpage()
         characters += letters.count_chars()
-        limits.check_count(characters, limits.MAX_CHARACTERS, "characters", _NAME)
+        limits.check_count(characters, limits.MAX_CHARACTERS, Notice("characters"), _NAME)
         drawn = _page(page, letters, pictures)
         runs += len(drawn.runs)
-        limits.check_count(runs, limits.MAX_CELLS, "lines and table cells", _NAME)
+        limits.check_count(runs, limits.MAX_CELLS, Notice("lines and table cells"), _NAME)
         yield drawn
         page.close()
 

@@ -15,6 +15,7 @@ from draftdeck.making.sources.pdf.paragraphs import Leading, TextLine, is_full, 
 from draftdeck.making.sources.pdf.tables import Table
 from draftdeck.making.sources.prose import ends_sentence, numbered, tidy
 from draftdeck.making.sources.tables.rows import heads_figures
+from draftdeck.messages import Notice
 
 _NUMBERED_CAPTION = re.compile(r"[【<＜\[]?(?:図?表|Table|TABLE|표) ?\d+(?![\dにのはをでが]| [a-z]).{0,120}")
 _REMARK = re.compile(r"[(（][^()（）]{1,60}[)）]")
@@ -71,7 +72,12 @@ def _items(page: Page, number: int, open_columns: int, collector: Collector) -> 
     for is_bare, group in groupby(read_page(page, open_columns, collector.tick), _is_bare_figure):
         items = list(group)
         if is_bare and len(items) > 3 and any(isinstance(item, Run) for item in items):
-            collector.warn(f"loose figures on page {number}, as of a drawn chart, were left out. Add them as a table.")
+            collector.warn(
+                Notice(
+                    "loose figures on page {number}, as of a drawn chart, were left out. Add them as a table.",
+                    number=number,
+                )
+            )
         else:
             found += items
     # Figures that stand alone on their lines have lost their labels, as those of a pie chart do.
@@ -97,14 +103,20 @@ def _is_bare_figure(item: Item) -> bool:
 def _warn_of_doubt(pages: list[int], collector: Collector) -> None:
     if len(pages) == 1:
         collector.warn(
-            f"the rows and columns of a table on page {pages[0]} are uncertain, so it was kept as text and nothing "
-            "is charted from it. Give the table as a spreadsheet to chart it."
+            Notice(
+                "the rows and columns of a table on page {count} are uncertain, so it was kept as text and "
+                "nothing is charted from it. Give the table as a spreadsheet to chart it.",
+                count=pages[0],
+            )
         )
     elif pages:
         listed = ", ".join(map(str, pages))
         collector.warn(
-            f"the rows and columns of tables on pages {listed} are uncertain, so they were kept as text and nothing "
-            "is charted from them. Give the tables as a spreadsheet to chart them."
+            Notice(
+                "the rows and columns of tables on pages {pages} are uncertain, so they were kept as text and "
+                "nothing is charted from them. Give the tables as a spreadsheet to chart them.",
+                pages=listed,
+            )
         )
 
 

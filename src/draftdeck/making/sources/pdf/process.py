@@ -11,6 +11,7 @@ from draftdeck import limits
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.pdf.page import Image, Page, Rule, Run
+from draftdeck.messages import Notice, restored
 
 
 def extract_pages(data: bytes, collector: Collector) -> list[Page]:
@@ -35,11 +36,11 @@ def extract_pages(data: bytes, collector: Collector) -> list[Page]:
 
 
 def _page(line: bytes, collector: Collector) -> Page:
-    """Each line is a page, or a refusal in which `{}` stands for the file's name."""
+    """Each line is a page, or a refusal that lacks the file's name."""
     collector.tick()
     fields = json.loads(line)
-    if isinstance(fields, str):
-        raise DraftDeckError(fields.replace("{}", collector.name))
+    if isinstance(fields, dict) and isinstance(refusal := restored(fields), Notice):
+        raise DraftDeckError(refusal.but(file=collector.name))
     width, height, runs, horizontals, verticals, images, *flags = fields
     return Page(
         width,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from draftdeck.making.sources.runs import without_marks
 from draftdeck.making.sources.tables.cells import Exact, Grid, is_figure
 from draftdeck.making.sources.tables.dates import AmbiguousDateError, iso_dates
+from draftdeck.messages import Notice
 
 type _Rows = tuple[tuple[str, ...], ...]
 
@@ -56,17 +57,25 @@ def respell(
         doubtful = next((digits for digits in own.numbers.values() if _EITHER.fullmatch(digits[0])), None)
         if doubtful and len(known) != 1 and (known or semicolons or "." in doubtful[0]):
             warn(
-                f'"{doubtful.string}" in the column "{name[:40] or number}" is ambiguous, and was read as '
-                f"{doubtful[0].replace(',', '')} with a decimal point. If that is wrong, save the figures without "
-                "thousands separators."
+                Notice(
+                    '"{text}" in the column "{column}" is ambiguous, and was read as {figure} with a decimal point. '
+                    "If that is wrong, save the figures without thousands separators.",
+                    text=doubtful.string,
+                    column=name[:40] or number,
+                    figure=doubtful[0].replace(",", ""),
+                )
             )
         spellings = _with_points(own.numbers, known, tick)
         try:
             spellings |= iso_dates(name, own.cells, tick)
         except AmbiguousDateError as date:
             warn(
-                f'"{date}" in the column "{name[:40] or number}" is ambiguous (day or month first?), and was left as '
-                "typed. Put the year first."
+                Notice(
+                    '"{text}" in the column "{column}" is ambiguous (day or month first?), and was left as typed. '
+                    "Put the year first.",
+                    text=date,
+                    column=name[:40] or number,
+                )
             )
         values = spellings | _bare_values(own.numbers, spellings, tick)
         if own.has_exact:

@@ -6,6 +6,7 @@ from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.prose import ends_sentence, join_lines, starts_block
 from draftdeck.making.sources.tables.cells import Grid, Repeated, is_value
 from draftdeck.making.sources.tables.rows import filled, line_of
+from draftdeck.messages import Notice
 
 _FEWEST_ROWS = 6
 _MOST_ROWS = 300
@@ -26,7 +27,7 @@ def is_form(grid: Grid) -> bool:
 
 def collect_form(grid: Grid, collector: Collector) -> None:
     """Adds a line for each row, and joins a sentence that runs on in the row below."""
-    collector.warn("a sheet is laid out as a form, and was read as lines of text. Check what belongs together.")
+    collector.warn(Notice("a sheet is laid out as a form, and was read as lines of text. Check what belongs together."))
     lines: list[str] = []
     above: tuple[int, ...] = ()
     above_text = ""

@@ -12,6 +12,7 @@ from draftdeck.making.llm.questions import Answer, Question, listing, prompt, re
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import DeckPlan
 from draftdeck.making.writer.planned import storyline
+from draftdeck.messages import Notice, without_stop
 from draftdeck.text.measures import estimate_tokens, first_tokens
 from draftdeck.text.mentions import normalise
 
@@ -21,7 +22,7 @@ _NUMBERS = re.compile(r"(\d{1,4})(?: ?[-–~〜] ?(\d{1,4}))?")
 
 class RevisionError(DraftDeckError):
     def __init__(self, reason: str) -> None:
-        super().__init__(f"The deck is unchanged: {reason.rstrip('.。')}.")
+        super().__init__(Notice("The deck is unchanged: {message}.", message=without_stop(reason)))
 
 
 @dataclass(frozen=True)
@@ -109,16 +110,16 @@ def _faults(answer: Answer, indexes: Mapping[int, int], only: int | None, instru
     named = [number for entry in answer["slides"] for number in _numbers(entry["from"])]
     removed = _numbers(answer["remove"])
     if unknown := [number for number in (*named, *removed) if number not in indexes and number != min(indexes) - 1]:
-        yield f"there is no slide {unknown[0]}"
+        yield Notice("there is no slide {count}", count=unknown[0])
     steps = [step for entry in answer["slides"] for step in _steps(entry, indexes)]
     kept = {origin for step in steps for origin in step.origins}
     gone = {indexes[number] for number in removed if number in indexes} - kept
     if lost := [number for number, index in indexes.items() if index not in kept | gone]:
-        yield f"slide {lost[0]} is neither kept nor removed"
+        yield Notice("slide {count} is neither kept nor removed", count=lost[0])
     if not steps:
-        yield "no slide would be left"
+        yield Notice("no slide would be left")
     if only:
         allowed = {indexes.get(number) for number in (only, *_numbers(instruction))}
         changed = [step.origins for step in steps if step.change and step.origins] + [(index,) for index in gone]
         if any(not allowed & set(origins) for origins in changed):
-            yield f"it changes other slides than slide {only}"
+            yield Notice("it changes other slides than slide {only}", only=only)

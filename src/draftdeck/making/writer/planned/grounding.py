@@ -7,6 +7,7 @@ from draftdeck.making.llm.questions import Answer, Question, choice, listing, pr
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
 from draftdeck.making.writer.planned import storyline
+from draftdeck.messages import Notice
 
 
 def grounded(plan: DeckPlan, assignment: Assignment, *, renews: bool) -> DeckPlan:
@@ -38,7 +39,7 @@ def grounded(plan: DeckPlan, assignment: Assignment, *, renews: bool) -> DeckPla
 
     def count_faults(slides: list[Answer]) -> Iterator[str]:
         if len(slides) != count:
-            yield f"it has {len(slides)} slides, not {count}"
+            yield Notice("it has {slides} slides, not {count}", slides=len(slides), count=count)
 
     schema = record(**cover, **storyline.source_schema(assignment), slides=listing(record(**shapes), count, count))
     tokens = storyline.tokens_for(count, assignment)

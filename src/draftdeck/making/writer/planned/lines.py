@@ -12,6 +12,7 @@ from draftdeck.making.facts.formulas import FormulaError, Working
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.planned.forms import cells
+from draftdeck.messages import Notice
 from draftdeck.text import parse_figure
 from draftdeck.text.mentions import normalise
 
@@ -20,7 +21,7 @@ _LATIN_WORD = re.compile(r"\b[A-Z]?[a-z]{3,}\b")
 _IDS = re.compile(r" ?[\[(（](?:[PTIQ]\d+[a-z]?[-,、 ]*)+[\])）]")
 _GARBLED = re.compile(r"\ufffd|</?think>|(\D{2,}?)\1{4,}")
 _LONGEST = 600
-UNTRANSLATED = "it is not all in the deck's language; if that is only a name, give the line again"
+UNTRANSLATED = Notice("it is not all in the deck's language; if that is only a name, give the line again")
 
 
 @dataclass(frozen=True)
@@ -75,15 +76,18 @@ def examined(lines: Sequence[Line], visual: str, dossier: Dossier, assignment: A
 
     def faults(index: int, line: Line) -> Iterator[str]:
         if len(line.text) > _LONGEST or _GARBLED.search(line.text):
-            yield "it is garbled"
+            yield Notice("it is garbled")
         if line.field == "rows" and index != first_row:
             yield from _row_faults(line.cells, header, visual, dossier, counts)
         else:
-            yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(line.text, counts))
+            yield from (
+                Notice('"{figure}" is not in the source', figure=figure.text)
+                for figure in dossier.unbacked(line.text, counts)
+            )
         if line.field == "links" and not all([*line.cells, ""][:2]):
-            yield 'it is not "from | to"'
+            yield Notice('it is not "from | to"')
         if assignment.index.excerpts and assignment.phrases.blank in line.text:
-            yield "it has a gap where a figure was not in the source"
+            yield Notice("it has a gap where a figure was not in the source")
         if _is_untranslated(line, assignment):
             yield UNTRANSLATED
 
@@ -129,10 +133,10 @@ def _in_headers_scale(cell: str, header: str) -> str:
 
 def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier, counts: set[int]) -> Iterator[str]:
     if len(row) != len(header):
-        yield f"it has {len(row)} cells under a header of {len(header)}"
+        yield Notice("it has {row} cells under a header of {header}", row=len(row), header=len(header))
         return
     if visual in CHARTS and not any(map(parse_figure, row[1:])):
-        yield "a chart's row needs a bare figure"
+        yield Notice("a chart's row needs a bare figure")
     for position, (cell, column) in enumerate(zip(row, header, strict=True)):
         is_a_serial_number = not position and cell.isdecimal() and int(cell) <= max(counts, default=0)
         if names_a_total(row[0]) and cell.rstrip("%％") in ("100", "100.0") and "%" in normalise(cell + column):
@@ -140,7 +144,10 @@ def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier
         if position and parse_figure(cell):
             yield from dossier.cell_faults(cell, row[0], column, header[0])
         elif not is_a_serial_number:
-            yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(cell, counts))
+            yield from (
+                Notice('"{figure}" is not in the source', figure=figure.text)
+                for figure in dossier.unbacked(cell, counts)
+            )
 
 
 def _is_untranslated(line: Line, assignment: Assignment) -> bool:

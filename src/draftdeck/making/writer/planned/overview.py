@@ -8,6 +8,7 @@ from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Question, listing, prompt, record
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import Attempt, as_outline, attempt_all
+from draftdeck.messages import Notice
 from draftdeck.text.measures import estimate_tokens, first_tokens
 
 # A model finds less in a long part, and more parts are read side by side.
@@ -36,7 +37,9 @@ def overview(assignment: Assignment, budget: int) -> str:
             break
         parts = ["\n".join(findings[start:end]) for start, end in _spans(findings, part_tokens)]
     else:
-        assignment.warnings.append("The source is too long for this model even when digested, so its end was left out.")
+        assignment.warnings.append(
+            Notice("The source is too long for this model even when digested, so its end was left out.")
+        )
     return f"(The source is long, so this is a digest of it.)\n{first_tokens(digest, budget)}\n{sums}".strip()
 
 
@@ -74,8 +77,13 @@ def _findings(part: str, attempt: Attempt, count: int, assignment: Assignment) -
     if attempt.answer is None:
         first, *_, last = [*own, *own] or ["", ""]
         assignment.warnings.append(
-            f"The part of the source from {first} to {last} could not be digested, so the storyline saw only "
-            f"a few of its lines: {attempt.fault}."
+            Notice(
+                "The part of the source from {first} to {last} could not be digested, so the storyline saw only "
+                "a few of its lines: {message}.",
+                first=first,
+                last=last,
+                message=attempt.fault,
+            )
         )
         return [first_tokens(line, _OPENING_TOKENS) for line in lines[:: len(lines) // count + 1]]
     findings = []

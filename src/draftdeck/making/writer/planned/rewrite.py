@@ -23,6 +23,7 @@ from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.planned.changes import RevisionError
 from draftdeck.making.writer.planned.forms import cells
 from draftdeck.making.writer.result import WrittenSlide
+from draftdeck.messages import Notice, joined, without_stop
 from draftdeck.text.measures import estimate_tokens, first_tokens
 
 _NOTES_TOKENS = 1500
@@ -56,14 +57,18 @@ class Rewrite:
                 faults += [] if is_last else self._flaws(slide)
             except (FormulaError, DraftDeckError) as error:
                 self.assignment.control.raise_if_cancelled()
-                faults = [str(error).rstrip(".")]
+                faults = [without_stop(str(error))]
             if not faults:
                 yield WrittenSlide(self._with_notes(slide, workings), "model", [*warnings, *doubts])
                 return
-            fault = "; ".join(faults[:_FAULTS_TO_TELL])
+            fault = joined(faults[:_FAULTS_TO_TELL], "; ")
             told = f"You wrote:\n{result.answer['text']}\n\nIt was refused: {fault}. Write the slide again."
             question = replace(question, material=f"{question.material}\n\n{told}", purpose="repair")
-        raise RevisionError(fault if self.is_new else f'on the slide "{plain(self.old[0].title)}", {fault}')
+        raise RevisionError(
+            fault
+            if self.is_new
+            else Notice('on the slide "{text}", {message}', text=plain(self.old[0].title), message=fault)
+        )
 
     @cached_property
     def _dossier(self) -> Dossier:
@@ -117,11 +122,11 @@ class Rewrite:
                 workings += [working for _, found in results for working in found]
                 line = f"| {' | '.join(cell for cell, _ in results)} |" if is_row else results[0][0]
             lines.append(line)
-        parsed = parse_deck("\n".join(lines), "the model's slide").deck
+        parsed = parse_deck("\n".join(lines), Notice("the model's slide")).deck
         if parsed.title and not parsed.slides and self.old[0].kind == "section":
             return Slide(title=parsed.title, kind="section", notes=parsed.notes), workings
         if len(parsed.slides) != 1 or parsed.title or not parsed.slides[0].title:
-            raise DraftDeckError('it is not one slide under one "## " title')
+            raise DraftDeckError(Notice('it is not one slide under one "## " title'))
         return parsed.slides[0], workings
 
     def _counts(self, slide: Slide) -> set[int]:
@@ -132,7 +137,7 @@ class Rewrite:
         """A doubtful figure in the notes costs only the new notes, and not the whole revision."""
         if not (figures := self._dossier.with_workings(workings).unbacked(slide.notes, self._counts(slide))):
             return slide, []
-        warning = f'its new notes were not taken, as "{figures[0].text}" is not in the source.'
+        warning = Notice('its new notes were not taken, as "{figure}" is not in the source.', figure=figures[0].text)
         return slide.model_copy(update={"notes": ""}), [warning]
 
     def _faults(self, slide: Slide, workings: Sequence[Working]) -> tuple[list[str], list[str]]:
@@ -142,12 +147,15 @@ class Rewrite:
         claims = [claim for claim in page.claims() if claim.text not in known]
         counts = self._counts(slide)
         labels = [label for table in page.tables for label in (*table.header, *(row[0] for row in table.rows))]
-        faults = [fault for claim in claims for fault in _figure_faults(claim, dossier, counts)]
+        faults: list[str] = [fault for claim in claims for fault in _figure_faults(claim, dossier, counts)]
         for text in (*labels, plain(slide.source)):
-            faults += [f'"{figure.text}" is not in the source' for figure in dossier.unbacked(text, counts)]
+            faults += [
+                Notice('"{figure}" is not in the source', figure=figure.text)
+                for figure in dossier.unbacked(text, counts)
+            ]
         pictures = {block.path for old in self.old for block in contents(old) if isinstance(block, Image)}
         faults += [
-            f'there is no picture "{one.path}"'
+            Notice('there is no picture "{name}"', name=one.path)
             for one in contents(slide)
             if isinstance(one, Image) and one.path not in pictures
         ]
@@ -161,17 +169,23 @@ class Rewrite:
             self.assignment.control,
         )
         if result.answer is None or result.faults:
-            return [], [f"its figures were checked, but not all of its meaning: {result.fault}."]
+            return [], [
+                Notice("its figures were checked, but not all of its meaning: {message}.", message=result.fault)
+            ]
         return [
-            f'"{line}": {reason}' for line, reason in zip(lines, refusals(result.answer), strict=True) if reason
+            Notice('"{text}": {message}', text=line, message=reason)
+            for line, reason in zip(lines, refusals(result.answer), strict=True)
+            if reason
         ], []
 
     def _flaws(self, slide: Slide) -> list[str]:
         """Returns what is worth asking again for, though the instruction may have meant it."""
         lost = [] if self.is_new else lost_links(self.old, [slide])
-        flaws = [f"the link {link} is gone, so keep it unless it was to go" for link in lost]
+        flaws: list[str] = [
+            Notice("the link {link} is gone, so keep it unless it was to go", link=link) for link in lost
+        ]
         fitted = all(map(self.assignment.room.fits, self.old))
-        return flaws + ["it does not fit on one slide"] * (fitted and not self.assignment.room.fits(slide))
+        return flaws + [Notice("it does not fit on one slide")] * (fitted and not self.assignment.room.fits(slide))
 
     def _with_notes(self, slide: Slide, workings: Sequence[Working]) -> Slide:
         old = [] if self.is_new else self.old
@@ -195,4 +209,7 @@ def _figure_faults(claim: Claim, dossier: Dossier, counts: set[int]) -> Iterator
     if claim.is_figure:
         yield from dossier.cell_faults(claim.words, *claim.labels)
     else:
-        yield from (f'"{figure.text}" is not in the source' for figure in dossier.unbacked(claim.words, counts))
+        yield from (
+            Notice('"{figure}" is not in the source', figure=figure.text)
+            for figure in dossier.unbacked(claim.words, counts)
+        )

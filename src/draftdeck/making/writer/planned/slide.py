@@ -19,6 +19,7 @@ from draftdeck.making.writer.planned.forms import Form, line_length
 from draftdeck.making.writer.planned.lines import UNTRANSLATED, Line, examined, lines_of
 from draftdeck.making.writer.planned.storyline import figure_rules
 from draftdeck.making.writer.result import WrittenSlide
+from draftdeck.messages import Notice
 from draftdeck.text.measures import estimate_tokens
 
 _ANSWER_TOKENS = 1500
@@ -36,10 +37,10 @@ class SlideWriter:
     assignment: Assignment
     users_message: str = ""
     """The message as the user's plan has it, which only a failed check may change."""
-    failure: str = "time ran out"
+    failure: str = Notice("time ran out")
     """Why there is no slide, if there is none."""
     _verdicts: dict[str, str] = field(default_factory=dict)
-    _review_failure: str = "time ran out"
+    _review_failure: str = Notice("time ran out")
     _surplus: int = 0
 
     def versions(self) -> Iterator[WrittenSlide | None]:
@@ -160,7 +161,7 @@ class SlideWriter:
         kept = [one for line in lines if (one := self._kept(line, warnings))]
         rows = [line for line in lines if line.field == "rows"]
         if rows and (rows[0].fault not in ("", UNTRANSLATED) and self.dossier.excerpts):
-            warnings.append("its table or chart was left out, as its header was refused.")
+            warnings.append(Notice("its table or chart was left out, as its header was refused."))
             kept = [line for line in kept if line.field != "rows"]
         if not any(line.field == "title" for line in kept):
             kept = self._retitled(kept, warnings)
@@ -174,16 +175,27 @@ class SlideWriter:
         source = source_line(self.dossier.excerpts, names, self.assignment.language)
         slide, left_out = Layout(visual, self.assignment, answer.get("highlight", ()), source, image).fitted(kept)
         if not slide.title or not slide.blocks:
-            self.failure = next((line.fault for line in lines if line.fault), "the model's slide was empty")
+            self.failure = next((line.fault for line in lines if line.fault), Notice("the model's slide was empty"))
             return None
-        warnings += [f'"{line.text}" did not fit the template, and is in the notes.' for line in left_out]
+        warnings += [
+            Notice('"{text}" did not fit the template, and is in the notes.', text=line.text) for line in left_out
+        ]
         if self._surplus > 0:
-            warnings.append(f"the model wrote far more than a slide holds, so {self._surplus} lines were left out.")
+            warnings.append(
+                Notice(
+                    "the model wrote far more than a slide holds, so {surplus} lines were left out.",
+                    surplus=self._surplus,
+                )
+            )
         if self.dossier.excerpts and any(line.shown not in self._verdicts for line in kept):
-            warnings.append(f"its figures were checked, but not all of its meaning: {self._review_failure}.")
+            warnings.append(
+                Notice("its figures were checked, but not all of its meaning: {message}.", message=self._review_failure)
+            )
         title = next(line.text for line in kept if line.field == "title")
         if self.users_message and title != self.users_message:
-            warnings.append(f'the plan\'s title "{self.users_message}" did not pass the checks, and was changed.')
+            warnings.append(
+                Notice('the plan\'s title "{text}" did not pass the checks, and was changed.', text=self.users_message)
+            )
         workings = [*self.dossier.workings, *(working for line in kept for working in line.workings)]
         notes = [*(line.text for line in left_out), evidence_notes(self.dossier, workings, self.assignment.language)]
         slide = slide.model_copy(update={"notes": "\n".join(notes).strip()})
@@ -193,14 +205,16 @@ class SlideWriter:
         if line.fault == UNTRANSLATED:
             # Latin names are at home on a Japanese slide.
             if not self.assignment.language.startswith(("ja", "zh", "ko")):
-                warnings.append(f'"{line.text}" is not wholly translated.')
+                warnings.append(Notice('"{text}" is not wholly translated.', text=line.text))
             return line
         if line.fault and not self.dossier.excerpts and line.text:
             blanked = replace(line, typed=self.dossier.masked(line.text, self.assignment.phrases.blank))
             if blanked.typed != line.text and not (checked := self._examined([blanked])[0]).fault:
                 return checked
         if line.fault:
-            warnings.append(f'"{line.text or line.typed}" was left out: {line.fault}.')
+            warnings.append(
+                Notice('"{text}" was left out: {message}.', text=line.text or line.typed, message=line.fault)
+            )
         return None if line.fault else line
 
     def _retitled(self, lines: list[Line], warnings: list[str]) -> list[Line]:
@@ -208,7 +222,7 @@ class SlideWriter:
         best = next((line for name in ("takeaway", "lead", "points") for line in lines if line.field == name), None)
         if best is None:
             return lines
-        warnings.append(f'it had no sound title, so "{best.cells[-1]}" became its title.')
+        warnings.append(Notice('it had no sound title, so "{text}" became its title.', text=best.cells[-1]))
         title = replace(best, field="title", text=best.cells[-1])
         if best.shown in self._verdicts:
             self._verdicts[title.shown] = ""

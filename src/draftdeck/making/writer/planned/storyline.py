@@ -14,6 +14,7 @@ from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import Attempt, attempt_one
 from draftdeck.making.writer.plan import CHARTS, VISUALS, DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.overview import overview
+from draftdeck.messages import Notice
 from draftdeck.text.measures import estimate_tokens
 from draftdeck.text.mentions import figures, folded
 
@@ -51,7 +52,7 @@ def write_storyline(assignment: Assignment) -> DeckPlan:
 
     def slide_faults(slides: list[Answer]) -> Iterator[str]:
         if not any(one["message"] for one in slides):
-            yield "no slide has a message"
+            yield Notice("no slide has a message")
 
     slides = listing(record(**slide, visual=choice(visuals(assignment))), least, most)
     schema = record(title=str, subtitle=str, **source_schema(assignment), slides=slides)
@@ -62,7 +63,9 @@ def write_storyline(assignment: Assignment) -> DeckPlan:
     planned = {folded(one["message"]): slide_plan(one) for one in result.answer["slides"] if one["message"]}
     kept = list(planned.values())
     if len(kept) > most:
-        assignment.warnings.append(f"The storyline had {len(kept)} slides after the cover, and was cut to {most}.")
+        assignment.warnings.append(
+            Notice("The storyline had {kept} slides after the cover, and was cut to {most}.", kept=len(kept), most=most)
+        )
         kept = [*kept[: most - 1], kept[-1]] if most > 1 else kept[:1]
     plan = DeckPlan(result.answer["title"], result.answer["subtitle"], tuple(kept))
     return with_source_fields(plan, result.answer)
@@ -74,7 +77,12 @@ def ask_of_whole_source(instruction: str, question: Question, assignment: Assign
     # The rest is for a correction, and for thinking.
     budget = (assignment.model.context_tokens - used) * 9 // 10
     if budget < (_LEAST_SOURCE_TOKENS if assignment.index.excerpts else 0):
-        raise StorylineError(f"the request does not fit the model's {assignment.model.context_tokens:,} tokens")
+        raise StorylineError(
+            Notice(
+                "the request does not fit the model's {context_tokens:,} tokens",
+                context_tokens=assignment.model.context_tokens,
+            )
+        )
     source = f"The source:\n{overview(assignment, budget)}\n\n" if assignment.index.excerpts else ""
     opening = (Message("system", "\n".join(line for line in instruction.splitlines() if line.strip())),)
     whole = replace(question, opening=opening, material=source + question.material, thinking=assignment.thinking)

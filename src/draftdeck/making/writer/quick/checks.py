@@ -14,6 +14,7 @@ from draftdeck.making.writer.quick.qualifiers import (
     recurrences_named,
 )
 from draftdeck.making.writer.quick.words import as_line
+from draftdeck.messages import Notice
 from draftdeck.text import detect_language
 from draftdeck.text.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
@@ -74,18 +75,18 @@ class Evidence:
         """Yields what is wrong with one title or point, worded for the model and the user alike."""
         for figure in mentions(text):
             if not is_vague(figure) and not any(map(figure.is_backed_by, self._figures)):
-                yield f'"{figure.text}" is not in the source'
+                yield Notice('"{figure}" is not in the source', figure=figure.text)
         if self.translated:
             return
         # German writes every noun with a capital.
         for name in invented_names(text, self._text, capitals_mark_names=not self.language.startswith("de")):
-            yield f'the name "{name}" is not in the source'
+            yield Notice('the name "{name}" is not in the source', name=name)
         own = terms(text)
         if len(own) > 3 and len(own & self._terms) < _LEAST_SHARE_FROM_SOURCE * len(own):
-            yield f'"{text}" is not what the source says'
+            yield Notice('"{text}" is not what the source says', text=text)
         # "前年比12%増" compares with last year; "前年の生産量" would be about it.
         if (earlier := _EARLIER_PERIOD.search(text)) and not _EARLIER_PERIOD.search(self._text):
-            yield f'the source says nothing of "{earlier[0]}" itself'
+            yield Notice('the source says nothing of "{text}" itself', text=earlier[0])
         for clause in _Clause.split(text):
             yield from self._distortions(clause, text)
             yield from self._gained_periods(clause)
@@ -97,7 +98,7 @@ class Evidence:
         for figure in mentions(point):
             sightings = self._sightings(figure)
             if figure.unit in CURRENCIES and sightings and all(recurrence(*sighting) for sighting in sightings):
-                yield f'"{figure.text}" has lost its period, such as "a year"'
+                yield Notice('"{figure}" has lost its period, such as "a year"', figure=figure.text)
 
     def restored(self, point: str) -> str:
         """Returns the point with the qualifiers that the source gives its figures, which is quicker than a retry."""
@@ -113,7 +114,9 @@ class Evidence:
             period = recurrence(clause.text, figure) or next(iter(nearby), "")
             allowed = [recurrences_allowed(*sighting, self._text) for sighting in self._sightings(figure)]
             if period and allowed and not any(period in own for own in allowed):
-                yield f'the source does not say "{figure.text}" each {period}'
+                yield Notice(
+                    'the source does not say "{figure}" each {period}', figure=figure.text, period=Notice(period)
+                )
 
     def _sightings(self, figure: Mention) -> list[Sighting]:
         return [(home.text, own) for home in self._clauses for own in filter(figure.is_backed_by, home.figures)]
@@ -135,14 +138,14 @@ class Evidence:
             displaces = displaces and all(len(clause.terms & home.terms) < closeness for home in homes)
             displaces = displaces and not any(clause.terms & home.terms - closest.terms for home in homes)
             if homes and (displaces or all(home.lends_unit(figure) for home in homes)):
-                yield f'"{figure.text}" belongs to something else in the source'
+                yield Notice('"{figure}" belongs to something else in the source', figure=figure.text)
             if homes and trend(clause.text) and all(trend(home.text) == -trend(clause.text) for home in homes):
-                yield f'"{clause.text.strip()}" reverses the source'
+                yield Notice('"{text}" reverses the source', text=clause.text.strip())
         if _swaps_roles(clause.text, closest.text):
-            yield f'"{clause.text.strip()}" swaps who did what'
+            yield Notice('"{text}" swaps who did what', text=clause.text.strip())
         copied = len(clause.terms) >= 3 and clause.terms <= closest.terms and 2 * closeness > len(closest.terms)
         if copied and _DENIAL.search(closest.text) and not _DENIAL.search(whole):
-            yield f'"{clause.text.strip()}" drops a "not" of the source'
+            yield Notice('"{text}" drops a "not" of the source', text=clause.text.strip())
 
     @cached_property
     def _text(self) -> str:
@@ -164,11 +167,11 @@ class Evidence:
 def line_faults(text: str) -> Iterator[str]:
     """Yields what is wrong with one title or point whatever its source."""
     if not any(char.isalnum() for char in text):
-        yield "a line is empty"
+        yield Notice("a line is empty")
     elif _DANGLING.search(text) or any(text.count(left) > text.count(right) for left, right in ("()", "（）", "「」")):
-        yield f'"{text}" is cut off'
+        yield Notice('"{text}" is cut off', text=text)
     elif _NOT_PROSE.search(text):
-        yield f'"{text}" is garbled'
+        yield Notice('"{text}" is garbled', text=text)
 
 
 def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
@@ -178,10 +181,10 @@ def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
         if any(
             len(said[index] & earlier) >= _SHARE_OF_A_REPEAT * len(said[index] | earlier) for earlier in said[:index]
         ):
-            yield f'"{point}" repeats another point'
+            yield Notice('"{text}" repeats another point', text=point)
     # Short Latin text is too easily taken for another Latin language, so only the script is compared.
     if language and language.startswith(_WIDE) != detect_language(" ".join(points)).startswith(_WIDE):
-        yield "it is in the wrong language"
+        yield Notice("it is in the wrong language")
 
 
 def point_faults(points: Sequence[str], language: str = "", evidence: Evidence | None = None) -> Iterator[str]:

@@ -22,6 +22,7 @@ from draftdeck.making.writer.quick.source_slide import DeckContext, SourceSlide
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.making.writer.result import Written, WrittenSlide, assemble
 from draftdeck.making.writer.room import Room
+from draftdeck.messages import Notice
 
 # The rest of a context goes to the instruction, a correction and the answer.
 _SHARE_OF_CONTEXT_FOR_SOURCE = 5
@@ -78,13 +79,23 @@ def write_from_documents(
 
     warnings = [warning for document in documents for warning in document.warnings]
     if slides is not None and len(written) + 1 < slides:
-        warnings.append(f"The source has material for {len(written) + 1} slides, not {slides}; nothing was made up.")
+        warnings.append(
+            Notice(
+                "The source has material for {count} slides, not {slides}; nothing was made up.",
+                count=len(written) + 1,
+                slides=slides,
+            )
+        )
     if (read := sum(len(one.excerpt) for one in planned)) < (
         held := sum(len(one.material.sentences) for one in planned)
     ):
         warnings.append(
-            f"The source is long: each slide was written from the most informative sentences of its part, "
-            f"{read:,} of {held:,} in all. The notes hold them."
+            Notice(
+                "The source is long: each slide was written from the most informative sentences of its part, "
+                "{read:,} of {held:,} in all. The notes hold them.",
+                read=read,
+                held=held,
+            )
         )
     return assemble(_cover(stock, documents, context.language, next(attempts, None), warnings), written, warnings)
 
@@ -108,7 +119,7 @@ def _cover(
 ) -> Deck:
     title, subtitle = stock.title, stock.subtitle
     if translation and translation.faults:
-        warnings.append(f"Slide 1: was not translated: {translation.fault}.")
+        warnings.append(Notice("Slide 1: was not translated: {message}.", message=translation.fault))
     elif translation and translation.answer:
         title, subtitle = as_line(translation.answer["title"]), subtitle and as_line(translation.answer["subtitle"])
     files = [replace(document.parts[0].place, headings=(), page=None) for document in documents]

@@ -9,6 +9,7 @@ from draftdeck.making.llm.questions import Checks, Question, example, record, te
 from draftdeck.making.writer.phrases import example_language, has_own_phrases, language_name
 from draftdeck.making.writer.quick.checks import Evidence, line_faults, point_faults
 from draftdeck.making.writer.quick.words import as_line
+from draftdeck.messages import Notice
 from draftdeck.text.measures import ems, estimate_tokens
 from draftdeck.text.terms import terms
 
@@ -62,9 +63,9 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
         yield from line_faults(as_line(title))
         yield from evidence.faults(as_line(evidence.restored(title)))
         if len(terms(title) & only_in_example) > 1:
-            yield "the title repeats the example"
+            yield Notice("the title repeats the example")
         if title_ems and ems(title) > title_ems:
-            yield "the title is too long"
+            yield Notice("the title is too long")
 
     def points_faults(points: Sequence[str]) -> Iterator[str]:
         yield from point_faults(list(map(evidence.restored, points)), evidence.language, evidence)

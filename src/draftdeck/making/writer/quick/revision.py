@@ -27,6 +27,7 @@ from draftdeck.making.writer.quick.layout import lay_out
 from draftdeck.making.writer.quick.visuals import DIAGRAM_KINDS, as_bullets
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.making.writer.room import Room
+from draftdeck.messages import Notice
 from draftdeck.text.measures import estimate_tokens
 
 _RULES = "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own."
@@ -124,7 +125,9 @@ def _ask(
     )
     [result] = attempt_all([question], model, control)
     if result.faults or result.answer is None:
-        raise DraftDeckError(f"The slide is unchanged, as the model's revision was not usable: {result.fault}.")
+        raise DraftDeckError(
+            Notice("The slide is unchanged, as the model's revision was not usable: {message}.", message=result.fault)
+        )
     return result.answer
 
 

@@ -24,6 +24,7 @@ from draftdeck.making.writer.quick.titles import with_point, with_subheading, wi
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.making.writer.result import Author, WrittenSlide
 from draftdeck.making.writer.room import Room
+from draftdeck.messages import Notice
 from draftdeck.text.measures import ems, estimate_tokens
 
 _LEAST_TITLE_EMS = 40
@@ -81,16 +82,25 @@ class SourceSlide:
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
         """Returns what of the model's slide passed its checks, and for the rest the source's own words."""
-        sound, room, warnings = attempt.sound if attempt else {}, self.context.room, []
+        sound, room, warnings = attempt.sound if attempt else {}, self.context.room, list[str]()
         author: Author = "source" if attempt is None else "model" if "points" in sound else "fallback"
         title, points = self._own_title(), self._own_points()
         if author == "model":
             points = [as_line(self._evidence.restored(point)) for point in sound["points"]]
             title = self._model_title(sound["title"]) if "title" in sound else title
         if attempt and author == "fallback":
-            warnings.append(f"uses the source's own words, as the model's text was not usable: {attempt.fault}.")
+            warnings.append(
+                Notice(
+                    "uses the source's own words, as the model's text was not usable: {message}.", message=attempt.fault
+                )
+            )
         elif attempt and attempt.faults:
-            warnings.append(f"has its title or notes from the source, as the model's were not usable: {attempt.fault}.")
+            warnings.append(
+                Notice(
+                    "has its title or notes from the source, as the model's were not usable: {message}.",
+                    message=attempt.fault,
+                )
+            )
 
         bare = Slide(title=escape(title), source=self._source_line, notes=self._notes(sound.get("notes", "")))
         bare = bare.model_copy(update={"blocks": self._exhibit_beside(bare, points, warnings)})
@@ -102,17 +112,32 @@ class SourceSlide:
             slide, left_out = lay_out(bare, points, room, heading=self.heading, previous=previous)
         else:
             added = [point for point in fuller if point not in points]
-            warnings += [f'The model left out "{point}", so it was added in the source\'s words.' for point in added]
+            warnings += [
+                Notice('The model left out "{text}", so it was added in the source\'s words.', text=point)
+                for point in added
+            ]
         label = "" if self.context.translated else self.heading
         pointed = with_point(slide, label, self.context.language, self._title_ems)
         if pointed != slide and room.fits(pointed):
             slide = pointed
         if left_out:
-            warnings.append(f"{left_out} of its points did not fit the template; their source is in the notes.")
+            warnings.append(
+                Notice(
+                    "{left_out} of its points did not fit the template; their source is in the notes.",
+                    left_out=left_out,
+                )
+            )
         if omitted := len(self.material.exhibits[1:]):
-            warnings.append(f"had no room for {omitted} more of the source's tables or pictures. Ask for more slides.")
+            warnings.append(
+                Notice(
+                    "had no room for {omitted} more of the source's tables or pictures. Ask for more slides.",
+                    omitted=omitted,
+                )
+            )
         if self.context.translated and isinstance(self._exhibit, SourceTable):
-            warnings.append("The quick writer does not translate tables, so this one is in the source's language.")
+            warnings.append(
+                Notice("The quick writer does not translate tables, so this one is in the source's language.")
+            )
         images = {self._exhibit.name: self._exhibit.data} if isinstance(self._exhibit, Picture) else {}
         return WrittenSlide(slide, author, warnings, images)
 
@@ -235,8 +260,14 @@ class SourceSlide:
         blocks, shown = tables.table_blocks(exhibit, beside, self.context.room, self.context.language)
         if shown != exhibit:
             warnings.append(
-                f"shows {len(shown.rows)} of {len(exhibit.rows)} rows and {len(shown.header)} of "
-                f"{len(exhibit.header)} columns of a table in {exhibit.place.file}."
+                Notice(
+                    "shows {rows} of {n2} rows and {header} of {n4} columns of a table in {file}.",
+                    rows=len(shown.rows),
+                    n2=len(exhibit.rows),
+                    header=len(shown.header),
+                    n4=len(exhibit.header),
+                    file=exhibit.place.file,
+                )
             )
         return blocks
 

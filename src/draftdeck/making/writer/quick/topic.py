@@ -17,11 +17,14 @@ from draftdeck.making.writer.quick.layout import lay_out
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.making.writer.result import Written, WrittenSlide, assemble
 from draftdeck.making.writer.room import Room
+from draftdeck.messages import Notice
 from draftdeck.text import detect_language
 from draftdeck.text.measures import estimate_tokens
 from draftdeck.text.mentions import MONTH
 
-NO_SOURCE = "There is no source document, so the model supplied every fact and figure. Check them before you present."
+NO_SOURCE = Notice(
+    "There is no source document, so the model supplied every fact and figure. Check them before you present."
+)
 _DEFAULT_SLIDES = 8
 _TOKENS_PER_OUTLINE_ENTRY = 70
 _TOKENS_PER_SLIDE = 600
@@ -100,13 +103,17 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
     allowance = _TOKENS_PER_OUTLINE_ENTRY * (count + 2)
     if allowance + estimate_tokens(topic) > model.context_tokens:
         raise DraftDeckError(
-            f"The topic and an outline of {count + 1} slides do not fit the model's {model.context_tokens:,} tokens. "
-            "Ask for fewer slides, or give a long text as a source document."
+            Notice(
+                "The topic and an outline of {count} slides do not fit the model's {context_tokens:,} tokens. "
+                "Ask for fewer slides, or give a long text as a source document.",
+                count=count + 1,
+                context_tokens=model.context_tokens,
+            )
         )
 
     def slide_faults(planned: list[Answer]) -> Iterator[str]:
         if len(planned) < count:
-            yield f"it has {len(planned)} slides, not {count}"
+            yield Notice("it has {slides} slides, not {count}", slides=len(planned), count=count)
         yield from point_faults([slide["headline"] for slide in planned], language)
 
     instruction = (
@@ -125,10 +132,15 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
     )
     [result] = attempt_all([question], model, replace(control, on_progress=lambda _: None))
     if result.answer is None:
-        raise DraftDeckError(f"The model gave no outline: {result.fault}. Try again, or give a source document.")
+        raise DraftDeckError(
+            Notice("The model gave no outline: {message}. Try again, or give a source document.", message=result.fault)
+        )
     planned = [(as_line(slide["headline"]), slide["visual"]) for slide in result.answer["slides"][:count]]
     title, subtitle = as_line(result.answer["title"]) or topic, as_line(result.answer["subtitle"])
-    warnings = [NO_SOURCE, *(f"The outline has a fault: {fault}." for fault in result.faults.get("slides", ()))]
+    warnings: list[str] = [
+        NO_SOURCE,
+        *(Notice("The outline has a fault: {message}.", message=fault) for fault in result.faults.get("slides", ())),
+    ]
     return TopicOutline(topic, Deck(title=escape(title), subtitle=escape(subtitle), lang=language), planned, warnings)
 
 
@@ -181,6 +193,10 @@ def _finish(headline: str, visual: str, attempt: Attempt, room: Room) -> Written
     slide, left_out = lay_out(Slide(title=escape(headline), notes=answer["notes"]), points, room, visual=visual)
     if left_out:
         slide = slide.model_copy(update={"notes": "\n".join([slide.notes, *points[-left_out:]])})
-    warnings = [f"needs your attention: {attempt.fault}."] if attempt.faults else []
-    warnings += [f"{left_out} of its points did not fit the template and are in the notes."] if left_out else []
+    warnings = [Notice("needs your attention: {message}.", message=attempt.fault)] if attempt.faults else []
+    warnings += (
+        [Notice("{left_out} of its points did not fit the template and are in the notes.", left_out=left_out)]
+        if left_out
+        else []
+    )
     return WrittenSlide(slide, "fallback" if attempt.faults else "model", warnings)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from draftdeck.making.llm.model import ModelError
+from draftdeck.messages import Notice
 from draftdeck.network.http_client import fetch
 from draftdeck.pipeline import Gateway, job_header, new_job_id
 from draftdeck.serving.engine import EngineRun, Finding
@@ -63,10 +64,10 @@ class Prober:
                 text = message.get("content") or ""
                 return Answer(str(text).strip(), str(reasoning).strip(), choice.get("finish_reason") == "length")
             case {"error": {"message": cause}} | {"error": str(cause)}:
-                raise ModelError(f"The model server failed: {cause}")
+                raise ModelError(Notice("The model server failed: {message}", message=cause))
         if response.status == 0:
             raise ModelError(f"No reply came: {response.text}.")
-        raise ModelError("The server's reply held no answer.")
+        raise ModelError(Notice("The server's reply held no answer."))
 
 
 def structured_output(prober: Prober) -> Finding:

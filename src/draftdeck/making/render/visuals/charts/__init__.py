@@ -16,6 +16,7 @@ from draftdeck.making.render.visuals.charts.data import ChartPiece, UnchartableE
 from draftdeck.making.render.visuals.charts.frame import named_with_unit
 from draftdeck.making.render.visuals.charts.panels import Arranged, arranged, kinds_for, panels_of
 from draftdeck.making.render.visuals.charts.traces import traces_of
+from draftdeck.messages import Notice
 
 _HEIGHTS = (*range(120, 180, 10), *range(180, 500, 20))
 _MOST_PIECES = 6
@@ -85,11 +86,11 @@ def split_chart(chart: Chart, box: Box, style: Style, warn: Callable[[str], None
             bare = chart.model_copy(update={"header": figures.header, "rows": figures.rows})
             pieces = split_chart(bare, box, style, lambda _: None)
             if all(isinstance(piece, Chart) for piece in pieces):
-                warn("Columns of text cannot be drawn in a chart, so they follow it as a table.")
+                warn(Notice("Columns of text cannot be drawn in a chart, so they follow it as a table."))
                 return [*pieces, words]
         elif pieces := _continued(chart, data, fits, warn):
             return pieces
-        warn("The chart is shown as a table, because its labels could not be read in the room that there is.")
+        warn(Notice("The chart is shown as a table, because its labels could not be read in the room that there is."))
     except UnchartableError as error:
         warn(str(error))
     return [_columns(chart, list(range(max(1, len(chart.header)))))]

@@ -10,6 +10,7 @@ from draftdeck.deck import Chart, plain
 from draftdeck.deck.highlights import name_key, spellings
 from draftdeck.making.render.plot import Data, Series
 from draftdeck.making.render.visuals.charts.units import heading_units, on_heading_scale, same_unit_key
+from draftdeck.messages import Notice
 from draftdeck.text import Figure, clean, on_one_scale, parse_figure
 
 _EMPTY = re.compile(r"[-–—―－ー‐\s]*")
@@ -60,7 +61,10 @@ def read_data(chart: Chart) -> Data:
     data = replace(data, chosen_series=_chosen(series), chosen_categories=_chosen(categories))
     if isinstance(chart, ChartPiece) and unknown:  # they are on another slide
         return replace(data, chosen_categories=data.chosen_categories or frozenset())
-    warnings = [f'The chart draws nothing named "{name[:40]}", so that is not highlighted.' for name in unknown]
+    warnings = [
+        Notice('The chart draws nothing named "{name}", so that is not highlighted.', name=name[:40])
+        for name in unknown
+    ]
     return replace(data, warnings=(*data.warnings, *warnings))
 
 
@@ -82,14 +86,14 @@ def _read_table(chart: Chart) -> Data:
     ]
     if width < 2 or len(grid) < 2:
         raise UnchartableError(
-            "The chart is shown as a table, because it needs a column of names and a column of figures."
+            Notice("The chart is shown as a table, because it needs a column of names and a column of figures.")
         )
     if chart.kind != "scatter" and _has_measures_in_rows(grid):
         if width == 2:
-            raise UnchartableError("The chart is shown as a table, because its figures are in different units.")
+            raise UnchartableError(Notice("The chart is shown as a table, because its figures are in different units."))
         data = _read_grid([list(row) for row in zip(*grid, strict=True)], chart)
         if data.remarks:
-            raise UnchartableError("The chart is shown as a table, because its figures are in different units.")
+            raise UnchartableError(Notice("The chart is shown as a table, because its figures are in different units."))
         return data
     return _read_grid(grid, chart)
 
@@ -122,7 +126,7 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
     header, *rows = grid
     is_numeric = [_holds_figures([row[index] for row in rows]) for index in range(len(header))]
     if not any(is_numeric[1:]):
-        raise UnchartableError("The chart is shown as a table, because it holds no column of figures.")
+        raise UnchartableError(Notice("The chart is shown as a table, because it holds no column of figures."))
     first = 0 if chart.kind == "scatter" and is_numeric[0] and sum(is_numeric) > 1 else is_numeric.index(True, 1)
     plotted = [index for index in range(first, len(header)) if is_numeric[index]]
     asides = []
@@ -150,9 +154,13 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
             if value is None and not _EMPTY.fullmatch(cell):
                 asides.append(f"{row[0]}{f' ({header[index]})' if len(plotted) > 1 else ''}: {cell}")
                 if re.search(r"\d", cell):
-                    warnings.append(f'"{cell[:40]}" is not one figure, so the chart has a gap there and a footnote.')
+                    warnings.append(
+                        Notice(
+                            '"{text}" is not one figure, so the chart has a gap there and a footnote.', text=cell[:40]
+                        )
+                    )
     if not any(one.present for one in series):
-        raise UnchartableError("The chart is shown as a table, because it holds no column of figures.")
+        raise UnchartableError(Notice("The chart is shown as a table, because it holds no column of figures."))
     totals = _sums(series, [[row[index] for index in plotted] for row in rows]) if is_stacked else None
     if totals and total_at:
         totals = _as_typed(totals, _figures([row[total_at] for row in rows], series[0].unit), parts=len(series))
@@ -197,7 +205,10 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
     figures = _figures(cells, named_unit or corner_unit)
     if len(_units(figures)) > 1:
         raise UnchartableError(
-            f'The chart is shown as a table, because the figures under "{name[:40]}" are in different units.'
+            Notice(
+                'The chart is shown as a table, because the figures under "{column}" are in different units.',
+                column=name[:40],
+            )
         )
     present = [figure for figure in figures if figure]
     typed = Counter((figure.prefix, figure.unit) for figure in present if figure.prefix or figure.unit)

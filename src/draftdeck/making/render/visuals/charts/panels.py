@@ -14,6 +14,7 @@ from draftdeck.making.render.visuals.charts.data import ChartPiece, Spans, Uncha
 from draftdeck.making.render.visuals.charts.scatter import scatter_plot
 from draftdeck.making.render.visuals.charts.shares import share_plot, why_not_shares
 from draftdeck.making.render.visuals.charts.waterfall import mismatch
+from draftdeck.messages import Notice
 
 _MOST_PANELS = 6
 _MOST_FOOTNOTE_LINES = 3
@@ -49,7 +50,10 @@ def arranged(chart: Chart, data: Data, box: Box, style: Style) -> Arranged | Non
         if options:
             plots = min(options, key=lambda plots: sum(map(_drawbacks, plots)))
             unnamed = kind == "scatter" and any(data.categories) and not plots[0].names_in_labels
-            remarks = (change, "The points are too many to name; their names are in the chart's data." * unnamed)
+            remarks = (
+                change,
+                Notice("The points are too many to name; their names are in the chart's data.") * unnamed,
+            )
             return Arranged(plots, footnote, (*data.warnings, *filter(None, remarks)))
     return None
 
@@ -79,7 +83,7 @@ def kinds_for(kind: PlotKind, data: Data) -> Iterator[tuple[PlotKind, str]]:
             yield kind, ""
         else:
             yield from (
-                (other, "A scatter chart needs two columns of figures, so this one has another form.")
+                (other, Notice("A scatter chart needs two columns of figures, so this one has another form."))
                 for other in _PLAIN_KINDS
             )
     elif kind in ("pie", "doughnut"):
@@ -87,22 +91,31 @@ def kinds_for(kind: PlotKind, data: Data) -> Iterator[tuple[PlotKind, str]]:
         if not reason:
             yield kind, ""
             if kind == "doughnut":
-                yield "pie", "The doughnut is drawn as a pie, because its figures do not fit on the ring."
-        yield "bar", reason or f"The {kind} is drawn as bars, because its labels would run into each other."
+                yield "pie", Notice("The doughnut is drawn as a pie, because its figures do not fit on the ring.")
+        yield (
+            "bar",
+            reason
+            or Notice("The {kind} is drawn as bars, because its labels would run into each other.", kind=Notice(kind)),
+        )
     elif kind == "waterfall" and len(data.categories) > 2 and data.series[0].values[0] is not None:
         yield from ((form, mismatch(data.series[0])) for form in _WATERFALLS)
     elif kind == "waterfall":
-        warning = "A waterfall needs a first total, changes and a last total, so this chart has another form."
+        warning = Notice("A waterfall needs a first total, changes and a last total, so this chart has another form.")
         yield from ((other, warning) for other in _PLAIN_KINDS)
     elif kind == "combo" and len(by_unit(replace(data, series=data.series[:-1]))) != 1:
-        warning = "A combo chart needs columns in one unit and a last series for its line, so this one has no line."
+        warning = Notice(
+            "A combo chart needs columns in one unit and a last series for its line, so this one has no line."
+        )
         yield from ((other, warning) for other in _PLAIN_KINDS)
     else:
-        yield kind, "An area chart cannot highlight a category." * (kind == "area" and bool(data.chosen_categories))
+        yield (
+            kind,
+            Notice("An area chart cannot highlight a category.") * (kind == "area" and bool(data.chosen_categories)),
+        )
         if not kind.endswith("bar"):
             yield (
                 "stacked-bar" if kind.startswith("stacked") else "bar",
-                f"The {kind} chart is drawn as bars, so that its labels can be read.",
+                Notice("The {kind} chart is drawn as bars, so that its labels can be read.", kind=Notice(kind)),
             )
 
 
@@ -117,7 +130,10 @@ def panels_of(kind: PlotKind, data: Data) -> list[Data]:
     panels = by_unit(data, by_size=not kind.startswith("stacked"))
     if len(panels) > _MOST_PANELS:
         raise UnchartableError(
-            f"The chart is shown as a table, because its figures are in more than {_MOST_PANELS} units."
+            Notice(
+                "The chart is shown as a table, because its figures are in more than {most_panels} units.",
+                most_panels=_MOST_PANELS,
+            )
         )
     return panels
 

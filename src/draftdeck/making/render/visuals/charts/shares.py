@@ -6,6 +6,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.plot import HOLE_PERCENT, CrowdedError, Data, Plot, PlotKind, literal
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.frame import KEY_EMS, above_legend, title_of, under_title
+from draftdeck.messages import Notice
 
 _MOST_SLICES = 8
 _SMALLEST_EMS = 8
@@ -14,11 +15,15 @@ _SMALLEST_EMS = 8
 def why_not_shares(kind: PlotKind, data: Data) -> str:
     """The warning if these figures cannot be read as slices, or else ""."""
     if any(value < 0 for series in data.series for value in series.present):
-        return f"The {kind} is drawn as bars, because a slice cannot be negative."
+        return Notice("The {kind} is drawn as bars, because a slice cannot be negative.", kind=Notice(kind))
     if len(data.categories) > _MOST_SLICES:
-        return f"The {kind} is drawn as bars, because more than {_MOST_SLICES} slices cannot be told apart."
+        return Notice(
+            "The {kind} is drawn as bars, because more than {most_slices} slices cannot be told apart.",
+            kind=Notice(kind),
+            most_slices=_MOST_SLICES,
+        )
     if not all(sum(series.present) for series in data.series):
-        return f"The {kind} is drawn as bars, because its figures add up to nothing."
+        return Notice("The {kind} is drawn as bars, because its figures add up to nothing.", kind=Notice(kind))
     return ""
 
 

@@ -7,6 +7,7 @@ from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.plot import Plot, Scale, Series, Tag, Trace
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.palette import Palette
+from draftdeck.messages import Notice
 
 _NAMES = ("Base", "Total", "Increase", "Decrease", "Below zero", "Label", "Connector")
 _JAPANESE_NAMES = ("土台", "合計", "増加", "減少", "ゼロ未満", "ラベル", "接続線")
@@ -38,7 +39,11 @@ def mismatch(series: Series) -> str:
     if _closes(steps, series):
         return ""
     reached, typed = series.shown(steps[-2].end), series.shown(steps[-1].end)
-    return f"The waterfall's changes lead to {reached}, but its last row says {typed}. Check its figures and signs."
+    return Notice(
+        "The waterfall's changes lead to {figure}, but its last row says {typed}. Check its figures and signs.",
+        figure=reached,
+        typed=typed,
+    )
 
 
 def extent_of(series: Series) -> tuple[float, float]:

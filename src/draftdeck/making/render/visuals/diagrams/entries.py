@@ -18,6 +18,7 @@ from draftdeck.making.render.visuals.diagrams.sketch import (
     first_fitting,
     sketched,
 )
+from draftdeck.messages import Notice
 
 # Every arrangement is tried at the sizes of one tier before any is tried at the next.
 _SIZE_TIERS = ((22, 20, 18, 16), (14,), (12,))
@@ -41,18 +42,23 @@ def split_entries(diagram: Diagram, box: Box, style: Style, warn: Callable[[str]
         return [diagram]
     entries = diagram.entries
     if diagram.kind == "compare" and 1 < len(entries) <= 4:
-        warn("The comparison is too long for one slide, so it is shown as a table.")
+        warn(Notice("The comparison is too long for one slide, so it is shown as a table."))
         rows = [list(row) for row in zip_longest(*(entry.details for entry in entries), fillvalue="")]
         return [Table(header=[entry.label for entry in entries], rows=rows)] if rows else [_as_list(diagram)]
     if diagram.kind == "matrix":
-        warn("A matrix needs four entries that fit one slide, so this one is shown as cards.")
+        warn(Notice("A matrix needs four entries that fit one slide, so this one is shown as cards."))
         axes = " × ".join(filter(None, (diagram.x_axis, diagram.y_axis)))
         cards = split_entries(Diagram(kind="cards", entries=entries), box, style, warn)
         return [Paragraph(text=axes, heading=True), *cards] if axes else cards
     counts = _counts(diagram, box, style, most=_MOST_ENTRIES.get(diagram.kind, _MOST_ENTRIES_OTHERWISE))
     if not counts:
         if entries:
-            warn(f"An entry of this {diagram.kind} diagram is too long to draw, so the diagram is shown as a list.")
+            warn(
+                Notice(
+                    "An entry of this {kind} diagram is too long to draw, so the diagram is shown as a list.",
+                    kind=Notice(diagram.kind),
+                )
+            )
         return [_as_list(diagram)]
     even = _counts(diagram, box, style, most=math.ceil(len(entries) / len(counts)))
     pieces: list[Content] = []

@@ -16,6 +16,7 @@ from draftdeck.making.sources.office.number_formats import format_number, format
 from draftdeck.making.sources.office.package import Part
 from draftdeck.making.sources.office.xml import Element, find, integer, is_set, name_of
 from draftdeck.making.sources.tables.cells import COVERED, Grid, repeated_below
+from draftdeck.messages import Notice
 
 _LAST_COLUMN = 16_384
 # Layout is judged only in sheets of the size that people lay out by hand.
@@ -128,7 +129,11 @@ class Sheet:
             return format_text(text, style.code) if style.code and text else text
         if not stored:
             if find(cell, "f") is not None:
-                self._collector.warn(f'formulas in "{self._name}" have no saved results. Open it in Excel and save it.')
+                self._collector.warn(
+                    Notice(
+                        'formulas in "{sheet}" have no saved results. Open it in Excel and save it.', sheet=self._name
+                    )
+                )
             return ""
         if style.font and style.font.struck:
             return ""
@@ -153,8 +158,11 @@ class Sheet:
     def _apply_rules(self) -> None:
         if any(rule.comparison is None for rule in self._rules):
             self._collector.warn(
-                f'a conditional format in "{self._name}" may strike, hide or rescale cells, and could not be followed. '
-                "Check that what was read is what the sheet shows."
+                Notice(
+                    'a conditional format in "{sheet}" may strike, hide or rescale cells, and could not be followed. '
+                    "Check that what was read is what the sheet shows.",
+                    sheet=self._name,
+                )
             )
         if not (rules := [rule for rule in self._rules if rule.comparison]):
             return
@@ -189,17 +197,21 @@ class Sheet:
         name, warn = self._name, self._collector.warn
         for row, column in self._errors:
             if (error := self.cells[row].get(column)) and self._is_visible(row, column):
-                warn(f'cells of "{name}" that show {error} became N/A. Mend their formulas.')
+                warn(
+                    Notice(
+                        'cells of "{sheet}" that show {error} became N/A. Mend their formulas.', sheet=name, error=error
+                    )
+                )
                 self.cells[row][column] = "N/A"
         for row, column in self._white:
             self._collector.tick()
             if not any(table.holds(row, column) for table in self._tables):
-                warn(f'white text on white in "{name}" was left out. Give it a colour to use it.')
+                warn(Notice('white text on white in "{sheet}" was left out. Give it a colour to use it.', sheet=name))
                 self.cells[row][column] = ""
         if self._hidden_rows & self.cells.keys() or any(
             self._hidden_columns & row.keys() for row in self.cells.values()
         ):
-            warn(f'hidden rows or columns of "{name}" were left out. Unhide them to use them.')
+            warn(Notice('hidden rows or columns of "{sheet}" were left out. Unhide them to use them.', sheet=name))
 
     def _is_visible(self, row: int, column: int) -> bool:
         return row not in self._hidden_rows and column not in self._hidden_columns

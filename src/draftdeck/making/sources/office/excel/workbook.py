@@ -12,6 +12,7 @@ from draftdeck.making.sources.office.shape_text import lines_of
 from draftdeck.making.sources.office.xml import attribute, find, find_all, integer, is_set, outermost
 from draftdeck.making.sources.runs import box
 from draftdeck.making.sources.tables.sheet import Area, collect_sheet
+from draftdeck.messages import Notice
 
 _UNNAMED = re.compile(r"(?:Sheet|シート|Tabelle|Feuil|Hoja|Table|テーブル|Tableau|Tabla) ?[\d_]*", re.IGNORECASE)
 
@@ -31,7 +32,7 @@ def read_workbook(part: Part, collector: Collector) -> None:
     for entry in visible:
         _sheet(part.required(attribute(entry, "id")), entry.get("name", ""), book, names, collector)
     if len(visible) < len(entries):
-        collector.warn("hidden sheets were left out. Unhide them to use them.")
+        collector.warn(Notice("hidden sheets were left out. Unhide them to use them."))
 
 
 def _sheet(part: Part, name: str, book: Book, sheets: frozenset[str], collector: Collector) -> None:

@@ -13,6 +13,7 @@ from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set
 from draftdeck.making.sources.prose import ends_sentence, without_breaks
 from draftdeck.making.sources.tables.cells import COVERED, Grid, is_figure, repeated_below
+from draftdeck.messages import Notice
 
 _LONGEST_TITLE = 80
 _LONGEST_COVER = 100
@@ -20,7 +21,7 @@ _LONGEST_COVER = 100
 
 def read_presentation(part: Part, collector: Collector) -> None:
     entries = list(find_all(part.xml, "sldIdLst/sldId"))
-    check_count(len(entries), MAX_SLIDES, "slides", collector.name)
+    check_count(len(entries), MAX_SLIDES, Notice("slides"), collector.name)
     size = find(part.xml, "sldSz")
     page = Box(0, 0, integer(size, "cx", 10**9), integer(size, "cy", 10**9))
     layouts: dict[str, Layout] = {}
@@ -28,7 +29,7 @@ def read_presentation(part: Part, collector: Collector) -> None:
         collector.page = number
         slide = part.required(attribute(entry, "id"))
         if slide.xml.get("show") in ("0", "false"):
-            collector.warn("hidden slides were left out. Unhide them to use them.")
+            collector.warn(Notice("hidden slides were left out. Unhide them to use them."))
             collector.slide_titles.append("")
             continue
         layout = slide.related("slideLayout")
@@ -37,7 +38,7 @@ def read_presentation(part: Part, collector: Collector) -> None:
         shapes = list(layouts[path].shapes(slide.xml, collector.tick))
         on_page = [shape for shape in shapes if not shape.box or shape.box.overlaps(page) or shape.role in TITLES]
         if any(shape.lines or shape.kind != "sp" for shape in shapes if shape not in on_page):
-            collector.warn("what lies beside a slide was left out. Move it onto the slide to use it.")
+            collector.warn(Notice("what lies beside a slide was left out. Move it onto the slide to use it."))
         _slide(slide, list(_flattened(on_page, collector)), collector)
         if notes := slide.related("notesSlide"):
             for shape in _flattened(list(Layout(None).shapes(notes.xml, collector.tick)), collector):
@@ -66,7 +67,7 @@ def _slide(slide: Part, shapes: list[Shape], collector: Collector) -> None:
             collector.text(without_breaks(line.text), is_item=line.is_item, number=line.number)
         collect_embedded(shape.element, slide, collector)
     if find(slide.xml, "cSld/controls") is not None:
-        collector.warn("a check box or another control on a slide was left out. Type its state as text.")
+        collector.warn(Notice("a check box or another control on a slide was left out. Type its state as text."))
 
 
 def _flattened(shapes: list[Shape], collector: Collector) -> Iterator[Shape]:

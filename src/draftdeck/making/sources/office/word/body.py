@@ -12,6 +12,7 @@ from draftdeck.making.sources.office.word.styles import BODY_LEVEL, Styles
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_on, name_of, outermost
 from draftdeck.making.sources.prose import ends_sentence
 from draftdeck.making.sources.tables.cells import COVERED, Grid, cell_name, repeated_below
+from draftdeck.messages import Notice
 
 type _Later = list[tuple[Element, int, int]]
 """Inner tables, drawings and notes, with the row and the column of their cell."""
@@ -64,7 +65,7 @@ class _Document:
         if kind == "tbl":
             self._table(element, cell)
         elif kind == "altChunk":
-            self._collector.warn("content imported from another format was left out. Save it again in Word.")
+            self._collector.warn(Notice("content imported from another format was left out. Save it again in Word."))
         elif (note := self._notes.pop((kind, attribute(element, "id")), None)) is not None:
             text = "\n".join(self._lines(note, "", []))
             self._collector.literal(f"{cell}: {text}" if cell and text else text)

@@ -9,8 +9,6 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from draftdeck.japanese import in_japanese
-
 revision = "0002"
 down_revision = "0001"
 
@@ -123,7 +121,7 @@ def _retrace(job: _Row, calls: list[_Row], renders: list[_Row]) -> tuple[_Row, l
     before_work = {name: (job[name] or 0) - (_sum(work_calls, name) or 0) for name in _TOKEN_COLUMNS}
     before_work |= {"seconds": work_began - job["started_at"] - idle, "calls": job["calls"] - len(work_calls)}
     messages = [job["error"] or "", *(job["warnings"] or ())]
-    texts = "\n".join(filter(None, [job["id"], *dict.fromkeys([*messages, *map(in_japanese, messages)])]))
+    texts = "\n".join(filter(None, [job["id"], *dict.fromkeys(messages)]))
     totals = {
         "key": job["id"],
         "status": "failed" if last_call_failed and job["status"] == "done" else job["status"],

@@ -12,6 +12,7 @@ from draftdeck.making.render.visuals.diagrams.flows.grid import grids_of
 from draftdeck.making.render.visuals.diagrams.flows.routes import MOST_COLUMNS
 from draftdeck.making.render.visuals.diagrams.flows.shapes import draw_grid
 from draftdeck.making.render.visuals.diagrams.sketch import Sketch, first_fitting, sketched
+from draftdeck.messages import Notice
 
 _MOST_BOXES, _MOST_ARROWS = 24, 36
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 115, 280
@@ -44,7 +45,7 @@ def split_flow(flow: Flow, box: Box, style: Style, warn: Callable[[str], None]) 
         return [flow]
     if not flow.links:
         return []
-    warn("The flow has too many boxes or too much text to draw, so its arrows are listed in a table.")
+    warn(Notice("The flow has too many boxes or too much text to draw, so its arrows are listed in a table."))
     header = ["ステップ", "次のステップ", "条件"] if style.lang.startswith("ja") else ["From", "To", "Condition"]
     count = 3 if any(link.label for link in flow.links) else 2
     return [Table(header=header[:count], rows=[[link.source, link.target, link.label][:count] for link in flow.links])]

@@ -12,6 +12,7 @@ from draftdeck.making.render.visuals.diagrams.gantt.scale import Scale, scales_o
 from draftdeck.making.render.visuals.diagrams.gantt.schedule import Schedule, read_schedule
 from draftdeck.making.render.visuals.diagrams.gantt.shapes import draw_tasks
 from draftdeck.making.render.visuals.diagrams.sketch import Sketch, first_fitting, sketched
+from draftdeck.messages import Notice
 
 _SIZES = (18, 16, 14, 13, 12)
 _MOST_ROWS = 200
@@ -33,23 +34,23 @@ def gantt_sketches(gantt: Gantt, box: Box, style: Style) -> Iterator[Sketch]:
 def split_gantt(gantt: Gantt, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:
     table: list[Content] = [Table(header=gantt.header, rows=gantt.rows)]
     if len(gantt.rows) > _MOST_ROWS:
-        warn(f"The Gantt chart has more than {_MOST_ROWS} rows, so it is shown as a table.")
+        warn(Notice("The Gantt chart has more than {most_rows} rows, so it is shown as a table.", most_rows=_MOST_ROWS))
         return table
     schedule = read_schedule(gantt, style.lang)
     if not schedule.dates:
         for warning in schedule.warnings[:1]:
             warn(warning)
-        warn("No row of the Gantt chart has dates that can be drawn, so it is shown as a table.")
+        warn(Notice("No row of the Gantt chart has dates that can be drawn, so it is shown as a table."))
         return table
     parts = _parts(schedule, box, style, most=_MOST_ON_A_SLIDE)
     if not parts:
-        warn("The Gantt chart has too much text or too long a time scale to draw, so it is shown as a table.")
+        warn(Notice("The Gantt chart has too much text or too long a time scale to draw, so it is shown as a table."))
         return table
     for warning in schedule.warnings:
         warn(warning)
     if len(parts) == 1:
         return [gantt]
-    warn("The Gantt chart has too many rows for one slide, so it continues on the same time scale.")
+    warn(Notice("The Gantt chart has too many rows for one slide, so it continues on the same time scale."))
     even = _parts(schedule, box, style, most=math.ceil(len(gantt.rows) / len(parts)) + 1)
     parts = even if len(even) == len(parts) else parts
     return [GanttPart(header=gantt.header, rows=gantt.rows, first=part.start, count=len(part)) for part in parts]

@@ -11,6 +11,7 @@ from draftdeck.deck import Gantt, Rich, plain
 from draftdeck.making.render.visuals.diagrams.gantt.dates import Date, day_and_month, normal, read_date, read_length
 from draftdeck.making.render.visuals.diagrams.gantt.periods import Calendar, Period, Placed, after, placed
 from draftdeck.making.render.visuals.diagrams.sketch import is_bold
+from draftdeck.messages import Notice
 
 type Kind = Literal["bar", "open", "milestone", "heading", "undated"]
 
@@ -110,8 +111,11 @@ class _Reader:
         self.warnings = []
         if unsure and not (self._is_year_first or self._is_day_first or months_first):
             self.warnings.append(
-                f"The Gantt chart's dates, such as “{unsure[0]}”, were read with the month first. "
-                "If the day comes first, write the month's name."
+                Notice(
+                    "The Gantt chart's dates, such as “{text}”, were read with the month first. If the day comes "
+                    "first, write the month's name.",
+                    text=unsure[0],
+                )
             )
         self._bare_number = next((form for words, form in _UNIT_WORDS.items() if re.search(words, heading, re.I)), "")
         if not re.search(r"\d\s*月|[a-z]", normal("".join(texts[:20]))) and "month" in heading.lower():
@@ -158,11 +162,13 @@ def _calendar(dates: Sequence[Date], lang: str) -> tuple[Calendar, list[str]]:
         return Calendar(), []
     has_fiscal_quarters = is_japanese and any(date.unit != "year" for date in parts)
     if has_fiscal_quarters or any(date.is_fiscal for date in dates):
-        said = "The Gantt chart mixes months with fiscal periods, so its fiscal year was taken to begin in April."
+        said = Notice(
+            "The Gantt chart mixes months with fiscal periods, so its fiscal year was taken to begin in April."
+        )
         return Calendar(_APRIL, is_japanese or any(date.is_fiscal for date in parts)), [said]
     if any(date.unit != "year" for date in parts):
         return Calendar(), [
-            "The Gantt chart mixes months with quarters, so its first quarter was taken to begin in January."
+            Notice("The Gantt chart mixes months with quarters, so its first quarter was taken to begin in January.")
         ]
     return Calendar(), []
 
@@ -189,22 +195,34 @@ def _settled(task: Task, place: Placed | None, row: int) -> tuple[Task, str | No
             return task, None
         return (
             task,
-            f"In row {row} of the Gantt chart (“{name}”), “{typed}” cannot be placed on the time scale, "
-            "so the row has no bar. Write dates such as 2027-04-01, Apr 2027, Q1 FY27 or Week 3.",
+            Notice(
+                "In row {row} of the Gantt chart (“{name}”), “{text}” cannot be placed on the time scale, so the "
+                "row has no bar. Write dates such as 2027-04-01, Apr 2027, Q1 FY27 or Week 3.",
+                row=row,
+                name=name,
+                text=typed,
+            ),
         )
     start, end = place.start[0], place.end[1]
     if task.kind == "bar" and len(task.dates) == 1 and (length := read_length(task.typed[1])):
         end = after(start, *length, task.dates[0].is_counted)
     if end <= start:
-        return _undated(
-            task
-        ), f"Row {row} of the Gantt chart (“{name}”) ends before it starts (“{typed}”), so it has no bar."
+        return _undated(task), Notice(
+            "Row {row} of the Gantt chart (“{name}”) ends before it starts (“{text}”), so it has no bar.",
+            row=row,
+            name=name,
+            text=typed,
+        )
     task = replace(task, period=(start, end))
     if place.is_guess:
         return (
             task,
-            f"Row {row} of the Gantt chart (“{name}”) has no year, and was taken to follow the row above it. "
-            "Add years to the dates if that is wrong.",
+            Notice(
+                "Row {row} of the Gantt chart (“{name}”) has no year, and was taken to follow the row above it. "
+                "Add years to the dates if that is wrong.",
+                row=row,
+                name=name,
+            ),
         )
     return task, None
 

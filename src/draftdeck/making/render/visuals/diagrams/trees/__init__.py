@@ -9,6 +9,7 @@ from draftdeck.making.render.style import Para, Style
 from draftdeck.making.render.visuals.diagrams.sketch import Sketch, first_fitting, sketched
 from draftdeck.making.render.visuals.diagrams.trees.forms import downwards, rightwards
 from draftdeck.making.render.visuals.diagrams.trees.nodes import Node, forest, with_ancestors
+from draftdeck.messages import Notice
 
 _MOST_ITEMS = 60
 _MOST_LEVELS = 7
@@ -64,9 +65,9 @@ def split_tree(tree: Tree, box: Box, style: Style, warn: Callable[[str], None]) 
     if not tree.items:
         return []
     if len(tree.items) <= 5 * _MOST_ITEMS and (found := pages(forest(tree.items))):
-        warn("The tree is too large for one slide, so it continues by branches, each under the boxes above it.")
+        warn(Notice("The tree is too large for one slide, so it continues by branches, each under the boxes above it."))
         return [TreePart(items=_piece(nodes).items, least_height=box.height * 0.6) for nodes in found]
-    warn("The tree is too deep or has too much text to draw, so it is shown as a list.")
+    warn(Notice("The tree is too deep or has too much text to draw, so it is shown as a list."))
     return [Bullets(items=tree.items)]
 
 

@@ -4,8 +4,9 @@ import openpyxl
 import pytest
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.japanese import in_japanese
 from draftdeck.measuring.tuning import bench, load_workload
+from draftdeck.messages import translated
+from draftdeck.messages.transport import unpacked
 from draftdeck.pipeline import (
     Brief,
     Design,
@@ -47,7 +48,7 @@ DECK = "# 上期の報告\n\n## 売上は100億円\n- 予算は125億円\n\n## �
 
 
 def assert_translated(messages, *own):
-    assert_japanese([in_japanese(message) for message in messages], *own)
+    assert_japanese([translated(message, "ja") for message in messages], *own)
 
 
 def refusal(work, *arguments, **options):
@@ -218,10 +219,10 @@ def test_the_engine_the_gateway_and_a_bench(tmp_path):
         set_rules(tmp_path, none="crash")
         choice = session.status().run.choice
         errors = [refusal(session.restart, choice.model_copy(update={"method": one})) for one in ("none", "dspark")]
-        errors.append(gateway.http.post("/v1/chat/completions", content="[").json()["error"]["message"])
+        errors.append(unpacked(gateway.http.post("/v1/chat/completions", content="[").json()["error"])["message"])
 
     assert len(progress) >= 6
     engines_own = "ValueError: this drafter does not fit the model"
-    assert engines_own in in_japanese(errors[0])
-    lines = [line.replace(engines_own, "") for line in (*progress, *errors)]
-    assert_translated(lines, "ngram", "none", "dspark", "vllm")
+    assert engines_own in translated(errors[0], "ja")
+    lines = [translated(line, "ja").replace(engines_own, "") for line in (*progress, *errors)]
+    assert_japanese(lines, "ngram", "none", "dspark", "vllm")
