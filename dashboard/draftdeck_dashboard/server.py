@@ -39,8 +39,8 @@ def serve(listener: socket.socket, scratch: Path) -> None:
         scratch.mkdir(mode=0o700, parents=True)
         is_loopback = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
         site = Site(store, Previews(scratch))
-        site.shelf.keep_deleting_expired()
-        site.runner.resume(site.shelf)
+        site.deck_store.keep_deleting_expired()
+        site.runner.resume(site.deck_store)
         app = Guard(RequestBodyLimitMiddleware(_app(site), MAX_FILE_BYTES), password, is_loopback)
         # Open pages never close their event streams, so waiting for them would never end.
         config = uvicorn.Config(app, log_level="warning", ws="none", server_header=False, timeout_graceful_shutdown=1)

@@ -12,7 +12,7 @@ from draftdeck.serving.engine import EngineRun
 from draftdeck.serving.jobs import Store
 from draftdeck.serving.service import ServiceStatus, Session, find_session
 from draftdeck.workbench.runner import Runner
-from draftdeck.workbench.shelf import Shelf
+from draftdeck.workbench.store import DeckStore
 from draftdeck_dashboard.words import Words
 from draftdeck_dashboard.workbench.previews import Previews
 
@@ -49,7 +49,7 @@ class Task:
 class Site:
     store: Store
     previews: Previews
-    shelf: Shelf = field(default_factory=Shelf)
+    deck_store: DeckStore = field(default_factory=DeckStore)
     runner: Runner = field(default_factory=Runner)
     restart: Task = field(default_factory=Task)
     tuning: Task = field(default_factory=Task)

@@ -19,7 +19,7 @@ from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.tuning import TuneResult
 from draftdeck.serving.jobs import Job
 from draftdeck.workbench.records import KeptDeck
-from draftdeck.workbench.shelf import Shelf
+from draftdeck.workbench.store import DeckStore
 from tests.support.browsing import choose, downloaded, figure, open_tab, press, wait_for_dashboard
 from tests.support.history import measured, provenance
 from tests.support.replay import MODEL, ReplayEngine, Say
@@ -183,7 +183,7 @@ def test_analytics_history_and_unused_routes_are_off(gateway, http):
 
 
 def test_an_upload_over_the_limit_is_refused(http, tmp_path):
-    address = Shelf().create("browser", KeptDeck()).address
+    address = DeckStore().create("browser", KeptDeck()).address
     named = {"role": "source", "name": "large.pdf", "language": "en"}
     with (tmp_path / "large.pdf").open("w+b") as large:
         large.truncate(MAX_FILE_BYTES + 1)

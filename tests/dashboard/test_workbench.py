@@ -102,7 +102,7 @@ def test_edits_reach_the_right_slide_outlive_a_revision_and_are_downloaded(page,
         editor(page).press_sequentially("## Typed")
         assert titles(download(page)[1]) == [*deck, "Typed"]
     editor(page).press_sequentially(" meanwhile", delay=200)
-    expect(page.locator("#news")).to_contain_text("The model made version 4 while you typed.")
+    expect(page.locator("#deck-messages")).to_contain_text("The model made version 4 while you typed.")
     expect(editor(page)).to_have_value(re.compile("## Typed meanwhile$"))
     expect(page.get_by_label("Instruction", exact=True)).to_have_value("The next wish")
 
@@ -127,7 +127,7 @@ def test_a_double_click_makes_one_job_and_making_it_again_keeps_the_edits(page):
     edit(page, "## The North earns the most", "## My own words")
     follow(page, "Sources")
     act(page, "Make the deck")
-    expect(page.locator("#news")).to_contain_text("Your edits are kept as version 2.")
+    expect(page.locator("#deck-messages")).to_contain_text("Your edits are kept as version 2.")
     act(page, "Restore")
     assert titles(download(page)[1])[2] == "My own words"
 
@@ -167,7 +167,7 @@ def test_a_deck_takes_a_theme_a_saved_template_or_a_deck_to_add_to(page, home):
     SavedTemplates(home).save("営業部", company)
     paste(page, "# Plant\n\n## Our plant\n![The plant](図.png)\n")
     page.locator("#slide-2").click()
-    expect(page.locator("#beside .notice")).to_contain_text("図.png is not among the uploaded files")
+    expect(page.locator("#slide-panel .notice")).to_contain_text("図.png is not among the uploaded files")
     # Everyone can see the jobs.
     warnings = [warning for job in stored(Job) for warning in job.warnings or ()]
     assert set(warnings) == {"Its text is shown only at the deck's own address."}
@@ -214,9 +214,9 @@ def test_a_deck_from_elsewhere_is_checked(page):
     act(page, "Check the deck")
 
     expect(page.locator("#verdicts b")).to_have_text("1 unsupported claim")
-    expect(page.locator("#beside .claim.supported").filter(has_text="240 people")).to_have_count(1)
+    expect(page.locator("#slide-panel .claim.supported").filter(has_text="240 people")).to_have_count(1)
     follow(page, "Slide 2")
-    expect(page.locator("#beside .claim.unsupported p")).to_contain_text('"$170 million" is not in the sources')
+    expect(page.locator("#slide-panel .claim.unsupported p")).to_contain_text('"$170 million" is not in the sources')
 
 
 def test_a_cut_connection_loses_neither_the_job_nor_what_is_typed(page, engine):

@@ -84,10 +84,10 @@ def look_at_the_slides(page):
     expect(page.locator("#slides img")).to_have_count(4)
     page.locator("#slides img").nth(1).click()
     expect(page.locator("#chosen img")).to_have_js_property("naturalWidth", 1280)
-    expect(page.locator("#beside")).to_contain_text("25% = (100-80)/80")
-    expect(page.locator("#beside blockquote")).to_contain_text(["Revenue rose from $80 million"])
+    expect(page.locator("#slide-panel")).to_contain_text("25% = (100-80)/80")
+    expect(page.locator("#slide-panel blockquote")).to_contain_text(["Revenue rose from $80 million"])
     page.keyboard.press("ArrowDown")
-    expect(page.locator("#beside tr").nth(1)).to_have_text(re.compile(r"North\s*55"))
+    expect(page.locator("#slide-panel tr").nth(1)).to_have_text(re.compile(r"North\s*55"))
     slide = Presentation(io.BytesIO(download(page)[1])).slides[2]
     assert [shape.chart.chart_type.name for shape in slide.shapes if shape.has_chart] == ["BAR_CLUSTERED"]
 

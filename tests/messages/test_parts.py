@@ -20,7 +20,7 @@ from draftdeck.pipeline import (
 from draftdeck.serving.engine.failures import explain_failure
 from draftdeck.serving.service import find_session
 from draftdeck.workbench.records import KeptDeck
-from draftdeck.workbench.shelf import Shelf
+from draftdeck.workbench.store import DeckStore
 from draftdeck.workbench.uploads import add_file
 from tests.support.documents import report_docx, report_pptx, saved
 from tests.support.japanese import assert_japanese
@@ -195,10 +195,10 @@ def test_a_checks_reasons_and_warnings():
 
 
 def test_the_workbenchs_refusals():
-    folder = Shelf().create("browser", KeptDeck())
+    folder = DeckStore().create("browser", KeptDeck())
 
     errors = [
-        refusal(Shelf().find, "0" * 32),
+        refusal(DeckStore().find, "0" * 32),
         refusal(add_file, folder, "template", "見本.pptx", b"PK"),
         refusal(add_file, folder, "checked", "文書.docx", report_docx()),
     ]

@@ -5,7 +5,7 @@ import pytest
 from draftdeck.serving.jobs import Job, Status
 from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.runner import Runner
-from draftdeck.workbench.shelf import Shelf
+from draftdeck.workbench.store import DeckStore
 from draftdeck.workbench.uploads import add_file
 from tests.support.planned import MEMO
 from tests.support.serving import serving, stored, wait_until
@@ -19,7 +19,7 @@ def engine():
 
 
 def test_work_that_lost_its_gateway_is_done_again_once_and_not_for_ever(engine):
-    folder, runner, task = Shelf().create("browser", KeptDeck()), Runner(), DeckTask(kind="deck")
+    folder, runner, task = DeckStore().create("browser", KeptDeck()), Runner(), DeckTask(kind="deck")
     add_file(folder, "source", MEMO.name, MEMO.data)
     with serving("--url", engine.url) as first, engine.holding() as calls:
         runner.start(folder, task)
@@ -28,11 +28,11 @@ def test_work_that_lost_its_gateway_is_done_again_once_and_not_for_ever(engine):
         first.process.kill()
         wait_until(lambda: runner.follow(folder, task).waits_for_engine)
     assert folder.read().latest == 0
-    hopeless = Shelf().create("browser", KeptDeck(task=DeckTask(kind="deck", starts=3)))
+    hopeless = DeckStore().create("browser", KeptDeck(task=DeckTask(kind="deck", starts=3)))
 
     with serving("--url", engine.url):
         # A second dashboard on the same data folder finds both tasks.
-        Runner().resume(Shelf())
+        Runner().resume(DeckStore())
         wait_until(lambda: not (folder.read().task or hopeless.read().task))
 
     assert (folder.read().latest, folder.version(1).figures["fallback_slides"]) == (1, 0)

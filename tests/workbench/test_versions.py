@@ -9,9 +9,9 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.plan_file import read_plan
 from draftdeck.pipeline import Control
 from draftdeck.workbench import downloads, plans
-from draftdeck.workbench.differences import merged, same_slides
+from draftdeck.workbench.differences import matching_slides, merged
 from draftdeck.workbench.records import DeckTask, KeptDeck
-from draftdeck.workbench.shelf import Shelf
+from draftdeck.workbench.store import DeckStore
 from draftdeck.workbench.tasks import TaskWork
 from draftdeck.workbench.uploads import add_file
 from draftdeck.workbench.versions import keep_edits, restore, set_text
@@ -24,7 +24,7 @@ DECK = "# Sites\n\n## North\n- Open\n\n## South\n- Shut\n\n## West\n- Sold\n"
 
 @pytest.fixture
 def folder():
-    return Shelf().create("browser", KeptDeck())
+    return DeckStore().create("browser", KeptDeck())
 
 
 def typed(folder, text, base=None):
@@ -55,7 +55,7 @@ def done(folder, kind, **options):
 def test_a_slide_is_followed_through_edits_or_else_not_guessed(folder, old, new, south):
     before, after = typed(folder, DECK), typed(folder, DECK.replace(old, new))
 
-    assert same_slides(before, after).get(3) == south
+    assert matching_slides(before, after).get(3) == south
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from draftdeck.pipeline import new_job_id
 from draftdeck.serving.service import find_session
 from draftdeck.workbench import plans, versions
 from draftdeck.workbench.records import DeckTask, KeptDeck
-from draftdeck.workbench.runner import Runner, report
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.runner import Runner, report_job
+from draftdeck.workbench.store import DeckFolder
 from draftdeck.workbench.uploads import remove_file
 from draftdeck_dashboard.workbench.place import DeckPlace
 
@@ -75,4 +75,4 @@ def _change(folder: DeckFolder, deck: KeptDeck, place: DeckPlace, name: str, val
 
 def _keep_edits(folder: DeckFolder, deck: KeptDeck) -> None:
     if outcome := versions.keep_edits(folder, deck):
-        report(find_session(), new_job_id("page-render"), outcome)
+        report_job(find_session(), new_job_id("page-render"), outcome)

@@ -7,9 +7,9 @@ from pydantic import BaseModel
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
-from draftdeck.workbench.differences import same_slides
+from draftdeck.workbench.differences import matching_slides
 from draftdeck.workbench.records import KeptDeck
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words
 from draftdeck_dashboard.workbench.actions import act
@@ -38,9 +38,9 @@ def exchange(site: Site, t: Words, browser: str, call: PageRequest) -> PageReply
     try:
         if not place.address and (call.fields or call.action):
             deck = KeptDeck(purpose="check" if place.view == "check" else "make")
-            place = DeckPlace(site.shelf.create(browser, deck).address, place.view or "brief")
+            place = DeckPlace(site.deck_store.create(browser, deck).address, place.view or "brief")
         if place.address:
-            folder = site.shelf.find(place.address)
+            folder = site.deck_store.find(place.address)
             refusal = _save(folder, call.fields)
             place = _followed(folder, place, call.version, is_exact=call.action == "revise:slide")
             if call.action and not refusal:
@@ -74,7 +74,7 @@ def _save(folder: DeckFolder, fields: dict[str, str]) -> str:
 def _followed(folder: DeckFolder, place: DeckPlace, shown: int, *, is_exact: bool = False) -> DeckPlace:
     """The chosen slide stays chosen when a new version gives it another number."""
     if place.slide and shown and shown != (latest := folder.read().latest):
-        if number := same_slides(folder.version(shown), folder.version(latest)).get(place.slide):
+        if number := matching_slides(folder.version(shown), folder.version(latest)).get(place.slide):
             return replace(place, item=str(number))
         if is_exact:
             raise DraftDeckError(Notice("The deck has changed since you chose that slide. Choose it again."))

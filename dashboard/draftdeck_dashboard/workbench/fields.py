@@ -4,7 +4,7 @@ from draftdeck.limits import MAX_TEXT_BYTES, check_size
 from draftdeck.making.render import ROLES
 from draftdeck.workbench.designs import choose_base
 from draftdeck.workbench.records import Form, KeptDeck
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 from draftdeck.workbench.versions import set_text
 
 

@@ -13,7 +13,7 @@ from typing import Literal
 
 from draftdeck.serving.engine import GuardedProcess
 from draftdeck.workbench.records import Version
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 
 MAX_PICTURES = 200
 _PATIENCE_SECONDS = 180

@@ -30,7 +30,7 @@ def deck_routes(site: Site) -> APIRouter:
     async def upload(request: Request, address: str, role: Role, name: str, language: Literal["en", "ja"]) -> Response:
         t = Words(language)
         try:
-            await run_in_threadpool(add_file, site.shelf.find(address), role, name, await request.body())
+            await run_in_threadpool(add_file, site.deck_store.find(address), role, name, await request.body())
         except DraftDeckError as error:
             return JSONResponse({"refusal": t.message(str(error))}, 422)
         except OSError as error:
@@ -39,12 +39,12 @@ def deck_routes(site: Site) -> APIRouter:
 
     @router.get("/plan")
     def plan(address: str) -> Response:
-        return _attachment(downloads.plan(site.shelf.find(address)))
+        return _attachment(downloads.plan(site.deck_store.find(address)))
 
     @router.get("/{version}/slides/{number}.png")
     def picture(address: str, version: int, number: int) -> Response:
         try:
-            data = (site.shelf.find(address).previews(version) / picture_name(number)).read_bytes()
+            data = (site.deck_store.find(address).previews(version) / picture_name(number)).read_bytes()
         except OSError:
             return PlainTextResponse("Not found.", 404)
         return Response(data, media_type="image/png", headers=_UNCACHED)
@@ -52,7 +52,7 @@ def deck_routes(site: Site) -> APIRouter:
     @router.get("/{version}/{form}")
     def deck(address: str, version: int | Literal["latest"], form: Literal["pptx", "markdown"]) -> Response:
         download = downloads.powerpoint if form == "pptx" else downloads.markdown
-        return _attachment(download(site.shelf.find(address), None if version == "latest" else version))
+        return _attachment(download(site.deck_store.find(address), None if version == "latest" else version))
 
     return router
 

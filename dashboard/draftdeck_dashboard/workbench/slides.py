@@ -11,7 +11,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.messages import slide_of
 from draftdeck.workbench.differences import unchanged_slides
 from draftdeck.workbench.records import KeptClaim, KeptDeck, KeptSlide, Version
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 from draftdeck_dashboard.workbench.previews import MAX_PICTURES, Previews, picture_name
 
 _EXCERPT = re.compile(r"^\[[A-Z]\d[\w.]*\] ?")

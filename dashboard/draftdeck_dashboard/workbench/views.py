@@ -14,8 +14,8 @@ from draftdeck.making.sources import SUFFIXES
 from draftdeck.making.writer.plan import VISUALS
 from draftdeck.workbench.designs import saved_templates
 from draftdeck.workbench.records import KeptDeck, Version
-from draftdeck.workbench.shelf import DeckFolder
-from draftdeck.workbench.versions import is_behind
+from draftdeck.workbench.store import DeckFolder
+from draftdeck.workbench.versions import has_pending_edits
 from draftdeck_dashboard.panels import draw
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words
@@ -36,22 +36,22 @@ class View(BaseModel):
 
 def view_of(site: Site, t: Words, browser: str, place: DeckPlace) -> View:
     try:
-        folder = site.shelf.find(place.address) if place.address else None
+        folder = site.deck_store.find(place.address) if place.address else None
         deck = folder.read() if folder else KeptDeck()
         latest = folder.version(deck.latest) if folder and deck.latest else None
-        place = _settled(place, deck, latest)
-        own = _own_values(site, browser, place, folder, deck, latest)
+        place = _shown_place(place, deck, latest)
+        own = _values_of_view(site, browser, place, folder, deck, latest)
     except DraftDeckError as error:
         return View(html=draw("workbench/missing", t, cause=str(error)), place=str(place))
     common = {
         "place": place,
         "deck": deck,
         "latest": latest,
-        "is_behind": is_behind(deck, latest),
+        "has_pending_edits": has_pending_edits(deck, latest),
         "is_check": deck.purpose == "check" or place.view == "check",
         "run": folder and deck.task and site.runner.follow(folder, deck.task),
-        "expires_at": folder and site.shelf.expires_at(folder),
-        "retention_days": site.shelf.retention_days,
+        "expires_at": folder and site.deck_store.expires_at(folder),
+        "retention_days": site.deck_store.retention_days,
         "max_file_bytes": MAX_FILE_BYTES,
     }
     template = {"": "brief", "check": "brief", "text": "slides"}.get(place.view, place.view)
@@ -60,7 +60,7 @@ def view_of(site: Site, t: Words, browser: str, place: DeckPlace) -> View:
     return View(html=html, place=str(place), version=deck.latest, is_busy=is_busy)
 
 
-def _settled(place: DeckPlace, deck: KeptDeck, latest: Version | None) -> DeckPlace:
+def _shown_place(place: DeckPlace, deck: KeptDeck, latest: Version | None) -> DeckPlace:
     """An address that names no view, or one that this deck cannot show, leads to how far the deck has come."""
     if not place.address:
         return place
@@ -74,14 +74,14 @@ def _settled(place: DeckPlace, deck: KeptDeck, latest: Version | None) -> DeckPl
     elif view == "check":
         view = "brief"
     if view == "source" and all(file.key != place.item for file in deck.sources):
-        return _settled(DeckPlace(place.address, "brief"), deck, latest)
+        return _shown_place(DeckPlace(place.address, "brief"), deck, latest)
     if view not in ("slides", "text") or not latest:
         return replace(place, view=view)
     number = min(max(place.slide or 0, latest.pages[0].number), latest.pages[-1].number)
     return DeckPlace(place.address, view, str(number))
 
 
-def _own_values(
+def _values_of_view(
     site: Site, browser: str, place: DeckPlace, folder: DeckFolder | None, deck: KeptDeck, latest: Version | None
 ) -> dict[str, Any]:
     match place.view:
@@ -97,6 +97,8 @@ def _own_values(
             # These rules make no link, picture or raw HTML of anything.
             shown = Markup(_MARKDOWN.render(text[:_TRANSCRIPT_CHARACTERS]))
             return {"file": file, "transcript": shown, "is_cut": len(text) > _TRANSCRIPT_CHARACTERS}
-    listed = [(own.changed_at, DeckPlace(own.address), kept) for own, kept in site.shelf.decks(browser) if kept.name]
+    listed = [
+        (own.changed_at, DeckPlace(own.address), kept) for own, kept in site.deck_store.decks(browser) if kept.name
+    ]
     listed.sort(key=lambda entry: -entry[0])
     return {"listed": listed, "themes": THEMES, "saved": saved_templates().names(), "suffixes": SUFFIXES}

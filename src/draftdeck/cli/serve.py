@@ -33,11 +33,11 @@ def serve(
 
     from draftdeck.serving.service.daemon import serve_forever
     from draftdeck.serving.settings import Settings
-    from draftdeck.workbench.shelf import Shelf
+    from draftdeck.workbench.store import DeckStore
 
     settings = Settings() if keep_calls is None else Settings(keep_calls_days=keep_calls)
     # Decks that were kept earlier expire with --no-dashboard too.
-    Shelf().keep_deleting_expired()
+    DeckStore().keep_deleting_expired()
     try:
         serve_forever(choice, host, port, None if no_dashboard else dashboard_port, say, settings)
     except KeyboardInterrupt:

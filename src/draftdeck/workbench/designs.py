@@ -6,7 +6,7 @@ from draftdeck.making.render import Design, ImageLoader, describe_template, uplo
 from draftdeck.making.saved_templates import SavedTemplates
 from draftdeck.serving.settings import Settings
 from draftdeck.workbench.records import KeptDesign
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 
 
 def saved_templates() -> SavedTemplates:

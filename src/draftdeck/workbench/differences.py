@@ -15,7 +15,7 @@ def unchanged_slides(old: Version, new: Version) -> dict[int, int]:
     return _paired(old, new, lambda page: page.fingerprint, {})
 
 
-def same_slides(old: Version, new: Version) -> dict[int, int]:
+def matching_slides(old: Version, new: Version) -> dict[int, int]:
     """Also pairs the slides that kept only their title, or only their content."""
     pairs = _paired(old, new, lambda page: page.title, unchanged_slides(old, new), only_if_clear=True)
     return _paired(old, new, lambda page: page.body_fingerprint, pairs, only_if_clear=True)

@@ -12,19 +12,19 @@ from draftdeck.text.file_names import file_name
 from draftdeck.workbench.designs import images_of
 from draftdeck.workbench.plans import markdown_of
 from draftdeck.workbench.records import Version
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 from draftdeck.workbench.versions import edited_version
 
 
 def powerpoint(folder: DeckFolder, number: int | None) -> Upload:
     """That version or, with None, the deck as it now stands."""
-    version, pptx = _wanted(folder, number)
+    version, pptx = _version_asked_for(folder, number)
     return Upload(file_name(version.title, ".pptx"), pptx)
 
 
 def markdown(folder: DeckFolder, number: int | None) -> Upload:
     """If it shows pictures, an archive that `draftdeck render` can use as it is unpacked."""
-    version, _ = _wanted(folder, number)
+    version, _ = _version_asked_for(folder, number)
     text = Upload(file_name(version.title, ".md"), version.markdown.encode(errors="replace"))
     if not (pictures := _pictures_shown(folder, version)):
         return text
@@ -40,7 +40,7 @@ def plan(folder: DeckFolder) -> Upload:
     return Upload(file_name(kept.title, ".plan.md"), markdown_of(kept).encode(errors="replace"))
 
 
-def _wanted(folder: DeckFolder, number: int | None) -> tuple[Version, bytes]:
+def _version_asked_for(folder: DeckFolder, number: int | None) -> tuple[Version, bytes]:
     deck = folder.read()
     if number is None and (edited := edited_version(folder, deck)):
         return edited[0], edited[1].pptx

@@ -36,7 +36,8 @@ def markdown_of(kept: KeptPlan) -> str:
     for row in kept.rows:
         original = SlidePlan("") if row.origin is None else plan.slides[row.origin]
         slide = replace(original, message=_one_line(row.message), visual=row.visual, wish=_wish(row.wish))
-        slides += [slide] * (slide != SlidePlan(""))
+        if slide != SlidePlan(""):
+            slides.append(slide)
     # Moving or removing slides leaves each message with its evidence, so the model need not be asked again.
     known = {(slide.message, slide.evidence, slide.wish) for slide in plan.slides}
     is_edited = plan.is_edited or any((slide.message, slide.evidence, slide.wish) not in known for slide in slides)

@@ -20,7 +20,7 @@ def _with_its_slide(text: str) -> str:
     return on_slide(int(found[1]), found[2]) if found else text
 
 
-_Remark = Annotated[Said, AfterValidator(_with_its_slide)]
+_KeptMessage = Annotated[Said, AfterValidator(_with_its_slide)]
 
 
 def new_key() -> str:
@@ -35,7 +35,7 @@ class KeptFile(KeepsNotices):
     digest: str
     size: int
     transcript: str = ""
-    warnings: list[_Remark] = []
+    warnings: list[_KeptMessage] = []
 
 
 class Form(BaseModel):
@@ -80,7 +80,7 @@ class PlanRow(KeepsNotices):
     message: str = ""
     visual: str = ""
     wish: str = ""
-    warnings: list[_Remark] = []
+    warnings: list[_KeptMessage] = []
 
 
 class KeptPlan(KeepsNotices):
@@ -90,7 +90,7 @@ class KeptPlan(KeepsNotices):
     title: str
     subtitle: str
     rows: list[PlanRow]
-    warnings: list[_Remark] = []
+    warnings: list[_KeptMessage] = []
     is_uploaded: bool = False
     is_edited: bool = False
 
@@ -167,7 +167,7 @@ class KeptClaim(KeepsNotices):
 
 class KeptCheck(KeepsNotices):
     claims: list[KeptClaim]
-    warnings: list[_Remark] = []
+    warnings: list[_KeptMessage] = []
 
 
 class Version(KeepsNotices):
@@ -184,10 +184,10 @@ class Version(KeepsNotices):
     pictures: dict[str, str] = {}
     """The names that the Markdown has for the sources' pictures, to their digests."""
     pages: list[KeptSlide]
-    warnings: list[_Remark] = []
-    writers_warnings: list[_Remark] = []
+    warnings: list[_KeptMessage] = []
+    writers_warnings: list[_KeptMessage] = []
     """Those of `warnings` that rendering the Markdown would not give again."""
-    changes: list[_Remark] = []
+    changes: list[_KeptMessage] = []
     figures: dict[str, float | None] = {}
     check: KeptCheck | None = None
 

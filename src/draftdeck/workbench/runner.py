@@ -14,9 +14,9 @@ from draftdeck.serving.engine import EngineError, EngineState
 from draftdeck.serving.service import Session, find_session
 from draftdeck.serving.service.model import connect_model
 from draftdeck.workbench.designs import design_of
-from draftdeck.workbench.differences import same_slides
+from draftdeck.workbench.differences import matching_slides
 from draftdeck.workbench.records import DeckTask, KeptDeck
-from draftdeck.workbench.shelf import DeckFolder, NoSuchDeckError, Shelf
+from draftdeck.workbench.store import DeckFolder, DeckStore, NoSuchDeckError
 from draftdeck.workbench.tasks import Result, TaskWork, brief_of
 from draftdeck.workbench.versions import keep_edits
 
@@ -33,7 +33,7 @@ class TaskState:
     waits_for_engine: bool = False
 
 
-def report(session: Session | None, job: str, outcome: Outcome | None, **labels: str | None) -> Figures:
+def report_job(session: Session | None, job: str, outcome: Outcome | None, **labels: str | None) -> Figures:
     withheld = outcome and replace(outcome, warnings=(_WITHHELD,) * len(outcome.warnings))
     return (session and Gateway(session.url, session.key).report(job, withheld, **labels)) or {}
 
@@ -58,8 +58,8 @@ class Runner:
             threading.Thread(target=self._work, args=(folder, task, run), name="deck-task", daemon=True).start()
         return run
 
-    def resume(self, shelf: Shelf) -> None:
-        for folder, deck in shelf.decks(None):
+    def resume(self, store: DeckStore) -> None:
+        for folder, deck in store.decks(None):
             if deck.task:
                 self.follow(folder, deck.task)
 
@@ -100,7 +100,7 @@ def _prepare(folder: DeckFolder, deck: KeptDeck, task: DeckTask) -> None:
     if task.kind == "plan" or (task.kind == "deck" and not deck.edit):
         return
     if keep_edits(folder, deck) and task.slide and deck.latest > 1:
-        task.slide = same_slides(folder.version(deck.latest - 1), folder.version(deck.latest)).get(task.slide)
+        task.slide = matching_slides(folder.version(deck.latest - 1), folder.version(deck.latest)).get(task.slide)
         if task.slide is None:
             raise DraftDeckError(Notice("Your edits replaced that slide. Update the slides, and choose one again."))
 
@@ -133,7 +133,7 @@ def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
         raise
     if session and not _is_alive(session):
         return False
-    _keep(folder, task, result, report(session, job, result.outcome, kind=task.kind, writer=result.writer))
+    _keep(folder, task, result, report_job(session, job, result.outcome, kind=task.kind, writer=result.writer))
     return True
 
 

@@ -25,7 +25,7 @@ from draftdeck.pipeline import (
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.plans import kept_plan, markdown_of
 from draftdeck.workbench.records import DeckTask, KeptCheck, KeptDeck, TaskKind
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 from draftdeck.workbench.versions import inherit_warnings, version_of
 
 _KEPT_FIGURES = ("seconds", "tokens_per_second", "acceptance", "model_slides", "fallback_slides")

@@ -15,7 +15,7 @@ from draftdeck.text import clean, decode
 from draftdeck.workbench.designs import choose_base
 from draftdeck.workbench.plans import kept_plan
 from draftdeck.workbench.records import KeptDeck, KeptDesign, KeptFile
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 from draftdeck.workbench.versions import keep_edits, set_text, uploaded_version, version_of
 
 Role = Literal["source", "template", "logo", "image", "plan", "markdown", "checked"]
@@ -45,7 +45,7 @@ def add_file(folder: DeckFolder, role: Role, name: str, data: bytes) -> None:
         except DraftDeckError:
             folder.remove_unused_files(folder.read())
             raise
-    _tidy(folder)
+    _remove_unused_files(folder)
 
 
 def remove_file(folder: DeckFolder, key: str) -> None:
@@ -55,7 +55,7 @@ def remove_file(folder: DeckFolder, key: str) -> None:
         chosen.images = [file for file in chosen.images if file.key != key]
         if chosen.logo and chosen.logo.key == key:
             chosen.logo = None
-    _tidy(folder)
+    _remove_unused_files(folder)
 
 
 def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, document: Document | None) -> None:
@@ -109,7 +109,7 @@ def _add_checked(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
     folder.add_version(deck, uploaded_version(document), upload.data)
 
 
-def _tidy(folder: DeckFolder) -> None:
+def _remove_unused_files(folder: DeckFolder) -> None:
     """Only once the record has been saved, so that it never names a file that is gone."""
     with folder.changing() as deck:
         folder.remove_unused_files(deck)

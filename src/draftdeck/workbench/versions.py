@@ -14,7 +14,7 @@ from draftdeck.pipeline import Outcome, render_text
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.differences import merged, unchanged_slides
 from draftdeck.workbench.records import Edit, KeptDeck, KeptDesign, KeptSlide, Version
-from draftdeck.workbench.shelf import DeckFolder
+from draftdeck.workbench.store import DeckFolder
 
 
 def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:
@@ -23,8 +23,16 @@ def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:
     for number, origin in enumerate(outcome.origins, outcome.kept_slides + 1):
         slide = cover if origin is None else deck.slides[origin]
         body = slide.model_dump_json(exclude={"title"}, exclude_defaults=True)
-        marks = {"fingerprint": fingerprint(slide.title + body), "body_fingerprint": fingerprint(body) * (body != "{}")}
-        pages.append(KeptSlide(number=number, title=plain(slide.title), notes=slide.notes, origin=origin, **marks))
+        pages.append(
+            KeptSlide(
+                number=number,
+                title=plain(slide.title),
+                notes=slide.notes,
+                origin=origin,
+                fingerprint=fingerprint(slide.title + body),
+                body_fingerprint="" if body == "{}" else fingerprint(body),
+            )
+        )
     known = {"markdown": outcome.markdown, "warnings": list(outcome.warnings), "changes": list(outcome.changes)}
     return Version(title=pages[0].title, design=chosen.model_copy(deep=True), pages=pages, **known | fields)
 
@@ -52,7 +60,7 @@ def set_text(folder: DeckFolder, deck: KeptDeck, base: int, text: str) -> None:
     deck.edit = None if text.splitlines() == started_from.splitlines() else Edit(base=base, text=text)
 
 
-def is_behind(deck: KeptDeck, latest: Version | None) -> bool:
+def has_pending_edits(deck: KeptDeck, latest: Version | None) -> bool:
     """Whether the text or the design has changed since the latest version."""
     return bool(deck.edit or (latest and latest.markdown and latest.design != deck.design))
 
@@ -60,7 +68,7 @@ def is_behind(deck: KeptDeck, latest: Version | None) -> bool:
 def edited_version(folder: DeckFolder, deck: KeptDeck) -> tuple[Version, Outcome] | None:
     """The deck as it now stands, if that is not its latest version. Nothing is stored."""
     latest = folder.version(deck.latest) if deck.latest else None
-    if not is_behind(deck, latest):
+    if not has_pending_edits(deck, latest):
         return None
     text, pictures, warnings = _current_text(folder, deck, latest)
     if not text.strip():

@@ -77,7 +77,7 @@
         else if (field.value !== field.dataset.value) field.value = field.dataset.value;
       }
       showRefusal();
-      if (isNewPlace) draftdeck.arrive(element);
+      if (isNewPlace) draftdeck.scrollToSlide(element);
     }
 
     function showRefusal() {

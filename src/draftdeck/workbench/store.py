@@ -142,7 +142,7 @@ class DeckFolder:
         return self.path / "versions" / str(number)
 
 
-class Shelf:
+class DeckStore:
     """`browser` is a secret that one browser holds. An address is all that it takes to open a deck."""
 
     def __init__(self) -> None:

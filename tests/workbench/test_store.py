@@ -12,7 +12,7 @@ from pptx import Presentation
 from draftdeck.errors import DraftDeckError
 from draftdeck.workbench import downloads
 from draftdeck.workbench.records import KeptDeck
-from draftdeck.workbench.shelf import NoSuchDeckError, Shelf
+from draftdeck.workbench.store import DeckStore, NoSuchDeckError
 from draftdeck.workbench.uploads import add_file, remove_file
 from tests.support.places import DATA
 from tests.support.planned import MEMO
@@ -23,7 +23,7 @@ DAY = 86400
 
 
 def kept(days_ago=0):
-    folder = Shelf().create("browser", KeptDeck())
+    folder = DeckStore().create("browser", KeptDeck())
     add_file(folder, "source", MEMO.name, MEMO.data)
     os.utime(folder.path / "deck.json", (time.time() - days_ago * DAY,) * 2)
     return folder
@@ -32,7 +32,7 @@ def kept(days_ago=0):
 def test_a_deck_of_format_1_opens_whole(home):
     shutil.copytree(DATA / "kept" / "format-1", home / "decks", copy_function=shutil.copy)
 
-    [(folder, deck)] = Shelf().decks("0" * 32)
+    [(folder, deck)] = DeckStore().decks("0" * 32)
 
     assert (deck.name, deck.form.audience, deck.task.kind) == ("Depot review", "取締役会", "check")
     assert [folder.get(file.digest) for file in deck.sources] == [MEMO.data]
@@ -53,8 +53,8 @@ def test_a_record_that_cannot_be_read_says_why_and_hides_no_other(record, cause)
     (unreadable.path / "deck.json").write_text(record)
 
     with pytest.raises(DraftDeckError, match=cause):
-        Shelf().find(unreadable.address).read()
-    assert [folder for folder, _ in Shelf().decks("browser")] == [other]
+        DeckStore().find(unreadable.address).read()
+    assert [folder for folder, _ in DeckStore().decks("browser")] == [other]
 
 
 def test_only_the_owner_can_read_a_deck_whatever_the_umask(home):
@@ -74,7 +74,7 @@ def test_only_its_own_address_finds_a_deck(address):
     kept()
 
     with pytest.raises(NoSuchDeckError):
-        Shelf().find(address)
+        DeckStore().find(address)
 
 
 def test_a_source_that_is_removed_or_refused_leaves_nothing_behind():
@@ -93,11 +93,11 @@ def test_a_deck_expires_after_its_last_change_and_serve_deletes_it_even_without_
     old, changed, recent = kept(days_ago=8), kept(days_ago=6.9), kept(days_ago=6)
     with changed.changing() as deck:
         deck.form.topic = "Still in use"
-    assert Shelf().expires_at(changed) > time.time() + 6.9 * DAY
+    assert DeckStore().expires_at(changed) > time.time() + 6.9 * DAY
     with pytest.raises(NoSuchDeckError):
-        Shelf().find(old.address)
+        DeckStore().find(old.address)
 
     with ReplayEngine() as engine, serving("--url", engine.url, ready=False):
         wait_until(lambda: not old.path.exists())
 
-    assert {folder for folder, _ in Shelf().decks("browser")} == {changed, recent}
+    assert {folder for folder, _ in DeckStore().decks("browser")} == {changed, recent}
