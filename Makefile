@@ -2,8 +2,12 @@
 UV := .tools/bin/uv
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: install demo test lint package pins
+# The tests start hundreds of Python processes, each of which would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo quick test lint package pins
 
 install: $(INSTALLED)
 
@@ -11,8 +15,11 @@ install: $(INSTALLED)
 demo: $(INSTALLED)
 	$(BIN)/draftdeck make examples/support-review-en.md -o out/demo.pptx --slides 8 --depth 3
 
+quick: $(INSTALLED)
+	$(PYTEST) -m quick $(PYTEST_ARGS)
+
 test: $(INSTALLED)
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
+	$(PYTEST) $(PYTEST_ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -1,10 +1,12 @@
-"""What every test shares: its own data folder, its own cores, and the switch that makes a skip a failure."""
+"""What every test shares: its own data folder, its own cores, and seeded properties."""
 
 import os
 import signal
 
 import pytest
 from hypothesis import settings
+
+pytest_plugins = ["tests.support.sorting"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -16,10 +18,6 @@ def take_a_share_of_the_cores(worker, workers):
     os.sched_setaffinity(0, cores[worker % workers :: workers] or cores)
 
 
-def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
-
-
 def pytest_configure(config):
     if hasattr(config, "workerinput") and hasattr(os, "sched_setaffinity"):
         take_a_share_of_the_cores(
@@ -28,13 +26,6 @@ def pytest_configure(config):
     # Started in the background, we ignore Ctrl-C, and so would the commands that the tests interrupt.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def pytest_sessionfinish(session):
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
-        reporter.write_line("\nTests were skipped, which --no-skips forbids.", red=True)
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(autouse=True)

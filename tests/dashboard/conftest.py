@@ -9,11 +9,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("not installed: chromium")
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 def is_expected(reply):

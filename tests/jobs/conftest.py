@@ -45,7 +45,7 @@ def postgres(postgres_socket_folder, monkeypatch):
     return url
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgres)])
 def either_database(request):
     if request.param == "postgresql":
         request.getfixturevalue("postgres")

@@ -1,6 +1,5 @@
-"""Where test material lies, and skips for what a plain clone lacks."""
+"""Where test material lies, and the marks for what a plain clone lacks. `sorting.py` acts on them."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,9 +10,5 @@ EXAMPLES = ROOT / "examples"
 # Third parties' templates, the schemas and the deck checker may not be shipped, so they lie beside the clone.
 SHARED = ROOT.parent / "shared"
 
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="no shared folder beside the clone")
-
-
-def needs_program(*names):
-    missing = [name for name in names if not shutil.which(name)]
-    return pytest.mark.skipif(bool(missing), reason=f"not installed: {', '.join(missing)}")
+needs_shared = pytest.mark.needs_shared
+needs_program = pytest.mark.needs_program
