@@ -1,5 +1,6 @@
 # What several tools declare. Packaging replaces a bare name in a tool's `parameters` with the group of that name,
-# and builds its `output_schema` from the names in its `outputs`.
+# and builds its `output_schema` from the names in its `outputs`. $chart_kinds and $chart_hints come from the table
+# of chart traits.
 parameters:
   model:
     - name: model
@@ -133,10 +134,9 @@ parameters:
         Each `## Title` starts a slide, whose title should state its point. Below it use bullets (`- **Lead-in:** text`),
         a pipe table or one visual. Two to four key figures may stand above these, and a few bullets after a chart or
         table stand beside it. A visual is an opening `:::` line, its content, and a closing `:::` line.
-        `::: chart column` (or bar, line, area, pie, doughnut, scatter, stacked-column, stacked-bar) goes around a pipe
-        table with categories in the first column and units in the header. Add `highlight="A, B"` after the kind to
-        colour the categories or series that prove the title. `::: chart waterfall` takes a first total, signed
-        changes and a last total. `::: chart combo` draws its last column as a line. `::: gantt` goes around a table of
+        `::: chart KIND` goes around a pipe table with categories in the first column and units in the header. KIND is
+        $chart_kinds. $chart_hints Add `highlight="A, B"` after the kind to
+        colour the categories or series that prove the title. `::: gantt` goes around a table of
         task, start, end and optionally owner. `::: flow` goes around items `- A -> B` or `- A -> B: label`, and
         `::: tree` around a nested list. `::: kpi`, `::: steps`, `::: timeline`, `::: cards`, `::: compare` and
         `::: matrix` go around a list of `- **Label**: detail` items. A table of ◎ ○ △ × rates options, and a bold

@@ -1,10 +1,12 @@
 """What goes into each of the two plugins."""
 
 from pathlib import Path
+from string import Template
 from typing import Any
 
 import yaml
 
+from draftdeck.deck.chart_traits import hints_by_kind, kinds_by_purpose
 from scripts.difypkg.imports import ROOT, find_needs
 from scripts.difypkg.requirements import requirement_files
 
@@ -37,7 +39,7 @@ def _declaration(path: Path) -> Any:
     """Dify has no way to share a parameter or an output between tools, so ours are written in by name."""
     declaration = _load(path)
     if "parameters" in declaration:
-        shared = _load(_SHARED_BY_TOOLS)
+        shared = _shared_by_tools()
         declaration["parameters"] = [
             parameter
             for entry in declaration["parameters"]
@@ -46,6 +48,11 @@ def _declaration(path: Path) -> Any:
         properties = {name: shared["outputs"][name] for name in declaration.pop("outputs")}
         declaration["output_schema"] = {"type": "object", "properties": properties}
     return declaration
+
+
+def _shared_by_tools() -> Any:
+    text = Template(_SHARED_BY_TOOLS.read_text(encoding="utf-8"))
+    return yaml.safe_load(text.safe_substitute(chart_kinds=kinds_by_purpose(), chart_hints=hints_by_kind()))
 
 
 def _load(path: Path) -> Any:

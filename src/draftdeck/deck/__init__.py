@@ -1,5 +1,6 @@
 """The deck model, with its Markdown and JSON forms."""
 
+from draftdeck.deck.chart_traits import ChartKind
 from draftdeck.deck.forms import Parsed, json_schema, parse_deck, replace_slide, to_json
 from draftdeck.deck.inline import Span, escape, plain, spans
 from draftdeck.deck.markdown.writer import to_markdown
@@ -8,7 +9,6 @@ from draftdeck.deck.model import (
     Block,
     Bullets,
     Chart,
-    ChartKind,
     Code,
     Columns,
     Content,

@@ -4,21 +4,14 @@ import re
 import unicodedata
 from typing import Literal, get_args
 
-from draftdeck.deck.model import ChartKind, DiagramKind
+from draftdeck.deck.chart_traits import CHART_TRAITS, ChartKind
+from draftdeck.deck.model import DiagramKind
 
 StructureKind = Literal["gantt", "flow", "tree"]
 Remark = Literal["lead", "takeaway", "source"]
 """A sentence that has a place of its own on a slide."""
 
-_CHART_KINDS: dict[str, ChartKind] = {kind: kind for kind in get_args(ChartKind)} | {
-    "donut": "doughnut", "ring": "doughnut", "stacked": "stacked-column", "column-stacked": "stacked-column",
-    "bar-stacked": "stacked-bar", "horizontal-bar": "bar", "bar-horizontal": "bar", "hbar": "bar", "barh": "bar",
-    "vertical-bar": "column", "clustered-column": "column", "column-clustered": "column", "bar-clustered": "bar",
-    "xy": "scatter", "縦棒": "column", "棒": "column", "横棒": "bar", "折れ線": "line", "面": "area", "円": "pie",
-    "ドーナツ": "doughnut", "積み上げ": "stacked-column", "散布図": "scatter", "bridge": "waterfall",
-    "ウォーターフォール": "waterfall", "滝": "waterfall", "combination": "combo", "column-line": "combo",
-    "bar-line": "combo", "dual-axis": "combo", "複合": "combo", "組み合わせ": "combo",
-}  # fmt: skip
+_CHART_KINDS = {name: traits.kind for traits in CHART_TRAITS.values() for name in (traits.kind, *traits.other_names)}
 _DIAGRAM_KINDS: dict[str, DiagramKind] = {kind: kind for kind in get_args(DiagramKind)} | {
     "kpis": "kpi", "metrics": "kpi", "stats": "kpi", "step": "steps", "process": "steps", "flow": "steps",
     "roadmap": "timeline", "milestones": "timeline", "card": "cards", "comparison": "compare", "versus": "compare",

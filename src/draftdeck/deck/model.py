@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from draftdeck.deck.chart_traits import CHART_TRAITS, ChartKind, ChartTraits
+
 type Rich = str
 
-ChartKind = Literal[
-    "column", "bar", "line", "area", "pie", "doughnut", "stacked-column", "stacked-bar", "scatter", "waterfall", "combo"
-]
 DiagramKind = Literal["kpi", "steps", "timeline", "cards", "compare", "matrix", "agenda"]
 Alignment = Literal["left", "center", "right"]
 
@@ -60,6 +59,10 @@ class Chart(_Node):
     header: list[Rich]
     rows: list[list[Rich]]
     highlight: list[str] = []
+
+    @property
+    def traits(self) -> ChartTraits:
+        return CHART_TRAITS[self.kind]
 
 
 class Entry(_Node):

@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from draftdeck.deck import ChartKind, Span
+from draftdeck.deck import Span
+from draftdeck.deck.chart_traits import ChartTraits
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Para
 
-type PlotKind = ChartKind | Literal["waterfall-bar"]
-
-BAR_KINDS = ("bar", "stacked-bar", "waterfall-bar")
 HOLE_PERCENT = 50
 GAP_SHARE = 0.55
 """The least gap between categories, as a share of one bar's thickness."""
@@ -126,7 +124,7 @@ class Scale(NamedTuple):
 class Plot:
     """`frame` is the chart's place on the slide, and `inner` that of the area between its axes."""
 
-    kind: PlotKind
+    traits: ChartTraits
     data: Data
     frame: Box
     inner: Box

@@ -5,7 +5,22 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.deck import Block, Bullets, Chart, Code, Columns, Diagram, Image, Paragraph, Quote, Table, escape
+from draftdeck.deck import (
+    Block,
+    Bullets,
+    Chart,
+    Code,
+    Columns,
+    Diagram,
+    Flow,
+    Gantt,
+    Image,
+    Paragraph,
+    Quote,
+    Table,
+    Tree,
+    escape,
+)
 from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.canvas import Canvas, Line, Picture
 from draftdeck.making.render.geometry import Box
@@ -16,7 +31,9 @@ from draftdeck.making.render.layout.tables import Rows, table_pieces
 from draftdeck.making.render.layout.text import Look, Text, lines_of
 from draftdeck.making.render.model import Slot
 from draftdeck.making.render.style import Style
-from draftdeck.making.render.visuals import VisualBlock, draw_visual, labelled_height, split_visual, visual_heights
+from draftdeck.making.render.visuals import VisualBlock, draw_visual, split_visual
+from draftdeck.making.render.visuals.charts.heights import ChartHeights
+from draftdeck.making.render.visuals.diagrams import diagram_heights
 from draftdeck.messages import Notice
 
 _NARROWEST_COLUMN = 170
@@ -51,6 +68,8 @@ class Visual(Piece):
     decent: float
     best: float
     usual_size: float
+    is_labelled: bool = False
+    """Whether it is a chart that has room on the slide for its figures at its points."""
 
     def heights(self, size: float) -> tuple[float, float]:
         return self.decent if size >= self.usual_size else self.least, self.best
@@ -138,11 +157,15 @@ def pieces_of(
             case Image():
                 around.warn(Notice("{message} Its description stands in its place.", message=around.image(block.path)))
                 add_text(Paragraph(text=escape(f"[{block.alt or block.path}]")))
+            case Chart() if (heights := ChartHeights(block, width, around.style)).fits(around.height):
+                pieces.append(_chart(heights, around))
             case _ if isinstance(block, VisualBlock):
                 for part in _visual_parts(block, width, around, shared=len(blocks) > 1):
-                    if isinstance(part, VisualBlock):
+                    if isinstance(part, Chart):
+                        pieces.append(_chart(ChartHeights(part, width, around.style), around))
+                    elif isinstance(part, VisualBlock):
                         is_strip = is_key_figures(part) and (shares or len(blocks) > 1)
-                        pieces.append(_visual(part, width, around, is_strip))
+                        pieces.append(_diagram(part, width, around, is_strip))
                     else:
                         pieces += pieces_of([part], width, around, look)
             case _:
@@ -165,7 +188,7 @@ def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece]
     row = Beside([exhibit, aside][::order], widths[::order], gutter)
     if not pair.figures:
         return [*above, row, *below]
-    if _are_tiles_squeezed(pair.figures, taken - gutter, around) or not _keeps_labels(exhibit, widths[0], around):
+    if _are_tiles_squeezed(pair.figures, taken - gutter, around) or not _keeps_labels(exhibit):
         return None
     return [
         *above,
@@ -174,11 +197,8 @@ def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece]
     ]
 
 
-def _keeps_labels(exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
-    match exhibit:
-        case [Visual(block=Chart() as chart)]:
-            return labelled_height(chart, width, around.style) <= around.height
-    return False
+def _keeps_labels(exhibit: Sequence[Piece]) -> bool:
+    return len(exhibit) == 1 and isinstance(exhibit[0], Visual) and exhibit[0].is_labelled
 
 
 def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> bool:
@@ -186,7 +206,7 @@ def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> boo
     if not isinstance(aside, Diagram) or len(aside.entries) > 3:
         return False
     tiles = (Diagram(kind=aside.kind, entries=[entry]) for entry in aside.entries)
-    tallest = max(visual_heights(tile, width, around.style)[0] for tile in tiles)
+    tallest = max(diagram_heights(tile, width, around.style)[0] for tile in tiles)
     return len(aside.entries) * (tallest + 10 * around.style.scale) > around.height
 
 
@@ -200,15 +220,18 @@ def _stands_narrow(pair: Pair, exhibit: Sequence[Piece], width: float, around: S
     return pair.is_asked_for or (len(exhibit) == 1 and isinstance(exhibit[0], Visual))
 
 
-def _visual(block: VisualBlock, width: float, around: Surroundings, is_strip: bool) -> Visual:
-    scale = around.style.scale
-    least, best = visual_heights(block, width, around.style)
+def _chart(heights: ChartHeights, around: Surroundings) -> Visual:
+    least, is_labelled = min(heights.least, around.height), heights.labelled <= around.height
+    decent = max(_DECENT_CHART * around.style.scale, heights.labelled if is_labelled else 0)
+    decent = max(least, min(decent, around.height))
+    return Visual(heights.chart, least, decent, math.inf, around.style.points(16), is_labelled)
+
+
+def _diagram(block: Diagram | Gantt | Flow | Tree, width: float, around: Surroundings, is_strip: bool) -> Visual:
+    least, best = diagram_heights(block, width, around.style)
     least = min(least, around.height)
     best = min(best, 1.5 * least) if is_strip else best
-    decent = _DECENT_CHART * scale if isinstance(block, Chart) else 1.2 * least
-    if isinstance(block, Chart) and (labelled := labelled_height(block, width, around.style)) <= around.height:
-        decent = max(decent, labelled)
-    decent = max(least, min(decent, best, around.height))
+    decent = max(least, min(1.2 * least, best, around.height))
     return Visual(block, least, decent, max(best, decent), around.style.points(16))
 
 

@@ -13,9 +13,9 @@ from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.making.render.layout.labels import Label, phrased
 from draftdeck.making.render.layout.stage import Stage
 from draftdeck.making.render.model import Placed, Slot
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style, clean_spans
 
-_SOURCE_LABELS = {"en": "Source: ", "ja": "出典："}
 _LABELLED = re.compile(r"[※*＊(（]|(?:\w{1,12} ?){1,2}[:：](?!//)|(?:sources?|notes?)\b|出典|出所", re.I)
 _LEAST_FOR_CONTENT = 0.5
 
@@ -30,7 +30,7 @@ class Remarks(NamedTuple):
     @staticmethod
     def of(slide: Slide, lang: str) -> "Remarks":
         lead, takeaway, source = map(_shown, (slide.lead, slide.takeaway, slide.source))
-        label = _SOURCE_LABELS.get(lang[:2])
+        label = slide_words(lang).source_label
         if source and label and not _LABELLED.match(text_of(source)):
             source = (Span(label), *source)
         # Several sources share a line, since every line is taken from the content.

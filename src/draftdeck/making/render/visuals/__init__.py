@@ -1,4 +1,4 @@
-"""Native charts and diagrams: the room that they need, how they continue on a further slide, and their drawing."""
+"""Native charts and diagrams: how they continue on a further slide, and their drawing."""
 
 from collections.abc import Callable
 
@@ -6,19 +6,10 @@ from draftdeck.deck import Chart, Content, Diagram, Flow, Gantt, Tree
 from draftdeck.making.render.canvas import Canvas
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Style
-from draftdeck.making.render.visuals.charts import chart_heights, draw_chart, labelled_height, split_chart
-from draftdeck.making.render.visuals.diagrams import diagram_heights, draw_diagram, split_diagram
-
-__all__ = ["VisualBlock", "draw_visual", "labelled_height", "split_visual", "visual_heights"]
+from draftdeck.making.render.visuals.charts import draw_chart, split_chart
+from draftdeck.making.render.visuals.diagrams import draw_diagram, split_diagram
 
 VisualBlock = Chart | Diagram | Gantt | Flow | Tree
-
-
-def visual_heights(block: VisualBlock, width: float, style: Style) -> tuple[float, float]:
-    """The least and the best height at this width. The least is infinite if no height will do."""
-    if isinstance(block, Chart):
-        return chart_heights(block, width, style)
-    return diagram_heights(block, width, style)
 
 
 def split_visual(

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.ooxml.charts import markup
 from draftdeck.making.render.ooxml.charts.markup import NO_LINE, element, line, look, values
-from draftdeck.making.render.plot import BAR_KINDS, Plot, Scale, literal
+from draftdeck.making.render.plot import Plot, Scale, literal
 from draftdeck.making.render.style import Style
 
 _ACROSS, _VALUES, _SECOND_ACROSS, _SECOND_VALUES = 1001, 1002, 1003, 1004
@@ -55,7 +56,7 @@ def _x_title(plot: Plot, style: Style) -> str:
 
 
 def _category_axis(plot: Plot, style: Style) -> str:
-    is_lying = plot.kind in BAR_KINDS
+    is_lying = plot.traits.is_lying
     return element(
         "catAx",
         values(axId=_ACROSS),
@@ -72,7 +73,7 @@ def _category_axis(plot: Plot, style: Style) -> str:
 
 
 def _scale_axis(own: int, scale: Scale, plot: Plot, style: Style) -> str:
-    is_x, is_lying, is_scatter = own == _ACROSS, plot.kind in BAR_KINDS, plot.kind == "scatter"
+    is_x, is_lying, is_scatter = own == _ACROSS, plot.traits.is_lying, plot.traits.drawing is Drawing.DOTS
     top = scale.high if plot.is_scale_fixed else None
     return element(
         "valAx",
@@ -87,7 +88,7 @@ def _scale_axis(own: int, scale: Scale, plot: Plot, style: Style) -> str:
         markup.text_look(plot.size, style.muted, style, ' rot="0" vert="horz"'),
         # Bars list their categories from the top, which would put the scale there too.
         values(crossAx=_VALUES if is_x else _ACROSS, crosses="max" if is_lying else "autoZero"),
-        values(crossBetween="midCat" if is_scatter or plot.kind == "area" else "between"),
+        values(crossBetween="midCat" if is_scatter or plot.traits.drawing is Drawing.AREAS else "between"),
         # On a hidden axis, fine steps keep the top close to the highest figure.
         values(majorUnit=scale.step),
     )

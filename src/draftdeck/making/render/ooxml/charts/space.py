@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import assert_never
 
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.ooxml.charts import axes, markup
 from draftdeck.making.render.ooxml.charts.markup import NO_LINE, element, fill, line, look, values
-from draftdeck.making.render.plot import BAR_KINDS, HOLE_PERCENT, Plot, Tag, Trace
+from draftdeck.making.render.plot import HOLE_PERCENT, Plot, Tag, Trace
 from draftdeck.making.render.style import Style
 
 _BASE = "http://schemas.openxmlformats.org"
@@ -27,7 +29,7 @@ class _Writer:
         self.plot = plot
         self.traces = traces
         self.style = style
-        self.is_stacked = plot.kind.startswith(("stacked", "waterfall"))
+        self.is_stacked = plot.traits.is_stacked or plot.traits.drawing is Drawing.WATERFALL
 
     def chart_space(self) -> str:
         plot, style = self.plot, self.style
@@ -35,7 +37,7 @@ class _Writer:
         if plot.title:
             corner = markup.placed(plot.frame, plot.frame, is_sized=False)
             title = markup.title(plot.title.spans[0].text, plot.title.size, style, corner)
-        body = {"slices": self._shares, "dots": self._scatter}.get(self.traces[0].form, self._categories)()
+        body = self._body()
         return (
             f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n<c:chartSpace {_NAMESPACES}>'
             f"{values(date1904=False, roundedCorners=False)}<c:chart>{title}{values(autoTitleDeleted=not title)}"
@@ -44,6 +46,17 @@ class _Writer:
             f"{markup.text_look(plot.size, style.text, style)}"
             f'<c:externalData r:id="rId1">{values(autoUpdate=False)}</c:externalData></c:chartSpace>'
         )
+
+    def _body(self) -> str:
+        match drawing := self.plot.traits.drawing:
+            case Drawing.SLICES:
+                return self._shares()
+            case Drawing.DOTS:
+                return self._scatter()
+            case Drawing.BARS | Drawing.LINES | Drawing.AREAS | Drawing.WATERFALL | Drawing.BARS_AND_LINE:
+                return self._categories()
+            case _:
+                assert_never(drawing)
 
     def _legend(self) -> str:
         plot = self.plot
@@ -104,11 +117,11 @@ class _Writer:
         plot, charts = self.plot, []
         series = dict.fromkeys(("bars", "area", "line"), "")
         for index, trace in enumerate(self.traces):
-            write = {"line": self._line, "area": self._area}.get(trace.form, self._bars)
+            write = {"bars": self._bars, "line": self._line, "area": self._area}[trace.form]
             series[trace.form] += f"{self._opening(index, trace.series.name, index + 1)}{write(index, trace)}</c:ser>"
         if series["bars"]:
             grouping = "stacked" if self.is_stacked else "clustered"
-            head = values(barDir="bar" if plot.kind in BAR_KINDS else "col", grouping=grouping, varyColors=False)
+            head = values(barDir="bar" if plot.traits.is_lying else "col", grouping=grouping, varyColors=False)
             tail = values(gapWidth=round(plot.gap * 100), overlap=100 if self.is_stacked else 0)
             charts.append(element("barChart", head, series["bars"], tail, axes.IDS))
         head = values(grouping="standard", varyColors=False)
@@ -155,12 +168,12 @@ class _Writer:
             for index, colour in trace.points.items()
         )
         return element(
-            f"{self.plot.kind}Chart",
+            "doughnutChart" if self.plot.traits.has_hole else "pieChart",
             values(varyColors=True),
             f"{self._opening(0, trace.series.name, 1)}{slices}",
             self._labels(trace, ending=values(showLeaderLines=False)),
             f"{self._data(0)}</c:ser>",
-            values(firstSliceAng=0, holeSize=None if self.plot.kind == "pie" else HOLE_PERCENT),
+            values(firstSliceAng=0, holeSize=HOLE_PERCENT if self.plot.traits.has_hole else None),
         )
 
     def _scatter(self) -> str:

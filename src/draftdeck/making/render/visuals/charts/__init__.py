@@ -1,10 +1,10 @@
 """Native charts. One that cannot be read in its box continues as bars on further slides, or becomes a table."""
 
-import math
 from collections.abc import Callable
 from itertools import pairwise
 
 from draftdeck.deck import Chart, Content, Table
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.canvas import Canvas, ChartFrame
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.ooxml.charts.space import chart_space
@@ -14,39 +14,14 @@ from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.categories import extent
 from draftdeck.making.render.visuals.charts.data import ChartPiece, UnchartableError, read_data
 from draftdeck.making.render.visuals.charts.frame import named_with_unit
-from draftdeck.making.render.visuals.charts.panels import Arranged, arranged, kinds_for, panels_of
+from draftdeck.making.render.visuals.charts.heights import HEIGHTS, ChartHeights
+from draftdeck.making.render.visuals.charts.panels import Arranged, arranged, panels_of
+from draftdeck.making.render.visuals.charts.stand_ins import candidates
 from draftdeck.making.render.visuals.charts.traces import traces_of
 from draftdeck.messages import Notice
 
-_HEIGHTS = (*range(120, 180, 10), *range(180, 500, 20))
 _MOST_PIECES = 6
 _MOST_DESCRIBED = 12
-
-
-def chart_heights(chart: Chart, width: float, style: Style) -> tuple[float, float]:
-    """The least height is one at which it keeps the kind that it would have with all the room of a slide."""
-    try:
-        data = read_data(chart)
-        roomy = arranged(chart, data, Box(0, 0, width, _HEIGHTS[-1] * style.scale), style)
-        for height in _HEIGHTS if roomy else ():
-            found = arranged(chart, data, Box(0, 0, width, height * style.scale), style)
-            if found and roomy and (found.plots[0].kind == roomy.plots[0].kind or height >= 280):
-                return height * style.scale, math.inf
-    except UnchartableError:
-        pass
-    return math.inf, math.inf
-
-
-def labelled_height(chart: Chart, width: float, style: Style) -> float:
-    """The least height at which a chart that can be drawn has its figures at its points; infinite if none will do."""
-    data = read_data(chart)
-
-    def is_labelled(height: float) -> bool:
-        found = arranged(chart, data, Box(0, 0, width, height), style)
-        return found is not None and not any(plot.shows_scale for plot in found.plots)
-
-    heights = [height * style.scale for height in _HEIGHTS]
-    return next(filter(is_labelled, heights), math.inf) if is_labelled(heights[-1]) else math.inf
 
 
 def draw_chart(chart: Chart, box: Box, canvas: Canvas) -> None:
@@ -57,7 +32,7 @@ def draw_chart(chart: Chart, box: Box, canvas: Canvas) -> None:
         traces = traces_of(plot, canvas.style, first_colour)
         workbook = workbook_of(plot.data, [trace.series for trace in traces])
         canvas.add(ChartFrame(plot.frame, chart_space(plot, traces, canvas.style), workbook, _alt_text(plot)))
-        first_colour += len(plot.data.series) - (plot.kind == "scatter")
+        first_colour += len(plot.data.series[1:] if plot.traits.drawing is Drawing.DOTS else plot.data.series)
     if found.footnote:
         canvas.add(found.footnote)
     for warning in found.warnings:
@@ -67,14 +42,14 @@ def draw_chart(chart: Chart, box: Box, canvas: Canvas) -> None:
 def _tallest(chart: Chart, box: Box, style: Style) -> Arranged | None:
     """More height can bring larger type and a longer scale, which in rare cases no longer fit the width."""
     data = read_data(chart)
-    lower = [height * style.scale for height in reversed(_HEIGHTS) if height * style.scale <= box.height + 0.01]
+    lower = [height * style.scale for height in reversed(HEIGHTS) if height * style.scale <= box.height + 0.01]
     tries = (arranged(chart, data, Box(box.x, box.y, box.width, height), style) for height in (box.height, *lower))
     return next(filter(None, tries), None)
 
 
 def split_chart(chart: Chart, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:
     def fits(piece: Chart) -> bool:
-        return chart_heights(piece, box.width, style)[0] <= box.height + 0.01
+        return ChartHeights(piece, box.width, style).fits(box.height)
 
     if fits(chart):
         return [chart]
@@ -105,15 +80,15 @@ def _columns(chart: Chart, indexes: list[int]) -> Table:
 
 def _continued(chart: Chart, data: Data, fits: Callable[[Chart], bool], warn: Callable[[str], None]) -> list[Content]:
     """Bars in equal parts, all on one scale."""
-    kind, change = [*kinds_for(chart.kind, data)][-1]
-    if kind != "bar" and kind != "stacked-bar":
+    traits, change = candidates(chart.traits, data)[-1]
+    if traits.drawing is not Drawing.BARS or not traits.is_lying:
         return []
-    spans = {panel.series[0].name: extent(kind, panel) for panel in panels_of(kind, data)}
+    spans = {panel.series[0].name: extent(traits, panel) for panel in panels_of(traits, data)}
     chosen = [*(data.chosen_series or ()), *(data.chosen_categories or ())]
     for parts in range(2, min(_MOST_PIECES, len(chart.rows) // 3) + 1):
         edges = [len(chart.rows) * part // parts for part in range(parts + 1)]
         pieces = [
-            ChartPiece(kind=kind, header=chart.header, rows=chart.rows[a:b], highlight=chosen, spans=spans)
+            ChartPiece(kind=traits.kind, header=chart.header, rows=chart.rows[a:b], highlight=chosen, spans=spans)
             for a, b in pairwise(edges)
         ]
         if all(map(fits, pieces)):
@@ -125,14 +100,17 @@ def _continued(chart: Chart, data: Data, fits: Callable[[Chart], bool], warn: Ca
 
 def _alt_text(plot: Plot) -> str:
     data = plot.data
-    lines = [f"{plot.kind.replace('-', ' ').capitalize()} chart. {data.heading}".strip()]
+    name = plot.traits.kind.replace("-", " ").capitalize()
+    if plot.traits.drawing is Drawing.WATERFALL and plot.traits.is_lying:
+        name += " bar"
+    lines = [f"{name} chart. {data.heading}".strip()]
     for series in data.series:
         pairs = [
-            f"{name} {series.shown(value)}".strip()
-            for name, value in zip(data.categories, series.values, strict=True)
+            f"{category} {series.shown(value)}".strip()
+            for category, value in zip(data.categories, series.values, strict=True)
             if value is not None
         ]
-        lines.append(
-            f"{named_with_unit(series)}: {', '.join(pairs[:_MOST_DESCRIBED])}{', …' * (len(pairs) > _MOST_DESCRIBED)}"
-        )
+        if len(pairs) > _MOST_DESCRIBED:
+            pairs[_MOST_DESCRIBED:] = ["…"]
+        lines.append(f"{named_with_unit(series)}: {', '.join(pairs)}")
     return "; ".join(lines)

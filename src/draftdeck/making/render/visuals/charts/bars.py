@@ -46,11 +46,11 @@ def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
     lines = max(style.lines(para, names) for para in paras)
     if lines > 3 or any(style.word_width(para) > names for para in paras):
         raise CrowdedError
-    is_stacked = plot.kind == "stacked-bar"
+    is_stacked = plot.traits.is_stacked
     bars = 1 if is_stacked else len(data.series)
     is_thick = room.height / count / (bars + GAP_SHARE * (bars > 1 or is_stacked)) >= size * 1.1
     is_labelled = is_thick and (not is_stacked or data.totals is not None)
-    outside = label_width + size * 0.5 if plot.kind == "bar" else 2
+    outside = label_width + size * 0.5 if plot.traits.is_clustered else 2
     inner = room.inset(
         left=names + size,
         right=outside if is_labelled else label_width / 2 + size,
@@ -65,7 +65,7 @@ def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
     label = (label_width + size) / inner.width
     if not is_labelled:
         scale = Scale.around(low, high, min(6, inner.width / (label_width + size * 3)))
-    elif plot.kind == "bar":
+    elif plot.traits.is_clustered:
         labels = {(s, c): "outEnd" for s, c, _ in points_of(data)}
         return replace(plot, scale=padded(low, high, label * (low < 0)), labels=labels)
     else:

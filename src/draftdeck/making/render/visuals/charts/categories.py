@@ -3,18 +3,10 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from draftdeck.deck.chart_traits import ChartTraits, Drawing
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import (
-    BAR_KINDS,
-    GAP_SHARE,
-    CrowdedError,
-    Data,
-    Plot,
-    PlotKind,
-    Scale,
-    Series,
-    literal,
-)
+from draftdeck.making.render.plot import GAP_SHARE, CrowdedError, Data, Plot, Scale, Series, literal
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.bars import lying, named_lying
 from draftdeck.making.render.visuals.charts.category_axis import with_category_labels
@@ -47,48 +39,49 @@ _WIDEST_LABEL = 0.2
 type _Labels = dict[tuple[int, int], str]
 
 
-def extent(kind: PlotKind, data: Data) -> tuple[float, float]:
+def extent(traits: ChartTraits, data: Data) -> tuple[float, float]:
     """The lowest and highest point drawn. All but lines and some waterfalls start from zero."""
-    if kind.startswith("waterfall"):
+    if traits.drawing is Drawing.WATERFALL:
         return extent_of(data.series[0])
-    if kind.startswith("stacked"):
+    if traits.is_stacked:
         stacks = list(zip(*([value or 0 for value in series.values] for series in data.series), strict=True))
         falls = min(sum(min(0, value) for value in stack) for stack in stacks)
         return falls, max(sum(max(0, value) for value in stack) for stack in stacks)
-    values = [value for series in data.series[: -1 if kind == "combo" else None] for value in series.present] or [0]
+    on_first_axis = data.series[:-1] if traits.drawing is Drawing.BARS_AND_LINE else data.series
+    values = [value for series in on_first_axis for value in series.present] or [0]
     low, high = min(values), max(values)
-    if kind == "line" and high > low > high * 0.6:
+    if traits.drawing is Drawing.LINES and high > low > high * 0.6:
         return low - (high - low) / 2, high
     return min(0, low), max(0, high)
 
 
 def category_plot(
-    kind: PlotKind, data: Data, box: Box, size: float, style: Style, span: tuple[float, float] | None
+    traits: ChartTraits, data: Data, box: Box, size: float, style: Style, span: tuple[float, float] | None
 ) -> Plot:
     """`span` is the extent to use in place of the data's own, so that the pieces of one chart have one scale."""
     if len(data.series) > _MOST_SERIES:
         raise CrowdedError
-    low, high = span or extent(kind, data)
+    low, high = span or extent(traits, data)
     text = title_of(data.series, measure_of(data))
-    if kind == "combo":
+    if traits.drawing is Drawing.BARS_AND_LINE:
         data, text = _with_units_in_names(data), ""
-    elif kind.startswith("waterfall") and low > 0:
+    elif traits.drawing is Drawing.WATERFALL and low > 0:
         text = f"{text}  {_cut_axis_note(data.series[0], low, style)}".strip()
-    if kind == "bar" and len(data.series) > 1:
+    if traits.is_clustered and traits.is_lying and len(data.series) > 1:
         title, room = under_title(text, box, size, style)
         if named := named_lying(
-            Plot(kind, data, box, room, size, title, is_scale_fixed=span is not None), low, high, style
+            Plot(traits, data, box, room, size, title, is_scale_fixed=span is not None), low, high, style
         ):
             return named
-    name_width = _end_name_width(data, high - low, box, size, style) if kind == "line" else 0
+    name_width = _end_name_width(data, high - low, box, size, style) if traits.drawing is Drawing.LINES else 0
     names = [series.name for series in data.series] if len(data.series) > 1 and not name_width else []
-    key_ems = _LINE_KEY_EMS if kind in ("line", "combo") else KEY_EMS
+    key_ems = _LINE_KEY_EMS if traits.drawing in (Drawing.LINES, Drawing.BARS_AND_LINE) else KEY_EMS
     title, legend, room = under_heading(text, names, box, size, style, key_ems)
     inner = room.inset(right=max(0, name_width - room.width / (len(data.categories) + 2) / 2))
     plot = Plot(
-        kind, data, box, inner, size, title, legend, names_in_labels=bool(name_width), is_scale_fixed=span is not None
+        traits, data, box, inner, size, title, legend, names_in_labels=bool(name_width), is_scale_fixed=span is not None
     )
-    return lying(plot, low, high, style) if kind in BAR_KINDS else _upright(plot, low, high, style)
+    return lying(plot, low, high, style) if traits.is_lying else _upright(plot, low, high, style)
 
 
 def _with_units_in_names(data: Data) -> Data:
@@ -102,7 +95,7 @@ def _with_units_in_names(data: Data) -> Data:
 
 def _cut_axis_note(series: Series, low: float, style: Style) -> str:
     start = replace(series, decimals=0 if low == round(low) else series.decimals).shown(low)
-    return f"※軸は{start}から" if style.lang.startswith("ja") else f"(axis starts at {start})"
+    return slide_words(style.lang).axis_starts_at.format(start)
 
 
 def _end_name_width(data: Data, reach: float, box: Box, size: float, style: Style) -> float:
@@ -119,40 +112,44 @@ def _end_name_width(data: Data, reach: float, box: Box, size: float, style: Styl
 
 def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     """Every figure is written at its point if all have room; otherwise a scale and grid lines give them."""
-    data, size, kind = plot.data, plot.size, plot.kind
+    data, size, traits = plot.data, plot.size, plot.traits
+    has_line = traits.drawing is Drawing.BARS_AND_LINE
     count, label_width = len(data.categories), widest_label(plot, style)
-    bars = len(data.series) - (kind == "combo") if kind in ("column", "combo") else 1
+    bars = len(data.series) - 1 if has_line else len(data.series) if traits.is_clustered else 1
     is_labelled = _has_room_for_labels(plot, label_width, bars)
     scale = Scale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
     if is_labelled:
-        is_open = kind in ("waterfall", "combo") or is_whole(data)
+        is_open = has_line or traits.drawing is Drawing.WATERFALL or is_whole(data)
         room = plot.inner.inset(top=size * (0.2 if is_open else 1.3), right=1)
     else:
-        plot = replace(plot, line_scale=_line_scale_beside(data.series[-1], scale)) if kind == "combo" else plot
+        plot = replace(plot, line_scale=_line_scale_beside(data.series[-1], scale)) if has_line else plot
         room = plot.inner.inset(left=_tick_room(data.series[0], scale, plot, style), top=size * 0.8, right=1)
         room = room.inset(right=_tick_room(data.series[-1], plot.line_scale, plot, style)) if plot.line_scale else room
     plot = with_category_labels(replace(plot, inner=room, shows_scale=not is_labelled), style)
     inner = plot.inner
     slot = inner.width / count
-    if inner.height < size * _LOWEST_PLOT_EMS or (kind not in ("line", "area") and slot < 2 * bars):
+    has_bars = traits.drawing not in (Drawing.LINES, Drawing.AREAS)
+    if inner.height < size * _LOWEST_PLOT_EMS or (has_bars and slot < 2 * bars):
         raise CrowdedError
     thickness = min(slot / (bars + GAP_SHARE), max(_THICKEST_EMS * size, label_width + size))
     plot = replace(plot, gap=min(5, slot / thickness - bars))
     if is_labelled:
         return _with_labels(plot, low, high)
-    if kind == "waterfall":
+    if traits.drawing is Drawing.WATERFALL:
         raise CrowdedError
-    fits_inside = kind == "stacked-column" and label_width + 4 <= thickness
+    fits_inside = traits.is_stacked and label_width + 4 <= thickness
     return scaled(replace(plot, labels=_stack_labels(plot, scale) if fits_inside else {}), scale, high)
 
 
 def _has_room_for_labels(plot: Plot, label_width: float, bars: int) -> bool:
     data, slot = plot.data, plot.inner.width / len(plot.data.categories)
-    if plot.kind == "stacked-column":
+    if plot.traits.is_stacked:
         return data.totals is not None and label_width + 4 <= slot / (1 + GAP_SHARE)
-    if plot.kind == "line":
+    if plot.traits.drawing is Drawing.LINES:
         return len(data.series) <= 2 and label_width + plot.size * 0.6 <= slot
-    return plot.kind != "area" and label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
+    if plot.traits.drawing is Drawing.AREAS:
+        return False
+    return label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
 
 
 def _tick_room(series: Series, scale: Scale, plot: Plot, style: Style) -> float:
@@ -164,17 +161,18 @@ def _with_labels(plot: Plot, low: float, high: float) -> Plot:
     """An upright plot with its figures at its points, on a hidden axis."""
     data, points = plot.data, points_of(plot.data)
     label = plot.size * 1.8 / plot.inner.height
-    hangs = low < 0 or (plot.kind == "line" and any(value - low < (high - low) * 0.12 for *_, value in points))
+    is_line = plot.traits.drawing is Drawing.LINES
+    hangs = low < 0 or (is_line and any(value - low < (high - low) * 0.12 for *_, value in points))
     scale = padded(low, high, label * hangs)
-    if plot.kind == "line":
+    if is_line:
         return replace(plot, scale=scale, labels=_line_labels(data))
-    if plot.kind == "stacked-column":
+    if plot.traits.is_stacked:
         plot = replace(plot, shows_totals=has_totals(data), is_scale_fixed=plot.is_scale_fixed or is_whole(data))
         return replace(plot, scale=scale, labels=_stack_labels(plot, scale))
-    if plot.kind == "waterfall":
+    if plot.traits.drawing is Drawing.WATERFALL:
         return replace(plot, scale=padded(low, high, label * hangs, label), is_scale_fixed=True)
     labels = {(s, c): "outEnd" for s, c, _ in points}
-    if plot.kind == "column":
+    if plot.traits.is_clustered:
         return replace(plot, scale=scale, labels=labels)
     # The line runs above the columns and their labels, so that nothing crosses.
     band = min(0.24, 0.6 - 2.2 * label)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from draftdeck.deck import Chart, plain
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.deck.highlights import name_key, spellings
 from draftdeck.making.render.plot import Data, Series
 from draftdeck.making.render.visuals.charts.units import heading_units, on_heading_scale, same_unit_key
@@ -88,7 +89,7 @@ def _read_table(chart: Chart) -> Data:
         raise UnchartableError(
             Notice("The chart is shown as a table, because it needs a column of names and a column of figures.")
         )
-    if chart.kind != "scatter" and _has_measures_in_rows(grid):
+    if chart.traits.drawing is not Drawing.DOTS and _has_measures_in_rows(grid):
         if width == 2:
             raise UnchartableError(Notice("The chart is shown as a table, because its figures are in different units."))
         data = _read_grid([list(row) for row in zip(*grid, strict=True)], chart)
@@ -127,10 +128,11 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
     is_numeric = [_holds_figures([row[index] for row in rows]) for index in range(len(header))]
     if not any(is_numeric[1:]):
         raise UnchartableError(Notice("The chart is shown as a table, because it holds no column of figures."))
-    first = 0 if chart.kind == "scatter" and is_numeric[0] and sum(is_numeric) > 1 else is_numeric.index(True, 1)
+    starts_with_x = chart.traits.drawing is Drawing.DOTS and is_numeric[0] and sum(is_numeric) > 1
+    first = 0 if starts_with_x else is_numeric.index(True, 1)
     plotted = [index for index in range(first, len(header)) if is_numeric[index]]
     asides = []
-    if chart.kind == "waterfall":
+    if chart.traits.drawing is Drawing.WATERFALL:
         del plotted[1:]
     elif len(rows) > 2 and _TOTAL.fullmatch(rows[-1][0]):
         *rows, total = rows
@@ -140,7 +142,7 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
             if cell
         ]
         asides.append(f"{total[0]}: {', '.join(cells)}")
-    is_stacked = chart.kind.startswith("stacked")
+    is_stacked = chart.traits.is_stacked
     # Stacked on its own parts, a column of totals would double every bar.
     total_at = plotted.pop() if is_stacked and len(plotted) > 2 and _is_total(header[plotted[-1]]) else None
     categories = tuple(" ".join(filter(None, row[:first])) for row in rows)

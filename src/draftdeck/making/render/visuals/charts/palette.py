@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.colours import Colour, is_dark
 from draftdeck.making.render.plot import Data, Plot
 from draftdeck.making.render.style import Style
@@ -27,11 +28,12 @@ class Palette:
         self._data: Data = plot.data
         self._style = style
         self.is_highlighted = plot.data.chosen_series is not None or plot.data.chosen_categories is not None
-        self._first = 0 if self.is_highlighted or plot.kind in ("pie", "doughnut") else first
-        self._greys = _THIN_GREYS if plot.kind in ("line", "scatter") else _GREYS
+        drawing = plot.traits.drawing
+        self._first = 0 if self.is_highlighted or drawing is Drawing.SLICES else first
+        self._greys = _THIN_GREYS if drawing in (Drawing.LINES, Drawing.DOTS) else _GREYS
         # Slices and lines that carry their names need no colours to tell them apart.
-        self._are_named = plot.names_in_labels and plot.kind != "bar"
-        self._is_stacked = plot.kind.startswith("stacked")
+        self._are_named = plot.names_in_labels and drawing is not Drawing.BARS
+        self._is_stacked = plot.traits.is_stacked
 
     def accent(self, index: int) -> Colour:
         """Past the theme's six accents come their lighter variants, or darker ones on a dark slide."""

@@ -3,23 +3,24 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 from draftdeck.deck import Chart, Span, plain
+from draftdeck.deck.chart_traits import ChartTraits, Drawing
 from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import CrowdedError, Data, Plot, PlotKind
+from draftdeck.making.render.plot import CrowdedError, Data, Plot
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style
 from draftdeck.making.render.visuals.charts.categories import category_plot
 from draftdeck.making.render.visuals.charts.data import ChartPiece, Spans, UnchartableError, by_unit
 from draftdeck.making.render.visuals.charts.scatter import scatter_plot
-from draftdeck.making.render.visuals.charts.shares import share_plot, why_not_shares
-from draftdeck.making.render.visuals.charts.waterfall import mismatch
+from draftdeck.making.render.visuals.charts.shares import share_plot
+from draftdeck.making.render.visuals.charts.stand_ins import candidates
 from draftdeck.messages import Notice
 
 _MOST_PANELS = 6
 _MOST_FOOTNOTE_LINES = 3
-_PLAIN_KINDS: tuple[PlotKind, ...] = ("column", "bar")
-_WATERFALLS: tuple[PlotKind, ...] = ("waterfall", "waterfall-bar")
 
 
 @dataclass(frozen=True)
@@ -42,19 +43,19 @@ def arranged(chart: Chart, data: Data, box: Box, style: Style) -> Arranged | Non
         footnote = Shape(box.inset(top=box.height - height), [words], anchor="bottom", name="Footnote")
         box = box.inset(bottom=height)
     spans = chart.spans if isinstance(chart, ChartPiece) else {}
-    for kind, change in kinds_for(chart.kind, data):
-        panels = panels_of(kind, data)
+    for traits, change in candidates(chart.traits, data):
+        panels = panels_of(traits, data)
         options = [
-            plots for frames in _grids(box, len(panels), style) for plots in _sized(kind, panels, frames, style, spans)
+            plots
+            for frames in _grids(box, len(panels), style)
+            for plots in _sized(traits, panels, frames, style, spans)
         ]
         if options:
             plots = min(options, key=lambda plots: sum(map(_drawbacks, plots)))
-            unnamed = kind == "scatter" and any(data.categories) and not plots[0].names_in_labels
-            remarks = (
-                change,
-                Notice("The points are too many to name; their names are in the chart's data.") * unnamed,
-            )
-            return Arranged(plots, footnote, (*data.warnings, *filter(None, remarks)))
+            warnings = [*data.warnings, change] if change else [*data.warnings]
+            if traits.drawing is Drawing.DOTS and any(data.categories) and not plots[0].names_in_labels:
+                warnings.append(Notice("The points are too many to name; their names are in the chart's data."))
+            return Arranged(plots, footnote, tuple(warnings))
     return None
 
 
@@ -72,62 +73,19 @@ def footnote_of(chart: Chart, data: Data, style: Style) -> Para | None:
         cells = [f"{plain(row[0])}: {plain(row[column])}" for row in chart.rows if any(row[column : column + 1])]
         parts.append(f"{plain(chart.header[column])} – {'; '.join(cells)}" if cells else plain(chart.header[column]))
     text = " ".join(" / ".join(filter(None, parts)).split())
-    text = text.replace(": ", "：") if style.lang.startswith("ja") else text
+    text = text.replace(": ", slide_words(style.lang).colon)
     return Para((Span(text),), style.least, style.muted) if text else None
 
 
-def kinds_for(kind: PlotKind, data: Data) -> Iterator[tuple[PlotKind, str]]:
-    """The kind asked for if it can show these figures, then those that may stand in, each with its warning."""
-    if kind == "scatter":
-        if len(data.series) > 1:
-            yield kind, ""
-        else:
-            yield from (
-                (other, Notice("A scatter chart needs two columns of figures, so this one has another form."))
-                for other in _PLAIN_KINDS
-            )
-    elif kind in ("pie", "doughnut"):
-        reason = why_not_shares(kind, data)
-        if not reason:
-            yield kind, ""
-            if kind == "doughnut":
-                yield "pie", Notice("The doughnut is drawn as a pie, because its figures do not fit on the ring.")
-        yield (
-            "bar",
-            reason
-            or Notice("The {kind} is drawn as bars, because its labels would run into each other.", kind=Notice(kind)),
-        )
-    elif kind == "waterfall" and len(data.categories) > 2 and data.series[0].values[0] is not None:
-        yield from ((form, mismatch(data.series[0])) for form in _WATERFALLS)
-    elif kind == "waterfall":
-        warning = Notice("A waterfall needs a first total, changes and a last total, so this chart has another form.")
-        yield from ((other, warning) for other in _PLAIN_KINDS)
-    elif kind == "combo" and len(by_unit(replace(data, series=data.series[:-1]))) != 1:
-        warning = Notice(
-            "A combo chart needs columns in one unit and a last series for its line, so this one has no line."
-        )
-        yield from ((other, warning) for other in _PLAIN_KINDS)
-    else:
-        yield (
-            kind,
-            Notice("An area chart cannot highlight a category.") * (kind == "area" and bool(data.chosen_categories)),
-        )
-        if not kind.endswith("bar"):
-            yield (
-                "stacked-bar" if kind.startswith("stacked") else "bar",
-                Notice("The {kind} chart is drawn as bars, so that its labels can be read.", kind=Notice(kind)),
-            )
-
-
-def panels_of(kind: PlotKind, data: Data) -> list[Data]:
-    if kind in ("pie", "doughnut"):
+def panels_of(traits: ChartTraits, data: Data) -> list[Data]:
+    if traits.drawing is Drawing.SLICES:
         return [replace(data, series=(series,)) for series in data.series]
-    if kind == "scatter":
+    if traits.drawing is Drawing.DOTS:
         x, *ys = data.series
         return [replace(panel, series=(x, *panel.series)) for panel in by_unit(replace(data, series=tuple(ys)))]
-    if kind == "combo":
+    if traits.drawing is Drawing.BARS_AND_LINE:
         return [data]
-    panels = by_unit(data, by_size=not kind.startswith("stacked"))
+    panels = by_unit(data, by_size=not traits.is_stacked)
     if len(panels) > _MOST_PANELS:
         raise UnchartableError(
             Notice(
@@ -147,18 +105,24 @@ def _grids(box: Box, count: int, style: Style) -> Iterator[list[Box]]:
             yield [frame for row in rows for frame in row.columns(columns, gap)][:count]
 
 
-def _sized(kind: PlotKind, panels: list[Data], frames: list[Box], style: Style, spans: Spans) -> Iterator[list[Plot]]:
+def _sized(
+    traits: ChartTraits, panels: list[Data], frames: list[Box], style: Style, spans: Spans
+) -> Iterator[list[Plot]]:
     is_large = min(frames[0].width / 640, frames[0].height / 330) >= style.scale
     for size in dict.fromkeys(map(style.points, (16, 14, 12) if is_large else (14, 12))):
         try:
-            yield [_plot(kind, panel, frame, size, style, spans) for panel, frame in zip(panels, frames, strict=True)]
+            yield [_plot(traits, panel, frame, size, style, spans) for panel, frame in zip(panels, frames, strict=True)]
         except CrowdedError:
             continue
 
 
-def _plot(kind: PlotKind, data: Data, box: Box, size: float, style: Style, spans: Spans) -> Plot:
-    if kind in ("pie", "doughnut"):
-        return share_plot(kind, data, box, size, style)
-    if kind == "scatter":
-        return scatter_plot(data, box, size, style)
-    return category_plot(kind, data, box, size, style, spans.get(data.series[0].name))
+def _plot(traits: ChartTraits, data: Data, box: Box, size: float, style: Style, spans: Spans) -> Plot:
+    match traits.drawing:
+        case Drawing.SLICES:
+            return share_plot(traits, data, box, size, style)
+        case Drawing.DOTS:
+            return scatter_plot(traits, data, box, size, style)
+        case Drawing.BARS | Drawing.LINES | Drawing.AREAS | Drawing.WATERFALL | Drawing.BARS_AND_LINE:
+            return category_plot(traits, data, box, size, style, spans.get(data.series[0].name))
+        case _:
+            assert_never(traits.drawing)

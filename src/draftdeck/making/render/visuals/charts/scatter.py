@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from draftdeck.deck.chart_traits import ChartTraits
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.plot import CrowdedError, Data, Plot, Scale, Series, literal
 from draftdeck.making.render.style import Style
@@ -17,7 +18,7 @@ _MOST_NAMED = 30
 _MOST_SERIES = 6
 
 
-def scatter_plot(data: Data, box: Box, size: float, style: Style) -> Plot:
+def scatter_plot(traits: ChartTraits, data: Data, box: Box, size: float, style: Style) -> Plot:
     x, *ys = data.series
     x_title = named_with_unit(x)
     if len(ys) > _MOST_SERIES or style.width(literal(x_title, size, bold=True)) > box.width * 0.75:
@@ -34,7 +35,7 @@ def scatter_plot(data: Data, box: Box, size: float, style: Style) -> Plot:
     if min(inner.width, inner.height) < size * 6:
         raise CrowdedError
     plot = Plot(
-        "scatter",
+        traits,
         data,
         box,
         inner,

@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
+from draftdeck.deck.chart_traits import ChartTraits
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import HOLE_PERCENT, CrowdedError, Data, Plot, PlotKind, literal
+from draftdeck.making.render.plot import HOLE_PERCENT, CrowdedError, Data, Plot, literal
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.frame import KEY_EMS, above_legend, title_of, under_title
 from draftdeck.messages import Notice
@@ -12,7 +13,7 @@ _MOST_SLICES = 8
 _SMALLEST_EMS = 8
 
 
-def why_not_shares(kind: PlotKind, data: Data) -> str:
+def why_not_shares(kind: str, data: Data) -> str:
     """The warning if these figures cannot be read as slices, or else ""."""
     if any(value < 0 for series in data.series for value in series.present):
         return Notice("The {kind} is drawn as bars, because a slice cannot be negative.", kind=Notice(kind))
@@ -27,7 +28,7 @@ def why_not_shares(kind: PlotKind, data: Data) -> str:
     return ""
 
 
-def share_plot(kind: PlotKind, data: Data, box: Box, size: float, style: Style) -> Plot:
+def share_plot(traits: ChartTraits, data: Data, box: Box, size: float, style: Style) -> Plot:
     """A pie names its slices around it where the names have room; otherwise a legend does."""
     (series,) = data.series
     title, room = under_title(title_of([series]), box, size, style)
@@ -36,12 +37,12 @@ def share_plot(kind: PlotKind, data: Data, box: Box, size: float, style: Style) 
     nearest = min((one + other) / 2 for one, other in pairwise([*slices.values(), next(iter(slices.values()))]))
     figures = max(style.width(literal(series.shown(value), size)) for value in series.present)
     names = max(style.width(literal(category, size)) for category in data.categories)
-    labels = {(0, index): "outEnd" if kind == "pie" else "" for index in slices}
-    if kind == "pie" and len(slices) == len(data.categories) and names <= box.width / 5:
+    labels = {(0, index): "" if traits.has_hole else "outEnd" for index in slices}
+    if not traits.has_hole and len(slices) == len(data.categories) and names <= box.width / 5:
         disc = _disc(room, 2 * (max(names, figures) + size * 1.5), size * 6)
         if disc.width >= size * _SMALLEST_EMS and nearest * disc.width * 3.14 >= max(names * 0.8, size * 2.6):
-            return Plot(kind, data, box, disc, size, title, labels=labels, names_in_labels=True)
-    around = (2 * (figures + size), size * 3.6) if kind == "pie" else (size, size)
+            return Plot(traits, data, box, disc, size, title, labels=labels, names_in_labels=True)
+    around = (size, size) if traits.has_hole else (2 * (figures + size), size * 3.6)
     key_width, key_height = names + size * (KEY_EMS + 0.5), size * 1.9 * len(data.categories)
     if key_width < room.width * 0.52 and key_height <= room.height:
         disc = _disc(room.inset(right=key_width + size), *around)
@@ -49,13 +50,13 @@ def share_plot(kind: PlotKind, data: Data, box: Box, size: float, style: Style) 
     else:
         legend, room = above_legend(data.categories, room, size, style)
         disc = _disc(room, *around)
-    ring = disc.width * 3.14 * (1 if kind == "pie" else (100 + HOLE_PERCENT) / 200)
-    is_ring_thin = kind == "doughnut" and (
+    ring = disc.width * 3.14 * ((100 + HOLE_PERCENT) / 200 if traits.has_hole else 1)
+    is_ring_thin = traits.has_hole and (
         figures > disc.width * (100 - HOLE_PERCENT) / 200 or min(slices.values()) * ring < size * 1.2
     )
     if disc.width < size * _SMALLEST_EMS or nearest * ring < max(figures * 0.9, size * 1.3) or is_ring_thin:
         raise CrowdedError
-    return Plot(kind, data, box, disc, size, title, legend, labels)
+    return Plot(traits, data, box, disc, size, title, legend, labels)
 
 
 def _disc(room: Box, beside: float, above_and_below: float) -> Box:

@@ -1,9 +1,12 @@
 """Gives each series of a plot its form, colours and labels, and adds the unseen series that carry totals."""
 
 from dataclasses import replace
+from typing import assert_never
 
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.plot import Plot, Tag, Trace
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.palette import Palette
 from draftdeck.making.render.visuals.charts.waterfall import waterfall_traces
@@ -15,28 +18,32 @@ _LINE_CONTRAST = 2.2
 def traces_of(plot: Plot, style: Style, first_colour: int = 0) -> list[Trace]:
     """`first_colour` lets the panels of one chart go on through the theme's accents."""
     palette = Palette(plot, style, first_colour)
-    if plot.kind.startswith("waterfall"):
-        return waterfall_traces(plot, palette, style)
-    if plot.kind in ("pie", "doughnut"):
-        return [_slices(plot, palette, style)]
-    if plot.kind == "scatter":
-        return _dots(plot, palette, style)
     series = plot.data.series
     colours = palette.of_series([one.name for one in series])
-    if plot.kind == "area":
-        return [Trace(one, "area", colour) for one, colour in zip(series, colours, strict=True)]
-    if plot.kind == "line":
-        return [_line(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
-    if plot.kind == "combo":
-        return _combo(plot, palette, style)
-    bars = [_bars(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
-    return [*bars, _totals(plot, style)] if plot.shows_totals else bars
+    match drawing := plot.traits.drawing:
+        case Drawing.BARS:
+            bars = [_bars(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
+            return [*bars, _totals(plot, style)] if plot.shows_totals else bars
+        case Drawing.LINES:
+            return [_line(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
+        case Drawing.AREAS:
+            return [Trace(one, "area", colour) for one, colour in zip(series, colours, strict=True)]
+        case Drawing.SLICES:
+            return [_slices(plot, palette, style)]
+        case Drawing.DOTS:
+            return _dots(plot, palette, style)
+        case Drawing.WATERFALL:
+            return waterfall_traces(plot, palette, style)
+        case Drawing.BARS_AND_LINE:
+            return _combo(plot, palette, style)
+        case _:
+            assert_never(drawing)
 
 
 def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style) -> Trace:
     """In a lone series that both rises and falls, the falls have the next colour."""
     series, chosen = plot.data.series[index], plot.data.chosen_categories
-    is_stacked = plot.kind.startswith("stacked")
+    is_stacked = plot.traits.is_stacked
     points = {}
     if chosen is not None and len(plot.data.series) > 1:
         # A legend shows the series' own colour, which must be that of its ordinary bars.
@@ -61,9 +68,9 @@ def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
 def _totals(plot: Plot, style: Style) -> Trace:
     """Over columns they are the labels of an unseen line; after lying bars, of one more bar."""
     assert plot.data.totals
-    is_lying = plot.kind == "stacked-bar"
+    is_lying = plot.traits.is_lying
     # Programs count the legend entries of lying bars from opposite ends, so there it is blank and not deleted.
-    name = " " if is_lying else "合計" if style.lang.startswith("ja") else "Total"
+    name = " " if is_lying else slide_words(style.lang).total
     totals = replace(plot.data.totals, name=name)
     tag = Tag("inBase" if is_lying else "t", style.text, is_bold=True)
     tags = {at: tag for at, value in enumerate(totals.values) if value is not None}
@@ -75,7 +82,7 @@ def _line(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     series, data = plot.data.series[index], plot.data
     colour = colour.readable_on(style.ground, _LINE_CONTRAST)
     marked = [at for at in range(len(series.values)) if palette.stands_out(series.name, at)]
-    points = dict.fromkeys(marked, colour) if data.chosen_categories and plot.kind == "line" else {}
+    points = dict.fromkeys(marked, colour) if data.chosen_categories and plot.traits.drawing is Drawing.LINES else {}
     ink = colour.readable_on(style.ground) if len(data.series) > 1 else style.text
     tags = {at: Tag(side, ink, at in marked) for (own, at), side in plot.labels.items() if own == index}
     tags |= {at: Tag("t", ink, is_bold=True) for at in points if at not in tags}
@@ -101,7 +108,7 @@ def _slices(plot: Plot, palette: Palette, style: Style) -> Trace:
     tags = {}
     for (_, at), side in plot.labels.items():
         is_bold = plot.data.chosen_categories is not None and palette.stands_out(series.name, at)
-        tag = Tag(side, style.text if plot.kind == "pie" else style.on(colours[at]), is_bold)
+        tag = Tag(side, style.on(colours[at]) if plot.traits.has_hole else style.text, is_bold)
         tags[at] = tag._replace(shows=("category", "value")) if plot.names_in_labels else tag
     return Trace(series, "slices", colours[0], dict(enumerate(colours)), tags, style.surface.shifted(0))
 

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.plot import Data, Plot, Scale, literal
 from draftdeck.making.render.style import Style
 
 
 def widest_label(plot: Plot, style: Style) -> float:
-    is_signed = plot.kind.startswith("waterfall")
+    is_signed = plot.traits.drawing is Drawing.WATERFALL
     is_bold = is_signed or bool(plot.data.totals or plot.data.chosen_series or plot.data.chosen_categories)
     drawn = [series for series in (*plot.data.series, plot.data.totals) if series and series.present]
     texts = [series.shown(pick(series.present)) for series in drawn for pick in (min, max)]

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.plot import Plot, Scale, Series, Tag, Trace
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.palette import Palette
 from draftdeck.messages import Notice
 
-_NAMES = ("Base", "Total", "Increase", "Decrease", "Below zero", "Label", "Connector")
-_JAPANESE_NAMES = ("土台", "合計", "増加", "減少", "ゼロ未満", "ラベル", "接続線")
 # Changes that together span less of the totals than this would be slivers on an axis from zero.
 _SLIVERS = 0.16
 
@@ -80,9 +79,9 @@ def waterfall_traces(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
     """Each bar stands on an unseen one, and under another that carries its label."""
     (typed,) = plot.data.series
     steps = steps_of(typed)
-    base, total, increase, decrease, below, label, connector = (
-        _JAPANESE_NAMES if style.lang.startswith("ja") else _NAMES
-    )
+    words = slide_words(style.lang)
+    total = words.total
+    base, increase, decrease, below, label, connector = words.waterfall_series
     usual = {total: palette.strong_grey, increase: palette.accent(0), decrease: palette.accent(1)}
     columns: dict[str, dict[int, float]] = {name: {} for name in (base, *usual, below, label)}
     colours: dict[int, Colour] = {}
@@ -115,7 +114,7 @@ def waterfall_traces(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
         traces.append(Trace(series(name, columns[name]), "bars", colour, points, outline=palette.strong_grey))
     traces.append(Trace(series(label, columns[label]), "bars", None, tags=tags, is_helper=True))
     # A line needs a gap after each connector, so three of them take turns. No line can lie beside lying bars.
-    for turn in range(min(3, len(steps) - 1) if plot.kind == "waterfall" else 0):
+    for turn in range(0 if plot.traits.is_lying else min(3, len(steps) - 1)):
         ends = {index + side: steps[index].end for index in range(turn, len(steps) - 1, 3) for side in (0, 1)}
         traces.append(Trace(series(f"{connector} {turn + 1}", ends), "line", palette.strong_grey, is_helper=True))
     return traces

@@ -6,6 +6,7 @@ from itertools import product
 
 from draftdeck.deck import Content, Flow, Table
 from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.diagrams.flows.graph import Graph
 from draftdeck.making.render.visuals.diagrams.flows.grid import grids_of
@@ -46,6 +47,6 @@ def split_flow(flow: Flow, box: Box, style: Style, warn: Callable[[str], None]) 
     if not flow.links:
         return []
     warn(Notice("The flow has too many boxes or too much text to draw, so its arrows are listed in a table."))
-    header = ["ステップ", "次のステップ", "条件"] if style.lang.startswith("ja") else ["From", "To", "Condition"]
+    header = list(slide_words(style.lang).flow_header)
     count = 3 if any(link.label for link in flow.links) else 2
     return [Table(header=header[:count], rows=[[link.source, link.target, link.label][:count] for link in flow.links])]
