@@ -9,7 +9,7 @@ from typing import get_args
 
 import polib
 
-from draftdeck.deck.model import ChartKind, DiagramKind
+from draftdeck.deck import ChartKind, DiagramKind
 from draftdeck.making.render import ROLES, THEMES
 from draftdeck.making.writer.quick.qualifiers import recurrences_named
 from draftdeck.measuring.insights.timeline import Phase

@@ -252,7 +252,7 @@ class SourceSlide:
         if self._chart:
             chart = self._chart.chart
             # Among several series, colour already tells them apart.
-            is_named = self._headline and len(chart.header) == 2 and chart.kind in ("column", "bar")
+            is_named = self._headline and len(chart.header) == 2 and chart.traits.is_clustered
             return [chart.model_copy(update={"highlight": [self._chart.named]}) if is_named else chart]
         if exhibit is None:
             return []
