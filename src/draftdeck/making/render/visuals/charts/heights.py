@@ -10,7 +10,7 @@ from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.data import UnchartableError, read_data
 from draftdeck.making.render.visuals.charts.panels import Arranged, arranged
 
-HEIGHTS = (*range(120, 180, 10), *range(180, 500, 20))
+HEIGHTS: tuple[int, ...] = (*range(120, 180, 10), *range(180, 500, 20))
 # From this height on, a chart that can only be read as another kind takes that kind.
 _TALL = 280
 
