@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from draftdeck import limits
 from draftdeck.deck.json_form.reader import read_json
 from draftdeck.deck.json_form.syntax import holds_json, read_values
-from draftdeck.deck.markdown.lines import HEADING, LINE_END, Line, numbered_lines
+from draftdeck.deck.markdown.lines import HEADING, LINE_END, NumberedLine, numbered_lines
 from draftdeck.deck.markdown.reader import Located, read_markdown
 from draftdeck.deck.markdown.replies import without_thinking
 from draftdeck.deck.markdown.writer import slide_markdown, to_markdown
@@ -95,7 +95,8 @@ def _edits(markdown: str, first: int, last: int, slide: Slide) -> list[str]:
         deeper = re.sub(r"(?m)^### ", "#" * max(3, min(6, len(old[1]) + 1)) + " ", written[0])
         written.insert(0, old[1] + deeper.removeprefix("##"))
     before, after = "".join(pieces[: 2 * first - 2]), "".join(pieces[2 * last - 1 :])
-    before = before or "\ufeff" * markdown.startswith("\ufeff")
+    if not before and markdown.startswith("\ufeff"):
+        before = "\ufeff"
     return [before + text.replace("\n", line_end) + after for text in written]
 
 
@@ -107,11 +108,11 @@ def _read(text: str, report: Report) -> Located:
         # An iteration in Dify gives its slides as a list of texts.
         case [list(replies)] if replies and all(isinstance(reply, str) and "#" in reply for reply in replies):
             lines = [line for reply in replies for line in _lines(f"{reply}\n", report)]
-            renumbered = [Line(number, line.text) for number, line in enumerate(lines, 1)]
+            renumbered = [NumberedLine(number, line.text) for number, line in enumerate(lines, 1)]
             return Located(read_markdown(renumbered, report).deck, [])
     return Located(read_json(values, report), [])
 
 
-def _lines(text: str, report: Report) -> list[Line]:
+def _lines(text: str, report: Report) -> list[NumberedLine]:
     limits.check_count(text.count("\n"), limits.MAX_PARAGRAPHS * 2, Notice("lines"), report.name)
     return without_thinking(numbered_lines(text), report)

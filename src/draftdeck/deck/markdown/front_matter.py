@@ -3,7 +3,7 @@
 import json
 import re
 
-from draftdeck.deck.markdown.lines import Line
+from draftdeck.deck.markdown.lines import NumberedLine
 from draftdeck.deck.report import Report
 from draftdeck.messages import Notice
 
@@ -16,7 +16,7 @@ _BLOCK_MARK = re.compile(r"[|>][+-]?")
 _TOOL_KEYS = {"marp", "theme", "paginate", "headingdivider", "class", "style", "size", "output", "format", "layout"}
 
 
-def front_matter_length(lines: list[Line]) -> int:
+def front_matter_length(lines: list[NumberedLine]) -> int:
     """How many of these lines, with the empty ones before it, are front matter; 0 if they begin with none."""
     start = next((index for index, line in enumerate(lines) if line.text.strip()), len(lines))
     if start + 1 >= len(lines) or lines[start].text.strip() != "---":
@@ -33,7 +33,7 @@ def front_matter_length(lines: list[Line]) -> int:
     return 0
 
 
-def read_front_matter(lines: list[Line], report: Report) -> tuple[dict[str, str], list[Line]]:
+def read_front_matter(lines: list[NumberedLine], report: Report) -> tuple[dict[str, str], list[NumberedLine]]:
     """The settings and the lines after them.
 
     A YAML library would refuse `title: Q3: results`, which models write, and turn `2026.10` into a number.
@@ -81,7 +81,7 @@ def _scalar(text: str) -> str:
     return re.sub(r'\\(["\\nt])', lambda escape: json.loads(f'"{escape[0]}"'), text[1:-1])
 
 
-def _title_block(lines: list[Line]) -> tuple[dict[str, str], list[Line]]:
+def _title_block(lines: list[NumberedLine]) -> tuple[dict[str, str], list[NumberedLine]]:
     values = {}
     for name, (_, text) in zip(("title", "author", "date"), lines, strict=False):
         if text != "%" and not text.startswith("% "):

@@ -2,7 +2,7 @@
 
 import re
 
-from draftdeck.deck.markdown.lines import Line
+from draftdeck.deck.markdown.lines import NumberedLine
 
 BLOCK_OPENS = re.compile(r"\s*<(table|ul|ol|style|script)\b", re.I)
 _TABLE_TAG = re.compile(r"<(/?)(table|thead|tbody|tfoot|tr|td|th|caption|colgroup|col)\b([^<>]*)>", re.I)
@@ -16,7 +16,7 @@ def as_heading(text: str) -> str:
     return f"{'#' * int(heading[1])} {heading[2]}" if heading else text
 
 
-def element_end(lines: list[Line], start: int, tag: str) -> int:
+def element_end(lines: list[NumberedLine], start: int, tag: str) -> int:
     """The index after the line that closes the element, or of the next heading if nothing does."""
     depth = 0
     for index in range(start, len(lines)):
@@ -29,10 +29,10 @@ def element_end(lines: list[Line], start: int, tag: str) -> int:
     return len(lines)
 
 
-def as_markdown(lines: list[Line], tag: str) -> list[Line]:
+def as_markdown(lines: list[NumberedLine], tag: str) -> list[NumberedLine]:
     source = " ".join(line.text.strip() for line in lines)
     texts = _table(source) if tag == "table" else _list(source)
-    return [Line(lines[0].number, text) for text in ("", *texts, "")]
+    return [NumberedLine(lines[0].number, text) for text in ("", *texts, "")]
 
 
 def _table(source: str) -> list[str]:

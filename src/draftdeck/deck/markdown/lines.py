@@ -6,7 +6,7 @@ from typing import NamedTuple
 from draftdeck.text import clean
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     """One line of the file, numbered from 1."""
 
     number: int
@@ -22,11 +22,12 @@ SLIDE_LABEL = re.compile(r"[【\[]?(?:slide|スライド)\s?\d{1,4}(?:[】\]][:�
 _CODE_SPAN = re.compile(r"\\.|(`{1,2}+)[^`]++\1")
 
 
-def numbered_lines(text: str) -> list[Line]:
+def numbered_lines(text: str) -> list[NumberedLine]:
     """Word's and PowerPoint's soft breaks stay within their line, so that they split no heading or table row."""
     lines = LINE_END.split(text.removeprefix("\ufeff"))
     return [
-        Line(number, _spaced(clean(line).strip("\n").replace("\n", "<br>"))) for number, line in enumerate(lines, 1)
+        NumberedLine(number, _spaced(clean(line).strip("\n").replace("\n", "<br>")))
+        for number, line in enumerate(lines, 1)
     ]
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from draftdeck.deck.markdown.lines import Line, indent_of
+from draftdeck.deck.markdown.lines import NumberedLine, indent_of
 from draftdeck.deck.markdown.tables import read_table
 from draftdeck.deck.model import Bullets, Content, Item, Paragraph, Quote
 from draftdeck.deck.repairs import DEEPEST_LEVEL
@@ -24,7 +24,7 @@ _CAPTION = re.compile(r"(?:Table)?: (?=\S)")
 _WRAP_COLUMNS = 60
 
 
-def read_prose(lines: list[Line], report: Report) -> list[tuple[int, Content]]:
+def read_prose(lines: list[NumberedLine], report: Report) -> list[tuple[int, Content]]:
     """Each block, with the number of its first line."""
     blocks: list[tuple[int, Content]] = []
     index = 0
@@ -52,12 +52,12 @@ def literal(text: str) -> str:
     return _GUARD.sub("", text.strip())
 
 
-def _starts_block(lines: list[Line], index: int, report: Report) -> bool:
+def _starts_block(lines: list[NumberedLine], index: int, report: Report) -> bool:
     text = lines[index].text
     return bool(ITEM.match(text) or QUOTE.match(text) or read_table(lines, index, report))
 
 
-def _paragraph(lines: list[Line], start: int, report: Report) -> tuple[Paragraph, int]:
+def _paragraph(lines: list[NumberedLine], start: int, report: Report) -> tuple[Paragraph, int]:
     end = start + 1
     while end < len(lines) and lines[end].text.strip() and not _starts_block(lines, end, report):
         end += 1
@@ -92,7 +92,7 @@ def _was_wrapped(before: str, after: str) -> bool:
     return sum(1 + is_wide(char) for char in before[:_WRAP_COLUMNS]) >= _WRAP_COLUMNS
 
 
-def _list(lines: list[Line], start: int, report: Report) -> tuple[Bullets, int]:
+def _list(lines: list[NumberedLine], start: int, report: Report) -> tuple[Bullets, int]:
     found: list[tuple[int, int | None, list[str]]] = []
     indents: list[int] = []
     numbers: dict[int, tuple[int, int]] = {}
@@ -144,7 +144,7 @@ def _with_checkbox(text: str) -> str:
     return f"{'☐' if task[1] == ' ' else '☑'} {text[task.end() :]}" if task else text
 
 
-def _quote(lines: list[Line], start: int) -> tuple[Content, int]:
+def _quote(lines: list[NumberedLine], start: int) -> tuple[Content, int]:
     texts = []
     end = start
     while end < len(lines) and (quoted := QUOTE.match(lines[end].text)):

@@ -9,10 +9,10 @@ from draftdeck.deck.inline import plain
 from draftdeck.deck.kinds import remark_kind
 from draftdeck.deck.markdown.containers import COLUMNS, Container
 from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS, read_front_matter
-from draftdeck.deck.markdown.lines import Line, unbolded
+from draftdeck.deck.markdown.lines import NumberedLine, unbolded
 from draftdeck.deck.markdown.replies import without_chat
 from draftdeck.deck.markdown.scanner import scan
-from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, Rule, Token
+from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, SlideBreak, Token
 from draftdeck.deck.model import Block, Bullets, Deck, Paragraph, Slide
 from draftdeck.deck.repairs import add_remark, finished, split_label
 from draftdeck.deck.report import Report
@@ -59,7 +59,7 @@ class _Group:
         return texts
 
 
-def read_markdown(lines: list[Line], report: Report) -> Located:
+def read_markdown(lines: list[NumberedLine], report: Report) -> Located:
     lines = without_chat(lines, report)
     settings, lines = read_front_matter(lines, report)
     tokens = scan(lines, report)
@@ -85,7 +85,7 @@ class _Grouper:
         self.footers: list[str] = []
         self.open: list[Container] = []
         self.found = [_Group(tokens[0].line if tokens else 0)]
-        self.rules_alone_divide = rules_alone_divide and any(isinstance(value, Rule) for _, value in tokens)
+        self.rules_alone_divide = rules_alone_divide and any(isinstance(value, SlideBreak) for _, value in tokens)
         self.slide_level = _slide_level([value for _, value in tokens if isinstance(value, Heading)])
 
     def groups(self, end: int) -> list[_Group]:
@@ -93,7 +93,7 @@ class _Grouper:
             match value:
                 case Heading():
                     self._heading(line, value, closes_next)
-                case Rule():
+                case SlideBreak():
                     if closes_next and self.open and self.open[-1].name in COLUMNS:
                         self.open[-1].add_column([])
                     else:

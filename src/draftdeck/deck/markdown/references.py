@@ -2,7 +2,7 @@
 
 import re
 
-from draftdeck.deck.markdown.lines import FENCE, Line, closes_fence, masked
+from draftdeck.deck.markdown.lines import FENCE, NumberedLine, closes_fence, masked
 
 _DEFINITION = re.compile(r"""\s{0,3}\[([^\[\]^]+)\]:\s+<?([^\s<>]+)>?(?:\s+["'(].*)?\s*$""")
 _REFERENCE = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?(?![(:])")
@@ -10,7 +10,7 @@ _FOOTNOTE = re.compile(r"(?<!\\)\[\^([\w-]{1,20})\](:?)")
 _LONGEST_TARGET = 2000
 
 
-def with_references_resolved(lines: list[Line]) -> list[Line]:
+def with_references_resolved(lines: list[NumberedLine]) -> list[NumberedLine]:
     """Links get their targets inline, and `[^1]` reads `[1]`. A definition that nothing uses stays as text."""
     if not any("]:" in line.text for line in lines):
         return lines
@@ -32,14 +32,14 @@ def with_references_resolved(lines: list[Line]) -> list[Line]:
         if "[" in text and index not in definitions:
             mask = masked(text)
             text = _REFERENCE.sub(lambda reference: inlined(reference, mask), text)  # noqa: B023
-            resolved[index] = Line(number, text if "`" in text else _FOOTNOTE.sub(r"[\1]", text))
+            resolved[index] = NumberedLine(number, text if "`" in text else _FOOTNOTE.sub(r"[\1]", text))
     for index, found in definitions.items():
         if found[1].lower() in used:
-            resolved[index] = Line(lines[index].number, "")
+            resolved[index] = NumberedLine(lines[index].number, "")
     return resolved
 
 
-def _outside_code(lines: list[Line]) -> list[int]:
+def _outside_code(lines: list[NumberedLine]) -> list[int]:
     indexes, marks = [], ""
     for index, (_, text) in enumerate(lines):
         if marks:

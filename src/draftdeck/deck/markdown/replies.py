@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from draftdeck.deck.markdown.front_matter import front_matter_length
-from draftdeck.deck.markdown.lines import FENCE, HEADING, RULE, Line, closes_fence, masked, starts_slide
+from draftdeck.deck.markdown.lines import FENCE, HEADING, RULE, NumberedLine, closes_fence, masked, starts_slide
 from draftdeck.deck.report import Report, excerpt
 from draftdeck.messages import Notice
 
@@ -25,7 +25,7 @@ _OFFER = re.compile(
 _REVISING = re.compile(r"\b(?:change|adjust|revis|modif|tweak|expand)|修正|調整", re.I)
 
 
-def without_thinking(lines: list[Line], report: Report) -> list[Line]:
+def without_thinking(lines: list[NumberedLine], report: Report) -> list[NumberedLine]:
     """Tags inside code or in the middle of a list item are text."""
     kept = lines[: front_matter_length(lines)]
     opened: int | None = None
@@ -44,7 +44,7 @@ def without_thinking(lines: list[Line], report: Report) -> list[Line]:
             report.warn(opened, Notice("the model's thinking, up to line {number}, was left out.", number=number))
             text, opened, untagged_from = text[closing.end() :].lstrip(), None, None
         if opened is None:
-            kept.append(Line(number, text))
+            kept.append(NumberedLine(number, text))
             if code:
                 code = "" if closes_fence(text, code) else code
             elif fence := FENCE.match(text):
@@ -65,7 +65,7 @@ def _may_end_thinking(text: str, closing: re.Match[str]) -> bool:
     return not (in_json_string or re.match(r"[-*+#|>・]|\d+\. ", before) or "<think" in before)
 
 
-def _last_paragraph(lines: list[Line]) -> int:
+def _last_paragraph(lines: list[NumberedLine]) -> int:
     """Where a later reply's untagged thinking began is unknown; only its last paragraph is surely not a slide."""
     start = len(lines)
     while start and not lines[start - 1].text.strip():
@@ -75,13 +75,13 @@ def _last_paragraph(lines: list[Line]) -> int:
     return start
 
 
-def without_chat(lines: list[Line], report: Report) -> list[Line]:
+def without_chat(lines: list[NumberedLine], report: Report) -> list[NumberedLine]:
     """The lines of the deck alone. An empty line stands wherever something was taken out."""
     lines = [piece for line in lines for piece in _unglued(line)]
     wrappers = _wrappers(lines, report)
     if not wrappers:
         return _without_courtesies(lines, report)
-    kept: list[Line] = []
+    kept: list[NumberedLine] = []
     for (_, previous_end), (start, end) in pairwise([(0, -1), *wrappers, (len(lines), len(lines))]):
         outside = lines[previous_end + 1 : start]
         first = _deck_start(outside)
@@ -92,20 +92,20 @@ def without_chat(lines: list[Line], report: Report) -> list[Line]:
             opening = next((line.text for line in inside if line.text.strip()), "")
             # Each fence holds slides of its own, also where the model gave them no heading.
             needs_break = previous_end >= 0 and not starts_slide(opening) and not RULE.match(opening)
-            kept += [Line(lines[start].number, "***" if needs_break else ""), *inside]
+            kept += [NumberedLine(lines[start].number, "***" if needs_break else ""), *inside]
     return kept
 
 
-def _unglued(line: Line) -> list[Line]:
+def _unglued(line: NumberedLine) -> list[NumberedLine]:
     glued = _GLUED_FENCES.match(line.text)
-    return [Line(line.number, "```"), Line(line.number, glued[1])] if glued else [line]
+    return [NumberedLine(line.number, "```"), NumberedLine(line.number, glued[1])] if glued else [line]
 
 
 def _language(fence: re.Match[str]) -> str:
     return fence[2].strip().lower()
 
 
-def _wrappers(lines: list[Line], report: Report) -> list[tuple[int, int]]:
+def _wrappers(lines: list[NumberedLine], report: Report) -> list[tuple[int, int]]:
     """The indexes of the fences that wrap slides, as opposed to code that a slide shows."""
     found: list[tuple[int, int]] = []
     index, in_deck, previous = 0, False, ""
@@ -135,15 +135,15 @@ def _wrappers(lines: list[Line], report: Report) -> list[tuple[int, int]]:
     return found
 
 
-def _next_text(lines: list[Line], index: int) -> str:
+def _next_text(lines: list[NumberedLine], index: int) -> str:
     return next((line.text for line in lines[index + 1 : index + 5] if line.text.strip()), "")
 
 
-def _code_end(lines: list[Line], start: int, marks: str) -> int:
+def _code_end(lines: list[NumberedLine], start: int, marks: str) -> int:
     return next((i for i in range(start + 1, len(lines)) if closes_fence(lines[i].text, marks)), len(lines))
 
 
-def _wrapper_end(lines: list[Line], start: int, marks: str, is_tagged: bool) -> int:
+def _wrapper_end(lines: list[NumberedLine], start: int, marks: str, is_tagged: bool) -> int:
     """Models nest code fences in a wrapper of the same length, where CommonMark would end it early."""
     index = start + 1
     while index < len(lines):
@@ -157,11 +157,11 @@ def _wrapper_end(lines: list[Line], start: int, marks: str, is_tagged: bool) -> 
     return len(lines)
 
 
-def _follows_heading(lines: list[Line], index: int) -> bool:
+def _follows_heading(lines: list[NumberedLine], index: int) -> bool:
     return any(HEADING.match(line.text) for line in lines[max(0, index - 2) : index])
 
 
-def _opens_bare_code(lines: list[Line], index: int, is_tagged: bool) -> bool:
+def _opens_bare_code(lines: list[NumberedLine], index: int, is_tagged: bool) -> bool:
     following = next((i for i in range(index + 1, len(lines)) if FENCE.match(lines[i].text)), None)
     if following is None or following == index + 1 or not lines[index + 1].text.strip():
         return False
@@ -169,7 +169,7 @@ def _opens_bare_code(lines: list[Line], index: int, is_tagged: bool) -> bool:
     return is_bare and (is_tagged or not starts_slide(lines[min(following + 1, len(lines) - 1)].text))
 
 
-def _deck_start(lines: list[Line]) -> int:
+def _deck_start(lines: list[NumberedLine]) -> int:
     """The first line that no one would write as chat."""
     for index, (_, text) in enumerate(lines):
         if (
@@ -181,7 +181,7 @@ def _deck_start(lines: list[Line]) -> int:
     return len(lines)
 
 
-def _without_courtesies(lines: list[Line], report: Report) -> list[Line]:
+def _without_courtesies(lines: list[NumberedLine], report: Report) -> list[NumberedLine]:
     """With no fence to go by, only a greeting before the deck and an offer after it count as chat."""
     start = _deck_start(lines[:12])
     greeted = start < len(lines[:12]) and bool(_GREETING.match(" ".join(line.text for line in lines[:start]).strip()))
@@ -199,7 +199,7 @@ def _without_courtesies(lines: list[Line], report: Report) -> list[Line]:
     return lines
 
 
-def _warn_of_chat(lines: list[Line], report: Report) -> None:
+def _warn_of_chat(lines: list[NumberedLine], report: Report) -> None:
     if said := [line for line in lines if line.text.strip() and not RULE.match(line.text)]:
         words = excerpt(" ".join(line.text for line in said[:5]))
         report.warn(said[0].number, Notice("text around the deck was left out: {excerpt}", excerpt=words))

@@ -12,7 +12,7 @@ from draftdeck.deck.markdown.lines import (
     HEADING,
     RULE,
     SLIDE_LABEL,
-    Line,
+    NumberedLine,
     closes_fence,
     indent_of,
     masked,
@@ -23,7 +23,7 @@ from draftdeck.deck.markdown.prose import ITEM, literal, read_prose
 from draftdeck.deck.markdown.references import with_references_resolved
 from draftdeck.deck.markdown.tables import underlines_columns
 from draftdeck.deck.markdown.titles import titled
-from draftdeck.deck.markdown.tokens import Close, Heading, Notes, Open, Rule, Token
+from draftdeck.deck.markdown.tokens import Close, Heading, Notes, Open, SlideBreak, Token
 from draftdeck.deck.model import Code, Content
 from draftdeck.deck.report import Report
 from draftdeck.messages import Notice
@@ -41,7 +41,7 @@ _SPACING = re.compile(r"(?:<br\s?/?>|&nbsp;|</?(?:center|p)\b[^<>]*>|\. \. \.|\\
 _SQUARE_HEADING = re.compile(r"[■◆]\s*([^■◆].*)|【([^【】]+)】$")
 
 
-def scan(lines: list[Line], report: Report) -> list[Token]:
+def scan(lines: list[NumberedLine], report: Report) -> list[Token]:
     return _Scanner(with_references_resolved(lines), report).run()
 
 
@@ -57,12 +57,12 @@ def is_marked_up(text: str) -> bool:
 
 
 class _Scanner:
-    def __init__(self, lines: list[Line], report: Report) -> None:
+    def __init__(self, lines: list[NumberedLine], report: Report) -> None:
         self.lines = lines
         self.report = report
         self.index = 0
         self.tokens: list[Token] = []
-        self.prose: list[Line] = []
+        self.prose: list[NumberedLine] = []
         self.pictures: list[Token] = []
         headings = [(len(found[1]) == 1, indent_of(text)) for _, text in lines if (found := HEADING.match(text))]
         self.has_hashes = bool(headings)
@@ -87,7 +87,7 @@ class _Scanner:
         self.tokens += [Token(*block) for block in read_prose(self.prose, self.report)] + self.pictures
         self.prose, self.pictures = [], []
 
-    def _add(self, number: int, value: Heading | Open | Close | Rule | Content) -> None:
+    def _add(self, number: int, value: Heading | Open | Close | SlideBreak | Content) -> None:
         self._flush()
         self.tokens.append(Token(number, value))
 
@@ -111,20 +111,20 @@ class _Scanner:
     def _classify(self, number: int, text: str) -> None:
         stripped = text.strip()
         if not stripped or _SPACING.fullmatch(stripped):
-            self.prose.append(Line(number, ""))
+            self.prose.append(NumberedLine(number, ""))
         elif label := _NOTES_LABEL.match(stripped):
             self._notes(number, stripped[label.end() :], is_fenced=False)
         elif container := _CONTAINER.match(text):
             self._container(number, container[1].rstrip(": ："))
         elif RULE.match(text) and not (underlines_columns(text) and (self._neighbour(-1) or self._neighbour(1))):
-            self._add(number, Rule())
+            self._add(number, SlideBreak())
         elif heading := self._heading(html.as_heading(stripped)):
             self._add(number, heading)
             self._flush()
         elif element := html.BLOCK_OPENS.match(text):
             self._element(number, element[1].lower())
         else:
-            self.prose.append(Line(number, text))
+            self.prose.append(NumberedLine(number, text))
 
     def _heading(self, text: str) -> Heading | None:
         if heading := HEADING.match(text):
@@ -176,7 +176,7 @@ class _Scanner:
         lines = [self.lines[self.index - 1]]
         depth = min(indent_of(lines[0].text), self.margin + 4)
 
-        def belongs(line: Line) -> bool:
+        def belongs(line: NumberedLine) -> bool:
             is_marked = ITEM.match(line.text) or FENCE.match(line.text) or _CONTAINER.match(line.text)
             return bool(line.text.strip()) and indent_of(line.text) >= depth and not is_marked
 

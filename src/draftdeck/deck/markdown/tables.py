@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise, zip_longest
 
-from draftdeck.deck.markdown.lines import Line, masked
+from draftdeck.deck.markdown.lines import NumberedLine, masked
 from draftdeck.deck.model import Alignment, Table
 from draftdeck.deck.repairs import squared_table
 from draftdeck.deck.report import Report
@@ -21,7 +21,7 @@ _ALIGNMENTS: dict[tuple[bool, bool], Alignment] = {
 type _Found = tuple[list[list[str]], list[Alignment | None], int]
 
 
-def read_table(lines: list[Line], start: int, report: Report) -> tuple[Table, int] | None:
+def read_table(lines: list[NumberedLine], start: int, report: Report) -> tuple[Table, int] | None:
     """The table that begins at this line, if one does, and the index after it."""
     if start + 1 >= len(lines) or lines[start].text.startswith("\\"):
         return None
@@ -59,7 +59,7 @@ def _is_framed(text: str) -> bool:
     return text.lstrip().startswith(("|", "｜")) and len(_cells(text)) > 1
 
 
-def _pipe_table(lines: list[Line], start: int) -> _Found | None:
+def _pipe_table(lines: list[NumberedLine], start: int) -> _Found | None:
     first, second = lines[start].text, lines[start + 1].text
     if not _pipe(first) or not (header := _cells(first)):
         return None
@@ -84,13 +84,13 @@ def _pipe_table(lines: list[Line], start: int) -> _Found | None:
     return rows, align, index
 
 
-def _goes_on(lines: list[Line], index: int) -> bool:
+def _goes_on(lines: list[NumberedLine], index: int) -> bool:
     """Whether rows follow an empty line, with no header of their own."""
     first, second, third, *_ = [line.text for line in lines[index : index + 3]] + [""] * 3
     return _is_framed(first) and not _divider(second.strip() or third)
 
 
-def _grid_table(lines: list[Line], start: int) -> _Found | None:
+def _grid_table(lines: list[NumberedLine], start: int) -> _Found | None:
     if not _GRID_BORDER.fullmatch(lines[start].text.strip()) or not _cells(lines[start + 1].text):
         return None
     bands: list[list[list[str]]] = [[]]
@@ -109,7 +109,7 @@ def _grid_table(lines: list[Line], start: int) -> _Found | None:
     return [[" ".join(filter(None, parts)) for parts in zip_longest(*band)] for band in bands], [], index
 
 
-def _simple_table(lines: list[Line], start: int) -> _Found | None:
+def _simple_table(lines: list[NumberedLine], start: int) -> _Found | None:
     if not underlines_columns(lines[start + 1].text):
         return None
     edges = [match.start() for match in re.finditer(r"(?<= )-+", lines[start + 1].text.lstrip(" "))]
@@ -132,7 +132,7 @@ def _cut(text: str, edges: list[int]) -> list[str]:
     return ["".join(cell).strip() for cell in cells]
 
 
-def _pasted_table(lines: list[Line], start: int) -> _Found | None:
+def _pasted_table(lines: list[NumberedLine], start: int) -> _Found | None:
     end = start
     while end < len(lines) and re.match(r"(?![-*+・•]\t|\d+[.)]\t)[^\t]+\t+\S", lines[end].text):
         end += 1

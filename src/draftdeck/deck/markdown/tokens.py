@@ -37,7 +37,7 @@ class Close:
     """A line of colons alone, or `</div>`."""
 
 
-class Rule:
+class SlideBreak:
     """A line between slides."""
 
 
@@ -45,4 +45,4 @@ class Token(NamedTuple):
     """What was found, and on which line it starts."""
 
     line: int
-    value: Heading | Open | Close | Rule | Notes | Footer | Content
+    value: Heading | Open | Close | SlideBreak | Notes | Footer | Content

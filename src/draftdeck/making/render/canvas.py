@@ -103,7 +103,7 @@ class TableFrame:
 
 
 @dataclass(frozen=True)
-class Picture:
+class PlacedImage:
     """An image in a box of its own proportions."""
 
     box: Box
@@ -112,14 +112,14 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Group:
+class ShapeGroup:
     """Shapes that move together."""
 
     name: str
     members: Sequence["Drawn"]
 
 
-type Drawn = Shape | Line | Connector | ChartFrame | TableFrame | Picture | Group
+type Drawn = Shape | Line | Connector | ChartFrame | TableFrame | PlacedImage | ShapeGroup
 
 
 @dataclass
@@ -143,4 +143,4 @@ class Canvas:
         start = len(self.drawn)
         yield
         if len(self.drawn) > start + 1:
-            self.drawn[start:] = [Group(name, self.drawn[start:])]
+            self.drawn[start:] = [ShapeGroup(name, self.drawn[start:])]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from draftdeck.making.render.design import Design
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import FOOTER_KINDS, ROLES, Layout
+from draftdeck.making.render.model import FOOTER_KINDS, ROLES, SlideLayout
 from draftdeck.making.render.room import measure_room
 from draftdeck.making.render.templates.template import load_template
 
@@ -36,7 +36,7 @@ def describe_template(design: Design) -> TemplateDescription:
     template, room = load_template(design), measure_room(design)
     numbers = {layout.part: layout.number for layout in template.layouts}
 
-    def described(layout: Layout) -> LayoutDescription:
+    def described(layout: SlideLayout) -> LayoutDescription:
         kinds = [slot.caption or slot.kind for slot in layout.slots if slot.kind not in FOOTER_KINDS]
         return LayoutDescription(numbers.get(layout.part), layout.name, kinds, _rounded(layout.area))
 

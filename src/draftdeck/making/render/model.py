@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Literal
 
 from draftdeck.deck import Alignment
+from draftdeck.making.render.backdrop import Backdrop
 from draftdeck.making.render.canvas import Anchor, Drawn, Insets
 from draftdeck.making.render.colours import Rgb
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.scenery import Scenery
 from draftdeck.making.render.style import Style
 
-type Role = Literal["cover", "section", "content", "columns", "title-only"]
-ROLES: tuple[Role, ...] = ("cover", "section", "content", "columns", "title-only")
+type LayoutRole = Literal["cover", "section", "content", "columns", "title-only"]
+ROLES: tuple[LayoutRole, ...] = ("cover", "section", "content", "columns", "title-only")
 type Caption = Literal["lead", "takeaway", "source"]
 
 TEXT_BOX = ""
@@ -95,7 +95,7 @@ class Decoration:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class SlideLayout:
     """A slide layout. Numbers count from 1 across all masters, and an added layout has 0."""
 
     number: int
@@ -110,7 +110,7 @@ class Layout:
     area: Box
     """What is free for content."""
     style: Style
-    scenery: Scenery
+    backdrop: Backdrop
     retitled: bool = False
     """Whether `title` is a text placeholder that we take for the title. Slides need a copy in which it is one."""
 
@@ -148,7 +148,7 @@ class Layout:
         return next((slot for slot in self.slots if slot.kind in kinds), None)
 
     def ground_at(self, box: Box) -> Rgb:
-        return self.scenery.ground(box)
+        return self.backdrop.ground(box)
 
     def text_box(self, box: Box, size: float, align: Alignment, anchor: Anchor = "top") -> Slot:
         """Stands in for a placeholder that the layout lacks."""
@@ -169,10 +169,10 @@ type Placed = tuple[Drawn, Slot | None]
 
 
 @dataclass(frozen=True)
-class Page:
+class FinishedSlide:
     """A slide, ready to be written: what is drawn on it, each in its placeholder if it has one."""
 
-    layout: Layout
+    layout: SlideLayout
     style: Style
     placed: Sequence[Placed]
     notes: str = ""

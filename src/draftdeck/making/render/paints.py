@@ -12,7 +12,7 @@ SQUARE: Polygon = (0, 1, 1 + 1j, 1j)
 
 
 @dataclass(frozen=True)
-class Frame:
+class ShapeTransform:
     """Where a shape's unit square lies on the slide, after any turning and flipping. Points are `x + y * 1j`."""
 
     origin: complex
@@ -20,8 +20,8 @@ class Frame:
     down: complex
 
     @staticmethod
-    def of(box: Box) -> "Frame":
-        return Frame(complex(box.x, box.y), box.width, box.height * 1j)
+    def of(box: Box) -> "ShapeTransform":
+        return ShapeTransform(complex(box.x, box.y), box.width, box.height * 1j)
 
     def at(self, point: complex) -> complex:
         return self.origin + point.real * self.across + point.imag * self.down
@@ -64,7 +64,7 @@ class Fill:
 
 @dataclass(frozen=True)
 class Paint:
-    frame: Frame
+    frame: ShapeTransform
     fill: Fill
     outline: tuple[Polygon, ...] | None = (SQUARE,)
     """None where we cannot work it out, so that the paint may be anywhere in its frame."""

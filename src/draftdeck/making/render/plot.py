@@ -95,7 +95,7 @@ class Trace:
     """Whether we added it. It is not in the legend, and as a line it is a hairline."""
 
 
-class Scale(NamedTuple):
+class AxisScale(NamedTuple):
     """A value axis that runs between round numbers."""
 
     low: float
@@ -103,13 +103,13 @@ class Scale(NamedTuple):
     step: float
 
     @staticmethod
-    def around(low: float, high: float, steps: float = 5) -> "Scale":
+    def around(low: float, high: float, steps: float = 5) -> "AxisScale":
         if high - low < 1e-9 * max(1, abs(high)):
             low, high = min(0, low), max(0, high) or float(not low)
         rough = max(high - low, 1e-9) / max(2, steps)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
-        return Scale(math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step, step)
+        return AxisScale(math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step, step)
 
     @property
     def decimals(self) -> int:
@@ -135,16 +135,16 @@ class Plot:
     """The points that show their figure, by series and category, each with the side on which it stands."""
     names_in_labels: bool = False
     """Whether labels name the slices, points, lines or bars, in place of a legend."""
-    scale: Scale | None = None
+    scale: AxisScale | None = None
     shows_scale: bool = False
     is_scale_fixed: bool = False
     """Otherwise its top follows the figures when they are edited."""
-    x_scale: Scale | None = None
+    x_scale: AxisScale | None = None
     x_title: str = ""
     is_slanted: bool = False
     label_every: int = 1
     gap: float = GAP_SHARE
-    line_scale: Scale | None = None
+    line_scale: AxisScale | None = None
     """The second axis of a combo chart, which its last series uses."""
     shows_totals: bool = False
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from draftdeck.limits import MAX_IMAGE_PIXELS
 from draftdeck.making.render.colours import Rgb
-from draftdeck.making.render.paints import SQUARE, Bitmap, Fill, Frame, Gradient, Paint
+from draftdeck.making.render.paints import SQUARE, Bitmap, Fill, Gradient, Paint, ShapeTransform
 
 type Pixel = tuple[int, int, int]
 
@@ -24,13 +24,13 @@ def draw(paints: Iterable[Paint], size: tuple[int, int], scale: float) -> Image.
     """`scale` is in pixels for each point."""
     image = Image.new("RGB", size, "white")
     for paint in paints:
-        frame = Frame(paint.frame.origin * scale, paint.frame.across * scale, paint.frame.down * scale)
+        frame = ShapeTransform(paint.frame.origin * scale, paint.frame.across * scale, paint.frame.down * scale)
         box = frame.box
         left, top = max(0, round(box.x)), max(0, round(box.y))
         right, bottom = min(size[0], round(box.right) + 1), min(size[1], round(box.bottom) + 1)
         if left >= right or top >= bottom:
             continue
-        frame = Frame(frame.origin - complex(left, top), frame.across, frame.down)
+        frame = ShapeTransform(frame.origin - complex(left, top), frame.across, frame.down)
         mask = _mask(paint, frame, (right - left, bottom - top), scale)
         if not paint.fill.pattern:
             image.paste(pixel(paint.fill.colour), (left, top), mask)
@@ -61,7 +61,7 @@ def decoded(data: bytes) -> Image.Image | None:
         return None
 
 
-def _mask(paint: Paint, frame: Frame, size: tuple[int, int], scale: float) -> Image.Image:
+def _mask(paint: Paint, frame: ShapeTransform, size: tuple[int, int], scale: float) -> Image.Image:
     # What is thinner than a pixel covers only part of one.
     thickness = paint.stroke * scale or min(abs(frame.across), abs(frame.down))
     strength = round(255 * paint.fill.opacity * min(1, thickness))
@@ -82,7 +82,7 @@ def _near(value: float) -> int:
     return round(min(_FARTHEST, max(-_FARTHEST, value)))
 
 
-def _layer(fill: Fill, frame: Frame, size: tuple[int, int]) -> Image.Image | None:
+def _layer(fill: Fill, frame: ShapeTransform, size: tuple[int, int]) -> Image.Image | None:
     """The fill's pattern, spread over the frame."""
     across, down = frame.across, frame.down
     if not (determinant := across.real * down.imag - across.imag * down.real):

@@ -1,5 +1,6 @@
 """The few words that the renderer puts on a slide by itself, in the deck's language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 
@@ -13,6 +14,22 @@ class SlideWords:
     """The base, increases, decreases, the parts below zero, the labels and the connectors."""
     flow_header: tuple[str, str, str]
     """Of the table that stands in for a flow chart."""
+    months: tuple[str, ...]
+    short_months: tuple[str, ...]
+    halves: tuple[str, str]
+    day_of_month: str
+    month_of_year: str
+    span_of_months: str
+    year: str
+    fiscal_year: str
+    """Empty where it is written as `FY27`."""
+    reiwa_year: str
+    """Empty where years are not counted in eras."""
+    date_range: str
+    """What stands between a start and an end."""
+    counted: Mapping[str, str]
+    """By unit, a day, week, month or year that is counted from a project's start."""
+    unit_names: Mapping[str, str]
 
 
 _ENGLISH = SlideWords(
@@ -22,6 +39,18 @@ _ENGLISH = SlideWords(
     axis_starts_at="(axis starts at {})",
     waterfall_series=("Base", "Increase", "Decrease", "Below zero", "Label", "Connector"),
     flow_header=("From", "To", "Condition"),
+    months=("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"),
+    short_months=tuple("JFMAMJJASOND"),
+    halves=("H1", "H2"),
+    day_of_month="{month_name} {day}",
+    month_of_year="{month} {year}",
+    span_of_months="{first_name}–{last_name}",
+    year="{}",
+    fiscal_year="",
+    reiwa_year="",
+    date_range=" – ",
+    counted={"day": "Day {}", "week": "Week {}", "month": "Month {}", "year": "Year {}"},
+    unit_names={"day": "Day", "week": "Week", "month": "Month", "year": "Year"},
 )
 _JAPANESE = SlideWords(
     source_label="出典：",
@@ -30,6 +59,18 @@ _JAPANESE = SlideWords(
     axis_starts_at="※軸は{}から",
     waterfall_series=("土台", "増加", "減少", "ゼロ未満", "ラベル", "接続線"),
     flow_header=("ステップ", "次のステップ", "条件"),
+    months=tuple(f"{month}月" for month in range(1, 13)),
+    short_months=tuple(map(str, range(1, 13))),
+    halves=("上期", "下期"),
+    day_of_month="{month}/{day}",
+    month_of_year="{year}{month}",
+    span_of_months="{first}–{last_name}",
+    year="{}年",
+    fiscal_year="{}年度",
+    reiwa_year="令和{}",
+    date_range="〜",
+    counted={"day": "{}日目", "week": "第{}週", "month": "{}か月目", "year": "{}年目"},
+    unit_names={"day": "日", "week": "週", "month": "月", "year": "年"},
 )
 _BY_LANGUAGE = {"en": _ENGLISH, "ja": _JAPANESE}
 # A source line reads well with no label, and badly with one in another language.

@@ -84,7 +84,7 @@ class Style:
     """The colours of the layout's own title and decorations, the most prominent first."""
     patterned: bool = False
     """Whether a faint picture shows behind the content, so that a table needs a fill."""
-    loudest: float | None = None
+    takeaway_size: float | None = None
     """The size of the slide's takeaway, for a slide of 960 by 540 points. Its running text is no larger."""
 
     @property
@@ -106,13 +106,13 @@ class Style:
         """A font size meant for a slide of 960 by 540 points, for this slide."""
         return max(SMALLEST, float(round(size * self.scale)))
 
-    def hushed(self, size: float) -> float:
+    def capped_at_takeaway(self, size: float) -> float:
         """A font size, or the takeaway's if that is smaller."""
-        return min(size, self.points(self.loudest)) if self.loudest else size
+        return min(size, self.points(self.takeaway_size)) if self.takeaway_size else size
 
     def allowed(self, sizes: Iterable[float]) -> list[float]:
         """Sizes for a slide of 960 by 540 points, with the takeaway's in place of any that are larger."""
-        return list(dict.fromkeys(min(size, self.loudest or size) for size in sizes))
+        return list(dict.fromkeys(min(size, self.takeaway_size or size) for size in sizes))
 
     def sizes(self, largest: float) -> list[float]:
         """The sizes to try in turn: from `points(largest)` down to `least`."""
@@ -121,7 +121,7 @@ class Style:
 
     @cached_property
     def text(self) -> Colour:
-        return self.ink(self.ground)
+        return self.text_colour_on(self.ground)
 
     @cached_property
     def muted(self) -> Colour:
@@ -188,7 +188,7 @@ class Style:
 
     def on(self, fill: Colour) -> Colour:
         """The colour for text on this fill."""
-        return self.ink(fill.rgb)
+        return self.text_colour_on(fill.rgb)
 
     def width(self, para: Para) -> float:
         """The width that the paragraph needs so as not to wrap."""
@@ -210,7 +210,7 @@ class Style:
     def _paper(self) -> Colour:
         return min(self.scheme[:10], key=lambda colour: _distance(colour.rgb, self.ground))
 
-    def ink(self, ground: Rgb) -> Colour:
+    def text_colour_on(self, ground: Rgb) -> Colour:
         """The colour for text on any ground."""
         best = max(self.scheme[:2], key=lambda colour: contrast(colour.rgb, ground))
         # Where both would do, light text looks better on a middling colour.

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Flow, Gantt, Image, Paragraph, Table, Tree
+from draftdeck.making.render.layout.layout_in_use import LayoutInUse
 from draftdeck.making.render.layout.remarks import Remarks
-from draftdeck.making.render.layout.stage import Stage
-from draftdeck.making.render.model import Role
+from draftdeck.making.render.model import LayoutRole
 
 # The exhibit's shares of the width to try: beside text, as a picture, and beside a column or a square of key figures.
 WIDEST_SHARE = 0.72
 _SHARES, _PICTURE_SHARES, _BESIDE_COLUMN, _BESIDE_SQUARE = (0.64, 0.55, WIDEST_SHARE), (0.56,), 0.75, 0.55
 
 
-class Pair(NamedTuple):
+class SideBySide(NamedTuple):
     """An exhibit and what comments on it, side by side, between any other blocks."""
 
     above: Sequence[Block]
@@ -32,11 +32,13 @@ class Pair(NamedTuple):
 class Arrangement(NamedTuple):
     """With no pair, the blocks stand one above another."""
 
-    stage: Stage
-    pair: Pair | None = None
+    stage: LayoutInUse
+    pair: SideBySide | None = None
 
 
-def arrangements(stages: Mapping[Role, Stage], blocks: Sequence[Block], remarks: Remarks) -> Iterator[Arrangement]:
+def arrangements(
+    stages: Mapping[LayoutRole, LayoutInUse], blocks: Sequence[Block], remarks: Remarks
+) -> Iterator[Arrangement]:
     content = stages["content"]
     # A layout that lacks the content layout's place for a remark would lose that part of the design.
     usable = {role: stage for role, stage in stages.items() if _places(stage, remarks) >= _places(content, remarks)}
@@ -68,14 +70,14 @@ def arrangements(stages: Mapping[Role, Stage], blocks: Sequence[Block], remarks:
     match blocks:
         case [Diagram(kind="kpi", entries=tiles) as figures, Chart() | Table() as exhibit] if 2 <= len(tiles) <= 4:
             share = _BESIDE_SQUARE if len(tiles) == 4 else _BESIDE_COLUMN
-            yield Arrangement(wide or content, Pair((), [exhibit], [figures], (), False, share=share))
+            yield Arrangement(wide or content, SideBySide((), [exhibit], [figures], (), False, share=share))
 
 
 def is_key_figures(block: Block) -> bool:
     return isinstance(block, Diagram) and block.kind == "kpi"
 
 
-def _places(stage: Stage, remarks: Remarks) -> int:
+def _places(stage: LayoutInUse, remarks: Remarks) -> int:
     slots = (stage.layout.lead, stage.layout.takeaway, stage.layout.source)
     return sum(bool(slot and text) for slot, text in zip(slots, remarks, strict=True))
 
@@ -84,7 +86,7 @@ def _is_comment(block: Block) -> bool:
     return isinstance(block, Paragraph | Bullets) or is_key_figures(block)
 
 
-def _paired_columns(blocks: Sequence[Block]) -> Pair | None:
+def _paired_columns(blocks: Sequence[Block]) -> SideBySide | None:
     """Two columns, of which only one holds an exhibit."""
     rows = [(index, block) for index, block in enumerate(blocks) if isinstance(block, Columns)]
     if len(rows) != 1:
@@ -94,10 +96,12 @@ def _paired_columns(blocks: Sequence[Block]) -> Pair | None:
     if len(row.columns) != 2 or len(asides) != 1 or not asides[0]:
         return None
     is_first = asides[0] is row.columns[1]
-    return Pair(blocks[:index], row.columns[not is_first], asides[0], blocks[index + 1 :], is_first, is_asked_for=True)
+    return SideBySide(
+        blocks[:index], row.columns[not is_first], asides[0], blocks[index + 1 :], is_first, is_asked_for=True
+    )
 
 
-def _paired_with_list(blocks: Sequence[Block]) -> Pair | None:
+def _paired_with_list(blocks: Sequence[Block]) -> SideBySide | None:
     """One chart, table or picture with a list after it, or else before it."""
     others = [index for index, block in enumerate(blocks) if not _is_comment(block)]
     if len(others) != 1 or not isinstance(exhibit := blocks[others[0]], Chart | Table | Image):
@@ -108,4 +112,4 @@ def _paired_with_list(blocks: Sequence[Block]) -> Pair | None:
     points = sum(len(block.items) for block in aside if isinstance(block, Bullets))
     if points < 2 or any(map(is_key_figures, aside)) or (isinstance(exhibit, Table) and len(exhibit.rows) < 2):
         return None
-    return Pair(above, [exhibit], aside, (), bool(after) or not isinstance(exhibit, Image))
+    return SideBySide(above, [exhibit], aside, (), bool(after) or not isinstance(exhibit, Image))

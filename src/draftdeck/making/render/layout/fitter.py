@@ -9,13 +9,13 @@ from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.layout.arrangements import Arrangement, arrangements
 from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.making.render.layout.labels import measuring_style
+from draftdeck.making.render.layout.layout_in_use import LayoutInUse
 from draftdeck.making.render.layout.pieces import Surroundings, paired_pieces, pieces_of
-from draftdeck.making.render.layout.remarks import Frame, Remarks, frame_of
+from draftdeck.making.render.layout.remarks import PlacedRemarks, Remarks, frame_of
 from draftdeck.making.render.layout.stack import Piece, paginate, stack_heights
-from draftdeck.making.render.layout.stage import Stage
 from draftdeck.making.render.layout.tables import Rows
-from draftdeck.making.render.layout.text import Line, Text
-from draftdeck.making.render.model import Role
+from draftdeck.making.render.layout.text import RunningText, UnsizedParagraph
+from draftdeck.making.render.model import LayoutRole
 from draftdeck.making.render.templates.area import main_slots
 from draftdeck.messages import Notice
 
@@ -27,9 +27,9 @@ _MOST_BALANCED = 8
 class Fit:
     """A content slide before it is drawn. It fits at `size` and at any smaller one."""
 
-    stage: Stage
+    stage: LayoutInUse
     title: Spans
-    frame: Frame
+    frame: PlacedRemarks
     pages: Sequence[Sequence[Piece]]
     size: float
     warnings: Sequence[str]
@@ -39,7 +39,7 @@ class Fit:
 class Fitter:
     """Fits slides one at a time and keeps no state, so threads may share it."""
 
-    def __init__(self, stages: Mapping[Role, Stage], image: Callable[[str], CheckedImage | str]) -> None:
+    def __init__(self, stages: Mapping[LayoutRole, LayoutInUse], image: Callable[[str], CheckedImage | str]) -> None:
         self._stages, self._image = stages, image
         content = stages["content"]
         style = content.style
@@ -96,7 +96,7 @@ class Fitter:
             return None
         if spilled:
             warnings.append(Notice("The title is too long for its place, so it continues in the body."))
-            pieces.insert(0, Text([Line(spilled, "heading")], area.width, text_style, stage.body))
+            pieces.insert(0, RunningText([UnsizedParagraph(spilled, "heading")], area.width, text_style, stage.body))
 
         def fits(size: float) -> bool:
             # Large text that fills the area to the brim looks crowded.
@@ -124,7 +124,7 @@ class Fitter:
                 if len(attempt := paginate(pieces, larger, height)) == len(pages):
                     size, pages = larger, attempt
                     break
-            if len(pieces) == 1 and isinstance(pieces[0], Text | Rows):
+            if len(pieces) == 1 and isinstance(pieces[0], RunningText | Rows):
                 for share in range(96, 50, -4):
                     if len(attempt := paginate(pieces, size, height * share / 100)) > len(pages):
                         break
@@ -142,7 +142,7 @@ def _best_outcome(fits: Sequence[Fit]) -> list[tuple[bool, int]]:
     return sorted(map(_outcome, fits))[-1:]
 
 
-def _gutter(stage: Stage) -> float:
+def _gutter(stage: LayoutInUse) -> float:
     holders = main_slots(stage.layout.slots)
     own = holders[1].box.x - holders[0].box.right if len(holders) == 2 else 0
     return min(max(own, 20 * stage.style.scale), 0.08 * stage.area.width)

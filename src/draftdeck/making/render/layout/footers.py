@@ -7,7 +7,7 @@ from draftdeck.deck import Span
 from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.labels import measuring_style
-from draftdeck.making.render.model import TEXT_BOX, Layout, Placed, Slot
+from draftdeck.making.render.model import TEXT_BOX, Placed, SlideLayout, Slot
 from draftdeck.making.render.ooxml.shapes import SLIDE_NUMBER
 from draftdeck.making.render.style import Para
 from draftdeck.making.render.templates.area import clear
@@ -23,7 +23,7 @@ _SMALLEST = 8
 class Footers:
     """What the slides of one layout carry at their foot. `area` is the layout's, kept clear of it."""
 
-    def __init__(self, layout: Layout, footer: str, date: str, improvise: bool) -> None:
+    def __init__(self, layout: SlideLayout, footer: str, date: str, improvise: bool) -> None:
         """With `improvise`, a number or footer for which the layout has no placeholder gets a text box."""
         self._layout, self.area = layout, layout.area
         self._fixed: list[Placed] = []

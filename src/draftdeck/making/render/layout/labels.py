@@ -9,7 +9,7 @@ from draftdeck.making.render.canvas import Insets, Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, broken_between_phrases, cut, is_japanese, text_of
 from draftdeck.making.render.metrics import LINE_PITCH
-from draftdeck.making.render.model import TEXT_BOX, Layout, Level, Placed, Slot
+from draftdeck.making.render.model import TEXT_BOX, Level, Placed, SlideLayout, Slot
 from draftdeck.making.render.style import SMALLEST, Para, Style
 from draftdeck.making.render.templates.area import headroom
 
@@ -47,7 +47,7 @@ class Label:
 
     @staticmethod
     def of(
-        layout: Layout, slot: Slot, others: Iterable[Box], floor: float, lines: int, most: float = math.inf
+        layout: SlideLayout, slot: Slot, others: Iterable[Box], floor: float, lines: int, most: float = math.inf
     ) -> "Label":
         """`floor` and `most` are sizes for a slide of 960 by 540 points."""
         level, style = slot.level(), layout.style
@@ -130,7 +130,7 @@ class Label:
 
     def _para(self, text: Spans, size: float) -> Para:
         level = self.slot.level()
-        colour = self.style.ink(self.slot.ground) if self.slot.kind == TEXT_BOX else None
+        colour = self.style.text_colour_on(self.slot.ground) if self.slot.kind == TEXT_BOX else None
         pitch = min(max(level.pitch or 1, 0.85), 1.2)
         return Para(text, size, colour, level.bold, level.align, before=0.3 * size, pitch=pitch)
 

@@ -7,31 +7,31 @@ from dataclasses import dataclass, replace
 
 from draftdeck.deck import Block, Deck, Paragraph, Slide, Span, escape
 from draftdeck.limits.pictures import CheckedImage
-from draftdeck.making.render.canvas import Canvas, ChartFrame, Drawn, Picture, Shape, TableFrame
+from draftdeck.making.render.canvas import Canvas, ChartFrame, Drawn, PlacedImage, Shape, TableFrame
 from draftdeck.making.render.layout.breaks import Spans, text_of
+from draftdeck.making.render.layout.covers import open_with
 from draftdeck.making.render.layout.fitter import Fit, Fitter
 from draftdeck.making.render.layout.footers import Footers
-from draftdeck.making.render.layout.openers import open_with
+from draftdeck.making.render.layout.layout_in_use import LayoutInUse
 from draftdeck.making.render.layout.points import Points, draw_text_alone
 from draftdeck.making.render.layout.remarks import Remarks
 from draftdeck.making.render.layout.stack import LIFT, Piece, draw_stack, stack_heights
-from draftdeck.making.render.layout.stage import Stage
-from draftdeck.making.render.layout.text import Text
-from draftdeck.making.render.model import Layout, Page, Placed, Role
+from draftdeck.making.render.layout.text import RunningText
+from draftdeck.making.render.model import FinishedSlide, LayoutRole, Placed, SlideLayout
 from draftdeck.making.render.style import clean_spans
 from draftdeck.making.render.templates.area import main_slots
 from draftdeck.making.render.templates.template import Template
 from draftdeck.messages import Notice
 from draftdeck.text import clean
 
-_TAKES = {TableFrame: ("obj", "tbl"), ChartFrame: ("obj", "chart"), Picture: ("obj", "pic"), Shape: ("obj", "body")}
+_TAKES = {TableFrame: ("obj", "tbl"), ChartFrame: ("obj", "chart"), PlacedImage: ("obj", "pic"), Shape: ("obj", "body")}
 
 
 @dataclass(frozen=True)
 class Opener:
     """A cover or a section divider, which takes one page."""
 
-    layout: Layout
+    layout: SlideLayout
     placed: Sequence[Placed]
     section: str | None
 
@@ -55,17 +55,17 @@ class Composer:
     def __init__(self, template: Template, deck: Deck, lang: str, image: Callable[[str], CheckedImage | str]) -> None:
         self._roles, self._lang, self._kept = template.roles, lang, template.kept
         footer, date = clean(deck.footer).strip() or template.samples.footer, clean(deck.date).strip()
-        content_roles: list[Role] = [role for role in ("content", "columns", "title-only") if role in self._roles]
+        content_roles: list[LayoutRole] = [role for role in ("content", "columns", "title-only") if role in self._roles]
         self._footers = {self._roles["section"]: Footers(self._roles["section"], footer, date, improvise=False)}
         self._footers |= {self._roles[role]: Footers(self._roles[role], footer, date, True) for role in content_roles}
         self.stages = {role: self._stage(self._roles[role]) for role in content_roles}
         self.fitter = Fitter(self.stages, image)
         self.warnings = [warning for footers in self._footers.values() for warning in footers.warnings]
 
-    def _stage(self, layout: Layout) -> Stage:
+    def _stage(self, layout: SlideLayout) -> LayoutInUse:
         footers = self._footers[layout]
         taken = [item.box for item, _ in footers.on(1) if isinstance(item, Shape)]
-        return Stage.of(layout, self._roles["content"], self._lang, footers.area, taken)
+        return LayoutInUse.of(layout, self._roles["content"], self._lang, footers.area, taken)
 
     def cover(self, deck: Deck) -> Spread:
         bylines = [spans for text in (deck.author, deck.date) if _shows(spans := clean_spans(escape(text)))]
@@ -88,7 +88,7 @@ class Composer:
         rest = self._overflow(shown, left_over, blocks[len(leads) :], remarks._replace(lead=()))
         return Spread(opener, rest, slide.notes)
 
-    def pages(self, spreads: Sequence[Spread], warn: Callable[[int, str], None]) -> Iterator[Page]:
+    def pages(self, spreads: Sequence[Spread], warn: Callable[[int, str], None]) -> Iterator[FinishedSlide]:
         """`warn` takes a page's number and what the user should know of it."""
         fits = [spread.fit for spread in spreads if spread.fit]
         title_size, body_size = self._shared_sizes(fits)
@@ -99,7 +99,9 @@ class Composer:
                 number += 1
                 footers = self._footers.get(opener.layout) if number > self._kept + 1 or opener.section else None
                 placed = [*opener.placed, *(footers.on(number) if footers else ())]
-                yield Page(opener.layout, replace(opener.layout.style, lang=self._lang), placed, notes, opener.section)
+                yield FinishedSlide(
+                    opener.layout, replace(opener.layout.style, lang=self._lang), placed, notes, opener.section
+                )
                 notes = ""
             if not (fit := spread.fit):
                 continue
@@ -114,7 +116,7 @@ class Composer:
                 before, after = fit.frame.on_page(index, len(fit.pages))
                 content = _in_placeholders(canvas.drawn, stage.layout)
                 placed = [title, *before, *content, *after, *self._footers[stage.layout].on(number)]
-                yield Page(stage.layout, stage.style, placed, notes)
+                yield FinishedSlide(stage.layout, stage.style, placed, notes)
                 notes = ""
 
     def _overflow(self, title: Spans, texts: Sequence[Spans], blocks: Sequence[Block], remarks: Remarks) -> Fit | None:
@@ -129,7 +131,7 @@ class Composer:
         content = self.stages["content"]
         titles = (fit.stage.title.size_for([fit.title]) or 0 for fit in fits)
         title = max(min(titles, default=0), min(round(0.84 * content.title.sizes[0]), content.style.points(24)))
-        texts = (fit.size for fit in fits if all(isinstance(piece, Text) for piece in fit.pages[0]))
+        texts = (fit.size for fit in fits if all(isinstance(piece, RunningText) for piece in fit.pages[0]))
         body = max(min(texts, default=self.fitter.sizes[0]), content.style.size)
         return title, min(body, max(title - 2, self.fitter.comfortable))
 
@@ -138,14 +140,14 @@ class Composer:
         area, single = fit.frame.area, len(fit.pages) == 1
         if fit.frame.lead or fit.frame.takeaway:  # the content must not speak louder than they do
             size = min(size, canvas.style.size)
-        if len(pieces) == 1 and isinstance(text := pieces[0], Text) and text.look == "plain":
+        if len(pieces) == 1 and isinstance(text := pieces[0], RunningText) and text.look == "plain":
             if single:
                 draw_text_alone(text, area, size, canvas)
             else:
                 text.draw(area, size, canvas)
         elif single and math.isfinite(stack_heights(pieces, size)[1]):
             spread_out = [
-                Points(piece) if isinstance(piece, Text) and Points.suit(piece) else piece for piece in pieces
+                Points(piece) if isinstance(piece, RunningText) and Points.suit(piece) else piece for piece in pieces
             ]
             draw_stack(spread_out, area, size, canvas, 0.5 if fit.frame.takeaway else LIFT)
         else:
@@ -162,16 +164,16 @@ def _shows(spans: Spans) -> bool:
     return bool(text_of(spans).strip())
 
 
-def _in_placeholders(drawn: Sequence[Drawn], layout: Layout) -> list[Placed]:
+def _in_placeholders(drawn: Sequence[Drawn], layout: SlideLayout) -> list[Placed]:
     """Gives the layout's placeholders to the content that they can hold: the larger texts first, each the nearest."""
     free = main_slots(layout.slots)
     content = [
         (index, item)
         for index, item in enumerate(drawn)
-        if isinstance(item, TableFrame | ChartFrame | Picture) or (isinstance(item, Shape) and item.body)
+        if isinstance(item, TableFrame | ChartFrame | PlacedImage) or (isinstance(item, Shape) and item.body)
     ]
 
-    def claim(entry: tuple[int, Shape | TableFrame | ChartFrame | Picture]) -> tuple[bool, float]:
+    def claim(entry: tuple[int, Shape | TableFrame | ChartFrame | PlacedImage]) -> tuple[bool, float]:
         item = entry[1]
         return not (isinstance(item, Shape) and any(para.bullet for para in item.paras)), -item.box.area
 

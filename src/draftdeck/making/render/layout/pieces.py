@@ -22,13 +22,13 @@ from draftdeck.deck import (
     escape,
 )
 from draftdeck.limits.pictures import CheckedImage
-from draftdeck.making.render.canvas import Canvas, Line, Picture
+from draftdeck.making.render.canvas import Canvas, Line, PlacedImage
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.layout.arrangements import WIDEST_SHARE, Pair, is_key_figures
+from draftdeck.making.render.layout.arrangements import WIDEST_SHARE, SideBySide, is_key_figures
 from draftdeck.making.render.layout.breaks import text_of
 from draftdeck.making.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
 from draftdeck.making.render.layout.tables import Rows, table_pieces
-from draftdeck.making.render.layout.text import Look, Text, lines_of
+from draftdeck.making.render.layout.text import RunningText, TextLook, lines_of
 from draftdeck.making.render.model import Slot
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals import VisualBlock, draw_visual, split_visual
@@ -79,7 +79,7 @@ class Visual(Piece):
 
 
 @dataclass(frozen=True)
-class Figure(Piece):
+class PicturePiece(Piece):
     """A picture, centred in its own proportions."""
 
     image: CheckedImage
@@ -92,7 +92,7 @@ class Figure(Piece):
     def draw(self, box: Box, size: float, canvas: Canvas) -> None:
         scale = min(box.width / self.image.width, box.height / self.image.height)
         width, height = self.image.width * scale, self.image.height * scale
-        canvas.add(Picture(Box(box.x + (box.width - width) / 2, box.y, width, height), self.image, self.alt))
+        canvas.add(PlacedImage(Box(box.x + (box.width - width) / 2, box.y, width, height), self.image, self.alt))
 
 
 @dataclass(frozen=True)
@@ -117,13 +117,13 @@ class Beside(Piece):
     def draw(self, box: Box, size: float, canvas: Canvas) -> None:
         x = box.x
         has_aside = any(
-            isinstance(piece, Text) and piece.look == "aside" for pieces in self.columns for piece in pieces
+            isinstance(piece, RunningText) and piece.look == "aside" for pieces in self.columns for piece in pieces
         )
         for column, width in zip(self.columns, self.widths, strict=True):
             place = replace(box, x=x, width=width)
             if has_aside and x > box.x:
                 canvas.add(Line(x - self.gutter / 2, box.y, x - self.gutter / 2, box.bottom, canvas.style.rule))
-            if len(column) == 1 and isinstance(column[0], Text) and column[0].look != "code":
+            if len(column) == 1 and isinstance(column[0], RunningText) and column[0].look != "code":
                 column[0].draw(place, size, canvas)
             else:
                 draw_stack(column, place, size, canvas, 0.5 * has_aside)
@@ -131,20 +131,20 @@ class Beside(Piece):
 
 
 def pieces_of(
-    blocks: Sequence[Block], width: float, around: Surroundings, look: Look = "plain", shares: bool = False
+    blocks: Sequence[Block], width: float, around: Surroundings, look: TextLook = "plain", shares: bool = False
 ) -> list[Piece]:
     """`shares` where other pieces will stand above or below these."""
     pieces: list[Piece] = []
 
     def add_text(block: Paragraph | Bullets | Quote | Code) -> None:
-        own: Look = "quote" if isinstance(block, Quote) else "code" if isinstance(block, Code) else look
+        own: TextLook = "quote" if isinstance(block, Quote) else "code" if isinstance(block, Code) else look
         if not (lines := lines_of(block)):
             return
-        if pieces and isinstance(last := pieces[-1], Text) and last.look == own == look:
+        if pieces and isinstance(last := pieces[-1], RunningText) and last.look == own == look:
             last.lines.extend(lines)
         else:
             columns = max(len(text_of(line.spans)) for line in lines)
-            pieces.append(Text(lines, width, around.text_style, around.slot, own, columns))
+            pieces.append(RunningText(lines, width, around.text_style, around.slot, own, columns))
 
     for block in blocks:
         match block:
@@ -173,7 +173,7 @@ def pieces_of(
     return pieces
 
 
-def paired_pieces(pair: Pair, width: float, around: Surroundings) -> list[Piece] | None:
+def paired_pieces(pair: SideBySide, width: float, around: Surroundings) -> list[Piece] | None:
     """None if the exhibit or its aside needs more width than the pair gives it."""
     gutter = around.gutter if is_key_figures(pair.aside[0]) else max(around.gutter, 32 * around.style.scale)
     taken = _FIGURES_SHARE * width + gutter if pair.figures else 0
@@ -210,12 +210,12 @@ def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> boo
     return len(aside.entries) * (tallest + 10 * around.style.scale) > around.height
 
 
-def _stands_narrow(pair: Pair, exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
+def _stands_narrow(pair: SideBySide, exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
     match exhibit:
         case [Rows() as rows, *parts] if len(pair.exhibit) == 1 and isinstance(pair.exhibit[0], Table):
             is_last_resort = pair.is_asked_for and pair.share == WIDEST_SHARE
             return is_last_resort or (not parts and rows.grid.natural * around.style.points(14) <= 1.1 * width)
-        case [Figure() as figure]:
+        case [PicturePiece() as figure]:
             return pair.is_asked_for or figure.extent[1] >= 0.4 * around.height
     return pair.is_asked_for or (len(exhibit) == 1 and isinstance(exhibit[0], Visual))
 
@@ -246,10 +246,10 @@ def _visual_parts(block: VisualBlock, width: float, around: Surroundings, shared
     return parts
 
 
-def _figure(image: CheckedImage, alt: str, width: float, around: Surroundings) -> Figure:
+def _figure(image: CheckedImage, alt: str, width: float, around: Surroundings) -> PicturePiece:
     enlarged = max(image.height * _MOST_ENLARGED, 120) * around.style.scale
     best = min(width * image.height / image.width, around.height, enlarged)
-    return Figure(image, alt, (min(best, 0.45 * around.height), best))
+    return PicturePiece(image, alt, (min(best, 0.45 * around.height), best))
 
 
 def _columns(block: Columns, width: float, around: Surroundings) -> list[Piece]:
@@ -260,7 +260,7 @@ def _columns(block: Columns, width: float, around: Surroundings) -> list[Piece]:
     across = math.ceil(len(columns) / math.ceil(len(columns) / most))
     each = (width - around.gutter * (across - 1)) / across
     only_text = [all(isinstance(item, Paragraph | Bullets) for item in column) for column in columns]
-    look: Look = "panel" if all(only_text) else "aside"
+    look: TextLook = "panel" if all(only_text) else "aside"
     stacks = [
         pieces_of(column, each, around, look if is_text else "plain")
         for column, is_text in zip(columns, only_text, strict=True)

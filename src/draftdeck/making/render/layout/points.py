@@ -11,7 +11,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, is_japanese
 from draftdeck.making.render.layout.labels import phrased
 from draftdeck.making.render.layout.stack import LIFT, Piece, draw_stack
-from draftdeck.making.render.layout.text import Text, lead_in
+from draftdeck.making.render.layout.text import RunningText, lead_in
 from draftdeck.making.render.metrics import is_arial
 from draftdeck.making.render.style import Para, Style
 
@@ -34,10 +34,10 @@ class _Rows(NamedTuple):
 class Points(Piece):
     """Points with lead-ins stand between hairlines and others on bands; without room, they are plain text."""
 
-    text: Text
+    text: RunningText
 
     @staticmethod
-    def suit(text: Text) -> bool:
+    def suit(text: RunningText) -> bool:
         are_points = [line.role == "item" for index, line in enumerate(text.lines) if not (index and line.level)]
         # A placeholder with a fill of its own would hide what is behind it.
         is_bare = text.look == "plain" and not text.slot.filled
@@ -134,7 +134,7 @@ class Points(Piece):
         canvas.add(rows.text)
 
 
-def draw_text_alone(text: Text, area: Box, size: float, canvas: Canvas) -> None:
+def draw_text_alone(text: RunningText, area: Box, size: float, canvas: Canvas) -> None:
     """A few points are spread out, a sentence or two stand on a panel, and a full page of text starts at the top."""
     panel = replace(text, look="statement")
     least, best = panel.heights(size)

@@ -11,7 +11,7 @@ from draftdeck.making.render.colours import is_dark
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.making.render.layout.labels import Label, phrased
-from draftdeck.making.render.layout.stage import Stage
+from draftdeck.making.render.layout.layout_in_use import LayoutInUse
 from draftdeck.making.render.model import Placed, Slot
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style, clean_spans
@@ -39,7 +39,7 @@ class Remarks(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Frame:
+class PlacedRemarks:
     """The remarks in their places, and the area that they leave for content."""
 
     area: Box
@@ -51,7 +51,7 @@ class Frame:
         """The content must not speak louder than its conclusion."""
         if not self.takeaway or not isinstance(shape := self.takeaway[0], Shape):
             return style
-        return _hushed(style, max(14, round(shape.paras[0].size / style.scale)))
+        return _with_takeaway_size(style, max(14, round(shape.paras[0].size / style.scale)))
 
     def on_page(self, index: int, pages: int) -> tuple[list[Placed], list[Placed]]:
         """What is read before the content and after it. A slide that continues opens and concludes only once."""
@@ -60,7 +60,7 @@ class Frame:
         return list(filter(None, before)), list(filter(None, after))
 
 
-def frame_of(stage: Stage, remarks: Remarks, title_bottom: float, is_tight: bool) -> Frame | None:
+def frame_of(stage: LayoutInUse, remarks: Remarks, title_bottom: float, is_tight: bool) -> PlacedRemarks | None:
     """None if the remarks would leave too little for the content. `is_tight` trades their size for room."""
     layout, style, area = stage.layout, stage.style, stage.area
     gap = (7 if is_tight else 14) * style.scale
@@ -79,13 +79,13 @@ def frame_of(stage: Stage, remarks: Remarks, title_bottom: float, is_tight: bool
         takeaway, bottom = (shape, None), shape.box.y - gap
     if bottom - top < _LEAST_FOR_CONTENT * area.height:
         return None
-    return Frame(Box.between(area.x, top, area.right, bottom), lead, takeaway, source)
+    return PlacedRemarks(Box.between(area.x, top, area.right, bottom), lead, takeaway, source)
 
 
 @lru_cache(maxsize=32)
-def _hushed(style: Style, loudest: int) -> Style:
+def _with_takeaway_size(style: Style, takeaway_size: int) -> Style:
     """Slides share it, since a style works out its colours only once."""
-    return replace(style, loudest=loudest)
+    return replace(style, takeaway_size=takeaway_size)
 
 
 def _shown(rich: Rich) -> Spans:
@@ -93,7 +93,7 @@ def _shown(rich: Rich) -> Spans:
     return spans if text_of(spans).strip() else ()
 
 
-def _in_placeholder(stage: Stage, slot: Slot | None, text: Spans, name: str) -> Placed | None:
+def _in_placeholder(stage: LayoutInUse, slot: Slot | None, text: Spans, name: str) -> Placed | None:
     if not slot or not text:
         return None
     others = [stage.area, *(other.box for other in stage.layout.slots if other is not slot)]
@@ -101,7 +101,7 @@ def _in_placeholder(stage: Stage, slot: Slot | None, text: Spans, name: str) -> 
     return label.place([text], name=name)[1] if label.size_for([text]) else None
 
 
-def _lead(stage: Stage, text: Spans, top: float, is_tight: bool) -> Shape:
+def _lead(stage: LayoutInUse, text: Spans, top: float, is_tight: bool) -> Shape:
     """It lines up with the title, whose second line it is in effect."""
     style, area, title = stage.style, stage.area, stage.title.slot
     indent = title.box.x + title.insets[0] - area.x
@@ -114,14 +114,14 @@ def _lead(stage: Stage, text: Spans, top: float, is_tight: bool) -> Shape:
     return Shape(box, [para], insets=(indent, 0, indent, 0), name="Lead")
 
 
-def _source(stage: Stage, text: Spans) -> Shape:
+def _source(stage: LayoutInUse, text: Spans) -> Shape:
     style, area = stage.style, stage.area
     para = Para(text, style.least, style.muted)
     height = style.height([para], area.width)
     return Shape(Box(area.x, stage.reach.bottom - height, area.width, height), [para], anchor="bottom", name="Source")
 
 
-def _takeaway(stage: Stage, text: Spans, bottom: float, is_tight: bool) -> Shape:
+def _takeaway(stage: LayoutInUse, text: Spans, bottom: float, is_tight: bool) -> Shape:
     """A bar of the accent colour, subdued on a dark slide, where it would outshine what it concludes."""
     style, area = stage.style.widest, stage.area
     side, air = 18 * style.scale, (5 if is_tight else 9) * style.scale

@@ -12,7 +12,7 @@ from draftdeck.making.render.metrics import LINE_PITCH
 from draftdeck.making.render.style import Para, Style
 from draftdeck.text import is_wide
 
-type Row = Sequence[MarkedCell]
+type TableRow = Sequence[MarkedCell]
 
 # All in ems of the table's text.
 SIDE, ABOVE = 0.6, 0.2
@@ -26,7 +26,7 @@ _COST_OF_A_POINT = 0.7
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     """Widths are in ems, with the cell's right margin. `cells` start with the header."""
 
     align: Alignment
@@ -35,10 +35,10 @@ class Column:
     cells: Sequence[CellText]
 
 
-class Grid:
+class TableGrid:
     """The columns of a table, which all its pages share."""
 
-    def __init__(self, columns: Sequence[Column], width: float, style: Style) -> None:
+    def __init__(self, columns: Sequence[TableColumn], width: float, style: Style) -> None:
         self.columns, self.width, self.style = columns, width, style
         self._widths: dict[float, list[float]] = {}
         # Text that follows figures needs more distance from them than the margins give.
@@ -57,7 +57,7 @@ class Grid:
     def font(self, size: float) -> float:
         """The table's text size on a slide with this body size."""
         style = self.style
-        most = style.hushed(size - round(2 * style.scale))
+        most = style.capped_at_takeaway(size - round(2 * style.scale))
         fonts = [font for font in style.sizes(18) if font <= most and font * self.least <= self.width]
         # A slightly smaller size is better than a word on a line of its own.
         decent = [font for font in fonts if font >= style.points(14)]
@@ -70,7 +70,7 @@ class Grid:
     def widths(self, font: float) -> list[float]:
         return [(lead + ems + SIDE) * font for lead, ems in zip(self._leads, self._text_ems(font), strict=True)]
 
-    def row_height(self, row: Row, font: float, is_header: bool = False) -> float:
+    def row_height(self, row: TableRow, font: float, is_header: bool = False) -> float:
         lines = max(self.lines(index, cell, font, is_header) for index, cell in enumerate(row))
         tallest = max(lines, symbol_size(font) / font if any(cell.is_symbol for cell in row) else 1)
         return font * max(_LOWEST_ROW, tallest * pitch_of(row) + 2 * ABOVE + 0.2 * (lines > 1))
@@ -103,7 +103,7 @@ def cell_text(cell: MarkedCell, style: Style, is_header: bool = False) -> CellTe
     return CellText(Para(cell.spans, 1, bold=is_bold, mark=cell.direction or ""), style, is_header)
 
 
-def pitch_of(row: Row) -> float:
+def pitch_of(row: TableRow) -> float:
     wide = any(is_wide(max(span.text)) for cell in row for span in cell.spans)
     return WIDE_PITCH if wide else LINE_PITCH
 

@@ -10,7 +10,16 @@ from draftdeck.deck import Alignment, Table
 from draftdeck.making.render.canvas import Canvas, Cell, TableFrame
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, cut, text_of
-from draftdeck.making.render.layout.table_grid import ABOVE, SIDE, Column, Grid, Row, cell_text, pitch_of, symbol_size
+from draftdeck.making.render.layout.table_grid import (
+    ABOVE,
+    SIDE,
+    TableColumn,
+    TableGrid,
+    TableRow,
+    cell_text,
+    pitch_of,
+    symbol_size,
+)
 from draftdeck.making.render.layout.table_marks import MarkedCell, marked_cells
 from draftdeck.making.render.style import Para, Style, Tail, clean_spans
 from draftdeck.text import parse_figure
@@ -25,12 +34,9 @@ _NO_VALUE = re.compile(r"[-–—―ー−－‐]*|n/?a|なし", re.IGNORECASE)
 class Rows:
     """A table, or one page of it."""
 
-    grid: Grid
-    header: Row | None
-    rows: Sequence[Row]
-
-    def natural_width(self, size: float) -> float:
-        return self.grid.natural * self.grid.font(size)
+    grid: TableGrid
+    header: TableRow | None
+    rows: Sequence[TableRow]
 
     def heights(self, size: float) -> tuple[float, float]:
         heights = self._row_heights(font := self.grid.font(size))
@@ -64,7 +70,7 @@ class Rows:
         heights = self._row_heights(font)
         extra = max(0.0, box.height - sum(heights)) / len(heights)
 
-        def cells(row: Row, is_header: bool) -> list[Cell]:
+        def cells(row: TableRow, is_header: bool) -> list[Cell]:
             drawn = []
             for index, (cell, column) in enumerate(zip(row, grid.columns, strict=True)):
                 insets = grid.insets(index, cell, font, is_header)
@@ -83,7 +89,7 @@ class Rows:
         header = [self.grid.row_height(self.header, font, True)] if self.header else []
         return header + [self.grid.row_height(row, font) for row in self.rows]
 
-    def _cut_row(self, row: Row, font: float, lines: int) -> tuple[Row, Row]:
+    def _cut_row(self, row: TableRow, font: float, lines: int) -> tuple[TableRow, TableRow]:
         def cut_cell(index: int) -> tuple[MarkedCell, MarkedCell]:
             cell = row[index]
             head, rest = cut(cell.spans, lambda part: self.grid.lines(index, replace(cell, spans=part), font) <= lines)
@@ -108,7 +114,7 @@ def table_pieces(table: Table, width: float, style: Style) -> list[Rows]:
     compact = max(560 * style.scale, 3.6 * style.size * sum(column.natural for column in columns))
     width = compact if compact < 0.85 * width else width
     groups = _column_groups(columns, width / style.least)
-    grids = [Grid([columns[index] for index in group], width, style) for group in groups]
+    grids = [TableGrid([columns[index] for index in group], width, style) for group in groups]
     # The parts of a wide table share their text size.
     least, unwrapped = max(grid.least for grid in grids), max(grid.natural for grid in grids)
     for grid in grids:
@@ -123,7 +129,7 @@ def table_pieces(table: Table, width: float, style: Style) -> list[Rows]:
     ]
 
 
-def _column(header: Spans, cells: Sequence[MarkedCell], align: Alignment, style: Style) -> Column:
+def _column(header: Spans, cells: Sequence[MarkedCell], align: Alignment, style: Style) -> TableColumn:
     # Measured as bold, which a total's row is, and which leaves a little to spare in the others.
     paras = [Para(cell.spans, 1, bold=True, mark=cell.direction or "") for cell in cells]
     title = cell_text(MarkedCell(header), style, is_header=True)
@@ -132,10 +138,10 @@ def _column(header: Spans, cells: Sequence[MarkedCell], align: Alignment, style:
     unbroken = min(natural, _LONG_WORD if align == "right" else _NARROW)
     least = max(word, unbroken, min(title.stacked_width, _NARROW), 1)
     texts = [title, *(cell_text(cell, style) for cell in cells)]
-    return Column(align, least + SIDE + 0.1, max(least, natural, title.width + 0.1) + SIDE + 0.1, texts)
+    return TableColumn(align, least + SIDE + 0.1, max(least, natural, title.width + 0.1) + SIDE + 0.1, texts)
 
 
-def _with_even_ratings(columns: Sequence[Column], ems: float) -> list[Column]:
+def _with_even_ratings(columns: Sequence[TableColumn], ems: float) -> list[TableColumn]:
     """Centred columns, as those of ratings are, look best equally wide where there is room."""
     widest = max((column.natural for column in columns if column.align == "center"), default=0)
     even = [replace(column, natural=widest) if column.align == "center" else column for column in columns]
@@ -166,7 +172,7 @@ def _figure_share(values: Sequence[MarkedCell]) -> float:
     return figures / max(len(values), 1)
 
 
-def _column_groups(columns: Sequence[Column], ems: float) -> list[list[int]]:
+def _column_groups(columns: Sequence[TableColumn], ems: float) -> list[list[int]]:
     needs = [column.least + SIDE + (column.align == "left") for column in columns]
     if len(columns) < 3 or sum(column.least + SIDE for column in columns) <= ems:
         return [list(range(len(columns)))]

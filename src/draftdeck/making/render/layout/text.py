@@ -17,13 +17,13 @@ from draftdeck.making.render.model import Slot
 from draftdeck.making.render.style import Para, Style, Tail, clean_spans
 from draftdeck.text import clean, is_wide
 
-type Look = Literal["plain", "panel", "aside", "statement", "quote", "code"]
+type TextLook = Literal["plain", "panel", "aside", "statement", "quote", "code"]
 _MAX_NUMBER = 32767
 _LONGEST_LEAD_IN = 60
 _AFTER_LEAD_IN = re.compile(r"(?<=[:：.。?？!！】])\s*|\s?[:：]\s*|\s[-–—]\s+|\s*\n")
 
 
-class Line(NamedTuple):
+class UnsizedParagraph(NamedTuple):
     """A paragraph before it has a size. `rest` is an item's second part, on a further page."""
 
     spans: Spans
@@ -32,18 +32,21 @@ class Line(NamedTuple):
     number: int | None = None
 
 
-def lines_of(block: Paragraph | Bullets | Quote | Code) -> list[Line]:
+def lines_of(block: Paragraph | Bullets | Quote | Code) -> list[UnsizedParagraph]:
     match block:
         case Paragraph():
-            lines = [Line(clean_spans(block.text), "heading" if block.heading else "text")]
+            lines = [UnsizedParagraph(clean_spans(block.text), "heading" if block.heading else "text")]
         case Bullets():
-            lines = [Line(clean_spans(item.text), "item", item.level, item.number) for item in block.items]
+            lines = [UnsizedParagraph(clean_spans(item.text), "item", item.level, item.number) for item in block.items]
         case Quote():
             author = clean_spans(block.author)
-            lines = [Line(clean_spans(block.text), "quote"), Line(author and (Span("— "), *author), "author")]
+            lines = [
+                UnsizedParagraph(clean_spans(block.text), "quote"),
+                UnsizedParagraph(author and (Span("— "), *author), "author"),
+            ]
         case Code():
             rows = clean(block.text).expandtabs(4).strip("\n").split("\n") if clean(block.text).strip() else []
-            return [Line((Span(row, code=True),) if row else (), "code") for row in rows]
+            return [UnsizedParagraph((Span(row, code=True),) if row else (), "code") for row in rows]
     return [line for line in lines if any(span.text.strip() for span in line.spans)]
 
 
@@ -59,14 +62,14 @@ def lead_in(spans: Spans) -> tuple[Spans, Spans] | None:
 
 
 @dataclass(frozen=True)
-class Text:
+class RunningText:
     """Lines in the format of the layout's body placeholder."""
 
-    lines: list[Line]
+    lines: list[UnsizedParagraph]
     width: float
     style: Style
     slot: Slot
-    look: Look = "plain"
+    look: TextLook = "plain"
     columns: int = 0
     """The length of the longest line of code, which is set smaller before it is wrapped."""
     _least: dict[float, float] = field(default_factory=dict, init=False, compare=False)
@@ -79,7 +82,7 @@ class Text:
         padding = {"plain": 0, "aside": 1, "code": 1, "quote": 5}.get(self.look, 3) * size
         return self._least[size], self._least[size] + loose + padding
 
-    def take(self, size: float, height: float, alone: bool) -> tuple["Text | None", "Text | None"]:
+    def take(self, size: float, height: float, alone: bool) -> tuple["RunningText | None", "RunningText | None"]:
         count, used, width = 0, self._frame(size), self._inner(size)
         for para in self._paras(size):
             if (used := used + self.style.height([para], width) + (para.before if count else 0)) > height + 0.01:
@@ -93,7 +96,7 @@ class Text:
             return None, self
         long = self.lines[count]
 
-        def with_part(spans: Spans) -> Text:
+        def with_part(spans: Spans) -> RunningText:
             return replace(self, lines=[*self.lines[:count], long._replace(spans=spans)])
 
         if count and with_part((Span("-"),)).heights(size)[0] > height:
@@ -142,11 +145,11 @@ class Text:
         elif self.look == "statement" and len(self.lines) == 1:
             size += round(2 * style.scale)
         for line in self.lines:
-            para = self._para(line, style.hushed(size))
+            para = self._para(line, style.capped_at_takeaway(size))
             yield replace(para, before=0.35 * size) if after_heading else para
             after_heading = line.role == "heading"
 
-    def _para(self, line: Line, size: float) -> Para:
+    def _para(self, line: UnsizedParagraph, size: float) -> Para:
         style, level = self.style, self.slot.level(line.level)
         step = round(2 * style.scale)
         match line.role:
@@ -187,7 +190,7 @@ class Text:
     def _phrased(self, para: Para) -> Spans:
         return phrased(para, self._inner(para.size), self.style)
 
-    def _margin(self, line: Line, size: float) -> tuple[float, float]:
+    def _margin(self, line: UnsizedParagraph, size: float) -> tuple[float, float]:
         """The template's indents where they leave room for the bullet and step in at each level; otherwise ours."""
         levels = [self.slot.level(depth) for depth in range(line.level + 1)]
         own, unit = levels[-1], 20 * self.style.scale
@@ -228,5 +231,5 @@ class Text:
         return top + bottom
 
 
-def _opens_group(line: Line) -> bool:
+def _opens_group(line: UnsizedParagraph) -> bool:
     return not line.level and line.role in ("text", "heading", "item")

@@ -41,7 +41,10 @@ def connector_geometry(points: Sequence[Point]) -> str:
         # The same, as PowerPoint itself writes it.
         flips_across, flips_down, turns = not flips_across, False, turns + 2
     attributes = f' rot="{turns * _QUARTER_TURN}"' if turns else ""
-    attributes += ' flipH="1"' * flips_across + ' flipV="1"' * flips_down
+    if flips_across:
+        attributes += ' flipH="1"'
+    if flips_down:
+        attributes += ' flipV="1"'
     handles = "".join(
         f'<a:gd name="adj{index + 1}" fmla="val {round(100_000 * bend[index % 2] / extent[index % 2])}"/>'
         for index, bend in enumerate(offsets[1:-2])

@@ -7,7 +7,7 @@ from draftdeck.making.render.canvas import Anchor, Insets
 from draftdeck.making.render.metrics import stretch_of
 from draftdeck.making.render.model import Level
 from draftdeck.making.render.ooxml.markup import EMU_PER_POINT, Element, find, first, tag_of
-from draftdeck.making.render.ooxml.palette import Palette, percentage
+from draftdeck.making.render.ooxml.palette import ThemeColours, percentage
 
 _ALIGNMENTS: dict[str, Alignment] = {"l": "left", "ctr": "center", "r": "right"}
 _ANCHORS: dict[str, Anchor] = {"ctr": "middle", "b": "bottom"}
@@ -45,7 +45,7 @@ def family_of(theme: Element, typeface: str) -> str:
     )
 
 
-def level_of(shapes: list[Element], lists: list[Element], depth: int, palette: Palette) -> Level:
+def level_of(shapes: list[Element], lists: list[Element], depth: int, palette: ThemeColours) -> Level:
     """The format at one depth, from placeholders and their list styles, the nearest first."""
     chain = [entry for style in lists for entry in find(style, f"a:lvl{depth + 1}pPr")]
     runs = [run for entry in chain for run in find(entry, "a:defRPr")]

@@ -8,17 +8,17 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.opc.package import Part
 from pptx.package import Package
 
+from draftdeck.making.render.backdrop import Backdrop
 from draftdeck.making.render.colours import BLACK, Colour
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.metrics import stretch_of
-from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, Layout, Slot
+from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, SlideLayout, Slot
 from draftdeck.making.render.ooxml import formats
-from draftdeck.making.render.ooxml.drawings import FILL, FRAME, Drawing, background_of, drawings_of, frame_of
+from draftdeck.making.render.ooxml.drawings import FILL, FRAME, Artwork, background_of, drawings_of, frame_of
 from draftdeck.making.render.ooxml.markup import EMU_PER_POINT, Element, find, first
 from draftdeck.making.render.ooxml.package import listed, root_of
-from draftdeck.making.render.ooxml.palette import Palette
-from draftdeck.making.render.paints import Fill, Frame, Paint
-from draftdeck.making.render.scenery import Scenery
+from draftdeck.making.render.ooxml.palette import ThemeColours
+from draftdeck.making.render.paints import Fill, Paint, ShapeTransform
 from draftdeck.making.render.style import Style
 
 JAPANESE_FONT = "Yu Gothic"
@@ -43,14 +43,14 @@ class LayoutReader:
             for layout in listed(part, "p:sldLayoutIdLst/*/@r:id")
         }
 
-    def layouts(self) -> list[Layout]:
+    def layouts(self) -> list[SlideLayout]:
         """In the order that PowerPoint shows them."""
         return [master.layout(part, number) for number, (part, master) in enumerate(self._owners.items(), 1)]
 
-    def added(self, part: Part) -> Layout:
+    def added(self, part: Part) -> SlideLayout:
         return self._masters[part.part_related_by(RELATIONSHIP_TYPE.SLIDE_MASTER)].layout(part, 0)
 
-    def palette(self, layout: Part, slide: Part) -> Palette:
+    def palette(self, layout: Part, slide: Part) -> ThemeColours:
         return self._owners[layout].palette([root_of(slide), root_of(layout)])
 
 
@@ -71,17 +71,17 @@ class _Master:
         self._theme_part = part.part_related_by(RELATIONSHIP_TYPE.THEME)
         self._theme = root_of(self._theme_part)
         self._holders = {kind_of(shape): shape for shape in reversed(find(self._root, PLACEHOLDERS))}
-        self._palettes: dict[tuple[tuple[str, str], ...], Palette] = {}
-        self._own: dict[Palette, tuple[list[Drawing], list[Slot]]] = {}
-        self._sceneries: dict[tuple[Paint, ...], Scenery] = {}
+        self._palettes: dict[tuple[tuple[str, str], ...], ThemeColours] = {}
+        self._own: dict[ThemeColours, tuple[list[Artwork], list[Slot]]] = {}
+        self._backdrops: dict[tuple[Paint, ...], Backdrop] = {}
 
-    def palette(self, overriders: list[Element]) -> Palette:
+    def palette(self, overriders: list[Element]) -> ThemeColours:
         mapping = first([*overriders, self._root], "p:clrMapOvr/a:overrideClrMapping|p:clrMap", {})
         if (key := tuple(sorted(mapping.items()))) not in self._palettes:
-            self._palettes[key] = Palette.of(self._theme, self._theme_part, dict(key))
+            self._palettes[key] = ThemeColours.of(self._theme, self._theme_part, dict(key))
         return self._palettes[key]
 
-    def layout(self, part: Part, number: int) -> Layout:
+    def layout(self, part: Part, number: int) -> SlideLayout:
         root, page = root_of(part), self._page
         palette = self.palette([root])
         if palette not in self._own:
@@ -90,8 +90,11 @@ class _Master:
         inherited, master_slots = self._own[palette]
         drawings = [*(inherited if shows_inherited(part) else ()), *drawings_of(part, palette, page)]
         background = background_of(part, palette) or background_of(self._part, palette) or Fill(palette.colours["bg1"])
-        paints = (Paint(Frame.of(page), background), *(paint for drawing in drawings for paint in drawing.paints))
-        return Layout(
+        paints = (
+            Paint(ShapeTransform.of(page), background),
+            *(paint for drawing in drawings for paint in drawing.paints),
+        )
+        return SlideLayout(
             number=number,
             name=" ".join(first([root], "p:cSld/@name", "").split()),
             type=root.get("type", ""),
@@ -107,10 +110,10 @@ class _Master:
             ),
             area=page,
             style=self._style(palette),
-            scenery=self._sceneries.setdefault(paints, Scenery(page, paints)),
+            backdrop=self._backdrops.setdefault(paints, Backdrop(page, paints)),
         )
 
-    def _style(self, palette: Palette) -> Style:
+    def _style(self, palette: ThemeColours) -> Style:
         fonts = find(self._theme, "a:themeElements/a:fontScheme/*[a:latin]")
         has_japanese = fonts and all(any(find(font, "(a:ea|a:font[@script='Jpan'])/@typeface")) for font in fonts)
         return Style(
@@ -121,7 +124,7 @@ class _Master:
             east_asian="" if has_japanese else JAPANESE_FONT,
         )
 
-    def _slots(self, shapes: list[Element], palette: Palette, part: Part) -> list[Slot]:
+    def _slots(self, shapes: list[Element], palette: ThemeColours, part: Part) -> list[Slot]:
         indexes = [first([shape], "*/p:nvPr/p:ph/@idx") for shape in shapes]
         uses = Counter(index or "0" for index in indexes)
         slots = []

@@ -10,8 +10,8 @@ from pptx.package import Package
 from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.colours import Colour, Rgb, hex_digits
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, Layout, Slot
-from draftdeck.making.render.ooxml.drawings import Drawing
+from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, SlideLayout, Slot
+from draftdeck.making.render.ooxml.drawings import Artwork
 from draftdeck.making.render.ooxml.layouts import PLACEHOLDERS, kind_of
 from draftdeck.making.render.ooxml.markup import (
     ALIGNMENTS,
@@ -102,7 +102,7 @@ class LayoutCopy:
         for properties in find(shape, "p:txBody/a:bodyPr"):
             properties.set("anchor", ANCHORS[slot.anchor])
 
-    def carry(self, sample: SampleSlide, drawings: Sequence[Drawing], wordless: Sequence[Drawing]) -> None:
+    def carry(self, sample: SampleSlide, drawings: Sequence[Artwork], wordless: Sequence[Artwork]) -> None:
         """Copies a sample's background and some of its drawings. Those in `wordless` lose their text."""
         common = find(self._root, "p:cSld")[0]
         if not sample.shows_layout:
@@ -141,7 +141,7 @@ class LayoutCopy:
         remove(self._tree, ".//a:stCxn|.//a:endCxn")
 
 
-def set_accents(package: Package, layout: Layout, accents: Sequence[Rgb], slides: Sequence[Part]) -> None:
+def set_accents(package: Package, layout: SlideLayout, accents: Sequence[Rgb], slides: Sequence[Part]) -> None:
     """Changes the theme of a layout's master. What was drawn in the old accents keeps its colour."""
     master = _named(package, layout.master)
     old = {colour.name: hex_digits(colour.rgb) for colour in layout.style.scheme[4:10]}
@@ -161,7 +161,7 @@ def _named(package: Package, name: str) -> Part:
     return next(part for part in package.iter_parts() if part.partname == name)
 
 
-def _is_paper(drawing: Drawing, page: Box) -> bool:
+def _is_paper(drawing: Artwork, page: Box) -> bool:
     """Whether it is a flat rectangle over the whole slide, which generators draw in place of a background."""
     flat = drawing.paints and not drawing.paints[0].fill.pattern and drawing.paints[0].fill.opacity == 1
     is_rectangle = find(drawing.element, "p:spPr/a:prstGeom[@prst='rect']") and flat and not drawing.paints[0].stroke

@@ -14,7 +14,7 @@ from draftdeck.making.render.paints import Bitmap, Fill, Gradient
 
 
 @dataclass(frozen=True, eq=False)
-class Palette:
+class ThemeColours:
     """Resolves colours and fills under one theme and colour map."""
 
     theme: Element
@@ -22,8 +22,8 @@ class Palette:
     colours: Mapping[str, Rgb]
 
     @staticmethod
-    def of(theme: Element, theme_part: Part, colour_map: Mapping[str, str]) -> "Palette":
-        bare = Palette(theme, theme_part, {})
+    def of(theme: Element, theme_part: Part, colour_map: Mapping[str, str]) -> "ThemeColours":
+        bare = ThemeColours(theme, theme_part, {})
         colours = {tag_of(entry): bare.colour(entry)[0] for entry in find(theme, "a:themeElements/a:clrScheme/*")}
         roles = {"bg1": "lt1", "tx1": "dk1", "bg2": "lt2", "tx2": "dk2", **colour_map}
         return replace(bare, colours=colours | {role: colours.get(name, BLACK) for role, name in roles.items()})

@@ -7,8 +7,8 @@ from urllib.parse import quote
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.opc.package import Part
 
-from draftdeck.making.render.canvas import ChartFrame, Picture
-from draftdeck.making.render.model import Page
+from draftdeck.making.render.canvas import ChartFrame, PlacedImage
+from draftdeck.making.render.model import FinishedSlide
 from draftdeck.making.render.ooxml.markup import Element, document, escaped, find, first, fragment, shape_tree, tag_of
 from draftdeck.making.render.ooxml.package import NewParts, open_package, relate_new, root_of, saved
 from draftdeck.making.render.ooxml.parts import MASTER_COLOURS, application_properties, notes_slide
@@ -47,12 +47,12 @@ class DeckFile:
         self._entries: list[str] = []
         self._sections: list[tuple[str, list[int]]] = [("", [])]
 
-    def add(self, page: Page) -> None:
+    def add(self, page: FinishedSlide) -> None:
         slide = self._new.stored("/ppt/slides/slide{}.xml", CONTENT_TYPE.PML_SLIDE)
         slide.relate_to(self._parts[page.layout.part], RELATIONSHIP_TYPE.SLIDE_LAYOUT)
 
-        def embed(drawn: ChartFrame | Picture) -> str:
-            if isinstance(drawn, Picture):
+        def embed(drawn: ChartFrame | PlacedImage) -> str:
+            if isinstance(drawn, PlacedImage):
                 return slide.relate_to(self._image(drawn), RELATIONSHIP_TYPE.IMAGE)
             return slide.relate_to(self._chart(drawn), RELATIONSHIP_TYPE.CHART)
 
@@ -90,7 +90,7 @@ class DeckFile:
         root[:] = sorted(root, key=lambda child: _ORDER.index(tag) if (tag := tag_of(child)) in _ORDER else len(_ORDER))
         return saved(self._package)
 
-    def _image(self, picture: Picture) -> Part:
+    def _image(self, picture: PlacedImage) -> Part:
         data, suffix = picture.image.data, picture.image.suffix
         if data not in self._images:
             self._images[data] = self._new.stored("/ppt/media/image{}" + suffix, IMAGE_TYPES[suffix], data)

@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import count
 
-from draftdeck.making.render.canvas import Cell, ChartFrame, Connector, Drawn, Group, Line, Picture, Shape, TableFrame
+from draftdeck.making.render.canvas import (
+    Cell,
+    ChartFrame,
+    Connector,
+    Drawn,
+    Line,
+    PlacedImage,
+    Shape,
+    ShapeGroup,
+    TableFrame,
+)
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.model import TITLE_KINDS, Slot
@@ -27,7 +37,7 @@ class ShapeWriter:
     """Writes the shapes of one slide. `embed` stores a chart or picture and gives its relationship id."""
 
     text: TextWriter
-    embed: Callable[[ChartFrame | Picture], str]
+    embed: Callable[[ChartFrame | PlacedImage], str]
     body: Slot | None
     ids: Iterator[int] = field(default_factory=lambda: count(2))
     _joints: dict[int, int] = field(default_factory=dict, init=False)
@@ -45,9 +55,9 @@ class ShapeWriter:
             case ChartFrame():
                 chart = f'<c:chart xmlns:c="{_GRAPHIC}chart" r:id="{self.embed(drawn)}"/>'
                 return self._graphic("Chart", drawn.alt, drawn.box, slot, "chart", chart)
-            case Picture():
+            case PlacedImage():
                 return self._picture(drawn, slot)
-            case Group():
+            case ShapeGroup():
                 return self._group(drawn)
 
     def _identity(self, name: str, alt: str = "", joint: int | None = None) -> str:
@@ -125,10 +135,10 @@ class ShapeWriter:
             f"{rules}{solid(cell.fill or self.text.style.backing)}</a:tcPr></a:tc>"
         )
 
-    def _picture(self, picture: Picture, slot: Slot | None) -> str:
+    def _picture(self, picture: PlacedImage, slot: Slot | None) -> str:
         return picture_xml(self._identity("Picture", picture.alt), self.embed(picture), picture.box, slot)
 
-    def _group(self, group: Group) -> str:
+    def _group(self, group: ShapeGroup) -> str:
         extent = frame(_bounds(group))
         inner = extent.replace("a:off", "a:chOff").replace("a:ext", "a:chExt")
         members = "".join(map(self.write, group.members))
@@ -197,4 +207,4 @@ def _bounds(drawn: Drawn) -> Box:
         return Box(drawn.x1, drawn.y1, 0, 0).joined(Box(drawn.x2, drawn.y2, 0, 0))
     if isinstance(drawn, Connector):
         return reduce(Box.joined, (Box(x, y, 0, 0) for x, y in drawn.points))
-    return reduce(Box.joined, map(_bounds, drawn.members)) if isinstance(drawn, Group) else drawn.box
+    return reduce(Box.joined, map(_bounds, drawn.members)) if isinstance(drawn, ShapeGroup) else drawn.box

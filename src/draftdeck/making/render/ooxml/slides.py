@@ -9,13 +9,13 @@ from pptx.opc.package import Part
 from draftdeck.deck import Alignment
 from draftdeck.making.render.colours import Rgb
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, Layout, Level, Slot
+from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, Level, SlideLayout, Slot
 from draftdeck.making.render.ooxml import formats
-from draftdeck.making.render.ooxml.drawings import FRAME, Drawing, background_of, drawings_of, frame_of
+from draftdeck.making.render.ooxml.drawings import FRAME, Artwork, background_of, drawings_of, frame_of
 from draftdeck.making.render.ooxml.layouts import PLACEHOLDERS, LayoutReader, kind_of, shows_inherited
 from draftdeck.making.render.ooxml.markup import Element, find, first
 from draftdeck.making.render.ooxml.package import related, root_of
-from draftdeck.making.render.ooxml.palette import Palette
+from draftdeck.making.render.ooxml.palette import ThemeColours
 from draftdeck.making.render.paints import Fill
 
 # Enough to tell what recurs.
@@ -23,7 +23,7 @@ _MOST_SLIDES = 24
 
 
 @dataclass(frozen=True)
-class Words:
+class ShapeWords:
     """A shape's text, by the format of its first run."""
 
     box: Box
@@ -40,17 +40,17 @@ class Words:
 @dataclass(frozen=True, eq=False)
 class SampleSlide:
     part: Part
-    layout: Layout
+    layout: SlideLayout
     shows_layout: bool
     background: Fill | None
     """Its own, where that differs from the layout's."""
-    drawings: Sequence[Drawing]
-    words: Sequence[Words]
+    drawings: Sequence[Artwork]
+    words: Sequence[ShapeWords]
     has_objects: bool
     """Whether it has a table, a chart or the like."""
 
 
-def read_slides(slides: Sequence[Part], layouts: Sequence[Layout], reader: LayoutReader) -> list[SampleSlide]:
+def read_slides(slides: Sequence[Part], layouts: Sequence[SlideLayout], reader: LayoutReader) -> list[SampleSlide]:
     by_name = {layout.part: layout for layout in layouts}
     return [
         _read(slide, by_name[part.partname], reader.palette(part, slide))
@@ -59,7 +59,7 @@ def read_slides(slides: Sequence[Part], layouts: Sequence[Layout], reader: Layou
     ]
 
 
-def _read(part: Part, layout: Layout, palette: Palette) -> SampleSlide:
+def _read(part: Part, layout: SlideLayout, palette: ThemeColours) -> SampleSlide:
     root, background = root_of(part), background_of(part, palette)
     drawings = drawings_of(part, palette, layout.page)
     words = [
@@ -76,18 +76,18 @@ def _read(part: Part, layout: Layout, palette: Palette) -> SampleSlide:
         part=part,
         layout=layout,
         shows_layout=shows_inherited(part),
-        background=None if background == layout.scenery.paints[0].fill else background,
+        background=None if background == layout.backdrop.paints[0].fill else background,
         drawings=drawings,
         words=words,
         has_objects=bool(find(root, "//p:graphicFrame")),
     )
 
 
-def _words(shape: Element, box: Box, slot: Slot | None, palette: Palette) -> Words:
+def _words(shape: Element, box: Box, slot: Slot | None, palette: ThemeColours) -> ShapeWords:
     level = slot.level() if slot else Level()
     run = find(shape, "(p:txBody/a:p/a:r)[1]/a:rPr") + find(shape, "p:txBody/a:lstStyle/a:lvl1pPr/a:defRPr")
     fill = first(run, "a:solidFill|a:gradFill/a:gsLst/a:gs")
-    return Words(
+    return ShapeWords(
         box=box,
         size=int(first(run, "@sz", 100 * level.size)) / 100,
         colour=next(filter(None, (level.colour, *level.prompt_colours)), None)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from draftdeck.deck import Span
 from draftdeck.making.render.colours import Colour, Rgb
-from draftdeck.making.render.inks import ink_for
 from draftdeck.making.render.layout.breaks import sliced
 from draftdeck.making.render.model import Level, Slot
 from draftdeck.making.render.ooxml.markup import ALIGNMENTS, emu, escaped, solid
 from draftdeck.making.render.style import Para, Style
+from draftdeck.making.render.text_colour import text_colour_for
 
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
 _IDEOGRAPH = re.compile("[\u3000-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]")
@@ -41,7 +41,7 @@ class TextWriter:
         written = []
         for index, (para, start) in enumerate(zip(paras, _first_numbers(paras), strict=True)):
             level = slot.level(para.level) if slot else _PLAIN
-            colour = para.colour or ink_for(level, para.size, ground, self.style, slot)
+            colour = para.colour or text_colour_for(level, para.size, ground, self.style, slot)
             marker = self._marker(para, start, level, like.level(para.level) if like else _PLAIN)
             runs = "".join(
                 self._runs(span, part, level, part.colour or colour, ground)

@@ -5,10 +5,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from draftdeck.making.render.backdrop import Backdrop
 from draftdeck.making.render.colours import Rgb, hex_digits, is_vivid
-from draftdeck.making.render.model import Layout, Role
+from draftdeck.making.render.model import LayoutRole, SlideLayout
 from draftdeck.making.render.ooxml.slides import SampleSlide
-from draftdeck.making.render.scenery import Scenery
 from draftdeck.making.render.templates.brand import Motif
 
 # The first accent that Office, LibreOffice and Google Slides give a new file. Nobody chose such a theme.
@@ -19,14 +19,16 @@ _ALIKE = 0.1
 _HUE_GAP = 0.07
 
 
-def brand_accents(content: Layout, motifs: Mapping[Role, Motif], samples: Sequence[SampleSlide]) -> list[Rgb]:
+def brand_accents(
+    content: SlideLayout, motifs: Mapping[LayoutRole, Motif], samples: Sequence[SampleSlide]
+) -> list[Rgb]:
     """Six accents to use in place of the theme's, or none if those will do."""
     own = [colour.rgb for colour in content.style.scheme[4:10]]
     if "content" not in motifs and hex_digits(own[0]) not in _STOCK:
         return []
-    shown = [] if "content" in motifs else _colours_in(content.scenery)
+    shown = [] if "content" in motifs else _colours_in(content.backdrop)
     for motif in motifs.values():
-        shown += _colours_in(motif.scenery)
+        shown += _colours_in(motif.backdrop)
         shown += [colour for colour in [motif.heading.colour if motif.heading else None] if colour and is_vivid(colour)]
     if not shown or any(math.dist(shown[0], colour) < _ALIKE for colour in own):
         return []
@@ -35,11 +37,11 @@ def brand_accents(content: Layout, motifs: Mapping[Role, Motif], samples: Sequen
     return [*_distinct([*shown[:1], *frequent, *shown, _GREY, *own]), *own][:6]
 
 
-def _colours_in(scenery: Scenery) -> list[Rgb]:
+def _colours_in(backdrop: Backdrop) -> list[Rgb]:
     """The vivid ones, the most prominent first."""
-    paints = sorted(scenery.paints, key=lambda paint: -paint.frame.box.area * paint.fill.opacity * (not paint.stroke))
+    paints = sorted(backdrop.paints, key=lambda paint: -paint.frame.box.area * paint.fill.opacity * (not paint.stroke))
     drawn = [paint.fill.colour for paint in paints if is_vivid(paint.fill.colour)]
-    return [*(scenery.vivid_colours if scenery.has_picture else ()), *drawn]
+    return [*(backdrop.vivid_colours if backdrop.has_picture else ()), *drawn]
 
 
 def _distinct(colours: Iterable[Rgb]) -> list[Rgb]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import CONTENT_KINDS, FOOTER_KINDS, TITLE_KINDS, Decoration, Layout, Slot
+from draftdeck.making.render.model import CONTENT_KINDS, FOOTER_KINDS, TITLE_KINDS, Decoration, SlideLayout, Slot
 
 # Content ends at this share of the slide's height, unless the template itself goes lower.
 _BOTTOM = 0.9
@@ -26,10 +26,10 @@ def free_area(page: Box, slots: Sequence[Slot], decorations: Sequence[Decoration
     limit, margin = _BOTTOM * page.height, 0.05 * page.width
     if bodies := main_slots(slots):
         area = reduce(Box.joined, (slot.box for slot in bodies))
-        backdrop = backdrop_of(area, decorations, page)
+        panel = panel_behind(area, decorations, page)
         if area.bottom < 0.72 * page.height:
             # Some templates give the body a few lines and let it grow as one types.
-            area = Box.between(area.x, area.y, area.right, max(area.bottom, min(limit, backdrop.bottom - _CLEARANCE)))
+            area = Box.between(area.x, area.y, area.right, max(area.bottom, min(limit, panel.bottom - _CLEARANCE)))
     elif title and title.bottom < 0.4 * page.height:
         left = max(title.x, 0.6 * margin)
         right = max(min(title.right, page.right - 0.6 * margin), page.right - max(left, margin))
@@ -41,7 +41,7 @@ def free_area(page: Box, slots: Sequence[Slot], decorations: Sequence[Decoration
     return clear(area.shared(page), decorations, fixed, _ARTWORK_SHARE if bodies else _LOGO_SHARE)
 
 
-def like_content(bare: Layout, content: Layout) -> Layout:
+def like_content(bare: SlideLayout, content: SlideLayout) -> SlideLayout:
     """A title-only layout with its area where the content layout has it, since bands may be part of a picture."""
     if bare.master != content.master or not bare.title or not content.title:
         return bare
@@ -51,14 +51,14 @@ def like_content(bare: Layout, content: Layout) -> Layout:
     return replace(bare, area=clear(area, bare.decorations, fixed, _ARTWORK_SHARE))
 
 
-def spread_out(layout: Layout) -> Layout:
+def spread_out(layout: SlideLayout) -> SlideLayout:
     """A narrow content layout, widened over what it leaves blank, since tables and charts need the width."""
     page, area, title = layout.page, layout.area, layout.title
     margin = min(area.x, page.right - area.right)
     if not title or area.width > 0.65 * page.width or len(layout.bodies) > 1 or layout.slot("pic", "chart", "tbl"):
         return layout
     whole = Box.between(margin, title.box.y, page.right - margin, area.bottom)
-    if layout.scenery.texture(whole) or any(item.text and item.box.shared(whole).area for item in layout.decorations):
+    if layout.backdrop.texture(whole) or any(item.text and item.box.shared(whole).area for item in layout.decorations):
         return layout
     slots = (
         replace(slot, box=replace(slot.box, x=whole.x, width=whole.width)) if slot is title else slot
@@ -67,7 +67,7 @@ def spread_out(layout: Layout) -> Layout:
     return replace(layout, slots=tuple(slots), area=replace(area, x=whole.x, width=whole.width))
 
 
-def backdrop_of(box: Box, decorations: Iterable[Decoration], page: Box) -> Box:
+def panel_behind(box: Box, decorations: Iterable[Decoration], page: Box) -> Box:
     """The smallest band or panel that the box lies on, or else the page."""
     behind = (item.box.shared(page) for item in decorations if _lies_on(box, item))
     return min(behind, key=lambda found: found.area, default=page)
@@ -94,11 +94,11 @@ def clear(
 
 
 def headroom(slot: Slot, page: Box, decorations: Sequence[Decoration], others: Iterable[Box]) -> Box:
-    """The slot's box, grown up and down as far as its backdrop and its neighbours allow."""
+    """The slot's box, grown up and down as far as the panel behind it and its neighbours allow."""
     box = slot.box.shared(page)
-    backdrop = backdrop_of(box, decorations, page).shared(slot.room or page)
+    panel = panel_behind(box, decorations, page).shared(slot.room or page)
     edge = 0.02 * page.height
-    top, bottom = max(backdrop.y, edge if backdrop.y <= 0 else 0), min(backdrop.bottom, page.bottom - edge)
+    top, bottom = max(panel.y, edge if panel.y <= 0 else 0), min(panel.bottom, page.bottom - edge)
     middle = box.y + box.height / 2
     for other in (*others, *(item.box for item in decorations if not _lies_on(box, item))):
         if other.x < box.right - 2 and other.right > box.x + 2:

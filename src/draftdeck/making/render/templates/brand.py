@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
+from draftdeck.making.render.backdrop import Backdrop
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import Role
-from draftdeck.making.render.ooxml.drawings import Drawing
-from draftdeck.making.render.ooxml.slides import SampleSlide, Words
-from draftdeck.making.render.paints import Bitmap, Frame, Paint
-from draftdeck.making.render.scenery import Scenery
+from draftdeck.making.render.model import LayoutRole
+from draftdeck.making.render.ooxml.drawings import Artwork
+from draftdeck.making.render.ooxml.slides import SampleSlide, ShapeWords
+from draftdeck.making.render.paints import Bitmap, Paint, ShapeTransform
 from draftdeck.messages import Notice
 
 NOTICE = re.compile(
@@ -32,33 +32,33 @@ class Motif:
     """The design of one kind of slide: a sample's background, and those of its drawings that are no content."""
 
     sample: SampleSlide
-    drawings: Sequence[Drawing]
-    heading: Words | None
+    drawings: Sequence[Artwork]
+    heading: ShapeWords | None
 
     @cached_property
-    def scenery(self) -> Scenery:
-        page, (background, *inherited) = self.sample.layout.page, self.sample.layout.scenery.paints
-        behind = Paint(Frame.of(page), self.sample.background) if self.sample.background else background
+    def backdrop(self) -> Backdrop:
+        page, (background, *inherited) = self.sample.layout.page, self.sample.layout.backdrop.paints
+        behind = Paint(ShapeTransform.of(page), self.sample.background) if self.sample.background else background
         own = (paint for drawing in self.drawings for paint in drawing.paints)
-        return Scenery(page, [behind, *(inherited if self.sample.shows_layout else ()), *own])
+        return Backdrop(page, [behind, *(inherited if self.sample.shows_layout else ()), *own])
 
     @property
     def is_drawn(self) -> bool:
         """Whether the sample looks different from its layout."""
         has_notice = any(drawing.text for drawing in self.drawings)
-        if self.sample.layout.scenery.is_plain and self.scenery.is_plain and not has_notice:
+        if self.sample.layout.backdrop.is_plain and self.backdrop.is_plain and not has_notice:
             return False
         return bool(self.drawings or self.sample.background)
 
 
-def find_motifs(samples: Sequence[SampleSlide]) -> tuple[dict[Role, Motif], list[str]]:
+def find_motifs(samples: Sequence[SampleSlide]) -> tuple[dict[LayoutRole, Motif], list[str]]:
     """The motif of each kind of slide that has samples, and warnings of what cannot be kept."""
     cover = next((sample for sample in samples[:1] if _is_cover(sample, samples[1:])), None)
     dividers = [sample for sample in samples[1:-1] if _is_divider(sample)]
     others = [sample for sample in samples if sample is not cover and sample not in dividers]
     grounds = Counter(map(_ground, others))
     usual = [sample for sample in others if _ground(sample) == grounds.most_common(1)[0][0]]
-    motifs: dict[Role, Motif] = {}
+    motifs: dict[LayoutRole, Motif] = {}
     if len(usual) > 1 or 0 < len(others) <= 2:
         motifs["content"] = _recurring(usual)
     if cover:
@@ -84,14 +84,14 @@ def find_motifs(samples: Sequence[SampleSlide]) -> tuple[dict[Role, Motif], list
     return motifs, warnings
 
 
-def _heading(sample: SampleSlide, anywhere: bool = False) -> Words | None:
+def _heading(sample: SampleSlide, anywhere: bool = False) -> ShapeWords | None:
     page, least = sample.layout.page, sample.layout.style.points(16)
     on_top = [words for words in sample.words if words.box.y < 0.2 * page.height and words.size >= least]
     candidates = [words for words in sample.words if words.is_title] or (not anywhere and on_top) or sample.words
     return max(candidates, key=lambda words: words.size, default=None)
 
 
-def _is_at_top(words: Words, page: Box) -> bool:
+def _is_at_top(words: ShapeWords, page: Box) -> bool:
     return words.box.y + words.box.height / 2 < 0.22 * page.height
 
 
@@ -117,7 +117,7 @@ def _ground(sample: SampleSlide) -> Hashable:
     covers = [drawing.paints[0].fill for drawing in sample.drawings if drawing.paints and _fills(drawing.box, page)]
     if own := next(iter(covers), sample.background):
         return own
-    return None if sample.layout.scenery.is_plain else sample.layout.scenery
+    return None if sample.layout.backdrop.is_plain else sample.layout.backdrop
 
 
 def _alone(sample: SampleSlide) -> Motif:
@@ -135,11 +135,11 @@ def _alone(sample: SampleSlide) -> Motif:
         or drawing.box.area > 0.02 * page.area
     ]
     large = sum(drawing.box.area for drawing in drawings) > 0.25 * page.area
-    return Motif(sample, drawings if large or sample.background or sample.layout.scenery.is_plain else (), heading)
+    return Motif(sample, drawings if large or sample.background or sample.layout.backdrop.is_plain else (), heading)
 
 
 def _recurring(samples: Sequence[SampleSlide]) -> Motif:
-    page, plain = samples[0].layout.page, samples[0].background or samples[0].layout.scenery.is_plain
+    page, plain = samples[0].layout.page, samples[0].background or samples[0].layout.backdrop.is_plain
     if len(samples) == 1 and not plain:
         return Motif(samples[0], (), None)
     designs = {sample: _design_among(sample, _heading(sample)) for sample in samples}
@@ -148,7 +148,7 @@ def _recurring(samples: Sequence[SampleSlide]) -> Motif:
         for drawing in drawings:
             places.setdefault(_look(drawing), []).append((sample, drawing.box))
 
-    def recurs(drawing: Drawing) -> bool:
+    def recurs(drawing: Artwork) -> bool:
         owners = {sample for sample, box in places[_look(drawing)] if _is_near(box, drawing.box, page)}
         # On a layout that has a design of its own, more is needed to show that something is not content.
         return len(owners) >= (0.6 if plain else 0.8) * len(samples)
@@ -163,12 +163,12 @@ def _recurring(samples: Sequence[SampleSlide]) -> Motif:
     return Motif(best.sample, best.drawings, best.heading if best.heading and _is_at_top(best.heading, page) else None)
 
 
-def _design_among(sample: SampleSlide, heading: Words | None) -> list[Drawing]:
+def _design_among(sample: SampleSlide, heading: ShapeWords | None) -> list[Artwork]:
     """Design keeps to the edges of the slide, or lies on something that does, and carries none of the slide's words."""
     page = sample.layout.page
     middle = page.inset(*[_MARGIN * page.width, _MARGIN * page.height] * 2)
     words = [found.box for found in sample.words if found is not heading]
-    kept: list[Drawing] = []
+    kept: list[Artwork] = []
     for drawing in sample.drawings:
         box = drawing.box
         if drawing.is_object or not (drawing.paints or drawing.text):
@@ -195,7 +195,7 @@ def _keeps_out(box: Box, middle: Box, page: Box) -> bool:
     return _bleeds(box, page) or box.area > 0.55 * page.area or box.shared(middle).area < 0.5 * box.area
 
 
-def _look(drawing: Drawing) -> Hashable:
+def _look(drawing: Artwork) -> Hashable:
     return tuple(paint.fill for paint in drawing.paints), drawing.text if NOTICE.search(drawing.text) else ""
 
 
@@ -208,10 +208,10 @@ def _recurring_words(samples: Sequence[SampleSlide]) -> str:
 def _is_designed_by_hand(sample: SampleSlide) -> bool:
     page = sample.layout.page
     own = sample.background or any(_bleeds(drawing.box, page) and drawing.paints for drawing in sample.drawings)
-    return bool(own) and sample.layout.scenery.is_plain and not _alone(sample).scenery.is_plain
+    return bool(own) and sample.layout.backdrop.is_plain and not _alone(sample).backdrop.is_plain
 
 
-def _is_picture(drawing: Drawing) -> bool:
+def _is_picture(drawing: Artwork) -> bool:
     return any(isinstance(paint.fill.pattern, Bitmap) for paint in drawing.paints)
 
 

@@ -5,7 +5,7 @@ from functools import reduce
 
 from draftdeck.making.render.colours import Rgb
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import FOOTER_KINDS, TEXT_KINDS, TITLE_KINDS, Layout, Slot
+from draftdeck.making.render.model import FOOTER_KINDS, TEXT_KINDS, TITLE_KINDS, SlideLayout, Slot
 from draftdeck.making.render.templates.area import clear, main_slots
 
 # The contrast that the ground may have within itself. Large type bears more.
@@ -17,11 +17,11 @@ _SPECKS = 0.015
 _PADDING = 10
 
 
-def calm_box(layout: Layout, box: Box, spread: float = _CONTENT_SPREAD, least_height: float = 0) -> Box:
+def calm_box(layout: SlideLayout, box: Box, spread: float = _CONTENT_SPREAD, least_height: float = 0) -> Box:
     """The box, cut back from whatever shows in it. What only touches it is as its designer meant it."""
     slack = min(layout.page.width / 150, 0.3 * box.height, 0.3 * box.width)
     inner = box.inset(slack, slack, slack, slack)
-    found = layout.scenery.calm_part(inner, spread, least_height - 2 * slack)
+    found = layout.backdrop.calm_part(inner, spread, least_height - 2 * slack)
     if found == inner or not found.area:
         return box if found.area else found
     across = _PADDING * layout.style.scale
@@ -34,7 +34,7 @@ def calm_box(layout: Layout, box: Box, spread: float = _CONTENT_SPREAD, least_he
     )
 
 
-def calm_area(layout: Layout) -> Box | None:
+def calm_area(layout: SlideLayout) -> Box | None:
     """The free area, cut back to where it is calm. None if too little is."""
     if any(slot.filled for slot in main_slots(layout.slots)):
         return layout.area
@@ -45,7 +45,7 @@ def calm_area(layout: Layout) -> Box | None:
     return found if found == layout.area or (roomy and found.area >= _CONTENT_SHARE * layout.area.area) else None
 
 
-def calm_label(layout: Layout, slot: Slot) -> Box | None:
+def calm_label(layout: SlideLayout, slot: Slot) -> Box | None:
     """The place of a title or another short text, cut back to where it is calm. None if too little is."""
     if slot.filled:
         return slot.box
@@ -65,7 +65,7 @@ def calm_label(layout: Layout, slot: Slot) -> Box | None:
     return found if wide and found.area >= _LABEL_SHARE * box.area else None
 
 
-def needed_panel(layout: Layout, is_opener: bool) -> Box | None:
+def needed_panel(layout: SlideLayout, is_opener: bool) -> Box | None:
     """Where text has no calm place: the box that a panel must cover."""
     assert layout.title, "a template's roles all have titles"
     boxes = [] if calm_label(layout, layout.title) else [layout.title.box]
@@ -81,13 +81,13 @@ def needed_panel(layout: Layout, is_opener: bool) -> Box | None:
     return joined.inset(margin, margin, margin, margin).shared(inside).joined(joined)
 
 
-def cleared(layout: Layout, is_opener: bool) -> Layout:
+def cleared(layout: SlideLayout, is_opener: bool) -> SlideLayout:
     """The layout with its texts and its area where they can be read, each knowing the colour behind it."""
-    scenery = layout.scenery
+    backdrop = layout.backdrop
     area = layout.area if is_opener else calm_area(layout) or layout.area
     bodies = [] if is_opener else main_slots(layout.slots)
     ink = next((slot.level().colour for slot in bodies), layout.style.scheme[0].rgb)
-    ground = scenery.ground(area if area.area else layout.page, ink)
+    ground = backdrop.ground(area if area.area else layout.page, ink)
     slots = []
     for slot in layout.slots:
         if slot in bodies:
@@ -95,14 +95,14 @@ def cleared(layout: Layout, is_opener: bool) -> Layout:
         elif slot.kind not in (*TITLE_KINDS, *TEXT_KINDS, *FOOTER_KINDS):
             slots.append(slot)
         elif box := _place(layout, slot):
-            behind = slot.fill or scenery.ground(box, slot.level().colour)
-            slots.append(replace(slot, box=box, ground=behind, room=scenery.calm_column(box)))
-    patterned = scenery.texture(area) > 0.03
+            behind = slot.fill or backdrop.ground(box, slot.level().colour)
+            slots.append(replace(slot, box=box, ground=behind, room=backdrop.calm_column(box)))
+    patterned = backdrop.texture(area) > 0.03
     style = replace(layout.style, ground=ground, marks=_marks(layout), patterned=patterned)
     return replace(layout, slots=tuple(slots), area=area, style=style)
 
 
-def _place(layout: Layout, slot: Slot) -> Box | None:
+def _place(layout: SlideLayout, slot: Slot) -> Box | None:
     if slot.kind in TITLE_KINDS:
         return calm_label(layout, slot) or slot.box
     if slot.kind in TEXT_KINDS and layout.title and _overlap(layout.title.box, slot.box):
@@ -111,20 +111,20 @@ def _place(layout: Layout, slot: Slot) -> Box | None:
     return slot.box if slot.kind in FOOTER_KINDS and layout.number else calm_label(layout, slot)
 
 
-def _marks(layout: Layout) -> tuple[Rgb, ...]:
-    paints = sorted(layout.scenery.paints[1:], key=lambda paint: -paint.frame.box.area)
+def _marks(layout: SlideLayout) -> tuple[Rgb, ...]:
+    paints = sorted(layout.backdrop.paints[1:], key=lambda paint: -paint.frame.box.area)
     title = [layout.title.level().colour] if layout.title else []
     colours = [
         *layout.style.marks,
         *(paint.fill.colour for paint in paints if not paint.stroke),
         *title,
-        *layout.scenery.vivid_colours,
+        *layout.backdrop.vivid_colours,
     ]
     return tuple(dict.fromkeys(filter(None, colours)))
 
 
-def _has_only_specks(layout: Layout, box: Box, spread: float) -> bool:
-    return layout.scenery.clutter(box, spread) < _SPECKS
+def _has_only_specks(layout: SlideLayout, box: Box, spread: float) -> bool:
+    return layout.backdrop.clutter(box, spread) < _SPECKS
 
 
 def _reaches_into(other: Box, box: Box) -> bool:

@@ -4,34 +4,36 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.making.render.model import ROLES, Layout, Role, Samples
-from draftdeck.making.render.templates.arrangement import retitled
-from draftdeck.making.render.templates.scores import (
+from draftdeck.making.render.model import ROLES, LayoutRole, Samples, SlideLayout
+from draftdeck.making.render.templates.layout_clues import (
+    folded,
+    has_heading,
+    is_named_cover,
+)
+from draftdeck.making.render.templates.layout_scores import (
     columns_score,
     content_score,
     cover_score,
     section_score,
     title_only_score,
 )
-from draftdeck.making.render.templates.traits import (
-    folded,
-    has_heading,
-    is_named_cover,
-)
+from draftdeck.making.render.templates.placeholder_uses import retitled
 from draftdeck.messages import Notice
 
 
-def overridden(layouts: Sequence[Layout], overrides: Mapping[str, str]) -> dict[Role, Layout]:
+def overridden(layouts: Sequence[SlideLayout], overrides: Mapping[str, str]) -> dict[LayoutRole, SlideLayout]:
     """The layouts that the user named."""
     named = {_role(role): _named(layouts, wanted) for role, wanted in overrides.items()}
     return {role: _as_opener(layout) if role in ("cover", "section") else layout for role, layout in named.items()}
 
 
-def choose_layouts(layouts: Sequence[Layout], samples: Samples, wanted: Mapping[Role, Layout]) -> dict[Role, Layout]:
+def choose_layouts(
+    layouts: Sequence[SlideLayout], samples: Samples, wanted: Mapping[LayoutRole, SlideLayout]
+) -> dict[LayoutRole, SlideLayout]:
     """The roles that the template can fill. The other roles are chosen to go with the content layout."""
     chosen = dict(wanted)
 
-    def choose(role: Role, among: Sequence[Layout], score: Callable[[Layout], float]) -> None:
+    def choose(role: LayoutRole, among: Sequence[SlideLayout], score: Callable[[SlideLayout], float]) -> None:
         if role not in chosen:
             best, layout = max(((score(found), found) for found in among), key=lambda pair: pair[0], default=(0, None))
             chosen.update({role: layout} if layout and best > 0 else {})
@@ -40,7 +42,7 @@ def choose_layouts(layouts: Sequence[Layout], samples: Samples, wanted: Mapping[
     at_home = [layout for layout in titled if layout.master in home]
     choose("content", at_home, lambda layout: content_score(layout, samples, at_home))
     # A design that the samples use gets a layout added, rather than giving way to another master's.
-    if len(samples.layouts) < 2 or base_layout(layouts, samples).scenery.is_plain:
+    if len(samples.layouts) < 2 or base_layout(layouts, samples).backdrop.is_plain:
         choose("content", titled, lambda layout: content_score(layout, samples, titled))
     content = chosen.get("content")
     choose("title-only", titled if content else at_home, lambda layout: title_only_score(layout, content, samples))
@@ -53,7 +55,7 @@ def choose_layouts(layouts: Sequence[Layout], samples: Samples, wanted: Mapping[
     return chosen
 
 
-def base_layout(layouts: Sequence[Layout], samples: Samples) -> Layout:
+def base_layout(layouts: Sequence[SlideLayout], samples: Samples) -> SlideLayout:
     """The layout to add placeholders to, where none has them."""
     home = _home(layouts, samples)
     return max(
@@ -62,15 +64,15 @@ def base_layout(layouts: Sequence[Layout], samples: Samples) -> Layout:
     )
 
 
-def uses_another_design(layouts: Sequence[Layout], samples: Samples, content: Layout) -> bool:
+def uses_another_design(layouts: Sequence[SlideLayout], samples: Samples, content: SlideLayout) -> bool:
     """Whether several content samples are on a master that looks different."""
     by_part = {layout.part: layout for layout in layouts}
     used = (by_part[part] for part in samples.layouts[1:] if part in by_part)
     away = [layout for layout in used if layout.master != content.master and has_heading(layout)]
-    return sum(layout.scenery.paints != content.scenery.paints for layout in away) > 1
+    return sum(layout.backdrop.paints != content.backdrop.paints for layout in away) > 1
 
 
-def _home(layouts: Sequence[Layout], samples: Samples) -> set[str]:
+def _home(layouts: Sequence[SlideLayout], samples: Samples) -> set[str]:
     """The masters that most content samples use. With no samples, all of them."""
     by_part = {layout.part: layout for layout in layouts}
     uses = Counter({layout.master: 0 for layout in layouts})
@@ -83,7 +85,9 @@ def _home(layouts: Sequence[Layout], samples: Samples) -> set[str]:
     return {master for master, count in uses.items() if count == max(uses.values())}
 
 
-def _openers(layouts: Sequence[Layout], samples: Samples, content: Layout, taken: set[str]) -> list[Layout]:
+def _openers(
+    layouts: Sequence[SlideLayout], samples: Samples, content: SlideLayout, taken: set[str]
+) -> list[SlideLayout]:
     """What may be a cover or a divider: not a layout from some other whole design, unless the samples mix them so."""
     whole = {layout.master for layout in layouts if has_heading(layout) and layout.area.area > 0.4 * layout.page.area}
     first = {layout.master for layout in layouts if layout.part in samples.layouts[:1]}
@@ -99,7 +103,7 @@ def _openers(layouts: Sequence[Layout], samples: Samples, content: Layout, taken
     ]
 
 
-def _as_opener(layout: Layout) -> Layout:
+def _as_opener(layout: SlideLayout) -> SlideLayout:
     """Some designers set the title of a cover in a text placeholder: the wide one with by far the largest type."""
     wide = (slot for slot in layout.texts if slot.box.width > 0.45 * layout.page.width and not slot.prompt.isdigit())
     largest = max(wide if layout.title else layout.texts, key=lambda slot: slot.level().size, default=None)
@@ -110,7 +114,7 @@ def _as_opener(layout: Layout) -> Layout:
     )
 
 
-def _opening(layouts: Sequence[Layout], samples: Samples) -> Layout | None:
+def _opening(layouts: Sequence[SlideLayout], samples: Samples) -> SlideLayout | None:
     """The layout of the samples' title slide. A deck may open with a picture, and have its title on the second."""
     by_part = {layout.part: layout for layout in layouts}
     used = [by_part[part] for part in samples.layouts[:2] if part in by_part]
@@ -119,7 +123,7 @@ def _opening(layouts: Sequence[Layout], samples: Samples) -> Layout | None:
     return next(iter(used), None)
 
 
-def _role(name: str) -> Role:
+def _role(name: str) -> LayoutRole:
     for role in ROLES:
         if role == name.strip().lower().replace("_", "-"):
             return role
@@ -128,7 +132,7 @@ def _role(name: str) -> Role:
     )
 
 
-def _named(layouts: Sequence[Layout], wanted: str) -> Layout:
+def _named(layouts: Sequence[SlideLayout], wanted: str) -> SlideLayout:
     key = folded(wanted)
     found = [layout for layout in layouts if str(layout.number) == key]
     found += [layout for layout in layouts if folded(layout.name) == key]

@@ -12,15 +12,15 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.limits import damaged, too_complex
 from draftdeck.limits.archives import ZIP_ERRORS, checked_zip
 from draftdeck.making.render.design import Design
-from draftdeck.making.render.model import Layout, Role, Samples
+from draftdeck.making.render.model import LayoutRole, Samples, SlideLayout
 from draftdeck.making.render.ooxml.layouts import LayoutReader
 from draftdeck.making.render.ooxml.package import open_package, saved
 from draftdeck.making.render.ooxml.repairs import repair
 from draftdeck.making.render.ooxml.samples import read_samples, remove_samples, slides_of
 from draftdeck.making.render.ooxml.slides import read_slides
-from draftdeck.making.render.templates.arrangement import arranged
-from draftdeck.making.render.templates.cast import Cast
 from draftdeck.making.render.templates.choices import read_choices, write_choices
+from draftdeck.making.render.templates.placeholder_uses import arranged
+from draftdeck.making.render.templates.role_layouts import RoleLayouts
 from draftdeck.making.render.templates.themes import build_theme
 from draftdeck.messages import Notice
 
@@ -33,9 +33,9 @@ class Template:
     """A file that is ready for slides. `roles` always has a cover, a section and a content layout, with titles."""
 
     pptx: bytes
-    layouts: Sequence[Layout]
+    layouts: Sequence[SlideLayout]
     """Its own, without those that were added."""
-    roles: Mapping[Role, Layout]
+    roles: Mapping[LayoutRole, SlideLayout]
     samples: Samples
     warnings: tuple[str, ...]
     kept: int
@@ -99,7 +99,7 @@ def _prepare(package: Package, overrides: Mapping[str, str], keep_slides: bool) 
     if not (layouts := list(map(arranged, reader.layouts()))):
         raise DraftDeckError(Notice("{file} has no layouts. Open it in PowerPoint and save it again.", file=_NAME))
     slides = read_slides(slide_parts, layouts, reader)
-    cast = Cast(package, layouts, reader, may_recolour=not keep_slides)
-    cast.fill(samples, slides, overrides)
-    roles, warnings = cast.roles, list(dict.fromkeys((*warnings, *cast.warnings)))
+    chosen = RoleLayouts(package, layouts, reader, may_recolour=not keep_slides)
+    chosen.fill(samples, slides, overrides)
+    roles, warnings = chosen.roles, list(dict.fromkeys((*warnings, *chosen.warnings)))
     return Template(saved(package), layouts, roles, samples, tuple(warnings), len(samples.layouts) * keep_slides)

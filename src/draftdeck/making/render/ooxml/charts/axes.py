@@ -5,7 +5,7 @@ from dataclasses import replace
 from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.ooxml.charts import markup
 from draftdeck.making.render.ooxml.charts.markup import NO_LINE, element, line, look, values
-from draftdeck.making.render.plot import Plot, Scale, literal
+from draftdeck.making.render.plot import AxisScale, Plot, literal
 from draftdeck.making.render.style import Style
 
 _ACROSS, _VALUES, _SECOND_ACROSS, _SECOND_VALUES = 1001, 1002, 1003, 1004
@@ -22,7 +22,7 @@ def of(plot: Plot, style: Style) -> str:
     return across + _scale_axis(_VALUES, plot.scale, plot, style) + second
 
 
-def _second_axes(scale: Scale, plot: Plot, style: Style) -> str:
+def _second_axes(scale: AxisScale, plot: Plot, style: Style) -> str:
     """The scale is hidden but never deleted, since LibreOffice would then put the line on the columns' scale."""
     across = element(
         "catAx",
@@ -72,7 +72,7 @@ def _category_axis(plot: Plot, style: Style) -> str:
     )
 
 
-def _scale_axis(own: int, scale: Scale, plot: Plot, style: Style) -> str:
+def _scale_axis(own: int, scale: AxisScale, plot: Plot, style: Style) -> str:
     is_x, is_lying, is_scatter = own == _ACROSS, plot.traits.is_lying, plot.traits.drawing is Drawing.DOTS
     top = scale.high if plot.is_scale_fixed else None
     return element(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from draftdeck.making.render.plot import GAP_SHARE, CrowdedError, Plot, Scale, literal
+from draftdeck.making.render.plot import GAP_SHARE, AxisScale, CrowdedError, Plot, literal
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.value_axis import (
     has_totals,
@@ -64,7 +64,7 @@ def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
     plot = replace(plot, inner=inner, gap=min(5, slot / thickness - bars), shows_scale=not is_labelled)
     label = (label_width + size) / inner.width
     if not is_labelled:
-        scale = Scale.around(low, high, min(6, inner.width / (label_width + size * 3)))
+        scale = AxisScale.around(low, high, min(6, inner.width / (label_width + size * 3)))
     elif plot.traits.is_clustered:
         labels = {(s, c): "outEnd" for s, c, _ in points_of(data)}
         return replace(plot, scale=padded(low, high, label * (low < 0)), labels=labels)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from draftdeck.deck.chart_traits import ChartTraits, Drawing
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import GAP_SHARE, CrowdedError, Data, Plot, Scale, Series, literal
+from draftdeck.making.render.plot import GAP_SHARE, AxisScale, CrowdedError, Data, Plot, Series, literal
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.bars import lying, named_lying
@@ -117,7 +117,7 @@ def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     count, label_width = len(data.categories), widest_label(plot, style)
     bars = len(data.series) - 1 if has_line else len(data.series) if traits.is_clustered else 1
     is_labelled = _has_room_for_labels(plot, label_width, bars)
-    scale = Scale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
+    scale = AxisScale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
     if is_labelled:
         is_open = has_line or traits.drawing is Drawing.WATERFALL or is_whole(data)
         room = plot.inner.inset(top=size * (0.2 if is_open else 1.3), right=1)
@@ -152,7 +152,7 @@ def _has_room_for_labels(plot: Plot, label_width: float, bars: int) -> bool:
     return label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
 
 
-def _tick_room(series: Series, scale: Scale, plot: Plot, style: Style) -> float:
+def _tick_room(series: Series, scale: AxisScale, plot: Plot, style: Style) -> float:
     alone = replace(plot.data, series=(series,))
     return tick_width(alone, scale.low, scale.high, scale.decimals, plot.size, style) + plot.size * 0.8
 
@@ -180,22 +180,22 @@ def _with_labels(plot: Plot, low: float, high: float) -> Plot:
         raise CrowdedError
     figures = data.series[-1].present or [0]
     reach = (max(max(figures) - min(figures), 0.15 * abs(figures[0])) or 1) / band
-    line_scale = Scale(max(figures) - reach * (1 - label), max(figures) + reach * label, reach)
+    line_scale = AxisScale(max(figures) - reach * (1 - label), max(figures) + reach * label, reach)
     labels |= {(s, c): "t" for s, c, _ in points if s == len(data.series) - 1}
     scale = padded(low, high, label * hangs, band + 2.1 * label)
     return replace(plot, scale=scale, line_scale=line_scale, labels=labels, is_scale_fixed=True)
 
 
-def _line_scale_beside(line: Series, first: Scale) -> Scale:
+def _line_scale_beside(line: Series, first: AxisScale) -> AxisScale:
     """A second scale with as many steps as the first, so that they share their grid lines."""
     steps = round((first.high - first.low) / first.step)
     low, high = min(0, *line.present, 0), max(0, *line.present, 0)
-    scales = (Scale.around(low, high, steps * share) for share in (1, 0.75, 0.5, 0.25))
+    scales = (AxisScale.around(low, high, steps * share) for share in (1, 0.75, 0.5, 0.25))
     scale = next((found for found in scales if found.low + steps * found.step >= high), None)
-    return scale._replace(high=scale.low + steps * scale.step) if scale else Scale.around(low, high, steps)
+    return scale._replace(high=scale.low + steps * scale.step) if scale else AxisScale.around(low, high, steps)
 
 
-def _stack_labels(plot: Plot, scale: Scale) -> _Labels:
+def _stack_labels(plot: Plot, scale: AxisScale) -> _Labels:
     thinnest = plot.size * 1.15 / plot.inner.height * (scale.high - scale.low)
     return {(s, c): "ctr" for s, c, value in points_of(plot.data) if abs(value) >= thinnest}
 

@@ -21,14 +21,14 @@ _MOST_DECIMALS = 6
 _TELLING_DIGITS = 3
 
 
-type Spans = dict[str, tuple[float, float]]
+type AxisExtents = dict[str, tuple[float, float]]
 """By the name of a panel's first series, the extent of its value axis."""
 
 
 class ChartPiece(Chart):
     """Some rows of a longer chart, drawn to the scale of the whole."""
 
-    spans: Spans
+    spans: AxisExtents
 
 
 class UnchartableError(Exception):

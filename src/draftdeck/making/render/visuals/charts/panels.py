@@ -13,7 +13,7 @@ from draftdeck.making.render.plot import CrowdedError, Data, Plot
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style
 from draftdeck.making.render.visuals.charts.categories import category_plot
-from draftdeck.making.render.visuals.charts.data import ChartPiece, Spans, UnchartableError, by_unit
+from draftdeck.making.render.visuals.charts.data import AxisExtents, ChartPiece, UnchartableError, by_unit
 from draftdeck.making.render.visuals.charts.scatter import scatter_plot
 from draftdeck.making.render.visuals.charts.shares import share_plot
 from draftdeck.making.render.visuals.charts.stand_ins import candidates
@@ -106,7 +106,7 @@ def _grids(box: Box, count: int, style: Style) -> Iterator[list[Box]]:
 
 
 def _sized(
-    traits: ChartTraits, panels: list[Data], frames: list[Box], style: Style, spans: Spans
+    traits: ChartTraits, panels: list[Data], frames: list[Box], style: Style, spans: AxisExtents
 ) -> Iterator[list[Plot]]:
     is_large = min(frames[0].width / 640, frames[0].height / 330) >= style.scale
     for size in dict.fromkeys(map(style.points, (16, 14, 12) if is_large else (14, 12))):
@@ -116,7 +116,7 @@ def _sized(
             continue
 
 
-def _plot(traits: ChartTraits, data: Data, box: Box, size: float, style: Style, spans: Spans) -> Plot:
+def _plot(traits: ChartTraits, data: Data, box: Box, size: float, style: Style, spans: AxisExtents) -> Plot:
     match traits.drawing:
         case Drawing.SLICES:
             return share_plot(traits, data, box, size, style)

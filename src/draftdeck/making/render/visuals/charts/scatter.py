@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from draftdeck.deck.chart_traits import ChartTraits
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import CrowdedError, Data, Plot, Scale, Series, literal
+from draftdeck.making.render.plot import AxisScale, CrowdedError, Data, Plot, Series, literal
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.frame import (
     above_legend,
@@ -53,14 +53,14 @@ def scatter_plot(traits: ChartTraits, data: Data, box: Box, size: float, style: 
     return replace(plot, labels=_name_sides(plot, x_scale, scale, style), names_in_labels=True)
 
 
-def _scale(series: list[Series], steps: float) -> Scale:
+def _scale(series: list[Series], steps: float) -> AxisScale:
     values = [value for one in series for value in one.present] or [0]
     low, high = min(values), max(values)
     margin = (high - low) * 0.06
-    return Scale.around(0 if 0 <= low < high * 0.3 else low - margin, high + margin, steps)
+    return AxisScale.around(0 if 0 <= low < high * 0.3 else low - margin, high + margin, steps)
 
 
-def _name_sides(plot: Plot, x_scale: Scale, y_scale: Scale, style: Style) -> dict[tuple[int, int], str]:
+def _name_sides(plot: Plot, x_scale: AxisScale, y_scale: AxisScale, style: Style) -> dict[tuple[int, int], str]:
     """Each name goes on the side of its point where it covers least."""
     inner, size = plot.inner, plot.size
     points = {

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from draftdeck.deck.chart_traits import Drawing
-from draftdeck.making.render.plot import Data, Plot, Scale, literal
+from draftdeck.making.render.plot import AxisScale, Data, Plot, literal
 from draftdeck.making.render.style import Style
 
 
@@ -29,14 +29,14 @@ def is_whole(data: Data) -> bool:
     return bool(data.totals and data.totals.unit == "%" and all(abs(total - 100) <= 2 for total in data.totals.present))
 
 
-def scaled(plot: Plot, scale: Scale, high: float) -> Plot:
+def scaled(plot: Plot, scale: AxisScale, high: float) -> Plot:
     """Left to itself, the axis would run to 120% over shares that add up to 100%."""
     is_full = plot.shows_scale and high >= scale.high - (scale.high - scale.low) * 0.05
     return replace(plot, scale=scale, is_scale_fixed=plot.is_scale_fixed or is_full or bool(plot.line_scale))
 
 
-def padded(low: float, high: float, below: float, above: float = 0) -> Scale:
+def padded(low: float, high: float, below: float, above: float = 0) -> AxisScale:
     """A hidden axis, with these shares of its length free at its ends for labels."""
     length = (high - low) / max(0.25, 1 - below - above)
-    scale = Scale.around(low - length * below, high + length * above, 50)
+    scale = AxisScale.around(low - length * below, high + length * above, 50)
     return scale if below else scale._replace(low=low) if scale.high > low else scale

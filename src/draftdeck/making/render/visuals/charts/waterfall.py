@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from draftdeck.making.render.colours import Colour
-from draftdeck.making.render.plot import Plot, Scale, Series, Tag, Trace
+from draftdeck.making.render.plot import AxisScale, Plot, Series, Tag, Trace
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.palette import Palette
@@ -14,7 +14,7 @@ from draftdeck.messages import Notice
 _SLIVERS = 0.16
 
 
-class Step(NamedTuple):
+class WaterfallBar(NamedTuple):
     """One bar, from one level to another."""
 
     start: float
@@ -26,7 +26,7 @@ class Step(NamedTuple):
         return round(self.end - self.start, 9)
 
 
-def steps_of(series: Series) -> list[Step]:
+def steps_of(series: Series) -> list[WaterfallBar]:
     """A row between the first and the last is a subtotal if it repeats the level so far, and the rows add up so."""
     plain = _steps(series, finds_subtotals=False)
     return plain if _closes(plain, series) else _steps(series, finds_subtotals=True)
@@ -50,23 +50,23 @@ def extent_of(series: Series) -> tuple[float, float]:
     levels = [step.end for step in steps_of(series)]
     low, high = min(levels), max(levels)
     if 0 < high - low < _SLIVERS * high:
-        return Scale.around(low - 0.6 * (high - low), high, 8).low, high
+        return AxisScale.around(low - 0.6 * (high - low), high, 8).low, high
     return min(0, low), max(0, high)
 
 
-def _steps(series: Series, finds_subtotals: bool) -> list[Step]:
+def _steps(series: Series, finds_subtotals: bool) -> list[WaterfallBar]:
     first, *changes, last = series.values
-    steps = [Step(0, first or 0, True)]
+    steps = [WaterfallBar(0, first or 0, True)]
     for change in changes:
         level = steps[-1].end
         if finds_subtotals and change and abs(change - level) <= min(_slack(series), 0.02 * abs(level)):
-            steps.append(Step(0, change, True))
+            steps.append(WaterfallBar(0, change, True))
         else:
-            steps.append(Step(level, level + (change or 0), False))
-    return [*steps, Step(0, steps[-1].end if last is None else last, True)]
+            steps.append(WaterfallBar(level, level + (change or 0), False))
+    return [*steps, WaterfallBar(0, steps[-1].end if last is None else last, True)]
 
 
-def _closes(steps: list[Step], series: Series) -> bool:
+def _closes(steps: list[WaterfallBar], series: Series) -> bool:
     return abs(steps[-2].end - steps[-1].end) <= _slack(series)
 
 
@@ -120,7 +120,7 @@ def waterfall_traces(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
     return traces
 
 
-def _signed(series: Series, step: Step) -> str:
+def _signed(series: Series, step: WaterfallBar) -> str:
     """A number format that gives a label the step's sign, whichever way its unseen bar points."""
     digits = replace(series, minus="-").number_format
     minus = "−" if series.minus == "-" else series.minus

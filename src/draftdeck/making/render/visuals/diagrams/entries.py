@@ -11,10 +11,10 @@ from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.diagrams import sequences, tiles
 from draftdeck.making.render.visuals.diagrams.comparison import comparison
 from draftdeck.making.render.visuals.diagrams.sketch import (
-    Arrangement,
     Continued,
     EntrySketch,
     Sketch,
+    Sketcher,
     first_fitting,
     sketched,
 )
@@ -101,7 +101,7 @@ def _fitting(diagram: Diagram, box: Box, style: Style) -> Sketch | None:
     return first_fitting(entry_sketches(diagram, box, style))
 
 
-def _arrangements(diagram: Diagram) -> list[Arrangement]:
+def _arrangements(diagram: Diagram) -> list[Sketcher]:
     count = len(diagram.entries)
     if not 0 < count <= _MOST_ENTRIES.get(diagram.kind, _MOST_ENTRIES_OTHERWISE):
         return []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from draftdeck.deck import Span
-from draftdeck.making.render.canvas import Drawn, Group, Shape
+from draftdeck.making.render.canvas import Drawn, Shape, ShapeGroup
 from draftdeck.making.render.layout.breaks import (
     Spans,
     broken_between_phrases,
@@ -22,7 +22,7 @@ _LONGEST_NAME = 16
 
 
 def phrased(drawn: Drawn, style: Style) -> Drawn:
-    if isinstance(drawn, Group):
+    if isinstance(drawn, ShapeGroup):
         return replace(drawn, members=[phrased(member, style) for member in drawn.members])
     if not isinstance(drawn, Shape) or not drawn.wrap:
         return drawn

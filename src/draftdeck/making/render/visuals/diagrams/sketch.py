@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from draftdeck.deck import Alignment, Diagram, Entry, Rich, plain, spans
-from draftdeck.making.render.canvas import Drawn, Group
+from draftdeck.making.render.canvas import Drawn, ShapeGroup
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Para, Style
@@ -92,7 +92,7 @@ class EntrySketch(Sketch):
         return index + (self.diagram.first_number if isinstance(self.diagram, Continued) else 1)
 
     def label(self, text: Rich, colour: Colour | None = None, align: Alignment = "left") -> Para:
-        size = self.style.hushed(self.points(1.1 if self.size <= 20 else 1.05))
+        size = self.style.capped_at_takeaway(self.points(1.1 if self.size <= 20 else 1.05))
         return Para(text, size, colour, bold=True, align=align)
 
     def details(self, entry: Entry, align: Alignment = "left") -> list[Para]:
@@ -104,10 +104,10 @@ class EntrySketch(Sketch):
     def add(self, entry: Entry, *members: Drawn) -> None:
         """An entry's shapes are grouped, so that it moves as one."""
         name = " ".join(plain(entry.label).split())[:40]
-        self.drawn.append(Group(name or "Entry", members) if len(members) > 1 else members[0])
+        self.drawn.append(ShapeGroup(name or "Entry", members) if len(members) > 1 else members[0])
 
 
-type Arrangement = Callable[[EntrySketch], float]
+type Sketcher = Callable[[EntrySketch], float]
 """Adds the shapes to a sketch, and returns their height."""
 
 

@@ -11,7 +11,7 @@ from draftdeck.making.render.canvas import Anchor, Line, Shape
 from draftdeck.making.render.changes import direction_of, is_triangle_minus
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Para, Style, Tail
-from draftdeck.making.render.visuals.diagrams.sketch import Arrangement, EntrySketch, TooNarrowError
+from draftdeck.making.render.visuals.diagrams.sketch import EntrySketch, Sketcher, TooNarrowError
 from draftdeck.text import parse_figure
 
 _WIDEST_FIGURE_TILE = 340
@@ -21,8 +21,8 @@ _FIGURE_SIZES: dict[float, float] = {22: 3, 20: 2.7, 14: 2.1, 12: 2.2}
 _COLUMNS = {1: (1,), 2: (2, 1), 3: (3, 1), 4: (4, 2, 1), 5: (3, 5, 2, 1), 6: (3, 2, 1), 9: (3, 5, 2), 10: (5, 4, 2)}
 
 
-def key_figures(count: int) -> list[Arrangement]:
-    grids: list[Arrangement] = [partial(_key_figures, columns=n) for n in _COLUMNS.get(count, (4, 3, 2))]
+def key_figures(count: int) -> list[Sketcher]:
+    grids: list[Sketcher] = [partial(_key_figures, columns=n) for n in _COLUMNS.get(count, (4, 3, 2))]
     return [_large_square, *grids] if count == 4 else grids
 
 
@@ -33,11 +33,11 @@ def _large_square(sketch: EntrySketch) -> float:
     return _key_figures(sketch, columns=2)
 
 
-def cards(entries: Sequence[Entry]) -> list[Arrangement]:
+def cards(entries: Sequence[Entry]) -> list[Sketcher]:
     count = len(entries)
     # Four cards of prose read better as a square than as four narrow strips.
     options = (2, 4, 1) if count == 4 else _COLUMNS.get(count, (4, 3, 2))
-    grids: list[Arrangement] = [partial(_cards, columns=columns) for columns in options]
+    grids: list[Sketcher] = [partial(_cards, columns=columns) for columns in options]
     is_prose = all(len(entry.details) == 1 for entry in entries)
     return [_card_rows, *grids] if is_prose and count in (3, 5) else [*grids[:-1], _card_rows, grids[-1]]
 
@@ -67,7 +67,7 @@ def _key_figures(sketch: EntrySketch, columns: int) -> float:
     caption = min(sketch.points(), math.floor(inner / max(longest, 1)))
     is_short = caption >= sketch.points(0.72)
     caption = caption if is_short else sketch.points(0.9)
-    caption = style.hushed(caption)
+    caption = style.capped_at_takeaway(caption)
     remark = min(caption, sketch.points(0.8))
     texts = []
     for entry, figure in zip(entries, figures, strict=True):

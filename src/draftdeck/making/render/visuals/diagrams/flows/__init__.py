@@ -30,7 +30,9 @@ def flow_sketches(flow: Flow, box: Box, style: Style) -> Iterator[Sketch]:
     most = max(1, min(int(width / _NARROWEST_COLUMN), MOST_COLUMNS))
     grids = grids_of(graph, max(1, min(int(width / _WIDEST_COLUMN), (len(graph.main_path) + 1) // 2, most)), most)
     # A box with no height asks only how low the flow can be.
-    sizes = [size for size in _SIZE_COSTS if size <= (style.loudest or size)] if box.height else [min(_SIZE_COSTS)]
+    sizes = (
+        [size for size in _SIZE_COSTS if size <= (style.takeaway_size or size)] if box.height else [min(_SIZE_COSTS)]
+    )
     diamonds = (True, False) if any(map(graph.is_decision, graph.order)) else (False,)
     tries = sorted(
         product(grids, sizes, diamonds),

@@ -30,7 +30,7 @@ _EMPTY_CELL = 0.15
 
 
 @dataclass(frozen=True)
-class Grid:
+class FlowGrid:
     """The boxes placed so far, each at a column and a row. The lower the cost, the more easily it reads."""
 
     cells: Mapping[int, Spot] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class Grid:
 
 
 @lru_cache(maxsize=64)
-def grids_of(graph: Graph, fewest_columns: int, most_columns: int) -> list[Grid]:
+def grids_of(graph: Graph, fewest_columns: int, most_columns: int) -> list[FlowGrid]:
     """Ways to lay out the flow in different numbers of columns."""
     grids, costs = [], Costs(graph)
     while most_columns >= fewest_columns:
@@ -68,8 +68,8 @@ class _Search:
     costs: Costs
     columns: int
 
-    def best(self) -> Grid | None:
-        attempts = [Grid()]
+    def best(self) -> FlowGrid | None:
+        attempts = [FlowGrid()]
         for count, box in enumerate(self.graph.order, 1):
             placed = self.graph.order[:count]
             joined = [arrow for arrow in self.graph.arrows if box in (arrow.source, arrow.target)]
@@ -88,7 +88,7 @@ class _Search:
             del attempts[_ATTEMPTS_KEPT:]
         return next(iter(attempts), None)
 
-    def _with_box(self, grid: Grid, box: int, arrows: list[Arrow]) -> Iterator[tuple[float, Grid]]:
+    def _with_box(self, grid: FlowGrid, box: int, arrows: list[Arrow]) -> Iterator[tuple[float, FlowGrid]]:
         """The grid with the box in each free cell nearby, and the least that it can cost once its arrows are routed."""
         rows = grid.rows
         neighbour = next((end for arrow in arrows for end in (arrow.source, arrow.target) if end != box), None)
@@ -110,9 +110,9 @@ class _Search:
                 start, end = cells[arrow.source], cells[arrow.target]
                 cost += self.costs.of_places(arrow, start, end, headings[arrow.source], self.columns)
                 routing += _least_route_cost(start, end)
-            yield cost + routing, Grid(cells, headings, grid.routes, grid.box_bits | bit, grid.route_bits, cost)
+            yield cost + routing, FlowGrid(cells, headings, grid.routes, grid.box_bits | bit, grid.route_bits, cost)
 
-    def _with_routes(self, grid: Grid, arrows: list[Arrow]) -> Grid | None:
+    def _with_routes(self, grid: FlowGrid, arrows: list[Arrow]) -> FlowGrid | None:
         for arrow in arrows:
             best = self._best_route(grid, arrow, None, winding=False)
             if not best or best[0] > CROSSING + 1:
@@ -125,7 +125,7 @@ class _Search:
         return grid
 
     def _best_route(
-        self, grid: Grid, arrow: Arrow, best: tuple[float, Route] | None, *, winding: bool
+        self, grid: FlowGrid, arrow: Arrow, best: tuple[float, Route] | None, *, winding: bool
     ) -> tuple[float, Route] | None:
         ways = grid.headings[arrow.source], grid.headings[arrow.target]
         for cost, route in routes_between(grid.cells[arrow.source], grid.cells[arrow.target], winding=winding):

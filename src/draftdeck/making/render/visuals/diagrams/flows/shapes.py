@@ -9,7 +9,7 @@ from draftdeck.making.render.canvas import Connector, Point, Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Para
 from draftdeck.making.render.visuals.diagrams.flows.graph import Arrow, Graph
-from draftdeck.making.render.visuals.diagrams.flows.grid import Grid
+from draftdeck.making.render.visuals.diagrams.flows.grid import FlowGrid
 from draftdeck.making.render.visuals.diagrams.flows.labels import label_place
 from draftdeck.making.render.visuals.diagrams.flows.routes import PITCH, Spot, shared_ends, turns_back
 from draftdeck.making.render.visuals.diagrams.flows.spacing import Spacing, track_gaps
@@ -30,7 +30,7 @@ class _Label:
     height: float
 
 
-def draw_grid(graph: Graph, grid: Grid, has_diamonds: bool, sketch: Sketch) -> float:
+def draw_grid(graph: Graph, grid: FlowGrid, has_diamonds: bool, sketch: Sketch) -> float:
     diamonds = {box for box in graph.order if has_diamonds and graph.is_decision(box)}
     labels = {arrow: _label(arrow, sketch) for arrow in graph.arrows if arrow.label}
     # If a label finds no place at first, every gap is made wide enough to hold one.
@@ -54,7 +54,13 @@ def _label(arrow: Arrow, sketch: Sketch) -> _Label:
 
 class _Drawing:
     def __init__(
-        self, graph: Graph, grid: Grid, sketch: Sketch, diamonds: set[int], labels: dict[Arrow, _Label], is_roomy: bool
+        self,
+        graph: Graph,
+        grid: FlowGrid,
+        sketch: Sketch,
+        diamonds: set[int],
+        labels: dict[Arrow, _Label],
+        is_roomy: bool,
     ) -> None:
         self._graph, self._grid, self._sketch, self._diamonds, self._labels = graph, grid, sketch, diamonds, labels
         self._font, self._margin = sketch.points(), 2.5 * sketch.style.scale

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from draftdeck.making.render.visuals.diagrams.gantt.dates import MONTHS, Date, Unit
+from draftdeck.making.render.slide_words import SlideWords, slide_words
+from draftdeck.making.render.visuals.diagrams.gantt.dates import Date, Unit
 from draftdeck.making.render.visuals.diagrams.gantt.periods import DAYS_IN, MONTHS_IN, first_day
 from draftdeck.making.render.visuals.diagrams.gantt.schedule import Schedule
 
@@ -41,9 +42,9 @@ def scales_of(schedule: Schedule, lang: str) -> Iterator[Scale]:
     start, end = min(start for start, _ in periods), max(end for _, end in periods)
     finest = min((date.unit for date in dates), key=_UNITS.index)
     if dates[0].is_counted:
-        yield from _counted(finest, start, end, lang.startswith("ja"))
+        yield from _counted(finest, start, end, slide_words(lang))
         return
-    names = _Names(schedule, lang.startswith("ja"))
+    names = _Names(schedule, slide_words(lang))
     units = [unit for unit in _UNITS[_UNITS.index(finest) :] if unit != "half" or names.has_parts]
     lengths = {unit: (end - start) / DAYS_IN[unit] for unit in units}
     best = next((unit for unit in reversed(units) if lengths[unit] >= _ENOUGH_COLUMNS * 0.7), finest)
@@ -58,17 +59,14 @@ def scales_of(schedule: Schedule, lang: str) -> Iterator[Scale]:
                 yield Scale(unit, edges, [names.label(unit, day, is_short) for day in days], groups)
 
 
-def day_name(date: Date, is_japanese: bool) -> str:
+def day_name(date: Date, words: SlideWords) -> str:
     assert date.days, "only a day has such a name"
-    return f"{date.number}/{date.days[0]}" if is_japanese else f"{MONTHS[date.number - 1][:3]} {date.days[0]}"
+    return words.day_of_month.format(month=date.number, month_name=words.months[date.number - 1], day=date.days[0])
 
 
-def _counted(unit: Unit, start: float, end: float, is_japanese: bool) -> Iterator[Scale]:
-    japanese = {"day": "{}日目", "week": "第{}週", "month": "{}か月目", "year": "{}年目"}
-    english = {"day": "Day {}", "week": "Week {}", "month": "Month {}", "year": "Year {}"}
-    form, length = (japanese if is_japanese else english)[unit], DAYS_IN[unit]
+def _counted(unit: Unit, start: float, end: float, words: SlideWords) -> Iterator[Scale]:
+    form, name, length = words.counted[unit], words.unit_names[unit], DAYS_IN[unit]
     first, last = math.floor(start / length), math.ceil(end / length)
-    name = {"day": "日", "week": "週", "month": "月", "year": "年"}[unit] if is_japanese else unit.title()
     for step in (1, 2, 4, 5, 10, 20, 50, 100):
         numbers = range(first, last, step)
         if len(numbers) <= _MOST_COLUMNS:
@@ -82,10 +80,10 @@ def _counted(unit: Unit, start: float, end: float, is_japanese: bool) -> Iterato
 class _Names:
     """Names columns in the way in which the schedule's own dates were typed."""
 
-    def __init__(self, schedule: Schedule, is_japanese: bool) -> None:
+    def __init__(self, schedule: Schedule, words: SlideWords) -> None:
         dates = schedule.dates
         typed = " ".join(text for task in schedule.tasks for text in task.typed)
-        self._is_japanese = is_japanese
+        self._words = words
         self._has_years = any(date.year for date in dates)
         self._is_in_eras = bool(re.search(r"令和|\b[RＲ]\d", typed))
         self._is_fiscal = any(date.is_fiscal for date in dates)
@@ -108,7 +106,7 @@ class _Names:
 
     def label(self, unit: Unit, day: datetime.date, is_short: bool) -> str:
         if unit == "week" and not is_short:
-            return day_name(Date("day", day.month, days=(day.day, day.day)), self._is_japanese)
+            return day_name(Date("day", day.month, days=(day.day, day.day)), self._words)
         if unit in ("day", "week"):
             return str(day.day)
         if unit == "month":
@@ -116,31 +114,29 @@ class _Names:
         if unit == "year":
             return f"’{day.year % 100:02}" if is_short else self._year(day.year)
         if unit == "half":
-            return ("上期", "下期")[day.month > 6] if self._is_japanese else f"H{1 + (day.month > 6)}"
+            return self._words.halves[day.month > 6]
         if self.has_parts:
             return f"Q{(day.month + 2) // 3}"
         # Not Q1, which is January for one reader and April for another.
         if is_short:
             return f"{day.month}–{day.month + 2}"
-        return f"{self._month(day.month, self._is_japanese)}–{self._month(day.month + 2, False)}"
+        first_name, _, last_name = self._words.months[day.month - 1 : day.month + 2]
+        return self._words.span_of_months.format(first=day.month, first_name=first_name, last_name=last_name)
 
     def group(self, unit: Unit, day: datetime.date) -> str:
         year = self._year(day.year) if self._has_years and unit != "year" else ""
         if unit not in ("day", "week"):
             return year
         month = self._month(day.month, False)
-        return year + month if self._is_japanese else f"{month} {year}".strip()
+        return self._words.month_of_year.format(month=month, year=year).strip()
 
     def _month(self, month: int, is_short: bool) -> str:
-        if self._is_japanese:
-            return f"{month}" if is_short else f"{month}月"
-        return MONTHS[month - 1][: 1 if is_short else 3]
+        return (self._words.short_months if is_short else self._words.months)[month - 1]
 
     def _year(self, year: int) -> str:
-        is_fiscal = self._is_fiscal and self.has_parts
-        if is_fiscal and (self._says_fy or not self._is_japanese):
+        words, is_fiscal = self._words, self._is_fiscal and self.has_parts
+        if is_fiscal and (self._says_fy or not words.fiscal_year):
             return f"FY{year % 100:02}"
-        if not self._is_japanese:
-            return str(year)
-        name = f"令和{year - _REIWA}" if self._is_in_eras and year > _REIWA else str(year)
-        return f"{name}年度" if is_fiscal else f"{name}年"
+        is_in_era = words.reiwa_year and self._is_in_eras and year > _REIWA
+        name = words.reiwa_year.format(year - _REIWA) if is_in_era else year
+        return (words.fiscal_year if is_fiscal else words.year).format(name)

@@ -12,6 +12,7 @@ from draftdeck.making.render.canvas import Cell, Shape, TableFrame
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.table_grid import WIDE_PITCH
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style
 from draftdeck.making.render.visuals.diagrams.gantt.dates import Date
 from draftdeck.making.render.visuals.diagrams.gantt.scale import Scale, day_name
@@ -142,19 +143,18 @@ class _Chart:
         is_whole = len(task.dates) == 2 or task.kind == "open"
         if is_whole and all(date.unit == unit and (unit == "day" or not date.days) for date in task.dates):
             return ""
-        is_japanese = self._style.lang.startswith("ja")
         typed = [text for text in task.typed if any(char.isalnum() for char in text)]
         names = [self._name(date, text) for date, text in zip(task.dates, typed, strict=False)]
         if task.kind == "bar" and len(names) == 1:
             return f"{names[0]} ({typed[-1]})"
-        return ("〜" if is_japanese else " – ").join(dict.fromkeys(names))
+        return slide_words(self._style.lang).date_range.join(dict.fromkeys(names))
 
     def _name(self, date: Date, typed: str) -> str:
         """Without the year, which the scale shows, unless the scale has little else."""
         if self._scale.unit == "year":
             return typed
         if date.unit == "day" and date.days:
-            return day_name(date, self._style.lang.startswith("ja"))
+            return day_name(date, slide_words(self._style.lang))
         return _YEAR_BEFORE_MONTH.sub("", typed)
 
     def _bar_colour(self, task: Task) -> Colour:

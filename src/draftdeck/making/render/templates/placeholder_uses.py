@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import TITLE_KINDS, Layout, Slot
+from draftdeck.making.render.model import TITLE_KINDS, SlideLayout, Slot
 from draftdeck.making.render.templates.area import free_area
 from draftdeck.making.render.templates.captions import with_captions
 
 
-def arranged(layout: Layout) -> Layout:
+def arranged(layout: SlideLayout) -> SlideLayout:
     layout = _as_on_master(layout)
     if stretch := _unused_width(layout):
         slots, master_slots = (
@@ -21,13 +21,13 @@ def arranged(layout: Layout) -> Layout:
     return replace(layout, slots=slots, area=free_area(layout.page, slots, layout.decorations))
 
 
-def retitled(layout: Layout, heading: Slot, kind: str) -> Layout:
+def retitled(layout: SlideLayout, heading: Slot, kind: str) -> SlideLayout:
     """The layout with a text placeholder as its title, in place of any that it has."""
     others = (slot for slot in layout.slots if slot is not heading and slot.kind not in TITLE_KINDS)
     return replace(layout, slots=(replace(heading, kind=kind, caption=None), *others), retitled=True)
 
 
-def _as_on_master(layout: Layout) -> Layout:
+def _as_on_master(layout: SlideLayout) -> SlideLayout:
     """LibreOffice, which declares no formats, gives every master the layouts of its first. The master's own hold."""
     on_master = {slot.kind: slot for slot in layout.master_slots}
     if not layout.title or layout.title.level().declared or len(layout.texts) > 1:
@@ -40,7 +40,7 @@ def _as_on_master(layout: Layout) -> Layout:
     return replace(layout, slots=tuple(map(moved, layout.slots)))
 
 
-def _heading_among_texts(layout: Layout) -> Slot | None:
+def _heading_among_texts(layout: SlideLayout) -> Slot | None:
     """Designers type a heading as a body or a subtitle: it is the strip at the top, in the largest type of those."""
     page = layout.page
     strips = [
@@ -51,10 +51,10 @@ def _heading_among_texts(layout: Layout) -> Slot | None:
     return max(strips, key=lambda slot: (slot.level().size, -slot.box.y), default=None)
 
 
-def _unused_width(layout: Layout) -> tuple[float, float, float] | None:
+def _unused_width(layout: SlideLayout) -> tuple[float, float, float] | None:
     """Where a master was left at 4:3 on a wider slide: its left and right edges, and the right edge that it needs."""
     page, slots = layout.page, layout.master_slots
-    if layout.scenery.has_picture or not any(slot.kind == "sldNum" for slot in slots):
+    if layout.backdrop.has_picture or not any(slot.kind == "sldNum" for slot in slots):
         return None
     left, right = min(slot.box.x for slot in slots), max(slot.box.right for slot in slots)
     occupied = any(item.box.x > right - 2 for item in layout.decorations)

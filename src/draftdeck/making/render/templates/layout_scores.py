@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from draftdeck.making.render.colours import contrast, luminance
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, Layout, Samples
+from draftdeck.making.render.model import FOOTER_KINDS, TITLE_KINDS, Samples, SlideLayout
 from draftdeck.making.render.paints import Fill
 from draftdeck.making.render.templates.area import main_slots, spread_out
 from draftdeck.making.render.templates.clearance import needed_panel
-from draftdeck.making.render.templates.traits import (
+from draftdeck.making.render.templates.layout_clues import (
     CONTENT,
     COVER,
     SECTION,
@@ -25,7 +25,7 @@ from draftdeck.making.render.templates.traits import (
 _MONOSPACE = re.compile(r"mono\b|courier|consolas|menlo|\bcode\b|lucida console", re.IGNORECASE)
 
 
-def content_score(layout: Layout, samples: Samples, siblings: Sequence[Layout]) -> float:
+def content_score(layout: SlideLayout, samples: Samples, siblings: Sequence[SlideLayout]) -> float:
     bodies = main_slots(layout.slots)
     body = next(iter(layout.bodies), None)
     share = layout.area.area / layout.page.area
@@ -56,14 +56,14 @@ def content_score(layout: Layout, samples: Samples, siblings: Sequence[Layout]) 
     )
     if score <= 0:
         return 0
-    coloured = sum(other.scenery.paints[0].fill != Fill() or bool(other.decorations) for other in siblings)
-    is_leftover = layout.scenery.is_plain and coloured > 0.6 * len(siblings)
+    coloured = sum(other.backdrop.paints[0].fill != Fill() or bool(other.decorations) for other in siblings)
+    is_leftover = layout.backdrop.is_plain and coloured > 0.6 * len(siblings)
     # Neither dark nor light text, nor a chart's colours, stand out on a middling colour.
-    is_middling = 0.12 < luminance(layout.scenery.ground(layout.area)) < 0.55
+    is_middling = 0.12 < luminance(layout.backdrop.ground(layout.area)) < 0.55
     return _lessened(score, 2 * is_leftover + 1.5 * is_middling + 3 * bool(needed_panel(layout, False)))
 
 
-def title_only_score(layout: Layout, content: Layout | None, samples: Samples) -> float:
+def title_only_score(layout: SlideLayout, content: SlideLayout | None, samples: Samples) -> float:
     bare = all(
         slot.kind in (*TITLE_KINDS, *FOOTER_KINDS) or slot.caption or _is_small(slot.box, layout)
         for slot in layout.slots
@@ -84,7 +84,7 @@ def title_only_score(layout: Layout, content: Layout | None, samples: Samples) -
     return 1 + (layout.type == "titleOnly") + used + layout.area.area / layout.page.area - 0.05 * len(layout.slots)
 
 
-def columns_score(layout: Layout, content: Layout | None) -> float:
+def columns_score(layout: SlideLayout, content: SlideLayout | None) -> float:
     bodies = main_slots(layout.slots)
     if not content or len(bodies) != 2 or not _matches(layout, content) or bodies[0].index == bodies[1].index:
         return 0
@@ -95,8 +95,8 @@ def columns_score(layout: Layout, content: Layout | None) -> float:
     return 2 + (layout.type in ("twoObj", "twoColTx")) - 0.1 * len(layout.slots)
 
 
-def cover_score(layout: Layout, content: Layout, samples: Samples, opening: Layout | None) -> float:
-    stands_out = layout.scenery is not content.scenery and layout.part not in samples.layouts[2:-1]
+def cover_score(layout: SlideLayout, content: SlideLayout, samples: Samples, opening: SlideLayout | None) -> float:
+    stands_out = layout.backdrop is not content.backdrop and layout.part not in samples.layouts[2:-1]
     opens = opening is not None and opening.part == layout.part and (stands_out or not has_heading(layout))
     signs = (
         2 * (layout.slot("ctrTitle") is not None and not layout.retitled)
@@ -113,14 +113,14 @@ def cover_score(layout: Layout, content: Layout, samples: Samples, opening: Layo
         0.4 * (layout.slot("pic") is not None)
         + 2.5 * (not has_wide_title(layout))
         + 2 * (has_own_message(layout) and not opens)
-        + 2 * (layout.scenery.is_plain and not content.scenery.is_plain and not opens)
+        + 2 * (layout.backdrop.is_plain and not content.backdrop.is_plain and not opens)
         + bool(layout.title and needed_panel(layout, True))
     )
     belongs = (layout.master == content.master) + 2.5 * (opening is not None and opening.master == layout.master)
     return _lessened(signs + belongs, drawbacks)
 
 
-def section_score(layout: Layout, content: Layout, samples: Samples) -> float:
+def section_score(layout: SlideLayout, content: SlideLayout, samples: Samples) -> float:
     uses = samples.layouts[1:-1].count(layout.part)
     is_sparse = not has_heading(layout) and len(layout.texts) <= 2 and not has_large_text_box(layout)
     signs = (
@@ -145,18 +145,18 @@ def _lessened(score: float, drawbacks: float) -> float:
     return max(0.01 * score, score - drawbacks)
 
 
-def _is_divided(layout: Layout, content: Layout) -> bool:
+def _is_divided(layout: SlideLayout, content: SlideLayout) -> bool:
     """Whether it has panels or rules of its own among its content, which would suit only one arrangement."""
     inside = layout.area.inset(8, 8, 8, 8)
     own = (item for item in layout.decorations if item not in content.decorations)
     return any(0 < item.box.inset(-1, -1, -1, -1).shared(inside).area < 0.9 * inside.area for item in own)
 
 
-def _is_small(box: Box, layout: Layout) -> bool:
+def _is_small(box: Box, layout: SlideLayout) -> bool:
     return box.area < 0.07 * layout.page.area
 
 
-def _matches(layout: Layout, content: Layout) -> bool:
+def _matches(layout: SlideLayout, content: SlideLayout) -> bool:
     """Whether a title stays where it is, and as it is, from the one layout to the other."""
     one, other = layout.title, content.title
     if not one or not other or layout.master != content.master or one.level().align != other.level().align:
@@ -164,5 +164,5 @@ def _matches(layout: Layout, content: Layout) -> bool:
     slack = 0.02 * layout.page.width
     if abs(one.box.x - other.box.x) >= slack or abs(one.box.y - other.box.y) >= slack:
         return False
-    grounds = (found.scenery.ground(content.area) for found in (layout, content))
-    return contrast(*grounds) < 1.1 and layout.scenery.is_plain <= content.scenery.is_plain
+    grounds = (found.backdrop.ground(content.area) for found in (layout, content))
+    return contrast(*grounds) < 1.1 and layout.backdrop.is_plain <= content.backdrop.is_plain

@@ -9,39 +9,41 @@ from pptx.package import Package
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.render.colours import Colour, Rgb
-from draftdeck.making.render.model import Layout, Role, Samples
+from draftdeck.making.render.model import LayoutRole, Samples, SlideLayout
 from draftdeck.making.render.ooxml.layouts import LayoutReader
 from draftdeck.making.render.ooxml.masters import set_accents
 from draftdeck.making.render.ooxml.slides import SampleSlide
 from draftdeck.making.render.templates.accents import brand_accents
-from draftdeck.making.render.templates.additions import Addition, calm_opener_area
+from draftdeck.making.render.templates.added_layouts import Addition, calm_opener_area
 from draftdeck.making.render.templates.area import like_content, spread_out
-from draftdeck.making.render.templates.arrangement import arranged
 from draftdeck.making.render.templates.brand import Motif, find_motifs
 from draftdeck.making.render.templates.clearance import cleared, needed_panel
+from draftdeck.making.render.templates.layout_clues import has_heading, has_own_message
+from draftdeck.making.render.templates.placeholder_uses import arranged
 from draftdeck.making.render.templates.roles import (
     base_layout,
     choose_layouts,
     overridden,
     uses_another_design,
 )
-from draftdeck.making.render.templates.traits import has_heading, has_own_message
 from draftdeck.messages import Notice
 
-_OPENERS: dict[Role, int] = {"cover": 40, "section": 32}
+_OPENERS: dict[LayoutRole, int] = {"cover": 40, "section": 32}
 """With the size of a title that we add."""
 
 
-class Cast:
+class RoleLayouts:
     """`roles` always has a cover, a section and a content layout, each with a title."""
 
-    def __init__(self, package: Package, layouts: Sequence[Layout], reader: LayoutReader, may_recolour: bool) -> None:
+    def __init__(
+        self, package: Package, layouts: Sequence[SlideLayout], reader: LayoutReader, may_recolour: bool
+    ) -> None:
         """Without `may_recolour` the theme stays as it is, for the sake of slides that are kept."""
         self._package, self._layouts, self._reader, self._may_recolour = package, layouts, reader, may_recolour
-        self._additions: dict[Role, Addition] = {}
+        self._additions: dict[LayoutRole, Addition] = {}
         self._accents: dict[str, tuple[Colour, ...]] = {}
         """By master."""
-        self.roles: dict[Role, Layout] = {}
+        self.roles: dict[LayoutRole, SlideLayout] = {}
         self.warnings: list[str] = []
 
     def fill(self, samples: Samples, slides: Sequence[SampleSlide], overrides: Mapping[str, str]) -> None:
@@ -77,13 +79,13 @@ class Cast:
                 self._make_readable(role)
         self._settle()
 
-    def _recolour(self, base: Layout, accents: Sequence[Rgb], slides: Sequence[SampleSlide]) -> None:
+    def _recolour(self, base: SlideLayout, accents: Sequence[Rgb], slides: Sequence[SampleSlide]) -> None:
         if accents and self._may_recolour:
             set_accents(self._package, base, accents, [slide.part for slide in slides])
         names = (f"accent{number}" if self._may_recolour else "" for number in count(1))
         self._accents[base.master] = tuple(map(Colour, names, accents))
 
-    def _fill_content(self, base: Layout, motif: Motif | None) -> None:
+    def _fill_content(self, base: SlideLayout, motif: Motif | None) -> None:
         roles, drawn = self.roles, motif if motif and motif.is_drawn else None
         is_usable = "content" in roles and roles["content"].part == base.part and bool(base.title and base.bodies)
         like = motif.heading if motif and (drawn or (not base.title and _suits(base, motif))) else None
@@ -104,38 +106,38 @@ class Cast:
                 Notice("The template has no usable layout with a title and a body, so one was added to its master.")
             )
 
-    def _follow(self, role: Role, motif: Motif, base: Layout) -> None:
+    def _follow(self, role: LayoutRole, motif: Motif, base: SlideLayout) -> None:
         """Makes a cover or a divider like its sample."""
         layout = motif.sample.layout
         # Blank paper is the same on any master, and one master is better than two.
         self.roles[role] = (
-            base if layout.scenery.is_plain and base.scenery.is_plain and layout.master != base.master else layout
+            base if layout.backdrop.is_plain and base.backdrop.is_plain and layout.master != base.master else layout
         )
         keeps_title = motif.heading and motif.heading.inherits and motif.heading.is_title and self.roles[role] is layout
         self.roles[role] = self._added(role).carry(motif)
         if not keeps_title:
             self.roles[role] = self._added(role).lay_out_opener(motif.heading, _OPENERS[role])
 
-    def _fill_opener(self, role: Role, is_content_drawn: bool) -> None:
+    def _fill_opener(self, role: LayoutRole, is_content_drawn: bool) -> None:
         """With the template's own layout, or else the other opener's, or else one made from the content layout."""
         roles = self.roles
         is_drawn = is_content_drawn or (
-            role == "section" and "cover" in self._additions and not roles["cover"].scenery.is_plain
+            role == "section" and "cover" in self._additions and not roles["cover"].backdrop.is_plain
         )
         own, other = roles.get(role), roles.get("section" if role == "cover" else "cover")
-        if own and not (is_drawn and own.scenery.is_plain):
+        if own and not (is_drawn and own.backdrop.is_plain):
             self._give_title(role)
-        elif other and other.title and not has_heading(other) and not (is_drawn and other.scenery.is_plain):
+        elif other and other.title and not has_heading(other) and not (is_drawn and other.backdrop.is_plain):
             roles[role] = other
         else:
             roles[role] = roles["content"]
             roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
 
-    def _give_title(self, role: Role) -> None:
+    def _give_title(self, role: LayoutRole) -> None:
         if not self.roles[role].title:
             self.roles[role] = self._added(role).lay_out_opener(None, _OPENERS[role])
 
-    def _make_readable(self, role: Role) -> None:
+    def _make_readable(self, role: LayoutRole) -> None:
         roles, is_opener = self.roles, role in _OPENERS
         _check(role, roles[role])
         if roles[role].retitled:
@@ -160,37 +162,37 @@ class Cast:
             roles["content"] = spread_out(roles["content"])
         self.roles = {role: cleared(layout, role in _OPENERS) for role, layout in roles.items()}
 
-    def _added(self, role: Role) -> Addition:
+    def _added(self, role: LayoutRole) -> Addition:
         """The role's added layout, which is made from its present one at the first change."""
         if role not in self._additions:
             name = f"DraftDeck {role.replace('-', ' ').title()}"
             self._additions[role] = Addition(self._package, self.roles[role], name, self._read)
         return self._additions[role]
 
-    def _read(self, part: Part) -> Layout:
+    def _read(self, part: Part) -> SlideLayout:
         return self._coloured(arranged(self._reader.added(part)))
 
-    def _coloured(self, layout: Layout) -> Layout:
+    def _coloured(self, layout: SlideLayout) -> SlideLayout:
         if not (accents := self._accents.get(layout.master)):
             return layout
         scheme = (*layout.style.scheme[:4], *accents, *layout.style.scheme[10:])
         return replace(layout, style=replace(layout.style, scheme=scheme, marks=(accents[0].rgb,)))
 
 
-def _is_typed_on_artwork(motif: Motif, content: Layout) -> bool:
+def _is_typed_on_artwork(motif: Motif, content: SlideLayout) -> bool:
     """Whether the sample has a layout with a design of its own, but no place there for its title."""
     layout, heading = motif.sample.layout, motif.heading
-    if not heading or motif.scenery.is_plain or _suits(content, motif) or has_own_message(layout):
+    if not heading or motif.backdrop.is_plain or _suits(content, motif) or has_own_message(layout):
         return False
     return not heading.in_placeholder or (not heading.inherits and has_heading(layout))
 
 
-def _suits(layout: Layout, motif: Motif) -> bool:
+def _suits(layout: SlideLayout, motif: Motif) -> bool:
     """Whether the motif looks on this layout as it does on its sample."""
-    return layout.scenery is motif.sample.layout.scenery
+    return layout.backdrop is motif.sample.layout.backdrop
 
 
-def _check(role: Role, layout: Layout) -> None:
+def _check(role: LayoutRole, layout: SlideLayout) -> None:
     too_small = role not in _OPENERS and min(layout.area.width / 200, layout.area.height / 100) < 1
     if not layout.title or too_small or (role == "columns" and len(layout.bodies) < 2):
         raise DraftDeckError(

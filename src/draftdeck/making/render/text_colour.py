@@ -10,7 +10,7 @@ _LARGE_CONTRAST, _SMALL_CONTRAST = 3.1, 4.1
 _DELIBERATE = 2.2
 
 
-def ink_for(level: Level, size: float, ground: Rgb, style: Style, slot: Slot | None) -> Colour | None:
+def text_colour_for(level: Level, size: float, ground: Rgb, style: Style, slot: Slot | None) -> Colour | None:
     """The colour to write, or None where the inherited one will do."""
     least = _LARGE_CONTRAST if size >= style.points(18) else _SMALL_CONTRAST
     # Body text needs some to spare, since it may stand on a band.
@@ -24,4 +24,4 @@ def ink_for(level: Level, size: float, ground: Rgb, style: Style, slot: Slot | N
             return as_theme_colour(own, style.scheme).readable_on(ground, wanted)
         if ratio >= least:
             return None if level.colour else as_theme_colour(own, style.scheme)
-    return style.ink(ground)
+    return style.text_colour_on(ground)

@@ -9,14 +9,18 @@ from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans
 from draftdeck.making.render.layout.labels import Label
-from draftdeck.making.render.model import Layout, Placed, Slot
-from draftdeck.making.render.templates.area import backdrop_of, clear
+from draftdeck.making.render.model import Placed, SlideLayout, Slot
+from draftdeck.making.render.templates.area import clear, panel_behind
 from draftdeck.making.render.templates.clearance import calm_box
-from draftdeck.making.render.templates.traits import has_heading
+from draftdeck.making.render.templates.layout_clues import has_heading
 
 
 def open_with(
-    layout: Layout, title: Spans, subtitles: Sequence[Spans], bylines: Sequence[Spans] = (), number: int | None = None
+    layout: SlideLayout,
+    title: Spans,
+    subtitles: Sequence[Spans],
+    bylines: Sequence[Spans] = (),
+    number: int | None = None,
 ) -> tuple[list[Placed], Spans, list[Spans]]:
     """What is placed, the title as shown, and the texts for which the layout has no room."""
     assert layout.title, "a template's roles all have titles"
@@ -71,9 +75,9 @@ def _follows(slot: Slot, main: Slot) -> bool:
     return slot.box.y > main.box.y + 2 or not _share_a_column(slot.box, main.box)
 
 
-def _looks_like_content(layout: Layout, title: Slot, text: Slot) -> bool:
+def _looks_like_content(layout: SlideLayout, title: Slot, text: Slot) -> bool:
     """Whether the title is a heading over one huge box, on no band of its own."""
-    plain = backdrop_of(title.box, layout.decorations, layout.page) == layout.page and title.ground == text.ground
+    plain = panel_behind(title.box, layout.decorations, layout.page) == layout.page and title.ground == text.ground
     return plain and has_heading(layout) and text.box.height > 0.5 * layout.page.height
 
 
@@ -84,7 +88,7 @@ def _centred(title: Slot, text: Slot) -> tuple[Slot, Slot]:
     return moved, replace(text, box=below, anchor="top", inherited=None, levels=levels, insets=title.insets)
 
 
-def _below(layout: Layout, title: Slot, box: Box) -> Slot:
+def _below(layout: SlideLayout, title: Slot, box: Box) -> Slot:
     page = layout.page
     room = Box.between(box.x, box.bottom + 6, box.right, min(0.9 * page.height, box.bottom + 0.25 * page.height))
     return layout.text_box(
@@ -92,7 +96,7 @@ def _below(layout: Layout, title: Slot, box: Box) -> Slot:
     )
 
 
-def _picture_panels(layout: Layout) -> list[Placed]:
+def _picture_panels(layout: SlideLayout) -> list[Placed]:
     """A block of colour where the design expects a large picture, so that its composition holds."""
     texts = [slot.box for slot in layout.slots if slot.kind != "pic"]
     return [

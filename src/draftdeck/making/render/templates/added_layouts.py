@@ -8,15 +8,15 @@ from pptx.package import Package
 
 from draftdeck.making.render.colours import Colour, as_theme_colour, contrast, is_dark, is_vivid, luminance
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.model import TITLE_KINDS, Layout
+from draftdeck.making.render.model import TITLE_KINDS, SlideLayout
 from draftdeck.making.render.ooxml.masters import LayoutCopy
 from draftdeck.making.render.ooxml.parts import bullet_levels, placeholder, rectangle, text_level
-from draftdeck.making.render.ooxml.slides import Words
+from draftdeck.making.render.ooxml.slides import ShapeWords
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.templates.area import clear
 from draftdeck.making.render.templates.brand import Motif
 from draftdeck.making.render.templates.clearance import calm_box, calm_label
-from draftdeck.making.render.templates.traits import has_heading
+from draftdeck.making.render.templates.layout_clues import has_heading
 
 _TITLE_INDEX, _BODY_INDEX, _RULE_INDEX, _PANEL_INDEX = 900, 901, 902, 903
 
@@ -24,18 +24,18 @@ _TITLE_INDEX, _BODY_INDEX, _RULE_INDEX, _PANEL_INDEX = 900, 901, 902, 903
 class Addition:
     """One added layout. Each change returns it as it then reads."""
 
-    def __init__(self, package: Package, base: Layout, name: str, read: Callable[[Part], Layout]) -> None:
+    def __init__(self, package: Package, base: SlideLayout, name: str, read: Callable[[Part], SlideLayout]) -> None:
         self._copy, self._read = LayoutCopy(package, base.part, name), read
         if base.retitled and base.title:
             self._copy.make_title(base.title)
         self._reread()
 
-    def carry(self, motif: Motif) -> Layout:
+    def carry(self, motif: Motif) -> SlideLayout:
         heading = motif.heading.box if motif.heading else None
         self._copy.carry(motif.sample, motif.drawings, [found for found in motif.drawings if found.box == heading])
         return self._reread()
 
-    def lay_out_content(self, like: Words | None) -> Layout:
+    def lay_out_content(self, like: ShapeWords | None) -> SlideLayout:
         """Gives it a title and a body. The title is set `like` a sample's, or else stays if there is one."""
         base, shapes = self.layout, ""
         page, unit, area = base.page, base.style.scale, base.area
@@ -51,7 +51,7 @@ class Addition:
         self._copy.replace_placeholders(shapes, keep=TITLE_KINDS if keeps_title else ())
         return self._reread()
 
-    def lay_out_opener(self, like: Words | None, size: int) -> Layout:
+    def lay_out_opener(self, like: ShapeWords | None, size: int) -> SlideLayout:
         """Gives it a large title over a subtitle, in the calmest place or where a sample has its own."""
         base = self.layout
         area = _opener_area(base, like)
@@ -77,16 +77,16 @@ class Addition:
         )
         return self._reread()
 
-    def put_panel(self, box: Box) -> Layout:
+    def put_panel(self, box: Box) -> SlideLayout:
         """In the theme's paper, or in its ink where the layout's text is light."""
         base = self.layout
-        inks = (slot.level().colour for slot in (*base.bodies[:1], base.title) if slot)
-        light_text = not is_dark(next(filter(None, inks), (0, 0, 0))) and is_dark(base.scenery.ground(box))
+        text_colours = (slot.level().colour for slot in (*base.bodies[:1], base.title) if slot)
+        light_text = not is_dark(next(filter(None, text_colours), (0, 0, 0))) and is_dark(base.backdrop.ground(box))
         darker, lighter = sorted(base.style.scheme[:2], key=lambda colour: luminance(colour.rgb))
         self._copy.draw(rectangle(_PANEL_INDEX, box, (darker if light_text else lighter).xml))
         return self._reread()
 
-    def _heading(self, like: Words | None) -> tuple[str, Box]:
+    def _heading(self, like: ShapeWords | None) -> tuple[str, Box]:
         base = self.layout
         page, unit = base.page, base.style.scale
         on_master = next((slot.box for slot in base.master_slots if slot.kind in TITLE_KINDS), None)
@@ -110,12 +110,12 @@ class Addition:
         level = text_level(1, size, colour, bold=not like or like.bold, align=like.align if like else "left", font="mj")
         return placeholder(_TITLE_INDEX, "title", box, level, anchor="middle"), box
 
-    def _reread(self) -> Layout:
+    def _reread(self) -> SlideLayout:
         self.layout = self._read(self._copy.part)
         return self.layout
 
 
-def calm_opener_area(base: Layout, like: Words | None = None) -> Box | None:
+def calm_opener_area(base: SlideLayout, like: ShapeWords | None = None) -> Box | None:
     """A calm place for a large title and a subtitle: the largest, or one around a sample's title."""
     for place in _opener_places(base, like):
         calm = calm_box(
@@ -126,14 +126,14 @@ def calm_opener_area(base: Layout, like: Words | None = None) -> Box | None:
     return None
 
 
-def _opener_area(base: Layout, like: Words | None) -> Box:
+def _opener_area(base: SlideLayout, like: ShapeWords | None) -> Box:
     """Where nowhere is calm, the text will get a panel."""
     page = base.page
     middle = page.inset(*[0.16 * page.width, 0.27 * page.height] * 2)
     return calm_opener_area(base, like) or (_opener_places(base, like)[-1] if like else middle)
 
 
-def _opener_places(base: Layout, like: Words | None) -> list[Box]:
+def _opener_places(base: SlideLayout, like: ShapeWords | None) -> list[Box]:
     page = base.page
     inside = page.inset(0.06 * page.width, 0.08 * page.height, 0.06 * page.width, 0.1 * page.height)
     if not like:
@@ -142,21 +142,21 @@ def _opener_places(base: Layout, like: Words | None) -> list[Box]:
     return [inside, around.shared(page.inset(*[0.03 * page.height] * 4))]
 
 
-def _calm_or_whole(base: Layout, box: Box, least_share: float = 0.45) -> Box:
+def _calm_or_whole(base: SlideLayout, box: Box, least_share: float = 0.45) -> Box:
     calm = calm_box(base, clear(box, base.decorations))
     return calm if calm.area >= least_share * box.area else box
 
 
-def _is_on_band(layout: Layout) -> bool:
+def _is_on_band(layout: SlideLayout) -> bool:
     if not layout.title or not has_heading(layout) or not calm_label(layout, layout.title):
         return False
-    return contrast(layout.scenery.ground(layout.title.box), layout.scenery.ground(layout.area)) > 1.3
+    return contrast(layout.backdrop.ground(layout.title.box), layout.backdrop.ground(layout.area)) > 1.3
 
 
-def _style_in(layout: Layout, box: Box) -> Style:
-    return replace(layout.style, ground=layout.scenery.ground(box))
+def _style_in(layout: SlideLayout, box: Box) -> Style:
+    return replace(layout.style, ground=layout.backdrop.ground(box))
 
 
-def _ink(style: Style, like: Words | None) -> Colour:
+def _ink(style: Style, like: ShapeWords | None) -> Colour:
     wanted = like.colour if like else None
     return as_theme_colour(wanted, style.scheme) if wanted and contrast(wanted, style.ground) >= 3 else style.text

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from draftdeck.making.render.model import Layout
+from draftdeck.making.render.model import SlideLayout
 from draftdeck.making.render.templates.brand import NOTICE
 
 COVER = (
@@ -20,11 +20,11 @@ SPECIAL = (
 _NARROWEST_TITLE = 0.33
 
 
-def is_named_cover(layout: Layout) -> bool:
+def is_named_cover(layout: SlideLayout) -> bool:
     return is_called(layout, COVER) and not is_called(layout, f"{SPECIAL}|{SECTION}")
 
 
-def has_own_message(layout: Layout) -> bool:
+def has_own_message(layout: SlideLayout) -> bool:
     """Whether it has fixed words, such as "Thank you", that would be wrong on a slide about something else."""
     page = layout.page
     middle = page.inset(0, 0.12 * page.height, 0, 0.15 * page.height)
@@ -35,23 +35,23 @@ def has_own_message(layout: Layout) -> bool:
     )
 
 
-def has_wide_title(layout: Layout) -> bool:
+def has_wide_title(layout: SlideLayout) -> bool:
     return bool(
         layout.title and not layout.title.turned and layout.title.box.width >= _NARROWEST_TITLE * layout.page.width
     )
 
 
-def has_heading(layout: Layout) -> bool:
+def has_heading(layout: SlideLayout) -> bool:
     """Whether its title runs across the top, with room below."""
     title, page = layout.title, layout.page
     return bool(title and has_wide_title(layout) and title.box.bottom < 0.4 * page.height and title.kind != "ctrTitle")
 
 
-def has_large_text_box(layout: Layout) -> bool:
+def has_large_text_box(layout: SlideLayout) -> bool:
     return any(slot.box.height > 0.4 * layout.page.height for slot in layout.texts)
 
 
-def is_called(layout: Layout, pattern: str) -> bool:
+def is_called(layout: SlideLayout, pattern: str) -> bool:
     return bool(re.search(pattern, folded(layout.name).replace("_", " ")))
 
 

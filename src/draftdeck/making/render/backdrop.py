@@ -28,7 +28,7 @@ def _lightness(ratio: float) -> int:
 _LIGHTNESS = [_lightness(1 + 20 * value / 255) for value in range(256)]
 
 
-class Scenery:
+class Backdrop:
     """Paints, back to front. They are drawn only when something is asked."""
 
     def __init__(self, page: Box, paints: Sequence[Paint]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from draftdeck.making.render.colours import contrast
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.labels import Label
-from draftdeck.making.render.model import Layout, Slot
+from draftdeck.making.render.model import SlideLayout, Slot
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.templates.area import headroom, main_slots
 
@@ -14,10 +14,10 @@ _MOST_REACHED = 14
 
 
 @dataclass(frozen=True)
-class Stage:
+class LayoutInUse:
     """Where a slide's title and content go, and in which style."""
 
-    layout: Layout
+    layout: SlideLayout
     style: Style
     area: Box
     reach: Box
@@ -27,16 +27,16 @@ class Stage:
     """Whose format text takes."""
 
     @staticmethod
-    def of(layout: Layout, content: Layout, lang: str, area: Box, footers: Sequence[Box]) -> "Stage":
+    def of(layout: SlideLayout, content: SlideLayout, lang: str, area: Box, footers: Sequence[Box]) -> "LayoutInUse":
         assert layout.title, "a template's roles all have titles"
         captions = [slot.box for slot in (layout.lead, layout.takeaway, layout.source) if slot]
         title = Label.of(layout, layout.title, [area, *captions], floor=20, lines=2, most=44)
         body = next(iter(layout.bodies if layout is content or len(main_slots(layout.slots)) == 2 else content.bodies))
         reach = _reach(layout, area, [*captions, *footers])
-        return Stage(layout, replace(layout.style, lang=lang), area, reach, title, body)
+        return LayoutInUse(layout, replace(layout.style, lang=lang), area, reach, title, body)
 
 
-def _reach(layout: Layout, area: Box, taken: Sequence[Box]) -> Box:
+def _reach(layout: SlideLayout, area: Box, taken: Sequence[Box]) -> Box:
     """A band may be part of a background picture, so a margin counts as free only if it has the area's colour."""
     free = headroom(layout.text_box(area, layout.style.size, "left"), layout.page, layout.decorations, taken)
     most = _MOST_REACHED * layout.style.scale
