@@ -11,7 +11,7 @@ from draftdeck import limits
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits.pictures import checked_image
 from draftdeck.making.sources.model import Document, Passage, Picture, Place, SourceTable
-from draftdeck.making.sources.outline import SECTION, Block, Text, arrange
+from draftdeck.making.sources.outline import SECTION, OutlineBlock, Text, arrange
 from draftdeck.making.sources.prose import join_lines, paragraphs, tidy
 from draftdeck.making.sources.tables.cells import Grid, tidy_cell, tidy_row
 from draftdeck.making.sources.tables.columns import respell
@@ -39,7 +39,7 @@ class Collector:
         self.page: int | None = None
         self.fallback_title = ""
         self.slide_titles: list[str] = []
-        self._blocks: list[Block] = []
+        self._blocks: list[OutlineBlock] = []
         self._warnings: dict[str, None] = {}
         self._picture_uses: Counter[str] = Counter()
         self._characters = self._cells = 0
@@ -227,7 +227,7 @@ class Collector:
             Notice("some symbols belong to a special font and could not be read. Type them as ordinary characters.")
         )
 
-    def _add(self, block: Block, characters: int) -> None:
+    def _add(self, block: OutlineBlock, characters: int) -> None:
         self.tick()
         self._blocks.append(block)
         self._characters += characters

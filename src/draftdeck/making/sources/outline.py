@@ -51,12 +51,12 @@ class Text:
     """What automatic numbering shows before it."""
 
 
-type Block = Text | SourceTable | Picture
+type OutlineBlock = Text | SourceTable | Picture
 type _Rank = tuple[int, float, int]
 """A heading stands under the nearest one before it with a smaller rank."""
 
 
-def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Document:
+def arrange(name: str, blocks: Sequence[OutlineBlock], tick: Callable[[], None]) -> Document:
     """Every block as a part under its headings."""
     blocks = _with_checklists(blocks)
     texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
@@ -95,9 +95,9 @@ def arrange(name: str, blocks: Sequence[Block], tick: Callable[[], None]) -> Doc
     return Document(name, title, tuple(parts))
 
 
-def _with_checklists(blocks: Sequence[Block]) -> list[Block]:
+def _with_checklists(blocks: Sequence[OutlineBlock]) -> list[OutlineBlock]:
     """Typed `□` lines in a row are a checklist, in which `■` is a ticked box. Elsewhere both mark headings."""
-    marked: list[Block] = []
+    marked: list[OutlineBlock] = []
     for is_boxed, group in groupby(blocks, lambda block: isinstance(block, Text) and _mark(block) in _SQUARES):
         stretch = list(group)
         texts = [block for block in stretch if isinstance(block, Text)] if is_boxed else []
@@ -217,7 +217,7 @@ def _heads_a_sentence(texts: dict[int, Text], index: int) -> bool:
     return is_bare and index + 1 in texts and ends_sentence(texts[index + 1].text)
 
 
-def _stands_alone(blocks: Sequence[Block], index: int) -> bool:
+def _stands_alone(blocks: Sequence[OutlineBlock], index: int) -> bool:
     """In a text with no other sign of headings: a short line above a sentence, a list or a table."""
     text, following = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
     if not isinstance(text, Text) or not _could_head(text) or len(text.text) > 50 or _LETTERHEAD.search(text.text):

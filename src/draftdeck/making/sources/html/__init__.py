@@ -7,7 +7,7 @@ from lxml import etree
 
 from draftdeck import limits
 from draftdeck.making.sources.collector import Collector
-from draftdeck.making.sources.html.page import Page
+from draftdeck.making.sources.html.page import PageText
 from draftdeck.messages import Notice
 from draftdeck.text import clean, decode
 
@@ -44,7 +44,7 @@ def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False
         depth += 1 if event == "start" else -1
         limits.check_count(depth, limits.MAX_NESTING, Notice("levels of nesting"), collector.name)
     collector.fallback_title = root.findtext("head/title") or ""
-    page, main, title = Page(root, collector, keeps_lines), root.find(".//main"), root.find(".//h1")
+    page, main, title = PageText(root, collector, keeps_lines), root.find(".//main"), root.find(".//h1")
     if main is not None and title is not None and main.find(".//h1") is None:
         collector.heading(page.text(title), 0)
     page.visit(root if main is None else main)

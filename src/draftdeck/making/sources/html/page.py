@@ -25,7 +25,7 @@ _DRAWN = ("br", "input", "select", "math")
 PLAIN = TextRun("")
 
 
-class Page:
+class PageText:
     """Gathers inline text until a block ends it. With `keeps_lines`, a line end in the markup is one in the text."""
 
     def __init__(self, root: Element, collector: Collector, keeps_lines: bool) -> None:

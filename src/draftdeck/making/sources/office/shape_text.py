@@ -23,7 +23,7 @@ _STYLES = {
 _MARKS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 
 
-class Line(NamedTuple):
+class ShapeParagraph(NamedTuple):
     """A paragraph that shows something."""
 
     text: str
@@ -61,7 +61,7 @@ class ListStyles:
         return self._levels[level]
 
 
-def lines_of(body: Element | None, inherited: ListStyles | None = None) -> Iterator[Line]:
+def lines_of(body: Element | None, inherited: ListStyles | None = None) -> Iterator[ShapeParagraph]:
     styles = (inherited or ListStyles()).under(body)
     counts: dict[int, int] = {}
     for paragraph in find_all(body, "p"):
@@ -83,7 +83,7 @@ def lines_of(body: Element | None, inherited: ListStyles | None = None) -> Itera
             number = _number((_integer(settings, "startAt") or 1) + counts[level] - 1, settings["type"])
         elif kind == "buChar" and (box := bullet_box(settings["char"], settings.get("buFont", ""))):
             text = f"{box} {text}"
-        yield Line(text, max(points for run, points in runs if run.text.strip()), kind != "buNone", number)
+        yield ShapeParagraph(text, max(points for run, points in runs if run.text.strip()), kind != "buNone", number)
 
 
 def _run(piece: Element, defaults: _Settings) -> tuple[TextRun, float]:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from draftdeck.making.sources.pdf.lines import Line, as_drawn, by_height, has_amounts, is_number, is_sentence
+from draftdeck.making.sources.pdf.lines import PdfLine, as_drawn, by_height, has_amounts, is_number, is_sentence
 from draftdeck.making.sources.pdf.page import Run
 
 
-def in_rows(runs: list[Run]) -> list[Line]:
+def in_rows(runs: list[Run]) -> list[PdfLine]:
     """Lines in the order of drawing. A table that was drawn column by column is put row by row."""
-    lines: list[Line] = []
-    last: list[Line] = []
+    lines: list[PdfLine] = []
+    last: list[PdfLine] = []
     for strip in _strips(as_drawn(runs)):
         beside = _beside(last, strip)
         if beside:
@@ -21,7 +21,7 @@ def in_rows(runs: list[Run]) -> list[Line]:
     return lines + last
 
 
-def aligned_end(lines: list[Line], start: int) -> int:
+def aligned_end(lines: list[PdfLine], start: int) -> int:
     """The index of the line after the rows that follow one another from a line on."""
     rows: list[list[Run]] = []
     end = start
@@ -64,14 +64,14 @@ def _may_label(run: Run, row: list[Run]) -> bool:
     return run.right < max(cell.left for cell in row) and run.size <= row[0].size + 0.5 and not is_sentence(run)
 
 
-def _heads(label: list[Run], line: Line, following: list[Line]) -> bool:
+def _heads(label: list[Run], line: PdfLine, following: list[PdfLine]) -> bool:
     """Whether lone runs above a table's first full line are part of its header."""
     first_column = min(run.right for other in [line, *following] for run in other)
     is_wrapped = bool(following) and following[0][0].baseline < line[0].baseline
     return all(run.left > first_column for run in label) or is_wrapped or line[1].baseline < line[0].baseline - 1
 
 
-def _strips(lines: list[Line]) -> Iterator[list[Line]]:
+def _strips(lines: list[PdfLine]) -> Iterator[list[PdfLine]]:
     """Lines that go down the page."""
     start = 0
     for end, (above, below) in enumerate(pairwise(lines), 1):
@@ -82,7 +82,7 @@ def _strips(lines: list[Line]) -> Iterator[list[Line]]:
         yield lines[start:]
 
 
-def _beside(left: list[Line], strip: list[Line]) -> int:
+def _beside(left: list[PdfLine], strip: list[PdfLine]) -> int:
     """How many of the last lines on the left the strip adds a column of figures to."""
     top, bottom = strip[0][0], left[-1][0] if left else strip[0][0]
     level = [line for line in left if line[0].baseline > top.baseline - top.size * 0.4]

@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
-from draftdeck.making.sources.pdf.lines import Line, has_amounts, is_dash, is_number
+from draftdeck.making.sources.pdf.lines import PdfLine, has_amounts, is_dash, is_number
 from draftdeck.making.sources.pdf.page import Run
 from draftdeck.making.sources.pdf.regions import SLACK, Ruling
 
 
 @dataclass
-class Column:
+class TextColumn:
     """`left` and `right` are the edges of its text."""
 
     left: float
@@ -42,8 +42,8 @@ class Column:
 
 
 @dataclass
-class Columns:
-    columns: list[Column]
+class TextColumns:
+    columns: list[TextColumn]
     borders: list[float]
     walls: set[float]
     """The borders that are drawn, in some rows at least."""
@@ -70,7 +70,7 @@ class Columns:
         return range(bisect(self.borders, left + SLACK), bisect(self.borders, right - SLACK) + 1)
 
 
-def find_columns(lines: list[Line], ruling: Ruling) -> Columns:
+def find_columns(lines: list[PdfLine], ruling: Ruling) -> TextColumns:
     body = [line for line in lines if has_amounts(line)]
     if len(body) * 3 < sum(len(line) > 1 for line in lines) or not body:
         body = [line for line in lines if len(line) > 1 or line[0].left > lines[0][0].right] or lines
@@ -85,7 +85,7 @@ def find_columns(lines: list[Line], ruling: Ruling) -> Columns:
         walls += [at] * (not walls or at - walls[-1] > SLACK)
     names = [run for run in max(reversed(above), key=len, default=[]) if run.left > stacks[0].right]
     if len(names) >= len(stacks) and not walls:
-        empty = [Column(run.left, run.right) for run in names if not any(stack.overlaps(run) for stack in stacks)]
+        empty = [TextColumn(run.left, run.right) for run in names if not any(stack.overlaps(run) for stack in stacks)]
         if len(stacks) + len(empty) == len(names) + 1:
             stacks = sorted(stacks + empty, key=lambda stack: stack.left)
     gutters = [
@@ -98,24 +98,24 @@ def find_columns(lines: list[Line], ruling: Ruling) -> Columns:
         for run in stack.runs:
             members[bisect(borders, run.centre)].append(run)
     columns = [
-        Column(min(run.left for run in runs), max(run.right for run in runs), runs)
+        TextColumn(min(run.left for run in runs), max(run.right for run in runs), runs)
         if runs
-        else Column(left + (right - left) / 4, right - (right - left) / 4)
+        else TextColumn(left + (right - left) / 4, right - (right - left) / 4)
         for runs, (left, right) in zip(members, pairwise(edges), strict=True)
     ]
-    return Columns(columns, borders, set(walls))
+    return TextColumns(columns, borders, set(walls))
 
 
-def _stacks(body: list[Line]) -> list[Column]:
+def _stacks(body: list[PdfLine]) -> list[TextColumn]:
     """Runs above one another. The fullest lines go first, so that a merged cell joins no two columns."""
     usual = sorted(map(len, body))[len(body) * 2 // 3] if body else 0
-    stacks: list[Column] = []
+    stacks: list[TextColumn] = []
     for line in sorted(body, key=lambda line: (len(line) != usual, -len(line))):
         for run in line:
             first = bisect(stacks, run.left, key=lambda stack: stack.right)
             end = bisect(stacks, run.right - 0.01, key=lambda stack: stack.left)
             if first >= end:
-                stacks.insert(first, Column(run.left, run.right, [run]))
+                stacks.insert(first, TextColumn(run.left, run.right, [run]))
             elif first + 1 == end:
                 stack = stacks[first]
                 stack.left, stack.right = min(stack.left, run.left), max(stack.right, run.right)
@@ -123,7 +123,7 @@ def _stacks(body: list[Line]) -> list[Column]:
     return stacks
 
 
-def _merged(stacks: list[Column], header: Line) -> list[Column]:
+def _merged(stacks: list[TextColumn], header: PdfLine) -> list[TextColumn]:
     """A centred dash or total stands beside its column, but never on a line with it. So does a spread-out name."""
     while True:
         pairs = [(b.left - a.right, index) for index, (a, b) in enumerate(pairwise(stacks)) if _is_one(a, b, header)]
@@ -131,10 +131,10 @@ def _merged(stacks: list[Column], header: Line) -> list[Column]:
             return stacks
         index = min(pairs)[1]
         a, b = stacks[index : index + 2]
-        stacks[index : index + 2] = [Column(a.left, b.right, a.runs + b.runs)]
+        stacks[index : index + 2] = [TextColumn(a.left, b.right, a.runs + b.runs)]
 
 
-def _is_one(a: Column, b: Column, header: Line) -> bool:
+def _is_one(a: TextColumn, b: TextColumn, header: PdfLine) -> bool:
     if all(len(run.text) == 1 and "ぁ" <= run.text <= "鿿" for run in (*a.runs[:30], *b.runs[:30])):
         return sum(len(run.text) > 1 and a.left <= run.centre <= b.right for run in header) < 2
     if _shared_lines(a, b):
@@ -143,12 +143,12 @@ def _is_one(a: Column, b: Column, header: Line) -> bool:
     return len(names) < 2 and (len(names) == 1 or a.holds_figures == b.holds_figures)
 
 
-def _shared_lines(a: Column, b: Column) -> int:
+def _shared_lines(a: TextColumn, b: TextColumn) -> int:
     heights = {round(run.baseline / 2) + offset for run in a.runs for offset in (-1, 0, 1)}
     return sum(round(run.baseline / 2) in heights for run in b.runs)
 
 
-def _is_gutter(a: Column, b: Column, walls: list[float], header: Line, body: list[Line]) -> bool:
+def _is_gutter(a: TextColumn, b: TextColumn, walls: list[float], header: PdfLine, body: list[PdfLine]) -> bool:
     """In a table with walls: whether two columns have none between them."""
     if bisect(walls, a.centre) != bisect(walls, b.centre):
         return False

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from draftdeck.making.sources.pdf.lines import Line, as_drawn
-from draftdeck.making.sources.pdf.page import Page
+from draftdeck.making.sources.pdf.lines import PdfLine, as_drawn
+from draftdeck.making.sources.pdf.page import PageContent
 from draftdeck.making.sources.prose import tidy
 
 _TITLE = re.compile(r"\W*(?:(?:tableof)?contents|listof(?:figures|tables)|目次|もくじ)\W*", re.IGNORECASE)
@@ -13,8 +13,8 @@ _PAGE_NUMBER = re.compile(r"(?:p\.? ?)?\d{1,4}(?:ページ|頁)?(?:, \d+)*|[ivx]
 _FRONT_PAGES = 3
 
 
-def without_contents(pages: list[Page]) -> list[Page]:
-    kept: list[Page] = []
+def without_contents(pages: list[PageContent]) -> list[PageContent]:
+    kept: list[PageContent] = []
     is_contents = False
     for page in pages:
         lines = as_drawn(page.runs)
@@ -36,6 +36,6 @@ def without_contents(pages: list[Page]) -> list[Page]:
     return kept
 
 
-def _matching(lines: list[Line], title: re.Pattern[str]) -> list[Line]:
+def _matching(lines: list[PdfLine], title: re.Pattern[str]) -> list[PdfLine]:
     short = (line for line in lines if len(line) < 3 and len(line[0].text) < 40)
     return [line for line in short if title.fullmatch("".join(run.text for run in line).replace(" ", ""))]

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from draftdeck.making.sources.pdf.columns import Columns
+from draftdeck.making.sources.pdf.columns import TextColumns
 from draftdeck.making.sources.pdf.lines import is_amount, is_dash, is_number
 from draftdeck.making.sources.pdf.page import Run
 from draftdeck.making.sources.pdf.regions import Ruling
@@ -12,7 +12,7 @@ from draftdeck.making.sources.pdf.rows import Cells, Row
 _SEVERAL_FIGURES = re.compile(r"[-−△▲$¥€£(]*\d[\d.,]*[%)]*(?: [-−△▲$¥€£]*\d[\d.,]*%?)+")
 
 
-def is_in_doubt(header: list[str], rows: list[Cells], columns: Columns, ruling: Ruling) -> bool:
+def is_in_doubt(header: list[str], rows: list[Cells], columns: TextColumns, ruling: Ruling) -> bool:
     if any(_is_crowded(cell) for row in rows for cell in row[1:]):
         return True
     records = [row for row in rows if any(is_amount(run) for cell in row[1:] for run in cell)]
@@ -31,7 +31,7 @@ def is_in_doubt(header: list[str], rows: list[Cells], columns: Columns, ruling: 
     return has_twin_names or _is_scattered(records, figures, columns, any(header))
 
 
-def shares_column(header: Row, columns: Columns) -> bool:
+def shares_column(header: Row, columns: TextColumns) -> bool:
     """Whether two names of a header have one column of figures between them."""
     return not columns.walls and any(
         columns.index(a) == columns.index(b) > 0 and min(len(a.text), len(b.text)) > 1 and b.text[0] not in "(（"
@@ -41,7 +41,7 @@ def shares_column(header: Row, columns: Columns) -> bool:
     )
 
 
-def _is_scattered(records: list[Cells], figures: list[int], columns: Columns, has_header: bool) -> bool:
+def _is_scattered(records: list[Cells], figures: list[int], columns: TextColumns, has_header: bool) -> bool:
     """Whether the figures are out of line, few or without labels, as those of a drawn chart are."""
     if not figures:
         return False
@@ -53,7 +53,7 @@ def _is_scattered(records: list[Cells], figures: list[int], columns: Columns, ha
     return is_ragged or is_sparse or labelled * 2 < len(records)
 
 
-def _has_stray(row: Cells, columns: Columns, ruling: Ruling) -> bool:
+def _has_stray(row: Cells, columns: TextColumns, ruling: Ruling) -> bool:
     """Whether a figure stands over two columns; in a row of words, any text."""
     if columns.walls:
         spans = [columns.between_walls(run, ruling) for cell in row[1:] for run in cell if is_amount(run)]

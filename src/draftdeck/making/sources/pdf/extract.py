@@ -18,7 +18,7 @@ from draftdeck.making.sources.pdf.forms import read_annotations, with_fields
 from draftdeck.making.sources.pdf.fractions import with_fractions
 from draftdeck.making.sources.pdf.graphics import joined, read_graphics
 from draftdeck.making.sources.pdf.letters import read_letters
-from draftdeck.making.sources.pdf.page import Box, Image, Page
+from draftdeck.making.sources.pdf.page import PageContent, PageImage, PdfBox
 from draftdeck.making.sources.pdf.runs import read_runs
 from draftdeck.making.sources.pdf.strikes import mark_struck
 from draftdeck.making.sources.pdf.visibility import visible
@@ -54,7 +54,7 @@ def _cap_resources() -> None:
             resource.setrlimit(kind, (cap, cap))
 
 
-def _pages(data: bytes) -> Iterator[Page]:
+def _pages(data: bytes) -> Iterator[PageContent]:
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError:
@@ -78,8 +78,8 @@ def _pages(data: bytes) -> Iterator[Page]:
         page.close()
 
 
-def _page(page: pdfium.PdfPage, text: pdfium.PdfTextPage, pictures: dict[bytes, str]) -> Page:
-    sheet = Box(0, 0, *page.get_size())
+def _page(page: pdfium.PdfPage, text: pdfium.PdfTextPage, pictures: dict[bytes, str]) -> PageContent:
+    sheet = PdfBox(0, 0, *page.get_size())
     to_display = _display_matrix(page)
     graphics = read_graphics(page, to_display)
     annotations = read_annotations(page, to_display)
@@ -89,16 +89,18 @@ def _page(page: pdfium.PdfPage, text: pdfium.PdfTextPage, pictures: dict[bytes, 
         fills_page = box.width * box.height > 0.75 * sheet.width * sheet.height
         is_scan |= fills_page
         if not fills_page and min(box.width, box.height) >= _PICTURE_POINTS:
-            images.append(Image(box.top, _picture(pdfium.PdfObject(picture.handle, page=page, pdf=page.pdf), pictures)))
+            images.append(
+                PageImage(box.top, _picture(pdfium.PdfObject(picture.handle, page=page, pdf=page.pdf), pictures))
+            )
     letters = visible(read_letters(text, graphics, to_display, sheet), graphics, page)
     mark_struck(letters, graphics, annotations.struck_out, sheet)
     letters = with_fractions(letters, graphics)
-    drawn = Page(sheet.width, sheet.height, [], joined(graphics.horizontals), joined(graphics.verticals), images)
+    drawn = PageContent(sheet.width, sheet.height, [], joined(graphics.horizontals), joined(graphics.verticals), images)
     runs = with_fields(read_runs(letters, drawn), annotations.fields, graphics.shapes)
     words = "".join(run.text for run in runs)
     # A scanner may stamp a date on a page that has no other text.
     if len(_GARBLED.findall(words)) * 4 > len(words) or (is_scan and not re.search(r"[^\W\d]{2}", words)):
-        return Page(sheet.width, sheet.height, [], [], [], [], is_unreadable=True)
+        return PageContent(sheet.width, sheet.height, [], [], [], [], is_unreadable=True)
     return drawn._replace(runs=runs, has_comments=annotations.has_comments)
 
 

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.pdf.hyphens import Spelling
-from draftdeck.making.sources.pdf.layout import Item, read_page
+from draftdeck.making.sources.pdf.layout import TableOrRun, read_page
 from draftdeck.making.sources.pdf.lines import is_amount, is_unit
-from draftdeck.making.sources.pdf.page import Image, Page, Run
+from draftdeck.making.sources.pdf.page import PageContent, PageImage, Run
 from draftdeck.making.sources.pdf.paragraphs import Leading, TextLine, is_full, runs_on, text_lines
-from draftdeck.making.sources.pdf.tables import Table
+from draftdeck.making.sources.pdf.tables import PdfTable
 from draftdeck.making.sources.prose import ends_sentence, numbered, tidy
 from draftdeck.making.sources.tables.rows import heads_figures
 from draftdeck.messages import Notice
@@ -28,16 +28,16 @@ type _Paragraph = list[TextLine]
 @dataclass(slots=True)
 class _Placed:
     page: int
-    content: _Paragraph | Table | Image
+    content: _Paragraph | PdfTable | PageImage
 
 
-def collect_pages(pages: list[Page], collector: Collector) -> None:
+def collect_pages(pages: list[PageContent], collector: Collector) -> None:
     items: list[_Placed] = []
     for number, page in enumerate(pages, 1):
         last = items[-1].content if items else None
-        open_columns = len(last.grid[0]) if isinstance(last, Table) and last.grid else 0
+        open_columns = len(last.grid[0]) if isinstance(last, PdfTable) and last.grid else 0
         items += [_Placed(number, item) for item in _items(page, number, open_columns, collector)]
-    doubtful = [item.page for item in items if isinstance(item.content, Table) and item.content.is_doubtful]
+    doubtful = [item.page for item in items if isinstance(item.content, PdfTable) and item.content.is_doubtful]
     _warn_of_doubt(list(dict.fromkeys(doubtful)), collector)
     lines = [item.content[0] for item in items if isinstance(item.content, list)]
     leading, spelling = Leading(lines), Spelling(line.run for line in lines)
@@ -48,9 +48,9 @@ def collect_pages(pages: list[Page], collector: Collector) -> None:
     for index, block in enumerate(blocks):
         collector.tick()
         collector.page, content = block.page, block.content
-        if isinstance(content, Image):
+        if isinstance(content, PageImage):
             collector.picture(base64.b64decode(content.data))
-        elif isinstance(content, Table):
+        elif isinstance(content, PdfTable):
             _collect_table(content, " ".join(caption), collector)
             caption = []
         else:
@@ -67,8 +67,10 @@ def collect_pages(pages: list[Page], collector: Collector) -> None:
         above = content if isinstance(content, list) else []
 
 
-def _items(page: Page, number: int, open_columns: int, collector: Collector) -> Iterator[_Paragraph | Table | Image]:
-    found: list[Item] = []
+def _items(
+    page: PageContent, number: int, open_columns: int, collector: Collector
+) -> Iterator[_Paragraph | PdfTable | PageImage]:
+    found: list[TableOrRun] = []
     for is_bare, group in groupby(read_page(page, open_columns, collector.tick), _is_bare_figure):
         items = list(group)
         if is_bare and len(items) > 3 and any(isinstance(item, Run) for item in items):
@@ -82,20 +84,20 @@ def _items(page: Page, number: int, open_columns: int, collector: Collector) -> 
             found += items
     # Figures that stand alone on their lines have lost their labels, as those of a pie chart do.
     if sum(isinstance(item, Run) and _is_bare_figure(item) and is_amount(item) for item in found) > 2:
-        found = [Table([], [[item]]) if isinstance(item, Run) and is_amount(item) else item for item in found]
+        found = [PdfTable([], [[item]]) if isinstance(item, Run) and is_amount(item) else item for item in found]
     lines = text_lines([item for item in found if isinstance(item, Run)], number)
     images = sorted(page.images, reverse=True)
     for item in found:
         while images and images[-1].top < (item if isinstance(item, Run) else item.lines[0][0]).middle:
             yield images.pop()
-        if isinstance(item, Table):
+        if isinstance(item, PdfTable):
             yield item
         elif lines[item].text:
             yield [lines[item]]
     yield from reversed(images)
 
 
-def _is_bare_figure(item: Item) -> bool:
+def _is_bare_figure(item: TableOrRun) -> bool:
     runs = [item] if isinstance(item, Run) else item.lines[0] if len(item.lines) == 1 else []
     return bool(runs) and not any(char.isalpha() for run in runs for char in run.text)
 
@@ -128,8 +130,8 @@ def _joined(items: list[_Placed], leading: Leading, collector: Collector) -> lis
         collector.tick()
         content, before = item.content, blocks[-1].content if blocks else None
         if (
-            isinstance(content, Table)
-            and isinstance(before, Table)
+            isinstance(content, PdfTable)
+            and isinstance(before, PdfTable)
             and item.page > last_page
             and _goes_on(before, content)
         ):
@@ -146,7 +148,7 @@ def _joined(items: list[_Placed], leading: Leading, collector: Collector) -> lis
     return blocks
 
 
-def _goes_on(table: Table, piece: Table) -> bool:
+def _goes_on(table: PdfTable, piece: PdfTable) -> bool:
     """Whether the first thing on a page is the rest of the table that ended the page before."""
     if table.is_doubtful or piece.is_doubtful or len(table.grid[0]) != len(piece.grid[0]):
         return False
@@ -174,7 +176,7 @@ def _is_caption(blocks: list[_Placed], index: int) -> bool:
     """Whether a paragraph is one of the lines such as `Table 1` and `(in millions)` just above a table."""
     for block in blocks[index : index + 4]:
         if not isinstance(block.content, list):
-            return isinstance(block.content, Table) and not block.content.is_doubtful
+            return isinstance(block.content, PdfTable) and not block.content.is_doubtful
         text = " ".join(line.text for line in block.content[:3])
         if not (is_unit(text) or _NUMBERED_CAPTION.fullmatch(text) or _REMARK.fullmatch(text)):
             break
@@ -186,14 +188,14 @@ def _hangs(note: _Paragraph, paragraph: _Paragraph) -> bool:
     return bool(note) and ends_sentence(paragraph[-1].text) and paragraph[0].run.left > note[0].run.left - 1
 
 
-def _is_gap(last: TextLine, line: TextLine, leading: Leading, pages: list[Page]) -> bool:
+def _is_gap(last: TextLine, line: TextLine, leading: Leading, pages: list[PageContent]) -> bool:
     """Whether an empty line, or the empty rest of a page, stands between the two."""
     if last.page != line.page:
         return last.run.baseline < pages[last.page - 1].height * 0.8
     return line.run.baseline - last.run.baseline > leading.of(line) * 1.8
 
 
-def _collect_table(table: Table, caption: str, collector: Collector) -> None:
+def _collect_table(table: PdfTable, caption: str, collector: Collector) -> None:
     if table.is_doubtful:
         for line in table.lines:
             collector.literal("; ".join(run.text for run in line))

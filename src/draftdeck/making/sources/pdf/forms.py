@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, raw
 
-from draftdeck.making.sources.pdf.graphics import Handle, Shape
-from draftdeck.making.sources.pdf.page import Box, Run
+from draftdeck.making.sources.pdf.graphics import Handle, SmallPath
+from draftdeck.making.sources.pdf.page import PdfBox, Run
 from draftdeck.making.sources.runs import box as check_box
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
@@ -19,13 +19,13 @@ _MOST_SHAPES = 600
 
 
 class Field(NamedTuple):
-    box: Box
+    box: PdfBox
     text: str
 
 
 class Annotations(NamedTuple):
     fields: list[Field]
-    struck_out: list[Box]
+    struck_out: list[PdfBox]
     has_comments: bool
 
 
@@ -43,7 +43,7 @@ def read_annotations(page: PdfPage, to_display: PdfMatrix) -> Annotations:
     return Annotations(fields, struck_out, has_comments)
 
 
-def with_fields(runs: list[Run], fields: list[Field], shapes: list[Shape]) -> list[Run]:
+def with_fields(runs: list[Run], fields: list[Field], shapes: list[SmallPath]) -> list[Run]:
     """The runs with each value, box and bullet at its place among them."""
     runs = list(runs)
     for field in fields:
@@ -83,13 +83,13 @@ def _string(ask: Handle, *arguments: Handle) -> str:
     return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
 
 
-def _rectangle(annotation: Handle, to_display: PdfMatrix) -> Box:
+def _rectangle(annotation: Handle, to_display: PdfMatrix) -> PdfBox:
     edges = raw.FS_RECTF()
     raw.FPDFAnnot_GetRect(annotation, edges)
-    return Box(*to_display.on_rect(edges.left, edges.bottom, edges.right, edges.top))
+    return PdfBox(*to_display.on_rect(edges.left, edges.bottom, edges.right, edges.top))
 
 
-def _marked_lines(annotation: Handle, to_display: PdfMatrix) -> Iterator[Box]:
+def _marked_lines(annotation: Handle, to_display: PdfMatrix) -> Iterator[PdfBox]:
     for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
         corners = raw.FS_QUADPOINTSF()
         raw.FPDFAnnot_GetAttachmentPoints(annotation, index, corners)
@@ -97,10 +97,10 @@ def _marked_lines(annotation: Handle, to_display: PdfMatrix) -> Iterator[Box]:
             (corners.x1, corners.x2, corners.x3, corners.x4),
             (corners.y1, corners.y2, corners.y3, corners.y4),
         )
-        yield Box(*to_display.on_rect(min(across), min(down), max(across), max(down)))
+        yield PdfBox(*to_display.on_rect(min(across), min(down), max(across), max(down)))
 
 
-def _meaning(shape: Shape, shapes: list[Shape], has_typed_tick: bool, runs: list[Run]) -> str:
+def _meaning(shape: SmallPath, shapes: list[SmallPath], has_typed_tick: bool, runs: list[Run]) -> str:
     """A check box, a bullet, or nothing for the key of a chart and for an icon."""
     box = shape.box
     line = _line_of(box, runs)
@@ -126,12 +126,12 @@ def _meaning(shape: Shape, shapes: list[Shape], has_typed_tick: bool, runs: list
     return check_box(True) if (has_tick and is_square) or has_empty_twin else ""
 
 
-def _inside(box: Box, shapes: list[Shape]) -> list[Shape]:
+def _inside(box: PdfBox, shapes: list[SmallPath]) -> list[SmallPath]:
     held = (shape for shape in shapes if box.holds(*shape.box.centre))
     return [shape for shape in held if shape.has_slant or shape.box.width < box.width * 0.7]
 
 
-def _line_of(box: Box, runs: list[Run]) -> list[Run]:
+def _line_of(box: PdfBox, runs: list[Run]) -> list[Run]:
     middle = box.centre[1]
     return [run for run in runs if not run.turns and abs(run.middle - middle) < max(run.size * 0.6, box.height / 2)]
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from draftdeck.making.sources.pdf.lines import by_height, has_amounts
-from draftdeck.making.sources.pdf.page import Page, Run
+from draftdeck.making.sources.pdf.page import PageContent, Run
 from draftdeck.making.sources.prose import tidy
 
 _MARGIN = 0.11
@@ -14,13 +14,13 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def without_furniture(pages: list[Page]) -> list[Page]:
+def without_furniture(pages: list[PageContent]) -> list[PageContent]:
     sizes = Counter(run.size for page in pages for run in page.runs)
     body_size = max(sizes, key=sizes.__getitem__, default=0)
     marginal = [{run: _keys(run, number) for run in _marginal(page, body_size)} for number, page in enumerate(pages)]
     repeats = Counter(key for runs in marginal for key in set[str]().union(*runs.values()))
     logos = Counter(image.data for page in pages for image in set(page.images) if image.top < page.height * _MARGIN)
-    kept: list[Page] = []
+    kept: list[PageContent] = []
     for page, runs, far_numbers in zip(pages, marginal, _far_page_numbers(pages, body_size), strict=True):
         # Chapters have headers of their own, so three pages are enough in a document of any length.
         dropped = {
@@ -36,7 +36,7 @@ def without_furniture(pages: list[Page]) -> list[Page]:
     return kept
 
 
-def _marginal(page: Page, body_size: float) -> list[Run]:
+def _marginal(page: PageContent, body_size: float) -> list[Run]:
     """The runs in the top and bottom margins that a gap parts from the body, and no table's border encloses."""
     found: list[Run] = []
     for edge in (0, page.height):
@@ -76,12 +76,12 @@ def _has_label(number: Run, others: set[Run]) -> bool:
     return any(abs(run.baseline - number.baseline) < 2 and 0 < number.left - run.right < 100 for run in others)
 
 
-def _far_page_numbers(pages: list[Page], body_size: float) -> list[set[Run]]:
+def _far_page_numbers(pages: list[PageContent], body_size: float) -> list[set[Run]]:
     """Papers and books set their page number far from the edge, and an excerpt starts at any number."""
     found = [_last_number(page, body_size) for page in pages]
     offsets = Counter(int(run.text) - number for number, run in enumerate(found, 1) if run)
 
-    def counts_pages(run: Run, number: int, page: Page) -> bool:
+    def counts_pages(run: Run, number: int, page: PageContent) -> bool:
         offset = int(run.text) - number
         is_centred = abs(run.centre - page.width / 2) < 15 and run.baseline > page.height * 0.85
         return not offset or offsets[offset] > 1 or (is_centred and len(pages) == 1)
@@ -92,7 +92,7 @@ def _far_page_numbers(pages: list[Page], body_size: float) -> list[set[Run]]:
     ]
 
 
-def _last_number(page: Page, body_size: float) -> Run | None:
+def _last_number(page: PageContent, body_size: float) -> Run | None:
     lowest = sorted((run for run in page.runs if not run.turns), key=lambda run: -run.baseline)[:2]
     if not lowest or not re.fullmatch(r"\d{1,4}", lowest[0].text) or lowest[0].size > body_size * 1.3:
         return None
@@ -100,7 +100,7 @@ def _last_number(page: Page, body_size: float) -> Run | None:
     return last if all(other.baseline < last.baseline - last.size * 1.9 for other in others) else None
 
 
-def _is_at_edge(run: Run, page: Page) -> bool:
+def _is_at_edge(run: Run, page: PageContent) -> bool:
     """Where a browser or a printer stamps the time and the address."""
     return min(run.middle, page.height - run.middle) < page.height * 0.04
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, raw
 
-from draftdeck.making.sources.pdf.page import Box, Rule
+from draftdeck.making.sources.pdf.page import PdfBox, Rule
 
 type Handle = Any
 """A pointer to one of PDFium's objects."""
-type Colour = tuple[int, int, int, int]
+type Rgba = tuple[int, int, int, int]
 type _Point = tuple[float, float]
 
 _MOST_SEGMENTS = 60_000
@@ -32,10 +32,10 @@ class Painted(NamedTuple):
     matrix: PdfMatrix
 
     @property
-    def box(self) -> Box:
+    def box(self) -> PdfBox:
         edges = c_float(), c_float(), c_float(), c_float()
         raw.FPDFPageObj_GetBounds(self.handle, *edges)
-        return Box(*self.matrix.on_rect(*(edge.value for edge in edges)))
+        return PdfBox(*self.matrix.on_rect(*(edge.value for edge in edges)))
 
     @property
     def own_matrix(self) -> PdfMatrix:
@@ -43,13 +43,13 @@ class Painted(NamedTuple):
         raw.FPDFPageObj_GetMatrix(self.handle, placed)
         return PdfMatrix.from_raw(placed).multiply(self.matrix)
 
-    def colour(self, *, of_stroke: bool = False) -> Colour:
+    def colour(self, *, of_stroke: bool = False) -> Rgba:
         red, green, blue, alpha = c_uint(), c_uint(), c_uint(), c_uint(255)
         ask = raw.FPDFPageObj_GetStrokeColor if of_stroke else raw.FPDFPageObj_GetFillColor
         ask(self.handle, red, green, blue, alpha)
         return red.value, green.value, blue.value, alpha.value
 
-    def clipped(self, box: Box) -> Box:
+    def clipped(self, box: PdfBox) -> PdfBox:
         """The part of a box that the object's clipping paths let through. Nothing has a negative width or height."""
         clip = raw.FPDFPageObj_GetClipPath(self.handle)
         for path in range(min(raw.FPDFClipPath_CountPaths(clip), 8)):
@@ -57,7 +57,7 @@ class Painted(NamedTuple):
             if 0 < count < 40:
                 segments = (raw.FPDFClipPath_GetPathSegment(clip, path, index) for index in range(count))
                 left, top, right, bottom = _bounds([_point(segment, self.matrix) for segment in segments])
-                box = Box(max(box.left, left), max(box.top, top), min(box.right, right), min(box.bottom, bottom))
+                box = PdfBox(max(box.left, left), max(box.top, top), min(box.right, right), min(box.bottom, bottom))
         return box
 
 
@@ -65,15 +65,15 @@ class Area(NamedTuple):
     """A painted surface. It has a colour only if it is a plain, opaque rectangle."""
 
     order: int
-    box: Box
-    colour: Colour | None = None
+    box: PdfBox
+    colour: Rgba | None = None
     is_picture: bool = False
 
 
-class Shape(NamedTuple):
+class SmallPath(NamedTuple):
     """A path no larger than a letter: perhaps a check box, its tick, or a bullet."""
 
-    box: Box
+    box: PdfBox
     is_hollow: bool
     is_coloured: bool
     has_corners: bool
@@ -87,7 +87,7 @@ class Graphics:
     horizontals: set[Rule] = field(default_factory=set)
     verticals: set[Rule] = field(default_factory=set)
     areas: list[Area] = field(default_factory=list)
-    shapes: list[Shape] = field(default_factory=list)
+    shapes: list[SmallPath] = field(default_factory=list)
     pictures: list[Painted] = field(default_factory=list)
     texts: dict[int, Painted] = field(default_factory=dict)
     """By the address of the text object."""
@@ -174,7 +174,7 @@ def _add_path(path: Painted, graphics: Graphics) -> None:
             is_hollow = is_ring or (is_stroked and (not fill[3] or min(fill[:3]) > 230))
             sides = sum(math.dist(*edge) > 1 and not slant for edge, slant in zip(edges, slants, strict=True))
             is_coloured = bool(fill[3]) and min(fill[:3]) < 200 and not (is_ring or is_thin)
-            graphics.shapes.append(Shape(box, is_hollow, is_coloured, sides > 2, any(slants), is_curved))
+            graphics.shapes.append(SmallPath(box, is_hollow, is_coloured, sides > 2, any(slants), is_curved))
 
 
 def _outlines(path: Painted, count: int) -> list[tuple[list[_Point], list[tuple[_Point, _Point]]]]:
@@ -199,9 +199,9 @@ def _point(segment: Handle, matrix: PdfMatrix) -> _Point:
     return point
 
 
-def _bounds(points: list[_Point]) -> Box:
+def _bounds(points: list[_Point]) -> PdfBox:
     across, down = zip(*points, strict=True)
-    return Box(min(across), min(down), max(across), max(down))
+    return PdfBox(min(across), min(down), max(across), max(down))
 
 
 def _is_thin(points: list[_Point]) -> bool:

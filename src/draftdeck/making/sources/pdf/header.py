@@ -3,8 +3,8 @@
 import re
 from itertools import groupby, pairwise
 
-from draftdeck.making.sources.pdf.columns import Columns
-from draftdeck.making.sources.pdf.lines import Line, cell_text, is_amount, is_number
+from draftdeck.making.sources.pdf.columns import TextColumns
+from draftdeck.making.sources.pdf.lines import PdfLine, cell_text, is_amount, is_number
 from draftdeck.making.sources.pdf.page import Run
 from draftdeck.making.sources.pdf.regions import Ruling
 from draftdeck.making.sources.pdf.rows import Row
@@ -16,7 +16,7 @@ type _Names = list[list[tuple[Run, range]]]
 """For each column, from the bottom up: the runs that stand over it, and all the columns that each covers."""
 
 
-def header_depth(rows: list[Row], columns: Columns, ruling: Ruling) -> int:
+def header_depth(rows: list[Row], columns: TextColumns, ruling: Ruling) -> int:
     """Zero where the first row holds amounts or sentences."""
     first = _runs(rows[0])
     if _has_amounts(rows[0], columns) or (not first[0].bold and _is_sentence(first)):
@@ -47,7 +47,7 @@ def header_depth(rows: list[Row], columns: Columns, ruling: Ruling) -> int:
     return depth
 
 
-def header_names(rows: list[Row], columns: Columns, ruling: Ruling) -> list[str]:
+def header_names(rows: list[Row], columns: TextColumns, ruling: Ruling) -> list[str]:
     """Each column's names from the top down, as `Sales 2026`."""
     numbers = [""] * len(columns)
     if len(rows) > 1 and _numbers_columns(rows[-1], columns):
@@ -77,21 +77,21 @@ def _is_sentence(runs: list[Run]) -> bool:
     return any(ends_sentence(run.text) for run in runs) and any(len(run.text) > 20 for run in runs)
 
 
-def _has_amounts(row: Row, columns: Columns) -> bool:
+def _has_amounts(row: Row, columns: TextColumns) -> bool:
     return any(is_amount(run) and columns.index(run) for run in _runs(row))
 
 
-def _has_no_corner(header: list[Row], lower: list[Run], columns: Columns) -> bool:
+def _has_no_corner(header: list[Row], lower: list[Run], columns: TextColumns) -> bool:
     """The first column's name often stands in the header's last line."""
     return all(columns.index(run) for row in header for run in _runs(row)) and not any(map(is_number, lower))
 
 
-def _shares_first_cell(upper: Row, lower: Row, columns: Columns, ruling: Ruling) -> bool:
+def _shares_first_cell(upper: Row, lower: Row, columns: TextColumns, ruling: Ruling) -> bool:
     rules = [rule for rule in ruling.horizontals if upper[-1][0].middle < rule.at < lower[0][0].middle]
     return bool(rules) and not any(rule.start < columns.columns[0].centre < rule.end for rule in rules)
 
 
-def _numbers_columns(row: Row, columns: Columns) -> bool:
+def _numbers_columns(row: Row, columns: TextColumns) -> bool:
     """Statistical tables number their columns under the header."""
     numbers = [re.match(r"\(?(\d+)(?![.,\d])", run.text) for run in row[0]]
     return 3 < len(numbers) == len(columns) and [number and int(number[1]) for number in numbers] == [
@@ -99,7 +99,7 @@ def _numbers_columns(row: Row, columns: Columns) -> bool:
     ]
 
 
-def _covers(line: Line, span: range, names: _Names, columns: Columns, ruling: Ruling) -> list[range]:
+def _covers(line: PdfLine, span: range, names: _Names, columns: TextColumns, ruling: Ruling) -> list[range]:
     """For the runs of one line between two walls."""
     is_walled = bool(ruling.walls_at(line[0].middle))
     is_spread = all(len(run.text) == 1 for run in line) and len(line) != len(span)
@@ -129,7 +129,7 @@ def _covers(line: Line, span: range, names: _Names, columns: Columns, ruling: Ru
     return covers
 
 
-def _own(run: Run, columns: Columns) -> range:
+def _own(run: Run, columns: TextColumns) -> range:
     under = columns.under(run) or [columns.index(run)]
     return range(under[0], under[-1] + 1)
 
@@ -140,7 +140,7 @@ def _is_first_line(run: Run, cover: range, names: _Names) -> bool:
     return len(cover) == 1 and cover[0] > 0 and bool(below) and below[-1][0].baseline - run.baseline < run.size * 1.5
 
 
-def _underlined(run: Run, line: Line, columns: Columns, ruling: Ruling) -> range:
+def _underlined(run: Run, line: PdfLine, columns: TextColumns, ruling: Ruling) -> range:
     """The columns over which a short rule under a name reaches."""
     for at, start, end in ruling.horizontals:
         if 0 < at - run.middle < run.size * 1.5 and [other for other in line if start < other.centre < end] == [run]:
@@ -159,7 +159,7 @@ def _repeats(lower: list[str]) -> list[range]:
     return []
 
 
-def _tiles(line: Line, own: list[range], lower: list[str], columns: Columns) -> list[range]:
+def _tiles(line: PdfLine, own: list[range], lower: list[str], columns: TextColumns) -> list[range]:
     """Groups that fill the width, each with a name over its centre or, above periods, over its first column."""
     upper = [(run, cover) for run, cover in zip(line, own, strict=True) if cover[-1] and any(lower[i] for i in cover)]
     named = [index for index, name in enumerate(lower) if name and index and columns.columns[index].holds_figures]

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 
 from draftdeck.making.sources.pdf.lines import as_one, follows, is_dash, is_number
-from draftdeck.making.sources.pdf.page import Page, Rule, Run
+from draftdeck.making.sources.pdf.page import PageContent, Rule, Run
 from draftdeck.making.sources.runs import raised
 
 _LINE_POINTS = 8
@@ -17,7 +17,7 @@ _SIGN = re.compile(r"[△▲(（+]")
 _SUFFIX = re.compile(r"[%％]?[)）]?")
 
 
-def with_parts_joined(page: Page) -> Page:
+def with_parts_joined(page: PageContent) -> PageContent:
     runs: list[Run] = []
     for run in _in_place(page):
         last = runs[-1] if runs else None
@@ -52,7 +52,7 @@ def _is_walled(last: Run, run: Run, verticals: list[Rule]) -> bool:
     return not run.turns and any(rule.start < run.middle < rule.end for rule in between)
 
 
-def _in_place(page: Page) -> list[Run]:
+def _in_place(page: PageContent) -> list[Run]:
     """A footnote mark or a corrected figure that was drawn after its line goes where it stands in the line."""
     groups: list[list[Run]] = []
     ends: dict[tuple[int, int], list[Run]] = {}
@@ -71,6 +71,6 @@ def _in_place(page: Page) -> list[Run]:
     return [run for group in groups for run in group]
 
 
-def _touches(last: Run, run: Run, page: Page) -> bool:
+def _touches(last: Run, run: Run, page: PageContent) -> bool:
     is_next = follows(last, run) and -0.2 < (run.left - last.right) / last.size < 0.6
     return is_next and not _is_walled(last, run, page.verticals)

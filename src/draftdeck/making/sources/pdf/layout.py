@@ -6,19 +6,19 @@ from functools import partial
 from itertools import groupby, pairwise
 
 from draftdeck.making.sources.pdf.alignment import aligned_end, in_rows
-from draftdeck.making.sources.pdf.lines import Line, as_one, by_height, cell_text, has_amounts, is_amount, is_unit
-from draftdeck.making.sources.pdf.page import Box, Page, Run, around
+from draftdeck.making.sources.pdf.lines import PdfLine, as_one, by_height, cell_text, has_amounts, is_amount, is_unit
+from draftdeck.making.sources.pdf.page import PageContent, PdfBox, Run, around
 from draftdeck.making.sources.pdf.regions import rows_above, ruled_regions, rules_among, rulings
-from draftdeck.making.sources.pdf.tables import Table, read_tables
+from draftdeck.making.sources.pdf.tables import PdfTable, read_tables
 
-type Item = Table | Run
-type _Placed = tuple[int, Item, Box]
+type TableOrRun = PdfTable | Run
+type _Placed = tuple[int, TableOrRun, PdfBox]
 """With its place in the order of drawing, and on the displayed page."""
 
 _BLOCK_GAP_POINTS = 60
 
 
-def read_page(page: Page, open_columns: int, tick: Callable[[], None]) -> list[Item]:
+def read_page(page: PageContent, open_columns: int, tick: Callable[[], None]) -> list[TableOrRun]:
     """Each direction of writing is read on the page turned its way, the commonest first.
 
     `open_columns` are those of a table that ended the page before, of which one last row may follow.
@@ -45,7 +45,7 @@ def read_page(page: Page, open_columns: int, tick: Callable[[], None]) -> list[I
     return _from_the_top(placed, tick) if is_upright else [item for _, item, _ in placed]
 
 
-def _ruled(page: Page, tick: Callable[[], None]) -> Iterator[tuple[Item, list[Run]]]:
+def _ruled(page: PageContent, tick: Callable[[], None]) -> Iterator[tuple[TableOrRun, list[Run]]]:
     originals = _stand_ins(page)
     for ruling in rulings(page, tick):
         for lines in ruled_regions(ruling, list(originals), tick):
@@ -56,7 +56,7 @@ def _ruled(page: Page, tick: Callable[[], None]) -> Iterator[tuple[Item, list[Ru
                 yield table, [original for line in table.lines for run in line for original in originals.pop(run)]
 
 
-def _unruled(open_columns: int, page: Page, tick: Callable[[], None]) -> Iterator[tuple[Item, list[Run]]]:
+def _unruled(open_columns: int, page: PageContent, tick: Callable[[], None]) -> Iterator[tuple[TableOrRun, list[Run]]]:
     originals = _stand_ins(page)
     lines = in_rows(list(originals))
     start = 0
@@ -73,7 +73,7 @@ def _unruled(open_columns: int, page: Page, tick: Callable[[], None]) -> Iterato
             yield from _loose(left, open_columns if line is lines[0] else 0)
 
 
-def _with_strays(runs: list[Run], free: list[Run]) -> list[Line]:
+def _with_strays(runs: list[Run], free: list[Run]) -> list[PdfLine]:
     """Spreadsheets draw some cells, and often the header, apart from the rest of their table."""
     lines = by_height(runs)
     if sum(map(has_amounts, lines)) < 2:
@@ -88,19 +88,19 @@ def _with_strays(runs: list[Run], free: list[Run]) -> list[Line]:
     return rows_above(above, lines, box) + lines
 
 
-def _loose(line: Line, open_columns: int) -> Iterator[tuple[Item, list[Run]]]:
+def _loose(line: PdfLine, open_columns: int) -> Iterator[tuple[TableOrRun, list[Run]]]:
     """A line that is in no table of its page."""
     if len(line) == open_columns and has_amounts(line):
-        yield Table([[run.text for run in line]], [line]), line
+        yield PdfTable([[run.text for run in line]], [line]), line
     elif sum(map(is_amount, line)) > 1 and all(len(run.text) < 40 for run in line):
-        yield Table([], [line]), line
+        yield PdfTable([], [line]), line
     else:
         # A unit at the end of a title's line belongs to the table below.
         has_unit = len(line) > 1 and is_unit(line[-1].text) and line[-1].left - line[-2].right > 40
         yield from ((as_one(part), part) for part in ([line[:-1], line[-1:]] if has_unit else [line]))
 
 
-def _aligned(lines: list[Line], page: Page, tick: Callable[[], None]) -> Iterator[Table]:
+def _aligned(lines: list[PdfLine], page: PageContent, tick: Callable[[], None]) -> Iterator[PdfTable]:
     """Words that only happen to line up are prose, so a table of them needs three columns or a bold header."""
     if len(lines) < 2:
         return
@@ -116,7 +116,7 @@ def _aligned(lines: list[Line], page: Page, tick: Callable[[], None]) -> Iterato
             yield table
 
 
-def _stand_ins(page: Page) -> dict[Run, list[Run]]:
+def _stand_ins(page: PageContent) -> dict[Run, list[Run]]:
     """Upright runs stand for themselves. Each block of turned text gets an upright run at its place."""
     blocks: list[list[Run]] = []
     for run in page.runs:
@@ -135,7 +135,7 @@ def _stand_ins(page: Page) -> dict[Run, list[Run]]:
     return stand_ins
 
 
-def _is_next_line(last: Run, run: Run, page: Page) -> bool:
+def _is_next_line(last: Run, run: Run, page: PageContent) -> bool:
     step = run.baseline - last.baseline
     if run.turns != last.turns or not -1 < step < run.size * 1.6 or run.left > last.right + run.size:
         return False
@@ -145,13 +145,13 @@ def _is_next_line(last: Run, run: Run, page: Page) -> bool:
     return not (is_walled or is_ruled)
 
 
-def _from_the_top(placed: list[_Placed], tick: Callable[[], None]) -> list[Item]:
+def _from_the_top(placed: list[_Placed], tick: Callable[[], None]) -> list[TableOrRun]:
     """A block that is drawn late, as titles often are, moves ahead of the blocks that lie wholly under it."""
     numbers = [0]
     for (_, last, above), (_, _, below) in pairwise(placed):
         goes_on = -2 < below.top - above.top < above.height + _BLOCK_GAP_POINTS and _overlap(above, below)
-        numbers.append(numbers[-1] + (not goes_on or isinstance(last, Table)))
-    blocks: list[tuple[Box, list[Item]]] = []
+        numbers.append(numbers[-1] + (not goes_on or isinstance(last, PdfTable)))
+    blocks: list[tuple[PdfBox, list[TableOrRun]]] = []
     for _, group in groupby(zip(numbers, placed, strict=False), lambda pair: pair[0]):
         tick()
         members = [member for _, member in group]
@@ -164,5 +164,5 @@ def _from_the_top(placed: list[_Placed], tick: Callable[[], None]) -> list[Item]
     return [item for _, items in blocks for item in items]
 
 
-def _overlap(box: Box, other: Box) -> bool:
+def _overlap(box: PdfBox, other: PdfBox) -> bool:
     return box.left < other.right and other.left < box.right

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pypdfium2 import PdfMatrix, PdfTextPage, raw
 
 from draftdeck.making.sources.pdf.graphics import Graphics, Handle, Painted
-from draftdeck.making.sources.pdf.page import Box
+from draftdeck.making.sources.pdf.page import PdfBox
 from draftdeck.making.sources.symbols import in_unicode, is_symbol_font
 
 SLANTED = 4
@@ -33,7 +33,7 @@ class Font(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Style:
+class LetterStyle:
     """What the letters of one text object share."""
 
     painted: Painted
@@ -60,23 +60,23 @@ class Letter:
     baseline: float
     size: float
     turns: int
-    style: Style
+    style: LetterStyle
     follows_space: bool
     follows_gap: bool
     """PDFium guessed a space that nobody typed."""
     is_struck: bool = False
 
-    def box(self, width: float, height: float) -> Box:
+    def box(self, width: float, height: float) -> PdfBox:
         """Where it lies on the displayed page."""
         if self.turns == SLANTED:
             across, down = self.style.direction
             x, y = self.left * across - self.baseline * down, self.left * down + self.baseline * across
-            return Box(x - self.size / 2, y - self.size, x + self.size / 2, y)
-        own = Box(self.left, self.baseline - self.size * 0.85, self.right, self.baseline + self.size * 0.15)
+            return PdfBox(x - self.size / 2, y - self.size, x + self.size / 2, y)
+        own = PdfBox(self.left, self.baseline - self.size * 0.85, self.right, self.baseline + self.size * 0.15)
         return own.turned(-self.turns % 4, *((height, width) if self.turns % 2 else (width, height)))
 
 
-def read_letters(text: PdfTextPage, graphics: Graphics, to_display: PdfMatrix, page: Box) -> list[Letter]:
+def read_letters(text: PdfTextPage, graphics: Graphics, to_display: PdfMatrix, page: PdfBox) -> list[Letter]:
     """In the order of drawing, without spaces and without the letters of a diagonal watermark."""
     letters = _letters(range(text.count_chars()), text, graphics, to_display, page)
     if any(letter.turns for letter in letters):
@@ -97,7 +97,7 @@ def _as_painted(text: PdfTextPage, graphics: Graphics) -> list[int]:
 
 
 def _letters(
-    numbers: Iterable[int], text: PdfTextPage, graphics: Graphics, to_display: PdfMatrix, page: Box
+    numbers: Iterable[int], text: PdfTextPage, graphics: Graphics, to_display: PdfMatrix, page: PdfBox
 ) -> list[Letter]:
     handle, box, x, y = addressof(text.raw.contents), raw.FS_RECTF(), c_double(), c_double()
     box_address = addressof(box)
@@ -142,7 +142,7 @@ def _letters(
     return letters
 
 
-def _style(painted: Painted, fonts: dict[int, Font]) -> Style | None:
+def _style(painted: Painted, fonts: dict[int, Font]) -> LetterStyle | None:
     a, b, c, d, _, _ = painted.own_matrix.get()
     font_size = c_float()
     raw.FPDFTextObj_GetFontSize(painted.handle, font_size)
@@ -159,7 +159,7 @@ def _style(painted: Painted, fonts: dict[int, Font]) -> Style | None:
     if (address := addressof(font.contents)) not in fonts:
         fonts[address] = _font(font)
     mode = raw.FPDFTextObj_GetTextRenderMode(painted.handle)
-    return Style(painted, fonts[address], round(size * 2) / 2, mode, turns, (across, down))
+    return LetterStyle(painted, fonts[address], round(size * 2) / 2, mode, turns, (across, down))
 
 
 def _is_faint(painted: Painted) -> bool:
@@ -183,7 +183,7 @@ def _symbol(char: str, font: str) -> str:
     return char if is_mapped else in_unicode(char, font)
 
 
-def _upright(style: Style, page: Box) -> PdfMatrix:
+def _upright(style: LetterStyle, page: PdfBox) -> PdfMatrix:
     """From the displayed page to one on which this text reads from left to right."""
     if style.turns == SLANTED:
         across, down = style.direction

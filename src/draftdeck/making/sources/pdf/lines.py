@@ -11,7 +11,7 @@ from draftdeck.making.sources.runs import without_marks
 from draftdeck.making.sources.tables.cells import is_figure
 from draftdeck.text import is_wide
 
-type Line = list[Run]
+type PdfLine = list[Run]
 
 _NO_VALUE = re.compile(r"[-–—―‐−ー－…]{1,3}|\.{2,4}|n/?\.?a\.?|n\.?m\.?", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -22,9 +22,9 @@ _UNIT = re.compile(
 )
 
 
-def by_height(runs: Iterable[Run]) -> list[Line]:
+def by_height(runs: Iterable[Run]) -> list[PdfLine]:
     """Lines from the top down, whatever the order of drawing."""
-    lines: list[Line] = []
+    lines: list[PdfLine] = []
     for run in sorted(runs, key=lambda run: run.baseline):
         if lines and run.baseline - lines[-1][0].baseline < max(run.size, lines[-1][0].size) * 0.42:
             lines[-1].append(run)
@@ -33,9 +33,9 @@ def by_height(runs: Iterable[Run]) -> list[Line]:
     return [sorted(line, key=lambda run: run.left) for line in lines]
 
 
-def as_drawn(runs: Iterable[Run]) -> list[Line]:
+def as_drawn(runs: Iterable[Run]) -> list[PdfLine]:
     """Lines in the order of drawing, which keeps the columns of a page apart."""
-    lines: list[Line] = []
+    lines: list[PdfLine] = []
     for run in runs:
         if lines and follows(lines[-1][-1], run):
             lines[-1].append(run)
@@ -63,7 +63,7 @@ def as_one(runs: list[Run], text: str = "") -> Run:
     )
 
 
-def line_text(line: Line) -> str:
+def line_text(line: PdfLine) -> str:
     """Two figures are parted by a semicolon, since `10 200` is a way to write 10,200."""
     pieces = [line[0].text]
     for last, run in pairwise(line):
@@ -115,7 +115,7 @@ def is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text))
 
 
-def has_amounts(line: Line) -> bool:
+def has_amounts(line: PdfLine) -> bool:
     return any(map(is_amount, line[1:]))
 
 

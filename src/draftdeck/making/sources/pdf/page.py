@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 
-class Box(NamedTuple):
+class PdfBox(NamedTuple):
     left: float
     top: float
     right: float
@@ -25,11 +25,11 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
-    def turned(self, turns: int, width: float, height: float) -> "Box":
+    def turned(self, turns: int, width: float, height: float) -> "PdfBox":
         """Where it lies after its page has made so many quarter turns to the left."""
         if not turns:
             return self
-        return Box(self.top, width - self.right, self.bottom, width - self.left).turned(turns - 1, height, width)
+        return PdfBox(self.top, width - self.right, self.bottom, width - self.left).turned(turns - 1, height, width)
 
 
 class Run(NamedTuple):
@@ -57,8 +57,8 @@ class Run(NamedTuple):
         return (self.left + self.right) / 2
 
     @property
-    def box(self) -> Box:
-        return Box(self.left, self.baseline - self.size * 0.85, self.right, self.baseline + self.size * 0.15)
+    def box(self) -> PdfBox:
+        return PdfBox(self.left, self.baseline - self.size * 0.85, self.right, self.baseline + self.size * 0.15)
 
 
 class Rule(NamedTuple):
@@ -69,14 +69,14 @@ class Rule(NamedTuple):
     end: float
 
 
-class Image(NamedTuple):
+class PageImage(NamedTuple):
     """`data` is a PNG or JPEG file in Base64."""
 
     top: float
     data: str
 
 
-class Page(NamedTuple):
+class PageContent(NamedTuple):
     """Runs are in the order in which they were drawn, which for nearly all programs is the order of reading."""
 
     width: float
@@ -84,17 +84,17 @@ class Page(NamedTuple):
     runs: list[Run]
     horizontals: list[Rule]
     verticals: list[Rule]
-    images: list[Image]
+    images: list[PageImage]
     is_unreadable: bool = False
     has_comments: bool = False
     """Text boxes that were added on top of the page."""
 
-    def box_of(self, run: Run) -> Box:
+    def box_of(self, run: Run) -> PdfBox:
         """Where a run lies on this page, whichever way it reads."""
         size = (self.height, self.width) if run.turns % 2 else (self.width, self.height)
         return run.box.turned(-run.turns % 4, *size)
 
-    def turned(self, turns: int) -> "Page":
+    def turned(self, turns: int) -> "PageContent":
         """The page after so many quarter turns to the left."""
         if not turns:
             return self
@@ -107,6 +107,6 @@ class Page(NamedTuple):
         ).turned(turns - 1)
 
 
-def around(boxes: Iterable[Box]) -> Box:
+def around(boxes: Iterable[PdfBox]) -> PdfBox:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+    return PdfBox(min(lefts), min(tops), max(rights), max(bottoms))

@@ -10,11 +10,11 @@ from contextlib import suppress
 from draftdeck import limits
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.sources.collector import Collector
-from draftdeck.making.sources.pdf.page import Image, Page, Rule, Run
+from draftdeck.making.sources.pdf.page import PageContent, PageImage, Rule, Run
 from draftdeck.messages import Notice, restored
 
 
-def extract_pages(data: bytes, collector: Collector) -> list[Page]:
+def extract_pages(data: bytes, collector: Collector) -> list[PageContent]:
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as answer:
         given.write(data)
         given.seek(0)
@@ -35,19 +35,19 @@ def extract_pages(data: bytes, collector: Collector) -> list[Page]:
         return [_page(line, collector) for line in answer]
 
 
-def _page(line: bytes, collector: Collector) -> Page:
+def _page(line: bytes, collector: Collector) -> PageContent:
     """Each line is a page, or a refusal that lacks the file's name."""
     collector.tick()
     fields = json.loads(line)
     if isinstance(fields, dict) and isinstance(refusal := restored(fields), Notice):
         raise DraftDeckError(refusal.but(file=collector.name))
     width, height, runs, horizontals, verticals, images, *flags = fields
-    return Page(
+    return PageContent(
         width,
         height,
         [Run(*run) for run in runs],
         [Rule(*rule) for rule in horizontals],
         [Rule(*rule) for rule in verticals],
-        [Image(*image) for image in images],
+        [PageImage(*image) for image in images],
         *flags,
     )

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from draftdeck.making.sources.pdf.lines import Line, by_height, has_amounts, is_number, is_sentence
-from draftdeck.making.sources.pdf.page import Box, Page, Rule, Run, around
+from draftdeck.making.sources.pdf.lines import PdfLine, by_height, has_amounts, is_number, is_sentence
+from draftdeck.making.sources.pdf.page import PageContent, PdfBox, Rule, Run, around
 
 SLACK = 4
 """Points by which the ends of lines may miss each other."""
@@ -17,7 +17,7 @@ _LONGEST_ROW_LINES = 8
 class Ruling(NamedTuple):
     """Lines that belong together. `walls` are those of the verticals that stand inside the box."""
 
-    box: Box
+    box: PdfBox
     horizontals: list[Rule]
     walls: list[Rule]
 
@@ -25,7 +25,7 @@ class Ruling(NamedTuple):
         return [wall.at for wall in self.walls if wall.start < height < wall.end]
 
 
-def rulings(page: Page, tick: Callable[[], None]) -> Iterator[Ruling]:
+def rulings(page: PageContent, tick: Callable[[], None]) -> Iterator[Ruling]:
     """Grids first, the inner before the outer. Then rules of one length below one another."""
     grids = sorted(_grids(page, tick), key=lambda grid: grid.box.width * grid.box.height)
     yield from grids
@@ -40,11 +40,11 @@ def rulings(page: Page, tick: Callable[[], None]) -> Iterator[Ruling]:
                 stacks.append([rule])
     for stack in sorted(stacks, key=lambda stack: stack[0].start - stack[0].end):
         if len(stack) > 1:
-            box = Box(stack[0].start, stack[0].at, stack[0].end, stack[-1].at)
+            box = PdfBox(stack[0].start, stack[0].at, stack[0].end, stack[-1].at)
             yield Ruling(box, stack, [])
 
 
-def ruled_regions(ruling: Ruling, runs: list[Run], tick: Callable[[], None]) -> Iterator[list[Line]]:
+def ruled_regions(ruling: Ruling, runs: list[Run], tick: Callable[[], None]) -> Iterator[list[PdfLine]]:
     """The lines of each table in a ruling, with the rows that go on above and below its rules."""
     box = ruling.box
     lines = by_height(run for run in runs if box.left - SLACK < run.right and run.left < box.right + SLACK)
@@ -68,7 +68,7 @@ def ruled_regions(ruling: Ruling, runs: list[Run], tick: Callable[[], None]) -> 
         yield _grown(lines, start, end, box)
 
 
-def rules_among(lines: list[Line], page: Page) -> Ruling:
+def rules_among(lines: list[PdfLine], page: PageContent) -> Ruling:
     """The lines drawn between the rows and columns of some text, without those that only underline it."""
     runs = [run for line in lines for run in line]
     box = around(run.box for run in runs)
@@ -87,7 +87,7 @@ def rules_among(lines: list[Line], page: Page) -> Ruling:
     return Ruling(box, horizontals, walls)
 
 
-def _grids(page: Page, tick: Callable[[], None]) -> Iterator[Ruling]:
+def _grids(page: PageContent, tick: Callable[[], None]) -> Iterator[Ruling]:
     """Lines that touch one another, where some of them part columns."""
     verticals = sorted(page.verticals)
     count = len(page.horizontals)
@@ -122,10 +122,10 @@ def _with_nested(across: list[Rule], down: list[Rule]) -> Iterator[Ruling]:
             if inner.start - 2 < rule.at < inner.end + 2 and _is_as_long(rule, Rule(0, inner.at, level[-1].at))
         ]
         if own and len(level) > 1:
-            yield Ruling(Box(inner.at, inner.start, level[-1].at, inner.end), own, level[1:-1])
+            yield Ruling(PdfBox(inner.at, inner.start, level[-1].at, inner.end), own, level[1:-1])
             across, down = [rule for rule in across if rule not in own], [rule for rule in down if rule not in level]
     if across and down:
-        box = around([*(Box(a, at, b, at) for at, a, b in across), *(Box(at, a, at, b) for at, a, b in down)])
+        box = around([*(PdfBox(a, at, b, at) for at, a, b in across), *(PdfBox(at, a, at, b) for at, a, b in down)])
         if walls := [rule for rule in down if box.left + 2 * SLACK < rule.at < box.right - 2 * SLACK]:
             yield Ruling(box, across, walls)
 
@@ -139,7 +139,7 @@ def _underlines(rule: Rule, run: Run) -> bool:
     return is_close and rule.start > run.left - 1.5 and rule.end < run.right + run.size * 0.4
 
 
-def _holds_rows(band: list[Line], box: Box) -> bool:
+def _holds_rows(band: list[PdfLine], box: PdfBox) -> bool:
     """Whether the text between two rules is cells, and not prose in one column or in several."""
     runs = [run for line in band for run in line]
     if not all(_fits(line, box) for line in band) or max(run.size for run in runs) > median(r.size for r in runs) * 1.4:
@@ -158,31 +158,31 @@ def _holds_rows(band: list[Line], box: Box) -> bool:
     return has_gutter and (max(map(len, band)) > 1 or any(_step(a, b) < 0.9 for a, b in pairwise(band)))
 
 
-def _is_prose(run: Run, box: Box) -> bool:
+def _is_prose(run: Run, box: PdfBox) -> bool:
     return (is_sentence(run) and run.left < box.left + box.width / 4) or run.right - run.left > box.width * 0.7
 
 
-def _is_label(band: list[Line], box: Box) -> bool:
+def _is_label(band: list[PdfLine], box: PdfBox) -> bool:
     """The name of a group of rows."""
     return len(band) == 1 and _fits(band[0], box) and not _is_prose(band[0][0], box)
 
 
-def _fits(line: Line, box: Box) -> bool:
+def _fits(line: PdfLine, box: PdfBox) -> bool:
     return box.left - 2 * SLACK < line[0].left and line[-1].right < box.right + 2 * SLACK
 
 
-def _step(above: Line, below: Line) -> float:
+def _step(above: PdfLine, below: PdfLine) -> float:
     """In ems."""
     return (below[0].baseline - above[0].baseline) / max(above[0].size, below[0].size)
 
 
-def _grown(lines: list[Line], start: int, end: int, box: Box) -> list[Line]:
+def _grown(lines: list[PdfLine], start: int, end: int, box: PdfBox) -> list[PdfLine]:
     """A table that is ruled only between its rows, or only around its header, has more rows outside its rules."""
     inside = lines[start:end]
     return [*rows_above(lines[:start], inside, box), *inside, *_below(lines[end:], inside, box)]
 
 
-def rows_above(lines: list[Line], inside: list[Line], box: Box) -> list[Line]:
+def rows_above(lines: list[PdfLine], inside: list[PdfLine], box: PdfBox) -> list[PdfLine]:
     """The last of the lines, as far as they are the top of the table that has the lines `inside`."""
     width, first_column, reach = _shape(inside)
     is_text = not any(map(has_amounts, inside))
@@ -205,7 +205,7 @@ def rows_above(lines: list[Line], inside: list[Line], box: Box) -> list[Line]:
     return lines[start:]
 
 
-def _below(lines: list[Line], inside: list[Line], box: Box) -> list[Line]:
+def _below(lines: list[PdfLine], inside: list[PdfLine], box: PdfBox) -> list[PdfLine]:
     width, first_column, reach = _shape(inside)
     is_text = not any(map(has_amounts, inside))
     end = 0
@@ -222,7 +222,7 @@ def _below(lines: list[Line], inside: list[Line], box: Box) -> list[Line]:
     return lines[:end]
 
 
-def _shape(lines: list[Line]) -> tuple[int, float, float]:
+def _shape(lines: list[PdfLine]) -> tuple[int, float, float]:
     """The most cells on a line, where the first of them end, and how many ems away one more row may stand."""
     width = max(map(len, lines))
     pitch = max((_step(above, below) for above, below in pairwise(lines)), default=3)

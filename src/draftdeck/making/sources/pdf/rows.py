@@ -3,20 +3,20 @@
 from bisect import bisect
 from itertools import groupby, pairwise
 
-from draftdeck.making.sources.pdf.columns import Columns
-from draftdeck.making.sources.pdf.lines import Line, cell_text, has_amounts, is_amount, is_number
+from draftdeck.making.sources.pdf.columns import TextColumns
+from draftdeck.making.sources.pdf.lines import PdfLine, cell_text, has_amounts, is_amount, is_number
 from draftdeck.making.sources.pdf.page import Run
 from draftdeck.making.sources.pdf.regions import Ruling
 from draftdeck.making.sources.tables.cells import Grid, repeated_below
 
-type Row = list[Line]
+type Row = list[PdfLine]
 type Cells = list[list[Run]]
 
 _TIGHT = 0.92
 """The lines of one cell are closer than this share of the distance between two rows."""
 
 
-def find_rows(lines: list[Line], columns: Columns, ruling: Ruling) -> list[Row]:
+def find_rows(lines: list[PdfLine], columns: TextColumns, ruling: Ruling) -> list[Row]:
     """The lines between two rules are one row, unless the table has few rules."""
     edges = sorted({rule.at for rule in ruling.horizontals})
     bands = [list(band) for _, band in groupby(lines, lambda line: bisect(edges, line[0].middle))]
@@ -44,7 +44,7 @@ def find_rows(lines: list[Line], columns: Columns, ruling: Ruling) -> list[Row]:
     return rows
 
 
-def cells_of(row: Row, columns: Columns, ruling: Ruling) -> Cells:
+def cells_of(row: Row, columns: TextColumns, ruling: Ruling) -> Cells:
     """A cell that is merged across columns goes into the first of them."""
     cells: Cells = [[] for _ in range(len(columns))]
     for run in (run for line in row for run in line):
@@ -58,7 +58,7 @@ def cells_of(row: Row, columns: Columns, ruling: Ruling) -> Cells:
     return cells
 
 
-def as_grid(rows: list[Row], cells: list[Cells], columns: Columns, ruling: Ruling) -> Grid:
+def as_grid(rows: list[Row], cells: list[Cells], columns: TextColumns, ruling: Ruling) -> Grid:
     """Where a rule between two rows stops short of a column, they share a cell there."""
     grid = [[cell_text(cell) for cell in row] for row in cells]
     if not columns.walls:
@@ -79,7 +79,7 @@ def as_grid(rows: list[Row], cells: list[Cells], columns: Columns, ruling: Rulin
     return grid
 
 
-def _is_record(line: Line, columns: Columns, figures: list[int]) -> bool:
+def _is_record(line: PdfLine, columns: TextColumns, figures: list[int]) -> bool:
     """A label with figures; in a table of words, a first cell with another."""
     if not figures:
         return len(line) > 1 and columns.index(line[0]) == 0
@@ -87,7 +87,7 @@ def _is_record(line: Line, columns: Columns, figures: list[int]) -> bool:
     return has_label and any(is_number(run) and columns.index(run) in figures for run in line[1:])
 
 
-def _pitch(lines: list[Line], records: list[Line], has_figures: bool) -> float:
+def _pitch(lines: list[PdfLine], records: list[PdfLine], has_figures: bool) -> float:
     """The distance between two rows. In a table of words, the lines of wrapped cells look like records too."""
     if has_figures:
         return min((_step(a, b) for a, b in pairwise(records)), default=lines[0][0].size * 1.5)
@@ -95,7 +95,7 @@ def _pitch(lines: list[Line], records: list[Line], has_figures: bool) -> float:
     return max(steps[1:] or steps, default=0)
 
 
-def _split(band: list[Line], wrap: float, columns: Columns, has_figures: bool) -> list[Row]:
+def _split(band: list[PdfLine], wrap: float, columns: TextColumns, has_figures: bool) -> list[Row]:
     rows = [band[:1]]
     for line in band[1:]:
         if _goes_on(rows[-1], line, wrap, columns, has_figures):
@@ -105,7 +105,7 @@ def _split(band: list[Line], wrap: float, columns: Columns, has_figures: bool) -
     return rows
 
 
-def _is_merged(span: range, row: Row, columns: Columns) -> bool:
+def _is_merged(span: range, row: Row, columns: TextColumns) -> bool:
     """Some styles draw no walls in a row whose cells are not merged."""
     inside = [[run for run in line if columns.index(run) in span] for line in row]
     has_cells = any(
@@ -127,12 +127,12 @@ def _is_one_cell(stack: list[list[Run]], rows: list[Cells]) -> bool:
     )
 
 
-def _is_list(band: list[Line]) -> bool:
+def _is_list(band: list[PdfLine]) -> bool:
     """Lines of figures under one label that spans them, each with a name of its own."""
     return sum(len(line) > 1 and not is_number(line[0]) and any(map(is_amount, line)) for line in band) > 2
 
 
-def _leading(lines: list[Line], columns: Columns) -> float:
+def _leading(lines: list[PdfLine], columns: TextColumns) -> float:
     """The least distance between two lines in one column."""
     stacks: dict[int, list[float]] = {}
     for run in (run for line in lines for run in line):
@@ -141,11 +141,11 @@ def _leading(lines: list[Line], columns: Columns) -> float:
     return min((step for step in steps if step > lines[0][0].size * 0.8), default=0)
 
 
-def _step(above: Line, below: Line) -> float:
+def _step(above: PdfLine, below: PdfLine) -> float:
     return below[0].baseline - above[0].baseline
 
 
-def _goes_on(row: Row, line: Line, wrap: float, columns: Columns, has_figures: bool) -> bool:
+def _goes_on(row: Row, line: PdfLine, wrap: float, columns: TextColumns, has_figures: bool) -> bool:
     """Whether a line belongs to the row above it. Lines less than `wrap` apart are known to share a cell."""
     taken = {columns.index(run) for other in row for run in other if is_number(run)}
     named = {columns.index(run) for other in row for run in other}

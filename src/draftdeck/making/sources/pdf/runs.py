@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from draftdeck.making.sources.pdf.letters import SLANTED, Letter
-from draftdeck.making.sources.pdf.page import Page, Rule, Run
-from draftdeck.making.sources.pdf.vertical import Piece, with_columns_turned, without_ruby
+from draftdeck.making.sources.pdf.page import PageContent, Rule, Run
+from draftdeck.making.sources.pdf.vertical import LetterRun, with_columns_turned, without_ruby
 from draftdeck.making.sources.runs import TextRun, shown
 from draftdeck.making.sources.symbols import in_unicode
 from draftdeck.text import is_wide
@@ -19,7 +19,7 @@ _BOXES_AND_TICKS = re.compile("[\uf0a8\uf0fb-\uf0fe]")
 _SIGNS = re.compile("[\uf0a3\uf0b0\uf0b1\uf0b3\uf0b4]|\uf06d(?=[a-zA-Z])|(?<=[0-9a-zA-Z])[\uf041-\uf07a]")
 
 
-def read_runs(letters: list[Letter], page: Page) -> list[Run]:
+def read_runs(letters: list[Letter], page: PageContent) -> list[Run]:
     """`page` gives the size and the rules."""
     walls = {turns: page.turned(turns).verticals for turns in {letter.turns for letter in letters} - {SLANTED}}
     pieces = _pieces(letters, walls)
@@ -42,9 +42,9 @@ def read_runs(letters: list[Letter], page: Page) -> list[Run]:
     return runs
 
 
-def _pieces(letters: list[Letter], verticals: dict[int, list[Rule]]) -> list[Piece]:
-    pieces: list[Piece] = []
-    piece: Piece = []
+def _pieces(letters: list[Letter], verticals: dict[int, list[Rule]]) -> list[LetterRun]:
+    pieces: list[LetterRun] = []
+    piece: LetterRun = []
     walls: list[float] = []
     for letter in letters:
         if piece:
@@ -59,8 +59,8 @@ def _pieces(letters: list[Letter], verticals: dict[int, list[Rule]]) -> list[Pie
     return pieces
 
 
-def _rejoined(pieces: list[Piece], verticals: dict[int, list[Rule]], page: Page) -> list[Piece]:
-    joined: list[Piece] = []
+def _rejoined(pieces: list[LetterRun], verticals: dict[int, list[Rule]], page: PageContent) -> list[LetterRun]:
+    joined: list[LetterRun] = []
     for piece in pieces:
         if joined and _continues(joined[-1], piece[0], _walls(piece[0], verticals)):
             joined[-1] += piece
@@ -74,7 +74,7 @@ def _walls(letter: Letter, verticals: dict[int, list[Rule]]) -> list[float]:
     return [rule.at for rule in verticals.get(letter.turns, ()) if rule.start < height < rule.end]
 
 
-def _continues(piece: Piece, letter: Letter, walls: list[float]) -> bool:
+def _continues(piece: LetterRun, letter: Letter, walls: list[float]) -> bool:
     first, last = piece[0], piece[-1]
     size = max(first.size, last.size, letter.size)
     if letter.turns != last.turns:
@@ -102,7 +102,7 @@ def _continues(piece: Piece, letter: Letter, walls: list[float]) -> bool:
     return gap < size * (0.8 if letter.style is last.style else 0.55)
 
 
-def _between_leaders(piece: Piece) -> Iterator[tuple[Piece, bool]]:
+def _between_leaders(piece: LetterRun) -> Iterator[tuple[LetterRun, bool]]:
     """The parts of a piece without its rows of dots, and whether such a row follows each."""
     start = 0
     text = "".join([letter.char for letter in piece])
@@ -116,7 +116,7 @@ def _between_leaders(piece: Piece) -> Iterator[tuple[Piece, bool]]:
         yield piece[start:], False
 
 
-def _run(piece: Piece, page: Page) -> Run:
+def _run(piece: LetterRun, page: PageContent) -> Run:
     first = piece[0]
     looks = Counter([(letter.size, letter.baseline) for letter in piece])
     size, baseline = max(looks, key=looks.__getitem__)
@@ -141,7 +141,7 @@ def _main_line(looks: Counter[tuple[float, float]]) -> tuple[float, float]:
     return largest if is_shifted and size < largest[0] < size * 2.1 else (size, baseline)
 
 
-def _spelled(piece: Piece, size: float, baseline: float) -> str:
+def _spelled(piece: LetterRun, size: float, baseline: float) -> str:
     texts = [piece[0].char]
     for last, letter in pairwise(piece):
         is_parted = letter.follows_space or letter.left - last.right > size * 0.1

@@ -5,14 +5,14 @@ from collections import defaultdict
 
 from draftdeck.making.sources.pdf.graphics import Graphics
 from draftdeck.making.sources.pdf.letters import Letter
-from draftdeck.making.sources.pdf.page import Box, Rule
+from draftdeck.making.sources.pdf.page import PdfBox, Rule
 
 _LOWEST, _HIGHEST = 0.14, 0.56
 """Ems above the baseline: an underline is lower, and the border of the row above is higher."""
 _OVERHANG_EMS = 1.6
 
 
-def mark_struck(letters: list[Letter], graphics: Graphics, struck_out: list[Box], sheet: Box) -> None:
+def mark_struck(letters: list[Letter], graphics: Graphics, struck_out: list[PdfBox], sheet: PdfBox) -> None:
     """Also takes those lines from the graphics, so that they rule no table. `struck_out` is what comments strike."""
     for box in struck_out:
         for letter in letters:
@@ -66,8 +66,8 @@ def _fits(rule: Rule, letters: list[Letter]) -> bool:
     return is_covered or (starts_with_text and (ends_with_text or is_row))
 
 
-def _turned(rule: Rule, turns: int, sheet: Box) -> Rule:
+def _turned(rule: Rule, turns: int, sheet: PdfBox) -> Rule:
     at, start, end = rule
-    box = Box(at, start, at, end) if turns % 2 else Box(start, at, end, at)
+    box = PdfBox(at, start, at, end) if turns % 2 else PdfBox(start, at, end, at)
     left, top, right, _ = box.turned(turns, sheet.width, sheet.height)
     return Rule(top, left, right)

@@ -5,10 +5,10 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from draftdeck.making.sources.pdf.columns import Columns, find_columns
+from draftdeck.making.sources.pdf.columns import TextColumns, find_columns
 from draftdeck.making.sources.pdf.doubt import is_in_doubt, shares_column
 from draftdeck.making.sources.pdf.header import header_depth, header_names
-from draftdeck.making.sources.pdf.lines import Line, has_amounts, is_amount, is_unit
+from draftdeck.making.sources.pdf.lines import PdfLine, has_amounts, is_amount, is_unit
 from draftdeck.making.sources.pdf.regions import Ruling
 from draftdeck.making.sources.pdf.rows import as_grid, cells_of, find_rows
 from draftdeck.making.sources.prose import ends_sentence
@@ -17,11 +17,11 @@ from draftdeck.making.sources.tables.cells import Grid
 _LONGEST_CELL = 1_000
 
 
-class Table(NamedTuple):
+class PdfTable(NamedTuple):
     """Cells, and the lines that went into them. A doubtful table has only its lines."""
 
     grid: Grid
-    lines: list[Line]
+    lines: list[PdfLine]
     has_header: bool = False
 
     @property
@@ -29,7 +29,7 @@ class Table(NamedTuple):
         return not self.grid
 
 
-def read_tables(lines: list[Line], ruling: Ruling, tick: Callable[[], None]) -> Iterator[Table]:
+def read_tables(lines: list[PdfLine], ruling: Ruling, tick: Callable[[], None]) -> Iterator[PdfTable]:
     """The tables among some lines. Titles, notes and prose are in none of them."""
     for section in _sections(lines, ruling):
         tick()
@@ -38,7 +38,7 @@ def read_tables(lines: list[Line], ruling: Ruling, tick: Callable[[], None]) -> 
             yield from _tables(section, ruling, tick)
 
 
-def _tables(lines: list[Line], ruling: Ruling, tick: Callable[[], None]) -> Iterator[Table]:
+def _tables(lines: list[PdfLine], ruling: Ruling, tick: Callable[[], None]) -> Iterator[PdfTable]:
     columns = find_columns(lines, ruling)
     rows = find_rows(lines, columns, ruling)
     depth = header_depth(rows, columns, ruling)
@@ -60,15 +60,15 @@ def _tables(lines: list[Line], ruling: Ruling, tick: Callable[[], None]) -> Iter
     if not is_named or full_rows < 2 or any(len(cell) > _LONGEST_CELL for row in body for cell in row):
         return
     if is_in_doubt(header, cells, columns, ruling) or any(shares_column(row, columns) for row in rows[:depth]):
-        yield Table([], lines)
+        yield PdfTable([], lines)
     elif depth or not any(map(has_amounts, lines)):
-        yield Table([header, *body], lines, has_header=True)
+        yield PdfTable([header, *body], lines, has_header=True)
     else:
         is_set_off = all(run.bold for run in lines[0]) and not all(run.bold for run in lines[1])
-        yield Table(body, lines, has_header=is_set_off)
+        yield PdfTable(body, lines, has_header=is_set_off)
 
 
-def _sections(lines: list[Line], ruling: Ruling) -> Iterator[list[Line]]:
+def _sections(lines: list[PdfLine], ruling: Ruling) -> Iterator[list[PdfLine]]:
     """A header after rows of figures, and after a title or a gap, starts another table."""
     usual = median([b[0].baseline - a[0].baseline for a, b in pairwise(lines)] or [0])
     start, last_record = 0, -1
@@ -89,7 +89,7 @@ def _sections(lines: list[Line], ruling: Ruling) -> Iterator[list[Line]]:
     yield lines[start:]
 
 
-def _trimmed(lines: list[Line], ruling: Ruling) -> list[Line]:
+def _trimmed(lines: list[PdfLine], ruling: Ruling) -> list[PdfLine]:
     """Without the titles, units and notes that stand inside the table's rules."""
     full = [line for line in lines if len(line) > 1]
     if not full:
@@ -99,7 +99,7 @@ def _trimmed(lines: list[Line], ruling: Ruling) -> list[Line]:
 
     pitch = median([b[0].baseline - a[0].baseline for a, b in pairwise(full)] or [size * 2])
 
-    def is_outside(line: Line, neighbour: Line) -> bool:
+    def is_outside(line: PdfLine, neighbour: PdfLine) -> bool:
         named = [run for run in line if not is_unit(run.text)]
         if len(named) > 1 or ruling.walls_at(line[0].middle):
             return False
@@ -123,7 +123,7 @@ def _trimmed(lines: list[Line], ruling: Ruling) -> list[Line]:
     return lines[start:end]
 
 
-def _cut(header: list[str], columns: Columns) -> int:
+def _cut(header: list[str], columns: TextColumns) -> int:
     """The column at which a second table starts beside the first, or zero."""
     every = columns.columns
     gutters = [b.left - a.right for a, b in pairwise(every)]

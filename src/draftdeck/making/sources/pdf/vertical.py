@@ -8,7 +8,7 @@ from dataclasses import replace
 from draftdeck.making.sources.pdf.letters import Letter
 from draftdeck.making.sources.pdf.page import Rule
 
-type Piece = list[Letter]
+type LetterRun = list[Letter]
 """Letters that follow one another on a line."""
 
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿]")
@@ -16,9 +16,9 @@ _KANJI = re.compile("[々〆ヶ㐀-鿿豈-﫿]")
 _READING = re.compile("[ぁ-ヿ]+|[﹅﹆•●・]+")
 
 
-def with_columns_turned(pieces: list[Piece], horizontals: list[Rule], width: float) -> list[Piece]:
+def with_columns_turned(pieces: list[LetterRun], horizontals: list[Rule], width: float) -> list[LetterRun]:
     """Upright letters below one another become a line of the turned page, like the Latin words among them."""
-    result: list[Piece] = []
+    result: list[LetterRun] = []
     start = 0
     for end in range(1, len(pieces) + 1):
         if end < len(pieces) and _stands_below(pieces[end - 1], pieces[end], horizontals, width):
@@ -35,7 +35,7 @@ def with_columns_turned(pieces: list[Piece], horizontals: list[Rule], width: flo
     return result
 
 
-def without_ruby(pieces: list[Piece]) -> list[Piece]:
+def without_ruby(pieces: list[LetterRun]) -> list[LetterRun]:
     """Ruby is kana of half the size, right above the kanji that it spells."""
     readings = [piece for piece in pieces if _READING.fullmatch("".join(letter.char for letter in piece[:40]))]
     if not readings:
@@ -60,7 +60,7 @@ def without_ruby(pieces: list[Piece]) -> list[Piece]:
     return [piece for piece in pieces if id(piece) not in ruby]
 
 
-def _place(piece: Piece, width: float) -> tuple[float, float, float]:
+def _place(piece: LetterRun, width: float) -> tuple[float, float, float]:
     """The middle of the column in which a piece would stand, its top and its bottom."""
     first = piece[0]
     if first.turns:
@@ -68,14 +68,14 @@ def _place(piece: Piece, width: float) -> tuple[float, float, float]:
     return (first.left + piece[-1].right) / 2, first.baseline - first.size * 0.88, first.baseline + first.size * 0.12
 
 
-def _fits_column(piece: Piece) -> bool:
+def _fits_column(piece: LetterRun) -> bool:
     """One upright letter, a short figure set across the column, or text that lies on its side."""
     first = piece[0]
     is_narrow = len(piece) == 1 or (len(piece) < 5 and piece[-1].right - first.left < first.size * 1.75)
     return first.turns == 1 or (not first.turns and is_narrow)
 
 
-def _stands_below(above: Piece, below: Piece, horizontals: list[Rule], width: float) -> bool:
+def _stands_below(above: LetterRun, below: LetterRun, horizontals: list[Rule], width: float) -> bool:
     if not (_fits_column(above) and _fits_column(below)):
         return False
     if above[-1].char.isdigit() and below[0].char.isdigit() and len(above) + len(below) > 2:
@@ -92,7 +92,7 @@ def _stands_below(above: Piece, below: Piece, horizontals: list[Rule], width: fl
     return not any(rule.start < axis < rule.end for rule in horizontals[first:end])
 
 
-def _turned(piece: Piece, axis: float, width: float) -> Piece:
+def _turned(piece: LetterRun, axis: float, width: float) -> LetterRun:
     _, top, bottom = _place(piece, width)
     baseline = width - axis + piece[0].size * 0.35
     if piece[0].turns:

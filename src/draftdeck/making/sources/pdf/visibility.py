@@ -6,8 +6,8 @@ from ctypes import c_ulong, c_ushort
 from pypdfium2 import PdfPage, raw
 
 from draftdeck.making.sources.pdf.graphics import Area, Graphics, Handle
-from draftdeck.making.sources.pdf.letters import Letter, Style
-from draftdeck.making.sources.pdf.page import Box
+from draftdeck.making.sources.pdf.letters import Letter, LetterStyle
+from draftdeck.making.sources.pdf.page import PdfBox
 
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _STRIP_POINTS = 20
@@ -18,7 +18,7 @@ _SAME_SHADE = 12
 
 def visible(letters: list[Letter], graphics: Graphics, page: PdfPage) -> list[Letter]:
     """The text that OCR lays over or under a scan is never seen, and stays."""
-    sheet = Box(0, 0, *page.get_size())
+    sheet = PdfBox(0, 0, *page.get_size())
     strips = _by_height(graphics.areas, sheet)
     styles = {letter.style for letter in letters}
     unpainted = {style for style in styles if _is_unpainted(style)}
@@ -42,7 +42,7 @@ def visible(letters: list[Letter], graphics: Graphics, page: PdfPage) -> list[Le
     return kept
 
 
-def _by_height(areas: list[Area], sheet: Box) -> dict[int, list[Area]]:
+def _by_height(areas: list[Area], sheet: PdfBox) -> dict[int, list[Area]]:
     strips = defaultdict(list)
     step = _strip_height(sheet)
     for area in areas:
@@ -51,15 +51,15 @@ def _by_height(areas: list[Area], sheet: Box) -> dict[int, list[Area]]:
     return strips
 
 
-def _strip_height(sheet: Box) -> float:
+def _strip_height(sheet: PdfBox) -> float:
     return max(_STRIP_POINTS, sheet.height / 100)
 
 
-def _is_unpainted(style: Style) -> bool:
+def _is_unpainted(style: LetterStyle) -> bool:
     return style.mode in _UNPAINTED or (style.mode == raw.FPDF_TEXTRENDERMODE_FILL and not style.painted.colour()[3])
 
 
-def _may_be_hidden(style: Style, strips: dict[int, list[Area]], sheet: Box) -> bool:
+def _may_be_hidden(style: LetterStyle, strips: dict[int, list[Area]], sheet: PdfBox) -> bool:
     text = style.painted
     box = text.box
     x, y = box.centre
@@ -109,7 +109,7 @@ def _without_effect(letters: list[Letter], page: PdfPage) -> set[int]:
         inset = box.width * 0.2
         left, top, right, bottom = (edge * scale for edge in (box.left + inset, box.top, box.right - inset, box.bottom))
         if (
-            not Box(0, 0, width, height).holds(*box.centre)
+            not PdfBox(0, 0, width, height).holds(*box.centre)
             or not changed.crop((left, top, right + 1, bottom + 1)).getbbox()
         ):
             hidden.add(id(letter))

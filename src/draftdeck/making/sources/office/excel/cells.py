@@ -10,8 +10,8 @@ from draftdeck.limits import damaged
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.excel.addresses import Cells, Range, column_number, ranges
 from draftdeck.making.sources.office.excel.boxes import Boxes, Walls
-from draftdeck.making.sources.office.excel.conditions import Rule, rules_of
-from draftdeck.making.sources.office.excel.styles import RichText, Style, in_font, rich_text
+from draftdeck.making.sources.office.excel.conditions import ConditionalFormat, rules_of
+from draftdeck.making.sources.office.excel.styles import CellStyle, RichText, in_font, rich_text
 from draftdeck.making.sources.office.number_formats import format_number, format_text
 from draftdeck.making.sources.office.package import Part
 from draftdeck.making.sources.office.xml import Element, find, integer, is_set, name_of
@@ -22,7 +22,7 @@ _LAST_COLUMN = 16_384
 # Layout is judged only in sheets of the size that people lay out by hand.
 _LAID_OUT_ROWS = 1000
 _LAID_OUT_COLUMNS = 200
-_PLAIN = Style()
+_PLAIN = CellStyle()
 _PADDED_BREAK = re.compile("(?<=[ぁ-鿿、]) ?\u3000{3,}(?=[ぁ-鿿（])")
 
 
@@ -37,7 +37,7 @@ class Book:
     """What the sheets share."""
 
     strings: list[RichText]
-    styles: dict[str, Style]
+    styles: dict[str, CellStyle]
     style_sheet: Element | None
     is_1904: bool
     rows: int = 0
@@ -52,7 +52,7 @@ class Sheet:
         self.cells: Cells = {}
         self._count = self._row_number = 0
         self._merges: list[Range] = []
-        self._rules: list[Rule] = []
+        self._rules: list[ConditionalFormat] = []
         self._walls: Walls = {}
         self._hidden_rows: set[int] = set()
         self._hidden_columns: set[int] = set()
@@ -122,7 +122,7 @@ class Sheet:
             self._book.rows += 1
             self._collector.allow_records(self._book.rows)
 
-    def _text(self, cell: Element, kind: str, stored: str, style: Style) -> str:
+    def _text(self, cell: Element, kind: str, stored: str, style: CellStyle) -> str:
         if kind in ("s", "str", "inlineStr"):
             text = in_font(self._string(cell, kind, stored), style.font)
             text = _PADDED_BREAK.sub("\n", text) if style.wraps else text

@@ -24,7 +24,7 @@ _COMPARISON = re.compile(rf"({_OPERAND}) ?(<[=>]?|>=?|=) ?({_OPERAND})")
 _TESTS = {"ISERROR": '{}="#"', "ISERR": '{}="#"', "ISNA": '{}="#"', "ISBLANK": '{}=""'}
 
 
-class Rule(NamedTuple):
+class ConditionalFormat(NamedTuple):
     areas: list[Range]
     comparison: re.Match[str] | None
     """None where the condition is more than one comparison."""
@@ -47,7 +47,7 @@ class Rule(NamedTuple):
         return bool(compare(left.casefold(), right.casefold()))
 
 
-def rules_of(formatting: Element, styles: Element | None) -> list[Rule]:
+def rules_of(formatting: Element, styles: Element | None) -> list[ConditionalFormat]:
     """The rules of one `conditionalFormatting` that change how a cell reads."""
     areas = ranges(formatting.get("sqref", ""))
     rules = []
@@ -58,7 +58,7 @@ def rules_of(formatting: Element, styles: Element | None) -> list[Rule]:
         is_constant = rule.get("type") == "expression" and re.fullmatch('"[^"]*"', rule.findtext("{*}formula", ""))
         if (hides or code not in ("", "General")) and not is_constant:
             corner = formatting.get("sqref", "").split()[0].partition(":")[0].replace("$", "")
-            rules.append(Rule(areas, _COMPARISON.fullmatch(_formula(rule, corner)), "" if hides else code))
+            rules.append(ConditionalFormat(areas, _COMPARISON.fullmatch(_formula(rule, corner)), "" if hides else code))
     return rules
 
 

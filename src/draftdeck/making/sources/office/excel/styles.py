@@ -17,7 +17,7 @@ class Wall(Flag):
     RIGHT = auto()
 
 
-class Style(NamedTuple):
+class CellStyle(NamedTuple):
     code: str = ""
     font: TextRun | None = None
     """An empty run in the cell's font, where that changes what text means."""
@@ -30,7 +30,7 @@ type RichText = str | tuple[TextRun | str, ...]
 """A stored string. The pieces that are `str` take the font of their cell."""
 
 
-def cell_styles(root: Element | None) -> dict[str, Style]:
+def cell_styles(root: Element | None) -> dict[str, CellStyle]:
     """By the number that cells give."""
     codes = BUILT_IN | {integer(own, "numFmtId"): own.get("formatCode", "") for own in find_all(root, "numFmts/numFmt")}
     fonts, fills, borders = (dict(enumerate(find_all(root, f"{kind}s/{kind}"))) for kind in ("font", "fill", "border"))
@@ -38,7 +38,7 @@ def cell_styles(root: Element | None) -> dict[str, Style]:
     for number, style in enumerate(find_all(root, "cellXfs/xf")):
         font, border = fonts.get(integer(style, "fontId")), borders.get(integer(style, "borderId"))
         run = _run("", font)
-        styles[str(number)] = Style(
+        styles[str(number)] = CellStyle(
             codes.get(integer(style, "numFmtId"), ""),
             run if any(run) else None,
             Wall(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from draftdeck.making.sources.office.powerpoint.shapes import TITLES, Box, Shape
-from draftdeck.making.sources.office.shape_text import Line
+from draftdeck.making.sources.office.powerpoint.shapes import TITLES, ShapeBounds, SourceShape
+from draftdeck.making.sources.office.shape_text import ShapeParagraph
 from draftdeck.making.sources.tables.cells import is_value, tidy_cell
 
 _LARGER = 1.25
@@ -15,7 +15,7 @@ _LONGEST_UNIT = 6
 _RATIO = re.compile(r"\D{0,2}[\d.,]+\D{0,4}[/→~～–]\D{0,3}[\d.,]+\D{0,4}")
 
 
-def with_cards_joined(shapes: list[Shape], tick: Callable[[], None]) -> list[Shape]:
+def with_cards_joined(shapes: list[SourceShape], tick: Callable[[], None]) -> list[SourceShape]:
     """The shapes, with those of each card replaced by one that says `Sales: $48M, up 12%`."""
     short = [shape for shape in shapes if _is_short(shape)]
     figures = {shape: line for shape in short if (line := _figure(shape))}
@@ -34,14 +34,14 @@ def with_cards_joined(shapes: list[Shape], tick: Callable[[], None]) -> list[Sha
     return [joined.get(shape, shape) for shape in shapes if shape in joined or shape not in used]
 
 
-def _is_short(shape: Shape) -> bool:
+def _is_short(shape: SourceShape) -> bool:
     is_plain = all(len(line.text) <= _LONGEST_LINE for line in shape.lines) and not all(
         line.is_item for line in shape.lines
     )
     return shape.role not in TITLES and 0 < len(shape.lines) <= _MOST_LINES and is_plain
 
 
-def _figure(shape: Shape) -> Line | None:
+def _figure(shape: SourceShape) -> ShapeParagraph | None:
     """The one figure in the shape's largest type."""
     points = max(line.points for line in shape.lines)
     largest = [line for line in shape.lines if line.points == points and not line.is_item]
@@ -49,13 +49,13 @@ def _figure(shape: Shape) -> Line | None:
     return figures[0] if len(figures) == 1 else None
 
 
-def _is_outshone(shape: Shape, figures: dict[Shape, Line], tick: Callable[[], None]) -> bool:
+def _is_outshone(shape: SourceShape, figures: dict[SourceShape, ShapeParagraph], tick: Callable[[], None]) -> bool:
     """A small `+12%` under a large figure is a part of its card."""
     tick()
     return any(_belongs(shape, other, line) for other, line in figures.items() if other is not shape)
 
 
-def _belongs(shape: Shape, owner: Shape, figure: Line) -> bool:
+def _belongs(shape: SourceShape, owner: SourceShape, figure: ShapeParagraph) -> bool:
     if not shape.box or not owner.box or any(line.points * _LARGER > figure.points for line in shape.lines):
         return False
     own, box = shape.box, owner.box
@@ -64,19 +64,19 @@ def _belongs(shape: Shape, owner: Shape, figure: Line) -> bool:
     return _distance(shape, owner) <= box.bottom - box.top and (is_stacked or _is_unit(shape, owner))
 
 
-def _is_unit(shape: Shape, owner: Shape) -> bool:
+def _is_unit(shape: SourceShape, owner: SourceShape) -> bool:
     if not shape.box or not owner.box or len(shape.text) > _LONGEST_UNIT or re.search(r"\d", shape.text):
         return False
     middle = (shape.box.top + shape.box.bottom) // 2
     return owner.box.top < middle < owner.box.bottom and shape.box.left * 2 > owner.box.left + owner.box.right
 
 
-def _distance(shape: Shape, other: Shape) -> int:
-    a, b = shape.box or Box(0, 0, 0, 0), other.box or Box(0, 0, 0, 0)
+def _distance(shape: SourceShape, other: SourceShape) -> int:
+    a, b = shape.box or ShapeBounds(0, 0, 0, 0), other.box or ShapeBounds(0, 0, 0, 0)
     return max(a.top - b.bottom, b.top - a.bottom, 0) + max(a.left - b.right, b.left - a.right, 0)
 
 
-def _joined(owner: Shape, figure: Line, members: list[Shape]) -> Shape | None:
+def _joined(owner: SourceShape, figure: ShapeParagraph, members: list[SourceShape]) -> SourceShape | None:
     units = [member for member in members if member is not owner and _is_unit(member, owner)]
     stack = sorted(
         (member for member in members if member not in units), key=lambda each: (each.box and each.box.top) or 0
@@ -90,5 +90,5 @@ def _joined(owner: Shape, figure: Line, members: list[Shape]) -> Shape | None:
     comma = ", " if label.isascii() else "、"
     text = f"{label.rstrip(':：')}: " + comma.join([tidy_cell(figure.text) + unit, *words])
     edges = list(zip(*(member.box for member in members if member.box), strict=True))
-    box = Box(min(edges[0]), min(edges[1]), max(edges[2]), max(edges[3])) if edges else None
-    return replace(owner, box=box, lines=[Line(text, 0, is_item=True)])
+    box = ShapeBounds(min(edges[0]), min(edges[1]), max(edges[2]), max(edges[3])) if edges else None
+    return replace(owner, box=box, lines=[ShapeParagraph(text, 0, is_item=True)])

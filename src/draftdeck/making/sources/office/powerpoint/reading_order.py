@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from draftdeck.making.sources.office.powerpoint.shapes import Box, Shape
+from draftdeck.making.sources.office.powerpoint.shapes import ShapeBounds, SourceShape
 
-type _Placed = list[tuple[Box, Shape]]
+type _Placed = list[tuple[ShapeBounds, SourceShape]]
 
 
-def in_reading_order(shapes: list[Shape], tick: Callable[[], None]) -> Iterator[Shape]:
+def in_reading_order(shapes: list[SourceShape], tick: Callable[[], None]) -> Iterator[SourceShape]:
     """Cuts the slide in two at its widest empty strip, and each half again."""
     yield from (shape for shape in shapes if shape.box is None)
     # A rule between two columns would be taken for a third.
@@ -31,7 +31,7 @@ def in_reading_order(shapes: list[Shape], tick: Callable[[], None]) -> Iterator[
         pending += [after, before]
 
 
-def _area(box: Box) -> int:
+def _area(box: ShapeBounds) -> int:
     return (box.right - box.left) * (box.bottom - box.top)
 
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from draftdeck.making.sources.office.package import Part
-from draftdeck.making.sources.office.shape_text import Line, ListStyles, lines_of
+from draftdeck.making.sources.office.shape_text import ListStyles, ShapeParagraph, lines_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 TITLES = ("title", "ctrTitle")
 
 
-class Box(NamedTuple):
+class ShapeBounds(NamedTuple):
     left: int
     top: int
     right: int
     bottom: int
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: "ShapeBounds") -> bool:
         return (
             self.left <= other.right
             and other.left <= self.right
@@ -28,13 +28,13 @@ class Box(NamedTuple):
 
 
 @dataclass(eq=False)
-class Shape:
+class SourceShape:
     element: Element
     role: str
     """A placeholder's type; empty for any other shape."""
-    box: Box | None
-    lines: list[Line]
-    members: list["Shape"] = field(default_factory=list)
+    box: ShapeBounds | None
+    lines: list[ShapeParagraph]
+    members: list["SourceShape"] = field(default_factory=list)
     """Of a group, in its own coordinates."""
 
     @property
@@ -46,7 +46,7 @@ class Shape:
         return "\n".join(line.text for line in self.lines)
 
 
-class Layout:
+class SourceLayout:
     """What the slides of one layout inherit."""
 
     def __init__(self, part: Part | None) -> None:
@@ -54,9 +54,9 @@ class Layout:
         self._own = _placeholders(part)
         self._masters = {_master_role(_role(shape)): shape for shape in _placeholders(master)}
         self._text_styles = find(master.xml if master else None, "txStyles")
-        self._ancestry: dict[tuple[str, str], tuple[Box | None, ListStyles]] = {}
+        self._ancestry: dict[tuple[str, str], tuple[ShapeBounds | None, ListStyles]] = {}
 
-    def shapes(self, container: Element, tick: Callable[[], None]) -> Iterator[Shape]:
+    def shapes(self, container: Element, tick: Callable[[], None]) -> Iterator[SourceShape]:
         for element in outermost(container, "sp", "pic", "graphicFrame", "grpSp"):
             tick()
             role = _role(element)
@@ -64,9 +64,11 @@ class Layout:
                 continue
             box, styles = self._inherited(role, attribute(find(element, "*/nvPr/ph"), "idx")) if role else (None, None)
             members = list(self.shapes(element, tick)) if name_of(element) == "grpSp" else []
-            yield Shape(element, role, _box(element) or box, list(lines_of(find(element, "txBody"), styles)), members)
+            yield SourceShape(
+                element, role, _box(element) or box, list(lines_of(find(element, "txBody"), styles)), members
+            )
 
-    def _inherited(self, role: str, index: str) -> tuple[Box | None, ListStyles]:
+    def _inherited(self, role: str, index: str) -> tuple[ShapeBounds | None, ListStyles]:
         if (role, index) not in self._ancestry:
             same_index = [shape for shape in self._own if attribute(find(shape, "*/nvPr/ph"), "idx") == index]
             same_role = [shape for shape in self._own if _role(shape) == role]
@@ -91,10 +93,10 @@ def _master_role(role: str) -> str:
     return "title" if role in TITLES else "body"
 
 
-def _box(shape: Element) -> Box | None:
+def _box(shape: Element) -> ShapeBounds | None:
     frame = find(shape, "xfrm") if name_of(shape) == "graphicFrame" else find(shape, "*/xfrm")
     offset, extent = find(frame, "off"), find(frame, "ext")
     if offset is None:
         return None
     left, top = integer(offset, "x"), integer(offset, "y")
-    return Box(left, top, left + max(0, integer(extent, "cx")), top + max(0, integer(extent, "cy")))
+    return ShapeBounds(left, top, left + max(0, integer(extent, "cx")), top + max(0, integer(extent, "cy")))

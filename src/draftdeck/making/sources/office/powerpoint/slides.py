@@ -8,7 +8,7 @@ from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.package import Part
 from draftdeck.making.sources.office.powerpoint.cards import with_cards_joined
 from draftdeck.making.sources.office.powerpoint.reading_order import in_reading_order
-from draftdeck.making.sources.office.powerpoint.shapes import TITLES, Box, Layout, Shape
+from draftdeck.making.sources.office.powerpoint.shapes import TITLES, ShapeBounds, SourceLayout, SourceShape
 from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set
 from draftdeck.making.sources.prose import ends_sentence, without_breaks
@@ -23,8 +23,8 @@ def read_presentation(part: Part, collector: Collector) -> None:
     entries = list(find_all(part.xml, "sldIdLst/sldId"))
     check_count(len(entries), MAX_SLIDES, Notice("slides"), collector.name)
     size = find(part.xml, "sldSz")
-    page = Box(0, 0, integer(size, "cx", 10**9), integer(size, "cy", 10**9))
-    layouts: dict[str, Layout] = {}
+    page = ShapeBounds(0, 0, integer(size, "cx", 10**9), integer(size, "cy", 10**9))
+    layouts: dict[str, SourceLayout] = {}
     for number, entry in enumerate(entries, 1):
         collector.page = number
         slide = part.required(attribute(entry, "id"))
@@ -34,19 +34,19 @@ def read_presentation(part: Part, collector: Collector) -> None:
             continue
         layout = slide.related("slideLayout")
         if (path := layout.path if layout else "") not in layouts:
-            layouts[path] = Layout(layout)
+            layouts[path] = SourceLayout(layout)
         shapes = list(layouts[path].shapes(slide.xml, collector.tick))
         on_page = [shape for shape in shapes if not shape.box or shape.box.overlaps(page) or shape.role in TITLES]
         if any(shape.lines or shape.kind != "sp" for shape in shapes if shape not in on_page):
             collector.warn(Notice("what lies beside a slide was left out. Move it onto the slide to use it."))
         _slide(slide, list(_flattened(on_page, collector)), collector)
         if notes := slide.related("notesSlide"):
-            for shape in _flattened(list(Layout(None).shapes(notes.xml, collector.tick)), collector):
+            for shape in _flattened(list(SourceLayout(None).shapes(notes.xml, collector.tick)), collector):
                 for line in shape.lines:
                     collector.speaker_note(line.text)
 
 
-def _slide(slide: Part, shapes: list[Shape], collector: Collector) -> None:
+def _slide(slide: Part, shapes: list[SourceShape], collector: Collector) -> None:
     title = _title(shapes)
     text = title.text if title else ""
     collector.slide_titles.append(text)
@@ -70,7 +70,7 @@ def _slide(slide: Part, shapes: list[Shape], collector: Collector) -> None:
         collector.warn(Notice("a check box or another control on a slide was left out. Type its state as text."))
 
 
-def _flattened(shapes: list[Shape], collector: Collector) -> Iterator[Shape]:
+def _flattened(shapes: list[SourceShape], collector: Collector) -> Iterator[SourceShape]:
     """In reading order, with the members of a group kept together."""
     for shape in in_reading_order(with_cards_joined(shapes, collector.tick), collector.tick):
         if shape.kind == "grpSp":
@@ -79,7 +79,7 @@ def _flattened(shapes: list[Shape], collector: Collector) -> Iterator[Shape]:
             yield shape
 
 
-def _title(shapes: list[Shape]) -> Shape | None:
+def _title(shapes: list[SourceShape]) -> SourceShape | None:
     """The title placeholder, or else the largest of the first texts that are one short line."""
     if title := next((shape for shape in shapes if shape.role in TITLES), None):
         return title

@@ -7,7 +7,7 @@ from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.package import Part
 from draftdeck.making.sources.office.word.lists import Lists
-from draftdeck.making.sources.office.word.paragraphs import Paragraph, Paragraphs, remove_prompts
+from draftdeck.making.sources.office.word.paragraphs import Paragraphs, WordParagraph, remove_prompts
 from draftdeck.making.sources.office.word.styles import BODY_LEVEL, Styles
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_on, name_of, outermost
 from draftdeck.making.sources.prose import ends_sentence
@@ -42,12 +42,12 @@ class _Document:
 
     def blocks(self, container: Element, table_style: str = "") -> None:
         for block in self._paragraphs.blocks(container, table_style):
-            if isinstance(block, Paragraph):
+            if isinstance(block, WordParagraph):
                 self._paragraph(block)
             else:
                 self._attachment(block)
 
-    def _paragraph(self, paragraph: Paragraph) -> None:
+    def _paragraph(self, paragraph: WordParagraph) -> None:
         look, text, number = paragraph.look, paragraph.text, paragraph.marker.number
         if look.is_contents:
             return
@@ -109,7 +109,7 @@ class _Document:
     def _lines(self, container: Element, style: str, attached: list[Element]) -> Iterator[str]:
         """The text of a cell or a note. What cannot be a line of it is added to `attached`."""
         for block in self._paragraphs.blocks(container, style):
-            if isinstance(block, Paragraph):
+            if isinstance(block, WordParagraph):
                 attached += block.attached
                 bullet = "•" if block.look.list_id and not block.marker.box else ""
                 if block.fonts:

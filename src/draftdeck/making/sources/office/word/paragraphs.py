@@ -21,7 +21,7 @@ _LONGEST_MARK = 3
 
 
 @dataclass
-class Paragraph:
+class WordParagraph:
     look: Look
     marker: Marker = field(default_factory=Marker)
     runs: list[TextRun] = field(default_factory=list)
@@ -52,9 +52,9 @@ class Paragraphs:
         self._tick = tick
         self._fields: list[_Field] = []
 
-    def blocks(self, container: Element, table_style: str = "") -> Iterator[Paragraph | Element]:
+    def blocks(self, container: Element, table_style: str = "") -> Iterator[WordParagraph | Element]:
         """The paragraphs, and between them the tables and imported chunks as they are."""
-        unfinished: Paragraph | None = None
+        unfinished: WordParagraph | None = None
         for block in outermost(container, "p", "tbl", "altChunk"):
             self._tick()
             if name_of(block) != "p":
@@ -64,7 +64,7 @@ class Paragraphs:
                 continue
             properties = find(block, "pPr")
             look = self._styles.look(properties, table_style)
-            paragraph = unfinished or Paragraph(look)
+            paragraph = unfinished or WordParagraph(look)
             if not paragraph.fonts:
                 paragraph.look = look
             self._fields = []
@@ -75,18 +75,18 @@ class Paragraphs:
         if unfinished and (unfinished.fonts or unfinished.attached):
             yield self._counted(unfinished)
 
-    def _counted(self, paragraph: Paragraph) -> Paragraph:
+    def _counted(self, paragraph: WordParagraph) -> WordParagraph:
         if paragraph.look.list_id:
             paragraph.marker = self._lists.next_marker(paragraph.look)
         return paragraph
 
-    def _runs_on(self, paragraph: Paragraph, look: Look, mark: Element | None) -> bool:
+    def _runs_on(self, paragraph: WordParagraph, look: Look, mark: Element | None) -> bool:
         """Whether the paragraph's mark is deleted or hidden. A heading with a hidden one is only set run-in."""
         if find(mark, "del") is not None or find(mark, "moveFrom") is not None:
             return True
         return self._styles.font(look, mark).hidden and (look.level == BODY_LEVEL or not paragraph.fonts)
 
-    def _read(self, container: Element, look: Look, paragraph: Paragraph) -> None:
+    def _read(self, container: Element, look: Look, paragraph: WordParagraph) -> None:
         for piece in outermost(container, "r", "oMath", "fldSimple", "sdt"):
             kind = name_of(piece)
             if kind == "r":
@@ -101,7 +101,7 @@ class Paragraphs:
             else:
                 self._read(piece, look, paragraph)
 
-    def _run(self, run: Element, look: Look, paragraph: Paragraph) -> None:
+    def _run(self, run: Element, look: Look, paragraph: WordParagraph) -> None:
         font = self._styles.font(look, find(run, "rPr"))
         for child in outermost(run, "rPr", *_IN_A_RUN):
             kind = name_of(child)
@@ -134,7 +134,7 @@ class Paragraphs:
         self._fields.pop()
         return [] if current.has_result else [drawn(current.instruction.strip(), current.form)]
 
-    def _add(self, texts: Iterable[str], font: Font, paragraph: Paragraph, *, is_formula: bool = False) -> None:
+    def _add(self, texts: Iterable[str], font: Font, paragraph: WordParagraph, *, is_formula: bool = False) -> None:
         for text in filter(None, texts):
             lift = font.half_points_up if len(text) <= _LONGEST_MARK else 0
             run = TextRun(
