@@ -14,7 +14,7 @@ from dify_plugin.file.file import File
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import check_size
-from draftdeck.making.writer import language_tag
+from draftdeck.making.writer.phrases import language_tag
 from draftdeck.messages import Notice
 from draftdeck.pipeline import Upload
 from draftdeck.text import detect_language

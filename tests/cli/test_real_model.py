@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from draftdeck.making.writer import figures
 from draftdeck.serving.service.grammar import compact_grammar
+from draftdeck.text.mentions import figures
 from tests.support.command import draftdeck
 from tests.support.deckcheck import faults, needs_deckcheck
 from tests.support.models import TEST_PROFILE

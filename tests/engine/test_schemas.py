@@ -3,7 +3,7 @@
 import json
 
 from draftdeck.making.writer.plan import SIGNPOSTS, VISUALS
-from draftdeck.making.writer.planned.forms import Form
+from draftdeck.making.writer.planned.answer_forms import AnswerForm
 from draftdeck.serving.service.grammar import compact_grammar
 from tests.support.writer_schemas import writer_schemas
 
@@ -13,6 +13,6 @@ def test_every_schema_is_found_has_a_compact_grammar_and_cuts_no_sentence():
     schemas = [schema for _, schema in found]
 
     assert {purpose for purpose, _ in found} >= {"digest", "storyline", "slide", "review", "repair"}
-    assert [visual for visual in VISUALS if visual not in SIGNPOSTS and Form(visual).schema not in schemas] == []
+    assert [visual for visual in VISUALS if visual not in SIGNPOSTS and AnswerForm(visual).schema not in schemas] == []
     assert [schema for schema in schemas if compact_grammar(schema) is None] == []
     assert "maxLength" not in json.dumps(schemas)

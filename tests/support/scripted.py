@@ -3,7 +3,7 @@
 import json
 import re
 
-from draftdeck.making.writer import Model, Reply
+from draftdeck.pipeline import Model, Reply
 from draftdeck.text import sentences
 
 _ENGLISH = ["Costs", "People", "Risks", "Customers", "Tools", "Suppliers", "Quality", "Training", "Timing", "Budget"]

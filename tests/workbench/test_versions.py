@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.making.writer.plan_file import read_plan
+from draftdeck.making.writer.plan.markdown import read_plan
 from draftdeck.pipeline import Control
 from draftdeck.workbench import downloads, plans
 from draftdeck.workbench.differences import matching_slides, merged

@@ -10,7 +10,7 @@ from pptx import Presentation
 from draftdeck.deck import parse_deck, plain
 from draftdeck.making.render.room import measure_room
 from draftdeck.making.sources import Document, Place, SourceTable, read_document
-from draftdeck.making.writer import write_from_documents
+from draftdeck.making.writer.quick.documents import write_from_documents
 from draftdeck.pipeline import Brief, Control, Design, Upload, make_deck
 from tests.support.places import SHARED, needs_shared
 from tests.support.reopening import charts, slide_texts

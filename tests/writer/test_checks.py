@@ -1,7 +1,7 @@
 import pytest
 
-from draftdeck.making.writer import figures
 from draftdeck.making.writer.quick.checks import Evidence, line_faults, list_faults
+from draftdeck.text.mentions import figures
 
 ENGLISH = Evidence(
     [

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from draftdeck.deck import parse_deck, plain
 from draftdeck.errors import CancelledError, DraftDeckError
-from draftdeck.making.writer import estimate_tokens
 from draftdeck.pipeline import Brief, Control, Design, ModelError, Reply, Upload, make_deck
+from draftdeck.text.measures import estimate_tokens
 from tests.support.places import EXAMPLES, SHARED, needs_shared
 from tests.support.reopening import charts, notes, slide_texts
 from tests.support.scripted import scripted_model

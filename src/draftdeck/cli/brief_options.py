@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from draftdeck.cli.files import read_file
-from draftdeck.making.writer.plan_file import read_plan
+from draftdeck.making.writer.plan.markdown import read_plan
 from draftdeck.pipeline import Upload
 from draftdeck.text import decode
 

@@ -18,13 +18,13 @@ from draftdeck.making.facts.queries import Query
 from draftdeck.making.llm.model import Model
 from draftdeck.making.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.making.sources import Document, read_document
-from draftdeck.making.writer import language_tag
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.decks import check_writer, chosen_writer, plan_for, reading_warnings, write_deck
+from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
-from draftdeck.making.writer.plan_file import plan_markdown, read_plan
-from draftdeck.making.writer.plans import is_stale
-from draftdeck.making.writer.slide_prompts import slide_prompts
+from draftdeck.making.writer.plan.markdown import plan_markdown, read_plan
+from draftdeck.making.writer.plan.planner import is_stale
+from draftdeck.making.writer.plan.prompts import slide_prompts
 from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.text import clean
 
@@ -223,8 +223,10 @@ def _assignment(
                 slides=brief.slides,
             )
         )
+    topic = brief.topic
     # The subject of last month's deck names last month.
-    topic = brief.topic or ("" if is_stale(plan, assignment) else plan.topic or plan.title * (not index.documents))
+    if not topic and not is_stale(plan, assignment):
+        topic = plan.topic or ("" if index.documents else plan.title)
     audience, language = brief.audience or plan.audience, brief.language or plan.language
     return replace(assignment, slides=None, topic=topic, audience=audience, asked_language=language), plan
 

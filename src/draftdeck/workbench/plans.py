@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from draftdeck.making.writer.plan import SlidePlan
-from draftdeck.making.writer.plan_file import plan_markdown, read_plan
+from draftdeck.making.writer.plan.markdown import plan_markdown, read_plan
 from draftdeck.messages import Notice, slide_of
 from draftdeck.workbench.records import KeptPlan, PlanRow
 

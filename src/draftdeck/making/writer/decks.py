@@ -14,12 +14,12 @@ from draftdeck.making.writer.calls import quietly, share_opening, side_by_side
 from draftdeck.making.writer.citations import citation
 from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
-from draftdeck.making.writer.planned.slide import SlideWriter
-from draftdeck.making.writer.plans import fitted_plan, is_stale, plan_by_headings, planned_storyline
+from draftdeck.making.writer.plan.planner import fitted_plan, is_stale, plan_by_headings, planned_storyline
+from draftdeck.making.writer.planned.slide import PlannedSlide
 from draftdeck.making.writer.quick.documents import write_from_documents
 from draftdeck.making.writer.quick.layout import agenda
 from draftdeck.making.writer.quick.topic import write_from_topic
-from draftdeck.making.writer.result import Written, WrittenSlide, assemble
+from draftdeck.making.writer.result import WrittenDeck, WrittenSlide, assemble
 from draftdeck.messages import Notice
 
 _CONTEXT_FOR_PLANNED = 32_768
@@ -49,7 +49,7 @@ def plan_for(assignment: Assignment, writer: str, given: DeckPlan | None) -> tup
     return (plan, "planned") if plan else (plan_by_headings(assignment), "quick")
 
 
-def write_deck(assignment: Assignment, writer: str, given: DeckPlan | None = None) -> Written:
+def write_deck(assignment: Assignment, writer: str, given: DeckPlan | None = None) -> WrittenDeck:
     if given:
         keeps_messages = not is_stale(given, assignment)
         return _followed(fitted_plan(given, assignment, writer), assignment, writer, given if keeps_messages else None)
@@ -74,11 +74,11 @@ def reading_warnings(assignment: Assignment) -> list[str]:
     ]
 
 
-def _followed(plan: DeckPlan, assignment: Assignment, writer: str, users: DeckPlan | None = None) -> Written:
+def _followed(plan: DeckPlan, assignment: Assignment, writer: str, users: DeckPlan | None = None) -> WrittenDeck:
     """`users` is the plan as the user gave it, if its messages are to be kept."""
     dossiers = Dossiers(plan, assignment)
     writers = {
-        position: SlideWriter(plan, position, dossier, assignment, users.slides[position].message if users else "")
+        position: PlannedSlide(plan, position, dossier, assignment, users.slides[position].message if users else "")
         for position, slide in enumerate(plan.slides)
         if slide.visual not in SIGNPOSTS and ((dossier := dossiers.of(slide)).excerpts or not assignment.documents)
     }
@@ -115,7 +115,7 @@ def _followed(plan: DeckPlan, assignment: Assignment, writer: str, users: DeckPl
     return replace(assemble(cover, slides, warnings), writer=writer, queries=plan.queries)
 
 
-def _versions(writer: SlideWriter, *, is_quick: bool) -> Iterator[WrittenSlide | None]:
+def _versions(writer: PlannedSlide, *, is_quick: bool) -> Iterator[WrittenSlide | None]:
     latest = None
     if is_quick:
         yield _by_quick_writer(writer, asks=True)
@@ -126,7 +126,7 @@ def _versions(writer: SlideWriter, *, is_quick: bool) -> Iterator[WrittenSlide |
         yield _fallen_back(writer, asks=True)
 
 
-def _fallen_back(writer: SlideWriter, *, asks: bool) -> WrittenSlide:
+def _fallen_back(writer: PlannedSlide, *, asks: bool) -> WrittenSlide:
     if not writer.dossier.excerpts:
         title = writer.dossier.masked(writer.planned.message, writer.assignment.phrases.blank)
         return WrittenSlide(
@@ -141,7 +141,7 @@ def _fallen_back(writer: SlideWriter, *, asks: bool) -> WrittenSlide:
     return replace(written, author="fallback", warnings=[warning, *written.warnings])
 
 
-def _by_quick_writer(writer: SlideWriter, *, asks: bool) -> WrittenSlide:
+def _by_quick_writer(writer: PlannedSlide, *, asks: bool) -> WrittenSlide:
     """Unless it `asks`, the source's own words stand in at once."""
     assignment, dossier = writer.assignment, writer.dossier
     control = replace(quietly(assignment.control), deadline=assignment.control.deadline if asks else 0.0)

@@ -21,7 +21,7 @@ class WrittenSlide:
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenDeck:
     """A deck, who wrote each slide after the cover, and the source's pictures that it names."""
 
     deck: Deck
@@ -32,9 +32,9 @@ class Written:
     queries: tuple[Query, ...] = ()
 
 
-def assemble(cover: Deck, slides: Sequence[WrittenSlide], warnings: Sequence[str]) -> Written:
+def assemble(cover: Deck, slides: Sequence[WrittenSlide], warnings: Sequence[str]) -> WrittenDeck:
     numbered = [on_slide(number, warning) for number, one in enumerate(slides, 2) for warning in one.warnings]
-    return Written(
+    return WrittenDeck(
         cover.model_copy(update={"slides": [one.slide for one in slides]}),
         tuple(one.author for one in slides),
         (*warnings, *numbered),

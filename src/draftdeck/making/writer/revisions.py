@@ -16,7 +16,7 @@ from draftdeck.making.writer.calls import side_by_side
 from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
-from draftdeck.making.writer.planned.changes import RevisionError, Step, plan_changes
+from draftdeck.making.writer.planned.changes import RevisionError, RevisionStep, plan_changes
 from draftdeck.making.writer.planned.rewrite import Rewrite, lost_links
 from draftdeck.making.writer.quick.revision import revise_cover, revise_slide
 from draftdeck.messages import Notice
@@ -35,12 +35,13 @@ _NEEDS_MORE = Notice(
     "Revising more than one slide's text needs a capable model. Name one slide and what to change on "
     "it, edit the Markdown, or choose the planned writer."
 )
+_SOURCES_UNUSED = Notice("The sources were not used: bringing in new facts needs a capable model.")
 
 
 @dataclass(frozen=True)
 class Revised:
     markdown: str
-    steps: Sequence[Step]
+    steps: Sequence[RevisionStep]
     """One for each slide of the new deck."""
     warnings: Sequence[tuple[int | None, str]] = ()
     """Each with the index of its slide in the new deck, if it has one."""
@@ -68,7 +69,9 @@ def revised(
     )
 
 
-def changes(old: Deck, new: Deck, steps: Sequence[Step], before: Sequence[int], after: Sequence[int]) -> Iterator[str]:
+def changes(
+    old: Deck, new: Deck, steps: Sequence[RevisionStep], before: Sequence[int], after: Sequence[int]
+) -> Iterator[str]:
     """Yields a line for each change. `before` and `after` are the numbers of the two decks' slides."""
     if (old.title, old.subtitle) != (new.title, new.subtitle):
         yield Notice('The cover now reads "{title}".', title=plain(new.title))
@@ -92,18 +95,15 @@ def changes(old: Deck, new: Deck, steps: Sequence[Step], before: Sequence[int], 
                 'Slide {slide}: split "{title}" from slide {count2}.', slide=number, title=title, count2=numbers[0]
             )
         else:
-            yield from [
-                Notice(
+            if index not in unmoved:
+                yield Notice(
                     'Slide {slide}: moved "{title}" from slide {count2}.', slide=number, title=title, count2=numbers[0]
                 )
-            ] * (index not in unmoved)
-            yield from [Notice('Slide {slide}: rewrote "{title}".', slide=number, title=title)] * (
-                slide != old.slides[step.origins[0]]
-            )
+            if slide != old.slides[step.origins[0]]:
+                yield Notice('Slide {slide}: rewrote "{title}".', slide=number, title=title)
     for origin, slide in enumerate(old.slides):
-        yield from [Notice('Removed slide {count}, "{title}".', count=before[origin], title=plain(slide.title))] * (
-            origin not in uses
-        )
+        if origin not in uses:
+            yield Notice('Removed slide {count}, "{title}".', count=before[origin], title=plain(slide.title))
 
 
 def named_slides(instruction: str) -> set[int]:
@@ -117,14 +117,12 @@ def _one_slide(
         raise DraftDeckError(
             _NEEDS_MORE if index is not None else Notice("That is more than the cover. Revise the whole deck.")
         )
-    steps = [Step((origin,)) for origin in range(len(deck.slides))]
+    steps = [RevisionStep((origin,)) for origin in range(len(deck.slides))]
     if index is None:
         new = revise_cover(deck, instruction, assignment.model, assignment.control)
         return Revised(_assembled(markdown, deck, new, steps), steps)
     slide = revise_slide(deck.slides[index], instruction, assignment.model, assignment.room, assignment.control)
-    warnings = [(None, Notice("The sources were not used: bringing in new facts needs a capable model."))] * bool(
-        assignment.documents
-    )
+    warnings = [(None, _SOURCES_UNUSED)] if assignment.documents else []
     return Revised(markdown if slide == deck.slides[index] else replace_slide(markdown, index, slide), steps, warnings)
 
 
@@ -177,7 +175,7 @@ def _cover(deck: Deck, plan: DeckPlan, instruction: str, assignment: Assignment)
     return deck.model_copy(update=fields | ({"lang": language} if is_translated else {}))
 
 
-def _assembled(markdown: str, old: Deck, new: Deck, steps: Sequence[Step]) -> str:
+def _assembled(markdown: str, old: Deck, new: Deck, steps: Sequence[RevisionStep]) -> str:
     """Returns the new deck in the old text's own words. Only where that would misread is it all written out anew."""
     if not (pieces := slide_texts(markdown)):
         return to_markdown(new)

@@ -12,7 +12,7 @@ from draftdeck.making.facts.dossier import label_key
 from draftdeck.making.facts.periods import read_period, time_order
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import CHARTS
-from draftdeck.making.writer.planned.lines import Line
+from draftdeck.making.writer.planned.lines import SlideLine
 from draftdeck.making.writer.quick.words import without_full_stop
 from draftdeck.text import parse_figure
 
@@ -20,7 +20,7 @@ _DEEPEST = 8
 
 
 @dataclass(frozen=True)
-class Layout:
+class SlideArranger:
     """All that a slide is built from besides its lines."""
 
     visual: str
@@ -29,7 +29,7 @@ class Layout:
     source: str = ""
     picture: deck.Image | None = None
 
-    def fitted(self, lines: Sequence[Line]) -> tuple[Slide, list[Line]]:
+    def fitted(self, lines: Sequence[SlideLine]) -> tuple[Slide, list[SlideLine]]:
         """Returns the fullest slide that takes one page, and the lines that had to be left out."""
         kept, left_out = list(lines), []
         for line in _least_needed_first(lines):
@@ -39,7 +39,7 @@ class Layout:
             left_out.append(line)
         return self.slide(kept), left_out
 
-    def slide(self, lines: Sequence[Line]) -> Slide:
+    def slide(self, lines: Sequence[SlideLine]) -> Slide:
         def parts(field: str) -> list[list[str]]:
             return [line.cells for line in lines if line.field == field]
 
@@ -149,10 +149,11 @@ def _branches(links: list[list[str]]) -> Iterator[deck.Item]:
         yield from below(next((parent for parent, _ in unplaced if parent not in children), unplaced[0][0]), 0)
 
 
-def _least_needed_first(lines: Sequence[Line]) -> list[Line]:
-    def own(field: str) -> list[Line]:
+def _least_needed_first(lines: Sequence[SlideLine]) -> list[SlideLine]:
+    def own(field: str) -> list[SlideLine]:
         return [line for line in reversed(lines) if line.field == field]
 
     body = own("rows")[:-2] or own("items")[:-1] or own("links")[:-1]
     points = own("points") if body else own("points")[:-1]
-    return [*own("lead"), *own("tiles")[: len(own("tiles")) * bool(body)], *own("takeaway"), *points, *body]
+    tiles = own("tiles") if body else []
+    return [*own("lead"), *tiles, *own("takeaway"), *points, *body]

@@ -26,7 +26,7 @@ class RevisionError(DraftDeckError):
 
 
 @dataclass(frozen=True)
-class Step:
+class RevisionStep:
     """One slide of the new deck."""
 
     origins: tuple[int, ...]
@@ -37,7 +37,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Changes:
-    steps: Sequence[Step]
+    steps: Sequence[RevisionStep]
     plan: DeckPlan
     """The new cover and language where they change, and the queries of the sources."""
 
@@ -55,7 +55,8 @@ def plan_changes(
         else "There is no source document, so refuse what needs facts that neither the deck nor the instruction has.",
         fields=storyline.source_fields(assignment),
         evidence='  - "evidence": the ids of the source\'s passages and tables that the change needs, if any.'
-        * has_sources,
+        if has_sources
+        else "",
     )
     entry = record(**{"from": str, "change": str}, **({"evidence": str} if has_sources else {}))
     most = len(deck.slides) + _MOST_ADDED
@@ -97,9 +98,9 @@ def _numbers(text: str) -> list[int]:
     return [number for first, last in spans for number in range(int(first), max(int(first), int(last or 0)) + 1)]
 
 
-def _steps(entry: Answer, indexes: Mapping[int, int]) -> list[Step]:
+def _steps(entry: Answer, indexes: Mapping[int, int]) -> list[RevisionStep]:
     origins = tuple(dict.fromkeys(indexes[number] for number in _numbers(entry["from"]) if number in indexes))
-    step = Step(origins, entry["change"], tuple(cited(entry.get("evidence", ""))))
+    step = RevisionStep(origins, entry["change"], tuple(cited(entry.get("evidence", ""))))
     is_a_range = bool((match := _NUMBERS.fullmatch(normalise(entry["from"]))) and match[2])
     if not origins and _numbers(entry["from"]):
         return []  # The cover, which has fields of its own.

@@ -11,7 +11,7 @@ from draftdeck.making.facts.figures import cell_figures, stated_unit
 from draftdeck.making.facts.formulas import FormulaError, Working
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import CHARTS
-from draftdeck.making.writer.planned.forms import cells
+from draftdeck.making.writer.planned.answer_forms import cells
 from draftdeck.messages import Notice
 from draftdeck.text import parse_figure
 from draftdeck.text.mentions import normalise
@@ -25,7 +25,7 @@ UNTRANSLATED = Notice("it is not all in the deck's language; if that is only a n
 
 
 @dataclass(frozen=True)
-class Line:
+class SlideLine:
     field: str
     typed: str
     """As the model wrote it, with its formulas."""
@@ -43,7 +43,7 @@ class Line:
         return f"({self.field}) {self.text or self.typed}"
 
 
-def lines_of(answer: Mapping[str, str | list[str]], dossier: Dossier) -> list[Line]:
+def lines_of(answer: Mapping[str, str | list[str]], dossier: Dossier) -> list[SlideLine]:
     """Returns an answer's lines, but for empty ones and the rule under a Markdown table's header."""
     own = {one.id for one in dossier.excerpts}
 
@@ -55,14 +55,14 @@ def lines_of(answer: Mapping[str, str | list[str]], dossier: Dossier) -> list[Li
         )
 
     return [
-        Line(field, without_ids(text))
+        SlideLine(field, without_ids(text))
         for field, value in answer.items()
         for text in ([value] if isinstance(value, str) else value)
         if field != "highlight" and re.search(r"[^-–:|｜\s]", text)
     ]
 
 
-def examined(lines: Sequence[Line], visual: str, dossier: Dossier, assignment: Assignment) -> list[Line]:
+def examined(lines: Sequence[SlideLine], visual: str, dossier: Dossier, assignment: Assignment) -> list[SlideLine]:
     """Returns the lines filled in, each with its first fault if it has one."""
     table = [cells(line.typed) for line in lines if line.field == "rows"]
     filled = []
@@ -74,7 +74,7 @@ def examined(lines: Sequence[Line], visual: str, dossier: Dossier, assignment: A
     first_row = fields.index("rows") if table else None
     header = filled[first_row].cells if first_row is not None else []
 
-    def faults(index: int, line: Line) -> Iterator[str]:
+    def faults(index: int, line: SlideLine) -> Iterator[str]:
         if len(line.text) > _LONGEST or _GARBLED.search(line.text):
             yield Notice("it is garbled")
         if line.field == "rows" and index != first_row:
@@ -94,20 +94,20 @@ def examined(lines: Sequence[Line], visual: str, dossier: Dossier, assignment: A
     return [replace(line, fault=line.fault or next(faults(index, line), "")) for index, line in enumerate(filled)]
 
 
-def _filled(line: Line, table: Sequence[Sequence[str]], dossier: Dossier) -> Line:
+def _filled(line: SlideLine, table: Sequence[Sequence[str]], dossier: Dossier) -> SlideLine:
     """`table` holds the cells of all the rows, as they were typed."""
     try:
         if line.field != "rows":
             text, workings = dossier.filled(line.typed)
-            return Line(line.field, line.typed, text, workings)
+            return SlideLine(line.field, line.typed, text, workings)
         own = cells(line.typed)
         results = [_filled_cell(own, column, table, dossier) for column in range(len(own))]
     except FormulaError as error:
-        return Line(line.field, line.typed, fault=str(error))
+        return SlideLine(line.field, line.typed, fault=str(error))
     # Bars at both ends would be taken for a frame.
-    frame = "|" * (not own[0] and not own[-1])
+    frame = "" if own[0] or own[-1] else "|"
     text = frame + " | ".join(text for text, _ in results) + frame
-    return Line(line.field, line.typed, text, [working for _, workings in results for working in workings])
+    return SlideLine(line.field, line.typed, text, [working for _, workings in results for working in workings])
 
 
 def _filled_cell(
@@ -128,7 +128,8 @@ def _in_headers_scale(cell: str, header: str) -> str:
     if not own or own.unit not in ("", unit) or not (own.scale > 1 < scale or own.unit == unit == "%"):
         return cell
     decimals = max(0, round(-math.log10(own.step / scale)))
-    return f"{own.value / scale:{'+' * cell.startswith('+')},.{decimals}f}"
+    sign = "+" if cell.startswith("+") else ""
+    return f"{own.value / scale:{sign},.{decimals}f}"
 
 
 def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier, counts: set[int]) -> Iterator[str]:
@@ -150,7 +151,7 @@ def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier
             )
 
 
-def _is_untranslated(line: Line, assignment: Assignment) -> bool:
+def _is_untranslated(line: SlideLine, assignment: Assignment) -> bool:
     if not assignment.language.startswith(("ja", "zh", "ko")):
         return bool(_WIDE.search(line.text))
     return assignment.is_translated and any(_LATIN_WORD.search(cell) and not _WIDE.search(cell) for cell in line.cells)

@@ -20,8 +20,8 @@ from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import attempt
 from draftdeck.making.writer.citations import evidence_notes
 from draftdeck.making.writer.plan import CHARTS
+from draftdeck.making.writer.planned.answer_forms import cells
 from draftdeck.making.writer.planned.changes import RevisionError
-from draftdeck.making.writer.planned.forms import cells
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.messages import Notice, joined, without_stop
 from draftdeck.text.measures import estimate_tokens, first_tokens
@@ -184,8 +184,9 @@ class Rewrite:
         flaws: list[str] = [
             Notice("the link {link} is gone, so keep it unless it was to go", link=link) for link in lost
         ]
-        fitted = all(map(self.assignment.room.fits, self.old))
-        return flaws + [Notice("it does not fit on one slide")] * (fitted and not self.assignment.room.fits(slide))
+        if all(map(self.assignment.room.fits, self.old)) and not self.assignment.room.fits(slide):
+            flaws.append(Notice("it does not fit on one slide"))
+        return flaws
 
     def _with_notes(self, slide: Slide, workings: Sequence[Working]) -> Slide:
         old = [] if self.is_new else self.old

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 from draftdeck.deck import Image
 from draftdeck.making.facts.dossier import Dossier
@@ -14,9 +15,9 @@ from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import attempt
 from draftdeck.making.writer.citations import evidence_notes, source_line
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
-from draftdeck.making.writer.planned.blocks import Layout
-from draftdeck.making.writer.planned.forms import Form, line_length
-from draftdeck.making.writer.planned.lines import UNTRANSLATED, Line, examined, lines_of
+from draftdeck.making.writer.planned.answer_forms import AnswerForm, line_length
+from draftdeck.making.writer.planned.blocks import SlideArranger
+from draftdeck.making.writer.planned.lines import UNTRANSLATED, SlideLine, examined, lines_of
 from draftdeck.making.writer.planned.storyline import figure_rules
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.messages import Notice
@@ -24,13 +25,12 @@ from draftdeck.text.measures import estimate_tokens
 
 _ANSWER_TOKENS = 1500
 _NEIGHBOURS_SHOWN = 20
-_BODY = ("tiles", "rows", "items", "links", "points")
 # Without one of their rows, these would show a false whole.
 _WHOLES = ("pie", "doughnut", "waterfall")
 
 
 @dataclass
-class SlideWriter:
+class PlannedSlide:
     plan: DeckPlan
     position: int
     dossier: Dossier
@@ -50,8 +50,9 @@ class SlideWriter:
             self.failure = result.fault
             return
         answer = result.answer | {"title": self._title(result.answer["title"])}
-        lines = self._examined(lines_of(self._within_form(answer), self.dossier))
-        self._surplus = len(lines_of(answer, self.dossier)) - len(lines)
+        written = lines_of(answer, self.dossier)
+        lines = self._examined(self._within_form(written))
+        self._surplus = len(written) - len(lines)
         yield self._finished(lines, answer)
         lines = self._reviewed(lines)
         yield self._finished(lines, answer)
@@ -63,9 +64,9 @@ class SlideWriter:
         return self.plan.slides[self.position]
 
     @cached_property
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         has_nothing_to_show = self.planned.visual == "picture" and not self._pictures
-        return Form("points" if has_nothing_to_show else self.planned.visual or "points")
+        return AnswerForm("points" if has_nothing_to_show else self.planned.visual or "points")
 
     @cached_property
     def question(self) -> Question:
@@ -106,17 +107,15 @@ class SlideWriter:
         is_whole = message and self.assignment.phrases.blank not in message
         return message if is_whole and self.users_message else proposed or message
 
-    def _within_form(self, answer: Answer) -> Answer:
+    def _within_form(self, lines: Sequence[SlideLine]) -> list[SlideLine]:
         """A model that no grammar holds may write on and on."""
-        return {
-            name: value[: 2 * self.form.most(name)] if isinstance(value, list) else value
-            for name, value in answer.items()
-        }
+        fields = groupby(lines, key=lambda line: line.field)
+        return [line for name, own in fields for line in list(own)[: 2 * self.form.most(name)]]
 
-    def _examined(self, lines: Sequence[Line]) -> list[Line]:
+    def _examined(self, lines: Sequence[SlideLine]) -> list[SlideLine]:
         return examined(lines, self.form.visual, self.dossier, self.assignment)
 
-    def _reviewed(self, lines: list[Line]) -> list[Line]:
+    def _reviewed(self, lines: list[SlideLine]) -> list[SlideLine]:
         sound = [line for line in lines if line.fault in ("", UNTRANSLATED)]
         fresh = list(dict.fromkeys(line.shown for line in sound if line.shown not in self._verdicts))
         if fresh and self.dossier.excerpts:
@@ -130,7 +129,7 @@ class SlideWriter:
                 self._verdicts |= dict(zip(fresh, refusals(result.answer), strict=True))
         return [replace(line, fault=self._verdicts.get(line.shown) or line.fault) for line in lines]
 
-    def _repaired(self, lines: list[Line]) -> list[Line]:
+    def _repaired(self, lines: list[SlideLine]) -> list[SlideLine]:
         """Returns the lines with the refused ones written anew. One that the model gives up stays refused."""
         refused = [line for line in lines if line.fault]
         request = prompt(
@@ -150,13 +149,13 @@ class SlideWriter:
             return lines
         replacements = iter(answer["lines"])
 
-        def mended(line: Line) -> Line:
+        def mended(line: SlideLine) -> SlideLine:
             text = next(replacements).removeprefix(f"({line.field})").strip() if line.fault else ""
             return next(iter(lines_of({line.field: text}, self.dossier)), line)
 
         return self._examined([mended(line) for line in lines])
 
-    def _finished(self, lines: list[Line], answer: Answer) -> WrittenSlide | None:
+    def _finished(self, lines: list[SlideLine], answer: Answer) -> WrittenSlide | None:
         warnings = list[str]()
         kept = [one for line in lines if (one := self._kept(line, warnings))]
         rows = [line for line in lines if line.field == "rows"]
@@ -173,7 +172,9 @@ class SlideWriter:
             zip((document.name for document in self.assignment.documents), self.plan.source_names, strict=False)
         )
         source = source_line(self.dossier.excerpts, names, self.assignment.language)
-        slide, left_out = Layout(visual, self.assignment, answer.get("highlight", ()), source, image).fitted(kept)
+        slide, left_out = SlideArranger(visual, self.assignment, answer.get("highlight", ()), source, image).fitted(
+            kept
+        )
         if not slide.title or not slide.blocks:
             self.failure = next((line.fault for line in lines if line.fault), Notice("the model's slide was empty"))
             return None
@@ -201,7 +202,7 @@ class SlideWriter:
         slide = slide.model_copy(update={"notes": "\n".join(notes).strip()})
         return WrittenSlide(slide, "model", warnings, {picture.name: picture.data for picture in pictures})
 
-    def _kept(self, line: Line, warnings: list[str]) -> Line | None:
+    def _kept(self, line: SlideLine, warnings: list[str]) -> SlideLine | None:
         if line.fault == UNTRANSLATED:
             # Latin names are at home on a Japanese slide.
             if not self.assignment.language.startswith(("ja", "zh", "ko")):
@@ -217,7 +218,7 @@ class SlideWriter:
             )
         return None if line.fault else line
 
-    def _retitled(self, lines: list[Line], warnings: list[str]) -> list[Line]:
+    def _retitled(self, lines: list[SlideLine], warnings: list[str]) -> list[SlideLine]:
         """The takeaway, or else the first point, is the nearest that a slide has to a title."""
         best = next((line for name in ("takeaway", "lead", "points") for line in lines if line.field == name), None)
         if best is None:

@@ -115,7 +115,9 @@ def visuals_explained(assignment: Assignment) -> str:
 
 
 def source_fields(assignment: Assignment) -> str:
-    names = ["source-fields"] * bool(assignment.index.excerpts) + ["query-field"] * assignment.index.has_records
+    names = ["source-fields"] if assignment.index.excerpts else []
+    if assignment.index.has_records:
+        names.append("query-field")
     return "\n".join(prompt(__package__, name) for name in names)
 
 

@@ -20,7 +20,7 @@ from draftdeck.making.writer.quick.material import Stock, take_stock
 from draftdeck.making.writer.quick.outline import make_outline
 from draftdeck.making.writer.quick.source_slide import DeckContext, SourceSlide
 from draftdeck.making.writer.quick.words import as_line
-from draftdeck.making.writer.result import Written, WrittenSlide, assemble
+from draftdeck.making.writer.result import WrittenDeck, WrittenSlide, assemble
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
 
@@ -39,7 +39,7 @@ def write_from_documents(
     model: Model,
     room: Room,
     control: Control,
-) -> Written:
+) -> WrittenDeck:
     """No document may be empty. `slides` counts the cover; an empty `language` means the documents' own."""
     control.on_progress(Progress("outline"))
     stock = take_stock(documents, topic, control.pause)

@@ -50,7 +50,7 @@ def restyled(line: str, old: str) -> str:
 
 
 def _styled(words: str, span: Span) -> str:
-    marks = "~~" * span.strike + "**" * span.bold + "*" * span.italic
+    marks = "".join(mark for mark, is_on in (("~~", span.strike), ("**", span.bold), ("*", span.italic)) if is_on)
     text = marks + (f"`{words}`" if span.code else escape(words)) + marks[::-1]
     return f"[{text}](<{span.link}>)" if span.link else text
 

@@ -15,7 +15,7 @@ from draftdeck.making.writer.phrases import example_language, language_name
 from draftdeck.making.writer.quick.checks import line_faults, list_faults, point_faults
 from draftdeck.making.writer.quick.layout import lay_out
 from draftdeck.making.writer.quick.words import as_line
-from draftdeck.making.writer.result import Written, WrittenSlide, assemble
+from draftdeck.making.writer.result import WrittenDeck, WrittenSlide, assemble
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
 from draftdeck.text import detect_language
@@ -146,7 +146,7 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
 
 def write_from_topic(
     topic: str, slides: int | None, language: str, model: Model, room: Room, control: Control
-) -> Written:
+) -> WrittenDeck:
     """`slides` counts the cover; an empty `language` means the topic's own."""
     outline = outline_topic(topic, slides, language, model, control)
     attempts = attempt_all([_question(outline, index) for index in range(len(outline.slides))], model, control)

@@ -10,7 +10,7 @@ from draftdeck.making.llm.questions import record, text_list
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import CHARTS
 
-_FORMS = tomllib.loads((files(__package__) / "forms.toml").read_text(encoding="utf-8"))
+_FORMS = tomllib.loads((files(__package__) / "answer_forms.toml").read_text(encoding="utf-8"))
 _CHART_HINTS: dict[str, str] = _FORMS["chart"].pop("hints")
 _LEAD = '"lead": "" or one line of at most $long that gives the scope or explains a term.'
 _WITH_A_LEAD = ("table", "cards", "compare", "steps", "timeline", "matrix", "gantt", "flow", "tree")
@@ -19,7 +19,7 @@ _MOST_ROWS = 13
 
 
 @dataclass(frozen=True)
-class Form:
+class AnswerForm:
     visual: str
 
     @property
