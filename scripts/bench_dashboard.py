@@ -18,7 +18,7 @@ import aiohttp
 from sqlalchemy import insert
 
 from draftdeck.measuring.insights import JobFilter, Scope, find_jobs, job_detail, overview, standings
-from draftdeck.serving.jobs import Call, Job, Render, Run, Status, Store
+from draftdeck.serving.jobs import Call, Job, Render, Status, Store, StoredRun
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -81,7 +81,7 @@ def fill(home: Path, calls: int, calls_per_job: int) -> Store:
         # Decks of one size are the hardest case for pairing them.
         renders.append(deck | ended | {"work_seconds": seconds, "calls": calls_per_job, "completion_tokens": 900})
     with store.engine.begin() as connection:
-        for table, values in ((Run, runs), (Job, jobs), (Call, rows), (Render, renders)):
+        for table, values in ((StoredRun, runs), (Job, jobs), (Call, rows), (Render, renders)):
             connection.execute(insert(table), values)
     return store
 

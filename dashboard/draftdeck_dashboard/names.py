@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from draftdeck.measuring.insights import Setup
-from draftdeck.measuring.insights.acceptance import Group
+from draftdeck.measuring.insights.acceptance import AcceptanceGroup
 from draftdeck.measuring.tuning import Setting
 from draftdeck_dashboard.words import Words
 
@@ -55,7 +55,7 @@ def purpose_name(t: Words, purpose: str | None) -> str:
     return names.get(purpose, str(purpose))
 
 
-def in_order_of_work(purposes: Iterable[Group]) -> list[Group]:
+def in_order_of_work(purposes: Iterable[AcceptanceGroup]) -> list[AcceptanceGroup]:
     return sorted(purposes, key=lambda group: _ORDER_OF_WORK.get(group.name or "", len(_ORDER_OF_WORK)))
 
 

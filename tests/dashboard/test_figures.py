@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from draftdeck.network.protocol import new_job_id
-from draftdeck.serving.jobs import Job, Run, Status, Store
+from draftdeck.serving.jobs import Job, Status, Store, StoredRun
 from draftdeck.serving.service import stored_key
 from tests.support.browsing import choose, figure, open_tab, wait_for_dashboard
 from tests.support.history import History, measured, save_bench, save_tuning
@@ -65,7 +65,7 @@ def store(gateway, monkeypatch):
 @pytest.fixture
 def restart(store):
     """Returns the history, in a new run that differs from the attached engine only as it is told to."""
-    [attached] = wait_until(lambda: stored(Run, attached=True))
+    [attached] = wait_until(lambda: stored(StoredRun, attached=True))
     same = attached.model_dump(include={"version", "model", "parallel", "options"})
     history = History(store, time.time() - 86400)
     return lambda method="dspark", depth=3, **columns: history.run(method, depth, **same | columns)

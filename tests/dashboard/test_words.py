@@ -7,14 +7,14 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from draftdeck.measuring.insights import Advice, Comparison, Setup
-from draftdeck.measuring.insights.advice import Finding
+from draftdeck.measuring.insights.advice import AdviceKind
 from draftdeck_dashboard.charts import time_axis, value_axis
 from draftdeck_dashboard.findings import in_words
 from draftdeck_dashboard.words import Words, browser_zone, preferred_language
 from tests.support.history import NOON
 
 
-@pytest.mark.parametrize("finding", get_args(Finding.__value__))
+@pytest.mark.parametrize("finding", get_args(AdviceKind.__value__))
 def test_every_finding_is_put_into_words(finding):
     is_compared = finding in ("faster", "slower", "tie", "ahead", "behind", "level")
     comparison = Comparison(Setup(method="ngram"), Setup(method="none"), 3, 2, "slower", 1, "decks")

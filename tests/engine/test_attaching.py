@@ -6,7 +6,7 @@ import pytest
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.serving.engine import EngineChoice, EngineError, EngineState, Supervisor
-from draftdeck.serving.engine.keeper import Patience
+from draftdeck.serving.engine.supervised import Patience
 from tests.support.replay import Raw, ReplayEngine, capture
 from tests.support.serving import wait_until
 

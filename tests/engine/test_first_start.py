@@ -7,9 +7,9 @@ import pytest
 
 from draftdeck.serving.engine import EngineChoice
 from draftdeck.serving.engine.blueprint import resolve
+from draftdeck.serving.engine.command import launch_of
 from draftdeck.serving.engine.failures import explain_failure
 from draftdeck.serving.engine.hardware import Gpu, Hardware
-from draftdeck.serving.engine.launch import launch_of
 from draftdeck.serving.engine.methods import max_depths, tunables
 from tests.support.command import draftdeck
 from tests.support.serving import serving

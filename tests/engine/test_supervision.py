@@ -11,9 +11,9 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from draftdeck.serving.engine import EngineChoice, EngineError, EngineState, GuardedProcess, Supervisor
+from draftdeck.serving.engine import ChildProcess, EngineChoice, EngineError, EngineState, Supervisor
 from draftdeck.serving.engine.failures import explain_failure
-from draftdeck.serving.engine.keeper import Patience
+from draftdeck.serving.engine.supervised import Patience
 from tests.support.command import draftdeck
 from tests.support.places import DATA
 from tests.support.serving import serving, wait_until
@@ -224,7 +224,7 @@ def test_a_container_gets_the_token_the_cache_and_the_local_checkpoint(supervise
 
 def test_a_child_that_ignores_sigterm_is_killed():
     script = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(flush=True); time.sleep(600)"
-    child = GuardedProcess([sys.executable, "-c", script], grace_seconds=0.2, stdout=subprocess.PIPE)
+    child = ChildProcess([sys.executable, "-c", script], grace_seconds=0.2, stdout=subprocess.PIPE)
     with child.stdout:
         child.stdout.readline()
     child.stop()

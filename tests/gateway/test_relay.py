@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from draftdeck.network.protocol import SHARE_HEADER
 from draftdeck.serving.engine import EngineChoice
 from draftdeck.serving.gateway.reply import ReplyReader
-from draftdeck.serving.jobs import Call, Run
+from draftdeck.serving.jobs import Call, StoredRun
 from draftdeck.serving.service import open_session
 from tests.support.replay import Raw, Say, capture
 from tests.support.serving import GatewayClient, stored, wait_until
@@ -71,7 +71,7 @@ def test_a_call_points_to_the_engine_run_and_keeps_no_text(gateway, engine, home
 
     gateway.chat("job", messages=[{"role": "user", "content": "a secret prompt"}])
 
-    (run,) = stored(Run, id=ended_call(gateway, "job").engine_run_id)
+    (run,) = stored(StoredRun, id=ended_call(gateway, "job").engine_run_id)
     assert (run.engine, run.version, run.model, run.attached) == ("vllm", "0.32.0", "smol", True)
     assert not any(b"secret" in path.read_bytes() for path in home.glob("draftdeck.db*"))
 

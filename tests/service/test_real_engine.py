@@ -9,7 +9,7 @@ import pytest
 
 from draftdeck.network.protocol import SHARE_HEADER
 from draftdeck.serving.engine import EngineChoice, EngineError
-from draftdeck.serving.jobs import Call, Job, Run
+from draftdeck.serving.jobs import Call, Job, StoredRun
 from draftdeck.serving.service import find_session, open_session
 from tests.support.command import draftdeck
 from tests.support.drafter import fixture_drafter
@@ -51,7 +51,7 @@ def test_dspark_is_measured_and_a_restart_lets_the_running_job_finish():
     assert job.drafted_tokens == sum(told["draft_n"] for told in timings) > 0
     assert job.accepted_tokens == sum(told["draft_n_accepted"] for told in timings) == sum(job.accepted_by_position)
     assert job.drafted_tokens / 3 <= job.draft_steps <= job.completion_tokens
-    methods = {run.id: (run.method, run.depth) for run in stored(Run)}
+    methods = {run.id: (run.method, run.depth) for run in stored(StoredRun)}
     assert {(call.job_id, *methods[call.engine_run_id]) for call in stored(Call)} == {
         ("deck", "dspark", 3),
         ("plain", "none", None),
@@ -70,7 +70,7 @@ def test_killing_the_engine_mid_stream_gives_a_clear_error_and_a_recovery():
         assert end == "data: [DONE]"
         wait_until(lambda: served.chat("again", **SHORT).status_code == 200)
         assert (served.job("cut")["failed_calls"], served.job("again")["completion_tokens"]) == (1, 8)
-        assert len(stored(Run)) == 2
+        assert len(stored(StoredRun)) == 2
 
 
 def test_a_long_prompt_and_a_long_whole_reply_are_no_stall():

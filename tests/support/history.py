@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.tuning import BenchResult, TuneResult
-from draftdeck.serving.jobs import CallEnded, CallStarted, Reported, Run, Status
+from draftdeck.serving.jobs import CallEnded, CallStarted, Reported, Status, StoredRun
 
 NOON = datetime(2026, 4, 1, 12, tzinfo=UTC).timestamp()
 MODEL = "Nemotron BF16"
@@ -23,7 +23,7 @@ class History:
         self.run_id = f"run-{self.now}"
         setting = {"engine": "vllm", "model": model, "method": method, "depth": None if method == "none" else depth}
         gateway = {"draftdeck_version": "0", "gateway_host": socket.gethostname(), "gateway_pid": os.getpid()}
-        self.store.write([Run(id=self.run_id, started_at=self.now, **setting | columns, **gateway)])
+        self.store.write([StoredRun(id=self.run_id, started_at=self.now, **setting | columns, **gateway)])
         return self
 
     def job(self, name=None, *, speed=25, tokens=500, streams=1, steps=0, accepted=(), report=None, **columns):

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from typing import Literal
 
-from draftdeck.serving.engine import GuardedProcess
+from draftdeck.serving.engine import ChildProcess
 from draftdeck.workbench.records import Version
 from draftdeck.workbench.store import DeckFolder
 
@@ -93,7 +93,7 @@ def _find_libreoffice() -> str | None:
 
 
 def _run(*command: str) -> None:
-    process = GuardedProcess(list(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = ChildProcess(list(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         time.sleep(0.05)

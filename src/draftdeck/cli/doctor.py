@@ -10,7 +10,7 @@ import typer
 from draftdeck.cli.console import print_json, say, stdout
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.errors import DraftDeckError
-from draftdeck.serving.engine import EngineChoice, Finding, examine
+from draftdeck.serving.engine import Diagnosis, EngineChoice, examine
 
 _STYLES = {"ok": "green", "warning": "yellow", "problem": "red"}
 
@@ -54,7 +54,7 @@ def doctor(
         raise typer.Exit(1)
 
 
-def _shown(findings: Iterable[Finding], as_json: bool) -> list[Finding]:
+def _shown(findings: Iterable[Diagnosis], as_json: bool) -> list[Diagnosis]:
     """Prints each finding as it is made, or all of them as JSON at the end."""
     shown = []
     for finding in findings:
@@ -67,23 +67,23 @@ def _shown(findings: Iterable[Finding], as_json: bool) -> list[Finding]:
     return shown
 
 
-def _readiness(choice: EngineChoice, host: str, port: int, dashboard_port: int) -> Iterator[Finding]:
+def _readiness(choice: EngineChoice, host: str, port: int, dashboard_port: int) -> Iterator[Diagnosis]:
     from draftdeck.serving.service import find_session
 
     session = find_session()
     yield from examine(choice, engine_is_running=session is not None)
     if session:
-        yield Finding("ports", "ok", f"`draftdeck serve` is running at {session.url}.")
+        yield Diagnosis("ports", "ok", f"`draftdeck serve` is running at {session.url}.")
     else:
         yield _port(host, port, "gateway")
         yield _port(host, dashboard_port, "dashboard")
 
 
-def _port(host: str, port: int, role: str) -> Finding:
+def _port(host: str, port: int, role: str) -> Diagnosis:
     from draftdeck.serving.service.listener import Listener
 
     try:
         with Listener(host, port):
-            return Finding("ports", "ok", f"Port {port} is free for the {role}.")
+            return Diagnosis("ports", "ok", f"Port {port} is free for the {role}.")
     except DraftDeckError as error:
-        return Finding("ports", "problem", f"For the {role}: {error}")
+        return Diagnosis("ports", "problem", f"For the {role}: {error}")

@@ -28,7 +28,7 @@ class Positions:
 
 
 @dataclass(frozen=True)
-class Group:
+class AcceptanceGroup:
     """The drafts of one language or purpose. `name` is None for the calls that told none."""
 
     name: str | None
@@ -44,8 +44,8 @@ class Group:
 class Breakdown:
     """In each list, the group with the most drafted tokens comes first."""
 
-    languages: list[Group]
-    purposes: list[Group]
+    languages: list[AcceptanceGroup]
+    purposes: list[AcceptanceGroup]
 
 
 def by_position(session: Session, jobs: Sequence[str]) -> Positions | None:
@@ -77,7 +77,7 @@ def breakdown(session: Session, jobs: Sequence[str]) -> Breakdown:
     )
 
 
-def _groups(counts: Iterable[tuple[str | None, int, int]]) -> list[Group]:
+def _groups(counts: Iterable[tuple[str | None, int, int]]) -> list[AcceptanceGroup]:
     drafted: dict[str | None, int] = defaultdict(int)
     accepted: dict[str | None, int] = defaultdict(int)
     for name, drafted_tokens, accepted_tokens in counts:
@@ -86,4 +86,4 @@ def _groups(counts: Iterable[tuple[str | None, int, int]]) -> list[Group]:
     if not any(drafted):
         return []
     names = sorted(drafted, key=lambda name: (name is None, -drafted[name]))
-    return [Group(name, drafted[name], accepted[name]) for name in names[:_MOST_GROUPS]]
+    return [AcceptanceGroup(name, drafted[name], accepted[name]) for name in names[:_MOST_GROUPS]]

@@ -8,16 +8,16 @@ from draftdeck.measuring.insights.acceptance import Positions
 from draftdeck.measuring.insights.baselines import MIN_TOKENS, is_like_load
 from draftdeck.measuring.insights.comparison import Comparison, Outcome
 from draftdeck.measuring.insights.setups import Setup
-from draftdeck.measuring.insights.summaries import Summary
-from draftdeck.measuring.insights.verdict import Verdict
+from draftdeck.measuring.insights.summaries import SetupSummary
+from draftdeck.measuring.insights.verdict import SetupVerdict
 
 _MIN_STEPS = 100
 _RARELY_ACCEPTED = 0.10
 _FALL_IN_ACCEPTANCE = 0.10
-_LARGE_SHARES: dict["Finding", float] = {"thinking": 0.25, "queue": 0.25, "prompt": 0.40}
-_AGAINST_A_RIVAL: dict[Outcome, "Finding"] = {"faster": "ahead", "slower": "behind", "tie": "level"}
+_LARGE_SHARES: dict["AdviceKind", float] = {"thinking": 0.25, "queue": 0.25, "prompt": 0.40}
+_AGAINST_A_RIVAL: dict[Outcome, "AdviceKind"] = {"faster": "ahead", "slower": "behind", "tie": "level"}
 
-type Finding = Literal[
+type AdviceKind = Literal[
     "slower", "faster", "tie", "ahead", "behind", "level", "no_baseline", "not_drafting", "tuned", "too_few",
     "too_deep", "acceptance_fell", "thinking", "queue", "prompt",
 ]  # fmt: skip
@@ -27,7 +27,7 @@ type Finding = Literal[
 class Advice:
     """`slower`, `faster` and `tie` judge drafting against none; `ahead`, `behind` and `level` any two setups."""
 
-    finding: Finding
+    finding: AdviceKind
     figures: Mapping[str, float] = field(default_factory=dict)
     comparison: Comparison | None = None
     change_to: Setup | None = None
@@ -39,7 +39,7 @@ class Advice:
         return "bad" if self.finding == "slower" else "good" if self.finding in ("faster", "ahead") else "warn"
 
 
-def on_speed(current: Summary, verdict: Verdict) -> list[Advice]:
+def on_speed(current: SetupSummary, verdict: SetupVerdict) -> list[Advice]:
     """Whether drafting pays and which setup is the faster, or what it would take to know."""
     is_current = verdict.setup == current.setup
     on_drafting = verdict.on_drafting if is_current else None
@@ -60,7 +60,7 @@ def on_speed(current: Summary, verdict: Verdict) -> list[Advice]:
 
 
 def on_savings(
-    current: Summary, verdict: Verdict, previous: Summary | None, positions: Positions | None
+    current: SetupSummary, verdict: SetupVerdict, previous: SetupSummary | None, positions: Positions | None
 ) -> list[Advice]:
     """What else would save time."""
     if (current.totals.completion_tokens or 0) < MIN_TOKENS:
@@ -78,11 +78,11 @@ def on_savings(
     ]
 
 
-def _compared(finding: Finding, comparison: Comparison, best: Comparison | None) -> Advice:
+def _compared(finding: AdviceKind, comparison: Comparison, best: Comparison | None) -> Advice:
     return Advice(finding, {"ratio": comparison.ratio}, comparison, comparison.rival if comparison is best else None)
 
 
-def _what_is_missing(current: Summary, verdict: Verdict, has_verdict: bool) -> Iterator[Advice]:
+def _what_is_missing(current: SetupSummary, verdict: SetupVerdict, has_verdict: bool) -> Iterator[Advice]:
     setup = current.setup
     if verdict.recommended and not has_verdict:
         yield Advice("tuned", change_to=None if verdict.recommended == setup else verdict.recommended)
@@ -94,7 +94,7 @@ def _what_is_missing(current: Summary, verdict: Verdict, has_verdict: bool) -> I
         yield Advice("no_baseline")
 
 
-def _too_deep(positions: Positions, verdict: Verdict) -> Iterator[Advice]:
+def _too_deep(positions: Positions, verdict: SetupVerdict) -> Iterator[Advice]:
     useful = sum(share >= _RARELY_ACCEPTED for share in positions.shares)
     # A position costs time only when it is drafted, and a confidence threshold ends drafts early.
     is_drafted = positions.drafted_tokens / positions.steps >= useful + 0.5
@@ -104,7 +104,7 @@ def _too_deep(positions: Positions, verdict: Verdict) -> Iterator[Advice]:
         yield Advice("too_deep", {"depth": useful, "share": gain})
 
 
-def _acceptance_fell(current: Summary, previous: Summary, verdict: Verdict) -> Iterator[Advice]:
+def _acceptance_fell(current: SetupSummary, previous: SetupSummary, verdict: SetupVerdict) -> Iterator[Advice]:
     """A deeper draft lowers the rate even as it gains speed, so each step must also yield less."""
     now, before = current.totals, previous.totals
     if now.acceptance is None or before.acceptance is None or (before.completion_tokens or 0) < MIN_TOKENS:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from draftdeck.measuring.insights.summaries import Summary
+from draftdeck.measuring.insights.summaries import SetupSummary
 from draftdeck.measuring.results.saved import baseline
 
 MIN_TOKENS = 300
@@ -28,7 +28,7 @@ def is_like_load(streams: float | None, other_streams: float | None) -> bool:
     return _load_gap(streams, other_streams) < _LIKE_LOAD
 
 
-def plain_speed(current: Summary, recorded: Sequence[Summary]) -> PlainSpeed | None:
+def plain_speed(current: SetupSummary, recorded: Sequence[SetupSummary]) -> PlainSpeed | None:
     """The model's speed without drafting under the nearest load; a benchmark's wherever that is near enough."""
     model, streams = current.setup.model, current.totals.streams
     measured = baseline(model) if model else None

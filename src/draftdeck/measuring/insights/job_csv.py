@@ -10,7 +10,7 @@ from typing import Any
 from sqlmodel import or_
 
 from draftdeck.measuring.insights.job_pages import JobFilter, jobs_with_runs
-from draftdeck.serving.jobs import Job, Run, Store, job_figures
+from draftdeck.serving.jobs import Job, Store, StoredRun, job_figures
 
 _CSV_BATCH = 1000
 
@@ -30,7 +30,7 @@ def jobs_csv(store: Store, wanted: JobFilter, zone: tzinfo | None = None) -> Ite
         query = first.where(Job.started_at <= last.started_at, or_(Job.started_at < last.started_at, Job.id < last.id))
 
 
-def _cells(job: Job, run: Run | None, zone: tzinfo | None) -> list[object]:
+def _cells(job: Job, run: StoredRun | None, zone: tzinfo | None) -> list[object]:
     started = f"{datetime.fromtimestamp(job.started_at, zone):%Y-%m-%d %H:%M:%S}"
     return [_cell(value) for value in (job_figures(job, run) | {"started_at": started}).values()]
 

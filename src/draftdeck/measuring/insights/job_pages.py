@@ -8,7 +8,7 @@ from sqlalchemy import func
 from sqlmodel import col, or_, select
 
 from draftdeck.measuring.insights.setups import OWN_RUN
-from draftdeck.serving.jobs import Job, Run, Status, Store, job_figures, searchable
+from draftdeck.serving.jobs import Job, Status, Store, StoredRun, job_figures, searchable
 
 PAGE_SIZE = 15
 _NEWEST_FIRST = (col(Job.started_at).desc(), col(Job.id).desc())
@@ -28,10 +28,10 @@ class JobFilter:
         if self.status:
             wanted.append(_has_status(self.status))
         if self.method:
-            wanted.append(_served_by(Run.method == self.method))
+            wanted.append(_served_by(StoredRun.method == self.method))
         for word in searchable(self.search.replace("\0", " ")).split()[:10]:
             in_job = col(Job.search_text).contains(word[:500], autoescape=True)
-            in_model = col(Run.model).icontains(word[:500], autoescape=True)
+            in_model = col(StoredRun.model).icontains(word[:500], autoescape=True)
             wanted.append(or_(in_job, _served_by(in_model)))
         return wanted
 
@@ -66,8 +66,8 @@ def _has_status(status: Status) -> Any:
 
 
 def _served_by(condition: Any) -> Any:
-    return col(Job.engine_run_id).in_(select(Run.id).where(condition).correlate(None))
+    return col(Job.engine_run_id).in_(select(StoredRun.id).where(condition).correlate(None))
 
 
 def jobs_with_runs(*conditions: Any) -> Any:
-    return select(Job, Run).outerjoin(Run, OWN_RUN).where(*conditions).order_by(*_NEWEST_FIRST)
+    return select(Job, StoredRun).outerjoin(StoredRun, OWN_RUN).where(*conditions).order_by(*_NEWEST_FIRST)

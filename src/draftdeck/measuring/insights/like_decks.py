@@ -13,7 +13,7 @@ from sqlmodel import Session, col
 from draftdeck.measuring.insights.comparison import LEAST_DIFFERENCE, Basis, Comparison, Outcome
 from draftdeck.measuring.insights.scope import Scope
 from draftdeck.measuring.insights.setups import SETUP_COLUMNS, Setup
-from draftdeck.serving.jobs import Job, Render, Run, Status, Store
+from draftdeck.serving.jobs import Job, Render, Status, Store, StoredRun
 
 _LATEST_WORKS = 60
 _MOST_RIVALS = 10
@@ -50,8 +50,10 @@ def on_own_work(store: Store, since: float, setup: Setup) -> list[Comparison]:
     """Against each other setup of its model that has done like work, the most recently used first."""
     with store.session() as session:
         decks, jobs = _works(session, Scope(since, benchmarks=False))
-        query = select(col(Run.id), col(Run.started_at), *SETUP_COLUMNS).where(col(Run.model) == setup.model)
-        rows = session.connection().execute(query.where(col(Run.id).in_({work.run for work in decks + jobs})))
+        query = select(col(StoredRun.id), col(StoredRun.started_at), *SETUP_COLUMNS).where(
+            col(StoredRun.model) == setup.model
+        )
+        rows = session.connection().execute(query.where(col(StoredRun.id).in_({work.run for work in decks + jobs})))
         runs = {name: (started_at, Setup(*columns)) for name, started_at, *columns in rows}
     load = _load_meter(decks + jobs)
     found: dict[Setup, Comparison] = {}

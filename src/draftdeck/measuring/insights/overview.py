@@ -12,7 +12,7 @@ from draftdeck.measuring.insights.baselines import PlainSpeed, plain_speed
 from draftdeck.measuring.insights.job_pages import JobFilter, JobPage, find_jobs, jobs_with_runs
 from draftdeck.measuring.insights.scope import Scope
 from draftdeck.measuring.insights.setups import Setup
-from draftdeck.measuring.insights.summaries import Summary, by_setup, current_summary, over_time, waiting_ratio
+from draftdeck.measuring.insights.summaries import SetupSummary, by_setup, current_summary, over_time, waiting_ratio
 from draftdeck.measuring.insights.verdict import reach_verdict
 from draftdeck.serving.engine import EngineRun
 from draftdeck.serving.jobs import Job, Status, Store, job_figures
@@ -25,8 +25,8 @@ _JOBS_LOOKED_AT = 20
 class Overview:
     """`current` sums the jobs of the running setup, or with no engine running those of the latest."""
 
-    current: Summary
-    trend: list[Summary]
+    current: SetupSummary
+    trend: list[SetupSummary]
     live: JobPage
     latest: JobPage
     advice: list[Advice]

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, and_, func, or_
 from sqlmodel import Session, col, select
 
 from draftdeck.measuring.insights.setups import OWN_RUN, SETUP_COLUMNS, Setup
-from draftdeck.serving.jobs import Job, Kind, Render, Run, Status
+from draftdeck.serving.jobs import Job, Render, ReportKind, Status, StoredRun
 
 MAX_JOBS = 5_000
 """A summary covers at most this many of the latest jobs and reports, so that its cost does not grow with the store."""
@@ -40,7 +40,7 @@ class Scope:
         return [
             col(Render.id) >= _oldest_counted(session, Render.id),
             Render.ended_at >= self.since,
-            Render.kind == Kind.DECK.value,
+            Render.kind == ReportKind.DECK.value,
             Render.status == Status.DONE,
             col(Render.calls) > 0,
             ~_is_labelled(Render.job_id, self._left_out + _REVISIONS),
@@ -49,7 +49,7 @@ class Scope:
     def latest_jobs(self, session: Session, setup: Setup) -> list[str]:
         """The names of a setup's latest jobs, for the figures that take reading each job or call."""
         same = [column.is_not_distinct_from(value) for column, value in zip(SETUP_COLUMNS, astuple(setup), strict=True)]
-        query = select(Job.id).join(Run, OWN_RUN).where(*self.conditions(session), *same)
+        query = select(Job.id).join(StoredRun, OWN_RUN).where(*self.conditions(session), *same)
         return list(session.exec(query.order_by(col(Job.started_at).desc()).limit(_SAMPLED_JOBS)))
 
     @property

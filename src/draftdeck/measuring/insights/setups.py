@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from sqlmodel import col
 
 from draftdeck.measuring.results.setting import Setting
-from draftdeck.serving.jobs import Job, Run
+from draftdeck.serving.jobs import Job, StoredRun
 
 _DRAFTING_OPTIONS = ("depth_schedule", "adaptive_verification")
 
@@ -83,5 +83,5 @@ class Setup:
         )
 
 
-SETUP_COLUMNS = tuple(getattr(Run, field.name) for field in fields(Setup))
-OWN_RUN = col(Job.engine_run_id) == Run.id
+SETUP_COLUMNS = tuple(getattr(StoredRun, field.name) for field in fields(Setup))
+OWN_RUN = col(Job.engine_run_id) == StoredRun.id

@@ -6,8 +6,8 @@ from draftdeck.measuring.insights.advice import Advice, on_speed
 from draftdeck.measuring.insights.job_pages import JobFilter, find_jobs
 from draftdeck.measuring.insights.sample_decks import DeckResult, deck_results
 from draftdeck.measuring.insights.scope import MAX_JOBS, Scope
-from draftdeck.measuring.insights.summaries import Summary, by_setup, current_summary
-from draftdeck.measuring.insights.verdict import Verdict, reach_verdict
+from draftdeck.measuring.insights.summaries import SetupSummary, by_setup, current_summary
+from draftdeck.measuring.insights.verdict import SetupVerdict, reach_verdict
 from draftdeck.serving.engine import EngineRun
 from draftdeck.serving.jobs import Store
 
@@ -18,8 +18,8 @@ _RESULTS_SHOWN = 3
 class Standings:
     """`summaries` holds the user's own jobs, and `results` those of `bench` and `tune`."""
 
-    summaries: list[Summary]
-    verdict: Verdict
+    summaries: list[SetupSummary]
+    verdict: SetupVerdict
     advice: list[Advice]
     results: list[DeckResult]
     is_capped: bool

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sqlmodel import col, select
 
 from draftdeck.measuring.insights.acceptance import Breakdown, Positions, breakdown, by_position
-from draftdeck.serving.jobs import Call, Job, Render, Run, Status, Store, job_figures
+from draftdeck.serving.jobs import Call, Job, Render, Status, Store, StoredRun, job_figures
 
 MAX_ROWS = 250
 _LEAST_WAIT_SECONDS = 0.01
@@ -19,7 +19,7 @@ type Phase = Literal["gateway_queue", "queue", "prompt", "decoding", "waiting", 
 
 
 @dataclass(frozen=True)
-class Span:
+class PhaseSpan:
     """`waiting` is time before the first token that the engine does not account for: llama.cpp tells no queue."""
 
     phase: Phase
@@ -28,11 +28,11 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Step:
+class TimelineStep:
     """A call or a render. Its spans count from the job's start, without the time in which the job lay idle."""
 
     record: Call | Render
-    spans: list[Span]
+    spans: list[PhaseSpan]
 
     @property
     def is_render(self) -> bool:
@@ -52,11 +52,11 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Stage:
+class TimelineStage:
     """The calls that have one purpose within one use of the job's key, or a render."""
 
     purpose: str | None
-    steps: list[Step]
+    steps: list[TimelineStep]
     idle_seconds: float = 0
     """How long the job lay idle just before."""
 
@@ -70,9 +70,9 @@ class JobDetail:
     """`steps` holds the first `MAX_ROWS` calls and as many renders, and `stages` the same in groups."""
 
     figures: dict[str, Any]
-    steps: list[Step]
+    steps: list[TimelineStep]
     positions: Positions | None
-    stages: list[Stage] = field(default_factory=list)
+    stages: list[TimelineStage] = field(default_factory=list)
     breakdown: Breakdown = field(default_factory=lambda: Breakdown([], []))
 
     @property
@@ -85,21 +85,21 @@ def job_detail(store: Store, name: str) -> JobDetail | None:
     with store.session() as session:
         if not (job := session.get(Job, name)):
             return None
-        run = session.get(Run, job.engine_run_id) if job.engine_run_id else None
+        run = session.get(StoredRun, job.engine_run_id) if job.engine_run_id else None
         calls = select(Call).where(Call.job_id == name).order_by(col(Call.started_at)).limit(MAX_ROWS)
         renders = select(Render).where(Render.job_id == name).order_by(col(Render.ended_at)).limit(MAX_ROWS)
-        steps = [Step(call, _call_spans(call, job)) for call in session.exec(calls)]
-        steps += [Step(render, _render_spans(render, job)) for render in session.exec(renders)]
+        steps = [TimelineStep(call, _call_spans(call, job)) for call in session.exec(calls)]
+        steps += [TimelineStep(render, _render_spans(render, job)) for render in session.exec(renders)]
         positions, parts = by_position(session, [name]), breakdown(session, [name])
     stages = _stages(sorted(steps, key=lambda step: step.start_seconds), job.idle_seconds)
     steps = sorted((step for stage in stages for step in stage.steps), key=lambda step: step.is_render)
     return JobDetail(job_figures(job, run), steps, positions, stages, parts)
 
 
-def _stages(steps: Sequence[Step], idle_seconds: float) -> list[Stage]:
+def _stages(steps: Sequence[TimelineStep], idle_seconds: float) -> list[TimelineStage]:
     pauses = _idle_pauses(steps, idle_seconds)
-    stages: list[Stage] = []
-    open_stages: dict[str | None, Stage] = {}
+    stages: list[TimelineStage] = []
+    open_stages: dict[str | None, TimelineStage] = {}
     skipped = 0.0
     for index, step in enumerate(steps):
         skipped += pauses[index]
@@ -108,13 +108,13 @@ def _stages(steps: Sequence[Step], idle_seconds: float) -> list[Stage]:
         if pauses[index] or step.is_render or (index and steps[index - 1].is_render):
             open_stages.clear()
         if purpose not in open_stages:
-            open_stages[purpose] = Stage(purpose, [], pauses[index])
+            open_stages[purpose] = TimelineStage(purpose, [], pauses[index])
             stages.append(open_stages[purpose])
-        open_stages[purpose].steps.append(Step(step.record, spans))
+        open_stages[purpose].steps.append(TimelineStep(step.record, spans))
     return stages
 
 
-def _idle_pauses(steps: Sequence[Step], idle_seconds: float) -> dict[int, float]:
+def _idle_pauses(steps: Sequence[TimelineStep], idle_seconds: float) -> dict[int, float]:
     """The idle time before each step. The store has only its sum, made of the pauses after reports and the longest."""
     gaps, reached = [], 0.0
     for index, step in enumerate(steps):
@@ -129,12 +129,12 @@ def _idle_pauses(steps: Sequence[Step], idle_seconds: float) -> dict[int, float]
     return pauses
 
 
-def _render_spans(render: Render, job: Job) -> list[Span]:
+def _render_spans(render: Render, job: Job) -> list[PhaseSpan]:
     seconds = render.seconds or 0
-    return [Span("render", max(0, render.ended_at - seconds - job.started_at), seconds)]
+    return [PhaseSpan("render", max(0, render.ended_at - seconds - job.started_at), seconds)]
 
 
-def _call_spans(call: Call, job: Job) -> list[Span]:
+def _call_spans(call: Call, job: Job) -> list[PhaseSpan]:
     ended_at = call.ended_at or (time.time() if call.status is Status.RUNNING else job.last_event_at)
     whole = max(0, ended_at - call.started_at)
     queued = min(whole, _seconds_in_gateway(call, job, whole))
@@ -150,7 +150,7 @@ def _call_spans(call: Call, job: Job) -> list[Span]:
         phases.append(("unknown", whole - queued))
     spans, start = [], call.started_at - job.started_at
     for phase, seconds in phases:
-        spans.append(Span(phase, start, seconds))
+        spans.append(PhaseSpan(phase, start, seconds))
         start += seconds
     return spans
 

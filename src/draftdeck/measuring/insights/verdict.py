@@ -8,7 +8,7 @@ from draftdeck.measuring.insights.comparison import LEAST_DIFFERENCE, Comparison
 from draftdeck.measuring.insights.like_decks import on_own_work
 from draftdeck.measuring.insights.sample_decks import as_setup, deck_results, on_samples
 from draftdeck.measuring.insights.setups import Setup
-from draftdeck.measuring.insights.summaries import Summary
+from draftdeck.measuring.insights.summaries import SetupSummary
 from draftdeck.measuring.results.formats import TuneResult
 from draftdeck.serving.jobs import Store
 
@@ -16,7 +16,7 @@ _LATEST_RESULTS = 10
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SetupVerdict:
     """`setup` is the current one or, until that has made a deck, the one before it."""
 
     setup: Setup
@@ -57,10 +57,10 @@ class Verdict:
         return "slower" if comparison.outcome == "faster" else "tie"
 
 
-def reach_verdict(store: Store, since: float, current: Summary, summaries: Sequence[Summary]) -> Verdict:
+def reach_verdict(store: Store, since: float, current: SetupSummary, summaries: Sequence[SetupSummary]) -> SetupVerdict:
     """By whole decks, since a drafter that decodes faster may read prompts more slowly."""
     if not current.setup.model:
-        return Verdict(current.setup, [])
+        return SetupVerdict(current.setup, [])
     results = deck_results(current.setup.model, _LATEST_RESULTS)
     others = [each for each in summaries if each.setup.model == current.setup.model and each.setup != current.setup]
     known = [each.setup for each in (current, *others)]
@@ -73,7 +73,7 @@ def reach_verdict(store: Store, since: float, current: Summary, summaries: Seque
     own = [each for each in own if each.rival not in samples or _outweighs(each, samples[each.rival])]
     judged = {each.rival for each in own}
     winner = next((each.winner for each in results if isinstance(each, TuneResult) and each.winner), None)
-    return Verdict(
+    return SetupVerdict(
         subject,
         [*own, *(each for each in sampled if each.rival not in judged)],
         as_setup(winner, current.setup, known) if winner else None,

@@ -44,7 +44,7 @@ class Provenance(Record):
         )
 
 
-class Result(Record):
+class SavedResult(Record):
     """`format` rises when an earlier release would misread the file. What a format lacks has a default."""
 
     format: Literal[1, 2] = 2
@@ -79,7 +79,7 @@ class Arm(Measured):
     """The engine's flags that only this arm had."""
 
 
-class Comparison(Record):
+class ArmComparison(Record):
     """One call without drafting, against the faster arm of our writer."""
 
     speedup: float | None = None
@@ -90,12 +90,12 @@ class Comparison(Record):
     """Arm (c) over arm (d)."""
 
 
-class BenchResult(Result, Comparison):
+class BenchResult(SavedResult, ArmComparison):
     """The four arms. An attached engine gives only the two that it can run as it is, and a replay only (c) and (d)."""
 
     kind: Literal["bench"] = "bench"
     arms: dict[ArmName, Arm]
-    documents: dict[str, Comparison]
+    documents: dict[str, ArmComparison]
     slides: int
     rounds: int
     slower_arms: dict[ArmName, Arm] = Field(default_factory=dict)
@@ -118,7 +118,7 @@ class Difference(Record):
     drafted: str
 
 
-class PromptResult(Result):
+class PromptResult(SavedResult):
     """One greedy answer with and without the drafter. `speedup` compares the speeds of decoding."""
 
     kind: Literal["prompt"] = "prompt"
@@ -154,7 +154,7 @@ class CurvePoint(Record):
     recommended: bool = False
 
 
-class TuneResult(Result):
+class TuneResult(SavedResult):
     """A tuning, which is saved after every trial. Only one that is complete or out of time has a winner."""
 
     kind: Literal["tune"] = "tune"

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from draftdeck.measuring.results.formats import BenchResult, Measured, PromptResult, Result, TuneResult
+from draftdeck.measuring.results.formats import BenchResult, Measured, PromptResult, SavedResult, TuneResult
 from draftdeck.measuring.results.margin import margin
 from draftdeck.measuring.results.samples import Summary, sound, speedup, spread
 from draftdeck.serving.settings import Settings
@@ -35,11 +35,11 @@ def results_folder() -> Path:
     return Settings().home / "results"
 
 
-def result_path(result: Result) -> Path:
+def result_path(result: SavedResult) -> Path:
     return results_folder() / f"{result.provenance.measured_at:%Y%m%d-%H%M%S-%f}-{result.kind}.json"
 
 
-def save(result: Result) -> None:
+def save(result: SavedResult) -> None:
     """Writes the result whole or not at all. Saving it again replaces the file."""
     path = result_path(result)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.measuring.results.formats import Arm, ArmName, BenchResult, Comparison, Provenance
+from draftdeck.measuring.results.formats import Arm, ArmComparison, ArmName, BenchResult, Provenance
 from draftdeck.measuring.results.samples import Sample, mean_quality, paired, sound, speedup
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.results.setting import Setting
-from draftdeck.measuring.tuning.engine_loan import EngineLoan, Flags, borrow_engine
 from draftdeck.measuring.tuning.quality import shortfalls
 from draftdeck.measuring.tuning.recordings import Recording
 from draftdeck.measuring.tuning.rounds import mirrored, other_flags, settings_to_compare
 from draftdeck.measuring.tuning.stopwatch import time_one_call, time_task
+from draftdeck.measuring.tuning.under_test import EngineUnderTest, Flags, engine_under_test
 from draftdeck.measuring.tuning.workload import Source, Workload, writer_of
 from draftdeck.messages import Notice, joined
 from draftdeck.pipeline import Control
@@ -47,11 +47,11 @@ def bench(
     say: Callable[[str], None] = lambda _: None,
 ) -> BenchResult:
     """Measures and saves the arms. `change` is laid over the running engine's setting for the time being."""
-    with borrow_engine(session, "bench", say, Control()) as loan:
-        settings = settings_to_compare(loan, change or EngineChoice())
-        provenance = Provenance.of(loan.run)
-        steps = [step for setting in settings for step in _steps(setting, workload, other_flags(loan.run))]
-        arms, slower_arms = _arms(_measure(loan, list(mirrored(steps, rounds)), workload))
+    with engine_under_test(session, "bench", say, Control()) as engine:
+        settings = settings_to_compare(engine, change or EngineChoice())
+        provenance = Provenance.of(engine.run)
+        steps = [step for setting in settings for step in _steps(setting, workload, other_flags(engine.run))]
+        arms, slower_arms = _arms(_measure(engine, list(mirrored(steps, rounds)), workload))
         names = [task.name for task in workload.tasks]
         result = BenchResult(
             **dict(compare(arms, names)),
@@ -63,16 +63,16 @@ def bench(
             rounds=rounds,
             writer=None if workload.recordings else writer_of(session, workload.writer),
             replayed=workload.replayed,
-            notes=(*sorted(loan.notes), *dict.fromkeys(_remarks(arms))),
+            notes=(*sorted(engine.notes), *dict.fromkeys(_remarks(arms))),
         )
         save(result)
     return result
 
 
-def compare(arms: Mapping[ArmName, Arm], documents: Sequence[str]) -> Comparison:
+def compare(arms: Mapping[ArmName, Arm], documents: Sequence[str]) -> ArmComparison:
     """Compares on those of the documents that both arms made sound decks of."""
     samples = {name: [each for each in arm.samples if each.document in documents] for name, arm in arms.items()}
-    drafting = Comparison(drafting_speedup=speedup(samples.get("c", ()), samples.get("d", ())))
+    drafting = ArmComparison(drafting_speedup=speedup(samples.get("c", ()), samples.get("d", ())))
     ours: tuple[ArmName, ...] = ("c", "d")
     gains = {name: gain for name in ours if (gain := speedup(samples.get("a", ()), samples.get(name, ())))}
     if not gains:
@@ -91,45 +91,45 @@ def _steps(setting: Setting, workload: Workload, flags: Flags) -> Iterator[tuple
 
 
 def _measure(
-    loan: EngineLoan, steps: Sequence[tuple[_Way, Source | Recording]], workload: Workload
+    engine: EngineUnderTest, steps: Sequence[tuple[_Way, Source | Recording]], workload: Workload
 ) -> dict[_Way, list[Sample]]:
     """Returns the samples of each way, with its setting spelled out as the engine ran it."""
     samples: dict[_Way, list[Sample]] = defaultdict(list)
     refused: set[_Way] = set()
     for number, (way, task) in enumerate(steps, 1):
-        if way in refused or not _start(loan, way):
+        if way in refused or not _start(engine, way):
             refused.add(way)
             continue
         if way.maker == "one call" and isinstance(task, Source):
-            sample = time_one_call(loan, task, workload.slides)
+            sample = time_one_call(engine, task, workload.slides)
         else:
-            sample = time_task(loan, task, workload)
-        ran_as = Setting.of(loan.run)
+            sample = time_task(engine, task, workload)
+        ran_as = Setting.of(engine.run)
         samples[replace(way, setting=ran_as)].append(sample)
-        engine = joined([ran_as.but(parallel=None).label, *way.flags])
-        loan.say(
+        label = joined([ran_as.but(parallel=None).label, *way.flags])
+        engine.say(
             Notice(
                 "{number}/{steps} {task}, {maker}, {setting}: {outcome}",
                 number=number,
                 steps=len(steps),
                 task=task.name,
                 maker=Notice(way.maker),
-                setting=engine,
+                setting=label,
                 outcome=sample.outcome,
             )
         )
     return samples
 
 
-def _start(loan: EngineLoan, way: _Way) -> bool:
+def _start(engine: EngineUnderTest, way: _Way) -> bool:
     """Only the flags that we add may fail: a quantized cache, for one, needs flash attention."""
     try:
-        loan.use(way.setting, way.flags)
+        engine.use(way.setting, way.flags)
     except DraftDeckError as error:
         if not way.flags:
             raise
-        loan.check_engine()
-        loan.notes.add(
+        engine.check_ready()
+        engine.notes.add(
             Notice("The one call could not be tried with {flags}. {message}", flags=" ".join(way.flags), message=error)
         )
         return False

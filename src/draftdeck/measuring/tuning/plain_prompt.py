@@ -8,9 +8,9 @@ from draftdeck.measuring.results.formats import Answers, Difference, PromptResul
 from draftdeck.measuring.results.samples import Sample, ratio, total_counts
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.results.setting import Setting
-from draftdeck.measuring.tuning.engine_loan import borrow_engine
 from draftdeck.measuring.tuning.rounds import mirrored, settings_to_compare
 from draftdeck.measuring.tuning.stopwatch import time_prompt
+from draftdeck.measuring.tuning.under_test import engine_under_test
 from draftdeck.pipeline import Control
 from draftdeck.serving.engine import EngineChoice
 from draftdeck.serving.service import Session
@@ -31,15 +31,15 @@ def bench_prompt(
     """Measures and saves both settings' answers. With no prompt, it asks the published task."""
     prompt = prompt or _PROMPT
     runs: dict[bool, list[tuple[Setting, Sample, str]]] = {False: [], True: []}
-    with borrow_engine(session, "bench", say, Control()) as loan:
-        settings = settings_to_compare(loan, change or EngineChoice())
+    with engine_under_test(session, "bench", say, Control()) as engine:
+        settings = settings_to_compare(engine, change or EngineChoice())
         if len(settings) < 2:
             raise DraftDeckError("Comparing with and without a drafter needs restarts: drop --url or --method none.")
-        provenance = Provenance.of(loan.run)
+        provenance = Provenance.of(engine.run)
         for number, setting in enumerate(mirrored(settings, rounds), 1):
-            loan.use(setting)
-            ran_as = Setting.of(loan.run).but(parallel=None)
-            sample, text = time_prompt(loan, prompt, max_tokens)
+            engine.use(setting)
+            ran_as = Setting.of(engine.run).but(parallel=None)
+            sample, text = time_prompt(engine, prompt, max_tokens)
             runs[setting.drafts].append((ran_as, sample, text))
             say(f"{number}/{2 * rounds} {ran_as.label}: {sample.outcome}")
 
@@ -59,7 +59,7 @@ def bench_prompt(
             speedup=ratio(*(total_counts(each.samples).stream_tokens_per_second for each in (drafted, plain))),
             identical=difference is None,
             first_difference=difference,
-            notes=(*sorted(loan.notes), *unsteady),
+            notes=(*sorted(engine.notes), *unsteady),
         )
         save(result)
     return result

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from draftdeck.measuring.results.formats import BenchResult, Comparison, Measured, PromptResult, Result, TuneResult
+from draftdeck.measuring.results.formats import (
+    ArmComparison,
+    BenchResult,
+    Measured,
+    PromptResult,
+    SavedResult,
+    TuneResult,
+)
 from draftdeck.measuring.results.margin import margin
 from draftdeck.measuring.results.samples import Summary, sound, speedup, spread
 from draftdeck.measuring.tuning.verdict import gain, objection, plain_trial
@@ -110,7 +117,7 @@ def _conclusions(result: BenchResult) -> Iterator[str]:
     yield f"Speed-up: {_comparison(result)}"
 
 
-def _comparison(comparison: Comparison) -> str:
+def _comparison(comparison: ArmComparison) -> str:
     if comparison.speedup is None:
         return "none, for want of a sound deck from (a) and from the writer."
     lacking = f" Not like for like: {'; '.join(comparison.shortfalls)}." if comparison.shortfalls else ""
@@ -155,7 +162,7 @@ def _tune(result: TuneResult) -> Iterator[str]:
     yield result.verdict
 
 
-def _heading(result: Result) -> str:
+def _heading(result: SavedResult) -> str:
     provenance = result.provenance
     versions = ", ".join(f"{name} {version}" for name, version in provenance.versions.items() if version)
     lines = [f"{provenance.model} on {provenance.hardware or 'unknown hardware'}", versions]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from draftdeck.measuring.results.saved import latest_tuning
 from draftdeck.measuring.results.setting import Setting
-from draftdeck.measuring.tuning.engine_loan import EngineLoan, Flags
+from draftdeck.measuring.tuning.under_test import EngineUnderTest, Flags
 from draftdeck.serving.engine import EngineChoice, EngineRun
 
 _FLASH_ATTENTION = re.compile(r" (?:--flash-attn|-fa|flash_attn_type)[ =](\S+)")
@@ -17,14 +17,14 @@ def mirrored[Step](steps: Sequence[Step], rounds: int) -> Iterator[Step]:
         yield from reversed(steps) if number % 2 else steps
 
 
-def settings_to_compare(loan: EngineLoan, change: EngineChoice) -> list[Setting]:
+def settings_to_compare(engine: EngineUnderTest, change: EngineChoice) -> list[Setting]:
     """The running setting, then its counterpart with or without drafting, if the engine can be given one."""
-    running = loan.adopt(change)
-    if loan.run.attached or change.method == "none":
+    running = engine.adopt(change)
+    if engine.run.attached or change.method == "none":
         return [running]
     if running.drafts:
         return [running, running.without_drafting()]
-    return [running, _best_drafting(loan.run).but(parallel=running.parallel)]
+    return [running, _best_drafting(engine.run).but(parallel=running.parallel)]
 
 
 def other_flags(run: EngineRun) -> Flags:

@@ -20,7 +20,7 @@ _CLOSE = 0.87
 _HOPELESS = 0.67
 _FINALISTS = 3
 
-type Measure = Callable[[Setting, int, bool], Trial]
+type RunTrial = Callable[[Setting, int, bool], Trial]
 """Returns a setting's trial with that many passes, or with an error. The flag marks it as a deep run."""
 
 
@@ -40,7 +40,7 @@ class Space:
 class Search:
     """Depends only on what `measure` returns, so that a run over saved trials goes on where that one stopped."""
 
-    def __init__(self, space: Space, measure: Measure) -> None:
+    def __init__(self, space: Space, measure: RunTrial) -> None:
         self._space, self._measure = space, measure
         self._trials: dict[Setting, Trial] = {}
 

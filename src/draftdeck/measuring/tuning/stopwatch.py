@@ -9,11 +9,11 @@ from dataclasses import replace
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.measuring.results.samples import Counts, Sample
-from draftdeck.measuring.tuning.engine_loan import EngineLoan
 from draftdeck.measuring.tuning.one_call import deck_in_one_call
 from draftdeck.measuring.tuning.quality import assess
 from draftdeck.measuring.tuning.recordings import Recording
 from draftdeck.measuring.tuning.replay import replay
+from draftdeck.measuring.tuning.under_test import EngineUnderTest
 from draftdeck.measuring.tuning.workload import Source, Workload
 from draftdeck.messages import Notice, without_stop
 from draftdeck.pipeline import Brief, Message, Model, Outcome, Request, make_deck, read_sources
@@ -21,49 +21,49 @@ from draftdeck.pipeline import Brief, Message, Model, Outcome, Request, make_dec
 _LEAST_SHARE_WRITTEN = 0.75
 
 
-def time_task(loan: EngineLoan, task: Source | Recording, workload: Workload) -> Sample:
+def time_task(engine: EngineUnderTest, task: Source | Recording, workload: Workload) -> Sample:
     """Has our writer make a source's deck, or replays a recording."""
     if isinstance(task, Recording):
-        return _time_replay(loan, task)
+        return _time_replay(engine, task)
     brief = Brief([task.upload], slides=workload.slides, writer=workload.writer)
 
     def write(model: Model) -> Outcome:
-        outcome = make_deck(brief, model, control=loan.control)
+        outcome = make_deck(brief, model, control=engine.control)
         if outcome.writer != chosen_writer(brief.writer, model):
             raise DraftDeckError(Notice("the model gave no storyline, so the quick writer stood in"))
         return outcome
 
-    return _time_deck(loan, task, "writer", write)
+    return _time_deck(engine, task, "writer", write)
 
 
-def time_one_call(loan: EngineLoan, source: Source, slides: int) -> Sample:
+def time_one_call(engine: EngineUnderTest, source: Source, slides: int) -> Sample:
     return _time_deck(
-        loan, source, "one-call", lambda model: deck_in_one_call(source.text, slides, model, loan.control)
+        engine, source, "one-call", lambda model: deck_in_one_call(source.text, slides, model, engine.control)
     )
 
 
-def time_prompt(loan: EngineLoan, prompt: str, max_tokens: int) -> tuple[Sample, str]:
-    loan.forget(prompt)
-    job, model = loan.new_job("prompt")
+def time_prompt(engine: EngineUnderTest, prompt: str, max_tokens: int) -> tuple[Sample, str]:
+    engine.forget(prompt)
+    job, model = engine.new_job("prompt")
     started = time.perf_counter()
-    with _interrupt_reported(loan, job):
-        reply = model.ask(Request((Message("user", prompt),), None, max_tokens, control=loan.control))
+    with _interrupt_reported(engine, job):
+        reply = model.ask(Request((Message("user", prompt),), None, max_tokens, control=engine.control))
     seconds = time.perf_counter() - started
-    counts = Counts.model_validate(loan.gateway.report(job, None) or {})
+    counts = Counts.model_validate(engine.gateway.report(job, None) or {})
     return Sample(document="prompt", job=job, seconds=seconds, counts=counts), reply.text
 
 
-def _time_deck(loan: EngineLoan, source: Source, kind: str, make: Callable[[Model], Outcome]) -> Sample:
-    first_word = _afresh(loan, source.text)
-    job, model = loan.new_job(kind)
+def _time_deck(engine: EngineUnderTest, source: Source, kind: str, make: Callable[[Model], Outcome]) -> Sample:
+    first_word = _afresh(engine, source.text)
+    job, model = engine.new_job(kind)
     started = time.perf_counter()
     try:
-        with _interrupt_reported(loan, job):
+        with _interrupt_reported(engine, job):
             outcome = make(_with_first_word(model, first_word) if first_word else model)
     except DraftDeckError as error:
-        return _failed(loan, Sample(document=source.name, job=job, seconds=time.perf_counter() - started), error)
+        return _failed(engine, Sample(document=source.name, job=job, seconds=time.perf_counter() - started), error)
     seconds = time.perf_counter() - started
-    figures = loan.gateway.report(job, outcome) or {}
+    figures = engine.gateway.report(job, outcome) or {}
     (document,) = read_sources(Brief([source.upload]))
     return Sample(
         document=source.name,
@@ -75,18 +75,18 @@ def _time_deck(loan: EngineLoan, source: Source, kind: str, make: Callable[[Mode
     )
 
 
-def _time_replay(loan: EngineLoan, recording: Recording) -> Sample:
-    first_word = _afresh(loan, recording.name)
-    job, _ = loan.new_job("replay")
+def _time_replay(engine: EngineUnderTest, recording: Recording) -> Sample:
+    first_word = _afresh(engine, recording.name)
+    job, _ = engine.new_job("replay")
     started = time.perf_counter()
     try:
-        with _interrupt_reported(loan, job):
-            replayed = replay(recording, loan.session, job, loan.control, first_word)
+        with _interrupt_reported(engine, job):
+            replayed = replay(recording, engine.session, job, engine.control, first_word)
     except DraftDeckError as error:
-        return _failed(loan, Sample(document=recording.name, job=job, seconds=time.perf_counter() - started), error)
-    counts = Counts.model_validate(loan.gateway.report(job, None) or {})
+        return _failed(engine, Sample(document=recording.name, job=job, seconds=time.perf_counter() - started), error)
+    counts = Counts.model_validate(engine.gateway.report(job, None) or {})
     if replayed.share_written < _LEAST_SHARE_WRITTEN:
-        loan.notes.add(
+        engine.notes.add(
             Notice("Some replays wrote far fewer tokens than were recorded, so their times are partly estimated.")
         )
     allowance = replayed.allowance_seconds(counts.stream_tokens_per_second)
@@ -95,31 +95,33 @@ def _time_replay(loan: EngineLoan, recording: Recording) -> Sample:
 
 
 @contextmanager
-def _interrupt_reported(loan: EngineLoan, job: str) -> Iterator[None]:
+def _interrupt_reported(engine: EngineUnderTest, job: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        loan.gateway.report_failure(job, Notice("Cancelled."), cancelled=True)
+        engine.gateway.report_failure(job, Notice("Cancelled."), cancelled=True)
         raise
 
 
-def _failed(loan: EngineLoan, sample: Sample, error: DraftDeckError) -> Sample:
+def _failed(engine: EngineUnderTest, sample: Sample, error: DraftDeckError) -> Sample:
     """Returns the sample with its flaw, or raises if the fault was not the job's own."""
-    is_cancelled = loan.control.cancel.is_set()
-    loan.gateway.report_failure(
+    is_cancelled = engine.control.cancel.is_set()
+    engine.gateway.report_failure(
         sample.job, Notice("Cancelled.") if is_cancelled else str(error), cancelled=is_cancelled
     )
-    loan.control.raise_if_cancelled()
-    loan.check_engine()
-    counts = Counts.model_validate(loan.gateway.figures(sample.job) or {})
+    engine.control.raise_if_cancelled()
+    engine.check_ready()
+    counts = Counts.model_validate(engine.gateway.figures(sample.job) or {})
     return sample.but(counts=counts, flaw=without_stop(str(error)))
 
 
-def _afresh(loan: EngineLoan, subject: str) -> str:
+def _afresh(engine: EngineUnderTest, subject: str) -> str:
     """Empties the prompt cache, or else returns a new first word: a cache matches from the first token on."""
-    if loan.forget(subject):
+    if engine.forget(subject):
         return ""
-    loan.notes.add(Notice("The engine's prompt cache cannot be emptied, so each deck's prompts began with a new word."))
+    engine.notes.add(
+        Notice("The engine's prompt cache cannot be emptied, so each deck's prompts began with a new word.")
+    )
     return secrets.token_hex(3)
 
 

@@ -11,9 +11,9 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.measuring.results.formats import Provenance, Trial, TuneResult
 from draftdeck.measuring.results.saved import save, saved_results
 from draftdeck.measuring.results.setting import Setting
-from draftdeck.measuring.tuning.engine_loan import EngineLoan, borrow_engine
 from draftdeck.measuring.tuning.search import Search, Space
 from draftdeck.measuring.tuning.stopwatch import time_task
+from draftdeck.measuring.tuning.under_test import EngineUnderTest, engine_under_test
 from draftdeck.measuring.tuning.verdict import judged
 from draftdeck.measuring.tuning.workload import Workload, load_workload, writer_of
 from draftdeck.messages import Notice
@@ -44,14 +44,14 @@ def tune(
     """
     change = change or EngineChoice()
     control = Control(time.monotonic() + budget_seconds, cancel or threading.Event())
-    with borrow_engine(session, "tune", say, control) as loan:
-        if loan.run.attached:
+    with engine_under_test(session, "tune", say, control) as engine:
+        if engine.run.attached:
             raise DraftDeckError(
                 Notice("Tuning restarts the engine, which --url does not allow. Name a --profile instead.")
             )
         workload = workload or load_workload(writer=writer_of(session))
-        tuning = _begin(loan, workload, change, resume)
-        run, trials = loan.run, _Trials(loan, workload, tuning)
+        tuning = _begin(engine, workload, change, resume)
+        run, trials = engine.run, _Trials(engine, workload, tuning)
         space = _space(run, tuning.start, workload, change)
         try:
             Search(space, trials.measure).run()
@@ -61,7 +61,7 @@ def tune(
         save(tuning)
         if tuning.winner:
             save_choice(run.choice.updated(tuning.winner.as_choice()))
-            loan.home = tuning.winner
+            engine.final_setting = tuning.winner
     return tuning
 
 
@@ -72,21 +72,21 @@ def _space(run: EngineRun, start: Setting, workload: Workload, change: EngineCho
     return Space(start, methods, run.tunable, min(slots, at_once), slots, varies_parallel=not workload.recordings)
 
 
-def _begin(loan: EngineLoan, workload: Workload, change: EngineChoice, resume: bool) -> TuneResult:
-    start = loan.adopt(change)
-    writer = None if workload.recordings else writer_of(loan.session, workload.writer)
-    fingerprint = _fingerprint(loan.run, workload, writer, change)
+def _begin(engine: EngineUnderTest, workload: Workload, change: EngineChoice, resume: bool) -> TuneResult:
+    start = engine.adopt(change)
+    writer = None if workload.recordings else writer_of(engine.session, workload.writer)
+    fingerprint = _fingerprint(engine.run, workload, writer, change)
     if resume:
         tunings = (result for result in saved_results() if isinstance(result, TuneResult))
         earlier = next((tuning for tuning in tunings if tuning.fingerprint == fingerprint), None)
         if earlier and earlier.status != "complete":
             # What kept a setting from starting may have been mended since.
             kept = tuple(trial for trial in earlier.trials if not trial.error)
-            loan.say(Notice("Resuming, with {kept} settings measured already.", kept=len(kept)))
+            engine.say(Notice("Resuming, with {kept} settings measured already.", kept=len(kept)))
             return earlier.but(trials=kept, status="unfinished", winner=None, tied=(), speedup=None)
-        loan.say(Notice("There is no unfinished tuning with these flags and documents, so this one starts afresh."))
+        engine.say(Notice("There is no unfinished tuning with these flags and documents, so this one starts afresh."))
     return TuneResult(
-        provenance=Provenance.of(loan.run),
+        provenance=Provenance.of(engine.run),
         fingerprint=fingerprint,
         start=start,
         writer=writer,
@@ -105,9 +105,9 @@ def _fingerprint(run: EngineRun, workload: Workload, writer: str | None, change:
 class _Trials:
     """Answers the search from the saved trials where it can, and from the engine where it must."""
 
-    def __init__(self, loan: EngineLoan, workload: Workload, tuning: TuneResult) -> None:
+    def __init__(self, engine: EngineUnderTest, workload: Workload, tuning: TuneResult) -> None:
         self.tuning = tuning
-        self._loan, self._workload = loan, workload
+        self._engine, self._workload = engine, workload
         self._restart_seconds = self._pass_seconds = 0.0
 
     def measure(self, setting: Setting, passes: int, deep: bool) -> Trial:
@@ -116,31 +116,31 @@ class _Trials:
         if trial.passes < passes:
             trial = self._another_pass(trial)
         trials[setting] = trial.but(deep=deep or trial.deep)
-        self.tuning = self.tuning.but(trials=tuple(trials.values()), notes=tuple(sorted(self._loan.notes)))
+        self.tuning = self.tuning.but(trials=tuple(trials.values()), notes=tuple(sorted(self._engine.notes)))
         save(judged(self.tuning))
         # The search must see what it saw the first time, or it would take another path when resumed.
         return trial.but(passes=passes, deep=deep, samples=trial.samples[: passes * len(self._workload.tasks)])
 
     def _another_pass(self, trial: Trial) -> Trial:
-        loan, restarts = self._loan, self._loan.needs_restart(trial.setting)
+        engine, restarts = self._engine, self._engine.needs_restart(trial.setting)
         self._check_time(self._pass_seconds + self._restart_seconds * restarts)
         trial, started = trial.but(passes=trial.passes + 1), time.monotonic()
         try:
-            loan.use(trial.setting)
+            engine.use(trial.setting)
         except DraftDeckError as error:
             self._check_time()
-            loan.check_engine()
-            loan.say(Notice("{setting}: passed over. {message}", setting=trial.setting.label, message=error))
+            engine.check_ready()
+            engine.say(Notice("{setting}: passed over. {message}", setting=trial.setting.label, message=error))
             return trial.but(error=str(error))
         if restarts:
             self._restart_seconds = time.monotonic() - started
 
         started = time.monotonic()
         for task in self._workload.tasks:
-            sample = time_task(loan, task, self._workload)
+            sample = time_task(engine, task, self._workload)
             # A deck that the deadline cut short looks fast.
             self._check_time()
-            loan.say(
+            engine.say(
                 Notice(
                     "{setting}, {task}: {outcome}", setting=trial.setting.label, task=task.name, outcome=sample.outcome
                 )
@@ -150,6 +150,6 @@ class _Trials:
         return trial
 
     def _check_time(self, needed_seconds: float = 0.0) -> None:
-        self._loan.control.raise_if_cancelled()
-        if (self._loan.control.seconds_left or 0) <= needed_seconds:
+        self._engine.control.raise_if_cancelled()
+        if (self._engine.control.seconds_left or 0) <= needed_seconds:
             raise _OutOfTimeError

@@ -1,8 +1,8 @@
 """Chooses, launches and supervises the inference engine, and reads its statistics."""
 
+from draftdeck.serving.engine.child_process import ChildProcess
 from draftdeck.serving.engine.choice import METHODS, EngineChoice, EngineError, Method
-from draftdeck.serving.engine.findings import Finding, examine
-from draftdeck.serving.engine.guard import GuardedProcess
+from draftdeck.serving.engine.diagnosis import Diagnosis, examine
 from draftdeck.serving.engine.statistics import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
 from draftdeck.serving.engine.status import EngineRun, EngineState, EngineStatus
 from draftdeck.serving.engine.supervisor import Supervisor, dry_run
@@ -10,14 +10,14 @@ from draftdeck.serving.engine.tuned import load_choice, save_choice
 
 __all__ = [
     "METHODS",
+    "ChildProcess",
+    "Diagnosis",
     "Drafting",
     "EngineChoice",
     "EngineError",
     "EngineRun",
     "EngineState",
     "EngineStatus",
-    "Finding",
-    "GuardedProcess",
     "Method",
     "ReplyStatistics",
     "ServerMetrics",

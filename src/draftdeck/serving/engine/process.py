@@ -13,12 +13,12 @@ from pathlib import Path
 
 from draftdeck.messages import Notice
 from draftdeck.serving.engine.blueprint import Blueprint
+from draftdeck.serving.engine.child_process import ChildProcess
 from draftdeck.serving.engine.choice import EngineError
+from draftdeck.serving.engine.command import launch_of
 from draftdeck.serving.engine.endpoint import Endpoint
 from draftdeck.serving.engine.failures import explain_failure
 from draftdeck.serving.engine.flags import HOST
-from draftdeck.serving.engine.guard import GuardedProcess
-from draftdeck.serving.engine.launch import launch_of
 from draftdeck.serving.settings import Settings
 
 _LOG_BYTES = 5 * 2**20
@@ -63,7 +63,7 @@ class EngineProcess:
         self._log = _QuietLog(log_path(), maxBytes=_LOG_BYTES, backupCount=_OLD_LOGS, encoding="utf-8", delay=True)
         self._write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {self.launch}")
         try:
-            self._process = GuardedProcess(
+            self._process = ChildProcess(
                 self.launch.command,
                 cleanup=self.launch.cleanup,
                 env=environment,

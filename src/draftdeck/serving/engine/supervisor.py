@@ -8,18 +8,18 @@ from dataclasses import replace
 from typing import Self
 
 from draftdeck.messages import Notice
+from draftdeck.serving.engine.attached import AttachedEngine
 from draftdeck.serving.engine.blueprint import Blueprint, resolve
 from draftdeck.serving.engine.checkpoints import Say
 from draftdeck.serving.engine.choice import EngineChoice, EngineError, Method, flag_of, main_method
+from draftdeck.serving.engine.command import launch_of
 from draftdeck.serving.engine.endpoint import Endpoint
 from draftdeck.serving.engine.hardware import probe_hardware
-from draftdeck.serving.engine.keeper import Keeper, Patience
-from draftdeck.serving.engine.launch import launch_of
-from draftdeck.serving.engine.launcher import Launcher
+from draftdeck.serving.engine.launched import LaunchedEngine
 from draftdeck.serving.engine.llama_arguments import slot_folder
 from draftdeck.serving.engine.process import read_log
 from draftdeck.serving.engine.status import EngineRun, EngineState, EngineStatus
-from draftdeck.serving.engine.watcher import Watcher
+from draftdeck.serving.engine.supervised import Patience, SupervisedEngine
 
 _SETTLED = (EngineState.READY, EngineState.FAILED, EngineState.UNREACHABLE, EngineState.STOPPED)
 _USUAL_PORTS = {"vllm": 8000, "llama.cpp": 8080}
@@ -60,8 +60,8 @@ class Supervisor:
         self._restart_lock = threading.Lock()
         self._named_drafters: dict[Method, str] = {}
         self._stopped = False
-        self._keeper: Keeper = (
-            Watcher(choice, self._report, self._patience) if choice.url else self._first_launcher(choice)
+        self._engine: SupervisedEngine = (
+            AttachedEngine(choice, self._report, self._patience) if choice.url else self._first_launched(choice)
         )
 
     def __enter__(self) -> Self:
@@ -74,7 +74,7 @@ class Supervisor:
     @property
     def url(self) -> str:
         """The OpenAI base URL, which changes at a restart; empty until the engine has been ready."""
-        return self._keeper.endpoint.url if self._keeper.endpoint else ""
+        return self._engine.endpoint.url if self._engine.endpoint else ""
 
     @property
     def metrics_url(self) -> str:
@@ -82,12 +82,12 @@ class Supervisor:
 
     @property
     def key(self) -> str | None:
-        return self._keeper.endpoint.key if self._keeper.endpoint else None
+        return self._engine.endpoint.key if self._engine.endpoint else None
 
     def start(self) -> None:
         """Begins to start the engine, and returns at once."""
-        self._report(self._keeper, EngineState.LOADING, Notice("Starting."))
-        threading.Thread(target=self._keeper.keep, name="engine", daemon=True).start()
+        self._report(self._engine, EngineState.LOADING, Notice("Starting."))
+        threading.Thread(target=self._engine.supervise, name="engine", daemon=True).start()
 
     def wait_ready(self) -> EngineRun:
         """Waits through downloads, loading and restarts; raises the cause and cure of a failure."""
@@ -102,7 +102,7 @@ class Supervisor:
         with self._changed:
             self._publish(EngineState.STOPPED, "")
             self._stopped = True
-        self._keeper.halt()
+        self._engine.halt()
 
     def check(self, change: EngineChoice) -> None:
         """Raises if `restart(change)` would be refused."""
@@ -116,33 +116,33 @@ class Supervisor:
         """
         with self._restart_lock:
             if change.parallel and self._needs_no_relaunch(change):
-                self._keeper.set_parallel(change.parallel)
+                self._engine.set_parallel(change.parallel)
                 with self._changed:
                     self._publish(self.status.state, self.status.detail)
                 return self.wait_ready()
-            blueprint, earlier = self._revised(change), self._keeper
+            blueprint, earlier = self._revised(change), self._engine
             was_working = self.status.state is not EngineState.FAILED and earlier.run is not None
             try:
                 return self._relaunch(blueprint)
             except EngineError as error:
-                if self._stopped or not was_working or not isinstance(earlier, Launcher):
+                if self._stopped or not was_working or not isinstance(earlier, LaunchedEngine):
                     raise
                 self._relaunch(replace(earlier.blueprint, choice=earlier.choice))
                 raise EngineError(Notice("{message} The earlier settings are running again.", message=error)) from None
 
     def restart_for(self, fault: str) -> bool:
         """Begins to restart an engine that runs but does not work; False if it is someone else's."""
-        if not isinstance(keeper := self._keeper, Launcher):
+        if not isinstance(engine := self._engine, LaunchedEngine):
             return False
         if self.status.state is EngineState.READY:
-            keeper.condemn(fault)
+            engine.condemn(fault)
         return True
 
     def conflicts(self, choice: EngineChoice) -> list[str]:
         """The flags in `choice` that the present engine does not satisfy, each with both values."""
-        running = self._keeper.choice.given()
-        if isinstance(self._keeper, Launcher):
-            blueprint = self._keeper.blueprint
+        running = self._engine.choice.given()
+        if isinstance(self._engine, LaunchedEngine):
+            blueprint = self._engine.blueprint
             resolved = {
                 "model": str(blueprint.model),
                 "quantization": blueprint.quantization,
@@ -162,11 +162,11 @@ class Supervisor:
 
     def log(self, lines: int = 200) -> str:
         """The end of the engine's log; an attached engine's is not ours to read."""
-        return read_log(lines) if isinstance(self._keeper, Launcher) else ""
+        return read_log(lines) if isinstance(self._engine, LaunchedEngine) else ""
 
     def clear_cache(self) -> bool:
         """Makes the next calls read their prompts afresh; False if the engine offers no way."""
-        run, endpoint = self.status.run, self._keeper.endpoint
+        run, endpoint = self.status.run, self._engine.endpoint
         if run is None or endpoint is None:
             return False
         if run.engine == "vllm":
@@ -186,7 +186,7 @@ class Supervisor:
 
     def copy_first_slot(self) -> bool:
         """Gives every slot the prompt that slot 0 has read, so that none reads it again; False if that failed."""
-        run, endpoint = self.status.run, self._keeper.endpoint
+        run, endpoint = self.status.run, self._engine.endpoint
         if not (self.can_copy_slots and run and endpoint):
             return False
         others, file = range(1, run.slots or 1), slot_folder() / "shared.bin"
@@ -196,29 +196,29 @@ class Supervisor:
             with suppress(OSError):
                 file.unlink()
 
-    def _first_launcher(self, choice: EngineChoice) -> Keeper:
+    def _first_launched(self, choice: EngineChoice) -> SupervisedEngine:
         blueprint = _runnable(resolve(choice, probe_hardware()))
         for note in blueprint.notes:
             self._say(note)
         blueprint.check_memory(self._say)
         # A profile that the user named is never swapped for another.
         if blueprint.profile.fallback and choice.profile is None and choice.drafter is None:
-            return self._launcher(blueprint, choice.model_copy(update={"profile": blueprint.profile.fallback}))
-        return self._launcher(blueprint)
+            return self._launched(blueprint, choice.model_copy(update={"profile": blueprint.profile.fallback}))
+        return self._launched(blueprint)
 
-    def _launcher(self, blueprint: Blueprint, fallback: EngineChoice | None = None) -> Launcher:
+    def _launched(self, blueprint: Blueprint, fallback: EngineChoice | None = None) -> LaunchedEngine:
         if blueprint.choice.drafter and blueprint.drafting.drafter:
             self._named_drafters[main_method(blueprint.drafting.method)] = blueprint.choice.drafter
-        return Launcher(blueprint, self._report, self._patience, self._say, fallback)
+        return LaunchedEngine(blueprint, self._report, self._patience, self._say, fallback)
 
     def _needs_no_relaunch(self, change: EngineChoice) -> bool:
         if change.parallel is None or self.status.state is not EngineState.READY:
             return False
-        present = self._keeper.choice
+        present = self._engine.choice
         return present.updated(change).model_copy(update={"parallel": present.parallel}) == present
 
     def _revised(self, change: EngineChoice) -> Blueprint:
-        if not isinstance(self._keeper, Launcher):
+        if not isinstance(self._engine, LaunchedEngine):
             raise EngineError(
                 Notice(
                     "DraftDeck is only attached to {url}, and cannot restart it. Do that where it runs.", url=self.url
@@ -226,8 +226,8 @@ class Supervisor:
             )
         if change.url:
             raise EngineError(Notice("A launched engine cannot be swapped for --url. Stop `draftdeck serve` first."))
-        present = self._keeper.blueprint
-        choice = self._keeper.choice.updated(change)
+        present = self._engine.blueprint
+        choice = self._engine.choice.updated(change)
         if choice.method and not choice.drafter and choice.profile == present.choice.profile:
             choice = choice.model_copy(update={"drafter": self._named_drafters.get(main_method(choice.method))})
         # The hardware as first seen: the memory that the present engine holds is about to be free.
@@ -236,23 +236,23 @@ class Supervisor:
     def _relaunch(self, blueprint: Blueprint) -> EngineRun:
         with self._changed:
             self._publish(EngineState.LOADING, Notice("Restarting."))
-            self._keeper.halt()
+            self._engine.halt()
             if not self._stopped:
-                self._keeper = self._launcher(blueprint)
+                self._engine = self._launched(blueprint)
                 self.request_fields = {}
                 self.start()
         return self.wait_ready()
 
-    def _report(self, keeper: Keeper, state: EngineState, detail: str) -> None:
+    def _report(self, engine: SupervisedEngine, state: EngineState, detail: str) -> None:
         with self._changed:
-            if not keeper.is_halted:
+            if not engine.is_halted:
                 self._publish(state, detail)
 
     def _publish(self, state: EngineState, detail: str) -> None:
         if self._stopped:
             return
         before, is_ready = self.status, state is EngineState.READY
-        run = self._keeper.run if is_ready else before.run
+        run = self._engine.run if is_ready else before.run
         starts = before.starts + (is_ready and before.state is not EngineState.READY)
         self.status = EngineStatus(state=state, detail=detail, run=run, starts=starts)
         if self.status != before:

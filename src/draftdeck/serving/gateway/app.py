@@ -19,9 +19,9 @@ from draftdeck.network.protocol import JOB_HEADER
 from draftdeck.serving.engine import EngineState, Supervisor
 from draftdeck.serving.engine.choice import first_fault
 from draftdeck.serving.gateway.access import Access, guarded_app
-from draftdeck.serving.gateway.archivist import Archivist
 from draftdeck.serving.gateway.errors import ApiError, bad_request
 from draftdeck.serving.gateway.gate import Gate
+from draftdeck.serving.gateway.kept_writer import KeptCallWriter
 from draftdeck.serving.gateway.ledger import Ledger
 from draftdeck.serving.gateway.queue import Queue
 from draftdeck.serving.gateway.relay import Relay
@@ -64,7 +64,7 @@ class _Report(KeepsNotices):
     kind: _Label | None = None
 
 
-class Gateway:
+class GatewayServer:
     """Made and used inside the event loop. Its server must cancel the handlers of clients that leave."""
 
     def __init__(
@@ -80,7 +80,7 @@ class Gateway:
         self._engine = engine
         self._access = access
         self._upstream = Upstream(engine)
-        self._archivist = Archivist(settings, warn)
+        self._kept_writer = KeptCallWriter(settings, warn)
         self._relays: set[Relay] = set()
         self.ledger = Ledger(recorder, idle_seconds, self._upstream.metrics)
         self.gate = Gate(engine, self.ledger.traffic, self._upstream.is_alive, settings.hold_seconds, warn)
@@ -122,8 +122,8 @@ class Gateway:
             return await relay.answer(self._upstream, self.ledger, self.queue, self.gate)
         finally:
             self._relays.discard(relay)
-            if relay.is_answered and self._archivist.wants(job):
-                self._archivist.keep(relay.as_kept())
+            if relay.is_answered and self._kept_writer.wants(job):
+                self._kept_writer.keep(relay.as_kept())
 
     async def _models(self, _: web.Request) -> web.Response:
         # Clients ask this before they call, so it is answered for as long as their calls would be held.
@@ -192,7 +192,7 @@ class Gateway:
         await self.ledger.settled()
         self.ledger.close()
         await self._upstream.close()
-        self._archivist.close()
+        self._kept_writer.close()
 
 
 async def _json_object(request: web.Request) -> dict[str, Any]:

@@ -28,7 +28,7 @@ class _BusySpell:
     every_reply_told: bool = True
 
 
-class Counters:
+class DraftingCounters:
     """For one run of an engine. It is read only while idle, so that a reading never slows a stream."""
 
     def __init__(self, read: Callable[[], Awaitable[ServerMetrics]], record: Callable[[CountersRead], None]) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 from draftdeck import __version__
 from draftdeck.serving.engine import EngineStatus, ServerMetrics
-from draftdeck.serving.gateway.counters import Counters
+from draftdeck.serving.gateway.counters import DraftingCounters
 from draftdeck.serving.gateway.metrics import Metrics
 from draftdeck.serving.gateway.reply import ReplyReader
 from draftdeck.serving.gateway.traffic import Traffic
@@ -25,9 +25,9 @@ from draftdeck.serving.jobs import (
     GatewayClosed,
     Recorder,
     Reported,
-    Run,
     Status,
     StillRunning,
+    StoredRun,
 )
 from draftdeck.serving.jobs.clock import Clock
 
@@ -57,7 +57,7 @@ class OpenCall:
     queue_seconds: float = 0
     seconds: float = 0
     """Its whole time, once it has ended."""
-    counters: Counters | None = None
+    counters: DraftingCounters | None = None
 
     @property
     def job(self) -> str:
@@ -83,7 +83,7 @@ class Ledger:
         self._open_calls: Counter[str] = Counter()
         self._noticed: tuple[int, int] | None = None
         self._run_id: str | None = None
-        self._counters: Counters | None = None
+        self._counters: DraftingCounters | None = None
         self.metrics.gauge("running_calls", "Calls at the engine.", self.traffic.calls.total)
         self.metrics.gauge("live_jobs", "Jobs under way.", lambda: len(self.traffic.live_jobs()))
         self.metrics.gauge("store_up", "1 while jobs can be recorded.", lambda: recorder.trouble is None)
@@ -101,8 +101,10 @@ class Ledger:
         if engine.run is None or (engine.starts, engine.run.parallel) == self._noticed:
             return
         self._noticed, self._run_id = (engine.starts, engine.run.parallel), uuid.uuid4().hex
-        self._counters = None if engine.run.method == "none" else Counters(self._read_counters, self.recorder.record)
-        run = Run(
+        self._counters = (
+            None if engine.run.method == "none" else DraftingCounters(self._read_counters, self.recorder.record)
+        )
+        run = StoredRun(
             id=self._run_id,
             started_at=self.now(),
             draftdeck_version=__version__,

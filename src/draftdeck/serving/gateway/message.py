@@ -12,7 +12,7 @@ class _ToolCall:
     arguments: list[str] = field(default_factory=list)
 
 
-class Message:
+class AssistantMessage:
     """Parts of any other shape than OpenAI's are passed over."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from draftdeck.messages import Notice
 from draftdeck.messages.transport import notices_in
 from draftdeck.serving.engine import Drafting, read_reply
 from draftdeck.serving.gateway.language import reply_language
-from draftdeck.serving.gateway.message import Message
+from draftdeck.serving.gateway.message import AssistantMessage
 from draftdeck.serving.jobs import Drafts, Status
 
 _EVENT = re.compile(rb".*?\n\r?\n", re.DOTALL)
@@ -31,7 +31,7 @@ class ReplyReader:
         self.finish_reason: str | None = None
         self.error: str | None = None
         self.saw_end = False
-        self.message = Message()
+        self.message = AssistantMessage()
         self.choices_read = 0
         self.first_token_at: float | None = None
         """On the monotonic clock."""

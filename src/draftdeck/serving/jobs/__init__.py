@@ -18,7 +18,7 @@ from draftdeck.serving.jobs.kept import KeptCall, KeptCalls
 from draftdeck.serving.jobs.recorder import Recorder
 from draftdeck.serving.jobs.search import searchable
 from draftdeck.serving.jobs.store import Store
-from draftdeck.serving.jobs.tables import Call, Job, Kind, Render, Run, Status
+from draftdeck.serving.jobs.tables import Call, Job, Render, ReportKind, Status, StoredRun
 
 __all__ = [
     "Call",
@@ -33,17 +33,17 @@ __all__ = [
     "Job",
     "KeptCall",
     "KeptCalls",
-    "Kind",
     "Recorder",
     "Render",
+    "ReportKind",
     "Reported",
-    "Run",
     "Status",
     "StillRunning",
     "Store",
     "StoreDamagedError",
     "StoreError",
     "StoreUnavailableError",
+    "StoredRun",
     "job_figures",
     "searchable",
 ]

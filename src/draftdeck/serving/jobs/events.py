@@ -7,7 +7,7 @@ from typing import Any
 
 from draftdeck.messages.transport import notices_in
 from draftdeck.serving.jobs.drafts import Drafts, choose_drafting, plus
-from draftdeck.serving.jobs.tables import Job, Kind, Measured, Render, Status
+from draftdeck.serving.jobs.tables import CallFigures, Job, Render, ReportKind, Status
 from draftdeck.serving.jobs.totals import (
     begin_new_work,
     count_engine_time,
@@ -19,7 +19,7 @@ from draftdeck.serving.jobs.totals import (
 )
 
 _DRAFT_COLUMNS = tuple(asdict(Drafts()))
-_SUMMED_COLUMNS = tuple(name for name in Measured.model_fields if name not in _DRAFT_COLUMNS)
+_SUMMED_COLUMNS = tuple(name for name in CallFigures.model_fields if name not in _DRAFT_COLUMNS)
 _MAX_PURPOSES = 20
 
 
@@ -198,7 +198,7 @@ class Reported(JobEvent):
 
     def __post_init__(self) -> None:
         if self.kind is None and self.slides:
-            object.__setattr__(self, "kind", Kind.DECK.value)
+            object.__setattr__(self, "kind", ReportKind.DECK.value)
 
     def new_job(self) -> Job:
         job = super().new_job()
@@ -231,17 +231,17 @@ class Reported(JobEvent):
         super().apply(job)
         job.status = self.status
         job.error = self.error or (job.error if job.failed_calls else None)
-        if self.kind not in (Kind.PLAN, Kind.CHECK) or job.slides is None:
+        if self.kind not in (ReportKind.PLAN, ReportKind.CHECK) or job.slides is None:
             job.render_seconds, job.warnings = self.seconds, self.warnings
             job.slides, job.model_slides, job.fallback_slides = self.slides, self.model_slides, self.fallback_slides
-        if self.kind == Kind.DECK or job.kind != Kind.DECK:
+        if self.kind == ReportKind.DECK or job.kind != ReportKind.DECK:
             job.kind, job.writer = self.kind or job.kind, self.writer or job.writer
-        if self.status is Status.DONE and self.kind == Kind.REVISION:
+        if self.status is Status.DONE and self.kind == ReportKind.REVISION:
             job.revisions += 1
-        if self.status is Status.DONE and self.kind == Kind.DECK and render.calls:
+        if self.status is Status.DONE and self.kind == ReportKind.DECK and render.calls:
             job.decks += 1
             job.deck_seconds = plus(job.deck_seconds, render.work_seconds)
         # A plan is the first step of the deck that follows it.
-        if self.kind != Kind.PLAN:
+        if self.kind != ReportKind.PLAN:
             begin_new_work(job)
         index_messages(job)

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from draftdeck.messages.transport import with_notices
-from draftdeck.serving.jobs.tables import Job, Run
+from draftdeck.serving.jobs.tables import Job, StoredRun
 
 
-def job_figures(job: Job, run: Run | None = None) -> dict[str, Any]:
+def job_figures(job: Job, run: StoredRun | None = None) -> dict[str, Any]:
     """The JSON form of a job. Rates are sums divided by sums, and None where either is unknown."""
     accepted_per_step = _ratio(job.accepted_tokens, job.draft_steps)
     return {

@@ -14,7 +14,7 @@ from draftdeck.serving.jobs.database import StoreDamagedError, StoreError, Store
 from draftdeck.serving.jobs.events import JobEvent
 from draftdeck.serving.jobs.figures import job_figures
 from draftdeck.serving.jobs.store import Event, Store
-from draftdeck.serving.jobs.tables import Job, Run
+from draftdeck.serving.jobs.tables import Job, StoredRun
 from draftdeck.serving.settings import Settings
 
 _BATCH = 200
@@ -41,7 +41,7 @@ class Recorder:
         self._waiting: deque[Event] = deque()
         self._received = self._handled = 0
         self._jobs: OrderedDict[str, Job] = OrderedDict()
-        self._run: Run | None = None
+        self._run: StoredRun | None = None
         self._trouble: str | None = None
         self._hurry = threading.Event()
         self._closing = False

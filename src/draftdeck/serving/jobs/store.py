@@ -19,11 +19,11 @@ from draftdeck.serving.jobs.database import StoreError
 from draftdeck.serving.jobs.events import CallEnded, CallSent, CallStarted, ClockSet, JobEvent, Reported
 from draftdeck.serving.jobs.figures import job_figures
 from draftdeck.serving.jobs.kept import KeptCalls
-from draftdeck.serving.jobs.tables import Call, Job, Render, Run, Status
+from draftdeck.serving.jobs.tables import Call, Job, Render, Status, StoredRun
 from draftdeck.serving.jobs.totals import end_unreported
 from draftdeck.serving.settings import Settings
 
-type Event = JobEvent | Run
+type Event = JobEvent | StoredRun
 
 _JOBS_DELETED_AT_ONCE = 500
 # A gateway vouches for its running calls every few seconds. That is how one on another machine is known to be dead.
@@ -77,7 +77,7 @@ class Store:
             named = [event.call for event in events if isinstance(event, CallSent | CallEnded)]
             calls = {call.id: call for call in session.exec(select(Call).where(col(Call.id).in_(named)))}
             for event in events:
-                if isinstance(event, Run):
+                if isinstance(event, StoredRun):
                     session.merge(event)
                     continue
                 job = jobs[event.job]
@@ -193,10 +193,10 @@ def _write_rows(session: Session, event: JobEvent, job: Job, calls: dict[str, Ca
 
 
 def _jobs_with_runs() -> Any:
-    return select(Job, Run).outerjoin(Run, col(Job.engine_run_id) == Run.id)
+    return select(Job, StoredRun).outerjoin(StoredRun, col(Job.engine_run_id) == StoredRun.id)
 
 
-def _gateway_has_died(run: Run | None) -> bool:
+def _gateway_has_died(run: StoredRun | None) -> bool:
     if run is None or run.gateway_host != socket.gethostname():
         return False
     try:

@@ -21,7 +21,7 @@ class Status(StrEnum):
     """The gateway ended first."""
 
 
-class Kind(StrEnum):
+class ReportKind(StrEnum):
     """What a report tells of. The columns are plain text, and take a later release's kinds too."""
 
     DECK = "deck"
@@ -48,7 +48,7 @@ def _json() -> Any:
     return Field(default=None, sa_column=Column(JSON(none_as_null=True)))
 
 
-class Run(SQLModel, table=True):
+class StoredRun(SQLModel, table=True):
     """One start of an engine, one attachment to a running one, or one change of its `parallel`."""
 
     __tablename__ = "engine_run"
@@ -74,7 +74,7 @@ class Run(SQLModel, table=True):
     """Every other choice that was made for the engine, as JSON with sorted keys, so that equal choices group."""
 
 
-class Measured(SQLModel):
+class CallFigures(SQLModel):
     """What is measured of a call. A job holds the sums over those of its calls that told."""
 
     prompt_tokens: int | None = _count()
@@ -94,7 +94,7 @@ class Measured(SQLModel):
     draft_steps: int | None = _count()
 
 
-class Job(Measured, table=True):
+class Job(CallFigures, table=True):
     """The calls and renders that share a key, with their totals."""
 
     __table_args__ = (Index("ix_job_status", "status", "started_at"),)
@@ -164,7 +164,7 @@ class Job(Measured, table=True):
         return self.last_event_at - self.started_at - self.idle_seconds
 
 
-class Call(Measured, table=True):
+class Call(CallFigures, table=True):
     """One chat completion. Its prompt and reply are not in the store."""
 
     id: str = Field(primary_key=True)

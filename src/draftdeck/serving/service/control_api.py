@@ -9,14 +9,14 @@ from typing import Any
 from aiohttp import web
 
 from draftdeck.serving.engine import EngineChoice, EngineError, EngineRun, EngineState, Supervisor
-from draftdeck.serving.gateway import Access, Gateway, guarded_app
+from draftdeck.serving.gateway import Access, GatewayServer, guarded_app
 from draftdeck.serving.service.session import ServiceStatus
 
 
 class ControlApi:
     """`fixed` holds the parts of the status that never change."""
 
-    def __init__(self, engine: Supervisor, gateway: Gateway, key: str, fixed: dict[str, Any]) -> None:
+    def __init__(self, engine: Supervisor, gateway: GatewayServer, key: str, fixed: dict[str, Any]) -> None:
         self._engine = engine
         self._gateway = gateway
         self._fixed = fixed

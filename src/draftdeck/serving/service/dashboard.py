@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from draftdeck.serving.engine import GuardedProcess
+from draftdeck.serving.engine import ChildProcess
 from draftdeck.serving.service.folder import data_folder
 
 _MAX_QUICK_FAILURES = 3
@@ -19,7 +19,7 @@ class Dashboard:
         self._say = say
         self._failures = 0
         self._started_at = 0.0
-        self._process: GuardedProcess | None = None
+        self._process: ChildProcess | None = None
 
     def start(self) -> None:
         self._started_at = time.monotonic()
@@ -28,7 +28,7 @@ class Dashboard:
             if self._log.exists():
                 self._log.replace(self._log.with_suffix(".log.1"))
             with self._log.open("wb") as log:
-                self._process = GuardedProcess(self._command, stdout=log, stderr=subprocess.STDOUT)
+                self._process = ChildProcess(self._command, stdout=log, stderr=subprocess.STDOUT)
         except OSError as error:
             self._say(f"Warning: the dashboard cannot start: {error}. The gateway goes on.")
 

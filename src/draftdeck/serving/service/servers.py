@@ -13,7 +13,7 @@ from aiohttp.http import HttpProcessingError
 from draftdeck.making.saved_templates import SavedTemplates
 from draftdeck.messages import Notice
 from draftdeck.serving.engine import Supervisor
-from draftdeck.serving.gateway import Access, Gateway
+from draftdeck.serving.gateway import Access, GatewayServer
 from draftdeck.serving.gateway.templates import template_routes
 from draftdeck.serving.jobs import Recorder
 from draftdeck.serving.service.connections import Connections, raise_file_limit
@@ -63,7 +63,7 @@ def running_gateway(
         stopping = asyncio.Event()
 
         async def serve() -> None:
-            gateway = Gateway(engine, recorder, access, settings.job_idle_seconds, settings, warn)
+            gateway = GatewayServer(engine, recorder, access, settings.job_idle_seconds, settings, warn)
             gateway.app.add_routes(template_routes(SavedTemplates(settings.home)))
             control = ControlApi(engine, gateway, address.control_key, fixed_status)
             async with (

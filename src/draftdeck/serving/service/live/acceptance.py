@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline.gateway import Figures
-from draftdeck.serving.engine import EngineRun, Finding, Method
+from draftdeck.serving.engine import Diagnosis, EngineRun, Method
 from draftdeck.serving.engine.choice import LOOKUPS
 from draftdeck.serving.service.live.probes import Prober
 from draftdeck.serving.service.session import Session
@@ -21,7 +21,7 @@ _MAMBA_FLAGS = (
 )
 
 
-def drafting_findings(session: Session, run: EngineRun, stated: Method | None) -> Iterator[Finding]:
+def drafting_findings(session: Session, run: EngineRun, stated: Method | None) -> Iterator[Diagnosis]:
     """`stated` is the method that the user believes to be running."""
     if run.method == "none":
         yield _not_drafting(run, stated)
@@ -29,13 +29,13 @@ def drafting_findings(session: Session, run: EngineRun, stated: Method | None) -
     try:
         figures = _figures_of_probes(session)
     except DraftDeckError as error:
-        yield Finding("drafting", "problem", str(error))
+        yield Diagnosis("drafting", "problem", str(error))
         return
     if not (drafted := figures.get("drafted_tokens")):
         yield _uncounted(session, run, is_zero=drafted == 0)
         return
     accepted = figures.get("accepted_tokens") or 0
-    yield Finding("drafting", "ok", f"The counts rise: {drafted} tokens were drafted, and {accepted} accepted.")
+    yield Diagnosis("drafting", "ok", f"The counts rise: {drafted} tokens were drafted, and {accepted} accepted.")
     yield _acceptance(figures, run)
 
 
@@ -48,29 +48,29 @@ def _figures_of_probes(session: Session) -> Figures:
     return figures
 
 
-def _not_drafting(run: EngineRun, stated: Method | None) -> Finding:
+def _not_drafting(run: EngineRun, stated: Method | None) -> Diagnosis:
     if not run.attached:
-        return Finding("drafting", "ok", "Drafting is off, as the settings say.")
+        return Diagnosis("drafting", "ok", "Drafting is off, as the settings say.")
     if stated not in (None, "none"):
-        return Finding("drafting", "problem", f"The server does not draft, although --method says {stated}.")
-    return Finding("drafting", "warning", "The server does not draft. vLLM needs --speculative-config for that.")
+        return Diagnosis("drafting", "problem", f"The server does not draft, although --method says {stated}.")
+    return Diagnosis("drafting", "warning", "The server does not draft. vLLM needs --speculative-config for that.")
 
 
-def _uncounted(session: Session, run: EngineRun, is_zero: bool) -> Finding:
+def _uncounted(session: Session, run: EngineRun, is_zero: bool) -> Diagnosis:
     if not is_zero and session.status().live_jobs:
-        return Finding("drafting", "warning", "Other jobs are running, so drafts cannot be counted. Try again later.")
+        return Diagnosis("drafting", "warning", "Other jobs are running, so drafts cannot be counted. Try again later.")
     if run.engine == "other":
-        return Finding("drafting", "warning", "This server reports no drafting counts, so it may not draft at all.")
+        return Diagnosis("drafting", "warning", "This server reports no drafting counts, so it may not draft at all.")
     if run.method in LOOKUPS:
-        return Finding("drafting", "warning", f"The model repeated nothing, so {run.method} had nothing to draft.")
-    return Finding(
+        return Diagnosis("drafting", "warning", f"The model repeated nothing, so {run.method} had nothing to draft.")
+    return Diagnosis(
         "drafting",
         "problem",
         "The engine is set to draft, but its counts did not rise. Look in its log for why drafting is off.",
     )
 
 
-def _acceptance(figures: Figures, run: EngineRun) -> Finding:
+def _acceptance(figures: Figures, run: EngineRun) -> Diagnosis:
     steps, by_position = figures.get("draft_steps"), figures.get("accepted_by_position")
     if steps:
         # The first token's share does not fall with the depth, as the share of all tokens does.
@@ -78,17 +78,17 @@ def _acceptance(figures: Figures, run: EngineRun) -> Finding:
     else:
         share = min(1, (figures.get("acceptance") or 0) * (run.depth or 1))
     if share >= _COLLAPSED_SHARE:
-        return Finding("accepted", "ok", f"The model kept the first token of {share:.0%} of the drafts.")
+        return Diagnosis("accepted", "ok", f"The model kept the first token of {share:.0%} of the drafts.")
     if run.method in LOOKUPS:
-        return Finding("accepted", "warning", f"Only {share:.0%} of the drafts began well. Run `draftdeck tune`.")
+        return Diagnosis("accepted", "warning", f"Only {share:.0%} of the drafts began well. Run `draftdeck tune`.")
     if _may_lack_mamba_flags(run):
-        return Finding(
+        return Diagnosis(
             "accepted",
             "problem",
             f"Acceptance has collapsed: only {share:.0%} of the drafts began well. Nemotron does that without its "
             f"Mamba flags, so start vLLM with {_MAMBA_FLAGS}. For another model, check the drafter.",
         )
-    return Finding(
+    return Diagnosis(
         "accepted",
         "problem",
         f"Acceptance has collapsed: only {share:.0%} of the drafts began well. "

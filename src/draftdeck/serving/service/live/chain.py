@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.network.http_client import fetch
-from draftdeck.serving.engine import EngineChoice, EngineRun, Finding
+from draftdeck.serving.engine import Diagnosis, EngineChoice, EngineRun
 from draftdeck.serving.engine.endpoint import Endpoint
 from draftdeck.serving.service.live.acceptance import drafting_findings
 from draftdeck.serving.service.live.deck import deck_finding
@@ -28,15 +28,15 @@ class LiveCheck:
     run: EngineRun | None = field(default=None, init=False)
     keys: list[str] = field(default_factory=list, init=False, repr=False)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Diagnosis]:
         """They end early where a link fails that the later ones hang on."""
         try:
             for finding in self._links():
                 yield self._without_keys(finding)
         except DraftDeckError as error:
-            yield self._without_keys(Finding("engine", "problem", str(error)))
+            yield self._without_keys(Diagnosis("engine", "problem", str(error)))
 
-    def _links(self) -> Iterator[Finding]:
+    def _links(self) -> Iterator[Diagnosis]:
         attached = Endpoint.parse(self.choice.url) if self.choice.url else None
         served = find_session()
         self.keys += [each.key for each in (attached, served) if each and each.key]
@@ -50,7 +50,7 @@ class LiveCheck:
                 self.keys.append(session.key)
             self.run = run = session.status().run
             assert run is not None
-            yield Finding("engine", "ok", _described(run))
+            yield Diagnosis("engine", "ok", _described(run))
             if attached or served:
                 yield _key_guard((attached or session).url)
             if self.calls_model:
@@ -58,33 +58,33 @@ class LiveCheck:
             if self.dify_container is not None:
                 yield dify_route(attached, served, self.dify_container)
 
-    def _model_links(self, session: Session, run: EngineRun) -> Iterator[Finding]:
+    def _model_links(self, session: Session, run: EngineRun) -> Iterator[Diagnosis]:
         with Prober(session) as prober:
             try:
                 prober.ask("Say hello.", max_tokens=4)
             except DraftDeckError as error:
-                yield Finding("reply", "problem", f"A plain call failed. {error}")
+                yield Diagnosis("reply", "problem", f"A plain call failed. {error}")
                 return
-            yield Finding("reply", "ok", "A plain call is answered.")
+            yield Diagnosis("reply", "ok", "A plain call is answered.")
             yield _attempted("schema", lambda: structured_output(prober))
             yield _attempted("thinking", lambda: thinking_switch(prober, run))
         yield from drafting_findings(session, run, self.choice.method)
         self.say("Writing a short deck from a built-in memo.")
         yield _attempted("deck", lambda: deck_finding(session, self.say))
 
-    def _without_keys(self, finding: Finding) -> Finding:
+    def _without_keys(self, finding: Diagnosis) -> Diagnosis:
         """A server may echo a key in its refusal."""
         detail = finding.detail
         for key in self.keys:
             detail = detail.replace(key, "[hidden]")
-        return Finding(finding.check, finding.level, detail)
+        return Diagnosis(finding.check, finding.level, detail)
 
 
-def _attempted(link: str, check: Callable[[], Finding]) -> Finding:
+def _attempted(link: str, check: Callable[[], Diagnosis]) -> Diagnosis:
     try:
         return check()
     except DraftDeckError as error:
-        return Finding(link, "problem", str(error))
+        return Diagnosis(link, "problem", str(error))
 
 
 def _described(run: EngineRun) -> str:
@@ -94,17 +94,17 @@ def _described(run: EngineRun) -> str:
     return f"{engine} serves {run.model}, with {run.context:,} tokens of context."
 
 
-def _key_refusal(server: Endpoint) -> Finding | None:
+def _key_refusal(server: Endpoint) -> Diagnosis | None:
     if fetch(f"{server.url}/models", server.key).status not in (401, 403):
         return None
     if server.key:
-        return Finding("key", "problem", f"{server.url} refuses the key in DRAFTDECK_API_KEY. Copy it again.")
-    return Finding("key", "problem", f"{server.url} needs a key. Put it in DRAFTDECK_API_KEY.")
+        return Diagnosis("key", "problem", f"{server.url} refuses the key in DRAFTDECK_API_KEY. Copy it again.")
+    return Diagnosis("key", "problem", f"{server.url} needs a key. Put it in DRAFTDECK_API_KEY.")
 
 
-def _key_guard(url: str) -> Finding:
+def _key_guard(url: str) -> Diagnosis:
     if fetch(f"{url}/models").status in (401, 403):
-        return Finding("key", "ok", "The key is accepted, and a call without it is refused.")
+        return Diagnosis("key", "ok", "The key is accepted, and a call without it is refused.")
     if urlsplit(url).hostname in OWN_HOSTS:
-        return Finding("key", "ok", "No key is needed on this machine's loopback.")
-    return Finding("key", "warning", f"{url} needs no key, so anyone on its network can use the model.")
+        return Diagnosis("key", "ok", "No key is needed on this machine's loopback.")
+    return Diagnosis("key", "warning", f"{url} needs no key, so anyone on its network can use the model.")

@@ -10,7 +10,7 @@ from pptx import Presentation
 
 from draftdeck.making.llm.model import ModelError, Reply, Request
 from draftdeck.pipeline import Brief, Control, Gateway, Upload, make_deck, new_job_id
-from draftdeck.serving.engine import Finding
+from draftdeck.serving.engine import Diagnosis
 from draftdeck.serving.service.live.probes import JOB_KIND
 from draftdeck.serving.service.model import connect_model
 from draftdeck.serving.service.session import Session
@@ -19,7 +19,7 @@ _SLIDES = 4
 _DEADLINE_SECONDS = 600
 
 
-def deck_finding(session: Session, say: Callable[[str], None]) -> Finding:
+def deck_finding(session: Session, say: Callable[[str], None]) -> Diagnosis:
     job, gateway, started = new_job_id("doctor deck"), Gateway(session.url, session.key), time.monotonic()
     brief = Brief([Upload("memo.md", (files(__package__) / "memo.md").read_bytes())], slides=_SLIDES)
     control = Control(started + _DEADLINE_SECONDS)
@@ -44,13 +44,15 @@ def deck_finding(session: Session, say: Callable[[str], None]) -> Finding:
     slides = len(Presentation(io.BytesIO(outcome.pptx)).slides)
     written, fell_back = outcome.model_slides or 0, outcome.fallback_slides or 0
     if control.should_stop:
-        return Finding("deck", "problem", f"The deck was not finished in {_DEADLINE_SECONDS // 60} minutes.")
+        return Diagnosis("deck", "problem", f"The deck was not finished in {_DEADLINE_SECONDS // 60} minutes.")
     if errors:
-        return Finding("deck", "problem", f"{len(errors)} of the deck's calls failed. {errors[0]}")
+        return Diagnosis("deck", "problem", f"{len(errors)} of the deck's calls failed. {errors[0]}")
     if not written:
-        return Finding("deck", "problem", "The model wrote no slide that passed the checks, so all of them fell back.")
+        return Diagnosis(
+            "deck", "problem", "The model wrote no slide that passed the checks, so all of them fell back."
+        )
     if fell_back:
-        return Finding(
+        return Diagnosis(
             "deck", "warning", f"A deck of {slides} slides took {seconds:.1f} s, but {fell_back} of them fell back."
         )
-    return Finding("deck", "ok", f"A deck of {slides} slides took {seconds:.1f} s, with the {outcome.writer} writer.")
+    return Diagnosis("deck", "ok", f"A deck of {slides} slides took {seconds:.1f} s, with the {outcome.writer} writer.")

@@ -8,7 +8,7 @@ from draftdeck.making.llm.model import ModelError
 from draftdeck.messages import Notice
 from draftdeck.network.http_client import fetch
 from draftdeck.pipeline import Gateway, job_header, new_job_id
-from draftdeck.serving.engine import EngineRun, Finding
+from draftdeck.serving.engine import Diagnosis, EngineRun
 from draftdeck.serving.service.session import Session
 
 JOB_KIND = "doctor"
@@ -25,7 +25,7 @@ _SUM = "What is 17 + 25? Reply with the number alone."
 
 
 @dataclass(frozen=True)
-class Answer:
+class ProbeReply:
     text: str
     reasoning: str
     cut_off: bool
@@ -49,7 +49,7 @@ class Prober:
     def __exit__(self, *_: object) -> None:
         self.gateway.report(self.job, None, kind=JOB_KIND)
 
-    def ask(self, prompt: str, max_tokens: int, thinking: bool = False, **fields: Any) -> Answer:
+    def ask(self, prompt: str, max_tokens: int, thinking: bool = False, **fields: Any) -> ProbeReply:
         body = {
             "messages": [{"role": "user", "content": prompt}],
             "max_tokens": max_tokens,
@@ -62,7 +62,7 @@ class Prober:
             case {"choices": [{"message": dict(message)} as choice, *_]}:
                 reasoning = message.get("reasoning") or message.get("reasoning_content") or ""
                 text = message.get("content") or ""
-                return Answer(str(text).strip(), str(reasoning).strip(), choice.get("finish_reason") == "length")
+                return ProbeReply(str(text).strip(), str(reasoning).strip(), choice.get("finish_reason") == "length")
             case {"error": {"message": cause}} | {"error": str(cause)}:
                 raise ModelError(Notice("The model server failed: {message}", message=cause))
         if response.status == 0:
@@ -70,44 +70,44 @@ class Prober:
         raise ModelError(Notice("The server's reply held no answer."))
 
 
-def structured_output(prober: Prober) -> Finding:
+def structured_output(prober: Prober) -> Diagnosis:
     response_format = {"type": "json_schema", "json_schema": {"name": "answer", "schema": _SCHEMA}}
     answer = prober.ask("Say hello.", max_tokens=128, response_format=response_format)
     try:
         if json.loads(answer.text) == _FORCED:
-            return Finding("schema", "ok", "Structured output follows its schema.")
+            return Diagnosis("schema", "ok", "Structured output follows its schema.")
     except ValueError:
         pass
     if answer.cut_off and answer.text.startswith("{"):
-        return Finding(
+        return Diagnosis(
             "schema",
             "problem",
             "A reply under a schema ran on without end. Start vLLM with "
             """--structured-outputs-config '{"backend":"xgrammar","disable_any_whitespace":true}'.""",
         )
     if answer.reasoning or answer.has_thought_in_text:
-        return Finding("schema", "problem", "The model thought, and gave no reply that fits the schema.")
-    return Finding(
+        return Diagnosis("schema", "problem", "The model thought, and gave no reply that fits the schema.")
+    return Diagnosis(
         "schema",
         "problem",
         "The server ignored the schema. It must enforce `response_format`, and a proxy in between must pass that on.",
     )
 
 
-def thinking_switch(prober: Prober, run: EngineRun) -> Finding:
+def thinking_switch(prober: Prober, run: EngineRun) -> Diagnosis:
     answer = prober.ask(_SUM, max_tokens=64)
     if answer.reasoning or answer.has_thought_in_text:
-        return Finding(
+        return Diagnosis(
             "thinking",
             "problem",
             "The model thinks although it was told not to, which slows every slide. Its chat template must read "
             "`enable_thinking`, and a proxy in between must pass `chat_template_kwargs` on.",
         )
     if run.engine == "vllm" and prober.ask(_SUM, max_tokens=256, thinking=True).has_thought_in_text:
-        return Finding(
+        return Diagnosis(
             "thinking",
             "warning",
             "Thinking can be turned off, but when it is on, the thought comes inside the answer. "
             "Start vLLM with --reasoning-parser; Nemotron's is nemotron_v3.",
         )
-    return Finding("thinking", "ok", "With thinking off, the reply holds no thought.")
+    return Diagnosis("thinking", "ok", "With thinking off, the reply holds no thought.")

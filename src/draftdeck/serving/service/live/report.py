@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from draftdeck import __version__
-from draftdeck.serving.engine import Finding
+from draftdeck.serving.engine import Diagnosis
 from draftdeck.serving.engine.failures import without_quotation
 from draftdeck.serving.engine.hardware import probe_hardware
 from draftdeck.serving.service.live.chain import LiveCheck
@@ -21,7 +21,7 @@ _SECRET_FLAG = re.compile(r"(--[\w.-]*(?:key|secret|password|[-_]token)[ =])(?:'
 _PASSWORD_IN_URL = re.compile(r"(?<=://)[^/\s@]+@")
 
 
-def write_report(path: Path, check: LiveCheck, findings: Sequence[Finding]) -> None:
+def write_report(path: Path, check: LiveCheck, findings: Sequence[Diagnosis]) -> None:
     facts = {
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
         "draftdeck": __version__,

@@ -6,7 +6,7 @@ import subprocess
 from urllib.parse import urlsplit
 
 from draftdeck.network import http_client
-from draftdeck.serving.engine import Finding
+from draftdeck.serving.engine import Diagnosis
 from draftdeck.serving.engine.endpoint import Endpoint
 from draftdeck.serving.engine.hardware import output_of
 from draftdeck.serving.service.session import Session
@@ -20,7 +20,7 @@ print(json.dumps([response.status, response.text if response.status == 0 else ""
 """
 
 
-def dify_route(attached: Endpoint | None, served: Session | None, container: str) -> Finding:
+def dify_route(attached: Endpoint | None, served: Session | None, container: str) -> Diagnosis:
     """Asks for the model list as the plugins will: at the address for containers, with the key and no proxy."""
     if attached:
         server = Endpoint(_as_seen_from_container(attached.url), attached.key)
@@ -55,9 +55,9 @@ def _as_seen_from_container(url: str) -> str:
     ).geturl()
 
 
-def _verdict(url: str, container: str, status: int, reason: str) -> Finding:
+def _verdict(url: str, container: str, status: int, reason: str) -> Diagnosis:
     if status == 200:
-        return Finding("dify", "ok", f"The container {container} reaches {url}. Enter that URL in Dify.")
+        return Diagnosis("dify", "ok", f"The container {container} reaches {url}. Enter that URL in Dify.")
     if status in (401, 403):
         return _problem(f"The container {container} reaches {url}, but the key is refused there.")
     if status:
@@ -74,5 +74,5 @@ def _verdict(url: str, container: str, status: int, reason: str) -> Finding:
     return _problem(f"The container {container} cannot reach {url}: {reason}.")
 
 
-def _problem(detail: str) -> Finding:
-    return Finding("dify", "problem", detail)
+def _problem(detail: str) -> Diagnosis:
+    return Diagnosis("dify", "problem", detail)

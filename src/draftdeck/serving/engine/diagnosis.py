@@ -12,9 +12,9 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.serving.engine.blueprint import Blueprint, resolve
 from draftdeck.serving.engine.checkpoints import Checkpoint
 from draftdeck.serving.engine.choice import EngineChoice, EngineError
+from draftdeck.serving.engine.command import launch_of
 from draftdeck.serving.engine.endpoint import Endpoint
 from draftdeck.serving.engine.hardware import Hardware, output_of, probe_hardware
-from draftdeck.serving.engine.launch import launch_of
 from draftdeck.serving.settings import Settings
 
 _SPARE_DISK_GB = 1
@@ -24,7 +24,7 @@ _BANDWIDTH_SAMPLES = 12
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """A `problem` would stop the engine; a `warning` would not."""
 
     check: str
@@ -32,10 +32,10 @@ class Finding:
     detail: str
 
 
-def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[Finding]:
+def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[Diagnosis]:
     """The findings, as they are made. An engine that is running already holds its memory."""
     hardware = probe_hardware()
-    yield Finding("cpu", "ok", f"{hardware.cpu}, {hardware.cores} cores, {hardware.total_gb:.0f} GB of memory.")
+    yield Diagnosis("cpu", "ok", f"{hardware.cpu}, {hardware.cores} cores, {hardware.total_gb:.0f} GB of memory.")
     yield _gpu(hardware)
     if choice.url:
         yield _attached(choice.url, choice.model)
@@ -44,12 +44,12 @@ def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[F
         blueprint = resolve(choice, hardware)
         launch_of(blueprint, port=0)
     except EngineError as error:
-        yield Finding("profile", "problem", str(error))
+        yield Diagnosis("profile", "problem", str(error))
         return
-    yield Finding("profile", "ok", f"{blueprint.profile.name}: {blueprint.model_name}, with {blueprint.drafting}.")
+    yield Diagnosis("profile", "ok", f"{blueprint.profile.name}: {blueprint.model_name}, with {blueprint.drafting}.")
     for note in blueprint.notes:
         if note.startswith("Warning: "):
-            yield Finding("profile", "warning", note.removeprefix("Warning: "))
+            yield Diagnosis("profile", "warning", note.removeprefix("Warning: "))
     yield _engine(blueprint)
     yield _memory(blueprint, engine_is_running)
     yield from _disks(blueprint)
@@ -61,44 +61,44 @@ def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[F
     yield _ceiling(blueprint)
 
 
-def _gpu(hardware: Hardware) -> Finding:
+def _gpu(hardware: Hardware) -> Diagnosis:
     if hardware.gpu:
-        return Finding("gpu", "ok", f"{hardware.gpu}; {hardware.gpu.free_gb:.0f} GB is free.")
+        return Diagnosis("gpu", "ok", f"{hardware.gpu}; {hardware.gpu.free_gb:.0f} GB is free.")
     if shutil.which("nvidia-smi"):
-        return Finding("gpu", "warning", "nvidia-smi shows no usable GPU. Check the driver and CUDA_VISIBLE_DEVICES.")
-    return Finding("gpu", "ok", "No NVIDIA GPU.")
+        return Diagnosis("gpu", "warning", "nvidia-smi shows no usable GPU. Check the driver and CUDA_VISIBLE_DEVICES.")
+    return Diagnosis("gpu", "ok", "No NVIDIA GPU.")
 
 
-def _attached(url: str, model: str | None) -> Finding:
+def _attached(url: str, model: str | None) -> Diagnosis:
     try:
         endpoint = Endpoint.parse(url)
         run = endpoint.describe(model)
     except DraftDeckError as error:
-        return Finding("engine", "problem", str(error))
+        return Diagnosis("engine", "problem", str(error))
     name = "An OpenAI server" if run.engine == "other" else f"{run.engine} {run.version or ''}".strip()
-    return Finding("engine", "ok", f"{name} at {endpoint.url} serves {run.model}.")
+    return Diagnosis("engine", "ok", f"{name} at {endpoint.url} serves {run.model}.")
 
 
-def _engine(blueprint: Blueprint) -> Finding:
+def _engine(blueprint: Blueprint) -> Diagnosis:
     if blueprint.runtime.missing:
-        return Finding("engine", "problem", blueprint.runtime.missing)
+        return Diagnosis("engine", "problem", blueprint.runtime.missing)
     if blueprint.runtime.image:
         if output_of("docker", "info") is None:
-            return Finding("engine", "problem", "Docker does not answer. Start it, or join the group docker.")
+            return Diagnosis("engine", "problem", "Docker does not answer. Start it, or join the group docker.")
         if output_of("docker", "image", "inspect", blueprint.runtime.image) is None:
-            return Finding(
+            return Diagnosis(
                 "engine", "warning", f"{blueprint.runtime}. The first start pulls that image, which is large."
             )
-    return Finding("engine", "ok", f"Runs on {blueprint.runtime}.")
+    return Diagnosis("engine", "ok", f"Runs on {blueprint.runtime}.")
 
 
-def _memory(blueprint: Blueprint, engine_is_running: bool) -> Finding:
+def _memory(blueprint: Blueprint, engine_is_running: bool) -> Diagnosis:
     if shortage := blueprint.memory.shortage(is_held=engine_is_running):
-        return Finding("memory", shortage.level, shortage.message)
-    return Finding("memory", "ok", str(blueprint.memory))
+        return Diagnosis("memory", shortage.level, shortage.message)
+    return Diagnosis("memory", "ok", str(blueprint.memory))
 
 
-def _disks(blueprint: Blueprint) -> Iterator[Finding]:
+def _disks(blueprint: Blueprint) -> Iterator[Diagnosis]:
     from huggingface_hub import constants
 
     download_gb = blueprint.download_gb or 0
@@ -110,37 +110,37 @@ def _disks(blueprint: Blueprint) -> Iterator[Finding]:
         free = shutil.disk_usage(existing).free / 1e9
         if free < needed + _SPARE_DISK_GB:
             detail = f"{folder} has {free:.1f} GB free, and needs about {needed + _SPARE_DISK_GB:g}. Free some space."
-            yield Finding("disk", "problem", detail)
+            yield Diagnosis("disk", "problem", detail)
         else:
-            yield Finding("disk", "ok", f"{folder} has {free:.0f} GB free.")
+            yield Diagnosis("disk", "ok", f"{folder} has {free:.0f} GB free.")
 
 
-def _checkpoint(role: str, checkpoint: Checkpoint, blueprint: Blueprint, fallback: str | None) -> Finding:
+def _checkpoint(role: str, checkpoint: Checkpoint, blueprint: Blueprint, fallback: str | None) -> Diagnosis:
     try:
         checkpoint.check()
         if blueprint.has_on_disk(checkpoint):
-            return Finding(role, "ok", f"{checkpoint} is on the disk.")
+            return Diagnosis(role, "ok", f"{checkpoint} is on the disk.")
         checkpoint.check_hub()
     except EngineError as error:
         if fallback:
-            return Finding(role, "warning", f"{error} Otherwise {fallback} is tried instead.")
-        return Finding(role, "problem", str(error))
+            return Diagnosis(role, "warning", f"{error} Otherwise {fallback} is tried instead.")
+        return Diagnosis(role, "problem", str(error))
     size = f" (about {blueprint.download_gb:g} GB)" if blueprint.download_gb and checkpoint == blueprint.model else ""
-    return Finding(role, "ok", f"{checkpoint} will be downloaded{size}.")
+    return Diagnosis(role, "ok", f"{checkpoint} will be downloaded{size}.")
 
 
-def _ceiling(blueprint: Blueprint) -> Finding:
+def _ceiling(blueprint: Blueprint) -> Diagnosis:
     size, bandwidth, caveat = blueprint.gb_per_token, blueprint.bandwidth_gb_per_second, ""
     if size is None:
-        return Finding("ceiling", "ok", "Unknown: the profile does not state active_billions and weight_bits.")
+        return Diagnosis("ceiling", "ok", "Unknown: the profile does not state active_billions and weight_bits.")
     if bandwidth is None and (blueprint.on_gpu or (blueprint.profile.needs_gpu and blueprint.profile.engine == "vllm")):
-        return Finding("ceiling", "ok", "Unknown: set DRAFTDECK_BANDWIDTH to the GPU's memory bandwidth in GB/s.")
+        return Diagnosis("ceiling", "ok", "Unknown: set DRAFTDECK_BANDWIDTH to the GPU's memory bandwidth in GB/s.")
     if bandwidth is None:
         bandwidth, caveat = (
             _measured_bandwidth(blueprint.hardware.cores),
             " The bandwidth was measured just now; other load lowers it.",
         )
-    return Finding(
+    return Diagnosis(
         "ceiling",
         "ok",
         f"About {int(bandwidth / size)} tok/s for one stream without drafting: "

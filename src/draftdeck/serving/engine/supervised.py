@@ -1,4 +1,4 @@
-"""What a launcher and a watcher share: a thread that keeps one engine, and its patience."""
+"""What a launched and an attached engine share: the thread that follows its state, and how long that waits."""
 
 import socket
 import threading
@@ -27,11 +27,11 @@ class Patience:
     """The wait before a failed engine is tried again."""
 
 
-Report = Callable[["Keeper", EngineState, str], None]
+Report = Callable[["SupervisedEngine", EngineState, str], None]
 
 
-class Keeper(ABC):
-    """`keep` runs on a thread of its own until `halt`, and tells `report` of each change of state."""
+class SupervisedEngine(ABC):
+    """`supervise` runs on a thread of its own until `halt`, and tells `report` of each change of state."""
 
     def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
         self.choice = choice
@@ -41,10 +41,10 @@ class Keeper(ABC):
         self._patience = patience
         self._halted = threading.Event()
 
-    def keep(self) -> None:
+    def supervise(self) -> None:
         while not self.is_halted:
             try:
-                self._keep()
+                self._supervise()
             except Exception as error:
                 # Whoever waits for the engine would otherwise wait for ever.
                 known = isinstance(error, EngineError | OSError)
@@ -56,7 +56,7 @@ class Keeper(ABC):
         return self._halted.is_set()
 
     def halt(self) -> None:
-        """Returns once nothing that this keeper started is running."""
+        """Returns once nothing that it started is running."""
         self._halted.set()
 
     def set_parallel(self, parallel: int) -> None:
@@ -65,7 +65,7 @@ class Keeper(ABC):
             self.run = self.run.model_copy(update={"choice": self.choice, "parallel": parallel})
 
     @abstractmethod
-    def _keep(self) -> None: ...
+    def _supervise(self) -> None: ...
 
     def _enter(self, state: EngineState, detail: str = "") -> None:
         self._report(self, state, detail)

@@ -1,4 +1,4 @@
-"""A session's engine, borrowed for measuring: restarted as asked, warmed up, made to forget, and given back."""
+"""A session's engine while it is measured: restarted as asked, warmed up, made to forget, and given back."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,19 +23,19 @@ type Flags = tuple[str, ...]
 """Words that are added to the engine's command, after the user's own."""
 
 
-class EngineLoan:
+class EngineUnderTest:
     """`notes` gathers whatever a reader of the figures should know."""
 
     def __init__(self, session: Session, label: str, say: Callable[[str], None], control: Control) -> None:
         self.run = _ready_run(session)
-        self.home = Setting.of(self.run)
+        self.final_setting = Setting.of(self.run)
         """The setting that the engine is left with."""
         self.notes: set[str] = set()
         self.session, self.say, self.control = session, say, control
         self.gateway = Gateway(session.url, session.key)
         self._label = label
         self._users_flags = self.run.choice.extra_flags or ()
-        self._running: tuple[Setting, Flags] | None = (self.home, ())
+        self._running: tuple[Setting, Flags] | None = (self.final_setting, ())
         self._is_warm = False
         self._answered: set[str] | None = set() if session.owner and not self.run.attached else None
         """What the engine has answered since it started; None if it ran before we came."""
@@ -65,15 +65,15 @@ class EngineLoan:
         running, running_flags = self._running
         return (running.but(parallel=setting.parallel), running_flags) != (setting, flags)
 
-    def check_engine(self) -> None:
+    def check_ready(self) -> None:
         """Raises if the engine is down, which is no fault of the setting or document in hand."""
         _ready_run(self.session)
 
     def restore(self) -> None:
         """An engine that is about to stop with its owner is not worth a restart."""
-        if not self.session.owner and self._running != (self.home, ()):
-            self.say(Notice("Setting the engine to {setting}", setting=self.home.label))
-            self._switch(self.home, ())
+        if not self.session.owner and self._running != (self.final_setting, ()):
+            self.say(Notice("Setting the engine to {setting}", setting=self.final_setting.label))
+            self._switch(self.final_setting, ())
 
     def new_job(self, kind: str) -> tuple[str, Model]:
         """By its key, the gateway keeps none of the job's calls and the dashboard tells it from users' work."""
@@ -124,23 +124,25 @@ class EngineLoan:
 
 
 @contextmanager
-def borrow_engine(session: Session, label: str, say: Callable[[str], None], control: Control) -> Iterator[EngineLoan]:
-    """Yields a loan, and however that ends, leaves the engine with the loan's `home` setting."""
+def engine_under_test(
+    session: Session, label: str, say: Callable[[str], None], control: Control
+) -> Iterator[EngineUnderTest]:
+    """Takes the engine for one measurement, and however that ends, leaves it with its `final_setting`."""
     results_folder().mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(results_folder() / "measuring.lock").acquire(blocking=False)
     except Timeout:
         raise DraftDeckError(Notice("Another bench or tune is using the engine. Let it finish, or stop it.")) from None
     with held:
-        loan = EngineLoan(session, label, say, control)
+        engine = EngineUnderTest(session, label, say, control)
         try:
-            yield loan
+            yield engine
         except KeyboardInterrupt:
             # A restart waits for running calls, and those of an abandoned deck end only when told to.
             control.cancel.set()
             raise
         finally:
-            loan.restore()
+            engine.restore()
 
 
 def _ready_run(session: Session) -> EngineRun:

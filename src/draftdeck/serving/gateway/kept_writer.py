@@ -18,7 +18,7 @@ _CLOSE_SECONDS = 10
 _MEASURING_JOB = re.compile(r"(?:bench|tune)-.+-\d{4}-\d{6}-[0-9a-f]{4}")
 
 
-class Archivist:
+class KeptCallWriter:
     """It runs with the option off too, so that calls kept earlier still expire. No call waits for it."""
 
     def __init__(self, settings: Settings, warn: Callable[[str], None]) -> None:
@@ -27,7 +27,7 @@ class Archivist:
         self._warn = warn
         self._has_warned = False
         self._waiting: queue.Queue[KeptCall | None] = queue.Queue()
-        self._thread = threading.Thread(target=self._work, name="archivist", daemon=True)
+        self._thread = threading.Thread(target=self._work, name="kept-calls", daemon=True)
         self._thread.start()
 
     def wants(self, job: str) -> bool:

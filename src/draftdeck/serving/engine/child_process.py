@@ -1,7 +1,7 @@
 """A child process that never outlives us, even when we are killed with `kill -9`.
 
-A watcher, which is this file run as a script, holds the reading end of a pipe from us. However we end, the system
-closes that pipe; the watcher then ends the child's whole process group.
+A reaper, which is this file run as a script, holds the reading end of a pipe from us. However we end, the system
+closes that pipe; the reaper then ends the child's whole process group.
 """
 
 import os
@@ -17,7 +17,7 @@ from typing import Any
 _CLEANUP_SECONDS = 60.0
 
 
-class GuardedProcess:
+class ChildProcess:
     """Runs `command` in a process group of its own. `cleanup` runs once the group has ended, to remove a container.
 
     The other options are `subprocess.Popen`'s.
@@ -27,7 +27,7 @@ class GuardedProcess:
         self, command: Sequence[str], *, cleanup: Sequence[str] = (), grace_seconds: float = 10, **options: Any
     ) -> None:
         self._grace_seconds = grace_seconds
-        self._watcher = subprocess.Popen(
+        self._reaper = subprocess.Popen(
             [sys.executable, "-I", "-S", __file__, str(grace_seconds), *cleanup],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -38,10 +38,10 @@ class GuardedProcess:
         try:
             self._child = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
         except BaseException:
-            self._watcher.communicate()
+            self._reaper.communicate()
             raise
-        assert self._watcher.stdin
-        self._pipe = self._watcher.stdin
+        assert self._reaper.stdin
+        self._pipe = self._reaper.stdin
         self._pipe.write(str(self._child.pid).encode())
         self.pid = self._child.pid
         self.stdout = self._child.stdout
@@ -55,14 +55,14 @@ class GuardedProcess:
         if self._pipe.closed:
             return
         self._pipe.close()
-        if self._watcher.poll() is not None:
+        if self._reaper.poll() is not None:
             _signal_group(self.pid, force=True)
         try:
             self._child.wait(2 * self._grace_seconds)
         except subprocess.TimeoutExpired:
             _signal_group(self.pid, force=True)
             self._child.wait()
-        self._watcher.wait()
+        self._reaper.wait()
 
 
 def _signal_group(leader: int, *, force: bool) -> None:
@@ -88,7 +88,7 @@ def _group_exists(leader: int) -> bool:
 
 
 def _watch(grace_seconds: float, cleanup: Sequence[str]) -> None:
-    # systemd signals every process of a service at once, and the watcher must be the last to go.
+    # systemd signals every process of a service at once, and the reaper must be the last to go.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if not (told := sys.stdin.read()):

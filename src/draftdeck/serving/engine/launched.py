@@ -8,15 +8,15 @@ from draftdeck.messages import Notice
 from draftdeck.serving.engine.blueprint import Blueprint, resolve
 from draftdeck.serving.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
 from draftdeck.serving.engine.choice import EngineChoice, EngineError
-from draftdeck.serving.engine.keeper import Keeper, Patience, Report, is_out_of_files
 from draftdeck.serving.engine.methods import max_depths, tunables
 from draftdeck.serving.engine.process import EngineProcess, log_path
 from draftdeck.serving.engine.status import EngineRun, EngineState
+from draftdeck.serving.engine.supervised import Patience, Report, SupervisedEngine, is_out_of_files
 
 _LOADING_POLL_SECONDS = 0.02
 
 
-class Launcher(Keeper):
+class LaunchedEngine(SupervisedEngine):
     """Fetches the checkpoints, starts the engine, and starts it again after a crash.
 
     `fallback` is what to go on with if the hub does not hand out the blueprint's model.
@@ -44,7 +44,7 @@ class Launcher(Keeper):
         self._fault = fault
         self._enter(EngineState.RESTARTING, Notice("The engine is being restarted. {message}", message=fault))
 
-    def _keep(self) -> None:
+    def _supervise(self) -> None:
         self._prepare()
         crashes = 0
         while process := self._spawn():

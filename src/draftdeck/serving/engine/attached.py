@@ -3,14 +3,14 @@
 from draftdeck.messages import Notice
 from draftdeck.serving.engine.choice import EngineChoice, EngineError, flag_of
 from draftdeck.serving.engine.endpoint import Endpoint, StillLoadingError
-from draftdeck.serving.engine.keeper import Keeper, Patience, Report, is_out_of_files
 from draftdeck.serving.engine.status import EngineRun, EngineState
+from draftdeck.serving.engine.supervised import Patience, Report, SupervisedEngine, is_out_of_files
 from draftdeck.serving.engine.tuned import load_choice
 
 _WITH_URL = {"url", "model", "method", "drafter", "depth", "context", "slots", "parallel"}
 
 
-class Watcher(Keeper):
+class AttachedEngine(SupervisedEngine):
     endpoint: Endpoint
 
     def __init__(self, choice: EngineChoice, report: Report, patience: Patience) -> None:
@@ -23,7 +23,7 @@ class Watcher(Keeper):
         super().__init__(choice.model_copy(update={"url": endpoint.url}), report, patience)
         self.endpoint = endpoint
 
-    def _keep(self) -> None:
+    def _supervise(self) -> None:
         while not self.is_halted:
             try:
                 self.run = self._describe()
