@@ -11,7 +11,7 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
         return _verdict(advice, advice.comparison, t)
     figures = advice.figures
     share = t.percent(figures.get("share"))
-    match advice.finding:
+    match advice.kind:
         case "tuned" if advice.change_to:
             return t("The latest tuning recommends “{setting}”.", setting=setup_name(t, advice.change_to)), t(
                 "To see whether that holds for your own decks, make the same ones with both settings."
@@ -28,7 +28,7 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
         case "not_drafting":
             return t("Drafting is off."), t("A tuning measures whether it would be faster on this machine.")
         case "too_few":
-            return t("Too little has been measured with this setting."), t("Make a deck or two, and advice follows.")
+            return t("Too little has been measured with this setup."), t("Make a deck or two, and advice follows.")
         case "too_deep":
             return t("The last draft positions are hardly ever accepted."), t(
                 "Those after position {depth} give only {share} of the tokens. Try depth {depth}.",
@@ -37,7 +37,7 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
             )
         case "acceptance_fell":
             return t("Acceptance fell after the engine changed."), t(
-                "It went from {before} to {now} with no gain in speed. Compare the two settings.",
+                "It went from {before} to {now} with no gain in speed. Compare the two setups.",
                 before=t.percent(figures["before"]),
                 now=t.percent(figures["now"]),
             )
@@ -53,12 +53,12 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
             return t("Reading prompts takes {share} of the time.", share=share), t(
                 "Drafting cannot shorten that. Send shorter documents or prompts."
             )
-    raise ValueError(f"The finding {advice.finding} needs a comparison.")
+    raise ValueError(f"The advice {advice.kind} needs a comparison.")
 
 
 def _verdict(advice: Advice, comparison: Comparison, t: Words) -> tuple[str, str]:
-    # The faster of two settings is named first.
-    shown = comparison.reversed() if advice.finding == "behind" else comparison
+    # The faster of two setups is named first.
+    shown = comparison.reversed() if advice.kind == "behind" else comparison
     first, second = setup_name(t, shown.setup, [shown.rival]), setup_name(t, shown.rival, [shown.setup])
     headings = {
         "faster": t("Drafting pays off."),
@@ -66,13 +66,13 @@ def _verdict(advice: Advice, comparison: Comparison, t: Words) -> tuple[str, str
         "tie": t("Drafting makes no clear difference."),
         "level": t("There is no clear difference between “{first}” and “{second}”.", first=first, second=second),
     }
-    heading = headings.get(advice.finding, t("“{first}” is faster than “{second}”.", first=first, second=second))
+    heading = headings.get(advice.kind, t("“{first}” is faster than “{second}”.", first=first, second=second))
     sentences = [_evidence(shown, t)]
     if shown.is_thin and not shown.is_from_trials:
         sentences.append(t("Make a few more to be sure."))
     if advice.change_to:
         name = setup_name(t, advice.change_to, [comparison.setup])
-        sentences.append(t("Restart the engine with “{setting}”.", setting=name))
+        sentences.append(t("Restart the engine with “{setup}”.", setup=name))
     return heading, ("" if t.language == "ja" else " ").join(sentences)
 
 

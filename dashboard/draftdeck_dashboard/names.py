@@ -1,4 +1,4 @@
-"""What the page calls a setting, a language, a call's purpose and a job's work."""
+"""What the page calls a setting, a setup, a language, a call's purpose and a job's work."""
 
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -6,7 +6,7 @@ from typing import Any
 
 from draftdeck.measuring.insights import Setup
 from draftdeck.measuring.insights.acceptance import AcceptanceGroup
-from draftdeck.measuring.tuning import Setting
+from draftdeck.measuring.results.setting import Setting
 from draftdeck_dashboard.words import Words
 
 _ORDER_OF_WORK = {"digest": 0, "storyline": 1, "slide": 2, "review": 3, "repair": 4, "revision": 5, "check": 6}
@@ -83,7 +83,7 @@ def writer_name(t: Words, writer: str | None) -> str | None:
     return {"planned": t("planned writer"), "quick": t("quick writer")}.get(writer or "", writer)
 
 
-def _drafting(t: Words, setting: Setting | Setup) -> str:
+def _drafting(t: Words, setting: Setting) -> str:
     return _joined(
         t.drafting(setting.method, setting.depth),
         setting.confidence and t("confidence {value}", value=setting.confidence),

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from sqlmodel import select
 
-from draftdeck.measuring.insights import Scope, by_setup
+from draftdeck.measuring.insights import Scope
+from draftdeck.measuring.insights.summaries import by_setup
 from draftdeck.measuring.tuning import latest_tuning
 from draftdeck.serving.jobs import Call, Job, Store
 from draftdeck.serving.service import find_session

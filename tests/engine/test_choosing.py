@@ -3,9 +3,10 @@
 import psutil
 import pytest
 
-from draftdeck.serving.engine import EngineChoice, load_choice, save_choice
+from draftdeck.serving.engine import EngineChoice, save_choice
 from draftdeck.serving.engine.blueprint import resolve
 from draftdeck.serving.engine.hardware import Gpu, Hardware, probe_hardware
+from draftdeck.serving.engine.tuned import load_choice
 
 pytestmark = pytest.mark.usefixtures("stand_ins")
 

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from draftdeck.serving.engine import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
+from draftdeck.serving.engine import Drafting, ServerMetrics, read_metrics, read_reply
+from draftdeck.serving.engine.statistics import ReplyStatistics
 from tests.support.places import DATA
 
 

@@ -1,11 +1,9 @@
 """Starting, watching and ending an engine, with stand-ins for vLLM and Docker."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import psutil
@@ -109,17 +107,28 @@ def test_a_failed_engine_is_tried_again(supervised, stand_ins):
         assert wait_until(lambda: engine.status.starts == 2)
 
 
-def test_a_health_check_that_we_had_no_file_for_is_not_the_engines_fault(supervised):
-    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with supervised() as engine:
-        engine.wait_ready()
-        resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
-        try:
-            time.sleep(1)
-        finally:
-            resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+WITHOUT_FILES = f"""
+import resource, sys, time
+from draftdeck.serving.engine import EngineChoice, Supervisor
+from draftdeck.serving.engine.supervised import Patience
 
-        assert (engine.status.state, engine.status.starts) == ("ready", 1)
+limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+with Supervisor(EngineChoice(profile="vllm", model=sys.argv[1]), patience=Patience(**{QUICK})) as engine:
+    engine.wait_ready()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
+    time.sleep(1)
+    resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    print(engine.status.state, engine.status.starts)
+"""
+
+
+def test_a_health_check_that_we_had_no_file_for_is_not_the_engines_fault(stand_ins):
+    stand_ins.add("vllm")
+
+    # In a process of its own, since the limit would starve every other thread of this one too.
+    printed = subprocess.check_output([sys.executable, "-c", WITHOUT_FILES, stand_ins.checkpoint], text=True)
+
+    assert printed.split() == ["ready", "1"]
 
 
 def test_a_start_that_hangs_in_silence_fails(supervised, stand_ins):

@@ -10,7 +10,7 @@ LOW = {"steps": 200, "accepted": (90, 50, 30)}
 
 
 def findings(store):
-    return {advice.finding: advice.figures for advice in overview(store, Scope()).advice}
+    return {advice.kind: advice.figures for advice in overview(store, Scope()).advice}
 
 
 def test_high_acceptance_is_still_a_loss_when_streams_are_slower(store, history):

@@ -17,7 +17,7 @@ def test_every_view_reads_a_postgresql_store():
         seen = overview(store, Scope(benchmarks=False))
 
         assert store.engine.name == "postgresql"
-        assert [advice.finding for advice in seen.advice] == ["slower", "too_deep", "thinking"]
+        assert [advice.kind for advice in seen.advice] == ["slower", "too_deep", "thinking"]
         assert (seen.current.totals.acceptance, len(seen.changes)) == (pytest.approx(0.41), 1)
         assert [job["job"] for job in find_jobs(store, JobFilter("上_q nemotron", method="dspark")).jobs] == ["売上_Q3"]
         assert [group.name for group in seen.breakdown.languages] == ["ja-JP"]

@@ -4,19 +4,22 @@ from statistics import stdev
 
 import pytest
 
-from draftdeck.measuring.insights import Scope, by_setting, job_detail, overview, scope, summaries
+from draftdeck.measuring.insights import Scope, Setup, job_detail, overview, scope, summaries
+from draftdeck.measuring.insights.summaries import by_setup
+from draftdeck.measuring.tuning import Setting
 from draftdeck.network.protocol import new_job_id
+from draftdeck.serving.engine import EngineRun
 from draftdeck.serving.jobs import CallEnded, CallStarted, CountersRead, Drafts, Reported, Status
-from tests.support.history import NOON
+from tests.support.history import MODEL, NOON
 
 
 def test_rates_divide_sums_and_runs_of_one_setting_count_together(store, history):
     history.run().job(speed=10, tokens=100, steps=10, accepted=(10, 10, 10))
     history.run("none").job().run().job(speed=30, tokens=900, steps=90, accepted=(30, 20, 10))
 
-    drafting, plain = by_setting(store, Scope())
+    drafting, plain = by_setup(store, Scope())
 
-    assert (drafting.setting.method, drafting.totals.jobs, plain.totals.jobs) == ("dspark", 2, 1)
+    assert (drafting.setup.method, drafting.totals.jobs, plain.totals.jobs) == ("dspark", 2, 1)
     assert drafting.totals.stream_tokens_per_second == pytest.approx(1000 / 40)
     assert drafting.totals.acceptance == pytest.approx(90 / 300)
     assert drafting.totals.tokens_per_step == pytest.approx(1.9)
@@ -28,7 +31,7 @@ def test_rates_divide_sums_and_runs_of_one_setting_count_together(store, history
 def test_a_job_that_told_half_of_a_rate_stays_out_of_it(store, history):
     history.run().job(steps=100, accepted=(50, 30, 20)).job(drafted_tokens=900, accepted_tokens=800)
 
-    [summary] = by_setting(store, Scope())
+    [summary] = by_setup(store, Scope())
 
     assert summary.totals.tokens_per_step == pytest.approx(2)
     assert summary.totals.acceptance == pytest.approx(900 / 1200)
@@ -39,7 +42,7 @@ def test_only_finished_whole_decks_count_as_decks(store, history):
     history.job(tokens=50, report={"status": Status.FAILED}).job(tokens=50, report={"slides": None})
     store.write([Reported("render-only", history.now, slides=8, seconds=0.1)])
 
-    [summary] = by_setting(store, Scope())
+    [summary] = by_setup(store, Scope())
 
     assert (summary.totals.jobs, summary.totals.decks, summary.totals.seconds_per_deck) == (4, 1, pytest.approx(20))
 
@@ -58,9 +61,7 @@ def test_plans_checks_and_revisions_are_not_decks(store, history):
 def test_each_deck_of_a_key_that_is_used_again_counts_under_its_own_setting(store, history):
     history.run("none").decks(2, name="weekly").run().decks(3, 5, name="weekly")
 
-    found = [
-        (each.setup.method, each.totals.decks, each.totals.seconds_per_deck) for each in by_setting(store, Scope())
-    ]
+    found = [(each.setup.method, each.totals.decks, each.totals.seconds_per_deck) for each in by_setup(store, Scope())]
 
     assert found == [("dspark", 2, pytest.approx(4)), ("none", 1, pytest.approx(2))]
 
@@ -69,7 +70,7 @@ def test_runs_that_differ_in_any_choice_are_apart(store, history):
     for parallel, options in ((4, "{}"), (8, "{}"), (8, '{"adaptive_verification": true}'), (8, "{}")):
         history.run(parallel=parallel, options=options).job()
 
-    assert [each.totals.jobs for each in by_setting(store, Scope())] == [2, 1, 1]
+    assert [each.totals.jobs for each in by_setup(store, Scope())] == [2, 1, 1]
 
 
 def drafted(language, accepted):
@@ -114,7 +115,7 @@ def test_a_scope_leaves_out_old_jobs_and_benchmarks(store, history):
     for label in ("Tune up", "bench-writer", "tune-writer", "bench-warm-up", "bench-one-call"):
         history.job(new_job_id(label))
 
-    counts = [by_setting(store, each)[0].totals.jobs for each in (Scope(), Scope(since), Scope(since, False))]
+    counts = [by_setup(store, each)[0].totals.jobs for each in (Scope(), Scope(since), Scope(since, False))]
 
     assert counts == [4, 3, 1]
 
@@ -123,7 +124,7 @@ def test_a_summary_covers_only_the_latest_jobs(store, history, monkeypatch):
     monkeypatch.setattr(scope, "MAX_JOBS", 2)
     history.run().job(speed=1).job(speed=25).job(speed=25)
 
-    assert by_setting(store, Scope())[0].totals.stream_tokens_per_second == pytest.approx(25)
+    assert by_setup(store, Scope())[0].totals.stream_tokens_per_second == pytest.approx(25)
 
 
 def test_the_trend_marks_changes_of_setting_but_not_plain_restarts(store, history):
@@ -196,3 +197,16 @@ def test_a_timeline_groups_calls_by_purpose_and_leaves_out_idle_time(store, hist
         (None, 1, 0.5, 0),
     ]
     assert detail.seconds == detail.figures["seconds"] == 9
+
+
+def test_a_setup_is_the_same_whether_it_is_running_stored_or_made_from_a_setting(store, history):
+    setting = Setting(method="dspark", depth=7, depth_schedule=((1, 4, 7), (5, 32, 3)), parallel=8)
+    choice = setting.as_choice()
+    running = EngineRun(engine="vllm", model=MODEL, served_model="", method="dspark", depth=7, choice=choice)
+    history.run(depth=7, parallel=8, options=running.options).job(steps=100, accepted=(50,))
+
+    seen = overview(store, Scope(), running)
+
+    assert (seen.current.totals.jobs, seen.positions.steps) == (1, 100)
+    assert seen.current.setup.has(setting)
+    assert seen.current.setup == Setup(engine="vllm", model=MODEL).with_setting(setting)

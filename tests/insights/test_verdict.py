@@ -1,4 +1,4 @@
-"""The faster setting is found from whole decks that are alike, and is the same on every tab."""
+"""The faster setup is found from whole decks that are alike, and is the same on every tab."""
 
 import random
 
@@ -15,7 +15,7 @@ def verdicts(store, running=None):
     """Each finding with the method and depth of its rival, and Compare's marks by depth."""
     compared = standings(store, running=running)
     assert overview(store, Scope(benchmarks=False), running).advice[: len(compared.advice)] == compared.advice
-    found = [(each.finding, each.comparison and each.comparison.rival.depth) for each in compared.advice]
+    found = [(each.kind, each.comparison and each.comparison.rival.depth) for each in compared.advice]
     return found, {each.setup.depth: compared.verdict.mark(each.setup) for each in compared.summaries}
 
 
@@ -24,7 +24,7 @@ def test_faster_decoding_is_a_loss_when_decks_take_longer(store, history):
 
     [advice] = standings(store).advice
 
-    assert (advice.finding, advice.change_to.method) == ("slower", "none")
+    assert (advice.kind, advice.change_to.method) == ("slower", "none")
     assert (advice.comparison.seconds, advice.comparison.rival_seconds) == pytest.approx((3, 2.6))
 
 
@@ -49,7 +49,7 @@ def test_turning_drafting_off_gives_a_verdict(store, history, seconds, finding):
     assert verdicts(store)[0] == [(finding, 3)]
 
 
-def test_only_the_fastest_of_two_better_settings_is_advised(store, history):
+def test_only_the_fastest_of_two_better_setups_is_advised(store, history):
     history.run("none").decks(9, 9, 9).run(depth=2).decks(7, 7, 7).run(depth=7).decks(12, 12, 12)
 
     assert [each.change_to and each.change_to.depth for each in standings(store).advice] == [None, 2]
@@ -92,7 +92,7 @@ def test_decks_that_shared_the_engine_are_not_set_against_those_that_had_it_alon
     assert verdicts(store)[0] == [("no_baseline", None)]
 
 
-def test_a_deck_that_was_held_during_the_restart_does_not_count_against_the_new_setting(store, history):
+def test_a_deck_that_was_held_during_the_restart_does_not_count_against_the_new_setup(store, history):
     history.run("none").decks(10).run()
     history.now -= 50
     history.decks(58).decks(8)
@@ -106,7 +106,7 @@ def test_a_change_beside_drafting_is_not_put_down_to_drafting(store, history):
     assert verdicts(store)[0] == [("ahead", None)]
 
 
-def test_the_same_setting_from_before_an_upgrade_is_no_rival(store, history):
+def test_the_same_setup_from_before_an_upgrade_is_no_rival(store, history):
     history.run().decks(20, 20).run(parallel=8, options="{}").decks(10, 10)
 
     assert verdicts(store)[0] == [("no_baseline", None)]
@@ -119,20 +119,20 @@ def test_workflows_that_report_no_deck_are_judged_by_whole_jobs(store, history):
 
     [advice] = standings(store).advice
 
-    assert (advice.finding, advice.comparison.basis) == ("faster", "jobs")
+    assert (advice.kind, advice.comparison.basis) == ("faster", "jobs")
 
 
-def test_noise_between_equal_settings_seldom_gives_a_winner(store, history):
+def test_noise_between_equal_setups_seldom_gives_a_winner(store, history):
     chance, outcomes = random.Random(0), []
     for model in map(str, range(20)):
         for method in ("none", "dspark"):
             history.run(method, model=model).decks(*(10 * chance.lognormvariate(0, 0.2) for _ in range(3)))
-        outcomes.append(standings(store).advice[0].finding)
+        outcomes.append(standings(store).advice[0].kind)
 
     assert outcomes.count("tie") >= 17
 
 
-def test_a_setting_that_has_made_nothing_yet_keeps_the_earlier_verdict(store, history):
+def test_a_setup_that_has_made_nothing_yet_keeps_the_earlier_verdict(store, history):
     history.run(depth=3).decks(10, 10).run(depth=5).decks(13, 13)
     running = EngineRun(engine="vllm", model=MODEL, served_model="", method="mtp", depth=1)
 
@@ -167,10 +167,15 @@ def test_single_calls_are_judged_by_the_single_calls_of_bench(store, history):
         ("mtp", 1, [("tuned", None)]),
     ],
 )
-def test_a_tuning_has_the_last_word_on_its_own_trials(store, history, method, depth, expected):
-    tied, thin = measured("dspark", 4, 29), measured("dspark", 5, 10)
+def test_a_tunings_winner_is_advised_and_what_it_ruled_out_is_not(store, history, method, depth, expected):
+    tied, thin = measured("dspark", 4, 29), measured("dspark", 5, 10, words=50)
     save_tuning(
-        measured("dspark", 3, 30), measured("none", None, 40), measured("dspark", 7, 41), tied, thin, tied=[tied]
+        measured("dspark", 3, 30),
+        measured("none", None, 40, words=100),
+        measured("dspark", 7, 41),
+        tied,
+        thin,
+        tied=[tied],
     )
     history.run(method, depth).decks(10, streams=4)
 

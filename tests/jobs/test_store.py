@@ -28,9 +28,8 @@ from draftdeck.serving.jobs import (
     Status,
     StillRunning,
     Store,
-    StoreError,
 )
-from draftdeck.serving.jobs.database import SCHEMA_REVISION
+from draftdeck.serving.jobs.database import SCHEMA_REVISION, StoreError
 from draftdeck.serving.service import open_session
 from draftdeck.serving.settings import Settings
 from tests.support.command import draftdeck

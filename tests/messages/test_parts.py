@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.measuring.tuning import bench, load_workload
+from draftdeck.measuring.tuning import bench
+from draftdeck.measuring.tuning.workload import load_workload
 from draftdeck.messages import translated
 from draftdeck.messages.transport import unpacked
 from draftdeck.pipeline import (

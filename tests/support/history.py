@@ -4,6 +4,7 @@ import os
 import socket
 from datetime import UTC, datetime
 
+from draftdeck.measuring.results.samples import Quality
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.tuning import BenchResult, TuneResult
 from draftdeck.serving.jobs import CallEnded, CallStarted, Reported, Status, StoredRun
@@ -72,10 +73,12 @@ def provenance(model=MODEL):
     return unknown | {"measured_at": datetime.now(UTC), "command": "", "system": "", "versions": {}, "model": model}
 
 
-def measured(method, depth, seconds, speed=10, streams=4, **setting):
+def measured(method, depth, seconds, speed=10, streams=4, words=None, **setting):
     """What `bench` or `tune` keeps of one setting."""
     counts = {"engine_seconds": seconds, "prompt_seconds": 0, "decode_seconds": seconds * streams}
     sample = {"document": "memo", "job": "", "seconds": seconds, "counts": counts | {"stream_tokens_per_second": speed}}
+    if words:
+        sample["quality"] = dict.fromkeys(Quality.model_fields, 8) | {"words": words}
     return {"setting": {"method": method, "depth": depth} | setting, "samples": [sample]}
 
 

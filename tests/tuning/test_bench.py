@@ -5,7 +5,9 @@ from itertools import groupby
 
 import pytest
 
-from draftdeck.measuring.tuning import baseline, drafting_speedup
+from draftdeck.measuring.insights import Setup
+from draftdeck.measuring.insights.sample_decks import deck_results, on_samples
+from draftdeck.measuring.results.saved import baseline
 from draftdeck.measuring.tuning.rounds import other_flags
 from draftdeck.serving.engine import EngineRun
 from draftdeck.serving.service import find_session
@@ -55,7 +57,8 @@ def test_four_arms_run_in_mirrored_blocks_warmed_up_and_with_an_empty_cache(tmp_
     assert json.loads(saved.read_bytes()) == result
     assert baseline(provenance["model"]).writer.seconds_per_deck == seconds["c"]
     assert baseline(provenance["model"]).single.seconds_per_deck == seconds["a"]
-    assert drafting_speedup(provenance["model"], "ngram", 3).ratio == pytest.approx(seconds["c"] / seconds["d"])
+    (shown,) = on_samples(deck_results(provenance["model"], 1), Setup(method="ngram", depth=3), None, [])
+    assert shown.ratio == pytest.approx(seconds["c"] / seconds["d"])
     assert baseline("another model") is None
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 
 from draftdeck.measuring.results.formats import Arm
-from draftdeck.measuring.results.samples import Counts, Quality, Sample
-from draftdeck.measuring.tuning import Setting, Summary, load_workload
+from draftdeck.measuring.results.samples import Counts, Quality, Sample, Summary
+from draftdeck.measuring.tuning import Setting
 from draftdeck.measuring.tuning.arms import compare, is_better_arm
 from draftdeck.measuring.tuning.quality import assess, count_words
+from draftdeck.measuring.tuning.workload import load_workload
 from draftdeck.pipeline import Brief, Upload, make_deck, read_sources, render_text
 from tests.support.planned import MEMO, planned_model
 from tests.support.scripted import scripted_model

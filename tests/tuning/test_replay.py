@@ -8,8 +8,12 @@ import time
 
 import pytest
 
-from draftdeck.measuring.tuning import baseline, bench, describe, drafting_speedup, load_jobs, tune
+from draftdeck.measuring.insights import Setup
+from draftdeck.measuring.insights.sample_decks import deck_results, on_samples
+from draftdeck.measuring.results.saved import baseline
+from draftdeck.measuring.tuning import bench, describe, tune
 from draftdeck.measuring.tuning.replay import Replay, ReplayedCall
+from draftdeck.measuring.tuning.workload import load_jobs
 from draftdeck.serving.engine import EngineChoice
 from draftdeck.serving.jobs import Call, KeptCall, KeptCalls
 from draftdeck.serving.service import find_session
@@ -19,7 +23,6 @@ from tests.support.serving import PATIENCE_SECONDS, serving, stored, wait_until
 from tests.tuning.fake_vllm import install, journal
 
 YESTERDAY = time.time() - 86400
-HOUR = 3600
 
 
 def call(name, start, end, job="weekly", tokens=40, request=None, **fields):
@@ -53,12 +56,13 @@ def replayed(answer, **options):
 
 
 def test_calls_wait_and_overlap_as_they_did_and_idle_time_is_skipped():
+    idle_seconds, call_seconds = 30, 0.05
     keep(
         call("plan", 0, 5),
         call("long", 6, 30),
         call("short", 6.5, 10, job="another"),
         call("review", 11, 15, job="another"),
-        call("revision", HOUR, HOUR + 5),
+        call("revision", 30 + idle_seconds, 35 + idle_seconds),
     )
     events, long_began, review_began = [], threading.Event(), threading.Event()
 
@@ -73,7 +77,7 @@ def test_calls_wait_and_overlap_as_they_did_and_idle_time_is_skipped():
             assert long_began.wait(PATIENCE_SECONDS)
         elif name == "review":
             review_began.set()
-        time.sleep(0.05)
+        time.sleep(call_seconds)
         events.append(f"-{name}")
         return Say(tokens=40)
 
@@ -84,7 +88,8 @@ def test_calls_wait_and_overlap_as_they_did_and_idle_time_is_skipped():
     waits = ["plan long", "plan short", "short review", "long revision", "review revision"]
     for first, second in map(str.split, waits):
         assert events.index(f"-{first}") < events.index(f"+{second}")
-    assert sample.seconds < HOUR
+    # The longest chain is plan, short, review and revision.
+    assert 4 * call_seconds <= sample.seconds < idle_seconds
 
 
 def test_only_jobs_whose_calls_overlapped_are_replayed_together():
@@ -180,7 +185,8 @@ def test_a_job_that_serve_kept_is_benched_and_tuned_and_its_replays_are_neither_
     assert KeptCalls().jobs() == ["weekly"]
     jobs = json.loads(draftdeck("jobs", "--json").stdout)
     assert [job["job"] for job in jobs if job["decks"]] == ["weekly"]
-    assert drafting_speedup(tuning.provenance.model, "ngram", 3)
+    (shown,) = on_samples(deck_results(tuning.provenance.model, 9), Setup(method="ngram", depth=3), None, [])
+    assert (shown.rival.method, shown.basis) == ("none", "replays")
     assert baseline(tuning.provenance.model) is None
 
 

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from draftdeck.measuring.results.saved import saved_results
-from draftdeck.measuring.tuning import baseline, describe, drafting_speedup, latest_tuning
+from draftdeck.measuring.insights import Setup
+from draftdeck.measuring.insights.sample_decks import deck_results, on_samples
+from draftdeck.measuring.results.saved import baseline, saved_results
+from draftdeck.measuring.tuning import describe, latest_tuning
 
 MODEL = "SmolLM2-135M-Instruct-Q8_0"
 
@@ -21,8 +23,12 @@ def results(home):
 def test_the_first_format_gives_a_baseline_and_a_curve():
     assert baseline(MODEL).writer.seconds_per_deck == pytest.approx(3.7, abs=0.1)
     assert baseline(MODEL).single.seconds_per_deck == pytest.approx(6.4, abs=0.1)
-    assert drafting_speedup(MODEL, "dspark", 1).ratio == pytest.approx(0.55, abs=0.01)
-    assert drafting_speedup(MODEL, "dspark", 2) is None
+    shown = {
+        depth: on_samples(deck_results(MODEL, 9), Setup(method="dspark", depth=depth, confidence=0), None, [])
+        for depth in (1, 2)
+    }
+    assert [each.ratio for each in shown[1] if not each.rival.drafts] == [pytest.approx(0.55, abs=0.01)]
+    assert shown[2] == []
     assert [point.depth for point in latest_tuning(MODEL).curve if point.recommended] == [0]
 
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from draftdeck.measuring.results.formats import Provenance
+from draftdeck.measuring.results.formats import Provenance, Trial
 from draftdeck.measuring.results.samples import Counts, Quality, Sample
-from draftdeck.measuring.tuning import Setting, Trial, TuneResult, describe
+from draftdeck.measuring.tuning import Setting, TuneResult, describe
 from draftdeck.measuring.tuning.prediction import predict_seconds
 from draftdeck.measuring.tuning.search import Search, Space
 from draftdeck.measuring.tuning.verdict import judged

@@ -8,7 +8,8 @@ import threading
 import pytest
 
 from draftdeck.errors import CancelledError, DraftDeckError
-from draftdeck.measuring.tuning import latest_tuning, load_workload, tune
+from draftdeck.measuring.tuning import latest_tuning, tune
+from draftdeck.measuring.tuning.workload import load_workload
 from draftdeck.serving.service import find_session
 from tests.support.command import COMMAND, draftdeck
 from tests.support.drafter import fixture_drafter

@@ -1,4 +1,4 @@
-"""Engine settings side by side."""
+"""The engine's setups side by side."""
 
 import gradio as gr
 

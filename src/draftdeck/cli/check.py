@@ -59,6 +59,10 @@ def _print(audit: Audit) -> None:
         stdout.print(f"Slide {slide}", style="bold")
         for claim in claims:
             stdout.print(f"  {claim.verdict:<12} {claim.text}", style=_STYLES[claim.verdict], soft_wrap=True)
-            details = [claim.reason] * (claim.verdict == "unsupported") + claim.evidence.splitlines()
-            for line in details if claim.verdict == "unsupported" else details[: claim.verdict != "unchecked"]:
+            details = claim.evidence.splitlines()
+            if claim.verdict == "unsupported":
+                details = [claim.reason, *details]
+            else:
+                details = [] if claim.verdict == "unchecked" else details[:1]
+            for line in details:
                 stdout.print(f"{'':15}{line}", style="dim", soft_wrap=True)

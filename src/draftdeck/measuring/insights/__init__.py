@@ -4,28 +4,19 @@ from draftdeck.measuring.insights.advice import Advice
 from draftdeck.measuring.insights.comparison import Comparison
 from draftdeck.measuring.insights.job_csv import jobs_csv
 from draftdeck.measuring.insights.job_pages import JobFilter, find_jobs
-from draftdeck.measuring.insights.overview import Overview, overview
+from draftdeck.measuring.insights.overview import overview
 from draftdeck.measuring.insights.scope import MAX_JOBS, Scope
 from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.insights.standings import standings
-from draftdeck.measuring.insights.summaries import by_setup
 from draftdeck.measuring.insights.timeline import job_detail
-
-# The names under which these were released.
-Setting = Setup
-by_setting = by_setup
 
 __all__ = [
     "MAX_JOBS",
     "Advice",
     "Comparison",
     "JobFilter",
-    "Overview",
     "Scope",
-    "Setting",
     "Setup",
-    "by_setting",
-    "by_setup",
     "find_jobs",
     "job_detail",
     "jobs_csv",

@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from sqlmodel import Session, col
 
 from draftdeck.serving.jobs import Call, Job
+from draftdeck.serving.jobs.rates import acceptance
 
 _MOST_GROUPS = 8
 
@@ -36,8 +37,8 @@ class AcceptanceGroup:
     accepted_tokens: int
 
     @property
-    def acceptance(self) -> float:
-        return self.accepted_tokens / self.drafted_tokens
+    def acceptance(self) -> float | None:
+        return acceptance(self.accepted_tokens, self.drafted_tokens)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What the measurements say should change. The view puts each finding into words."""
+"""What the measurements say should change. The view puts each piece into words."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -6,16 +6,17 @@ from typing import Literal
 
 from draftdeck.measuring.insights.acceptance import Positions
 from draftdeck.measuring.insights.baselines import MIN_TOKENS, is_like_load
-from draftdeck.measuring.insights.comparison import Comparison, Outcome
+from draftdeck.measuring.insights.comparison import Comparison
 from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.insights.summaries import SetupSummary
 from draftdeck.measuring.insights.verdict import SetupVerdict
+from draftdeck.measuring.results.judge import Ruling
 
 _MIN_STEPS = 100
 _RARELY_ACCEPTED = 0.10
 _FALL_IN_ACCEPTANCE = 0.10
 _LARGE_SHARES: dict["AdviceKind", float] = {"thinking": 0.25, "queue": 0.25, "prompt": 0.40}
-_AGAINST_A_RIVAL: dict[Outcome, "AdviceKind"] = {"faster": "ahead", "slower": "behind", "tie": "level"}
+_AGAINST_A_RIVAL: dict[Ruling, "AdviceKind"] = {"faster": "ahead", "slower": "behind", "tie": "level"}
 
 type AdviceKind = Literal[
     "slower", "faster", "tie", "ahead", "behind", "level", "no_baseline", "not_drafting", "tuned", "too_few",
@@ -27,16 +28,16 @@ type AdviceKind = Literal[
 class Advice:
     """`slower`, `faster` and `tie` judge drafting against none; `ahead`, `behind` and `level` any two setups."""
 
-    finding: AdviceKind
+    kind: AdviceKind
     figures: Mapping[str, float] = field(default_factory=dict)
     comparison: Comparison | None = None
     change_to: Setup | None = None
 
     @property
     def tone(self) -> Literal["bad", "warn", "good", "note"]:
-        if self.finding in ("tie", "level", "no_baseline", "not_drafting", "tuned", "too_few"):
+        if self.kind in ("tie", "level", "no_baseline", "not_drafting", "tuned", "too_few"):
             return "note"
-        return "bad" if self.finding == "slower" else "good" if self.finding in ("faster", "ahead") else "warn"
+        return "bad" if self.kind == "slower" else "good" if self.kind in ("faster", "ahead") else "warn"
 
 
 def on_speed(current: SetupSummary, verdict: SetupVerdict) -> list[Advice]:
@@ -78,8 +79,8 @@ def on_savings(
     ]
 
 
-def _compared(finding: AdviceKind, comparison: Comparison, best: Comparison | None) -> Advice:
-    return Advice(finding, {"ratio": comparison.ratio}, comparison, comparison.rival if comparison is best else None)
+def _compared(kind: AdviceKind, comparison: Comparison, best: Comparison | None) -> Advice:
+    return Advice(kind, {"ratio": comparison.ratio}, comparison, comparison.rival if comparison is best else None)
 
 
 def _what_is_missing(current: SetupSummary, verdict: SetupVerdict, has_verdict: bool) -> Iterator[Advice]:

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.measuring.insights.setups import Setup
+from draftdeck.measuring.results.judge import Race, Ruling
 
-LEAST_DIFFERENCE = 0.05
 _ENOUGH_PAIRS = 3
 
-type Outcome = Literal["faster", "slower", "tie"]
 type Basis = Literal["decks", "jobs", "samples", "replays"]
 
-_OPPOSITES: dict[Outcome, Outcome] = {"faster": "slower", "slower": "faster", "tie": "tie"}
+_OPPOSITES: dict[Ruling, Ruling] = {"faster": "slower", "slower": "faster", "tie": "tie"}
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,14 @@ class Comparison:
     rival: Setup
     seconds: float
     rival_seconds: float
-    outcome: Outcome
+    outcome: Ruling
     pairs: int
     basis: Basis
     """The user's decks, the user's jobs that reported no deck, or what `bench` or `tune` timed."""
+
+    @classmethod
+    def of(cls, setup: Setup, rival: Setup, race: Race, basis: Basis) -> "Comparison":
+        return cls(setup, rival, race.seconds, race.rival_seconds, race.ruling, race.decks, basis)
 
     @property
     def ratio(self) -> float:

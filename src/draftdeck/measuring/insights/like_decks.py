@@ -10,16 +10,15 @@ from typing import NamedTuple
 from sqlalchemy import null, select
 from sqlmodel import Session, col
 
-from draftdeck.measuring.insights.comparison import LEAST_DIFFERENCE, Basis, Comparison, Outcome
+from draftdeck.measuring.insights.comparison import Basis, Comparison
 from draftdeck.measuring.insights.scope import Scope
 from draftdeck.measuring.insights.setups import SETUP_COLUMNS, Setup
+from draftdeck.measuring.results.judge import USUAL_SPREAD, Race
 from draftdeck.serving.jobs import Job, Render, Status, Store, StoredRun
 
 _LATEST_WORKS = 60
 _MOST_RIVALS = 10
 _LIKE_SIZE = log(1.3)
-# Two standard errors of one pair, if the same deck's time spreads by 5%.
-_CHANCE_IN_ONE_PAIR = 0.14
 _MOST_SHARE_BEFORE_RUN = 0.1
 
 
@@ -54,7 +53,7 @@ def on_own_work(store: Store, since: float, setup: Setup) -> list[Comparison]:
             col(StoredRun.model) == setup.model
         )
         rows = session.connection().execute(query.where(col(StoredRun.id).in_({work.run for work in decks + jobs})))
-        runs = {name: (started_at, Setup(*columns)) for name, started_at, *columns in rows}
+        runs = {name: (started_at, Setup.of_columns(columns)) for name, started_at, *columns in rows}
     load = _load_meter(decks + jobs)
     found: dict[Setup, Comparison] = {}
     for works in (decks, jobs):
@@ -63,9 +62,8 @@ def on_own_work(store: Store, since: float, setup: Setup) -> list[Comparison]:
         rivals = [each for each in latest if not setup.drafts_like(each) or setup.differences(each)]
         for rival in rivals[:_MOST_RIVALS]:
             if rival not in found and (pairs := _pairs(own, latest[rival])):
-                ours, theirs = (fmean(work.seconds for work in side) for side in zip(*pairs, strict=True))
                 basis: Basis = "decks" if works is decks else "jobs"
-                found[rival] = Comparison(setup, rival, ours, theirs, _outcome(pairs), len(pairs), basis)
+                found[rival] = Comparison.of(setup, rival, _race(pairs), basis)
     return list(found.values())
 
 
@@ -132,23 +130,24 @@ def _pairs(ours: Sequence[_Sized], theirs: Sequence[_Sized]) -> list[tuple[_Size
     return [(ours[one], theirs[other]) for one, other in partners.items()]
 
 
-def _outcome(pairs: Sequence[tuple[_Sized, _Sized]]) -> Outcome:
-    ours, theirs = zip(*pairs, strict=True)
-    ratio = sum(work.seconds for work in theirs) / sum(work.seconds for work in ours)
-    our_size, their_size = (map(sum, zip(*(work.size for work in side), strict=True)) for side in (ours, theirs))
-    # More of anything costs from no time to its full share, and a verdict must hold either way.
-    leads = [log(ratio), *(log(ratio * own / rival) for own, rival in zip(our_size, their_size, strict=True))]
-    margin = _margin(pairs, ratio)
-    return "faster" if min(leads) > margin else "slower" if max(leads) < -margin else "tie"
+def _race(pairs: Sequence[tuple[_Sized, _Sized]]) -> Race:
+    sides = list(zip(*pairs, strict=True))
+    seconds, rival_seconds = (fmean(work.seconds for work in side) for side in sides)
+    our_size, their_size = (map(sum, zip(*(work.size for work in side), strict=True)) for side in sides)
+    return Race(
+        seconds=seconds,
+        rival_seconds=rival_seconds,
+        decks=len(pairs),
+        rival_decks=len(pairs),
+        spread=max(USUAL_SPREAD, _spread(pairs, seconds, rival_seconds)),
+        size_ratios=tuple(own / rival for own, rival in zip(our_size, their_size, strict=True)),
+    )
 
 
-def _margin(pairs: Sequence[tuple[_Sized, _Sized]], ratio: float) -> float:
-    """The relative difference that chance could explain."""
-    count = len(pairs)
-    margin = max(LEAST_DIFFERENCE, _CHANCE_IN_ONE_PAIR / sqrt(count))
-    if count < 2:
-        return margin
-    spread = stdev(rival.seconds - ratio * own.seconds for own, rival in pairs)
-    standard_error = spread / sqrt(count) / fmean(rival.seconds for _, rival in pairs)
-    # Near Student's t: a few pairs say little of their own spread.
-    return max(margin, (2 + 4 / (count - 1) ** 2) * standard_error)
+def _spread(pairs: Sequence[tuple[_Sized, _Sized]], seconds: float, rival_seconds: float) -> float:
+    """Users do not repeat a deck, so its spread is told from how far the pairs disagree."""
+    if len(pairs) < 2:
+        return 0
+    disagreement = stdev(rival.seconds / rival_seconds - own.seconds / seconds for own, rival in pairs)
+    # Widened much as by Student's t: a few pairs say little of their own spread.
+    return disagreement / sqrt(2) * (1 + 2 / (len(pairs) - 1) ** 2)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from math import log
 
 from draftdeck.measuring.insights.baselines import is_like_load
-from draftdeck.measuring.insights.comparison import LEAST_DIFFERENCE, Basis, Comparison, Outcome
+from draftdeck.measuring.insights.comparison import Basis, Comparison
 from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.results.formats import Arm, BenchResult, Measured, TuneResult
-from draftdeck.measuring.results.margin import margin
-from draftdeck.measuring.results.samples import mean_seconds, paired, sound, spread
+from draftdeck.measuring.results.judge import race
+from draftdeck.measuring.results.ranking import contenders
+from draftdeck.measuring.results.samples import sound
 from draftdeck.measuring.results.saved import saved_results
 from draftdeck.measuring.results.setting import Setting
 
@@ -45,7 +45,7 @@ def _series(result: DeckResult) -> list[list[Measured]]:
     """The groups of runs that made the same decks in the same way."""
     series: list[list[Measured]]
     if isinstance(result, TuneResult):
-        series = [[trial for trial in result.trials if not trial.error]]
+        series = [[*contenders(result)]]
     else:
         series = [[arm for name, arm in result.arms.items() if name in names] for names in ("cd", "ab")]
     return [timed for runs in series if (timed := [run for run in runs if sound(run.samples)])]
@@ -65,32 +65,10 @@ def _is_like_use(run: Measured, streams: float | None) -> bool:
 def _against_the_rest(
     own: Measured, runs: Sequence[Measured], result: DeckResult, setup: Setup, known: Sequence[Setup]
 ) -> list[Comparison]:
-    noise = spread(sound(run.samples) for run in runs)
     basis: Basis = "replays" if result.replayed else "samples"
     found = []
     for run in runs:
-        ours, theirs = paired(own.samples, run.samples)
         rival = as_setup(run.setting, setup, known)
-        if not ours or run is own or rival == setup or _flags(run) != _flags(own):
-            continue
-        seconds, rival_seconds = mean_seconds(ours), mean_seconds(theirs)
-        is_clear = abs(log(rival_seconds / seconds)) > max(LEAST_DIFFERENCE, margin(own, run, noise))
-        by_time: Outcome = "faster" if seconds < rival_seconds else "slower"
-        if outcome := _as_tuning_judged(own.setting, run.setting, by_time, is_clear, result):
-            found.append(Comparison(setup, rival, seconds, rival_seconds, outcome, len(ours), basis))
+        if run is not own and rival != setup and _flags(run) == _flags(own) and (timed := race(own, run, runs)):
+            found.append(Comparison.of(setup, rival, timed, basis))
     return sorted(found, key=lambda comparison: comparison.ratio)
-
-
-def _as_tuning_judged(
-    own: Setting, rival: Setting, by_time: Outcome, is_clear: bool, result: DeckResult
-) -> Outcome | None:
-    """A tuning also weighs what the decks hold, so it has the last word. None is a lead that it did not accept."""
-    if not isinstance(result, TuneResult) or not result.winner:
-        return by_time if is_clear else "tie"
-    if {own, rival} <= {result.winner, *result.tied}:
-        return "tie"
-    if result.winner in (own, rival):
-        return by_time if (by_time == "faster") == (own == result.winner) else None
-    if not is_clear:
-        return "tie"
-    return by_time if by_time == "faster" or not rival.drafts else None

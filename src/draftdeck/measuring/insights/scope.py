@@ -1,6 +1,6 @@
 """Which jobs and decks count in a summary."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, func, or_
@@ -48,7 +48,7 @@ class Scope:
 
     def latest_jobs(self, session: Session, setup: Setup) -> list[str]:
         """The names of a setup's latest jobs, for the figures that take reading each job or call."""
-        same = [column.is_not_distinct_from(value) for column, value in zip(SETUP_COLUMNS, astuple(setup), strict=True)]
+        same = [column.is_not_distinct_from(value) for column, value in zip(SETUP_COLUMNS, setup.columns, strict=True)]
         query = select(Job.id).join(StoredRun, OWN_RUN).where(*self.conditions(session), *same)
         return list(session.exec(query.order_by(col(Job.started_at).desc()).limit(_SAMPLED_JOBS)))
 

@@ -1,45 +1,50 @@
 """All that an engine ran with, by which jobs are grouped and compared."""
 
 import json
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
 from sqlmodel import col
 
 from draftdeck.measuring.results.setting import Setting
+from draftdeck.serving.engine import EngineRun
+from draftdeck.serving.engine.choice import DRAFTING_FIELDS
 from draftdeck.serving.jobs import Job, StoredRun
 
+_STORED = ("engine", "version", "model", "method", "drafter", "depth", "confidence", "parallel", "options")
+# The parts of a setting that have no column, and are stored among the options.
 _DRAFTING_OPTIONS = ("depth_schedule", "adaptive_verification")
 
 
-@dataclass(frozen=True)
-class Setup:
-    """An engine, its model, its drafting setting and its other choices. Runs that share one are counted together."""
+class Setup(Setting):
+    """A setting, with the engine, the model and the other options that it ran with."""
 
     engine: str | None = None
     version: str | None = None
     model: str | None = None
-    method: str | None = None
-    drafter: str | None = None
-    depth: int | None = None
-    confidence: float | None = None
-    parallel: int | None = None
     options: str | None = None
-    """As `EngineRun.options`. The first release recorded neither this nor `parallel`."""
+    """As `EngineRun.options`. A store of format r0001 holds neither this nor `parallel`."""
 
     @classmethod
-    def of(cls, run: object) -> "Setup":
-        """The setup of a stored or a running engine."""
-        return cls(*(getattr(run, field.name, None) for field in fields(cls)))
+    def of(cls, run: EngineRun | StoredRun | None) -> "Setup":
+        return cls.of_columns([getattr(run, name, None) for name in _STORED])
+
+    @classmethod
+    def of_columns(cls, values: Sequence[Any]) -> "Setup":
+        """From a row of `SETUP_COLUMNS`. Unchecked, since a shared store may hold a later release's method."""
+        stored = dict(zip(_STORED, values, strict=True))
+        options = json.loads(stored["options"] or "{}")
+        return cls.model_construct(
+            **stored,
+            depth_schedule=tuple(map(tuple, options.get("depth_schedule") or ())) or None,
+            adaptive_verification=options.get("adaptive_verification"),
+        )
 
     @property
-    def depth_schedule(self) -> object:
-        return self._choices.get("depth_schedule")
-
-    @property
-    def adaptive_verification(self) -> bool:
-        return bool(self._choices.get("adaptive_verification"))
+    def columns(self) -> list[Any]:
+        """Its values of `SETUP_COLUMNS`."""
+        return [getattr(self, name) for name in _STORED]
 
     @property
     def _choices(self) -> dict[str, Any]:
@@ -56,8 +61,7 @@ class Setup:
         return differing
 
     def drafts_like(self, other: "Setup") -> bool:
-        names = ("method", "drafter", "depth", "confidence", *_DRAFTING_OPTIONS)
-        return all(getattr(self, name) == getattr(other, name) for name in names)
+        return all((getattr(self, name) or None) == (getattr(other, name) or None) for name in DRAFTING_FIELDS)
 
     def differs_only_in_drafting(self, other: "Setup") -> bool:
         """Two servers on one host count as the same machine."""
@@ -66,22 +70,17 @@ class Setup:
 
     def has(self, setting: Setting) -> bool:
         """Whether it runs as that trial did. What a trial left to the profile fits any value."""
-        wanted = setting.model_dump(mode="json")
-        extras = all((getattr(self, name) or None) == (wanted[name] or None) for name in _DRAFTING_OPTIONS)
-        named = all(wanted[name] in (None, getattr(self, name)) for name in ("depth", "confidence"))
+        extras = all((getattr(self, name) or None) == (getattr(setting, name) or None) for name in _DRAFTING_OPTIONS)
+        named = all(getattr(setting, name) in (None, getattr(self, name)) for name in ("depth", "confidence"))
         side_by_side = self.parallel is None or setting.parallel in (None, self.parallel)
         return self.method == setting.method and extras and named and side_by_side
 
     def with_setting(self, setting: Setting) -> "Setup":
         choices = {name: value for name, value in self._choices.items() if name not in _DRAFTING_OPTIONS}
         choices |= setting.model_dump(include=set(_DRAFTING_OPTIONS), exclude_none=True)
-        return replace(
-            self,
-            **setting.model_dump(include={"method", "drafter", "depth", "confidence"}),
-            parallel=setting.parallel or self.parallel,
-            options=json.dumps(choices, sort_keys=True),
-        )
+        options = json.dumps(choices, sort_keys=True)
+        return self.but(**dict(setting) | {"parallel": setting.parallel or self.parallel, "options": options})
 
 
-SETUP_COLUMNS = tuple(getattr(StoredRun, field.name) for field in fields(Setup))
+SETUP_COLUMNS = tuple(getattr(StoredRun, name) for name in _STORED)
 OWN_RUN = col(Job.engine_run_id) == StoredRun.id

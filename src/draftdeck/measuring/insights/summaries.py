@@ -23,13 +23,8 @@ class SetupSummary:
     """The totals of some jobs that one setup served, the latest of which began at `at`."""
 
     at: float
-    setting: Setup
+    setup: Setup
     totals: Totals
-
-    @property
-    def setup(self) -> Setup:
-        """The field keeps the name under which it was released."""
-        return self.setting
 
 
 def by_setup(store: Store, scope: Scope) -> list[SetupSummary]:
@@ -46,7 +41,7 @@ def by_setup(store: Store, scope: Scope) -> list[SetupSummary]:
         ):
             grouped = query.add_columns(*SETUP_COLUMNS, *sums.values()).group_by(*SETUP_COLUMNS)
             for at, *row in session.connection().execute(grouped):
-                setup = Setup(*row[: len(SETUP_COLUMNS)])
+                setup = Setup.of_columns(row[: len(SETUP_COLUMNS)])
                 latest[setup] = max(latest[setup], at)
                 figures[setup].update(zip(sums, row[len(SETUP_COLUMNS) :], strict=True))
     summaries = [SetupSummary(at, setup, Totals(**figures[setup])) for setup, at in latest.items()]
@@ -72,7 +67,7 @@ def over_time(store: Store, scope: Scope) -> list[SetupSummary]:
         runs = select(col(StoredRun.started_at), *SETUP_COLUMNS).where(
             col(StoredRun.started_at).in_({row[1] for row in rows})
         )
-        setups = {run[0]: Setup(*run[1:]) for run in session.connection().execute(runs)}
+        setups = {run[0]: Setup.of_columns(run[1:]) for run in session.connection().execute(runs)}
     return [
         SetupSummary(at, setups.get(run_started_at, Setup()), Totals(**dict(zip(sums, figures, strict=True))))
         for at, run_started_at, *figures in rows

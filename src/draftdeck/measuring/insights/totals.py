@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Double, and_, case, cast, func
 
 from draftdeck.serving.jobs import Job, Render
+from draftdeck.serving.jobs.rates import acceptance, tokens_per_step
 
 _LEAST_SHARE_SHOWN = 0.005
 
@@ -28,8 +29,11 @@ class Totals:
     """One call, while it decodes."""
     streams: float | None = None
     """How many of a job's calls the engine worked on at once."""
-    acceptance: float | None = None
-    tokens_per_step: float | None = None
+    drafted_tokens: float | None = None
+    accepted_tokens: float | None = None
+    draft_steps: float | None = None
+    accepted_in_steps: float | None = None
+    """The accepted tokens of the jobs that told their steps, which not all do."""
     thinking_share: float | None = None
     """Of the tokens written."""
     queue_seconds: float | None = None
@@ -38,6 +42,14 @@ class Totals:
     waiting_ratio: float | None = None
     """Where the engine tells no queue time: the time that it leaves unexplained, over the time that it explains."""
     gateway_queue_seconds: float | None = None
+
+    @property
+    def acceptance(self) -> float | None:
+        return acceptance(self.accepted_tokens, self.drafted_tokens)
+
+    @property
+    def tokens_per_step(self) -> float | None:
+        return tokens_per_step(self.accepted_in_steps, self.draft_steps)
 
     @property
     def deck_deviation(self) -> float | None:
@@ -69,6 +81,8 @@ class Totals:
 def job_sums() -> dict[str, ColumnElement[Any]]:
     """The aggregates over jobs, by the names of the fields of `Totals`."""
     job: Any = Job  # SQLModel types its columns as plain values.
+    accepted_tokens, drafted_tokens = _told_sums(job.accepted_tokens, job.drafted_tokens)
+    accepted_in_steps, draft_steps = _told_sums(job.accepted_tokens, job.draft_steps)
     return {
         "jobs": func.count(),
         "calls": func.coalesce(func.sum(job.calls), 0),
@@ -76,8 +90,10 @@ def job_sums() -> dict[str, ColumnElement[Any]]:
         "tokens_per_second": rate(job.completion_tokens, job.engine_seconds),
         "stream_tokens_per_second": rate(job.decoded_tokens, job.decode_seconds),
         "streams": rate(func.coalesce(job.prompt_seconds, 0) + job.decode_seconds, job.engine_seconds),
-        "acceptance": rate(job.accepted_tokens, job.drafted_tokens),
-        "tokens_per_step": 1 + rate(job.accepted_tokens, job.draft_steps),
+        "drafted_tokens": drafted_tokens,
+        "accepted_tokens": accepted_tokens,
+        "draft_steps": draft_steps,
+        "accepted_in_steps": accepted_in_steps,
         "thinking_share": _sum(job.reasoning_tokens) / func.nullif(_sum(job.completion_tokens), 0, type_=Double),
         "gateway_queue_seconds": _sum(job.gateway_queue_seconds),
         "queue_seconds": _sum(job.queue_seconds),
@@ -103,5 +119,11 @@ def _sum(column: Any) -> ColumnElement[float]:
 
 
 def rate(amount: Any, base: Any) -> ColumnElement[float]:
+    total, total_base = _told_sums(amount, base)
+    return total / total_base
+
+
+def _told_sums(amount: Any, base: Any) -> tuple[ColumnElement[float], ColumnElement[float]]:
+    """Both sums, over the rows that told both."""
     told = and_(amount.is_not(None), base > 0)
-    return _sum(case((told, amount))) / _sum(case((told, base)))
+    return _sum(case((told, amount))), _sum(case((told, base)))

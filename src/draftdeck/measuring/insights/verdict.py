@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from draftdeck.measuring.insights.comparison import LEAST_DIFFERENCE, Comparison
+from draftdeck.measuring.insights.comparison import Comparison
 from draftdeck.measuring.insights.like_decks import on_own_work
 from draftdeck.measuring.insights.sample_decks import as_setup, deck_results, on_samples
 from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.insights.summaries import SetupSummary
 from draftdeck.measuring.results.formats import TuneResult
+from draftdeck.measuring.results.judge import LEAST_DIFFERENCE
 from draftdeck.serving.jobs import Store
 
 _LATEST_RESULTS = 10
@@ -38,7 +39,10 @@ class SetupVerdict:
     def defeats(self) -> list[Comparison]:
         """Against the rivals that are clearly faster. The first is the one to change to."""
         lost = [each for each in self.comparisons if each.outcome == "slower"]
-        return sorted(lost, key=lambda each: (each.is_from_trials, each.ratio))
+        own = sorted((each for each in lost if not each.is_from_trials), key=lambda each: each.ratio)
+        # Among trials that tie, the tuning has chosen already.
+        trials = (each for each in lost if each.is_from_trials)
+        return own + sorted(trials, key=lambda each: (each.rival != self.recommended, each.ratio))
 
     def against(self, rival: Setup) -> Comparison | None:
         return next((each for each in self.comparisons if each.rival == rival), None)

@@ -1,1 +1,1 @@
-"""The saved results of `bench` and `tune`, which `tuning` writes and `insights` reads."""
+"""The saved results of `bench` and `tune`, and the judge of "faster" that `tuning` and `insights` share."""

@@ -166,7 +166,7 @@ class TuneResult(SavedResult):
     curve: tuple[CurvePoint, ...] = ()
     winner: Setting | None = None
     tied: tuple[Setting, ...] = ()
-    """The other settings that the measurements cannot tell from the fastest."""
+    """The other settings that no setting clearly beats."""
     speedup: float | None = None
     """No drafting, over the winner."""
     prediction_error: float | None = None

@@ -10,6 +10,7 @@ from typing import Self
 from draftdeck.measuring.results.setting import Record
 from draftdeck.messages import Notice
 from draftdeck.messages.records import Said
+from draftdeck.serving.jobs.rates import acceptance, ratio, tokens_per_step
 
 
 class Quality(Record):
@@ -98,7 +99,6 @@ class Summary(Record):
         if not samples:
             return None
         counts = total_counts(samples)
-        accepted_per_step = ratio(counts.accepted_tokens, counts.draft_steps)
         measured_seconds = sum(sample.seconds - (sample.allowance_seconds or 0) for sample in samples)
         engine_share = ratio(counts.engine_seconds, measured_seconds)
         read_tokens = None if counts.prompt_tokens is None else counts.prompt_tokens - (counts.cached_tokens or 0)
@@ -113,16 +113,12 @@ class Summary(Record):
             streams=ratio(call_seconds(counts), counts.engine_seconds),
             prompt_tokens=ratio(counts.prompt_tokens, len(samples)),
             completion_tokens=ratio(counts.completion_tokens, len(samples)),
-            acceptance=ratio(counts.accepted_tokens, counts.drafted_tokens),
-            tokens_per_step=None if accepted_per_step is None else 1 + accepted_per_step,
+            acceptance=acceptance(counts.accepted_tokens, counts.drafted_tokens),
+            tokens_per_step=tokens_per_step(counts.accepted_tokens, counts.draft_steps),
             own_share=None if engine_share is None else max(0.0, 1 - engine_share),
             model_share=ratio(quality.model_slides, quality.text_slides) if quality else None,
             quality=quality,
         )
-
-
-def ratio(amount: float | None, base: float | None) -> float | None:
-    return amount / base if amount is not None and base else None
 
 
 def sound(samples: Iterable[Sample]) -> list[Sample]:

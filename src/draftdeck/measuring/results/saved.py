@@ -9,8 +9,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from draftdeck.measuring.results.formats import BenchResult, Measured, PromptResult, SavedResult, TuneResult
-from draftdeck.measuring.results.margin import margin
-from draftdeck.measuring.results.samples import Summary, sound, speedup, spread
+from draftdeck.measuring.results.samples import Summary
 from draftdeck.serving.settings import Settings
 
 type AnyResult = BenchResult | PromptResult | TuneResult
@@ -74,25 +73,6 @@ def baseline(model: str) -> Baseline | None:
         if writer or single:
             measured_at = measured_at or result.provenance.measured_at
     return Baseline(measured_at, writer, single) if measured_at else None
-
-
-@dataclass(frozen=True)
-class Speedup:
-    ratio: float
-    margin: float
-    """How far from 1 the ratio could be by chance."""
-
-
-def drafting_speedup(model: str, method: str, depth: int | None) -> Speedup | None:
-    """Seconds per deck without drafting over those with this setting, from the newest result that has both."""
-    for result in saved_results(model):
-        runs = _writer_runs(result)
-        matches = (run for run in runs if (run.setting.method, run.setting.depth) == (method, depth))
-        drafted = next((run for run in matches if run.summary), None)
-        plain = next((run for run in runs if not run.setting.drafts), None)
-        if drafted and plain and (gain := speedup(plain.samples, drafted.samples)):
-            return Speedup(gain, margin(drafted, plain, spread(sound(run.samples) for run in runs)))
-    return None
 
 
 def _writer_runs(result: AnyResult) -> Sequence[Measured]:

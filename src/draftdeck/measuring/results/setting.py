@@ -1,4 +1,4 @@
-"""The part of an engine's configuration that is varied and compared."""
+"""The part of an engine's setup that `bench` and `tune` vary."""
 
 from typing import Any, Self
 
@@ -38,7 +38,7 @@ class Setting(Record):
         return Setting(method="none", parallel=self.parallel)
 
     def as_choice(self) -> EngineChoice:
-        return EngineChoice(**self.model_dump())
+        return EngineChoice(**self.model_dump(include=set(Setting.model_fields)))
 
     @property
     def drafts(self) -> bool:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.measuring.results.formats import Answers, Difference, PromptResult, Provenance
-from draftdeck.measuring.results.samples import Sample, ratio, total_counts
+from draftdeck.measuring.results.samples import Sample, total_counts
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.results.setting import Setting
 from draftdeck.measuring.tuning.rounds import mirrored, settings_to_compare
@@ -13,6 +13,7 @@ from draftdeck.measuring.tuning.stopwatch import time_prompt
 from draftdeck.measuring.tuning.under_test import engine_under_test
 from draftdeck.pipeline import Control
 from draftdeck.serving.engine import EngineChoice
+from draftdeck.serving.jobs.rates import ratio
 from draftdeck.serving.service import Session
 
 _PROMPT = "Write merge sort in Python, explain how it works, and give its time and space complexity. /no_think"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from draftdeck.measuring.results.samples import Counts, Sample, call_seconds, mean_seconds, paired, total_counts
+from draftdeck.serving.jobs.rates import tokens_per_step
 
 
 def predict_seconds(plain: Sequence[Sample], deep: Sequence[Sample], deep_depth: int) -> dict[int, float]:
@@ -24,11 +25,11 @@ def predict_seconds(plain: Sequence[Sample], deep: Sequence[Sample], deep_depth:
     # An n-gram drafter has nothing to offer at most steps, and those cost the same at every depth.
     covered = counts.draft_steps + sum(counts.accepted_by_position)
     drafted_share = min(1.0, covered / counts.completion_tokens)
-    deep_step_cost = (plain_rate / deep_rate - 1 + drafted_share) / drafted_share * tokens_per_step(counts, deep_depth)
+    deep_step_cost = (plain_rate / deep_rate - 1 + drafted_share) / drafted_share * step_yield(counts, deep_depth)
     position_cost = max(0.0, deep_step_cost - 1) / deep_depth
 
     def token_cost(depth: int) -> float:
-        return 1 - drafted_share + drafted_share * (1 + position_cost * depth) / tokens_per_step(counts, depth)
+        return 1 - drafted_share + drafted_share * (1 + position_cost * depth) / step_yield(counts, depth)
 
     decoding = counts.decode_seconds / busy_seconds
     return {
@@ -37,6 +38,6 @@ def predict_seconds(plain: Sequence[Sample], deep: Sequence[Sample], deep_depth:
     }
 
 
-def tokens_per_step(counts: Counts, depth: int) -> float:
-    """What a step would have yielded had its draft ended at `depth`."""
-    return 1 + sum((counts.accepted_by_position or ())[:depth]) / (counts.draft_steps or 1)
+def step_yield(counts: Counts, depth: int) -> float:
+    """The tokens that a step would have yielded had its draft ended at `depth`."""
+    return tokens_per_step(sum((counts.accepted_by_position or ())[:depth]), counts.draft_steps) or 1

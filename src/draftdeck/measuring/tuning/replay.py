@@ -101,7 +101,7 @@ def _arguments(call: KeptCall, first_word: str) -> dict[str, Any]:
     if call.completion_tokens:
         body.pop("max_completion_tokens", None)
         body["max_tokens"] = call.completion_tokens
-    headers = {PURPOSE_HEADER: quote(call.purpose or ""), SHARE_HEADER: "1" * call.shares_prompt}
+    headers = {PURPOSE_HEADER: quote(call.purpose or ""), SHARE_HEADER: "1" if call.shares_prompt else ""}
     return {
         "model": "draftdeck",
         "messages": _with_first_word(call.request.get("messages", []), first_word),

@@ -1,6 +1,7 @@
 """Results as text for a terminal. The tables are Markdown, so that they can be pasted."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from draftdeck.measuring.results.formats import (
@@ -11,9 +12,9 @@ from draftdeck.measuring.results.formats import (
     SavedResult,
     TuneResult,
 )
-from draftdeck.measuring.results.margin import margin
-from draftdeck.measuring.results.samples import Summary, sound, speedup, spread
-from draftdeck.measuring.tuning.verdict import gain, objection, plain_trial
+from draftdeck.measuring.results.judge import Race, race
+from draftdeck.measuring.results.ranking import gain, objection, plain_trial
+from draftdeck.measuring.results.samples import Summary, speedup
 
 # A heading, the field of `Summary` that it shows, and the format.
 type _Figure = tuple[str, str, str]
@@ -106,15 +107,23 @@ def _slower_flags(result: BenchResult) -> Iterator[str]:
 
 def _conclusions(result: BenchResult) -> Iterator[str]:
     arms = result.arms
-    if result.drafting_speedup:
-        chance = margin(arms["c"], arms["d"], spread(sound(arms[name].samples) for name in ("c", "d")))
-        yield f"Drafting: {result.drafting_speedup:.2f}×, (c) over (d). Chance could explain ±{chance:.0%}."
+    if "c" in arms and "d" in arms and (drafting := race(arms["d"], arms["c"], (arms["c"], arms["d"]))):
+        yield f"Drafting: {drafting.ratio:.2f}×, (c) over (d). {_ruling(drafting)}"
     if result.replayed:
         return
     if result.fastest and "b" in arms and (speedup(arms["a"].samples, arms["b"].samples) or 0) > 1:
         lead = _formatted(speedup(arms["b"].samples, arms[result.fastest].samples), "{:.2f}×")
         yield f"The one call is faster with drafting: (b) over ({result.fastest}) gives {lead}."
     yield f"Speed-up: {_comparison(result)}"
+
+
+def _ruling(drafting: Race) -> str:
+    chance = f"Chance could explain ±{drafting.margin:.0%}"
+    if drafting.ruling != "tie":
+        return f"{chance}, so drafting is {drafting.ruling}."
+    if replace(drafting, size_ratios=()).ruling == "tie":
+        return f"{chance}, so it is a tie."
+    return f"{chance}, and the faster arm wrote fewer tokens, so it is a tie."
 
 
 def _comparison(comparison: ArmComparison) -> str:

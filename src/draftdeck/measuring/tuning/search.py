@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from draftdeck.measuring.results.formats import Trial
+from draftdeck.measuring.results.ranking import gain, ranked
 from draftdeck.measuring.results.samples import mean_seconds, sound
 from draftdeck.measuring.results.setting import Setting
 from draftdeck.measuring.tuning.prediction import predict_seconds
-from draftdeck.measuring.tuning.verdict import gain, ranked
 from draftdeck.serving.engine import Method
 from draftdeck.serving.engine.choice import LOOKUPS, main_method
 

@@ -123,7 +123,7 @@ class _Trials:
 
     def _another_pass(self, trial: Trial) -> Trial:
         engine, restarts = self._engine, self._engine.needs_restart(trial.setting)
-        self._check_time(self._pass_seconds + self._restart_seconds * restarts)
+        self._check_time(self._pass_seconds + (self._restart_seconds if restarts else 0))
         trial, started = trial.but(passes=trial.passes + 1), time.monotonic()
         try:
             engine.use(trial.setting)

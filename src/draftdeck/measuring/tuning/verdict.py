@@ -1,46 +1,13 @@
-"""Ranks the trials of a tuning, and says which wins and which cannot be told apart."""
+"""Says which trial of a tuning wins, and which cannot be told from it."""
 
-from collections.abc import Iterable, Sequence
-from math import log
+from collections.abc import Sequence
 
 from draftdeck.measuring.results.formats import CurvePoint, Trial, TuneResult
-from draftdeck.measuring.results.margin import margin
-from draftdeck.measuring.results.samples import Summary, mean_quality, paired, sound, speedup, spread, total_counts
+from draftdeck.measuring.results.judge import race
+from draftdeck.measuring.results.ranking import gain, plain_trial, ranked
+from draftdeck.measuring.results.samples import total_counts
 from draftdeck.measuring.results.setting import Setting
-from draftdeck.measuring.tuning.prediction import predict_seconds, tokens_per_step
-
-_LEAST_DIFFERENCE = 0.03
-# Drafting changes a quantized model's words, so decks differ a little by chance.
-_LEAST_CONTENT = 0.75
-
-
-def gain(trial: Trial, plain: Trial) -> float:
-    """How many times faster than `plain` the trial is, or 0 if it may not win."""
-    return 0.0 if objection(trial, plain) else speedup(plain.samples, trial.samples) or 0.0
-
-
-def objection(trial: Trial, plain: Trial) -> str | None:
-    """Why a trial may not win, however little time it took."""
-    if trial.error:
-        return trial.error
-    expected = {sample.document for sample in sound(plain.samples)}
-    if flaw := next((sample.flaw for sample in trial.samples if sample.flaw and sample.document in expected), None):
-        return flaw
-    theirs, ours = (mean_quality(samples) for samples in paired(plain.samples, trial.samples))
-    if not (theirs and ours):
-        return None
-    thin = ours.words < _LEAST_CONTENT * theirs.words or ours.true_figures < _LEAST_CONTENT * theirs.true_figures
-    return "its decks are thinner than those without drafting" if thin else None
-
-
-def ranked(trials: Iterable[Trial], plain: Trial) -> list[Trial]:
-    """The trials that may win, fastest first."""
-    return sorted((trial for trial in trials if gain(trial, plain)), key=lambda trial: -gain(trial, plain))
-
-
-def plain_trial(tuning: TuneResult) -> Trial | None:
-    """The trial that all others are compared with."""
-    return next((trial for trial in tuning.trials if trial.setting == tuning.start.without_drafting()), None)
+from draftdeck.measuring.tuning.prediction import predict_seconds, step_yield
 
 
 def judged(tuning: TuneResult) -> TuneResult:
@@ -49,8 +16,7 @@ def judged(tuning: TuneResult) -> TuneResult:
         return tuning.but(verdict=_undecided(tuning))
     standings = ranked(tuning.trials, plain)
     if tuning.status != "unfinished" and standings and len(tuning.trials) > 1:
-        noise = spread(sound(trial.samples) for trial in tuning.trials)
-        tied = [trial for trial in standings if _is_tie(standings[0], trial, plain, noise)]
+        tied = [trial for place, trial in enumerate(standings) if not _is_beaten(trial, standings[:place], standings)]
         winner = min(tied, key=lambda trial: _cost_of_adopting(trial, tuning.start))
         others = tuple(trial.setting for trial in tied if trial is not winner)
         tuning = tuning.but(winner=winner.setting, tied=others, speedup=gain(winner, plain))
@@ -60,19 +26,9 @@ def judged(tuning: TuneResult) -> TuneResult:
     return tuning.but(curve=curve, prediction_error=max(misses, default=None), verdict=verdict)
 
 
-def _is_tie(leader: Trial, other: Trial, plain: Trial, noise: float | None) -> bool:
-    lead = log(gain(leader, plain) / gain(other, plain))
-    return lead - _luck(leader, other) <= max(_LEAST_DIFFERENCE, margin(leader, other, noise))
-
-
-def _luck(leader: Trial, other: Trial) -> float:
-    """The lead that comes of happening to write less. Repeats cannot show it, and other documents will not have it."""
-    if any(sample.allowance_seconds is not None for sample in leader.samples):
-        return 0.0  # A replay's time has made up for it already.
-    ours, theirs = (Summary.of(samples) for samples in paired(leader.samples, other.samples))
-    if not (ours and theirs and ours.completion_tokens and theirs.completion_tokens):
-        return 0.0
-    return max(0.0, log(theirs.completion_tokens / ours.completion_tokens))
+def _is_beaten(trial: Trial, ahead: Sequence[Trial], standings: Sequence[Trial]) -> bool:
+    races = (race(trial, rival, standings) for rival in ahead)
+    return any(each.ruling == "slower" for each in races if each)
 
 
 def _cost_of_adopting(trial: Trial, start: Setting) -> tuple[bool, ...]:
@@ -119,7 +75,7 @@ def _curve(tuning: TuneResult, standings: Sequence[Trial], plain: Trial) -> tupl
         for depth in sorted({*measured, *predicted}):
             trial = measured.get(depth)
             summary = trial.summary if trial else None
-            foretold = tokens_per_step(total_counts(deep.samples), depth) if depth in predicted else None
+            foretold = step_yield(total_counts(deep.samples), depth) if depth in predicted else None
             is_check = depth in predicted and depth != deepest
             points.append(
                 CurvePoint(

@@ -3,10 +3,10 @@
 from draftdeck.serving.engine.child_process import ChildProcess
 from draftdeck.serving.engine.choice import METHODS, EngineChoice, EngineError, Method
 from draftdeck.serving.engine.diagnosis import Diagnosis, examine
-from draftdeck.serving.engine.statistics import Drafting, ReplyStatistics, ServerMetrics, read_metrics, read_reply
+from draftdeck.serving.engine.statistics import Drafting, ServerMetrics, read_metrics, read_reply
 from draftdeck.serving.engine.status import EngineRun, EngineState, EngineStatus
 from draftdeck.serving.engine.supervisor import Supervisor, dry_run
-from draftdeck.serving.engine.tuned import load_choice, save_choice
+from draftdeck.serving.engine.tuned import save_choice
 
 __all__ = [
     "METHODS",
@@ -19,12 +19,10 @@ __all__ = [
     "EngineState",
     "EngineStatus",
     "Method",
-    "ReplyStatistics",
     "ServerMetrics",
     "Supervisor",
     "dry_run",
     "examine",
-    "load_choice",
     "read_metrics",
     "read_reply",
     "save_choice",

@@ -1,4 +1,4 @@
-"""Profiles: a model with the engine settings that suit it, built in or in the user's TOML files."""
+"""Profiles: a model with the engine options that suit it, built in or in the user's TOML files."""
 
 import tomllib
 from functools import cache

@@ -1,4 +1,4 @@
-"""What an engine is doing, and with which settings."""
+"""What an engine is doing, and what it runs with."""
 
 import json
 from enum import StrEnum

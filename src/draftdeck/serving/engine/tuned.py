@@ -1,4 +1,4 @@
-"""The tuner's winning settings, kept for each profile and model."""
+"""The tuner's winning setting, kept for each profile and model."""
 
 import json
 from pathlib import Path

@@ -1,6 +1,6 @@
 """The job store: what each job's calls and renders took."""
 
-from draftdeck.serving.jobs.database import StoreDamagedError, StoreError, StoreUnavailableError
+from draftdeck.serving.jobs.database import StoreUnavailableError
 from draftdeck.serving.jobs.drafts import Drafts
 from draftdeck.serving.jobs.events import (
     CallEnded,
@@ -40,8 +40,6 @@ __all__ = [
     "Status",
     "StillRunning",
     "Store",
-    "StoreDamagedError",
-    "StoreError",
     "StoreUnavailableError",
     "StoredRun",
     "job_figures",

@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from draftdeck.messages.transport import with_notices
+from draftdeck.serving.jobs.rates import acceptance, ratio, tokens_per_step
 from draftdeck.serving.jobs.tables import Job, StoredRun
 
 
 def job_figures(job: Job, run: StoredRun | None = None) -> dict[str, Any]:
     """The JSON form of a job. Rates are sums divided by sums, and None where either is unknown."""
-    accepted_per_step = _ratio(job.accepted_tokens, job.draft_steps)
     return {
         "job": job.id,
         "status": job.status.value,
@@ -28,15 +28,14 @@ def job_figures(job: Job, run: StoredRun | None = None) -> dict[str, Any]:
         "queue_seconds": job.queue_seconds,
         "prompt_seconds": job.prompt_seconds,
         "decode_seconds": job.decode_seconds,
-        "tokens_per_second": _ratio(job.completion_tokens, job.engine_seconds),
-        "stream_tokens_per_second": _ratio(job.decoded_tokens, job.decode_seconds),
+        "tokens_per_second": ratio(job.completion_tokens, job.engine_seconds),
+        "stream_tokens_per_second": ratio(job.decoded_tokens, job.decode_seconds),
         "drafted_tokens": job.drafted_tokens,
         "accepted_tokens": job.accepted_tokens,
         "draft_steps": job.draft_steps,
         "accepted_by_position": job.accepted_by_position,
-        "acceptance": _ratio(job.accepted_tokens, job.drafted_tokens),
-        # The target model adds one token of its own at every step.
-        "tokens_per_step": None if accepted_per_step is None else 1 + accepted_per_step,
+        "acceptance": acceptance(job.accepted_tokens, job.drafted_tokens),
+        "tokens_per_step": tokens_per_step(job.accepted_tokens, job.draft_steps),
         "slides": job.slides,
         "model_slides": job.model_slides,
         "fallback_slides": job.fallback_slides,
@@ -53,7 +52,3 @@ def job_figures(job: Job, run: StoredRun | None = None) -> dict[str, Any]:
         "language": job.language,
         "purposes": job.purposes or [],
     }
-
-
-def _ratio(amount: float | None, base: float | None) -> float | None:
-    return amount / base if amount is not None and base else None
