@@ -17,7 +17,7 @@ from draftdeck_dashboard.words import Words
 from draftdeck_dashboard.workbench.previews import Previews
 
 
-class Task:
+class BackgroundTask:
     """Long work in a thread, one run at a time. It goes on when its page is closed."""
 
     def __init__(self) -> None:
@@ -51,11 +51,11 @@ class Site:
     previews: Previews
     deck_store: DeckStore = field(default_factory=DeckStore)
     runner: Runner = field(default_factory=Runner)
-    restart: Task = field(default_factory=Task)
-    tuning: Task = field(default_factory=Task)
+    restart: BackgroundTask = field(default_factory=BackgroundTask)
+    tuning: BackgroundTask = field(default_factory=BackgroundTask)
     _starting: threading.Lock = field(default_factory=threading.Lock)
 
-    def start(self, task: Task, work: Callable[[], object], t: Words) -> None:
+    def start(self, task: BackgroundTask, work: Callable[[], object], t: Words) -> None:
         """Refuses while a restart or a tuning is under way, since each needs the engine to itself."""
         with self._starting:
             if "running" in (self.restart.state, self.tuning.state):
