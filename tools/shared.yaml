@@ -135,14 +135,13 @@ parameters:
         a pipe table or one visual. Two to four key figures may stand above these, and a few bullets after a chart or
         table stand beside it. A visual is an opening `:::` line, its content, and a closing `:::` line.
         `::: chart KIND` goes around a pipe table with categories in the first column and units in the header. KIND is
-        $chart_kinds. $chart_hints Add `highlight="A, B"` after the kind to
-        colour the categories or series that prove the title. `::: gantt` goes around a table of
-        task, start, end and optionally owner. `::: flow` goes around items `- A -> B` or `- A -> B: label`, and
-        `::: tree` around a nested list. `::: kpi`, `::: steps`, `::: timeline`, `::: cards`, `::: compare` and
-        `::: matrix` go around a list of `- **Label**: detail` items. A table of ◎ ○ △ × rates options, and a bold
-        first cell marks the chosen row. Likewise `::: lead`, `::: takeaway` and `::: source` each go around one
-        sentence: the line under the title, the slide's conclusion, and where its figures come from. `::: notes` goes
-        around speaker notes.
+        $chart_kinds. $chart_hints Add `highlight="A, B"` after the kind to colour the categories or series that prove
+        the title. `::: gantt` goes around a table of task, start, end and optionally owner. `::: flow` goes around
+        items `- A -> B` or `- A -> B: label`, and `::: tree` around a nested list. `::: kpi`, `::: steps`,
+        `::: timeline`, `::: cards`, `::: compare` and `::: matrix` go around a list of `- **Label**: detail` items. A
+        table of ◎ ○ △ × rates options, and a bold first cell marks the chosen row. Likewise `::: lead`, `::: takeaway`
+        and `::: source` each go around one sentence: the line under the title, the slide's conclusion, and where its
+        figures come from. `::: notes` goes around speaker notes.
 
   written_deck:
     - name: deck

@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding
 
 from draftdeck import __version__
+from draftdeck.deck.chart_traits import CHART_TRAITS
 from draftdeck.making.render import THEMES
 from draftdeck.making.sources import SUFFIXES
 from tests.support.dify_daemon import Plugin, install
@@ -109,6 +110,14 @@ def test_the_declarations_offer_what_the_library_has(dist):
 
     assert {option["value"] for option in theme["options"]} == set(fields["theme"]["options"]) == set(THEMES)
     assert set(fields["documents"]["allowed_file_extensions"]) == set(SUFFIXES)
+
+
+def test_a_tool_tells_its_model_of_every_kind_of_chart(dist):
+    tool = yaml.safe_load(contents(dist, "tools")["tools/render_deck.yaml"])
+    (told,) = (parameter["llm_description"] for parameter in tool["parameters"] if parameter["name"] == "deck")
+
+    assert [kind for kind, traits in CHART_TRAITS.items() if kind not in told or traits.hint not in told] == []
+    assert "$" not in told
 
 
 def test_a_workflow_gives_only_parameters_and_takes_only_outputs_that_its_tools_declare(dist):

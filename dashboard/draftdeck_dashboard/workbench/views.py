@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pydantic import BaseModel
 
+from draftdeck.deck.chart_traits import CHART_TRAITS
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_FILE_BYTES
 from draftdeck.making.render import THEMES
@@ -88,7 +89,7 @@ def _values_of_view(
         case "slides" | "text":
             return slides_shown(site.previews, folder, deck, latest, place.slide)
         case "plan":
-            return {"visuals": VISUALS}
+            return {"visuals": VISUALS, "charts": CHART_TRAITS}
         case "versions":
             return {"versions": folder.versions(deck) if folder else []}
         case "source" if folder:
