@@ -48,7 +48,7 @@ def export(
     target: Annotated[Path, typer.Argument(metavar="FILE", help="A new JSONL file.")],
     job: Annotated[list[str] | None, typer.Option(help="Only this job. It may be repeated.")] = None,
 ) -> None:
-    """Write the kept calls as conversations, one to a line, to fine-tune a drafter on."""
+    """Write the kept calls as conversations, one to a line."""
     from draftdeck.serving.jobs.conversations import export_conversations
 
     say(f"Conversations written to {target}: {export_conversations(target, job or ())}.")
