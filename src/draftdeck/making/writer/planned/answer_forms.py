@@ -6,12 +6,12 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from draftdeck.deck.chart_traits import CHART_TRAITS
 from draftdeck.making.llm.questions import record, text_list
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import CHARTS
 
 _FORMS = tomllib.loads((files(__package__) / "answer_forms.toml").read_text(encoding="utf-8"))
-_CHART_HINTS: dict[str, str] = _FORMS["chart"].pop("hints")
 _LEAD = '"lead": "" or one line of at most $long that gives the scope or explains a term.'
 _WITH_A_LEAD = ("table", "cards", "compare", "steps", "timeline", "matrix", "gantt", "flow", "tree")
 _SHORT_EMS, _MEDIUM_EMS, _LONG_EMS = 14, 30, 54
@@ -46,7 +46,7 @@ class AnswerForm:
             medium=assignment.length(min(_MEDIUM_EMS, assignment.room.line_ems * 0.7)),
             long=line_length(assignment),
             rows=max(3, min(_MOST_ROWS, assignment.room.lines - 2)),
-            chart=_CHART_HINTS.get(self.visual, ""),
+            chart=CHART_TRAITS[self.visual].hint if self.visual in CHARTS else "",
         )
 
 

@@ -7,11 +7,11 @@ from typing import cast
 
 from draftdeck import deck
 from draftdeck.deck import Content, Slide, escape
+from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
 from draftdeck.making.facts.columns import split_unit
 from draftdeck.making.facts.dossier import label_key
 from draftdeck.making.facts.periods import read_period, time_order
 from draftdeck.making.writer.assignment import Assignment
-from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.planned.lines import SlideLine
 from draftdeck.making.writer.quick.words import without_full_stop
 from draftdeck.text import parse_figure
@@ -90,14 +90,16 @@ class SlideArranger:
         return [self.picture] if self.picture else []
 
     def _of_rows(self, rows: list[list[str]]) -> Content:
-        if self.visual == "waterfall":
+        chart = CHART_TRAITS.get(self.visual)
+        if chart and chart.drawing is Drawing.WATERFALL:
             rows = balanced(rows, self.assignment.phrases.other)
         header, *body = ([escape(cell) for cell in row] for row in rows)
-        if self.visual in CHARTS and len(body) > 1:
+        if chart and len(body) > 1:
             # Greying the other categories of several series would leave bars that the legend does not explain.
-            names = rows[0][1:] if len(header) > 2 and self.visual != "combo" else [row[0] for row in rows[1:]]
+            is_by_series = len(header) > 2 and chart.drawing is not Drawing.BARS_AND_LINE
+            names = rows[0][1:] if is_by_series else [row[0] for row in rows[1:]]
             highlight = [name for name in names if self._is_chosen(name)] or _latest_of_two(rows[0][1:])
-            return deck.Chart(kind=cast(deck.ChartKind, self.visual), header=header, rows=body, highlight=highlight)
+            return deck.Chart(kind=chart.kind, header=header, rows=body, highlight=highlight)
         if self.visual == "gantt" and len(header) in (3, 4):
             return deck.Gantt(header=header, rows=body)
         header[1:] = map(self._marked, header[1:])

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from draftdeck.deck import Image
+from draftdeck.deck.chart_traits import CHART_TRAITS
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.review import refusals, review_question
 from draftdeck.making.llm.model import Message
@@ -26,7 +27,6 @@ from draftdeck.text.measures import estimate_tokens
 _ANSWER_TOKENS = 1500
 _NEIGHBOURS_SHOWN = 20
 # Without one of their rows, these would show a false whole.
-_WHOLES = ("pie", "doughnut", "waterfall")
 
 
 @dataclass
@@ -165,7 +165,8 @@ class PlannedSlide:
         if not any(line.field == "title" for line in kept):
             kept = self._retitled(kept, warnings)
         has_lost_rows = sum(line.field == "rows" for line in kept) < len(rows)
-        visual = "bar" if has_lost_rows and self.form.visual in _WHOLES else self.form.visual
+        chart = CHART_TRAITS.get(self.form.visual)
+        visual = "bar" if has_lost_rows and chart and chart.needs_every_row else self.form.visual
         pictures = self._pictures if visual == "picture" else []
         image = next((Image(path=picture.name, alt=picture.alt) for picture in pictures), None)
         names = dict(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from draftdeck.deck.chart_traits import kinds_by_purpose
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.facts.index import cited
 from draftdeck.making.facts.queries import QUERY_SCHEMA, Query
@@ -110,7 +111,7 @@ def visuals(assignment: Assignment) -> list[str]:
 def visuals_explained(assignment: Assignment) -> str:
     offered = visuals(assignment)
     lines = [prompt(__package__, "visuals") + (", picture (cite its id)" if "picture" in offered else "")]
-    lines += [f"Charts: {prompt(__package__, 'charts')}"] if CHARTS[0] in offered else []
+    lines += [f"Charts: {prompt(__package__, 'charts', kinds=kinds_by_purpose())}"] if CHARTS[0] in offered else []
     return "\n".join(f"    {line}." for line in lines)
 
 
