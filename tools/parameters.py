@@ -17,7 +17,7 @@ from draftdeck.limits import check_size
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.messages import Notice
 from draftdeck.pipeline import Upload
-from draftdeck.text import detect_language
+from draftdeck.text.language import likely_language
 from provider.server import HTTP
 
 _FILES_URL_CURE = Notice("Set INTERNAL_FILES_URL=http://api:5001 in Dify's .env and run docker compose up -d.")
@@ -59,7 +59,7 @@ class Parameters:
             with suppress(DraftDeckError):
                 return language_tag(asked)
         texts = [self.text(name) for name in ("instruction", "topic", "audience", "plan", "deck", "source_text")]
-        return detect_language("\n".join(texts).strip() or " ".join(self.file_names("documents")))
+        return likely_language("\n".join(texts).strip() or " ".join(self.file_names("documents")))
 
     def file_names(self, name: str) -> list[str]:
         return [file.filename for file in self.items(name) if isinstance(file, File) and file.filename]

@@ -157,7 +157,14 @@ def test_mixed_scales(cells, values, units):
         ("매출이 증가했습니다", "ko-KR"),
         ("Der Umsatz ist im Quartal gestiegen und die Kosten nicht.", "de-DE"),
         ("Les ventes sont en hausse dans la région.", "fr-FR"),
-        ("12 34", "en-US"),
+        ("12 34", None),
+        ("Raport kwartalny", None),
+        ("Sprzedaż wzrosła we wrześniu i to dobry znak, by zwiększyć budżet do końca roku.", None),
+        ("Försäljningen ökade under året och de nya kunderna gav en högre marginal på marknaden.", None),
+        ("Vânzările au crescut de la începutul anului și se apropie de ținta stabilită.", None),
+        ("Продажбите се увеличиха през последното тримесечие.", None),
+        ("Выручка выросла за последний квартал.", "ru-RU"),
+        ("The depots in Łódź and Kraków were the first to open.", "en-US"),
     ],
 )
 def test_languages(text, language):

@@ -8,9 +8,11 @@ import pytest
 from pptx import Presentation
 
 from draftdeck.deck import parse_deck, plain
+from draftdeck.making.facts.index import Index
 from draftdeck.making.render.room import measure_room
 from draftdeck.making.sources import Document, Place, SourceTable, read_document
-from draftdeck.making.writer.quick.documents import write_from_documents
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.decks import write_deck
 from draftdeck.pipeline import Brief, Control, Design, Upload, make_deck
 from tests.support.places import SHARED, needs_shared
 from tests.support.reopening import charts, slide_texts
@@ -23,7 +25,9 @@ def deck_of(rows, **options):
 
 
 def written_from(document, room=None):
-    return write_from_documents([document], "", None, "", scripted_model(), room or measure_room(Design()), Control())
+    return write_deck(
+        Assignment(Index([document]), scripted_model(), room or measure_room(Design()), Control()), "quick"
+    )
 
 
 @pytest.mark.parametrize(

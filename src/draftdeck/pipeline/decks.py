@@ -19,11 +19,11 @@ from draftdeck.making.llm.model import Model
 from draftdeck.making.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.making.sources import Document, read_document
 from draftdeck.making.writer.assignment import Assignment
-from draftdeck.making.writer.decks import check_writer, chosen_writer, plan_for, reading_warnings, write_deck
+from draftdeck.making.writer.decks import check_writer, chosen_writer, reading_warnings, write_deck
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
 from draftdeck.making.writer.plan.markdown import plan_markdown, read_plan
-from draftdeck.making.writer.plan.planner import is_stale
+from draftdeck.making.writer.plan.planner import is_stale, make_plan, ready_to_save
 from draftdeck.making.writer.plan.prompts import slide_prompts
 from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.text import clean
@@ -172,9 +172,10 @@ def plan_deck(
 ) -> Plan:
     """Makes the storyline alone: to be edited, or for a caller that has each slide written by itself."""
     assignment, given = _assignment(brief, model, design, control or Control(), documents)
-    plan, writer = plan_for(assignment, chosen_writer(brief.writer, model), given)
+    plan, writer = make_plan(assignment, chosen_writer(brief.writer, model), given)
+    plan = ready_to_save(plan, assignment)
     blank = assignment.phrases.blank
-    warnings = [*reading_warnings(assignment), *assignment.warnings]
+    warnings = [*reading_warnings(assignment, plan), *dict.fromkeys(assignment.warnings)]
     for number, slide in enumerate(plan.slides, 2) if assignment.documents else ():
         if not slide.evidence and slide.visual not in SIGNPOSTS:
             warnings.append(
@@ -192,7 +193,7 @@ def plan_deck(
                     blank=blank,
                 )
             )
-    cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=plan.language)
+    cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=assignment.language)
     return Plan(to_markdown(cover), slide_prompts(plan, assignment), tuple(warnings), plan_markdown(plan), writer)
 
 

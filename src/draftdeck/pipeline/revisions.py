@@ -19,7 +19,7 @@ from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.making.writer.revisions import changes, revised
 from draftdeck.messages import Notice, on_slide
 from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
-from draftdeck.text import clean, detect_language
+from draftdeck.text import clean
 
 _ONLY_FIGURES = Notice("This model is too small to judge meaning, so only figures were checked.")
 
@@ -58,10 +58,8 @@ def revise_deck(
         )
     indexes = {number: index for number, index in enumerate(before.origins, before.kept + 1) if index is not None}
     documents = documents or read_uploads(sources, control)
-    language = deck.lang or _language_of(pages_of_deck(deck, _numbers(before)))
-    assignment = Assignment(
-        Index(documents, control.pause), model, measure_room(design), control, asked_language=language
-    )
+    source, words = Index(documents, control.pause), _text_of(pages_of_deck(deck, _numbers(before)))
+    assignment = Assignment(source, model, measure_room(design), control, asked_language=deck.lang, deck_text=words)
     result = revised(markdown, indexes, slide, instruction, assignment, writer)
     parsed = parse_deck(result.markdown)
     outcome = rendered_outcome(parsed.deck, result.markdown, parsed.warnings, design, images, control)
@@ -99,9 +97,7 @@ def check_deck(
     index = Index(documents or read_uploads(sources, control), control.pause)
     warnings += [warning for document in index.documents for warning in document.warnings]
     if model and chosen_writer(writer, model) == "planned":
-        audit = audit_meaning(
-            pages, Assignment(index, model, measure_room(design), control, asked_language=_language_of(pages))
-        )
+        audit = audit_meaning(pages, Assignment(index, model, measure_room(design), control, deck_text=_text_of(pages)))
     else:
         audit = audit_figures(pages, index)
         warnings += [_ONLY_FIGURES] if model else []
@@ -127,5 +123,5 @@ def _numbers(rendered: Rendered) -> list[int]:
     return [firsts[index] for index in sorted(index for index in firsts if index is not None)]
 
 
-def _language_of(pages: Sequence[Page]) -> str:
-    return detect_language("\n".join(line for page in pages for line in (page.title, *page.lines)))
+def _text_of(pages: Sequence[Page]) -> str:
+    return "\n".join(line for page in pages for line in (page.title, *page.lines))

@@ -31,6 +31,25 @@ _COMMON_WORDS = {
     "vi-VN": "và của là các trong được cho với không có",
     "id-ID": "dan yang untuk dengan dari ini pada adalah tidak kami",
 }
+_OWN_LETTERS = {
+    "en-US": "",
+    "de-DE": "äöüß",
+    "fr-FR": "àâæçèéêëîïôùûüÿœ",
+    "es-ES": "áéíñóúü",
+    "pt-BR": "àáâãçéêíóôõú",
+    "it-IT": "àèéìíòóù",
+    "nl-NL": "áéèëïóöü",
+    "id-ID": "",
+}
+"""Besides a to z. Vietnamese has too many to tell anything by."""
+# Letters of the other languages that are written in a script.
+_NEIGHBOURS_LETTERS = {"ru-RU": re.compile("[ђјљњћџѓќѕўәғқңөұүһ]"), "ar-SA": re.compile("[پچژگٹڈڑںے]")}
+_LEAST_SHARE_OF_COMMON_WORDS = 0.08
+_MOST_SHARE_OF_FOREIGN_WORDS = 0.04
+_MOST_SHARE_OF_FOREIGN_NAMES = 0.25
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_FOREIGN_LETTER = re.compile("[ß-öø-ɏḀ-ỹ]")
+_FULL_SENTENCE = re.compile(r"(?: [a-z]{1,30},?){6}[.!?]")
 _END = re.compile(r"""[。！？]+[」』）)”]*|(?<![.!?])[.!?]++["'”’)\]]*+(?=\s)|(?<=[ぁ-ん一-鿿])[．!?]|\n""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mrs?|ms|dr|prof|st|vs|cf|approx|figs?|dept|e\.g|i\.e)|(?:\b[a-z]\.)+[a-z]|^\s*\d{1,2})\.$", re.IGNORECASE
@@ -42,22 +61,51 @@ _INITIAL = re.compile(r"(?:^|\b(?:Mrs?|Ms|Dr|Prof|[A-Z])\. |\b(?:by|with|and|fro
 _QUOTED = re.compile("「[^「」\n]{1,200}」|『[^『』\n]{1,200}』|（[^（）\n]{1,200}）")
 
 
-def detect_language(text: str) -> str:
-    """The BCP 47 tag of the text's main language; `en-US` where nothing tells."""
+def detect_language(text: str) -> str | None:
+    """The BCP 47 tag of the text's main language; None if it is one that we cannot tell, or too little shows it."""
     text = text[:_SAMPLE]
     words = Counter(re.findall("[a-zà-ɏḀ-ỹ]{2,}|[yèé]", text.lower()))
     counts = {tag: len(script.findall(text)) for tag, script in _SCRIPTS.items()}
     tag = max(counts, key=counts.__getitem__)
     # Japanese technical writing is full of Latin terms, while English rarely holds more than a few foreign names.
     if counts[tag] * 2 <= words.total():
-        scores = {tag: sum(words[word] for word in common.split()) for tag, common in _COMMON_WORDS.items()}
-        best = max(scores, key=scores.__getitem__)
-        if not scores[best] and counts[tag] * 4 > words.total():
-            return tag
-        return best if scores[best] >= 2 else "en-US"
+        common = {tag: [words[word] for word in own.split() if word in words] for tag, own in _COMMON_WORDS.items()}
+        best = max(common, key=lambda tag: sum(common[tag]))
+        if common[best] or counts[tag] * 4 <= words.total():
+            # Polish has "to" and "by", and Swedish "en" and "de", but neither has many of them or the same letters.
+            is_common = len(common[best]) >= 2 and sum(common[best]) >= _LEAST_SHARE_OF_COMMON_WORDS * words.total()
+            return best if is_common and _has_letters_of(best, text) else None
     if tag == "ja-JP" and len(_KANA.findall(text)) * 20 < counts[tag]:
         return next((tag for tag, marks in _CHINESE.items() if marks.search(text)), tag)
-    return "uk-UA" if tag == "ru-RU" and re.search("[іїє]", text) else tag
+    if tag in _NEIGHBOURS_LETTERS and _NEIGHBOURS_LETTERS[tag].search(text):
+        return None
+    if tag == "ru-RU":
+        # Bulgarian has none of these letters.
+        return "uk-UA" if re.search("[іїє]", text) else tag if re.search("[ыэё]", text) else None
+    return tag
+
+
+def likely_language(text: str) -> str:
+    """As `detect_language`, but labels and fragments in English letters count as English, and unknown is empty.
+
+    It is good enough to choose our own few words by, but not to order a model to write in.
+    """
+    if found := detect_language(text):
+        return found
+    text = text[:_SAMPLE]
+    words = _WORD.findall(text)
+    is_plain = sum(not word.isascii() for word in words) <= _MOST_SHARE_OF_FOREIGN_NAMES * len(words)
+    is_other_prose = len(_FULL_SENTENCE.findall(text)) >= 2 and not re.search(r"\b(?:the|and|of|with)\b", text, re.I)
+    return "en-US" if is_plain and not is_other_prose and _has_letters_of("en-US", text) else ""
+
+
+def _has_letters_of(tag: str, text: str) -> bool:
+    """Names, which begin with a capital, keep their own letters in any language."""
+    if tag not in _OWN_LETTERS:
+        return True
+    words = _WORD.findall(text)
+    foreign = [word for word in words if word.islower() and set(_FOREIGN_LETTER.findall(word)) - set(_OWN_LETTERS[tag])]
+    return len(foreign) <= _MOST_SHARE_OF_FOREIGN_WORDS * len(words)
 
 
 def sentences(text: str) -> list[str]:

@@ -15,7 +15,8 @@ from draftdeck.making.render.ooxml.presentation import DeckFile
 from draftdeck.making.render.style import clean_spans
 from draftdeck.making.render.templates.template import load_template
 from draftdeck.messages import Notice, on_slide
-from draftdeck.text import clean, detect_language
+from draftdeck.text import clean
+from draftdeck.text.language import likely_language
 
 DEFAULT_DESIGN = Design()
 _LANGUAGE = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{2,8})*)")
@@ -102,7 +103,8 @@ def _language(deck: Deck) -> str:
     for slide in deck.slides[:30]:
         sample += [slide.title, slide.lead, slide.takeaway]
         sample += _strings([block.model_dump(exclude_defaults=True) for block in slide.blocks[:4]])
-    return detect_language("\n".join(sample))
+    # Office's mark for text in no known language, which it does not proofread.
+    return likely_language("\n".join(sample)) or "x-none"
 
 
 def _strings(value: object) -> list[str]:

@@ -11,7 +11,7 @@ from draftdeck.making.llm.model import Model
 from draftdeck.making.sources import Document, Passage, SourceTable
 from draftdeck.making.writer.phrases import Phrases, language_name, phrases
 from draftdeck.making.writer.room import Room
-from draftdeck.text import detect_language
+from draftdeck.text.language import detect_language, likely_language
 
 _LONGEST_TITLE_EMS = 44
 _SHORTEST_TITLE_EMS = 24
@@ -32,6 +32,8 @@ class Assignment:
     thinking: bool = False
     warnings: list[str] = field(default_factory=list)
     """Of the whole deck, gathered as the work goes on."""
+    deck_text: str = ""
+    """Of a deck that is being revised or checked, whose language counts before that of the sources."""
 
     @property
     def documents(self) -> Sequence[Document]:
@@ -43,15 +45,31 @@ class Assignment:
 
     @cached_property
     def language(self) -> str:
-        return self.asked_language or self.source_language or detect_language(f"{self.topic}\n{self.audience}")
+        """The one to choose our own words and rules by; empty if it is unknown."""
+        return self.asked_language or likely_language(self._language_sample[1])
+
+    @cached_property
+    def sure_language(self) -> str:
+        """The one that a model may be told to write in, and that a plan may state; empty if there is none."""
+        return self.asked_language or detect_language(self._language_sample[1]) or ""
 
     @property
     def language_name(self) -> str:
-        return language_name(self.language)
+        """As a prompt names it."""
+        if self.sure_language:
+            return language_name(self.sure_language)
+        return f"the language of the {self._language_sample[0]}"
+
+    @cached_property
+    def _language_sample(self) -> tuple[str, str]:
+        """What the deck takes its language from, and some of its text."""
+        if self.deck_text:
+            return "deck", self.deck_text
+        return ("source", _sample(self.documents)) if self.documents else ("topic", f"{self.topic}\n{self.audience}")
 
     @property
     def is_translated(self) -> bool:
-        return bool(self.source_language) and self.language[:2] != self.source_language[:2]
+        return bool(self.documents) and self.language.split("-")[0] != self.source_language.split("-")[0]
 
     @property
     def phrases(self) -> Phrases:
@@ -83,8 +101,12 @@ class Assignment:
 
 
 def language_of(documents: Sequence[Document]) -> str:
+    return likely_language(_sample(documents))
+
+
+def _sample(documents: Sequence[Document]) -> str:
     parts = [part for document in documents for part in document.parts]
     sample = parts[:: max(1, len(parts) // _PARTS_TO_TELL_LANGUAGE)]
     prose = [part.text[:1000] for part in sample if isinstance(part, Passage)]
     cells = [" ".join(row) for part in sample if isinstance(part, SourceTable) for row in (part.header, *part.rows[:5])]
-    return detect_language("\n".join([documents[0].title, *(prose or cells)]))
+    return "\n".join([documents[0].title, *(prose or cells)])

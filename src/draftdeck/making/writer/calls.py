@@ -91,22 +91,32 @@ def side_by_side[Result](tasks: Sequence[Task[Result]], model: Model, control: C
     return list(results)
 
 
+def in_one_round[Result](
+    tasks: Sequence[tuple[Question, Task[Result]]], model: Model, control: Control, *, longest_first: bool
+) -> list[Result | None]:
+    """Runs tasks, each given with its first question, side by side; raises if all are attempts that got no reply."""
+    if len(tasks) > 1:
+        share_opening(tasks[0][0], model, control)
+    order = list(range(len(tasks)))
+    if longest_first:
+        # So that it is not left to run alone at the end.
+        order.sort(key=lambda index: -len(tasks[index][0].material))
+    results = dict(zip(order, side_by_side([tasks[index][1] for index in order], model, control), strict=True))
+    in_order = [results[index] for index in range(len(tasks))]
+    errors = [one.error for one in in_order if isinstance(one, Attempt) and one.error]
+    if errors and len(errors) == len(tasks):
+        raise errors[0]
+    return in_order
+
+
 def attempt_all(questions: Sequence[Question], model: Model, control: Control) -> list[Attempt]:
     """Returns an attempt for each question by the deadline; raises if no call got any reply."""
 
-    def task(index: int) -> Iterator[Attempt]:
-        yield attempt(questions[index], model, control)
+    def task(question: Question) -> Iterator[Attempt]:
+        yield attempt(question, model, control)
 
-    if len(questions) > 1:
-        share_opening(questions[0], model, control)
-    # The longest goes first, so that it is not left to run alone at the end.
-    order = sorted(range(len(questions)), key=lambda index: -len(questions[index].material))
-    results = dict(zip(order, side_by_side([partial(task, index) for index in order], model, control), strict=True))
-    attempts = [results[index] or OUT_OF_TIME for index in range(len(questions))]
-    errors = [one.error for one in attempts if one.error]
-    if errors and len(errors) == len(questions):
-        raise errors[0]
-    return attempts
+    tasks = [(question, partial(task, question)) for question in questions]
+    return [result or OUT_OF_TIME for result in in_one_round(tasks, model, control, longest_first=True)]
 
 
 def attempt_one(question: Question, model: Model, control: Control) -> Attempt:

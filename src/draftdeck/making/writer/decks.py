@@ -1,26 +1,26 @@
-"""Chooses the writer, and writes a deck: all slides of its plan at once, each falling back as far as it must."""
+"""Chooses the writer, and writes a deck: always a plan, and then all its slides at once."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 from draftdeck.deck import Deck, Paragraph, Slide, escape, plain
 from draftdeck.errors import DraftDeckError
-from draftdeck.making.facts.dossier import Dossier
-from draftdeck.making.llm.model import Model, ModelError
-from draftdeck.making.sources import Document, Place
+from draftdeck.making.llm.model import Model
+from draftdeck.making.sources import Place
 from draftdeck.making.writer.assignment import Assignment
-from draftdeck.making.writer.calls import quietly, share_opening, side_by_side
+from draftdeck.making.writer.calls import in_one_round
 from draftdeck.making.writer.citations import citation
-from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
-from draftdeck.making.writer.plan.planner import fitted_plan, is_stale, plan_by_headings, planned_storyline
-from draftdeck.making.writer.planned.slide import PlannedSlide
-from draftdeck.making.writer.quick.documents import write_from_documents
+from draftdeck.making.writer.plan.planner import make_plan
+from draftdeck.making.writer.quick.cover import CoverTranslation
 from draftdeck.making.writer.quick.layout import agenda
-from draftdeck.making.writer.quick.topic import write_from_topic
+from draftdeck.making.writer.quick.topic import NO_SOURCE
 from draftdeck.making.writer.result import WrittenDeck, WrittenSlide, assemble
+from draftdeck.making.writer.slide_writers import SlideWriter, slide_writers, unread_warnings
 from draftdeck.messages import Notice
+from draftdeck.text.language import likely_language
 
 _CONTEXT_FOR_PLANNED = 32_768
 _TOPIC_ONLY = Notice(
@@ -41,68 +41,18 @@ def chosen_writer(asked: str, model: Model) -> str:
     return next(writer for writer in (asked, model.writer, by_context) if writer != "auto")
 
 
-def plan_for(assignment: Assignment, writer: str, given: DeckPlan | None) -> tuple[DeckPlan, str]:
-    """Returns a plan, and the writer that made it."""
-    if given:
-        return fitted_plan(given, assignment, writer), writer
-    plan = planned_storyline(assignment) if writer == "planned" else None
-    return (plan, "planned") if plan else (plan_by_headings(assignment), "quick")
-
-
 def write_deck(assignment: Assignment, writer: str, given: DeckPlan | None = None) -> WrittenDeck:
-    if given:
-        keeps_messages = not is_stale(given, assignment)
-        return _followed(fitted_plan(given, assignment, writer), assignment, writer, given if keeps_messages else None)
-    if writer == "planned" and (plan := planned_storyline(assignment)):
-        return _followed(plan, assignment, writer)
-    wanted = assignment.topic, assignment.slides, assignment.asked_language
-    means = assignment.model, assignment.room, assignment.control
-    written = (
-        write_from_documents(assignment.documents, *wanted, *means)
-        if assignment.documents
-        else write_from_topic(*wanted, *means)
-    )
-    return replace(written, warnings=(*assignment.warnings, *written.warnings))
+    plan, writer = make_plan(assignment, writer, given)
+    is_quick, writers = writer == "quick", slide_writers(plan, assignment, writer, given)
+    cover = CoverTranslation(plan, assignment) if is_quick and CoverTranslation.is_needed(plan, assignment) else None
+    # Only a quick call's time follows from the length of its text.
+    drafts = _drafts([*writers.values(), *([cover] if cover else [])], assignment, longest_first=is_quick)
+    slides = _finished(plan, writers, dict(zip(writers, drafts, strict=False)), assignment)
+    slides = _with_agendas(_numbered_where_alike(slides) if is_quick else slides, plan, assignment)
 
-
-def reading_warnings(assignment: Assignment) -> list[str]:
-    if not assignment.documents:
-        return [_TOPIC_ONLY]
-    return [
-        *(warning for document in assignment.documents for warning in document.warnings),
-        *assignment.index.warnings,
-    ]
-
-
-def _followed(plan: DeckPlan, assignment: Assignment, writer: str, users: DeckPlan | None = None) -> WrittenDeck:
-    """`users` is the plan as the user gave it, if its messages are to be kept."""
-    dossiers = Dossiers(plan, assignment)
-    writers = {
-        position: PlannedSlide(plan, position, dossier, assignment, users.slides[position].message if users else "")
-        for position, slide in enumerate(plan.slides)
-        if slide.visual not in SIGNPOSTS and ((dossier := dossiers.of(slide)).excerpts or not assignment.documents)
-    }
-    is_quick = writer == "quick" and bool(assignment.documents)
-    if len(writers) > 1 and not is_quick:
-        share_opening(next(iter(writers.values())).question, assignment.model, assignment.control)
-    tasks = [partial(_versions, one, is_quick=is_quick) for one in writers.values()]
-    written = dict(zip(writers, side_by_side(tasks, assignment.model, assignment.control), strict=True))
-    slides = [
-        (written[position] or _fallen_back(writers[position], asks=False))
-        if position in writers
-        else _unwritten(plan, position, assignment)
-        for position in range(len(plan.slides))
-    ]
-    for position, slide in enumerate(plan.slides):
-        if slide.visual == "agenda":
-            later = [one.slide for one in slides[position + 1 :]]
-            headings = [plain(one.title) for one in [one for one in later if one.kind == "section"] or later]
-            if headings:
-                slides[position] = WrittenSlide(
-                    agenda(slides[position].slide.title, headings, assignment.room), "source"
-                )
-    warnings = [*reading_warnings(assignment), *assignment.warnings]
-    if not users and assignment.slides and len(slides) + 1 < assignment.slides:
+    warnings = [NO_SOURCE] if is_quick and not assignment.documents else reading_warnings(assignment, plan)
+    warnings += assignment.warnings
+    if assignment.slides and len(slides) + 1 < assignment.slides:
         warnings.append(
             Notice(
                 "The source has material for {count} slides, not {slides}; nothing was made up.",
@@ -110,70 +60,80 @@ def _followed(plan: DeckPlan, assignment: Assignment, writer: str, users: DeckPl
                 slides=assignment.slides,
             )
         )
-    notes = citation([Place(document.name) for document in assignment.documents], plan.language)
-    cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=plan.language, notes=notes)
-    return replace(assemble(cover, slides, warnings), writer=writer, queries=plan.queries)
+    warnings += unread_warnings(writers.values())
+    plan = cover.finished(drafts[-1], warnings) if cover else plan
+    written = assemble(_cover(plan, slides, assignment, is_quick=is_quick), slides, warnings)
+    return replace(written, writer=writer, queries=plan.queries)
 
 
-def _versions(writer: PlannedSlide, *, is_quick: bool) -> Iterator[WrittenSlide | None]:
-    latest = None
-    if is_quick:
-        yield _by_quick_writer(writer, asks=True)
-        return
-    for latest in writer.versions():
-        yield latest
-    if latest is None:
-        yield _fallen_back(writer, asks=True)
+def reading_warnings(assignment: Assignment, plan: DeckPlan) -> list[str]:
+    if not assignment.documents:
+        return [_TOPIC_ONLY]
+    warnings = [warning for document in assignment.documents for warning in document.warnings]
+    # The index warns of its sums, which a slide that holds its own material does not show.
+    uses_index = any(slide.evidence and not slide.material for slide in plan.slides)
+    return [*warnings, *assignment.index.warnings] if uses_index else warnings
 
 
-def _fallen_back(writer: PlannedSlide, *, asks: bool) -> WrittenSlide:
-    if not writer.dossier.excerpts:
-        title = writer.dossier.masked(writer.planned.message, writer.assignment.phrases.blank)
-        return WrittenSlide(
-            Slide(title=escape(title)),
-            "fallback",
-            [Notice("only its title was written: {message}.", message=writer.failure)],
-        )
-    written = _by_quick_writer(replace(writer, users_message=""), asks=asks)
-    warning = Notice(
-        '"{text}" fell back to the quick writer: {message}.', text=writer.planned.message, message=writer.failure
-    )
-    return replace(written, author="fallback", warnings=[warning, *written.warnings])
+def _drafts(
+    writers: Sequence[SlideWriter[Any] | CoverTranslation], assignment: Assignment, *, longest_first: bool
+) -> list[Any]:
+    """Returns each writer's last draft, or None if it had none by the deadline or needs no model."""
+    tasks = {}
+    for position, one in enumerate(writers):
+        assignment.control.pause()
+        if question := one.question:
+            tasks[position] = question, one.drafts
+    results = in_one_round(list(tasks.values()), assignment.model, assignment.control, longest_first=longest_first)
+    by_position = dict(zip(tasks, results, strict=True))
+    return [by_position.get(position) for position in range(len(writers))]
 
 
-def _by_quick_writer(writer: PlannedSlide, *, asks: bool) -> WrittenSlide:
-    """Unless it `asks`, the source's own words stand in at once."""
-    assignment, dossier = writer.assignment, writer.dossier
-    control = replace(quietly(assignment.control), deadline=assignment.control.deadline if asks else 0.0)
-    try:
-        written = write_from_documents(
-            [_as_document(dossier)],
-            assignment.topic,
-            2,
-            assignment.language,
-            assignment.model,
-            assignment.room,
-            control,
-        )
-    except ModelError:
-        return _by_quick_writer(writer, asks=False)
-    slide, message = written.deck.slides[0], writer.users_message
-    headings = [heading for one in dossier.excerpts for heading in one.part.place.headings]
-    is_a_heading = message == assignment.phrases.overview or any(
-        part in heading for heading in headings for part in message.split(assignment.phrases.joint)
-    )
-    warnings = [one.fields["message"] for one in written.warnings if isinstance(one, Notice) and one.slide == 2]
-    if message and not is_a_heading and message == writer.planned.message:
-        slide = slide.model_copy(update={"title": escape(message)})
-    elif message and not is_a_heading:
-        warnings.append(Notice('the plan\'s title "{text}" did not pass the checks, and was changed.', text=message))
-    return WrittenSlide(slide, written.authors[0], warnings, written.images)
+def _finished(
+    plan: DeckPlan, writers: dict[int, SlideWriter[Any]], drafts: dict[int, Any], assignment: Assignment
+) -> list[WrittenSlide]:
+    slides: list[WrittenSlide] = []
+    for position in range(len(plan.slides)):
+        assignment.control.pause()
+        if writer := writers.get(position):
+            slides.append(writer.finished(drafts[position], slides[-1].slide if slides else None))
+        else:
+            slides.append(_unwritten(plan, position, assignment))
+    return slides
 
 
-def _as_document(dossier: Dossier) -> Document:
-    """The quick writer would take an overruled passage at its word, and the first rows of records for all of them."""
-    excerpts = [one for one in dossier.excerpts if one.id not in dossier.remarks and not one.remark] or dossier.excerpts
-    return Document(excerpts[0].part.place.file, "", tuple(one.part for one in excerpts))
+def _numbered_where_alike(slides: Sequence[WrittenSlide]) -> list[WrittenSlide]:
+    """The pages of a table, and the parts of a section, may have one title."""
+    totals, seen = Counter((one.slide.kind, one.slide.title) for one in slides), Counter[tuple[str, str]]()
+    numbered = []
+    for one in slides:
+        key = one.slide.kind, one.slide.title
+        seen[key] += 1
+        suffix = f" ({seen[key]}/{totals[key]})" if totals[key] > 1 else ""
+        numbered.append(replace(one, slide=one.slide.model_copy(update={"title": one.slide.title + suffix})))
+    return numbered
+
+
+def _with_agendas(slides: Sequence[WrittenSlide], plan: DeckPlan, assignment: Assignment) -> list[WrittenSlide]:
+    """An agenda lists the sections that follow it or, if there are none, the slides."""
+    filled = list(slides)
+    for position, slide in enumerate(plan.slides):
+        later = slides[position + 1 :] if slide.visual == "agenda" else []
+        listed = [one for one in later if one.slide.kind == "section"] or later
+        if any(headings := [plain(one.slide.title) if one.heading is None else one.heading for one in listed]):
+            filled[position] = WrittenSlide(agenda(slides[position].slide.title, headings, assignment.room), "source")
+    return filled
+
+
+def _cover(plan: DeckPlan, slides: Sequence[WrittenSlide], assignment: Assignment, *, is_quick: bool) -> Deck:
+    language = assignment.language
+    if language and not (assignment.sure_language or assignment.documents):
+        # A topic of a few words tells less than the titles that were written for it.
+        language = likely_language("\n".join([plan.title, *(plain(one.slide.title) for one in slides)]))
+    notes = citation([Place(document.name) for document in assignment.documents], language)
+    if is_quick and notes:
+        notes = f"{plan.subtitle}\n\n{notes}".strip()
+    return Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=language, notes=notes)
 
 
 def _unwritten(plan: DeckPlan, position: int, assignment: Assignment) -> WrittenSlide:

@@ -28,9 +28,8 @@ class Dossiers:
 
     def __init__(self, plan: DeckPlan, assignment: Assignment) -> None:
         self._assignment, self._index = assignment, assignment.index
-        known = self._index.excerpts
         self._overruled = {
-            old: new for old, new in plan.overruled.items() if old in known and new in known and old != new
+            old: new for old, new in plan.overruled.items() if old != new and {old, new} <= self._index.excerpts.keys()
         }
         self._answers: dict[str, Excerpt] = {}
         self._failures: dict[str, str] = {}
@@ -84,7 +83,8 @@ class Dossiers:
         if evidence or slide.visual in SIGNPOSTS:
             slide = replace(slide, evidence=(*slide.evidence, *self._homes(slide)))
         dossier, blank = self.of(slide), self._assignment.phrases.blank
-        if unread := ", ".join(name for name in slide.evidence if name not in dossier.by_id):
+        unread = ", ".join(name for name in slide.evidence if name not in dossier.by_id)
+        if unread and not slide.material:
             self._warn(
                 Notice(
                     "Slide {slide}: its evidence is too long for one call, so it was written without {names}.",

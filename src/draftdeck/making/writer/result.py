@@ -18,6 +18,8 @@ class WrittenSlide:
     author: Author
     warnings: Sequence[str] = ()
     images: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    heading: str | None = None
+    """What an agenda calls it, if not by its title."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 
-from draftdeck.text import detect_language
+from draftdeck.text.language import likely_language
 
 _SAMPLE_CHARACTERS = 4000
 _MIN_LETTERS = 4
@@ -14,11 +14,11 @@ _LABEL = re.compile(r"[!-~]*")
 
 
 def reply_language(text: str) -> str | None:
-    """The BCP 47 tag of what the reply says, without its thinking; None if it holds hardly a word."""
+    """The BCP 47 tag of what the reply says, without its thinking; None if that is unknown or hardly a word."""
     said = text.rpartition("</think>")[2][:_SAMPLE_CHARACTERS]
     if start := _JSON_START.search(said):
         said = f"{said[: start.start()].replace('```json', '')}\n{_json_prose(said[start.start() :])}"
-    return detect_language(said) if sum(map(str.isalpha, said)) >= _MIN_LETTERS else None
+    return (likely_language(said) or None) if sum(map(str.isalpha, said)) >= _MIN_LETTERS else None
 
 
 def _json_prose(text: str) -> str:

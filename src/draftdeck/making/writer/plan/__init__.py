@@ -7,6 +7,7 @@ from typing import get_args
 
 from draftdeck.deck import ChartKind
 from draftdeck.making.facts.queries import Query
+from draftdeck.making.writer.quick.material import Material
 
 CHARTS: tuple[str, ...] = get_args(ChartKind)
 VISUALS = (
@@ -29,6 +30,10 @@ class SlidePlan:
     """How the message's computed figures come about."""
     wish: str = ""
     """What the user added for the slide's writer."""
+    sections: tuple[str, ...] = ()
+    """In a plan by headings, the names of its sections, by which it is found again in other files."""
+    material: Material | None = field(default=None, compare=False, repr=False)
+    """The quick writer's very sentences and rows, which are finer than ids can tell. It is not saved."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from draftdeck.text.mentions import normalise
 _FORMAT = 1
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(#{1,2})(?!#) *")
-_FIELD = re.compile(r" *(?:[-*+・] *)?\**(visual|evidence|formula)\** *:\** *", re.IGNORECASE)
+_FIELD = re.compile(r" *(?:[-*+・] *)?\**(visual|section|evidence|formula)\** *:\** *", re.IGNORECASE)
 
 
 class _Head(BaseModel):
@@ -56,6 +56,7 @@ def plan_markdown(plan: DeckPlan) -> str:
     blocks = [f"---\n{front}---", f"# {plan.title}\n{plan.subtitle.lstrip('#＃ ')}".strip()]
     for slide in plan.slides:
         fields = [("Visual", slide.visual), ("Evidence", ", ".join(slide.evidence))]
+        fields += [("Section", section) for section in slide.sections]
         fields += [("Formula", formula) for formula in slide.formulas]
         lines = [f"## {slide.message}", *(f"- {name}: {value}" for name, value in fields if value), slide.wish]
         blocks.append("\n".join(lines).strip())
@@ -133,6 +134,8 @@ def _with_line(slide: SlidePlan, line: str, where: str) -> SlidePlan:
     value = line[field.end() :].strip()
     if field[1].lower() == "evidence":
         return replace(slide, evidence=(*slide.evidence, *cited(value)))
+    if field[1].lower() == "section":
+        return replace(slide, sections=(*slide.sections, value) if value else slide.sections)
     if field[1].lower() == "formula":
         return replace(slide, formulas=(*slide.formulas, value))
     visual = "-".join(re.sub(r"\bchart\b", "", normalise(value).lower()).split()).replace("bullets", "points")

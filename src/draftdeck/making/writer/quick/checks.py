@@ -183,7 +183,7 @@ def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
         ):
             yield Notice('"{text}" repeats another point', text=point)
     # Short Latin text is too easily taken for another Latin language, so only the script is compared.
-    if language and language.startswith(_WIDE) != detect_language(" ".join(points)).startswith(_WIDE):
+    if language and language.startswith(_WIDE) != (detect_language(" ".join(points)) or "").startswith(_WIDE):
         yield Notice("it is in the wrong language")
 
 

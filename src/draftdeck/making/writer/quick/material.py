@@ -30,8 +30,17 @@ class Material:
 
     sentences: tuple[Sentence, ...] = ()
     exhibits: tuple[SourceTable | Picture, ...] = ()
-    is_page: bool = False
-    """It holds some rows of a table that runs over several slides."""
+    whole_table: SourceTable | None = None
+    """The table that runs over several slides, if this is one page of it."""
+
+    @property
+    def is_page(self) -> bool:
+        return self.whole_table is not None
+
+    @property
+    def exhibit(self) -> SourceTable | Picture | None:
+        """The one that a slide shows. Figures say more than a picture, which may be a logo."""
+        return min(self.exhibits, key=lambda exhibit: isinstance(exhibit, Picture), default=None)
 
     @cached_property
     def places(self) -> list[Place]:
@@ -76,13 +85,35 @@ def take_stock(documents: Sequence[Document], topic: str, pause: Callable[[], No
     """Returns one piece for each section's text and one for each table or picture."""
     parts = [part for document in documents for part in document.parts]
     lead = _lead(documents[0]) if len(documents) == 1 else []
-    pieces = list(_pieces(parts[len(lead) :], pause))
+    return Stock(own_title(documents, topic), " / ".join(lead), _scored(parts[len(lead) :], topic, pause))
+
+
+def own_title(documents: Sequence[Document], topic: str) -> str:
+    titles = [documents[0].title, topic] if len(documents) == 1 else [topic, documents[0].title]
+    return next(filter(None, titles), PurePath(documents[0].name).stem)
+
+
+def gathered(parts: Sequence[Part], topic: str, pause: Callable[[], None]) -> Material:
+    """Returns these parts as the material of one slide."""
+    return together(_scored(parts, topic, pause))
+
+
+def together(pieces: Sequence[Material]) -> Material:
+    if len(pieces) == 1:
+        return pieces[0]
+    return Material(
+        tuple(sentence for piece in pieces for sentence in piece.sentences),
+        tuple(exhibit for piece in pieces for exhibit in piece.exhibits),
+        next((piece.whole_table for piece in pieces if piece.is_page), None),
+    )
+
+
+def _scored(parts: Sequence[Part], topic: str, pause: Callable[[], None]) -> list[Material]:
+    pieces = list(_pieces(parts, pause))
     scores = iter(score_sentences([one.text for piece in pieces for one in piece.sentences], topic, pause))
-    pieces = [
+    return [
         replace(piece, sentences=tuple(replace(one, score=next(scores)) for one in piece.sentences)) for piece in pieces
     ]
-    titles = [documents[0].title, topic] if len(documents) == 1 else [topic, documents[0].title]
-    return Stock(next(filter(None, titles), PurePath(documents[0].name).stem), " / ".join(lead), pieces)
 
 
 def _lead(document: Document) -> list[str]:

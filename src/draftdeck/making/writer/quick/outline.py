@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
 from draftdeck.making.sources import SourceTable
-from draftdeck.making.writer.quick.material import Material
+from draftdeck.making.writer.quick.material import Material, together
 from draftdeck.making.writer.quick.tables import with_rows
 from draftdeck.text.measures import ems
 
@@ -38,6 +38,13 @@ def make_outline(pieces: Sequence[Material], wanted: int | None, rows_that_fit: 
     return Outline(slides, has_agenda)
 
 
+def shared_out(pieces: Sequence[Material], count: int, rows_that_fit: RowsThatFit) -> list[Material]:
+    """Returns the material of `count` slides that a plan already has, or of fewer if it cannot be divided so far."""
+    slides = _merged(list(pieces), count)
+    _split(slides, count, lambda piece, spare: _pages(piece, spare, rows_that_fit) or _halves(piece))
+    return slides
+
+
 def _merged(pieces: list[Material], limit: int) -> list[Material]:
     if len(pieces) > _PIECES_PER_SLIDE_TO_COMPARE * limit:
         pieces = _bundled(pieces, _PIECES_PER_SLIDE_TO_COMPARE * limit)
@@ -53,12 +60,8 @@ def _merged(pieces: list[Material], limit: int) -> list[Material]:
 def _bundled(pieces: list[Material], count: int) -> list[Material]:
     """Joins neighbours into about `count` bundles in one pass, as comparing thousands of pairs would be slow."""
     ends = list(accumulate(piece.size for piece in pieces))
-    bundles = []
-    for _, group in groupby(zip(pieces, ends, strict=True), key=lambda pair: (pair[1] - 1) * count // ends[-1]):
-        members = [piece for piece, _ in group]
-        sentences = tuple(sentence for piece in members for sentence in piece.sentences)
-        bundles.append(Material(sentences, tuple(exhibit for piece in members for exhibit in piece.exhibits)))
-    return bundles
+    bundles = groupby(zip(pieces, ends, strict=True), key=lambda pair: (pair[1] - 1) * count // ends[-1])
+    return [together([piece for piece, _ in bundle]) for _, bundle in bundles]
 
 
 def _cost_of_joining(first: Material, second: Material) -> float:
@@ -112,4 +115,6 @@ def _pages(piece: Material, spare: int, rows_that_fit: RowsThatFit) -> list[Mate
     count = len(table.rows)
     pages = math.ceil(count / most)
     cuts = [*range(0, count, math.ceil(count / pages))][: spare + 1]
-    return [Material(exhibits=(with_rows(table, range(*ends)),), is_page=True) for ends in pairwise([*cuts, count])]
+    return [
+        Material((), (with_rows(table, range(*ends)),), piece.whole_table or table) for ends in pairwise([*cuts, count])
+    ]

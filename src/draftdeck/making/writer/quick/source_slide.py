@@ -1,16 +1,18 @@
 """One slide of a deck made from documents: what to ask for it, and what to do with the answer."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 
 from draftdeck.deck import Block, Image, Slide, escape
 from draftdeck.making.llm.questions import Question
 from draftdeck.making.sources import Picture, SourceTable
+from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import Attempt
 from draftdeck.making.writer.citations import citation
 from draftdeck.making.writer.phrases import phrases
+from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.quick import tables
 from draftdeck.making.writer.quick.charts import TableChart, as_chart
 from draftdeck.making.writer.quick.checks import Evidence
@@ -27,6 +29,9 @@ from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
 from draftdeck.text.measures import ems, estimate_tokens
 
+# The rest of a context goes to the instruction, a correction and the answer.
+_SHARE_OF_CONTEXT_FOR_SOURCE = 5
+_MOST_SOURCE_TOKENS = 6000
 _LEAST_TITLE_EMS = 40
 _MOST_POINTS = 5
 _MOST_POINTS_BESIDE_EXHIBIT = 3
@@ -47,12 +52,26 @@ class DeckContext:
     """How much of the source one call may read."""
     room: Room
 
+    @staticmethod
+    def of(assignment: Assignment, title: str) -> "DeckContext":
+        return DeckContext(
+            title=title,
+            focus=assignment.topic,
+            language=assignment.language,
+            source_language=assignment.source_language,
+            translated=assignment.is_translated,
+            source_tokens=min(_MOST_SOURCE_TOKENS, assignment.model.context_tokens // _SHARE_OF_CONTEXT_FOR_SOURCE),
+            room=assignment.room,
+        )
+
 
 @dataclass(frozen=True)
 class SourceSlide:
     material: Material
     context: DeckContext
     is_first: bool
+    visual: str = ""
+    """The plan's, which is used where the material can take it."""
 
     @cached_property
     def excerpt(self) -> list[Sentence]:
@@ -66,6 +85,12 @@ class SourceSlide:
         if len(names) > _MOST_HEADINGS_NAMED or ems(joined) > self.context.room.title_ems:
             return f"{names[0]} – {names[-1]}" if len(names) > 1 else joined
         return joined
+
+    def is_named_by(self, message: str) -> bool:
+        """Whether a plan's message only names the sections, and so leaves the title to be written."""
+        words = phrases(self.context.language)
+        names = {words.overview, *(without_numbering(one) for place in self.material.places for one in place.headings)}
+        return message in names or set(message.split(words.joint)) <= names
 
     @cached_property
     def question(self) -> Question | None:
@@ -104,12 +129,12 @@ class SourceSlide:
 
         bare = Slide(title=escape(title), source=self._source_line, notes=self._notes(sound.get("notes", "")))
         bare = bare.model_copy(update={"blocks": self._exhibit_beside(bare, points, warnings)})
-        fuller = points
+        fuller, visual = points, "bullets" if self.visual == "points" else self.visual
         if author == "model" and not self.context.translated:
             fuller = with_omissions(points, self._body, self.material.sentences, self._most_points, self._own_words)
-        slide, left_out = lay_out(bare, fuller, room, heading=self.heading, previous=previous)
+        slide, left_out = lay_out(bare, fuller, room, heading=self.heading, visual=visual, previous=previous)
         if left_out and fuller != points:
-            slide, left_out = lay_out(bare, points, room, heading=self.heading, previous=previous)
+            slide, left_out = lay_out(bare, points, room, heading=self.heading, visual=visual, previous=previous)
         else:
             added = [point for point in fuller if point not in points]
             warnings += [
@@ -139,7 +164,7 @@ class SourceSlide:
                 Notice("The quick writer does not translate tables, so this one is in the source's language.")
             )
         images = {self._exhibit.name: self._exhibit.data} if isinstance(self._exhibit, Picture) else {}
-        return WrittenSlide(slide, author, warnings, images)
+        return WrittenSlide(slide, author, warnings, images, None if self.context.translated else self.heading)
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -157,13 +182,14 @@ class SourceSlide:
 
     @cached_property
     def _exhibit(self) -> SourceTable | Picture | None:
-        # Figures say more than a picture, which may be a logo.
-        return min(self.material.exhibits, key=lambda exhibit: isinstance(exhibit, Picture), default=None)
+        pictures = [one for one in self.material.exhibits if isinstance(one, Picture)]
+        return pictures[0] if pictures and self.visual == "picture" else self.material.exhibit
 
     @cached_property
     def _breakdown(self) -> tuple[Sentence, TableChart] | None:
         """A sentence that is shown as a chart, where the slide has nothing else to show."""
-        for sentence in () if self._exhibit or self.context.translated else self.excerpt:
+        is_free = not (self._exhibit or self.context.translated) and self.visual in ("", *CHARTS)
+        for sentence in self.excerpt if is_free else ():
             table = breakdown(sentence, self.context.language)
             if table and (chart := self._fitting_chart(table)):
                 return sentence, chart
@@ -187,13 +213,15 @@ class SourceSlide:
 
     @cached_property
     def _chart(self) -> TableChart | None:
-        if isinstance(self._exhibit, SourceTable) and not self.material.is_page:
+        if isinstance(self._exhibit, SourceTable) and not self.material.is_page and self.visual != "table":
             return self._fitting_chart(self._exhibit)
         return self._breakdown[1] if self._breakdown else None
 
     def _fitting_chart(self, table: SourceTable) -> TableChart | None:
         # The headline quotes the cells, so it is in their language.
         found = as_chart(table, self.context.source_language if self.context.translated else self.context.language)
+        if found and self.visual in CHARTS:
+            found = replace(found, chart=found.chart.model_copy(update={"kind": self.visual}))
         trial = Slide(title="-", source=self._source_line, blocks=[found.chart] if found else [])
         return found if found and self.context.room.fits(trial) else None
 

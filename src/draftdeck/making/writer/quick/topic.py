@@ -1,24 +1,26 @@
-"""Writes a deck from a topic alone: the model's outline, then its slides."""
+"""The quick writer with a topic alone: the model's outline as the plan, and each slide of it."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
-from draftdeck.deck import Deck, Slide, escape
+from draftdeck.deck import Slide, escape
 from draftdeck.deck.repairs import split_label
 from draftdeck.errors import DraftDeckError
-from draftdeck.making.control import Control, Progress
-from draftdeck.making.llm.model import Message, Model
+from draftdeck.making.control import Progress
+from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, example, record, text_list
-from draftdeck.making.writer.calls import Attempt, attempt_all
-from draftdeck.making.writer.phrases import example_language, language_name
+from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.calls import OUT_OF_TIME, Attempt, attempt_one
+from draftdeck.making.writer.phrases import example_language
+from draftdeck.making.writer.plan import DeckPlan, SlidePlan
 from draftdeck.making.writer.quick.checks import line_faults, list_faults, point_faults
 from draftdeck.making.writer.quick.layout import lay_out
 from draftdeck.making.writer.quick.words import as_line
-from draftdeck.making.writer.result import WrittenDeck, WrittenSlide, assemble
+from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
-from draftdeck.text import detect_language
 from draftdeck.text.measures import estimate_tokens
 from draftdeck.text.mentions import MONTH
 
@@ -78,27 +80,11 @@ _SLIDE_EXAMPLES = {
 }
 
 
-@dataclass(frozen=True)
-class TopicOutline:
-    topic: str
-    cover: Deck
-    slides: list[tuple[str, str]]
-    """Each slide's headline and visual."""
-    warnings: list[str]
-
-    def briefing(self, index: int) -> str:
-        """Returns the topic and one slide's headline, with those around it so that they are not repeated."""
-        around = self.slides[max(0, index - _NEIGHBOURS_SHOWN) : index + _NEIGHBOURS_SHOWN + 1]
-        others = "; ".join(headline for headline, _ in around if headline != self.slides[index][0])
-        return (
-            f"Topic: {self.topic}\nOther slides cover: {others or '-'}\nThis slide's headline: {self.slides[index][0]}"
-        )
-
-
-def outline_topic(topic: str, slides: int | None, language: str, model: Model, control: Control) -> TopicOutline:
-    """Asks the model for a headline and a visual for each slide. `slides` counts the cover."""
-    control.on_progress(Progress("outline"))
-    language, count = language or detect_language(topic), (slides or _DEFAULT_SLIDES) - 1
+def outline_topic(assignment: Assignment) -> DeckPlan:
+    """Asks the model for a headline and a visual for each slide."""
+    assignment.control.on_progress(Progress("outline"))
+    topic, language, model = assignment.topic, assignment.language, assignment.model
+    count = (assignment.slides or _DEFAULT_SLIDES) - 1
     entry = record(headline=str, visual={"type": "string", "enum": list(_FORMS)})
     allowance = _TOKENS_PER_OUTLINE_ENTRY * (count + 2)
     if allowance + estimate_tokens(topic) > model.context_tokens:
@@ -117,8 +103,8 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
         yield from point_faults([slide["headline"] for slide in planned], language)
 
     instruction = (
-        f"Plan a presentation in {language_name(language)}: a title, a subtitle and {count} slides that tell one story "
-        "and end with what to do next. Each headline is a short sentence that states that slide's point. "
+        f"Plan a presentation in {assignment.language_name}: a title, a subtitle and {count} slides that tell one "
+        "story and end with what to do next. Each headline is a short sentence that states that slide's point. "
         "Give each slide a visual: steps for a procedure, timeline for dates, compare for rival options, "
         "matrix for two axes, and otherwise bullets or cards."
     )
@@ -130,44 +116,66 @@ def outline_topic(topic: str, slides: int | None, language: str, model: Model, c
         {"title": line_faults, "slides": slide_faults},
         purpose="storyline",
     )
-    [result] = attempt_all([question], model, replace(control, on_progress=lambda _: None))
+    result = attempt_one(question, model, assignment.control)
     if result.answer is None:
         raise DraftDeckError(
             Notice("The model gave no outline: {message}. Try again, or give a source document.", message=result.fault)
         )
-    planned = [(as_line(slide["headline"]), slide["visual"]) for slide in result.answer["slides"][:count]]
-    title, subtitle = as_line(result.answer["title"]) or topic, as_line(result.answer["subtitle"])
-    warnings: list[str] = [
-        NO_SOURCE,
-        *(Notice("The outline has a fault: {message}.", message=fault) for fault in result.faults.get("slides", ())),
-    ]
-    return TopicOutline(topic, Deck(title=escape(title), subtitle=escape(subtitle), lang=language), planned, warnings)
-
-
-def write_from_topic(
-    topic: str, slides: int | None, language: str, model: Model, room: Room, control: Control
-) -> WrittenDeck:
-    """`slides` counts the cover; an empty `language` means the topic's own."""
-    outline = outline_topic(topic, slides, language, model, control)
-    attempts = attempt_all([_question(outline, index) for index in range(len(outline.slides))], model, control)
-    written = [_finish(*planned, attempt, room) for planned, attempt in zip(outline.slides, attempts, strict=True)]
-    return assemble(outline.cover, written, outline.warnings)
-
-
-def _question(outline: TopicOutline, index: int) -> Question:
-    form, least, most = _FORMS[outline.slides[index][1]]
-    instruction = (
-        f"Write one slide in {language_name(outline.cover.lang)}, with two sentences of notes for the speaker. "
-        "Invent no statistics or names."
+    slides = tuple(
+        SlidePlan(as_line(slide["headline"]), slide["visual"].replace("bullets", "points"))
+        for slide in result.answer["slides"][:count]
     )
-    return Question(
-        (Message("system", instruction), *_SLIDE_EXAMPLES[example_language(outline.cover.lang)]),
-        f"{outline.briefing(index)}\nWrite {least} to {most} {form}.",
-        record(bullets=text_list(least, most), notes=str),
-        _TOKENS_PER_SLIDE,
-        {"bullets": lambda points: point_faults(points, outline.cover.lang)},
-        purpose="slide",
+    assignment.warnings.extend(
+        Notice("The outline has a fault: {message}.", message=fault) for fault in result.faults.get("slides", ())
     )
+    return DeckPlan(as_line(result.answer["title"]) or topic, as_line(result.answer["subtitle"]), slides)
+
+
+@dataclass(frozen=True)
+class TopicSlide:
+    plan: DeckPlan
+    position: int
+    assignment: Assignment
+
+    @cached_property
+    def question(self) -> Question:
+        language, (form, least, most) = self.assignment.language, _FORMS[self._visual]
+        instruction = (
+            f"Write one slide in {self.assignment.language_name}, with two sentences of notes for the speaker. "
+            "Invent no statistics or names."
+        )
+        return Question(
+            (Message("system", instruction), *_SLIDE_EXAMPLES[example_language(language)]),
+            f"{self._briefing}\nWrite {least} to {most} {form}.",
+            record(bullets=text_list(least, most), notes=str),
+            _TOKENS_PER_SLIDE,
+            {"bullets": lambda points: point_faults(points, language)},
+            purpose="slide",
+        )
+
+    def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
+        return _finish(self._headline, self._visual, attempt or OUT_OF_TIME, self.assignment.room)
+
+    @property
+    def _headline(self) -> str:
+        return self.plan.slides[self.position].message or self.assignment.phrases.overview
+
+    @property
+    def _visual(self) -> str:
+        """Any other needs figures or a source."""
+        visual = self.plan.slides[self.position].visual
+        return visual if visual in _FORMS else "bullets"
+
+    @property
+    def _briefing(self) -> str:
+        """The topic and the slide's headline, with those around it so that they are not repeated."""
+        around = self.plan.slides[max(0, self.position - _NEIGHBOURS_SHOWN) : self.position + _NEIGHBOURS_SHOWN + 1]
+        others = "; ".join(one.message for one in around if one.message != self._headline)
+        lines = [f"Topic: {self.assignment.topic}", f"Other slides cover: {others or '-'}"]
+        lines.append(f"This slide's headline: {self._headline}")
+        if wish := self.plan.slides[self.position].wish:
+            lines.append(f"The author asks: {wish}")
+        return "\n".join(lines)
 
 
 def _without_common_label(points: list[str]) -> list[str]:
