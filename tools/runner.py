@@ -13,7 +13,7 @@ from dify_plugin.errors.model import InvokeError
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
-from draftdeck.pipeline import Control, Gateway, Progress, new_job_id
+from draftdeck.pipeline import Control, GatewayClient, Progress, new_job_id
 from provider.server import job_id
 from tools.delivery import Result, deliver
 from tools.job import Job, gateway_server
@@ -29,7 +29,7 @@ type Work = Callable[[Job], Result]
 def run_tool(tool: Tool, values: Mapping[str, Any], kind: str, work: Work) -> Generator[ToolInvokeMessage]:
     """`kind` is what the gateway counts the job as: `deck`, `revision`, `plan` or `check`."""
     parameters, server = Parameters(values), gateway_server(tool.runtime.credentials)
-    gateway = Gateway(server.url, server.key) if server else None
+    gateway = GatewayClient(server.url, server.key) if server else None
     key = job_id(values.get("job_id")) or new_job_id("dify")
     job = Job(key, tool.session, parameters, Control(), server, parameters.likely_language())
     try:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from draftdeck.pipeline import Gateway, render_text
+from draftdeck.pipeline import GatewayClient, render_text
 from draftdeck.serving.gateway.language import reply_language
 from draftdeck.serving.jobs import Call
 from tests.support.replay import Say
@@ -53,7 +53,7 @@ def test_each_call_records_its_purpose_and_language(gateway, engine, stream):
 
 
 def test_reports_carry_the_kind_and_the_writer(gateway):
-    reports, outcome = Gateway(gateway.url, gateway.key), render_text("# Cover\n## One\n- A point")
+    reports, outcome = GatewayClient(gateway.url, gateway.key), render_text("# Cover\n## One\n- A point")
 
     gateway.chat("chat")
     planned = reports.report("chat", None, "plan", "planned")

@@ -9,7 +9,7 @@ from typing import Any
 
 from draftdeck.cli.console import print_json, say, stderr, warn
 from draftdeck.cli.files import save
-from draftdeck.pipeline import Control, Gateway, Model, Outcome, Progress
+from draftdeck.pipeline import Control, GatewayClient, Model, Outcome, Progress
 from draftdeck.serving.engine import EngineChoice
 
 _STAGES = {"reading": "Reading", "outline": "Outlining", "slides": "Writing slides", "rendering": "Rendering"}
@@ -26,7 +26,7 @@ class ModelJob:
     kind: str
     model: Model
     control: Control
-    gateway: Gateway
+    gateway: GatewayClient
     started: float
 
     def report(self, outcome: Outcome | None, writer: str | None = None) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def model_job(key: str, choice: EngineChoice, time_limit: float | None, kind: st
     from draftdeck.serving.service.model import connect_model
 
     with open_session(choice, say) as session, _progress_shown(kind) as show:
-        gateway, started = Gateway(session.url, session.key), time.monotonic()
+        gateway, started = GatewayClient(session.url, session.key), time.monotonic()
         control = Control(time_limit and started + time_limit, on_progress=show)
         try:
             model = connect_model(session.url, session.key, key, choice.parallel, say)

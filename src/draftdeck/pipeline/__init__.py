@@ -1,10 +1,10 @@
 """Read, write, render and report: DraftDeck as a library."""
 
-from draftdeck.making.audit.verdicts import Audit, CheckedClaim
+from draftdeck.making.audit.verdicts import Audit
 from draftdeck.making.control import Control, Progress
 from draftdeck.making.llm.model import Message, Model, ModelError, Reply, Request
-from draftdeck.making.render import THEMES, Design, ImageLoader, folder_images, uploaded_images
-from draftdeck.network.protocol import JOB_HEADER, base_url, job_header, new_job_id
+from draftdeck.making.render import Design, ImageLoader, folder_images, uploaded_images
+from draftdeck.network.protocol import new_job_id
 from draftdeck.pipeline.decks import (
     Brief,
     Outcome,
@@ -15,18 +15,15 @@ from draftdeck.pipeline.decks import (
     read_sources,
     render_text,
 )
-from draftdeck.pipeline.gateway import Gateway
+from draftdeck.pipeline.gateway_client import GatewayClient
 from draftdeck.pipeline.revisions import check_deck, revise_deck
 
 __all__ = [
-    "JOB_HEADER",
-    "THEMES",
     "Audit",
     "Brief",
-    "CheckedClaim",
     "Control",
     "Design",
-    "Gateway",
+    "GatewayClient",
     "ImageLoader",
     "Message",
     "Model",
@@ -37,10 +34,8 @@ __all__ = [
     "Reply",
     "Request",
     "Upload",
-    "base_url",
     "check_deck",
     "folder_images",
-    "job_header",
     "make_deck",
     "new_job_id",
     "plan_deck",

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.making.render import measure_room
 from draftdeck.messages import Notice
-from draftdeck.pipeline import Control, Gateway, ModelError, Outcome, Progress, new_job_id
-from draftdeck.pipeline.gateway import Figures
+from draftdeck.pipeline import Control, GatewayClient, ModelError, Outcome, Progress, new_job_id
+from draftdeck.pipeline.gateway_client import Figures
 from draftdeck.serving.engine import EngineError, EngineState
 from draftdeck.serving.service import Session, find_session
 from draftdeck.serving.service.model import connect_model
@@ -35,7 +35,7 @@ class TaskState:
 
 def report_job(session: Session | None, job: str, outcome: Outcome | None, **labels: str | None) -> Figures:
     withheld = outcome and replace(outcome, warnings=(_WITHHELD,) * len(outcome.warnings))
-    return (session and Gateway(session.url, session.key).report(job, withheld, **labels)) or {}
+    return (session and GatewayClient(session.url, session.key).report(job, withheld, **labels)) or {}
 
 
 class Runner:
@@ -129,7 +129,7 @@ def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
             return False
         if session:
             cause = str(error) if isinstance(error, ModelError | CancelledError) else _WITHHELD
-            Gateway(session.url, session.key).report_failure(job, cause, run.cancel.is_set(), task.kind)
+            GatewayClient(session.url, session.key).report_failure(job, cause, run.cancel.is_set(), task.kind)
         raise
     if session and not _is_alive(session):
         return False

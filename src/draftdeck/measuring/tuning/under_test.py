@@ -10,7 +10,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.measuring.results.saved import results_folder
 from draftdeck.measuring.results.setting import Setting
 from draftdeck.messages import Notice, joined
-from draftdeck.pipeline import Control, Gateway, Message, Model, Request, new_job_id, render_text
+from draftdeck.pipeline import Control, GatewayClient, Message, Model, Request, new_job_id, render_text
 from draftdeck.serving.engine import EngineChoice, EngineRun, EngineState
 from draftdeck.serving.service import Session
 from draftdeck.serving.service.model import connect_model
@@ -32,7 +32,7 @@ class EngineUnderTest:
         """The setting that the engine is left with."""
         self.notes: set[str] = set()
         self.session, self.say, self.control = session, say, control
-        self.gateway = Gateway(session.url, session.key)
+        self.gateway = GatewayClient(session.url, session.key)
         self._label = label
         self._users_flags = self.run.choice.extra_flags or ()
         self._running: tuple[Setting, Flags] | None = (self.final_setting, ())

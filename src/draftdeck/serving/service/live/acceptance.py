@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.pipeline.gateway import Figures
+from draftdeck.pipeline.gateway_client import Figures
 from draftdeck.serving.engine import Diagnosis, EngineRun, Method
 from draftdeck.serving.engine.choice import LOOKUPS
 from draftdeck.serving.service.live.probes import Prober

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pptx import Presentation
 
 from draftdeck.making.llm.model import ModelError, Reply, Request
-from draftdeck.pipeline import Brief, Control, Gateway, Upload, make_deck, new_job_id
+from draftdeck.pipeline import Brief, Control, GatewayClient, Upload, make_deck, new_job_id
 from draftdeck.serving.engine import Diagnosis
 from draftdeck.serving.service.live.probes import JOB_KIND
 from draftdeck.serving.service.model import connect_model
@@ -20,7 +20,7 @@ _DEADLINE_SECONDS = 600
 
 
 def deck_finding(session: Session, say: Callable[[str], None]) -> Diagnosis:
-    job, gateway, started = new_job_id("doctor deck"), Gateway(session.url, session.key), time.monotonic()
+    job, gateway, started = new_job_id("doctor deck"), GatewayClient(session.url, session.key), time.monotonic()
     brief = Brief([Upload("memo.md", (files(__package__) / "memo.md").read_bytes())], slides=_SLIDES)
     control = Control(started + _DEADLINE_SECONDS)
     model, errors = connect_model(session.url, session.key, job, say=say), list[ModelError]()

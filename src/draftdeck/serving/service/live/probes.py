@@ -7,7 +7,8 @@ from typing import Any, Self
 from draftdeck.making.llm.model import ModelError
 from draftdeck.messages import Notice
 from draftdeck.network.http_client import fetch
-from draftdeck.pipeline import Gateway, job_header, new_job_id
+from draftdeck.network.protocol import job_header
+from draftdeck.pipeline import GatewayClient, new_job_id
 from draftdeck.serving.engine import Diagnosis, EngineRun
 from draftdeck.serving.service.session import Session
 
@@ -41,7 +42,7 @@ class Prober:
 
     def __init__(self, session: Session) -> None:
         self.job = new_job_id("doctor")
-        self.gateway = Gateway(session.url, session.key)
+        self.gateway = GatewayClient(session.url, session.key)
 
     def __enter__(self) -> Self:
         return self

@@ -14,7 +14,7 @@ type Figures = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Gateway:
+class GatewayClient:
     """Each method returns the job's figures, or None if the gateway has none to give: a report never fails a deck."""
 
     url: str
