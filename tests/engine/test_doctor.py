@@ -4,8 +4,6 @@ import json
 import re
 import socket
 
-import pytest
-
 from draftdeck.serving.engine import EngineChoice, examine
 from tests.support.command import draftdeck
 from tests.support.models import TEST_PROFILE, model_gguf
@@ -21,7 +19,6 @@ def nemotron(stand_ins, gpu, **fields):
     return findings(**{"profile": "nemotron-bf16", "model": str(stand_ins.checkpoint), "method": "mtp"} | fields)
 
 
-@pytest.mark.engine
 def test_a_ready_machine_passes_with_a_measured_ceiling(stand_ins):
     model_gguf()
     done = draftdeck("doctor", "--profile", TEST_PROFILE, "--port", 0, "--dashboard-port", 0)

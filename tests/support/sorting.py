@@ -1,5 +1,6 @@
 """A pytest plugin that marks each test by what it uses, skips what this machine lacks, and accounts for the skips."""
 
+import inspect
 import shutil
 from collections import Counter
 
@@ -12,11 +13,30 @@ MARK_OF_FIXTURE = {
     "package": pytest.mark.installs,
     "postgres_socket_folder": pytest.mark.postgres,
 }
+# Each of the slow ones starts a Python process of ours, which takes seconds.
+MARK_OF_HELPER = {
+    "COMMAND": pytest.mark.slow,
+    "draftdeck": pytest.mark.slow,
+    "serving": pytest.mark.slow,
+    "TEST_PROFILE": pytest.mark.engine,
+    "model_gguf": pytest.mark.engine,
+}
 NOT_QUICK = {"engine", "installs", "needs_program", "opt_in", "postgres", "slow"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail on any skip but for an absent shared folder")
+
+
+def names_used(item):
+    """The global names in a test's code, and in those fixtures and functions of its own file that it reaches."""
+    names, pending = set(), [item.originalname, *item.fixturenames]
+    while pending:
+        function = inspect.unwrap(getattr(item.module, pending.pop(), None))
+        if inspect.isfunction(function) and function.__module__ == item.module.__name__:
+            pending += set(function.__code__.co_names) - names
+            names.update(function.__code__.co_names)
+    return names
 
 
 # First, so that `-m` sees these marks.
@@ -25,6 +45,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for fixture in MARK_OF_FIXTURE.keys() & item.fixturenames:
             item.add_marker(MARK_OF_FIXTURE[fixture])
+        for helper in MARK_OF_HELPER.keys() & names_used(item):
+            item.add_marker(MARK_OF_HELPER[helper])
         if NOT_QUICK.isdisjoint(mark.name for mark in item.iter_markers()):
             item.add_marker(pytest.mark.quick)
 
