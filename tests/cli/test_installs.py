@@ -39,7 +39,7 @@ def git_url(_):
 
 def page(url):
     try:
-        return httpx.get(url, trust_env=False, follow_redirects=True).raise_for_status().text
+        return httpx.get(url, trust_env=False, verify=False, follow_redirects=True).raise_for_status().text
     except httpx.TransportError:
         return None
 

@@ -125,10 +125,9 @@ def test_ctrl_c_stops_the_calls_records_the_job_and_leaves_no_file(folder):
     assert json.loads(draftdeck("jobs", "--json").stdout)[0]["status"] == "cancelled"
 
 
-@pytest.mark.parametrize(("encoding", "shown"), [("ascii", "提案"), ("latin-1", "??")])
-def test_a_job_name_that_the_locale_cannot_spell_is_still_listed(engine, encoding, shown):
+def test_a_job_name_that_the_locale_cannot_spell_is_still_listed(engine):
     draftdeck("make", "memo.md", "-o", "提案.pptx", "--url", engine.url)
 
-    listed = draftdeck("jobs", env=os.environ | {"PYTHONIOENCODING": encoding}, errors="replace")
-
-    assert (listed.returncode, shown in listed.stdout) == (0, True)
+    for encoding, shown in (("ascii", "提案"), ("latin-1", "??")):
+        listed = draftdeck("jobs", env=os.environ | {"PYTHONIOENCODING": encoding}, errors="replace")
+        assert (listed.returncode, shown in listed.stdout) == (0, True), encoding

@@ -8,7 +8,8 @@ from tests.support.serving import wait_until
 def wait_for_dashboard(url, is_up=True):
     def answers():
         try:
-            return httpx.get(f"{url}/health", trust_env=False).is_success
+            # Loading the certificates for each try would take most of the core on which the dashboard is starting.
+            return httpx.get(f"{url}/health", trust_env=False, verify=False).is_success
         except httpx.TransportError:
             return False
 
