@@ -12,7 +12,7 @@ from draftdeck.deck.markdown.reader import Located, read_markdown
 from draftdeck.deck.markdown.replies import without_thinking
 from draftdeck.deck.markdown.writer import slide_markdown, to_markdown
 from draftdeck.deck.model import Deck, Slide
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
 from draftdeck.text import decode
@@ -30,7 +30,7 @@ class Parsed(NamedTuple):
 def parse_deck(data: str | bytes, name: str = UNNAMED) -> Parsed:
     """Reads Markdown or JSON in any encoding. Raises `DraftDeckError` if it is empty, cut off or too large."""
     limits.check_size(len(data), name, limits.MAX_TEXT_BYTES)
-    report = Report(name)
+    report = ReadingReport(name)
     doubts: list[str] = []
     deck = _read(data if isinstance(data, str) else decode(data, name, doubts.append), report).deck
     if not (deck.title or deck.slides):
@@ -52,7 +52,7 @@ def replace_slide(markdown: str, index: int, slide: Slide) -> str:
 
     Where no such edit leaves the other slides meaning what they did, the whole deck is written out anew.
     """
-    deck, extents = _read(markdown, Report(UNNAMED))
+    deck, extents = _read(markdown, ReadingReport(UNNAMED))
     if not 0 <= index < len(deck.slides):
         raise DraftDeckError(
             Notice(
@@ -61,9 +61,9 @@ def replace_slide(markdown: str, index: int, slide: Slide) -> str:
         )
     wanted = to_markdown(deck.model_copy(update={"slides": [*deck.slides[:index], slide, *deck.slides[index + 1 :]]}))
     if extents:
-        expected = _read(wanted, Report(UNNAMED)).deck
+        expected = _read(wanted, ReadingReport(UNNAMED)).deck
         for edited in _edits(markdown, *extents[index], slide):
-            if _read(edited, Report(UNNAMED)).deck == expected:
+            if _read(edited, ReadingReport(UNNAMED)).deck == expected:
                 return edited
     return wanted
 
@@ -73,7 +73,7 @@ def slide_texts(markdown: str) -> tuple[str, list[str]] | None:
 
     A slide's text runs from its first line to the next slide's. None for JSON, and for a cover alone.
     """
-    deck, extents = _read(markdown, Report(UNNAMED))
+    deck, extents = _read(markdown, ReadingReport(UNNAMED))
     if not (deck.slides and extents):
         return None
     line_starts = [int(markdown.startswith("\ufeff")), *(end.end() for end in LINE_END.finditer(markdown))]
@@ -100,7 +100,7 @@ def _edits(markdown: str, first: int, last: int, slide: Slide) -> list[str]:
     return [before + text.replace("\n", line_end) + after for text in written]
 
 
-def _read(text: str, report: Report) -> Located:
+def _read(text: str, report: ReadingReport) -> Located:
     lines = _lines(text, report)
     if not holds_json(lines):
         return read_markdown(lines, report)
@@ -113,6 +113,6 @@ def _read(text: str, report: Report) -> Located:
     return Located(read_json(values, report), [])
 
 
-def _lines(text: str, report: Report) -> list[NumberedLine]:
+def _lines(text: str, report: ReadingReport) -> list[NumberedLine]:
     limits.check_count(text.count("\n"), limits.MAX_PARAGRAPHS * 2, Notice("lines"), report.name)
     return without_thinking(numbered_lines(text), report)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from draftdeck.deck.inline import plain
 from draftdeck.deck.model import Chart
-from draftdeck.deck.report import Report, excerpt
+from draftdeck.deck.report import ReadingReport, excerpt
 from draftdeck.messages import Notice
 
 _COMMA = re.compile(r"([,，、;；])")
@@ -24,7 +24,7 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def highlighted(chart: Chart, texts: Sequence[str], report: Report, place: int | str) -> Chart:
+def highlighted(chart: Chart, texts: Sequence[str], report: ReadingReport, place: int | str) -> Chart:
     """The chart with the names that these texts list. A comma parts two names, unless the table has it in one."""
     labels = [*chart.header[1:], *(row[0] for row in chart.rows)] if texts else []
     known = {key for label in labels for key in spellings(plain(label))}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from draftdeck import limits
 from draftdeck.deck.model import Alignment, Deck, Diagram, Entry, Rich, Slide, Table
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 DEEPEST_LEVEL = 8
@@ -32,7 +32,11 @@ def add_remark(remarks: dict[str, Rich], name: str, text: Rich) -> None:
 
 
 def squared_table(
-    header: list[Rich], rows: list[list[Rich]], align: Sequence[Alignment | None], report: Report, place: int | str
+    header: list[Rich],
+    rows: list[list[Rich]],
+    align: Sequence[Alignment | None],
+    report: ReadingReport,
+    place: int | str,
 ) -> Table:
     """Pads every row, and the header, to the longest."""
     width = max(1, len(header), *(_filled_length(row) for row in rows))
@@ -50,7 +54,7 @@ def _filled_length(row: list[Rich]) -> int:
     return max((index + 1 for index, cell in enumerate(row) if cell), default=0)
 
 
-def finished(deck: Deck, report: Report) -> Deck:
+def finished(deck: Deck, report: ReadingReport) -> Deck:
     """Checks the deck's size, and fills an empty agenda with the sections, or else the slides, that follow it."""
     if len(deck.slides) > limits.MAX_SLIDES:
         message = Notice(

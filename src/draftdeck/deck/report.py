@@ -6,7 +6,7 @@ from draftdeck.messages import Notice, in_file
 _MOST_WARNINGS = 50
 
 
-class Report:
+class ReadingReport:
     """Collects warnings, each naming the file and the place in it."""
 
     def __init__(self, name: str) -> None:

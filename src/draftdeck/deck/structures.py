@@ -7,7 +7,7 @@ from itertools import pairwise
 from draftdeck.deck.inline import plain
 from draftdeck.deck.markdown.lines import masked
 from draftdeck.deck.model import Bullets, Content, Flow, Gantt, Item, Link, Rich, Table
-from draftdeck.deck.report import Report, excerpt
+from draftdeck.deck.report import ReadingReport, excerpt
 from draftdeck.messages import Notice
 
 # The long vowel mark is typed for a hyphen, but it also ends words such as ユーザー.
@@ -23,7 +23,7 @@ _NAMED_BOX = re.compile(r"([A-Za-z]\w{0,15})(?:\[\"?([^\[\]\"]+)\"?\]|\{\"?([^{}
 _PERIOD = re.compile(r"(.+?)(?:\s(?:-|to|->)\s|\s?[–—〜～~→]\s?|から)(.+?)(?:まで)?")
 
 
-def gantt_of(table: Table, report: Report, place: int | str) -> Gantt | Table:
+def gantt_of(table: Table, report: ReadingReport, place: int | str) -> Gantt | Table:
     """A column of periods, such as `April – June`, gives both the start and the end."""
     header, rows = table.header, table.rows
     periods = [_PERIOD.fullmatch(row[1][:100]) for row in rows if len(header) > 1]
@@ -46,7 +46,7 @@ def has_arrows(items: Sequence[Item]) -> bool:
     return any(_ARROW.search(_COLON.split(masked(item.text), maxsplit=1)[0]) for item in items)
 
 
-def flow_of(items: Sequence[Item], report: Report, place: int | str) -> list[Content]:
+def flow_of(items: Sequence[Item], report: ReadingReport, place: int | str) -> list[Content]:
     """The flow, and after it as a list whatever joins nothing. An item that opens with an arrow goes on from above."""
     links: list[Link] = []
     unjoined = []

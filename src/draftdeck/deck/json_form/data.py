@@ -8,13 +8,13 @@ from draftdeck.deck.json_form.fields import Fields, text_of
 from draftdeck.deck.json_form.syntax import Json, listed
 from draftdeck.deck.model import Alignment, Table
 from draftdeck.deck.repairs import squared_table
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 _ALIGNMENTS: dict[str, Alignment] = {name: name for name in get_args(Alignment)}
 
 
-def read_data(fields: Fields, report: Report, place: str) -> Table | None:
+def read_data(fields: Fields, report: ReadingReport, place: str) -> Table | None:
     """The table in these fields, if there is one."""
     inner = fields.unread.get("data") or fields.unread.get("table")
     if isinstance(inner, dict) and any(isinstance(value, list) for value in inner.values()):
@@ -38,7 +38,7 @@ def read_data(fields: Fields, report: Report, place: str) -> Table | None:
     return squared_table(header or rows.pop(0), rows, align, report, place)
 
 
-def _series(value: Json, report: Report, place: str) -> list[list[Json]]:
+def _series(value: Json, report: ReadingReport, place: str) -> list[list[Json]]:
     """Each series as its name and then its figures."""
     if isinstance(value, dict) and not {"values", "data"} & value.keys():
         return [[name, *listed(figures)] for name, figures in value.items()]
@@ -57,7 +57,7 @@ def _series(value: Json, report: Report, place: str) -> list[list[Json]]:
     return series
 
 
-def _rows(value: Json, header: list[str], report: Report) -> list[list[str]]:
+def _rows(value: Json, header: list[str], report: ReadingReport) -> list[list[str]]:
     """The rows, after a header row if `header` is empty."""
     if isinstance(value, dict):
         return [*([] if header else [["", ""]]), *([text_of(key), text_of(cell)] for key, cell in value.items())]

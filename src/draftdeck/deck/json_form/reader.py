@@ -31,7 +31,7 @@ from draftdeck.deck.model import (
     Slide,
 )
 from draftdeck.deck.repairs import DEEPEST_LEVEL, add_remark, finished, split_label, whole_number
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 from draftdeck.text import clean
 
@@ -45,7 +45,7 @@ _DATA = ("header", "headers", "columns", "rows", "categories", "labels", "series
 _BULLET = re.compile(r"[-*•] +|・(?!・)")
 
 
-def read_json(values: list[Json], report: Report) -> Deck:
+def read_json(values: list[Json], report: ReadingReport) -> Deck:
     """`values` are one deck, a list of slides, or a slide each."""
     value: Json = values[0] if len(values) == 1 else [slide for value in values for slide in listed(value)]
     while isinstance(value, dict) and len(value) == 1 and "slides" in _keys(inner := next(iter(value.values()))):
@@ -74,7 +74,7 @@ def _keys(value: Json) -> set[str]:
 
 
 class _SlideReader:
-    def __init__(self, report: Report, place: str) -> None:
+    def __init__(self, report: ReadingReport, place: str) -> None:
         self.report = report
         self.place = place
         self.remarks: dict[str, str] = {}

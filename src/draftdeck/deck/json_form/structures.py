@@ -7,7 +7,7 @@ from draftdeck.deck.json_form.fields import Fields, text_of
 from draftdeck.deck.json_form.syntax import Json, listed
 from draftdeck.deck.model import Content, Flow, Item, Link, Tree
 from draftdeck.deck.repairs import DEEPEST_LEVEL, whole_number
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.deck.structures import disarmed, flow_of, gantt_of, has_arrows
 
 _NAMES = ("text", "label", "name", "title")
@@ -15,7 +15,7 @@ _ENDS = ("source", "from"), ("target", "to")
 _TASK_KEYS = ("task", *_NAMES), ("start", "start_date", "from", "begin"), ("end", "end_date", "to", "finish", "due")
 
 
-def read_gantt(fields: Fields, report: Report, place: str) -> list[Content]:
+def read_gantt(fields: Fields, report: ReadingReport, place: str) -> list[Content]:
     if tasks := fields.take("tasks", "items", "entries", "rows", "data"):
         has_header = bool({"header", "headers", "columns"} & fields.unread.keys())
         fields.unread["rows"] = tasks if has_header else _with_header(listed(tasks))
@@ -39,7 +39,7 @@ def _in_order(task: dict[str, Json]) -> Json:
     return ordered | fields.take_rest()
 
 
-def read_flow(fields: Fields, report: Report, place: str) -> list[Content]:
+def read_flow(fields: Fields, report: ReadingReport, place: str) -> list[Content]:
     """Nothing, and no field is taken, if it holds no arrow."""
     key = next((key for key in ("links", "edges", "data", "items", "entries") if fields.unread.get(key)), "")
     values = listed(fields.unread.get(key))

@@ -6,7 +6,7 @@ import re
 from draftdeck import limits
 from draftdeck.deck.markdown.front_matter import front_matter_length
 from draftdeck.deck.markdown.lines import NumberedLine, starts_slide
-from draftdeck.deck.report import Report, excerpt
+from draftdeck.deck.report import ReadingReport, excerpt
 from draftdeck.messages import Notice
 from draftdeck.text.loose_json import mend_json
 
@@ -32,7 +32,7 @@ def holds_json(lines: list[NumberedLine]) -> bool:
     return bool(_START.search("\n".join(opening)))
 
 
-def read_values(lines: list[NumberedLine], report: Report) -> list[Json]:
+def read_values(lines: list[NumberedLine], report: ReadingReport) -> list[Json]:
     """Every JSON value in the text: one deck, or one slide from each of several replies."""
     text = "\n".join(line.text for line in lines)
     values: list[Json] = []
@@ -56,7 +56,7 @@ def read_values(lines: list[NumberedLine], report: Report) -> list[Json]:
             start = glued.end()
 
 
-def _value(text: str, start: int, lines: list[NumberedLine], row: int, report: Report) -> tuple[Json, int]:
+def _value(text: str, start: int, lines: list[NumberedLine], row: int, report: ReadingReport) -> tuple[Json, int]:
     mended, end = _mended(text, start, lines, report)
     try:
         return json.loads(
@@ -70,7 +70,7 @@ def _value(text: str, start: int, lines: list[NumberedLine], row: int, report: R
         ) from None
 
 
-def _mended(text: str, start: int, lines: list[NumberedLine], report: Report) -> tuple[str, int]:
+def _mended(text: str, start: int, lines: list[NumberedLine], report: ReadingReport) -> tuple[str, int]:
     mended, end, fault = mend_json(text, start, limits.MAX_NESTING)
     if fault == "too deep":
         number = lines[text.count("\n", 0, end)].number

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from draftdeck.deck.inline import plain
 from draftdeck.deck.markdown.tokens import Footer, Notes
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 _DIRECTIVE = re.compile(
@@ -14,7 +14,7 @@ _DIRECTIVE = re.compile(
 )
 
 
-def read_comment(texts: list[str], report: Report) -> Iterator[Footer | Notes]:
+def read_comment(texts: list[str], report: ReadingReport) -> Iterator[Footer | Notes]:
     said = []
     for text in map(str.strip, texts):
         if not (directive := _DIRECTIVE.match(text)):

@@ -18,7 +18,7 @@ from draftdeck.deck.model import (
     Quote,
     Rich,
 )
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 COLUMNS = {"columns", "cols", "two-columns", "two-column", "2col"}
@@ -61,7 +61,7 @@ class Container:
         self.columns += [flattened(column) for column in (self.blocks, blocks) if column]
         self.blocks = []
 
-    def closed(self, report: Report) -> list[Block]:
+    def closed(self, report: ReadingReport) -> list[Block]:
         options = dict(map(_option, _OPTION.finditer(self.arguments)))
         words = _LOOKS.sub("", _OPTION.sub("", self.arguments)).strip(" {}")
         if self.name in _CHART_NAMES and structure_kind(words):  # `::: chart gantt`
@@ -92,7 +92,7 @@ class Container:
             self.columns = _unmarked_columns(flattened(self.blocks))
         return [Columns(columns=self.columns)] if len(self.columns) > 1 else [*(self.columns or [[]])[0]]
 
-    def _chart(self, options: dict[str, str], words: str, report: Report) -> list[Block]:
+    def _chart(self, options: dict[str, str], words: str, report: ReadingReport) -> list[Block]:
         classes = " ".join(re.findall(r"\.([a-z-]+)", self.arguments)[:1]) if not words else ""
         kind = chart_kind(options.get("type") or options.get("kind") or classes or self.name)
         parts = words.split()
@@ -117,7 +117,7 @@ class Container:
             report.warn(self.line, Notice("this chart holds no table, so there is nothing to draw."))
         return blocks
 
-    def _diagram(self, options: dict[str, str], report: Report) -> list[Block]:
+    def _diagram(self, options: dict[str, str], report: ReadingReport) -> list[Block]:
         structure = structure_kind(self.name)
         if structure and (drawn := read_structure(structure, self.blocks, report, self.line)):
             return drawn
@@ -134,7 +134,7 @@ class Container:
             )
         return self.blocks
 
-    def remark(self, is_closed: bool, report: Report) -> tuple[Rich, list[Block]]:
+    def remark(self, is_closed: bool, report: ReadingReport) -> tuple[Rich, list[Block]]:
         """The text of a lead, takeaway or source, and the blocks that are not part of it.
 
         If its closing line was forgotten, it is only its first block.

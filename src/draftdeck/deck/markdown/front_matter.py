@@ -4,7 +4,7 @@ import json
 import re
 
 from draftdeck.deck.markdown.lines import NumberedLine
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 FIELDS = ("title", "subtitle", "author", "date", "lang", "footer")
@@ -33,7 +33,7 @@ def front_matter_length(lines: list[NumberedLine]) -> int:
     return 0
 
 
-def read_front_matter(lines: list[NumberedLine], report: Report) -> tuple[dict[str, str], list[NumberedLine]]:
+def read_front_matter(lines: list[NumberedLine], report: ReadingReport) -> tuple[dict[str, str], list[NumberedLine]]:
     """The settings and the lines after them.
 
     A YAML library would refuse `title: Q3: results`, which models write, and turn `2026.10` into a number.

@@ -7,7 +7,7 @@ from draftdeck.deck.markdown.lines import NumberedLine, indent_of
 from draftdeck.deck.markdown.tables import read_table
 from draftdeck.deck.model import Bullets, Content, Item, Paragraph, Quote
 from draftdeck.deck.repairs import DEEPEST_LEVEL
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.text import is_wide
 
 ITEM = re.compile(
@@ -24,7 +24,7 @@ _CAPTION = re.compile(r"(?:Table)?: (?=\S)")
 _WRAP_COLUMNS = 60
 
 
-def read_prose(lines: list[NumberedLine], report: Report) -> list[tuple[int, Content]]:
+def read_prose(lines: list[NumberedLine], report: ReadingReport) -> list[tuple[int, Content]]:
     """Each block, with the number of its first line."""
     blocks: list[tuple[int, Content]] = []
     index = 0
@@ -52,12 +52,12 @@ def literal(text: str) -> str:
     return _GUARD.sub("", text.strip())
 
 
-def _starts_block(lines: list[NumberedLine], index: int, report: Report) -> bool:
+def _starts_block(lines: list[NumberedLine], index: int, report: ReadingReport) -> bool:
     text = lines[index].text
     return bool(ITEM.match(text) or QUOTE.match(text) or read_table(lines, index, report))
 
 
-def _paragraph(lines: list[NumberedLine], start: int, report: Report) -> tuple[Paragraph, int]:
+def _paragraph(lines: list[NumberedLine], start: int, report: ReadingReport) -> tuple[Paragraph, int]:
     end = start + 1
     while end < len(lines) and lines[end].text.strip() and not _starts_block(lines, end, report):
         end += 1
@@ -92,7 +92,7 @@ def _was_wrapped(before: str, after: str) -> bool:
     return sum(1 + is_wide(char) for char in before[:_WRAP_COLUMNS]) >= _WRAP_COLUMNS
 
 
-def _list(lines: list[NumberedLine], start: int, report: Report) -> tuple[Bullets, int]:
+def _list(lines: list[NumberedLine], start: int, report: ReadingReport) -> tuple[Bullets, int]:
     found: list[tuple[int, int | None, list[str]]] = []
     indents: list[int] = []
     numbers: dict[int, tuple[int, int]] = {}

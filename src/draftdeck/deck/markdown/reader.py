@@ -15,7 +15,7 @@ from draftdeck.deck.markdown.scanner import scan
 from draftdeck.deck.markdown.tokens import Close, Footer, Heading, Notes, Open, SlideBreak, Token
 from draftdeck.deck.model import Block, Bullets, Deck, Paragraph, Slide
 from draftdeck.deck.repairs import add_remark, finished, split_label
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 _COVER_NAMES = {"", "title", "title slide", "cover", "cover slide", "タイトル", "タイトルスライド", "表紙"}
@@ -59,7 +59,7 @@ class _Group:
         return texts
 
 
-def read_markdown(lines: list[NumberedLine], report: Report) -> Located:
+def read_markdown(lines: list[NumberedLine], report: ReadingReport) -> Located:
     lines = without_chat(lines, report)
     settings, lines = read_front_matter(lines, report)
     tokens = scan(lines, report)
@@ -79,7 +79,7 @@ def read_markdown(lines: list[NumberedLine], report: Report) -> Located:
 
 
 class _Grouper:
-    def __init__(self, tokens: list[Token], rules_alone_divide: bool, report: Report) -> None:
+    def __init__(self, tokens: list[Token], rules_alone_divide: bool, report: ReadingReport) -> None:
         self.tokens = tokens
         self.report = report
         self.footers: list[str] = []

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from draftdeck.deck.markdown.front_matter import front_matter_length
 from draftdeck.deck.markdown.lines import FENCE, HEADING, RULE, NumberedLine, closes_fence, masked, starts_slide
-from draftdeck.deck.report import Report, excerpt
+from draftdeck.deck.report import ReadingReport, excerpt
 from draftdeck.messages import Notice
 
 _THINKING_OPENS = re.compile(r"\s*<think(?:ing)?>", re.I)
@@ -25,7 +25,7 @@ _OFFER = re.compile(
 _REVISING = re.compile(r"\b(?:change|adjust|revis|modif|tweak|expand)|修正|調整", re.I)
 
 
-def without_thinking(lines: list[NumberedLine], report: Report) -> list[NumberedLine]:
+def without_thinking(lines: list[NumberedLine], report: ReadingReport) -> list[NumberedLine]:
     """Tags inside code or in the middle of a list item are text."""
     kept = lines[: front_matter_length(lines)]
     opened: int | None = None
@@ -75,7 +75,7 @@ def _last_paragraph(lines: list[NumberedLine]) -> int:
     return start
 
 
-def without_chat(lines: list[NumberedLine], report: Report) -> list[NumberedLine]:
+def without_chat(lines: list[NumberedLine], report: ReadingReport) -> list[NumberedLine]:
     """The lines of the deck alone. An empty line stands wherever something was taken out."""
     lines = [piece for line in lines for piece in _unglued(line)]
     wrappers = _wrappers(lines, report)
@@ -105,7 +105,7 @@ def _language(fence: re.Match[str]) -> str:
     return fence[2].strip().lower()
 
 
-def _wrappers(lines: list[NumberedLine], report: Report) -> list[tuple[int, int]]:
+def _wrappers(lines: list[NumberedLine], report: ReadingReport) -> list[tuple[int, int]]:
     """The indexes of the fences that wrap slides, as opposed to code that a slide shows."""
     found: list[tuple[int, int]] = []
     index, in_deck, previous = 0, False, ""
@@ -181,7 +181,7 @@ def _deck_start(lines: list[NumberedLine]) -> int:
     return len(lines)
 
 
-def _without_courtesies(lines: list[NumberedLine], report: Report) -> list[NumberedLine]:
+def _without_courtesies(lines: list[NumberedLine], report: ReadingReport) -> list[NumberedLine]:
     """With no fence to go by, only a greeting before the deck and an offer after it count as chat."""
     start = _deck_start(lines[:12])
     greeted = start < len(lines[:12]) and bool(_GREETING.match(" ".join(line.text for line in lines[:start]).strip()))
@@ -199,7 +199,7 @@ def _without_courtesies(lines: list[NumberedLine], report: Report) -> list[Numbe
     return lines
 
 
-def _warn_of_chat(lines: list[NumberedLine], report: Report) -> None:
+def _warn_of_chat(lines: list[NumberedLine], report: ReadingReport) -> None:
     if said := [line for line in lines if line.text.strip() and not RULE.match(line.text)]:
         words = excerpt(" ".join(line.text for line in said[:5]))
         report.warn(said[0].number, Notice("text around the deck was left out: {excerpt}", excerpt=words))

@@ -25,7 +25,7 @@ from draftdeck.deck.markdown.tables import underlines_columns
 from draftdeck.deck.markdown.titles import titled
 from draftdeck.deck.markdown.tokens import Close, Heading, Notes, Open, SlideBreak, Token
 from draftdeck.deck.model import Code, Content
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 _CONTAINER = re.compile(r"\s*[:：]{3,}+\s*+(.*)")
@@ -41,7 +41,7 @@ _SPACING = re.compile(r"(?:<br\s?/?>|&nbsp;|</?(?:center|p)\b[^<>]*>|\. \. \.|\\
 _SQUARE_HEADING = re.compile(r"[■◆]\s*([^■◆].*)|【([^【】]+)】$")
 
 
-def scan(lines: list[NumberedLine], report: Report) -> list[Token]:
+def scan(lines: list[NumberedLine], report: ReadingReport) -> list[Token]:
     return _Scanner(with_references_resolved(lines), report).run()
 
 
@@ -57,7 +57,7 @@ def is_marked_up(text: str) -> bool:
 
 
 class _Scanner:
-    def __init__(self, lines: list[NumberedLine], report: Report) -> None:
+    def __init__(self, lines: list[NumberedLine], report: ReadingReport) -> None:
         self.lines = lines
         self.report = report
         self.index = 0

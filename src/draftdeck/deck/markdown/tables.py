@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from draftdeck.deck.markdown.lines import NumberedLine, masked
 from draftdeck.deck.model import Alignment, Table
 from draftdeck.deck.repairs import squared_table
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 
 _DIVIDER_CELL = re.compile(r"([:：]?)[-－—–ー―─=]+([:：]?)")
 _GRID_BORDER = re.compile(r"\+[-=:]{2}[-=:+]*\+")
@@ -21,7 +21,7 @@ _ALIGNMENTS: dict[tuple[bool, bool], Alignment] = {
 type _Found = tuple[list[list[str]], list[Alignment | None], int]
 
 
-def read_table(lines: list[NumberedLine], start: int, report: Report) -> tuple[Table, int] | None:
+def read_table(lines: list[NumberedLine], start: int, report: ReadingReport) -> tuple[Table, int] | None:
     """The table that begins at this line, if one does, and the index after it."""
     if start + 1 >= len(lines) or lines[start].text.startswith("\\"):
         return None

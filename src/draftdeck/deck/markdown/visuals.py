@@ -6,14 +6,14 @@ from draftdeck.deck.kinds import StructureKind
 from draftdeck.deck.markdown.lines import unbolded
 from draftdeck.deck.model import Block, Bullets, Diagram, DiagramKind, Entry, Item, Paragraph, Table, Tree
 from draftdeck.deck.repairs import split_label
-from draftdeck.deck.report import Report
+from draftdeck.deck.report import ReadingReport
 from draftdeck.deck.structures import flow_of, gantt_of, has_arrows
 from draftdeck.messages import Notice
 
 _FROM = {"from", "source", "元", "起点", "始点"}
 
 
-def read_structure(kind: StructureKind, blocks: list[Block], report: Report, line: int) -> list[Block] | None:
+def read_structure(kind: StructureKind, blocks: list[Block], report: ReadingReport, line: int) -> list[Block] | None:
     """The blocks, with the structure in place of those that it is made from; None if they hold none."""
     if kind == "gantt":
         tables = [as_table(block) for block in blocks]
@@ -42,7 +42,7 @@ def _arrows(block: Block) -> list[Item]:
 
 
 def read_diagram(
-    kind: DiagramKind, blocks: list[Block], options: dict[str, str], report: Report, line: int
+    kind: DiagramKind, blocks: list[Block], options: dict[str, str], report: ReadingReport, line: int
 ) -> list[Block] | None:
     """The diagram, between the blocks that are no entries; None if there is no entry."""
     before: list[Block] = []

@@ -165,7 +165,7 @@ class Samples:
     footer: str = ""
 
 
-type Placed = tuple[Drawn, Slot | None]
+type PlacedShape = tuple[Drawn, Slot | None]
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class FinishedSlide:
 
     layout: SlideLayout
     style: Style
-    placed: Sequence[Placed]
+    placed: Sequence[PlacedShape]
     notes: str = ""
     section: str | None = None
     """The name of the section that it opens."""

@@ -9,7 +9,7 @@ from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans
 from draftdeck.making.render.layout.labels import Label
-from draftdeck.making.render.model import Placed, SlideLayout, Slot
+from draftdeck.making.render.model import PlacedShape, SlideLayout, Slot
 from draftdeck.making.render.templates.area import clear, panel_behind
 from draftdeck.making.render.templates.clearance import calm_box
 from draftdeck.making.render.templates.layout_clues import has_heading
@@ -21,7 +21,7 @@ def open_with(
     subtitles: Sequence[Spans],
     bylines: Sequence[Spans] = (),
     number: int | None = None,
-) -> tuple[list[Placed], Spans, list[Spans]]:
+) -> tuple[list[PlacedShape], Spans, list[Spans]]:
     """What is placed, the title as shown, and the texts for which the layout has no room."""
     assert layout.title, "a template's roles all have titles"
     heading = layout.title
@@ -96,7 +96,7 @@ def _below(layout: SlideLayout, title: Slot, box: Box) -> Slot:
     )
 
 
-def _picture_panels(layout: SlideLayout) -> list[Placed]:
+def _picture_panels(layout: SlideLayout) -> list[PlacedShape]:
     """A block of colour where the design expects a large picture, so that its composition holds."""
     texts = [slot.box for slot in layout.slots if slot.kind != "pic"]
     return [

@@ -7,7 +7,7 @@ from draftdeck.deck import Span
 from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.labels import measuring_style
-from draftdeck.making.render.model import TEXT_BOX, Placed, SlideLayout, Slot
+from draftdeck.making.render.model import TEXT_BOX, PlacedShape, SlideLayout, Slot
 from draftdeck.making.render.ooxml.shapes import SLIDE_NUMBER
 from draftdeck.making.render.style import Para
 from draftdeck.making.render.templates.area import clear
@@ -26,7 +26,7 @@ class Footers:
     def __init__(self, layout: SlideLayout, footer: str, date: str, improvise: bool) -> None:
         """With `improvise`, a number or footer for which the layout has no placeholder gets a text box."""
         self._layout, self.area = layout, layout.area
-        self._fixed: list[Placed] = []
+        self._fixed: list[PlacedShape] = []
         self.warnings: list[str] = []
         printed = any(item.has_number for item in layout.decorations)
         self._number = None if printed else layout.slot("sldNum") or (self._box(0.88, 0.96) if improvise else None)
@@ -38,7 +38,7 @@ class Footers:
         if date and (slot := layout.slot("dt")):
             self._add(slot, date, "Date")
 
-    def on(self, number: int) -> list[Placed]:
+    def on(self, number: int) -> list[PlacedShape]:
         if not self._number:
             return self._fixed
         return [*self._fixed, self._placed(self._number, str(number), self._size(self._number), SLIDE_NUMBER)]
@@ -65,7 +65,7 @@ class Footers:
             )
         )
 
-    def _placed(self, slot: Slot, text: str, size: float, name: str) -> Placed:
+    def _placed(self, slot: Slot, text: str, size: float, name: str) -> PlacedShape:
         level, loose = slot.level(), slot.kind == TEXT_BOX
         colour = replace(self._layout.style, ground=slot.ground).muted if loose else None
         para = Para((Span(text),), size, colour, level.bold, level.align, pitch=level.pitch or 1)

@@ -9,7 +9,7 @@ from draftdeck.making.render.canvas import Insets, Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, broken_between_phrases, cut, is_japanese, text_of
 from draftdeck.making.render.metrics import LINE_PITCH
-from draftdeck.making.render.model import TEXT_BOX, Level, Placed, SlideLayout, Slot
+from draftdeck.making.render.model import TEXT_BOX, Level, PlacedShape, SlideLayout, Slot
 from draftdeck.making.render.style import SMALLEST, Para, Style
 from draftdeck.making.render.templates.area import headroom
 
@@ -87,7 +87,7 @@ class Label:
         head, rest = cut(text, lambda part: fits(part + _ELLIPSIS))
         return head + _ELLIPSIS, rest and _ELLIPSIS + rest
 
-    def place(self, texts: Sequence[Spans], most: float = math.inf, name: str = "") -> tuple[Box, Placed]:
+    def place(self, texts: Sequence[Spans], most: float = math.inf, name: str = "") -> tuple[Box, PlacedShape]:
         slot, room = self.slot, self.room
         paras = self._paras(texts, self.size_for(texts, most) or SMALLEST)
         box, extra = slot.box, self._height(paras) - slot.box.height

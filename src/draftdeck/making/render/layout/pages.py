@@ -17,10 +17,10 @@ from draftdeck.making.render.layout.points import Points, draw_text_alone
 from draftdeck.making.render.layout.remarks import Remarks
 from draftdeck.making.render.layout.stack import LIFT, Piece, draw_stack, stack_heights
 from draftdeck.making.render.layout.text import RunningText
-from draftdeck.making.render.model import FinishedSlide, LayoutRole, Placed, SlideLayout
+from draftdeck.making.render.model import FinishedSlide, LayoutRole, PlacedShape, SlideLayout
 from draftdeck.making.render.style import clean_spans
 from draftdeck.making.render.templates.area import main_slots
-from draftdeck.making.render.templates.template import Template
+from draftdeck.making.render.templates.template import LoadedTemplate
 from draftdeck.messages import Notice
 from draftdeck.text import clean
 
@@ -32,7 +32,7 @@ class Opener:
     """A cover or a section divider, which takes one page."""
 
     layout: SlideLayout
-    placed: Sequence[Placed]
+    placed: Sequence[PlacedShape]
     section: str | None
 
 
@@ -52,7 +52,9 @@ class Spread:
 class Composer:
     """Lays out one deck on one template."""
 
-    def __init__(self, template: Template, deck: Deck, lang: str, image: Callable[[str], CheckedImage | str]) -> None:
+    def __init__(
+        self, template: LoadedTemplate, deck: Deck, lang: str, image: Callable[[str], CheckedImage | str]
+    ) -> None:
         self._roles, self._lang, self._kept = template.roles, lang, template.kept
         footer, date = clean(deck.footer).strip() or template.samples.footer, clean(deck.date).strip()
         content_roles: list[LayoutRole] = [role for role in ("content", "columns", "title-only") if role in self._roles]
@@ -164,7 +166,7 @@ def _shows(spans: Spans) -> bool:
     return bool(text_of(spans).strip())
 
 
-def _in_placeholders(drawn: Sequence[Drawn], layout: SlideLayout) -> list[Placed]:
+def _in_placeholders(drawn: Sequence[Drawn], layout: SlideLayout) -> list[PlacedShape]:
     """Gives the layout's placeholders to the content that they can hold: the larger texts first, each the nearest."""
     free = main_slots(layout.slots)
     content = [

@@ -12,7 +12,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.making.render.layout.labels import Label, phrased
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
-from draftdeck.making.render.model import Placed, Slot
+from draftdeck.making.render.model import PlacedShape, Slot
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style, clean_spans
 
@@ -43,9 +43,9 @@ class PlacedRemarks:
     """The remarks in their places, and the area that they leave for content."""
 
     area: Box
-    lead: Placed | None = None
-    takeaway: Placed | None = None
-    source: Placed | None = None
+    lead: PlacedShape | None = None
+    takeaway: PlacedShape | None = None
+    source: PlacedShape | None = None
 
     def content_style(self, style: Style) -> Style:
         """The content must not speak louder than its conclusion."""
@@ -53,7 +53,7 @@ class PlacedRemarks:
             return style
         return _with_takeaway_size(style, max(14, round(shape.paras[0].size / style.scale)))
 
-    def on_page(self, index: int, pages: int) -> tuple[list[Placed], list[Placed]]:
+    def on_page(self, index: int, pages: int) -> tuple[list[PlacedShape], list[PlacedShape]]:
         """What is read before the content and after it. A slide that continues opens and concludes only once."""
         before = [self.lead if index == 0 else None]
         after = [self.takeaway if index == pages - 1 else None, self.source]
@@ -93,7 +93,7 @@ def _shown(rich: Rich) -> Spans:
     return spans if text_of(spans).strip() else ()
 
 
-def _in_placeholder(stage: LayoutInUse, slot: Slot | None, text: Spans, name: str) -> Placed | None:
+def _in_placeholder(stage: LayoutInUse, slot: Slot | None, text: Spans, name: str) -> PlacedShape | None:
     if not slot or not text:
         return None
     others = [stage.area, *(other.box for other in stage.layout.slots if other is not slot)]

@@ -29,7 +29,7 @@ _DAMAGE = (*ZIP_ERRORS, LookupError, ArithmeticError, etree.XMLSyntaxError, Pyth
 
 
 @dataclass(frozen=True)
-class Template:
+class LoadedTemplate:
     """A file that is ready for slides. `roles` always has a cover, a section and a content layout, with titles."""
 
     pptx: bytes
@@ -42,7 +42,7 @@ class Template:
     """How many slides the file holds already, which is 0 unless it is a deck to append to."""
 
 
-def load_template(design: Design) -> Template:
+def load_template(design: Design) -> LoadedTemplate:
     overrides = tuple(sorted((role, str(layout)) for role, layout in design.layouts.items()))
     settings: tuple[str, ...]
     if design.append_to is not None:
@@ -73,12 +73,12 @@ def with_layouts(template: bytes, layouts: Mapping[str, str]) -> bytes:
 @lru_cache(maxsize=8)
 def _from_theme(
     name: str | None, accent: str | None, logo: bytes | None, overrides: tuple[tuple[str, str], ...]
-) -> Template:
+) -> LoadedTemplate:
     return _prepare(build_theme(name, accent, logo), dict(overrides), False)
 
 
 @lru_cache(maxsize=2)
-def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...], keep_slides: bool) -> Template:
+def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...], keep_slides: bool) -> LoadedTemplate:
     name = Notice("The deck to append to") if keep_slides else _NAME
     with checked_zip(data, name) as archive:
         choices = read_choices(archive) | dict(overrides)
@@ -90,7 +90,7 @@ def _from_file(data: bytes, overrides: tuple[tuple[str, str], ...], keep_slides:
         raise too_complex(name) from None
 
 
-def _prepare(package: Package, overrides: Mapping[str, str], keep_slides: bool) -> Template:
+def _prepare(package: Package, overrides: Mapping[str, str], keep_slides: bool) -> LoadedTemplate:
     samples, slide_parts = read_samples(package), slides_of(package)
     if not keep_slides:
         remove_samples(package)
@@ -102,4 +102,4 @@ def _prepare(package: Package, overrides: Mapping[str, str], keep_slides: bool) 
     chosen = RoleLayouts(package, layouts, reader, may_recolour=not keep_slides)
     chosen.fill(samples, slides, overrides)
     roles, warnings = chosen.roles, list(dict.fromkeys((*warnings, *chosen.warnings)))
-    return Template(saved(package), layouts, roles, samples, tuple(warnings), len(samples.layouts) * keep_slides)
+    return LoadedTemplate(saved(package), layouts, roles, samples, tuple(warnings), len(samples.layouts) * keep_slides)
