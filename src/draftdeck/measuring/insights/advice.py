@@ -10,13 +10,13 @@ from draftdeck.measuring.insights.comparison import Comparison
 from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.insights.summaries import SetupSummary
 from draftdeck.measuring.insights.verdict import SetupVerdict
-from draftdeck.measuring.results.judge import Ruling
+from draftdeck.measuring.results.judge import SpeedRuling
 
 _MIN_STEPS = 100
 _RARELY_ACCEPTED = 0.10
 _FALL_IN_ACCEPTANCE = 0.10
 _LARGE_SHARES: dict["AdviceKind", float] = {"thinking": 0.25, "queue": 0.25, "prompt": 0.40}
-_AGAINST_A_RIVAL: dict[Ruling, "AdviceKind"] = {"faster": "ahead", "slower": "behind", "tie": "level"}
+_AGAINST_A_RIVAL: dict[SpeedRuling, "AdviceKind"] = {"faster": "ahead", "slower": "behind", "tie": "level"}
 
 type AdviceKind = Literal[
     "slower", "faster", "tie", "ahead", "behind", "level", "no_baseline", "not_drafting", "tuned", "too_few",

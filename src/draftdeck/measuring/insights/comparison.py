@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.measuring.insights.setups import Setup
-from draftdeck.measuring.results.judge import Race, Ruling
+from draftdeck.measuring.results.judge import Race, SpeedRuling
 
 _ENOUGH_PAIRS = 3
 
 type Basis = Literal["decks", "jobs", "samples", "replays"]
 
-_OPPOSITES: dict[Ruling, Ruling] = {"faster": "slower", "slower": "faster", "tie": "tie"}
+_OPPOSITES: dict[SpeedRuling, SpeedRuling] = {"faster": "slower", "slower": "faster", "tie": "tie"}
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Comparison:
     rival: Setup
     seconds: float
     rival_seconds: float
-    outcome: Ruling
+    outcome: SpeedRuling
     pairs: int
     basis: Basis
     """The user's decks, the user's jobs that reported no deck, or what `bench` or `tune` timed."""

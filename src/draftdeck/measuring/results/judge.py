@@ -13,7 +13,7 @@ USUAL_SPREAD = 0.05
 """How much the time of one deck varies, where repeats do not tell."""
 _STANDARD_ERRORS = 2
 
-type Ruling = Literal["faster", "slower", "tie"]
+type SpeedRuling = Literal["faster", "slower", "tie"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Race:
         return max(LEAST_DIFFERENCE, _STANDARD_ERRORS * self.spread * sqrt(1 / self.decks + 1 / self.rival_decks))
 
     @property
-    def ruling(self) -> Ruling:
+    def ruling(self) -> SpeedRuling:
         # More work costs anything from no time to its full share, and a lead must hold either way.
         leads = [log(self.ratio * size) for size in (1, *self.size_ratios)]
         if min(leads) > self.margin:
