@@ -4,7 +4,7 @@ import re
 import pytest
 
 from draftdeck.serving.service.grammar import compact_grammar
-from draftdeck.text.mentions import figures
+from draftdeck.text import figure_sizes
 from tests.support.command import draftdeck
 from tests.support.deckcheck import faults, needs_deckcheck
 from tests.support.models import TEST_PROFILE
@@ -41,7 +41,10 @@ def test_even_the_smallest_model_gives_a_deck_with_a_chart_and_no_invented_figur
     slides = slide_texts(pptx)
     slide_numbers = set(range(1, 9))
     assert len(slides) == jobs[language]["slides"] == 8
-    assert figures("\n".join(slides)) - figures(SOURCES[language].read_text()) - slide_numbers <= {132_000, 165_000}
+    assert figure_sizes("\n".join(slides)) - figure_sizes(SOURCES[language].read_text()) - slide_numbers <= {
+        132_000,
+        165_000,
+    }
     assert next(iter(charts(pptx)[0].values()))[0] in (14_900, 132)
     assert 0 < jobs[language]["accepted_tokens"] <= jobs[language]["drafted_tokens"]
 

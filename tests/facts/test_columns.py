@@ -42,7 +42,7 @@ def test_each_column_has_its_role(table, roles):
 )
 def test_a_measure_has_one_scale_and_the_unit_of_its_cells_header_or_caption(table, caption, expected):
     measure = columns(table, caption)[1]
-    assert (measure.name, measure.prefix, measure.unit, [one.value for one in measure.figures]) == expected
+    assert (measure.name, measure.prefix, measure.unit, [one.number for one in measure.figures]) == expected
 
 
 def test_yen_and_percent_in_one_column_are_told_apart():

@@ -4,7 +4,7 @@ from datetime import date, time
 
 import pytest
 
-from draftdeck.text import parse_figure
+from draftdeck.text import read_quantity
 from tests.support.formatted import read_sheet, sheet_of
 from tests.support.reading import read, tables
 
@@ -53,7 +53,7 @@ def cell(value, code):
 def test_a_figure_is_shown_by_its_format_and_keeps_its_value(value, code, shown, figure):
     text, stored = cell(value, code)
 
-    assert (text, (parse_figure(stored).value, parse_figure(stored).unit)) == (shown, figure)
+    assert (text, (read_quantity(stored).number, read_quantity(stored).suffix)) == (shown, figure)
 
 
 @pytest.mark.parametrize(

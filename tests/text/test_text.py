@@ -10,7 +10,7 @@ from lxml import etree
 from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.sources import read_document
-from draftdeck.text import Figure, clean, decode, detect_language, is_wide, on_one_scale, parse_figure, sentences
+from draftdeck.text import clean, decode, detect_language, is_wide, on_one_scale, read_quantity, sentences
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 JAPANESE = ["cp932", "euc_jp", "iso2022_jp"]
@@ -99,30 +99,35 @@ def test_cleaned_text_survives_xml(text):
     assert (etree.fromstring(etree.tostring(element)).text or "") == clean(text)
 
 
+def typed(number, prefix="", suffix="", decimals=0):
+    return number, prefix, suffix, decimals
+
+
 @pytest.mark.parametrize(
     ("cell", "figure"),
     [
-        ("1,200億円", Figure(1200, "", "億円")),
-        ("△35", Figure(-35)),
-        ("▲ 1.5％", Figure(-1.5, "", "%", 1)),
-        ("$1.9M", Figure(1.9, "$", "M", 1)),
-        ("-$5", Figure(-5, "$")),
-        ("１２，３００", Figure(12300)),
-        ("(35)", Figure(-35)),
-        ("$(1,200)", Figure(-1200, "$")),
-        ("35-", Figure(-35)),
-        ("1.234,50 €", Figure(1234.5, "", "€", 2)),
-        ("1\u00a0234", Figure(1234)),
-        ("1億2,000万円", Figure(1.2, "", "億円", 1)),
-        ("約2.6年", Figure(2.6, "", "年", 1)),
-        ("\\980", Figure(980, "¥")),
-        ("1.5E+03", Figure(1500)),
-        ("2.08³", Figure(2.08, decimals=2)),
-        ("26時間", Figure(26, "", "時間")),
+        ("1,200億円", typed(1200, "", "億円")),
+        ("△35", typed(-35)),
+        ("▲ 1.5％", typed(-1.5, "", "%", 1)),
+        ("$1.9M", typed(1.9, "$", "M", 1)),
+        ("-$5", typed(-5, "$")),
+        ("１２，３００", typed(12300)),
+        ("(35)", typed(-35)),
+        ("$(1,200)", typed(-1200, "$")),
+        ("35-", typed(-35)),
+        ("1.234,50 €", typed(1234.5, "", "€", 2)),
+        ("1\u00a0234", typed(1234)),
+        ("1億2,000万円", typed(1.2, "", "億円", 1)),
+        ("約2.6年", typed(2.6, "", "年", 1)),
+        ("\\980", typed(980, "¥")),
+        ("1.5E+03", typed(1500)),
+        ("2.08³", typed(2.08, decimals=2)),
+        ("26時間", typed(26, "", "時間")),
     ],
 )
 def test_figures(cell, figure):
-    assert parse_figure(cell) == figure
+    read = read_quantity(cell)
+    assert (read.number, read.prefix, read.suffix, read.decimals) == figure
 
 
 @pytest.mark.parametrize(
@@ -130,7 +135,7 @@ def test_figures(cell, figure):
     ["", "N/A", "NaN", "Q1", "1Q", "4月", "2026年", "2026-04-01", "5 May", "10:30", "1-2", "3.1.2", "007", "1st", "①"],
 )
 def test_what_is_not_a_figure(cell):
-    assert parse_figure(cell) is None
+    assert read_quantity(cell) is None
 
 
 @pytest.mark.parametrize(
@@ -142,9 +147,9 @@ def test_what_is_not_a_figure(cell):
     ],
 )
 def test_mixed_scales(cells, values, units):
-    *figures, gap = on_one_scale([*map(parse_figure, cells), None])
+    *figures, gap = on_one_scale([*map(read_quantity, cells), None])
 
-    assert ([figure.value for figure in figures], {figure.unit for figure in figures}, gap) == (values, units, None)
+    assert ([figure.number for figure in figures], {figure.suffix for figure in figures}, gap) == (values, units, None)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from draftdeck.making.writer.quick.checks import Evidence, line_faults, list_faults
-from draftdeck.text.mentions import figures
+from draftdeck.text import figure_sizes
 
 ENGLISH = Evidence(
     [
@@ -42,7 +42,7 @@ JAPANESE = Evidence(
     ],
 )
 def test_figures_are_read_whatever_their_spelling(text, expected):
-    assert figures(text) == expected
+    assert figure_sizes(text) == expected
 
 
 @pytest.mark.parametrize(

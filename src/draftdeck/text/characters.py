@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 _BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Terminal colours, what XML forbids, and editors' invisible marks. Joiners stay: emoji and Persian need them.
@@ -31,3 +32,20 @@ def is_wide(char: str) -> bool:
         return False
     width = unicodedata.east_asian_width(char)
     return width in ("W", "F") or (width == "A" and char >= "\u2100") or char in "…‥※"
+
+
+def normalise(text: str) -> str:
+    """Full-width digits and marks become their plain forms, each in its own place."""
+    return text if text.isascii() else "".join(map(_plain_form, text))
+
+
+def folded(text: str) -> str:
+    """Returns the form in which two names are compared: without case, width or spaces."""
+    return "".join(normalise(text).casefold().split())
+
+
+@cache
+def _plain_form(char: str) -> str:
+    # As plain digits, raised and circled ones would fuse with their neighbours.
+    plain = unicodedata.normalize("NFKC", char)
+    return plain if len(plain) == 1 and unicodedata.category(char) != "No" else char

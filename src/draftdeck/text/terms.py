@@ -2,7 +2,7 @@
 
 import re
 
-from draftdeck.text.mentions import normalise
+from draftdeck.text.characters import normalise
 
 _WIDE_RUN = re.compile(r"[\u30a1-\u30fa\u30fc]+|[\u4e00-\u9fff々]+|[\uac00-\ud7af]+")
 _WORD = re.compile(r"[^\W\d_\u3000-\u9fff\uac00-\ud7af]{3,}")

@@ -13,8 +13,8 @@ from draftdeck.making.facts.figures import Stated, backing, cell_figures, is_a_d
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, listing, prompt, record
 from draftdeck.messages import Notice, joined
+from draftdeck.text import Quantity, find_quantities, normalise
 from draftdeck.text.measures import first_tokens
-from draftdeck.text.mentions import Mention, is_vague, mentions, normalise
 from draftdeck.text.terms import terms
 
 type Pair = tuple[int, int]
@@ -34,7 +34,7 @@ def plain_pairs(claims: Sequence[Claim]) -> Iterator[Pair]:
         elif (amounts := _amounts(claim)) and (
             words := terms(claim.text) - terms(" ".join(one.text for one in amounts))
         ):
-            dates = [one.text for one in mentions(claim.text) if one not in amounts]
+            dates = [one.text for one in find_quantities(claim.text) if one not in amounts]
             alike[frozenset(words), *dates, *_letters(claim.text), len(amounts)].append(position)
     pairs = [pair for group in alike.values() for pair in combinations(group[:_MOST_ALIKE], 2)]
     pairs = [(first, second) for first, second in pairs if claims[first].slide != claims[second].slide]
@@ -102,10 +102,10 @@ def _letters(text: str) -> list[str]:
     return re.findall(r"(?<![A-Za-z\d])[A-Z]{1,2}\d?(?![A-Za-z])", normalise(text))
 
 
-def _amounts(claim: Claim) -> list[Mention]:
+def _amounts(claim: Claim) -> list[Quantity]:
     row, column, corner = claim.labels
-    figures = cell_figures(claim.words, column, row, corner) if claim.is_figure else mentions(claim.words)
-    return [figure for figure in figures if not (is_vague(figure) or is_a_date(figure, claim.words))]
+    figures = cell_figures(claim.words, column, row, corner) if claim.is_figure else find_quantities(claim.words)
+    return [figure for figure in figures if not (figure.is_vague or is_a_date(figure, claim.words))]
 
 
 def _differ(first: Claim, second: Claim) -> bool:

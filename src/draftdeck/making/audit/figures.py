@@ -8,18 +8,15 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from draftdeck.making.facts.claims import Claim, Page
-from draftdeck.making.facts.columns import names_a_total
 from draftdeck.making.facts.dossier import Dossier, label_key, labels_of
 from draftdeck.making.facts.figures import Stated, backing, cell_figures
 from draftdeck.making.facts.formulas import FormulaError, Working, with_points, working_of
 from draftdeck.messages import Notice
-from draftdeck.text import parse_figure
-from draftdeck.text.mentions import Mention, is_vague, mentions, normalise
+from draftdeck.text import Quantity, find_quantities, is_total, normalise, read_quantity, total_kind
 from draftdeck.text.terms import terms
 
 _MOST_FIGURES_TO_COMBINE = 8
 _ORDINAL = re.compile(r"目|(?:st|nd|rd|th)\b")
-_AVERAGE = re.compile(r"average|mean|平均", re.IGNORECASE)
 _NOTED_WORKING = re.compile(r"^.{1,40} = (.+)$", re.MULTILINE)
 
 
@@ -29,17 +26,18 @@ class Finding:
 
     claim: Claim
     backers: list[Stated] = field(default_factory=list)
-    missing: list[Mention] = field(default_factory=list)
+    missing: list[Quantity] = field(default_factory=list)
     workings: list[Working] = field(default_factory=list)
     fault: str = ""
     is_in_place: bool = False
     """It is a cell that a source's table has under the same labels."""
 
     @property
-    def unexplained(self) -> list[Mention]:
+    def unexplained(self) -> list[Quantity]:
         """Words such as "three times" and "2nd" are a matter of meaning as much as of arithmetic."""
         words = normalise(self.claim.words)
-        return [one for one in self.missing if not (one.text.isalpha() or _ORDINAL.match(words, one.end))]
+        worded = [one for one in self.missing if one.text.isalpha() or (one.is_in_words and not one.suffix)]
+        return [one for one in self.missing if not (one in worded or _ORDINAL.match(words, one.end))]
 
     def explain(self, formulas: Iterable[str], stated: Sequence[Stated]) -> list[Working]:
         """Takes from the missing figures those that a formula gives. Returns the results that gave none of them."""
@@ -64,7 +62,7 @@ def examined(claim: Claim, page: Page, dossier: Dossier) -> Finding:
         figures = cell_figures(claim.words, column, row, corner)
         finding.missing = [figure for figure in figures if not dossier.backers(figure, claim.words)]
     else:
-        figures = [figure for figure in mentions(claim.words) if not is_vague(figure)]
+        figures = [figure for figure in find_quantities(claim.words) if not figure.is_vague]
         finding.missing = dossier.unbacked(claim.words, page.counts)
     for figure in figures:
         finding.backers += _likeliest(dossier.backers(figure, claim.words), claim, dossier)
@@ -75,10 +73,10 @@ def examined(claim: Claim, page: Page, dossier: Dossier) -> Finding:
             finding.fault = Notice('The source has "{figure}" only in another row or column.', figure=claim.words)
     # Our own decks give their workings in the notes. They are believed no more than a model's.
     finding.explain(noted_formulas(page), dossier.stated)
-    if claim.is_figure and names_a_total(row) and not _AVERAGE.search(row) and not finding.is_in_place:
+    if claim.is_figure and total_kind(row) == "sum" and not finding.is_in_place:
         _check_total(finding, figures[0], dossier)
-    elif claim.table and claim.is_figure and names_a_total(column):
-        others = [cell for cell in claim.table.values[claim.row][1 : claim.column] if parse_figure(cell)]
+    elif claim.table and claim.is_figure and is_total(column):
+        others = [cell for cell in claim.table.values[claim.row][1 : claim.column] if read_quantity(cell)]
         finding.explain([" + ".join(others)], dossier.stated)
     return finding
 
@@ -100,7 +98,7 @@ def likely_formulas(finding: Finding, dossier: Dossier) -> Iterator[str]:
             yield from (f"{a} - {b}", f"{a} + {b}", f"{a} / {b}", f"({a} - {b}) / {b}")
 
 
-def _check_total(finding: Finding, total: Mention, dossier: Dossier) -> None:
+def _check_total(finding: Finding, total: Quantity, dossier: Dossier) -> None:
     """A total is the sum of its source's column or of its own rows, or else the source states it of more rows."""
     groups = _parts_of_total(finding.claim)
     values = [part.value for part in groups[-1]] if groups else []
@@ -129,14 +127,14 @@ def _check_total(finding: Finding, total: Mention, dossier: Dossier) -> None:
         )
 
 
-def _parts_of_total(claim: Claim) -> list[list[Mention]]:
+def _parts_of_total(claim: Claim) -> list[list[Quantity]]:
     """A subtotal sums the rows since the last one, and a grand total all of them."""
     _, column, corner = claim.labels
     above = claim.table.values[: claim.row] if claim.table else ()
-    start = max((index + 1 for index, row in enumerate(above) if names_a_total(row[0])), default=0)
+    start = max((index + 1 for index, row in enumerate(above) if is_total(row[0])), default=0)
     groups = [
         [own[0] for row in rows if (own := cell_figures(row[claim.column], column, row[0], corner))]
-        for rows in (above[start:], [row for row in above if not names_a_total(row[0])])
+        for rows in (above[start:], [row for row in above if not is_total(row[0])])
     ]
     return [parts for parts in groups if len(parts) > 1 and len({part.unit for part in parts}) == 1]
 
@@ -144,7 +142,7 @@ def _parts_of_total(claim: Claim) -> list[list[Mention]]:
 def _column_sums(stated: Sequence[Stated]) -> Iterator[str]:
     columns: dict[tuple[str, str], list[str]] = {}
     for one in stated:
-        if one.row and not any(map(names_a_total, one.row)):
+        if one.row and not any(map(is_total, one.row)):
             columns.setdefault((one.excerpt, one.column), []).append(one.figure.text)
     yield from (" + ".join(cells) for cells in columns.values() if len(cells) > 1)
 

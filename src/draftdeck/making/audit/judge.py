@@ -8,11 +8,11 @@ from draftdeck.making.audit.verdicts import CheckedClaim, Verdict, quoted
 from draftdeck.making.facts.claims import Page
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.index import cited
-from draftdeck.making.facts.periods import read_period
 from draftdeck.making.facts.review import meaning_rules
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record, text_list
 from draftdeck.messages import Notice
+from draftdeck.text import read_period
 
 _TOKENS_PER_CLAIM = 160
 _MOST_FORMULAS = 4

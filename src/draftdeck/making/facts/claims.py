@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from draftdeck import deck
 from draftdeck.deck import Deck, Slide, plain
-from draftdeck.making.facts.periods import read_period
 from draftdeck.making.sources import Document, Passage, Place, SourceTable
-from draftdeck.text import parse_figure
+from draftdeck.text import read_period, read_quantity
 
 # Our renderer says so in a chart's title, which is about the drawing and not the sources.
 _AXIS_NOTE = re.compile(r"※軸は.*から|\(axis starts at [^)]*\)")
@@ -37,7 +36,7 @@ class Claim:
 
     @property
     def is_figure(self) -> bool:
-        return bool(self.table and parse_figure(self.words))
+        return bool(self.table and read_quantity(self.words))
 
     @property
     def text(self) -> str:

@@ -6,26 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from draftdeck.making.facts.periods import Period, read_periods
 from draftdeck.making.sources import SourceTable
-from draftdeck.text import Figure, on_one_scale, parse_figure
+from draftdeck.text import Period, Quantity, is_total, on_one_scale, read_heading, read_periods, read_quantity
 
 type Role = Literal["period", "label", "identifier", "measure"]
 
 _SAMPLE = 200
 _LEAST_SHARE_READ = 0.9
 _GAP = re.compile(r"|[-–—ー―－…*x]+|n/?a|n\.a\.|null|none|nan|tb[dc]|#[A-Z/0]+[!?]?|未定|なし|不明", re.IGNORECASE)
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.([0-9]{1,18}))?")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,18})?")
 _CODE = re.compile(r"[A-Za-z#]{0,4}[-_]?\d[\dA-Za-z_-]*")
-_HEADER_UNIT = re.compile(r"\s*[(（\[](?:単位\s*[:：]\s*|in )?([^()（）\[\]]{1,16})[)）\]]$")
-_CAPTION_UNIT = re.compile(
-    r"(?:単位|\bunits?)\s*[:：]\s*([^()（）、,]{1,12})(?:[)）]|$)"
-    r"|\((?:in )?([$¥€£]? ?(?:thousand|million|billion)s?(?: of \w+)?)\)|[(（]([千百万億]*円)[)）]",
-    re.IGNORECASE,
-)
-_NO_UNIT = re.compile(
-    r"[1-9]|実績|予[想算定]|計画|見込|目標|税[込抜]|注|※|^(?i:actual|plan|budget|forecast|net|gross)$"
-)
 _IDENTIFIER_HEADER = re.compile(
     r"(?:.*[ _.-])?(?:id|no\.?|#|code|number|sku|zip|postcode|phone|tel|rank|ref)|.*(?:番号|コード|順位)|項番|連番"
     r"|(?-i:.*(?:[a-z]|[^\x00-\x7f])(?:I[Dd]|No\.?|CD))|order|invoice|account|employee|customer|store|ticket|room",
@@ -44,10 +34,6 @@ _BARE_PERIODS = (
     (re.compile(r"^(?:week|週)$", re.IGNORECASE), r"^\d\d?$", r"W\g<0>"),
     (re.compile(r"^(?:year|fy|年度?|期)$", re.IGNORECASE), r"^(\d\d?)期?$", r"第\1期"),
 )
-_TOTAL = re.compile(
-    r"(?i:(?:.*[ (])?(?:sub-?)?totals?\)?:?|sum|overall|average|mean)|(?i:totals?) [a-z(].*"
-    r"|計|.*(?:[合小総累]計|平均)(?:\(.*\))?|合計.*|総[数額]|.*(?:[\d期月年部店]|年間)計"
-)
 
 
 @dataclass(frozen=True)
@@ -59,8 +45,8 @@ class Column:
     """The header, without a measure's unit."""
     role: Role
     cells: tuple[str, ...] = field(repr=False)
-    figures: tuple[Figure | None, ...] = field(default=(), repr=False)
-    """On one scale, so that their values can be compared and added."""
+    figures: tuple[Quantity | None, ...] = field(default=(), repr=False)
+    """On one scale, so that their numbers can be compared and added."""
     periods: tuple[Period | None, ...] = field(default=(), repr=False)
     prefix: str = ""
     """The currency sign that the cells have."""
@@ -79,21 +65,9 @@ def read_columns(table: SourceTable, pause: Callable[[], None] = lambda: None) -
     ]
 
 
-def split_unit(header: str) -> tuple[str, str]:
-    """`売上（百万円）` is 売上 and 百万円. A remark in brackets, as in `Sales (2025)`, is no unit."""
-    match = _HEADER_UNIT.search(header)
-    return (header[: match.start()], match[1]) if match and not _NO_UNIT.search(match[1]) else (header, "")
-
-
-def names_a_total(label: str) -> bool:
-    """Whether a row's label or a column's header says that it is a total or an average."""
-    text = unicodedata.normalize("NFKC", label).strip(" 【】[]<>")
-    return bool(_TOTAL.fullmatch(text if text.isascii() else text.replace(" ", "")))
-
-
 def _column(column: Column, caption: str, pause: Callable[[], None]) -> Column:
     distinct = [cell for cell in dict.fromkeys(column.cells) if not _GAP.fullmatch(cell)]
-    sample = [cell for cell in distinct[:: len(distinct) // _SAMPLE + 1] if not names_a_total(cell)]
+    sample = [cell for cell in distinct[:: len(distinct) // _SAMPLE + 1] if not is_total(cell)]
     header = unicodedata.normalize("NFKC", column.name).strip()
     if not sample:
         return column
@@ -103,10 +77,15 @@ def _column(column: Column, caption: str, pause: Callable[[], None]) -> Column:
         return replace(column, role="period", periods=tuple(read_periods(_spelled(column.cells, header), pause)))
     if column.index == 0 and len(distinct) > 2 and sample == [str(number + 1) for number in range(len(sample))]:
         return replace(column, role="identifier")
-    if _mostly(map(parse_figure, sample)):
+    if _mostly(map(_figure, sample)):
         return _measure(column, distinct, caption, pause)
     is_key = len(distinct) == len(column.cells) > _SAMPLE and all(map(_CODE.fullmatch, sample))
     return replace(column, role="identifier") if is_key else column
+
+
+def _figure(cell: str) -> Quantity | None:
+    # The readers have given every figure a decimal point.
+    return read_quantity(cell, ".")
 
 
 def _mostly(readings: Iterable[object]) -> bool:
@@ -123,7 +102,7 @@ def _are_periods(sample: list[str], header: str, *, is_first: bool) -> bool:
     # An amount such as 2026.5 or 2010 can look like a date among others that do not.
     if all(map(_PLAIN_NUMBER.fullmatch, sample)):
         return all(periods) and (is_first or any(names.search(header) for names, _, _ in _BARE_PERIODS))
-    return all(periods) if all(map(parse_figure, sample)) else sum(map(bool, periods)) > len(sample) / 2
+    return all(periods) if all(map(_figure, sample)) else sum(map(bool, periods)) > len(sample) / 2
 
 
 def _spelled(cells: Sequence[str], header: str) -> Sequence[str]:
@@ -135,24 +114,21 @@ def _spelled(cells: Sequence[str], header: str) -> Sequence[str]:
 
 
 def _measure(column: Column, distinct: list[str], caption: str, pause: Callable[[], None]) -> Column:
-    read: dict[str, Figure | None] = {}
+    read: dict[str, Quantity | None] = {}
     for cell in distinct:
         pause()
-        # Most cells of a large table are plain, and need none of the slower reading.
-        plain = _PLAIN_NUMBER.fullmatch(cell)
-        read[cell] = Figure(float(cell), decimals=len(plain[1] or "")) if plain else parse_figure(cell)
-    if len({(one.prefix, one.unit) for one in read.values() if one}) > 1:
+        read[cell] = _figure(cell)
+    if len({(one.prefix, one.suffix) for one in read.values() if one}) > 1:
         read = dict(zip(read, on_one_scale(list(read.values())), strict=True))
     # A spreadsheet often has its currency sign on the first row alone, and a zero needs no unit.
     prefixes = {one.prefix for one in read.values() if one and one.prefix}
-    units = {one.unit for one in read.values() if one and (one.value or one.unit)}
-    name, stated = split_unit(column.name)
-    if not stated and not prefixes and (in_caption := _CAPTION_UNIT.search(caption)):
-        stated = next(filter(None, in_caption.groups())).strip()
+    units = {one.suffix for one in read.values() if one and (one.value or one.suffix)}
+    heading, around = read_heading(column.name), read_heading(caption)
+    stated = heading.typed_unit or (around.typed_unit if around.is_known and not prefixes else "")
     is_mixed = len(prefixes) > 1 or len(units) > 1
     return replace(
         column,
-        name=name,
+        name=heading.name,
         role="measure",
         figures=tuple(map(read.get, column.cells)),
         prefix="" if is_mixed else "".join(prefixes),

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from draftdeck.making.facts.columns import names_a_total, split_unit
-from draftdeck.making.facts.figures import Stated, backing, cell_figures, names_a_scale, stated_in_text
+from draftdeck.making.facts.figures import Stated, backing, cell_figures, stated_in_text
 from draftdeck.making.facts.formulas import Working, worked_out
 from draftdeck.making.facts.index import Excerpt, listed
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
-from draftdeck.text.mentions import CURRENCIES, Mention, folded, is_vague, mentions, normalise
+from draftdeck.text import CURRENCIES, Quantity, find_quantities, folded, is_total, normalise, read_heading
+from draftdeck.text.headings import names_a_scale
 from draftdeck.text.terms import terms
 
 _ORDINAL_BEFORE = re.compile(r"(?:\b(?:step|phase|stage|option|priority|no\.)|第|案|ステップ|フェーズ) ?$|^\(?$", re.I)
@@ -47,14 +47,14 @@ class Dossier:
     def with_workings(self, workings: Sequence[Working]) -> "Dossier":
         return replace(self, workings=list(dict.fromkeys([*self.workings, *workings]))) if workings else self
 
-    def unbacked(self, text: str, counts: Collection[int] = ()) -> list[Mention]:
+    def unbacked(self, text: str, counts: Collection[int] = ()) -> list[Quantity]:
         """Returns the figures of a text that nothing here states. `counts` are the lengths of its slide's lists."""
         counts = {*counts, *self._row_counts}
         return [
             figure
-            for figure in mentions(text)
+            for figure in find_quantities(text)
             if not (
-                is_vague(figure)
+                figure.is_vague
                 or _is_a_rates_unit(figure, text)
                 or (names_a_scale(figure, text) and any(one.figure.scale == figure.value for one in self.stated))
                 or _counts_what_is_shown(figure, text, counts)
@@ -68,12 +68,13 @@ class Dossier:
             text = text[: figure.start] + mark + text[figure.end :]
         return text
 
-    def backers(self, figure: Mention, text: str) -> list[Stated]:
+    def backers(self, figure: Quantity, text: str) -> list[Stated]:
         """Returns what bears out a figure of a text, exact matches first."""
         sizes, stated = self._by_size
-        # Only what is near in size can back a figure, but for lengths of time, which convert.
+        # Only what is near in size can back a figure, but for what converts or may have a decimal comma.
         near = stated[bisect_left(sizes, abs(figure.value) * 0.8) : bisect_right(sizes, abs(figure.value) * 1.2)]
-        return backing(figure, text, self.stated if figure.unit.endswith("s") else list(dict.fromkeys(near)))
+        converts = figure.unit not in ("", "%", "month", *CURRENCIES) or "." in figure.open_digits
+        return backing(figure, text, self.stated if converts else list(dict.fromkeys(near)))
 
     def nearest(self, text: str) -> list[Excerpt]:
         """Returns the excerpt that shares the most words with a text, if any shares one."""
@@ -107,7 +108,7 @@ class Dossier:
     @cached_property
     def _row_counts(self) -> set[int]:
         tables = [one.part for one in self.excerpts if isinstance(one.part, SourceTable) and not one.remark]
-        return {sum(not names_a_total(row[0]) for row in table.rows) for table in tables}
+        return {sum(not is_total(row[0]) for row in table.rows) for table in tables}
 
     @cached_property
     def _by_size(self) -> tuple[list[float], list[Stated]]:
@@ -126,20 +127,20 @@ class Dossier:
 
 def label_key(label: str) -> str:
     """Returns a row's or column's name without its unit, in the form in which two are compared."""
-    return folded(split_unit(label.strip())[0])
+    return folded(read_heading(label.strip()).name)
 
 
 def labels_of(stated: Stated) -> set[str]:
     return set(map(label_key, (*stated.row, stated.column)))
 
 
-def _is_a_rates_unit(figure: Mention, text: str) -> bool:
+def _is_a_rates_unit(figure: Quantity, text: str) -> bool:
     """The 1 of "£1 = ¥196" or "1人あたり" states no amount."""
     after = normalise(text[figure.end :])
     return figure.value == 1 and bool(_RATE_AFTER.match(after) or (figure.unit in CURRENCIES and after[:1].isdecimal()))
 
 
-def _counts_what_is_shown(figure: Mention, text: str, counts: Collection[int]) -> bool:
+def _counts_what_is_shown(figure: Quantity, text: str, counts: Collection[int]) -> bool:
     """Saying "three risks" above three points, or "Phase 2" among them, adds nothing to what the slide shows."""
     if figure.unit or figure.scale != 1 or not 1 <= figure.value <= max(counts, default=0) or figure.value % 1:
         return False

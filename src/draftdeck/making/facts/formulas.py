@@ -13,7 +13,8 @@ from dataclasses import dataclass, replace
 from draftdeck.making.facts.figures import Stated, stated_unit
 from draftdeck.making.facts.operands import elapsed, operand, readings_of
 from draftdeck.messages import Notice
-from draftdeck.text.mentions import CURRENCIES, Mention, mentions, normalise
+from draftdeck.text import CURRENCIES, Quantity, find_quantities, normalise
+from draftdeck.text.units import conversion
 
 _FORMULA = re.compile(r"\{=?([^{}]*)\}")
 _AROUND_DIGITS = re.compile(r"[^$¥€£\d]*([$¥€£]?).*\d(\D*)")
@@ -24,7 +25,6 @@ _FALL_AFTER = re.compile(
     r"[^\d、。,;:(|]{0,8}?(?:減|下回|未達|不足|低下|短縮|縮小|\b(?:below|short|lower|less|fewer|down|drop))"
 )
 _FALL_BEFORE = re.compile(r"(?:[-−▲△]|\b(?:down|fell|dropped|declined|decreased|shrank|missed|cut)(?: by)? )[$¥€£]?$")
-_SECONDS = {"minutes": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
 _OPERATOR = re.compile(r"([-+*/()]|(?<![A-Za-z])x(?![A-Za-z]))")
 _OPERATORS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "▲": "-", "△": "-", "[": "(", "]": ")"})
 
@@ -37,7 +37,7 @@ class FormulaError(ValueError):
 class Working:
     """A figure that we computed."""
 
-    figure: Mention
+    figure: Quantity
     """With its unrounded value."""
     formula: str
     excerpts: tuple[str, ...]
@@ -83,37 +83,39 @@ def worked_out(
     return re.sub(r"([$¥€£])([+−])", r"\2\1", filled), workings
 
 
-def working_of(formula: str, stated: Sequence[Stated], like: Mention, decimals: int | None = None) -> Working:
+def working_of(formula: str, stated: Sequence[Stated], like: Quantity, decimals: int | None = None) -> Working:
     """Returns a formula's result in the scale and unit of another figure. Raises `FormulaError`."""
     currency, suffix = spelled.groups() if (spelled := _AROUND_DIGITS.fullmatch(normalise(like.text))) else ("", "")
+    if like.scale > 10 and not like.suffix.isascii():  # 1億2,000万円 is on the scale of 億.
+        suffix = like.suffix
     unit = "days" if suffix == "日" else like.unit
-    if unit in _SECONDS and (span := elapsed(normalise(formula), stated)):
-        value, excerpts = span[0] / _SECONDS[unit], tuple(dict.fromkeys(one.excerpt for one in span[1]))
+    if (seconds := conversion(unit, "seconds")) and (span := elapsed(normalise(formula), stated)):
+        value, excerpts = span[0] / seconds, tuple(dict.fromkeys(one.excerpt for one in span[1]))
     else:
         calculation = _Calculation(normalise(formula), stated, like)
         result, excerpts = calculation.result(), calculation.excerpts
         value = 100 * result.value if (result.unit, like.unit) == ("ratio", "%") else result.value
     digits, step = _spelled(abs(value) / like.scale, like, decimals)
     text = f"{'−' * (value < 0)}{currency}{digits}{suffix}"
-    figure = Mention(value, like.unit, text, 0, 0, like.scale, step * like.scale)
+    figure = Quantity(value, like.unit, text, 0, 0, like.scale, step * like.scale)
     return Working(figure, formula.lstrip("+ "), excerpts, f"{currency}{{{formula}}}{suffix}")
 
 
-def with_points(figure: Mention, after: str) -> Mention:
+def with_points(figure: Quantity, after: str) -> Quantity:
     """A figure before "points" is a difference of percentages."""
     points = None if figure.unit else _POINTS.match(after.replace("-", " ", 1))
     return replace(figure, text=figure.text + points[0], unit="%") if points else figure
 
 
-def _wanted(before: str, after: str, labels: Sequence[str]) -> Mention:
+def _wanted(before: str, after: str, labels: Sequence[str]) -> Quantity:
     """Returns the figure 1 in the scale and unit that stand around a formula."""
     currency = before[-1:] if before[-1:] in CURRENCIES else ""
-    wanted = mentions(f"{currency}1{after}")[0]
+    wanted = find_quantities(f"{currency}1{after}")[0]
     if points := _POINTS.match(after):
         return replace(wanted, text=f"1{points[0]}", unit="%")
     if not after.strip() and labels:
-        scale, unit = stated_unit(*labels)
-        return replace(wanted, scale=scale, unit=unit or wanted.unit)
+        heading = stated_unit(*labels)
+        return replace(wanted, scale=heading.scale, unit=heading.unit or wanted.unit)
     return replace(wanted, text="1日") if wanted.text == "1" and after.startswith("日") else wanted
 
 
@@ -123,7 +125,7 @@ def _sign(value: float, formula: str, before: str, after: str) -> str:
     return "−" if value < 0 and not is_in_words else "+" if value > 0 and is_signed else ""
 
 
-def _spelled(size: float, like: Mention, decimals: int | None) -> tuple[str, float]:
+def _spelled(size: float, like: Quantity, decimals: int | None) -> tuple[str, float]:
     """Returns a result as a slide gives it, with three digits or so, and the worth of the last."""
     if not math.isfinite(size) or size >= 1e18 or 0 < size < 0.005:
         raise FormulaError(Notice("a formula's result is too large or too small for its unit"))
@@ -136,7 +138,7 @@ def _spelled(size: float, like: Mention, decimals: int | None) -> tuple[str, flo
 
 
 class _Calculation:
-    def __init__(self, formula: str, stated: Sequence[Stated], wanted: Mention) -> None:
+    def __init__(self, formula: str, stated: Sequence[Stated], wanted: Quantity) -> None:
         self._formula, self._scale, self._unit = formula, wanted.scale, wanted.unit
         tokens = [token.strip() for token in _OPERATOR.split(formula.translate(_OPERATORS)) if token.strip()]
         figures = {token: operand(token) for token in tokens if not _OPERATOR.fullmatch(token)}

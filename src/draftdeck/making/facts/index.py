@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from draftdeck.making.facts.figures import Stated, stated_in_table, stated_in_text, stated_unit, unit_words
+from draftdeck.making.facts.figures import Stated, stated_in_table, stated_in_text
 from draftdeck.making.facts.queries import Query, QueryError, answer
 from draftdeck.making.facts.records import Records
 from draftdeck.making.facts.summaries import summaries
 from draftdeck.making.sources import Document, Part, Passage, Picture, Place, SourceTable
 from draftdeck.messages import Notice
-from draftdeck.text import parse_figure, sentences
+from draftdeck.text import normalise, read_heading, read_quantity, sentences
+from draftdeck.text.headings import scale_remark
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import normalise
 from draftdeck.text.terms import terms
 
 _PASSAGE_EMS = 400
@@ -205,14 +205,14 @@ def _with_unit(
     table: SourceTable, neighbours: Sequence[Part], before: SourceTable | None, document: Document
 ) -> SourceTable:
     """A line such as "(in thousands of dollars)" beside a table, or in a heading above it, is part of it."""
-    if stated_unit(table.caption)[0] > 1:
+    if read_heading(table.caption).scale > 1:
         return table
     near = [part for part in neighbours if part.place.headings == table.place.headings]
     notes = [part.text for part in near if isinstance(part, Passage) and ems(part.text) <= _UNIT_NOTE_EMS]
-    notes += map(unit_words, [*reversed(table.place.headings), document.title])
+    notes += map(scale_remark, [*reversed(table.place.headings), document.title])
     notes = [text for text in notes if not re.search("[1-9]", text)]
-    notes += [unit_words(before.caption)] if before and before.place == table.place else []
-    note = next((text for text in notes if stated_unit(text)[0] > 1), "")
+    notes += [scale_remark(before.caption)] if before and before.place == table.place else []
+    note = next((text for text in notes if read_heading(text).scale > 1), "")
     return replace(table, caption=f"{table.caption} {note}".strip()) if note else table
 
 
@@ -230,7 +230,7 @@ def _shown(table: SourceTable, start: int, end: int) -> SourceTable:
     """Returns some rows, with figures as they are stored and all else as it is shown."""
     rows = [
         tuple(
-            re.sub(r"(\.0*\d{4})\d+", r"\1", stored) if stored != shown and parse_figure(stored) else shown
+            re.sub(r"(\.0*\d{4})\d+", r"\1", stored) if stored != shown and read_quantity(stored) else shown
             for shown, stored in zip(*pair, strict=True)
         )
         for pair in zip(table.rows[start:end], table.values[start:end], strict=True)

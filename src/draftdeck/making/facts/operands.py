@@ -9,7 +9,7 @@ from datetime import datetime
 from itertools import islice, product
 
 from draftdeck.making.facts.figures import Stated, backing
-from draftdeck.text.mentions import Mention, mentions
+from draftdeck.text import Quantity, find_quantities
 
 _SCALES_LEFT_OUT = (1e3, 1e4, 1e6, 1e8, 1e9)
 _TELLING_DIGITS = 3
@@ -22,7 +22,7 @@ type _Reading = tuple[float, str]
 
 
 def readings_of(
-    typed: Sequence[Mention], stated: Sequence[Stated], wanted: Mention
+    typed: Sequence[Quantity], stated: Sequence[Stated], wanted: Quantity
 ) -> Iterator[Sequence[Stated | None]]:
     """Yields what the operands may stand for, likeliest first. None is for a number that may only be a constant."""
     options = [_as_written(figure, stated) for figure in typed]
@@ -47,7 +47,7 @@ def elapsed(formula: str, stated: Sequence[Stated]) -> tuple[float, list[Stated]
     for year, month, *rest in (span.groups()[:5], span.groups()[5:]):
         day, hour, minute = (int(part or 0) for part in rest)
         parts = [day, hour, minute]
-        figures = [Mention(int(month), "month", "", 0, 0), *(Mention(part, "", "", 0, 0) for part in parts if part)]
+        figures = [Quantity(int(month), "month", "", 0, 0), *(Quantity(part, "", "", 0, 0) for part in parts if part)]
         found = [[one for one in backing(figure, "", stated) if one.figure.value == figure.value] for figure in figures]
         if not all(found):
             return None
@@ -62,9 +62,9 @@ def elapsed(formula: str, stated: Sequence[Stated]) -> tuple[float, list[Stated]
     return (moments[0] - moments[1]).total_seconds(), backers
 
 
-def operand(token: str) -> Mention | None:
+def operand(token: str) -> Quantity | None:
     """Returns the one figure of a token, which a counter such as 台 or "units" may follow."""
-    found = mentions(token)
+    found = find_quantities(token)
     return found[0] if len(found) == 1 else None
 
 
@@ -72,7 +72,7 @@ def _states(year: int, stated: Sequence[Stated]) -> bool:
     return any(one.figure.value == year for one in stated)
 
 
-def _as_written(typed: Mention, stated: Sequence[Stated]) -> dict[_Reading, Stated]:
+def _as_written(typed: Quantity, stated: Sequence[Stated]) -> dict[_Reading, Stated]:
     """A bare number is copied or is a constant: the 100 of a percentage must not become a nearby 100.4."""
     found = backing(typed, "", stated)
     exact = [
@@ -84,7 +84,7 @@ def _as_written(typed: Mention, stated: Sequence[Stated]) -> dict[_Reading, Stat
     return {(one.figure.scale, one.figure.unit): one for one in reversed(chosen)}
 
 
-def _as_factor(typed: Mention, stated: Sequence[Stated]) -> list[Stated]:
+def _as_factor(typed: Quantity, stated: Sequence[Stated]) -> list[Stated]:
     """A stated 10% may be written as 0.1, as the 1.1 that adds it, or as the 0.9 that takes it off."""
     if typed.unit or typed.scale != 1 or not typed.value % 1:
         return []
@@ -95,7 +95,7 @@ def _as_factor(typed: Mention, stated: Sequence[Stated]) -> list[Stated]:
     return []
 
 
-def _rescaled(typed: Mention, stated: Sequence[Stated], in_use: set[float]) -> dict[_Reading, Stated]:
+def _rescaled(typed: Quantity, stated: Sequence[Stated], in_use: set[float]) -> dict[_Reading, Stated]:
     """A model may write 257.3 for 25,730百万円. Two digits may match by chance, unless in a scale in use."""
     digits = len(f"{typed.value:f}".replace(".", "").strip("0"))
     if typed.scale != 1 or typed.unit or digits < 2:

@@ -7,14 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from draftdeck.making.facts.columns import Column
-from draftdeck.making.facts.periods import Period, read_period
 from draftdeck.making.facts.records import GRAINS, WAYS, Measure, Records
 from draftdeck.making.facts.summaries import crossed, totals
 from draftdeck.making.llm.questions import choice, record, text_list
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
-from draftdeck.text import parse_figure
-from draftdeck.text.mentions import folded, normalise
+from draftdeck.text import Period, folded, normalise, read_period, read_quantity
 
 _MOST_FILTERS = 4
 _MOST_PERIODS_ACROSS = 13
@@ -90,7 +88,7 @@ def _measures(query: Query, records: Records) -> list[Measure]:
         )
         return [replace(measure, way=query.way) for measure in records.measures if measure.name in names]
     first, second = factors
-    values = [a.value * b.value if a and b else None for a, b in zip(first.figures, second.figures, strict=True)]
+    values = [a.number * b.number if a and b else None for a, b in zip(first.figures, second.figures, strict=True)]
     unit = second.prefix + second.unit if second.prefix or "円" in second.unit else first.prefix + first.unit
     return [Measure(f"{first.name} × {second.name}", unit, values, query.way)]
 
@@ -108,8 +106,8 @@ def _condition(text: str, records: Records) -> Sequence[bool]:
         raise QueryError(Notice('"{text}" is not a filter such as "column = value"', text=text))
     column, value = _column(match[1], records), match[3].strip("'\"「」")
     compare = _COMPARISONS[match[2]]
-    if column.role == "measure" and (figure := parse_figure(value)):
-        return [bool(own and compare(own.value, figure.value)) for own in column.figures]
+    if column.role == "measure" and (figure := read_quantity(value)):
+        return [bool(own and compare(own.number, figure.number)) for own in column.figures]
     if column.role == "period" and (period := read_period(value)):
         wanted = _at_grain(period, period)
         return [bool(own and compare(_at_grain(own, period), wanted)) for own in column.periods]

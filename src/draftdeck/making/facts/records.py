@@ -9,9 +9,9 @@ from itertools import islice, permutations
 from math import fsum, isclose
 
 from draftdeck.making.facts.columns import Column, read_columns
-from draftdeck.making.facts.periods import Period, read_period, time_order
 from draftdeck.making.facts.totals import total_rows
 from draftdeck.making.sources import SourceTable
+from draftdeck.text import Period, read_period, time_order
 
 BLANK = "(blank)"
 GRAINS = ("day", "week", "month", "quarter", "year")
@@ -139,7 +139,7 @@ class Records:
     def _measures(self, column: Column) -> list[Measure]:
         if column.role != "measure" or column.has_mixed_units:
             return []
-        unit, values = column.prefix + column.unit, [figure.value if figure else None for figure in column.figures]
+        unit, values = column.prefix + column.unit, [figure.number if figure else None for figure in column.figures]
         way = "mean" if _NOT_ADDED.search(f"{column.name} {column.unit}") else "sum"
         if not self.kinds:
             return [Measure(column.name, unit, values, way)]

@@ -7,7 +7,7 @@ from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record, text_list
 from draftdeck.messages import Notice
-from draftdeck.text.mentions import normalise
+from draftdeck.text import normalise
 
 _TOKENS_PER_LINE = 90
 _NUMBERED = re.compile(r"\D{0,8}?(\d{1,3}) ?[:.)]? *")

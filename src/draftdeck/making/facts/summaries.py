@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from draftdeck.making.facts.periods import read_period
 from draftdeck.making.facts.records import BLANK, REFERENCE, Grouping, Measure, Records, year_before
 from draftdeck.making.sources import SourceTable
+from draftdeck.text import read_period
 
 _MOST_MEASURES = 13
 _MOST_CATEGORIES = 6

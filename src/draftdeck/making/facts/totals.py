@@ -1,16 +1,11 @@
 """Which rows of a table only total the others."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from draftdeck.making.facts.columns import Column, names_a_total
+from draftdeck.making.facts.columns import Column
+from draftdeck.text import adds_up, is_total, may_be_total
 
-_MAY_BE_TOTAL = re.compile(
-    r"\b(?:total|all|both|whole|full|combined|consolidated|company|group|global|world\w*|ytd|year|annual)\b"
-    r"|全|計|総|連結|通期|年間",
-    re.IGNORECASE,
-)
 _LABEL_COLUMNS = 3
 _LEAST_UNNAMED_PARTS = 3
 _LEAST_TELLING_DIGITS = 3
@@ -25,10 +20,10 @@ def total_rows(columns: Sequence[Column], pause: Callable[[], None] = lambda: No
     count = len(columns[0].cells) if columns else 0
     labels = [column for column in columns if column.role != "measure"][:_LABEL_COLUMNS]
     measures = [column for column in columns if column.role == "measure" and not column.has_mixed_units]
-    named = _rows_where(names_a_total, labels, pause)
+    named = _rows_where(is_total, labels, pause)
     # A table of "Total revenue", "Total cost" and the like has nothing else to show.
     totals = named if count - len(named) >= min(2, len(named)) else set()
-    likely = _rows_where(lambda label: bool(_MAY_BE_TOTAL.search(label)), labels, pause)
+    likely = _rows_where(may_be_total, labels, pause)
     candidates = list(range(count)) if count <= _MOST_ROWS_WITH_SUBTOTALS else [0, count - 1]
     if labels and all(column.role == "period" for column in labels):
         # A month is no total of other months, while a quarter among them may well be.
@@ -58,14 +53,14 @@ def _is_sum(row: int, parts: list[int], measures: Sequence[Column], *, is_likely
         return False
     sums = []
     for column in measures:
-        values = [figure.value for part in parts if (figure := column.figures[part]) and figure.value]
+        figures = [figure for part in parts if (figure := column.figures[part]) and figure.value]
         total = column.figures[row]
-        if not total or len(values) < 2:
+        if not total or len(figures) < 2:
             continue
-        slack = min(len(values) * 10**-total.decimals, abs(total.value) * (_SLACK_IF_LIKELY if is_likely else _SLACK))
-        is_a_share = column.unit in ("%", "％") and abs(total.value - 100) > 1
-        if abs(sum(values) - total.value) <= slack + 1e-9 and (is_likely or not is_a_share):
-            sums.append(total.value)
+        values = [figure.value for figure in figures]
+        is_a_share = column.unit == "%" and abs(total.value - 100) > 1
+        if adds_up(total, figures, _SLACK_IF_LIKELY if is_likely else _SLACK) and (is_likely or not is_a_share):
+            sums.append(total.number)
         elif not min(values) <= total.value <= max(values):
             return False
     if not sums or is_likely or len(parts) >= _LEAST_UNNAMED_PARTS:

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum
 
-from draftdeck.text import parse_figure
+from draftdeck.text import read_quantity
 
 
 class Direction(StrEnum):
@@ -79,7 +79,7 @@ def directions_of(heading: str, cells: Sequence[str], *, triangle_is_minus: bool
     found = [direction_of(cell, about=heading, triangle_is_minus=triangle_is_minus) for cell in cells]
     if not names_a_change(heading) or any("▲" in cell for cell in cells if not triangle_is_minus):
         return found
-    figures = [None if _OWN_MARK.search(cell) or "±" in cell else parse_figure(cell) for cell in cells]
+    figures = [None if _OWN_MARK.search(cell) or "±" in cell else read_quantity(cell) for cell in cells]
     has_fall = any(figure and figure.value < 0 for figure in figures)
     # Without a minus anywhere, the figures may be sizes whose direction another column gives.
     if not has_fall:
@@ -90,7 +90,7 @@ def directions_of(heading: str, cells: Sequence[str], *, triangle_is_minus: bool
             continue
         if figure.value < 0:
             found[index] = Direction.DOWN
-        elif is_difference or figure.unit != "%" or figure.value < 50:
+        elif is_difference or figure.suffix != "%" or figure.value < 50:
             found[index] = Direction.UP
     return found
 

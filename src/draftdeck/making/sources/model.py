@@ -40,7 +40,7 @@ class SourceTable:
 
     @property
     def values(self) -> tuple[tuple[str, ...], ...]:
-        """The cells to chart and sum: figures unrounded and spelled as `parse_figure` reads them, dates as ISO."""
+        """The cells to chart and sum: figures unrounded and spelled as `read_quantity` reads them, dates as ISO."""
         return self.stored or self.rows
 
 

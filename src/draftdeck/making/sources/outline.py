@@ -15,7 +15,7 @@ from draftdeck.making.sources.prose import (
     starts_with_box,
     without_bullet,
 )
-from draftdeck.text import is_wide
+from draftdeck.text import is_wide, read_period
 
 _HEADING_COLUMNS = 90
 _LARGER = 1.12
@@ -27,10 +27,9 @@ _TYPED = 99
 _SQUARES = {"□": "☐", "■": "☑", "☐": "☐", "☑": "☑", "☒": "☒"}
 _PLAIN_NUMBER = re.compile(r"\W?(?:\d+|\w|[ivx]+|[IVX]+)\W?")
 _FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|Dear .{1,30},")
-_DATE = re.compile(r"(?:令和\d+|\d{4})[年/.-]\d+[月/.-]\d+日?|(?:\d+ [A-Z][a-z]+|[A-Z][a-z]+ \d+,?) \d{4}")
 _BRACKETED = re.compile(r"（(?!注|単位|以[上下]|続|つづ)[^\d（）:：。]{2,30}）")
 _FIRST_NUMBER = re.compile(r"①|[(（]?1[.．)）](?!\d)")
-_LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:社外秘|{_FORMALITY.pattern}|{_DATE.pattern})$")
+_LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:社外秘|{_FORMALITY.pattern})$")
 
 
 @dataclass(frozen=True)
@@ -202,7 +201,9 @@ def _title(texts: dict[int, Text], ranks: dict[int, _Rank]) -> int:
     for index in range(_LEAD_IN):
         if index not in texts or index in ranks or ends_sentence(texts[index].text) or not _could_head(texts[index]):
             break
-        if not _LETTERHEAD.search(texts[index].text) and not numbered(texts[index].text):
+        if not (_LETTERHEAD.search(texts[index].text) or _is_a_date(texts[index].text)) and not numbered(
+            texts[index].text
+        ):
             candidates.append(index)
     else:
         return -1
@@ -220,7 +221,12 @@ def _heads_a_sentence(texts: dict[int, Text], index: int) -> bool:
 def _stands_alone(blocks: Sequence[OutlineBlock], index: int) -> bool:
     """In a text with no other sign of headings: a short line above a sentence, a list or a table."""
     text, following = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
-    if not isinstance(text, Text) or not _could_head(text) or len(text.text) > 50 or _LETTERHEAD.search(text.text):
+    if (
+        not isinstance(text, Text)
+        or not _could_head(text)
+        or len(text.text) > 50
+        or (_LETTERHEAD.search(text.text) or _is_a_date(text.text))
+    ):
         return False
     if following is None or numbered(text.text):
         return False
@@ -229,7 +235,12 @@ def _stands_alone(blocks: Sequence[OutlineBlock], index: int) -> bool:
 
 def _is_formality(text: Text, *, is_at_top: bool) -> bool:
     """The fixed lines of a letter, which would make a slide that says nothing."""
-    return not text.is_item and bool(_FORMALITY.fullmatch(text.text) or (is_at_top and _DATE.fullmatch(text.text)))
+    return not text.is_item and bool(_FORMALITY.fullmatch(text.text) or (is_at_top and _is_a_date(text.text)))
+
+
+def _is_a_date(line: str) -> bool:
+    period = read_period(line)
+    return bool(period and period.grain == "day" and period.year)
 
 
 def _heading_text(heading: Text) -> str:

@@ -20,7 +20,7 @@ from draftdeck.making.writer.planned.changes import RevisionError, RevisionStep,
 from draftdeck.making.writer.planned.rewrite import Rewrite, lost_links
 from draftdeck.making.writer.quick.revision import revise_cover, revise_slide
 from draftdeck.messages import Notice
-from draftdeck.text.mentions import normalise
+from draftdeck.text import normalise
 
 _NAMES_SLIDES = re.compile(
     r"\bslides? (\d+)(?:(?:,|-| and| &| to) ?(\d+))?|スライド ?(\d+)(?:[と、~〜](\d+))?|(\d+)枚目", re.IGNORECASE

@@ -14,7 +14,7 @@ from draftdeck.making.facts.index import Excerpt, Index, cited
 from draftdeck.making.facts.queries import Query, QueryError
 from draftdeck.making.sources import Document, SourceTable
 from draftdeck.making.writer.phrases import phrases
-from draftdeck.text.mentions import Mention, is_vague, mentions
+from draftdeck.text import Quantity, find_quantities
 
 _EXCERPT_ID = re.compile(r"^\[\w+\]", re.MULTILINE)
 
@@ -36,12 +36,12 @@ def tally_figures(pages: Sequence[Page], source: Document, queries: Sequence[Que
     computed_ids = {excerpt.id for excerpt in whole.excerpts if excerpt.is_computed}
     tally = FigureTally(_sizes(one.figure for one in whole.stated if one.excerpt not in computed_ids))
 
-    def origin(figure: Mention, text: str) -> Stated | None:
+    def origin(figure: Quantity, text: str) -> Stated | None:
         def distance(one: Stated) -> tuple[bool, bool]:
             is_exact = any(math.isclose(_size(figure), _size(one.figure) / scale) for scale in (1, one.figure.scale))
             return not is_exact, one.excerpt in computed_ids
 
-        return None if is_vague(figure) else min(whole.backers(figure, text), key=distance, default=None)
+        return None if figure.is_vague else min(whole.backers(figure, text), key=distance, default=None)
 
     for page in pages:
         # An operand such as 120 may mean something else in another part of the source.
@@ -54,7 +54,11 @@ def tally_figures(pages: Sequence[Page], source: Document, queries: Sequence[Que
             tally.computed.update(_sizes(working.figure for working in finding.workings))
             for stated in filter(None, (origin(figure, claim.words) for figure in _figures(claim))):
                 (tally.computed if stated.excerpt in computed_ids else tally.kept).update(_sizes([stated.figure]))
-        noted = (origin(figure, line) for line in _without_citations(page.notes, language) for figure in mentions(line))
+        noted = (
+            origin(figure, line)
+            for line in _without_citations(page.notes, language)
+            for figure in find_quantities(line)
+        )
         tally.in_notes.update(_sizes(one.figure for one in noted if one) & tally.in_source)
     return tally
 
@@ -79,9 +83,9 @@ def _claims(page: Page) -> list[Claim]:
     return [*page.claims(), *(Claim(page.number, label) for label in labels)]
 
 
-def _figures(claim: Claim) -> list[Mention]:
+def _figures(claim: Claim) -> list[Quantity]:
     row, column, corner = claim.labels
-    return cell_figures(claim.words, column, row, corner) if claim.is_figure else mentions(claim.words)
+    return cell_figures(claim.words, column, row, corner) if claim.is_figure else find_quantities(claim.words)
 
 
 def _without_citations(notes: str, language: str) -> list[str]:
@@ -89,10 +93,10 @@ def _without_citations(notes: str, language: str) -> list[str]:
     return [line for line in _EXCERPT_ID.sub("", notes).splitlines() if not line.startswith(opening)]
 
 
-def _sizes(figures: Iterable[Mention]) -> set[float]:
+def _sizes(figures: Iterable[Quantity]) -> set[float]:
     # A figure with no text is only implied, as Q3 is by "third quarter".
-    return {_size(figure) for figure in figures if figure.text and figure.unit != "month" and not is_vague(figure)}
+    return {_size(figure) for figure in figures if figure.text and figure.unit != "month" and not figure.is_vague}
 
 
-def _size(figure: Mention) -> float:
+def _size(figure: Quantity) -> float:
     return round(abs(figure.value), 6)

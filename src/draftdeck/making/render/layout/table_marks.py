@@ -7,11 +7,10 @@ from typing import Literal
 
 from draftdeck.making.render.changes import Direction, direction_of, directions_of, is_triangle_minus, names_a_change
 from draftdeck.making.render.layout.breaks import Spans, text_of
-from draftdeck.text import parse_figure
+from draftdeck.text import read_quantity, total_kind
 
 type Rating = Literal["best", "good", "fair", "poor"]
 
-_TOTAL = re.compile(r"(grand |sub)?total|合計|総計|小計|計|全体|全社", re.IGNORECASE)
 _RATINGS: dict[str, Rating] = {
     "◎": "best",
     **dict.fromkeys("○〇◯", "good"),
@@ -40,7 +39,7 @@ class MarkedCell:
 
 def marked_cells(header: Sequence[Spans], rows: Sequence[Sequence[Spans]], lang: str) -> list[list[MarkedCell]]:
     texts = [[text_of(cell).strip() for cell in row] for row in rows]
-    totals = [bool(_TOTAL.fullmatch(row[0])) for row in texts]
+    totals = [total_kind(row[0]) in ("sum", "whole") for row in texts]
     chosen_rows = _chosen([() if is_total else row[0] for row, is_total in zip(rows, totals, strict=True)])
     chosen_columns = _chosen([(), *header[1:]])
     ratings = _ratings(texts)
@@ -104,4 +103,4 @@ def _directions(header: Sequence[str], texts: Sequence[Sequence[str]], lang: str
 
 def _is_mostly_words(texts: Sequence[Sequence[str]], x: int, marked: Container[tuple[int, int]]) -> bool:
     cells = {y: row[x] for y, row in enumerate(texts) if any(map(str.isalnum, row[x]))}
-    return 2 * sum(bool((y, x) in marked or parse_figure(cell)) for y, cell in cells.items()) < len(cells)
+    return 2 * sum(bool((y, x) in marked or read_quantity(cell)) for y, cell in cells.items()) < len(cells)

@@ -22,7 +22,7 @@ from draftdeck.making.render.layout.table_grid import (
 )
 from draftdeck.making.render.layout.table_marks import MarkedCell, marked_cells
 from draftdeck.making.render.style import Para, Style, Tail, clean_spans
-from draftdeck.text import parse_figure
+from draftdeck.text import read_quantity
 
 # In ems of the table's text.
 _ROOMY = 1.4
@@ -168,7 +168,7 @@ def _alignment(values: Sequence[MarkedCell]) -> Alignment:
 
 
 def _figure_share(values: Sequence[MarkedCell]) -> float:
-    figures = sum(not cell.rating and bool(cell.direction or parse_figure(text_of(cell.spans))) for cell in values)
+    figures = sum(not cell.rating and bool(cell.direction or read_quantity(text_of(cell.spans))) for cell in values)
     return figures / max(len(values), 1)
 
 

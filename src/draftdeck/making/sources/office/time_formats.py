@@ -6,15 +6,8 @@ from decimal import Decimal
 
 from draftdeck.making.sources.office.format_codes import ELAPSED, Section, literal
 from draftdeck.making.sources.tables.cells import exact
-from draftdeck.making.sources.tables.dates import MONTHS
+from draftdeck.text import ERAS, MONTHS
 
-_ERAS = (
-    (datetime(2019, 5, 1), ("R", "令", "令和")),
-    (datetime(1989, 1, 8), ("H", "平", "平成")),
-    (datetime(1926, 12, 25), ("S", "昭", "昭和")),
-    (datetime(1912, 7, 30), ("T", "大", "大正")),
-    (datetime(1868, 1, 1), ("M", "明", "明治")),
-)
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _UNITS = {"h": " h", "m": " min", "s": " s"}
@@ -68,13 +61,13 @@ def _field(at: int, tokens: tuple[str, ...], moment: datetime) -> str:
         return "AM" if moment.hour < 12 else "PM"
     if not (token.isascii() and token.isalpha()):
         return literal(tokens[at])
-    began, names = next(era for era in _ERAS if era[0] <= moment)
+    era = next(era for era in ERAS if era.start <= moment.date())
     month, day = MONTHS[moment.month - 1], _DAYS[moment.weekday()]
     match token[0], len(token):
         case "g", length:
-            return names[min(length, 3) - 1]
+            return (era.letter, era.name[0], era.name)[min(length, 3) - 1]
         case "e", length if any(each[0] in "gG" or _JAPANESE.search(each) for each in tokens):
-            year = moment.year - began.year + 1
+            year = era.year_of(moment.year)
             return "元" if year == 1 and "gannen" in tokens[0] else f"{year:0{min(length, 2)}}"
         case "y", 1 | 2:
             return f"{moment:%y}"

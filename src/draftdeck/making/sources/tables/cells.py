@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from draftdeck.making.sources.prose import tidy
 from draftdeck.making.sources.runs import without_marks
-from draftdeck.text import clean, parse_figure
+from draftdeck.text import clean, read_quantity
 
 type Grid = list[list[str]]
 
@@ -146,4 +146,4 @@ def _joint(upper: str, lower: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _is_figure(cell: str) -> bool:
-    return bool(_PLAIN_NUMBER.fullmatch(cell)) or parse_figure(without_marks(cell)) is not None
+    return bool(_PLAIN_NUMBER.fullmatch(cell)) or read_quantity(without_marks(cell)) is not None

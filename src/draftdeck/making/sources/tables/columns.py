@@ -10,11 +10,11 @@ from draftdeck.making.sources.runs import without_marks
 from draftdeck.making.sources.tables.cells import Exact, Grid, is_figure
 from draftdeck.making.sources.tables.dates import AmbiguousDateError, iso_dates
 from draftdeck.messages import Notice
+from draftdeck.text.numerals import EITHER_MARK, proven_mark
 
 type _Rows = tuple[tuple[str, ...], ...]
 
 _NUMBER = re.compile(r"\d(?:\d|[.,'’ ](?=\d))*")
-_EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # Most cells of a long export are one of these, and need no closer look.
 _WHOLE_OR_WORDS = re.compile(r"-[0-9]+|\D*|(?!USD|EUR|JPY|GBP|CNY|CHF|a|約|およそ)[^\W\d][^$¥€£₩₹￥＄]*")
 _PLAIN_DECIMAL = re.compile(r"-?(?:[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})|0\.[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3}){2,})")
@@ -54,7 +54,7 @@ def respell(
     shown, stored = [], []
     for number, (name, column, own) in enumerate(zip(header, columns, typed, strict=True), 1):
         known = own.decimal_marks or table_marks
-        doubtful = next((digits for digits in own.numbers.values() if _EITHER.fullmatch(digits[0])), None)
+        doubtful = next((digits for digits in own.numbers.values() if EITHER_MARK.fullmatch(digits[0])), None)
         if doubtful and len(known) != 1 and (known or semicolons or "." in doubtful[0]):
             warn(
                 Notice(
@@ -104,7 +104,7 @@ def _typed(column: Sequence[str], tick: Callable[[], None]) -> _Typed:
             narrow = cell.translate(_NARROW)
             if digits := _NUMBER.search(f"-{narrow[:-1]}" if narrow.endswith("-") else narrow):
                 typed.numbers[cell] = digits
-                typed.decimal_marks.update(_decimal_mark(digits[0]))
+                typed.decimal_marks.update(proven_mark(digits.string))
     return typed
 
 
@@ -114,7 +114,7 @@ def _with_points(numbers: dict[str, re.Match[str]], known: set[str], tick: Calla
     spellings = {}
     for cell, number in numbers.items():
         tick()
-        has_comma = _decimal_mark(number[0]) == "," or (known == {","} and _EITHER.fullmatch(number[0]))
+        has_comma = proven_mark(number.string) == "," or (known == {","} and EITHER_MARK.fullmatch(number[0]))
         digits = number[0].translate(_TO_POINT if has_comma else _TO_COMMAS)
         before = number.string[: number.start()]
         spellings[cell] = (before.translate(_ARROWS) if has_arrows else before) + digits + number.string[number.end() :]
@@ -133,11 +133,3 @@ def _bare_values(figures: Iterable[str], spellings: dict[str, str], tick: Callab
 
 def _without_vulgar(cell: str) -> str:
     return _VULGAR.sub(lambda parts: f"{float(parts[1] or 0) + unicodedata.numeric(parts[2]):.10g}", cell[:60])
-
-
-def _decimal_mark(number: str) -> str:
-    """The decimal mark that a number's spelling proves, or nothing."""
-    marks = re.findall("[.,]", number)
-    if not marks or _EITHER.fullmatch(number):
-        return ""
-    return marks[-1] if marks.count(marks[-1]) == 1 else {".": ",", ",": "."}[marks[-1]]

@@ -1,22 +1,18 @@
-"""Whole dates in their usual spellings, Japanese eras included."""
+"""Gives the whole dates of a column one spelling."""
 
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from itertools import filterfalse
 
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+from draftdeck.text import DateOrder, date_order, find_periods
+from draftdeck.text.calendar_words import ERA_YEAR
 
-_ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925}
 _DATE_HEADING = re.compile(r"(?<!to )(?<!to-)\bdate$|^date\b|^day$|日付|年月日|[始了注品上]日$", re.IGNORECASE)
-_DATE_START = re.compile(r"令和|平成|昭和|[RHS] ?[\d元]|[A-Za-z]{3,9}\.? \d|\d+(?!\d|[.,]\d+$|,)")
-_MIDNIGHT = r"(?:[ T]0?0:00(?::00)?)?"
-_YEAR_FIRST = re.compile(
-    rf"(?:(令和|平成|昭和|[RHS]) ?(\d\d?|元)|(\d{{4}}))[-/.／年] ?(\d\d?)[-/.／月] ?(\d\d?)日?{_MIDNIGHT}"
-)
-_YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}){_MIDNIGHT}")
-_DAY_NAME = re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?P<month>[A-Za-z]{3,9})\.?,?[ -](?P<year>\d{4})")
-_NAME_DAY = re.compile(r"(?P<month>[A-Za-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})")
+# A year of two digits is too open a reading to change what the user typed.
+_HAS_FULL_YEAR = re.compile(rf"(?:{ERA_YEAR}|\d{{4}})[-/.／年].*|.*[-/. ,]\d{{4}}")
+_MIDNIGHT = re.compile(r"[ T]0?0:00(?::00)?$")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class AmbiguousDateError(ValueError):
@@ -28,32 +24,24 @@ def iso_dates(name: str, cells: list[str], tick: Callable[[], None]) -> dict[str
     # A date that lost its format is Excel's count of days.
     if _DATE_HEADING.search(name) and all(re.fullmatch("(?:3[7-9]|4[0-9]|5[0-4])[0-9]{3}|", cell) for cell in cells):
         return {cell: (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in cells if cell}
-    cells = [cell for cell in filterfalse(str.isdecimal, cells) if 6 <= len(cell) <= 24 and _DATE_START.match(cell)]
-    year_last = [match for cell in cells if (match := _YEAR_LAST.fullmatch(cell))]
-    day_first = any(int(match[1]) > 12 or match[2] == "." for match in year_last)
-    month_first = any(int(match[3]) > 12 for match in year_last)
-    if day_first == month_first and (doubtful := [match for match in year_last if int(match[1]) != int(match[3])]):
-        raise AmbiguousDateError(doubtful[0].string)
+    texts = {cell: _MIDNIGHT.sub("", cell) for cell in filterfalse(str.isdecimal, cells) if 6 <= len(cell) <= 24}
+    texts = {cell: text for cell, text in texts.items() if ":" not in text and _HAS_FULL_YEAR.fullmatch(text)}
+    order = date_order(texts.values())
+    # Dates with points have the day first, and show that their neighbours do.
+    order = order or ("dmy" if any(re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", text) for text in texts.values()) else "")
     spellings = {}
-    for cell in cells:
+    for cell, text in texts.items():
         tick()
-        if spelled := _iso(cell, day_first):
+        if spelled := text if _ISO.fullmatch(text) else _iso(text, order):
             spellings[cell] = spelled
+        elif not order and _iso(text, "dmy"):
+            raise AmbiguousDateError(cell)
     return spellings
 
 
-def _iso(cell: str, day_first: bool) -> str:
-    if match := _YEAR_FIRST.fullmatch(cell):
-        year = _ERAS[match[1]] + int(match[2].replace("元", "1")) if match[1] else int(match[3])
-        month, day = int(match[4]), int(match[5])
-    elif match := _YEAR_LAST.fullmatch(cell):
-        month, day, year = map(int, match.group(3, 1, 4) if day_first else match.group(1, 3, 4))
-    elif match := _DAY_NAME.fullmatch(cell) or _NAME_DAY.fullmatch(cell):
-        month = next((number for number, name in enumerate(MONTHS, 1) if name.startswith(match["month"].title())), 0)
-        day, year = int(match["day"]), int(match["year"])
-    else:
-        return ""
-    try:
-        return date(year, month, day).isoformat() if 1800 < year < 2200 else ""
-    except ValueError:
-        return ""
+def _iso(cell: str, order: DateOrder) -> str:
+    """A cell that holds more than a date, such as its weekday or "planned", keeps its words."""
+    for period, text, *_ in find_periods(cell.title(), order):
+        if len(text) == len(cell) and period.grain == "day" and period.year > 1800 and not period.is_fiscal:
+            return f"{period.year}-{period.number:02}-{period.day:02}"
+    return ""

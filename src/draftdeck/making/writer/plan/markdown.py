@@ -14,8 +14,7 @@ from draftdeck.making.facts.queries import Query
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import VISUALS, DeckPlan, SlidePlan, fingerprint
 from draftdeck.messages import Notice
-from draftdeck.text import clean
-from draftdeck.text.mentions import normalise
+from draftdeck.text import clean, normalise
 
 _FORMAT = 1
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)

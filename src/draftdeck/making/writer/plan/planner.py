@@ -20,8 +20,8 @@ from draftdeck.making.writer.quick.material import gathered, take_stock
 from draftdeck.making.writer.quick.sections import renewed_by_sections, undated
 from draftdeck.making.writer.quick.topic import outline_topic
 from draftdeck.messages import Notice, without_stop
+from draftdeck.text import folded
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import folded
 
 _LEAST_EMS_FOR_A_SLIDE = 60
 _EXCERPTS_FOR_A_SLIDE = 6

@@ -8,13 +8,11 @@ from typing import cast
 from draftdeck import deck
 from draftdeck.deck import Content, Slide, escape
 from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
-from draftdeck.making.facts.columns import split_unit
 from draftdeck.making.facts.dossier import label_key
-from draftdeck.making.facts.periods import read_period, time_order
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.planned.lines import SlideLine
 from draftdeck.making.writer.quick.words import without_full_stop
-from draftdeck.text import parse_figure
+from draftdeck.text import later_of_two, read_heading, read_quantity
 
 _DEEPEST = 8
 
@@ -114,20 +112,20 @@ class SlideArranger:
 
 def balanced(rows: list[list[str]], other: str) -> list[list[str]]:
     """Returns a waterfall's rows, with one more for what its changes leave unexplained beyond their rounding."""
-    figures = [figure for row in rows[1:] if len(row) == 2 and (figure := parse_figure(row[1]))]
-    if not 3 <= len(figures) == len(rows) - 1 or len({figure.unit for figure in figures}) > 1:
+    figures = [figure for row in rows[1:] if len(row) == 2 and (figure := read_quantity(row[1]))]
+    if not 3 <= len(figures) == len(rows) - 1 or len({figure.suffix for figure in figures}) > 1:
         return rows
     decimals = max(figure.decimals for figure in figures)
-    rest = figures[-1].value - math.fsum(figure.value for figure in figures[:-1])
+    rest = figures[-1].number - math.fsum(figure.number for figure in figures[:-1])
     if abs(rest) <= sum(10**-figure.decimals for figure in figures) / 2:
         return rows
-    return [*rows[:-1], [other, f"{rest:+,.{decimals}f}{figures[0].unit}"], rows[-1]]
+    return [*rows[:-1], [other, f"{rest:+,.{decimals}f}{figures[0].suffix}"], rows[-1]]
 
 
 def _latest_of_two(series: list[str]) -> list[str]:
     """Of this period beside the last, this one is the news."""
-    order = time_order([read_period(split_unit(name)[0]) for name in series]) if len(series) == 2 else None
-    return [series[order[-1]]] if order else []
+    later = later_of_two([read_heading(name).name for name in series])
+    return [] if later is None else [series[later]]
 
 
 def _entries(lines: list[list[str]]) -> list[deck.Entry]:

@@ -13,8 +13,8 @@ from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import DeckPlan
 from draftdeck.making.writer.planned import storyline
 from draftdeck.messages import Notice, without_stop
+from draftdeck.text import normalise
 from draftdeck.text.measures import estimate_tokens, first_tokens
-from draftdeck.text.mentions import normalise
 
 _MOST_ADDED = 20
 _NUMBERS = re.compile(r"(\d{1,4})(?: ?[-–~〜] ?(\d{1,4}))?")

@@ -1,20 +1,16 @@
 """The lines of a slide as a model wrote them, with their formulas worked out and their figures checked."""
 
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.making.facts.columns import names_a_total
 from draftdeck.making.facts.dossier import Dossier
-from draftdeck.making.facts.figures import cell_figures, stated_unit
 from draftdeck.making.facts.formulas import FormulaError, Working
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.planned.answer_forms import cells
 from draftdeck.messages import Notice
-from draftdeck.text import parse_figure
-from draftdeck.text.mentions import normalise
+from draftdeck.text import Heading, is_total, normalise, read_heading, read_quantity
 
 _WIDE = re.compile("[ぁ-ヺ一-鿿가-힣]")
 _LATIN_WORD = re.compile(r"\b[A-Z]?[a-z]{3,}\b")
@@ -115,34 +111,34 @@ def _filled_cell(
 ) -> tuple[str, list[Working]]:
     """A computed cell is written like those around it: as many decimals, and no unit that its header has."""
     header, *others = ["".join(own[column : column + 1]) for own in table]
-    bare = [figure.decimals for cell in others if (figure := parse_figure(cell)) and not figure.unit]
-    decimals = max(bare, default=None) if stated_unit(header) != (1, "") else None
+    heading = read_heading(header)
+    bare = [figure.decimals for cell in others if (figure := read_quantity(cell)) and not figure.suffix]
+    decimals = max(bare, default=None) if heading.scale != 1 or heading.unit else None
     text, workings = dossier.filled(row[column], header, row[0], table[0][0], decimals=decimals)
-    return _in_headers_scale(text, header) if column else text, workings
+    return _without_unit(text, heading) if column else text, workings
 
 
-def _in_headers_scale(cell: str, header: str) -> str:
-    """Beside bare figures under "($ million)", a chart would read "170 million" as a million times more."""
-    (scale, unit), figure = stated_unit(header), parse_figure(cell)
-    own = cell_figures(cell)[0] if figure and re.match(r"[-+−$¥€£]*\d", cell) else None
-    if not own or own.unit not in ("", unit) or not (own.scale > 1 < scale or own.unit == unit == "%"):
+def _without_unit(cell: str, heading: Heading) -> str:
+    """Beside bare figures under "($ million)", "170 million" would read as a million times more."""
+    own = read_quantity(cell) if re.match(r"[-+−$¥€£]*\d", cell) else None
+    if not own or not (own.scale > 1 < heading.scale or own.unit == heading.unit == "%"):
         return cell
-    decimals = max(0, round(-math.log10(own.step / scale)))
+    bare = heading.on_its_scale(own)
     sign = "+" if cell.startswith("+") else ""
-    return f"{own.value / scale:{sign},.{decimals}f}"
+    return cell if bare.suffix or (own.prefix and not heading.unit) else f"{bare.number:{sign},.{bare.decimals}f}"
 
 
 def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier, counts: set[int]) -> Iterator[str]:
     if len(row) != len(header):
         yield Notice("it has {row} cells under a header of {header}", row=len(row), header=len(header))
         return
-    if visual in CHARTS and not any(map(parse_figure, row[1:])):
+    if visual in CHARTS and not any(map(read_quantity, row[1:])):
         yield Notice("a chart's row needs a bare figure")
     for position, (cell, column) in enumerate(zip(row, header, strict=True)):
         is_a_serial_number = not position and cell.isdecimal() and int(cell) <= max(counts, default=0)
-        if names_a_total(row[0]) and cell.rstrip("%％") in ("100", "100.0") and "%" in normalise(cell + column):
+        if is_total(row[0]) and cell.rstrip("%％") in ("100", "100.0") and "%" in normalise(cell + column):
             continue
-        if position and parse_figure(cell):
+        if position and read_quantity(cell):
             yield from dossier.cell_faults(cell, row[0], column, header[0])
         elif not is_a_serial_number:
             yield from (

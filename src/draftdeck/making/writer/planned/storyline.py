@@ -16,8 +16,8 @@ from draftdeck.making.writer.calls import Attempt, attempt_one
 from draftdeck.making.writer.plan import CHARTS, VISUALS, DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.overview import overview
 from draftdeck.messages import Notice
+from draftdeck.text import figure_sizes, folded
 from draftdeck.text.measures import estimate_tokens
-from draftdeck.text.mentions import figures, folded
 
 _FEWEST_UNASKED, _MOST_UNASKED = 3, 14
 _TOKENS_PER_SLIDE = 160
@@ -103,7 +103,7 @@ def figure_rules(assignment: Assignment) -> str:
 def visuals(assignment: Assignment) -> list[str]:
     """A chart needs figures, and a picture or a quotation a source."""
     excerpts = assignment.index.excerpts.values()
-    left_out = [] if excerpts or len(figures(assignment.topic)) >= _FIGURES_FOR_A_CHART else [*CHARTS]
+    left_out = [] if excerpts or len(figure_sizes(assignment.topic)) >= _FIGURES_FOR_A_CHART else [*CHARTS]
     left_out += [] if any(isinstance(one.part, Picture) for one in excerpts) else ["picture"]
     return [visual for visual in VISUALS if visual not in left_out]
 

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from draftdeck.deck import Chart, ChartKind, escape
-from draftdeck.making.facts.columns import Column, names_a_total, read_columns, split_unit
-from draftdeck.making.facts.periods import read_period, time_order
+from draftdeck.making.facts.columns import Column, read_columns
 from draftdeck.making.facts.totals import total_rows
 from draftdeck.making.sources import SourceTable
 from draftdeck.making.writer.phrases import has_own_phrases, phrases
 from draftdeck.making.writer.quick.tables import transposed, with_rows
-from draftdeck.text import parse_figure
+from draftdeck.text import is_total, read_heading, read_period, read_quantity, time_order
 from draftdeck.text.measures import ems
 
 _REMARK_HEADER = re.compile(r"comment|note|remark|備考|摘要|コメント|メモ", re.IGNORECASE)
@@ -41,7 +40,7 @@ def as_chart(table: SourceTable, language: str) -> TableChart | None:
     if len(table.rows) > _MOST_PERIODS + 1:
         return None
     table = _without_totals(table)
-    heads = [name for name in table.header[1:] if not names_a_total(name)]
+    heads = [name for name in table.header[1:] if not is_total(name)]
     if len(heads) > 1 and all(map(read_period, heads)) and len(table.rows) <= _MOST_SERIES:
         table = _without_totals(transposed(table))
     columns = read_columns(table)
@@ -59,7 +58,7 @@ def as_chart(table: SourceTable, language: str) -> TableChart | None:
     if not 2 <= len(set(categories)) == len(categories) <= (_MOST_PERIODS if is_time else _MOST_CATEGORIES):
         return None
     # "Sales ($M)" above "Margin (%)" are not two sizes of one thing.
-    row_units = {split_unit(category)[1] for category in categories}
+    row_units = {read_heading(category).typed_unit for category in categories}
     if len(row_units) > 1 and any(map(_UNIT_OF_A_ROW.search, row_units)):
         return None
     chart = Chart(
@@ -74,7 +73,7 @@ def as_chart(table: SourceTable, language: str) -> TableChart | None:
     if not first.name or not has_own_phrases(language):
         return TableChart(chart, "")
     points = [
-        (figure.value, category, _spoken(shown[first.index], stored, first.unit, language))
+        (figure.number, category, _spoken(shown[first.index], stored, first.unit, language))
         for figure, category, shown, stored in zip(first.figures, categories, table.rows, first.cells, strict=True)
         if figure
     ]
@@ -95,14 +94,10 @@ def _without_totals(table: SourceTable) -> SourceTable:
 
 def _totals_the_others(column: Column, measures: Sequence[Column]) -> bool:
     def size(one: Column) -> float:
-        return sum(figure.value for figure in one.figures if figure)
+        return sum(figure.number for figure in one.figures if figure)
 
-    parts = [one for one in measures if one.unit == column.unit and not names_a_total(one.name)]
-    return (
-        names_a_total(column.name)
-        and len(parts) > 1
-        and math.isclose(size(column), sum(map(size, parts)), rel_tol=0.02)
-    )
+    parts = [one for one in measures if one.unit == column.unit and not is_total(one.name)]
+    return is_total(column.name) and len(parts) > 1 and math.isclose(size(column), sum(map(size, parts)), rel_tol=0.02)
 
 
 def _keys(columns: Sequence[Column]) -> tuple[list[Column], int]:
@@ -135,7 +130,7 @@ def _drawable(measures: Sequence[Column]) -> list[Column]:
     chosen, peaks = [], dict[str, list[float]]()
     for column in measures:
         unit = column.prefix + column.unit
-        sizes = [*peaks.get(unit, []), max(abs(figure.value) for figure in column.figures if figure)]
+        sizes = [*peaks.get(unit, []), max(abs(figure.number) for figure in column.figures if figure)]
         # A series far smaller than its neighbour on the same axis would be drawn as nothing.
         is_visible = max(sizes) <= _WIDEST_SPREAD * min(sizes)
         if is_visible and not column.has_mixed_units and len({*peaks, unit}) <= _MOST_UNITS:
@@ -147,16 +142,16 @@ def _drawable(measures: Sequence[Column]) -> list[Column]:
 def _legend(table: SourceTable, column: Column) -> str:
     """Returns the column's header, with the caption's unit if neither it nor its cells have one."""
     header = table.header[column.index]
-    is_stated = header != column.name or any(figure and figure.unit for figure in column.figures)
+    is_stated = header != column.name or any(figure and figure.suffix for figure in column.figures)
     return header if is_stated or not column.unit else f"{header} ({column.unit})"
 
 
 def _spoken(shown: str, stored: str, unit: str, language: str) -> str:
     """Returns a cell with its unit: as the file shows it, unless its format changes the sign or the scale."""
-    seen, meant = parse_figure(shown), parse_figure(stored)
-    is_faithful = seen and meant and abs(seen.value - meant.value) <= 10**-seen.decimals / 2
+    seen, meant = read_quantity(shown), read_quantity(stored)
+    is_faithful = seen and meant and abs(seen.number - meant.number) <= 10**-seen.decimals / 2
     cell, figure = (shown, seen) if is_faithful else (stored, meant)
-    if not unit or not figure or figure.unit:
+    if not unit or not figure or figure.suffix:
         return cell
     if money := re.fullmatch(r"([$¥€£]) ?(.*)", unit):
         sign, unit = money.groups()
@@ -176,6 +171,6 @@ def _kind(categories: Sequence[str], series: Sequence[Column], *, is_time: bool)
 
 def _is_whole(series: Sequence[Column]) -> bool:
     """Whether the one series is of percentages that add up to a hundred."""
-    shares = [figure.value for figure in series[0].figures if figure and figure.value >= 0]
+    shares = [figure.number for figure in series[0].figures if figure and figure.number >= 0]
     in_percent = len(series) == 1 and series[0].unit in ("%", "％")
     return in_percent and len(shares) == len(series[0].cells) and abs(sum(shares) - 100) <= 2

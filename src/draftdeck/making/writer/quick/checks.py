@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from draftdeck.making.facts.figures import implied
 from draftdeck.making.writer.quick.names import invented_names
 from draftdeck.making.writer.quick.qualifiers import (
     Sighting,
@@ -15,8 +16,7 @@ from draftdeck.making.writer.quick.qualifiers import (
 )
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.messages import Notice
-from draftdeck.text import detect_language
-from draftdeck.text.mentions import CURRENCIES, Mention, implied, is_vague, mentions, normalise
+from draftdeck.text import CURRENCIES, Quantity, detect_language, find_quantities, normalise
 from draftdeck.text.terms import terms
 
 _DANGLING = re.compile(
@@ -46,16 +46,16 @@ _WIDE = ("ja", "zh", "ko")
 class _Clause:
     text: str
     terms: set[str]
-    figures: list[Mention]
+    figures: list[Quantity]
 
     @classmethod
     def split(cls, sentence: str) -> list["_Clause"]:
-        return [cls(text, terms(text), mentions(text)) for text in _CLAUSE_END.split(normalise(sentence))]
+        return [cls(text, terms(text), find_quantities(text)) for text in _CLAUSE_END.split(normalise(sentence))]
 
-    def states(self, figure: Mention) -> bool:
+    def states(self, figure: Quantity) -> bool:
         return any(map(figure.is_backed_by, self.figures))
 
-    def lends_unit(self, figure: Mention) -> bool:
+    def lends_unit(self, figure: Quantity) -> bool:
         """Whether the figure has its unit from another number, as "12 weeks" of "12 robots for 8 weeks" does."""
         owners = [other for other in self.figures if figure.unit and other.unit == figure.unit]
         return bool(owners) and not any(map(figure.is_backed_by, owners))
@@ -73,8 +73,8 @@ class Evidence:
 
     def faults(self, text: str) -> Iterator[str]:
         """Yields what is wrong with one title or point, worded for the model and the user alike."""
-        for figure in mentions(text):
-            if not is_vague(figure) and not any(map(figure.is_backed_by, self._figures)):
+        for figure in find_quantities(text):
+            if not figure.is_vague and not any(map(figure.is_backed_by, self._figures)):
                 yield Notice('"{figure}" is not in the source', figure=figure.text)
         if self.translated:
             return
@@ -95,14 +95,14 @@ class Evidence:
         """A yearly cost without its "a year" reads as a single payment."""
         if self.translated or _ANY_PERIOD.search(point):
             return
-        for figure in mentions(point):
+        for figure in find_quantities(point):
             sightings = self._sightings(figure)
             if figure.unit in CURRENCIES and sightings and all(recurrence(*sighting) for sighting in sightings):
                 yield Notice('"{figure}" has lost its period, such as "a year"', figure=figure.text)
 
     def restored(self, point: str) -> str:
         """Returns the point with the qualifiers that the source gives its figures, which is quicker than a retry."""
-        for figure in () if self.translated else reversed(mentions(point)):
+        for figure in () if self.translated else reversed(find_quantities(point)):
             point = qualified(point, figure, self._sightings(figure))
         return point
 
@@ -118,10 +118,10 @@ class Evidence:
                     'the source does not say "{figure}" each {period}', figure=figure.text, period=Notice(period)
                 )
 
-    def _sightings(self, figure: Mention) -> list[Sighting]:
+    def _sightings(self, figure: Quantity) -> list[Sighting]:
         return [(home.text, own) for home in self._clauses for own in filter(figure.is_backed_by, home.figures)]
 
-    def _homes(self, figure: Mention) -> list[_Clause]:
+    def _homes(self, figure: Quantity) -> list[_Clause]:
         return [clause for clause in self._clauses if clause.states(figure)]
 
     def _distortions(self, clause: _Clause, whole: str) -> Iterator[str]:
@@ -156,8 +156,8 @@ class Evidence:
         return terms(self._text)
 
     @cached_property
-    def _figures(self) -> list[Mention]:
-        return mentions(self._text) + implied(self._text)
+    def _figures(self) -> list[Quantity]:
+        return find_quantities(self._text) + implied(self._text)
 
     @cached_property
     def _clauses(self) -> list[_Clause]:
@@ -176,7 +176,7 @@ def line_faults(text: str) -> Iterator[str]:
 
 def list_faults(points: Sequence[str], language: str = "") -> Iterator[str]:
     """Yields what is wrong with a slide's points taken together, and with their language if one is given."""
-    said = [terms(point) | {str(figure.value) for figure in mentions(point)} or {point} for point in points]
+    said = [terms(point) | {str(figure.value) for figure in find_quantities(point)} or {point} for point in points]
     for index, point in enumerate(points):
         if any(
             len(said[index] & earlier) >= _SHARE_OF_A_REPEAT * len(said[index] | earlier) for earlier in said[:index]

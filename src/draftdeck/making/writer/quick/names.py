@@ -2,7 +2,7 @@
 
 import re
 
-from draftdeck.text.mentions import MONTH, normalise
+from draftdeck.text import MONTH, normalise
 from draftdeck.text.terms import terms
 
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ɏ]+")

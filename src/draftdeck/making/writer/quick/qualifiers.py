@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from draftdeck.text.mentions import Mention
+from draftdeck.text import Quantity
 
 _HEDGE = re.compile(
     r"(?:\b(?:about|around|roughly|approx(?:imately|\.)?|nearly|almost|(?:not? )?(?:more|less|fewer) than|at least"
@@ -32,17 +32,17 @@ _ONCE = re.compile(
     re.IGNORECASE,
 )
 
-type Sighting = tuple[str, Mention]
+type Sighting = tuple[str, Quantity]
 """A clause of the source, and a figure in it."""
 
 
-def hedge(text: str, figure: Mention) -> str:
+def hedge(text: str, figure: Quantity) -> str:
     """Returns the words before a figure that make it inexact, such as "about " or 約."""
     found = _HEDGE.search(text, 0, figure.start)
     return found[0] if found else ""
 
 
-def recurrence(text: str, figure: Mention) -> str:
+def recurrence(text: str, figure: Quantity) -> str:
     """Returns "year" for the figure of "$5 a year" or 年500円, and nothing for a plain amount."""
     for period, (after, before, _) in _RECURRENCE.items():
         if after.match(text, figure.end) or before.search(text, 0, figure.start):
@@ -55,13 +55,13 @@ def recurrences_named(text: str) -> list[str]:
     return [period for period, (_, _, anywhere) in _RECURRENCE.items() if anywhere.search(text)]
 
 
-def recurrences_allowed(clause: str, figure: Mention, passage: str) -> list[str]:
+def recurrences_allowed(clause: str, figure: Quantity, passage: str) -> list[str]:
     """Returns the periods at which a source's amount may be said to recur."""
     stated = recurrence(clause, figure)
     return [stated] if stated else recurrences_named(clause if _ONCE.search(clause) else passage)
 
 
-def qualified(point: str, figure: Mention, sightings: Sequence[Sighting]) -> str:
+def qualified(point: str, figure: Quantity, sightings: Sequence[Sighting]) -> str:
     """Returns the point with the "about" or "in the first year" that the source always gives one of its figures."""
     before, after = point[: figure.start], point[figure.end :]
     hedges = {hedge(*sighting).lower() for sighting in sightings}

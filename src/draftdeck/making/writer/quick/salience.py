@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from draftdeck.making.sources import Place
-from draftdeck.text.mentions import is_vague, mentions
+from draftdeck.text import find_quantities
 from draftdeck.text.terms import terms
 
 _CONCLUSION = re.compile(
@@ -46,7 +46,7 @@ def score_sentences(texts: Sequence[str], focus: str, pause: Callable[[], None])
     for text, own in zip(texts, said, strict=True):
         pause()
         rarity = sum(heapq.nlargest(_RAREST_TERMS, (math.log(1 + len(texts) / spread[term]) for term in own)))
-        amounts = [figure for figure in mentions(text) if not is_vague(figure)]
+        amounts = [figure for figure in find_quantities(text) if not figure.is_vague]
         emphasis = (
             0.3 * bool(amounts) + 0.2 * any(figure.unit for figure in amounts) + 0.3 * bool(_CONCLUSION.search(text))
         )

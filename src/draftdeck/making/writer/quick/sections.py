@@ -11,7 +11,7 @@ from draftdeck.making.writer.quick.headings import SECTION_JOINT, heading_of, ro
 from draftdeck.making.writer.quick.material import SHORT_PASSAGE_EMS, Material, Stock, together
 from draftdeck.making.writer.quick.outline import shared_out
 from draftdeck.messages import Notice
-from draftdeck.text.mentions import MONTH, folded
+from draftdeck.text import MONTH, folded
 
 _MOST_SECTIONS_NAMED = 10
 

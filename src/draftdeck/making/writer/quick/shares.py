@@ -7,8 +7,8 @@ from draftdeck.making.writer.phrases import phrases
 from draftdeck.making.writer.quick.checks import trend
 from draftdeck.making.writer.quick.salience import Sentence
 from draftdeck.making.writer.quick.words import capitalised
+from draftdeck.text import find_quantities, normalise
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import mentions, normalise
 
 _BEFORE_LABEL = re.compile(r"^.*(?:[,;、]|:(?=.*\w))\s*(?:and )?")
 _AFTER_LABEL = re.compile(
@@ -20,7 +20,7 @@ _LABEL_EMS = 20
 def breakdown(sentence: Sentence, language: str) -> SourceTable | None:
     """Returns as a table a sentence that names three or more parts whose percentages make a whole."""
     text = normalise(sentence.text)
-    shares = mentions(text) if text.count("%") >= 3 else []
+    shares = find_quantities(text) if text.count("%") >= 3 else []
     if any(share.unit != "%" for share in shares) or abs(sum(share.value for share in shares) - 100) > 1:
         return None
     starts = [0, *(share.end for share in shares[:-1])]

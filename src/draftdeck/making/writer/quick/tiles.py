@@ -7,16 +7,13 @@ from draftdeck.deck import Entry, escape
 from draftdeck.making.writer.quick.dates import date_spans
 from draftdeck.making.writer.quick.qualifiers import hedge
 from draftdeck.making.writer.quick.words import capitalised
+from draftdeck.text import CURRENCIES, Quantity, find_quantities, normalise
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import CURRENCIES, Mention, mentions, normalise
 
 _CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to ")
 _RANGE = re.compile("[-–~〜]")
 _STEP_BEFORE = re.compile(r"\b(?:up|down|by|rose|fell|grew|(?:in|de)creased|dropped) $", re.IGNORECASE)
-_COUNTER = re.compile(
-    r"[増減個本名人件台回社倍点]| out of \d+|/\w+"
-    r"| ?(?:[kcm]?m|kg|[kMG]Wh?|[MGT]B|ms|°C|tonnes|tons|miles|points|times)\b"
-)
+_COUNTER = re.compile(r"[増減個本名人件台回社倍点]| out of \d+|/\w+| ?(?:points|times)\b")
 _BOUND = re.compile(r"以[上下内]|未満|程度|前後|[超弱強](?![\u4e00-\u9fff])|\+| or (?:more|less|fewer|so)\b")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z第#]-?|\b[A-Z]{2,} |\w [A-Z][a-z]+ |(?i:phase|step|version|line|no\.) )$")
 _NO_AMOUNT_BEFORE = re.compile(r" ?(?:号|回あたり|(?:st|nd|rd|th)\b)|\.\d")
@@ -37,12 +34,12 @@ def tiles(point: str) -> list[Entry]:
     return [_tile(text)] if _amounts(text) and ems(text) <= _TILE_TEXT_EMS else []
 
 
-def _amounts(text: str) -> list[Mention]:
+def _amounts(text: str) -> list[Quantity]:
     """Returns the figures in digits that are no date, year, rank or part of a name."""
     dates = date_spans(text)
     return [
         figure
-        for figure in mentions(text)
+        for figure in find_quantities(text)
         if figure.unit != "month"
         and re.search(r"\d", figure.text)
         and not any(figure.start in date and figure.end <= date.stop for date in dates)
@@ -51,17 +48,17 @@ def _amounts(text: str) -> list[Mention]:
     ]
 
 
-def _main_amount(text: str) -> Mention:
+def _main_amount(text: str) -> Quantity:
     """In "The 3 sites cost $8M" the first figure only sets the scene."""
 
-    def is_telling(figure: Mention) -> bool:
+    def is_telling(figure: Quantity) -> bool:
         is_marked = bool(hedge(text, figure)) or text[: figure.start].rstrip().endswith(":")
         return is_marked or figure.unit in {"%", *CURRENCIES} or figure.value >= _LEAST_TELLING_COUNT
 
     return max(_amounts(text), key=is_telling)
 
 
-def _change(text: str) -> tuple[Mention, Mention] | None:
+def _change(text: str) -> tuple[Quantity, Quantity] | None:
     for first, last in pairwise(_amounts(text)):
         # In "up 14% to 2 GWh" the first figure is the step, not the start.
         is_a_step = _STEP_BEFORE.search(text, 0, _start(text, first)) or first.unit == "%" != last.unit
@@ -72,7 +69,7 @@ def _change(text: str) -> tuple[Mention, Mention] | None:
     return None
 
 
-def _start(text: str, figure: Mention) -> int:
+def _start(text: str, figure: Quantity) -> int:
     """A figure's sign and its "about" are part of it."""
     return figure.start - len(hedge(text, figure) or re.findall(r"[+±]?$", text[: figure.start])[0])
 

@@ -5,8 +5,8 @@ import re
 from draftdeck.deck import Diagram, Slide, escape, plain
 from draftdeck.making.writer.phrases import has_own_phrases, phrases
 from draftdeck.making.writer.quick.checks import trend
+from draftdeck.text import CURRENCIES, find_quantities
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import CURRENCIES, mentions
 from draftdeck.text.terms import terms
 
 _LABEL_WORDS = 5
@@ -52,7 +52,7 @@ def with_subheading(title: str, subheading: str, language: str, most_ems: float)
 
 def _is_label(title: str) -> bool:
     is_short = len(title.split()) <= _LABEL_WORDS if " " in title else ems(title) <= _LABEL_EMS_WITHOUT_SPACES
-    return is_short and not (mentions(title) or trend(title) or _STATEMENT.search(title))
+    return is_short and not (find_quantities(title) or trend(title) or _STATEMENT.search(title))
 
 
 def _share(diagram: Diagram) -> str:
@@ -68,7 +68,10 @@ def _ends(diagram: Diagram) -> tuple[str, str] | None:
         )
         return first, last
     prices = [
-        next((figure for figure in mentions(" ".join(map(plain, entry.details))) if figure.unit in CURRENCIES), None)
+        next(
+            (figure for figure in find_quantities(" ".join(map(plain, entry.details))) if figure.unit in CURRENCIES),
+            None,
+        )
         for entry in diagram.entries
     ]
     known = sorted(filter(None, prices), key=lambda price: price.value)

@@ -21,8 +21,8 @@ from draftdeck.making.writer.quick.words import as_line
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
+from draftdeck.text import MONTH
 from draftdeck.text.measures import estimate_tokens
-from draftdeck.text.mentions import MONTH
 
 NO_SOURCE = Notice(
     "There is no source document, so the model supplied every fact and figure. Check them before you present."

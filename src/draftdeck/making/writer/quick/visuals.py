@@ -9,8 +9,8 @@ from draftdeck.deck.repairs import split_label
 from draftdeck.making.writer.quick.dates import events
 from draftdeck.making.writer.quick.tiles import tiles
 from draftdeck.making.writer.quick.words import capitalised
+from draftdeck.text import find_quantities
 from draftdeck.text.measures import ems
-from draftdeck.text.mentions import mentions
 
 _SUBJECT = re.compile(
     r"^(?:The )?(?P<label>.+?)(?:は、?| (?=(?:would|will|costs?|takes?|needs?|requires?|offers?|saves?)\b))(?P<rest>.+)"
@@ -85,7 +85,7 @@ def _itemised(entry: Entry) -> Entry:
     if "、" in text:
         lines = text.split("、")
         # A Japanese comma also follows a mere "しかし"; a clause with a figure stands alone.
-        are_facts = all(map(mentions, lines))
+        are_facts = all(map(find_quantities, lines))
     else:
         lines = re.split(r"[,;] (?:but |and )?", text)
         are_facts = all(" " in line for line in lines[1:])

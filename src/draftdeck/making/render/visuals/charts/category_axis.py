@@ -7,17 +7,17 @@ from dataclasses import replace
 from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.plot import CrowdedError, Data, Plot, literal
 from draftdeck.making.render.style import Style
+from draftdeck.text import find_periods, read_period
 
-_TIME = re.compile(
-    r"\d|[QHWRS]\d|[FC]Y|第|令和|平成|(?:week|day|month|year|wk) ?\d"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|[a-z]*ber)?\b",
-    re.I,
-)
+_NUMBERED = re.compile(r"第|[QHWRS]?\d", re.I)
 
 
 def is_sequence(data: Data) -> bool:
     """Dates and the like, where a reader can fill in the labels that are left out."""
-    return all(_TIME.match(category) for category in data.categories)
+    return all(
+        _NUMBERED.match(name) or read_period(name) or any(not found.start for found in find_periods(name))
+        for name in data.categories
+    )
 
 
 def with_category_labels(plot: Plot, style: Style) -> Plot:

@@ -10,12 +10,21 @@ from draftdeck.deck import Chart, plain
 from draftdeck.deck.chart_traits import Drawing
 from draftdeck.deck.highlights import name_key, spellings
 from draftdeck.making.render.plot import Data, Series
-from draftdeck.making.render.visuals.charts.units import heading_units, on_heading_scale, same_unit_key
 from draftdeck.messages import Notice
-from draftdeck.text import Figure, clean, on_one_scale, parse_figure
+from draftdeck.text import (
+    Quantity,
+    adds_up,
+    clean,
+    decimal_mark,
+    on_one_scale,
+    read_heading,
+    read_headings,
+    read_quantity,
+    total_kind,
+    unit_key,
+)
 
 _EMPTY = re.compile(r"[-–—―－ー‐\s]*")
-_TOTAL = re.compile(r"(?:grand )?totals?|sum|合計|総計|計|総額", re.I)
 _LARGEST = 1e15
 _MOST_DECIMALS = 6
 _TELLING_DIGITS = 3
@@ -48,7 +57,7 @@ def by_unit(data: Data, by_size: bool = True) -> list[Data]:
 
 def _may_share_axis(one: Series, other: Series, by_size: bool) -> bool:
     if one.unit or other.unit or not by_size:
-        return same_unit_key(one.unit) == same_unit_key(other.unit)
+        return unit_key(one.unit) == unit_key(other.unit)
     smaller, larger = sorted(max(map(abs, series.present), default=0) for series in (one, other))
     return not smaller or larger < smaller * 40
 
@@ -101,7 +110,7 @@ def _read_table(chart: Chart) -> Data:
 
 def _has_measures_in_rows(grid: list[list[str]]) -> bool:
     """`Revenue | $5M | $6M` above `Margin | 12% | 14%`: the series run along the rows."""
-    named = {same_unit_key(unit) for unit in heading_units([row[0] for row in grid[1:]], known_only=True)}
+    named = {unit_key(_known_unit(row[0])) for row in grid[1:]}
     if len(named - {""}) > 1 or ("%" in named and len(named) > 1):
         return True
     columns = [_figures([row[index] for row in grid[1:]]) for index in range(1, len(grid[0]))]
@@ -110,15 +119,23 @@ def _has_measures_in_rows(grid: list[list[str]]) -> bool:
     )
 
 
-def _figures(cells: list[str], heading_unit: str = "") -> list[Figure | None]:
-    figures = on_one_scale(on_heading_scale([parse_figure(cell) for cell in cells], heading_unit))
-    return [figure if figure and abs(figure.value) < _LARGEST else None for figure in figures]
+def _known_unit(heading: str) -> str:
+    return read.typed_unit if (read := read_heading(heading)).is_known else ""
 
 
-def _units(figures: list[Figure | None]) -> set[str]:
+def _figures(cells: list[str], heading_unit: str = "") -> list[Quantity | None]:
+    mark, heading = decimal_mark(filter(read_quantity, cells)), read_heading(f"({heading_unit})")
+    figures = [read_quantity(cell, mark) for cell in cells]
+    if heading.scale != 1 and not all(figure.suffix for figure in figures if figure):
+        figures = [figure and heading.on_its_scale(figure) for figure in figures]
+    figures = on_one_scale(figures)
+    return [figure if figure and abs(figure.number) < _LARGEST else None for figure in figures]
+
+
+def _units(figures: list[Quantity | None]) -> set[str]:
     """People give the unit once and leave it off the figures below, but never a percent sign."""
     units = {
-        same_unit_key(figure.prefix + figure.unit) for figure in figures if figure and (figure.value or figure.unit)
+        unit_key(figure.prefix + figure.suffix) for figure in figures if figure and (figure.number or figure.suffix)
     }
     return units if "%" in units else units - {""}
 
@@ -134,20 +151,15 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
     asides = []
     if chart.traits.drawing is Drawing.WATERFALL:
         del plotted[1:]
-    elif len(rows) > 2 and _TOTAL.fullmatch(rows[-1][0]):
-        *rows, total = rows
-        cells = [
-            cell if len(header) == 2 else f"{name} {cell}"
-            for name, cell in zip(header[1:], total[1:], strict=True)
-            if cell
-        ]
-        asides.append(f"{total[0]}: {', '.join(cells)}")
+    elif summing := _total_rows(rows, [index for index in plotted if index]):
+        asides += [_aside(header, rows[index]) for index in summing]
+        rows = [row for index, row in enumerate(rows) if index not in summing]
     is_stacked = chart.traits.is_stacked
     # Stacked on its own parts, a column of totals would double every bar.
     total_at = plotted.pop() if is_stacked and len(plotted) > 2 and _is_total(header[plotted[-1]]) else None
     categories = tuple(" ".join(filter(None, row[:first])) for row in rows)
-    units = heading_units([header[index] for index in plotted])
-    corner_unit = heading_units([header[0]], known_only=True)[0] if first else ""
+    units = [heading.typed_unit for heading in read_headings([header[index] for index in plotted])]
+    corner_unit = _known_unit(header[0]) if first else ""
     series, warnings = [], []
     for index, unit in zip(plotted, units, strict=True):
         cells = [row[index] for row in rows]
@@ -172,8 +184,35 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
     return Data(heading, categories, tuple(series), tuple(asides), remarks, tuple(warnings), totals)
 
 
+def _total_rows(rows: list[list[str]], columns: list[int]) -> list[int]:
+    """The rows that would dwarf the others: a last one named as their sum, and any named one that they add up to."""
+    kinds = [total_kind(row[0]) for row in rows]
+    named = [index for index, kind in enumerate(kinds) if kind in ("sum", "whole")]
+    if not named or len(rows) - len(named) < 2:
+        return []
+    figures = [_figures([row[column] for row in rows]) for column in columns]
+
+    def sums_others(index: int) -> bool:
+        start = max((other + 1 for other in named if other < index), default=0)
+        end = min((other for other in named if other > index), default=len(rows))
+        return any(
+            adds_up(total, [part for row in span if row not in named and (part := column[row])])
+            for span in (range(start, index), range(index, end), range(len(rows)))
+            for column in figures
+            if (total := column[index])
+        )
+
+    return [index for index in named if (index == len(rows) - 1 and kinds[index] == "sum") or sums_others(index)]
+
+
+def _aside(header: list[str], total: list[str]) -> str:
+    named = zip(header[1:], total[1:], strict=True)
+    cells = [cell if len(header) == 2 else f"{name} {cell}" for name, cell in named if cell]
+    return f"{total[0]}: {', '.join(cells)}"
+
+
 def _is_total(heading: str) -> bool:
-    return any(map(_TOTAL.fullmatch, (heading, *spellings(heading))))
+    return "sum" in map(total_kind, (heading, *spellings(heading)))
 
 
 def _sums(series: list[Series], rows: list[list[str]]) -> Series | None:
@@ -187,19 +226,19 @@ def _sums(series: list[Series], rows: list[list[str]]) -> Series | None:
     return replace(series[0], values=tuple(sums), decimals=max(one.decimals for one in series))
 
 
-def _as_typed(sums: Series, typed: list[Figure | None], parts: int) -> Series | None:
+def _as_typed(sums: Series, typed: list[Quantity | None], parts: int) -> Series | None:
     """The table's own totals, if they differ from the sums only by rounding."""
     pairs = list(zip(sums.values, typed, strict=True))
     slack = (parts + 1) / 2 * 10.0**-sums.decimals
-    if any(figure and (own is None or abs(own - figure.value) > slack) for own, figure in pairs):
+    if any(figure and (own is None or abs(own - figure.number) > slack) for own, figure in pairs):
         return None
-    return replace(sums, values=tuple(figure.value if figure else own for own, figure in pairs))
+    return replace(sums, values=tuple(figure.number if figure else own for own, figure in pairs))
 
 
 def _holds_figures(cells: list[str]) -> bool:
     """A column with gaps such as `N/A` does; one of remarks or dates with a stray figure in it does not."""
     figures = sum(figure is not None for figure in _figures(cells))
-    words = sum(len(cell) > 4 or any(map(str.isdigit, cell)) for cell in cells if not parse_figure(cell))
+    words = sum(len(cell) > 4 or any(map(str.isdigit, cell)) for cell in cells if not read_quantity(cell))
     return figures > 0 and figures >= words
 
 
@@ -213,7 +252,7 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
             )
         )
     present = [figure for figure in figures if figure]
-    typed = Counter((figure.prefix, figure.unit) for figure in present if figure.prefix or figure.unit)
+    typed = Counter((figure.prefix, figure.suffix) for figure in present if figure.prefix or figure.suffix)
     prefix, suffix = typed.most_common(1)[0][0] if typed else ("", "")
     # `Revenue (M)` over `$12` is in millions of dollars.
     unit = prefix + (suffix or named_unit.replace(prefix, "")) if typed else named_unit or corner_unit
@@ -221,9 +260,9 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
     is_short = suffix.isascii() and len(suffix) <= (2 if prefix else 1)
     return Series(
         name,
-        tuple(figure.value if figure and math.isfinite(figure.value) else None for figure in figures),
+        tuple(figure.number if figure and math.isfinite(figure.number) else None for figure in figures),
         unit,
-        is_unit_named=bool(named_unit) and (not suffix or same_unit_key(unit) == same_unit_key(named_unit)),
+        is_unit_named=bool(named_unit) and (not suffix or unit_key(unit) == unit_key(named_unit)),
         prefix=prefix,
         suffix=suffix if is_short and typed else "%" if unit == "%" else "",
         decimals=_label_decimals(present),
@@ -231,10 +270,12 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
     )
 
 
-def _label_decimals(figures: Sequence[Figure]) -> int:
+def _label_decimals(figures: Sequence[Quantity]) -> int:
     """Labels have the decimals that were typed, but a spreadsheet's unrounded results only the digits that tell."""
     typed = max((figure.decimals for figure in figures), default=0)
     if typed < _MOST_DECIMALS:
         return typed
-    smallest = min((abs(figure.value) for figure in figures if figure.value and math.isfinite(figure.value)), default=1)
+    smallest = min(
+        (abs(figure.number) for figure in figures if figure.number and math.isfinite(figure.number)), default=1
+    )
     return min(_MOST_DECIMALS, max(0, _TELLING_DIGITS - 1 - math.floor(math.log10(smallest))))

@@ -8,8 +8,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.plot import CrowdedError, Data, Series, literal
 from draftdeck.making.render.style import Para, Style
 from draftdeck.making.render.visuals.charts.category_axis import is_sequence
-from draftdeck.making.render.visuals.charts.units import heading_units
-from draftdeck.text import is_wide
+from draftdeck.text import is_wide, read_heading
 
 # Both PowerPoint and LibreOffice wrap a chart's title at about this share of its width.
 _TITLE_SHARE = 0.78
@@ -30,7 +29,7 @@ def _with_unit(name: str, unit: str) -> str:
 
 def measure_of(data: Data) -> str:
     """What is measured, where it heads a column of dates with its unit, as in `Revenue ($M)` over years."""
-    has_unit = any(heading_units([data.heading], known_only=True))
+    has_unit = read_heading(data.heading).is_known
     return data.heading if has_unit and is_sequence(data) and not _PERIOD.search(data.heading) else ""
 
 

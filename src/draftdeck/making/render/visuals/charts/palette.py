@@ -7,11 +7,11 @@ from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.colours import Colour, is_dark
 from draftdeck.making.render.plot import Data, Plot
 from draftdeck.making.render.style import Style
+from draftdeck.text import later_of_two
 
 _YARDSTICK = re.compile(
     r"(?:plan(?:ned)?|budget|target|(?:last|prior|previous) year)\b|計画|予算|目標|前年(?!比|差)|前期", re.I
 )
-_PERIOD = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d(?:年|月|期|四半期)|\b(?:FY|Q|H)\d")
 # Contrasts with the slide, in an order that keeps neighbours apart.
 _GREYS = (1.8, 1.3, 2.5, 1.5, 3.4, 4.6)
 # A thin line or a dot needs more of it than a bar.
@@ -56,7 +56,8 @@ class Palette:
 
     def of_series(self, names: Sequence[str]) -> list[Colour]:
         """A plan or last year beside the actual figures is only the yardstick, and so is grey."""
-        chosen, earlier = self._data.chosen_series, _earlier_period(names)
+        chosen, later = self._data.chosen_series, later_of_two(names)
+        earlier = None if later is None else names[1 - later]
         own = [name for name in names if not _YARDSTICK.match(name) and name != earlier]
         if chosen is None and len(names) == 2 and len(own) == 1 and not self._is_stacked:
             chosen = frozenset(own)
@@ -87,12 +88,3 @@ class Palette:
             colours.append(own if is_chosen else self.grey(0 if self._are_named else index - accents))
             accents += is_chosen
         return colours
-
-
-def _earlier_period(names: Sequence[str]) -> str | None:
-    """Of two names that differ only in their period, such as `Sales 2024` and `Sales 2025`."""
-    if len(names) != 2 or len({re.sub(r"\d+", "", name) for name in names}) > 1 or not all(map(_PERIOD.search, names)):
-        return None
-    years = [re.findall(r"\d{4}|(?<=FY)\d\d", name) for name in names]
-    # Months and quarters start again each year, so their order is that of the columns.
-    return names[1] if years[1] < years[0] else names[0]

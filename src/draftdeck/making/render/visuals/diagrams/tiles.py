@@ -12,7 +12,7 @@ from draftdeck.making.render.changes import direction_of, is_triangle_minus
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Para, Style, Tail
 from draftdeck.making.render.visuals.diagrams.sketch import EntrySketch, Sketcher, TooNarrowError
-from draftdeck.text import parse_figure
+from draftdeck.text import read_quantity
 
 _WIDEST_FIGURE_TILE = 340
 # How many times as large as its caption a figure is: less in a row that shares its slide.
@@ -77,7 +77,7 @@ def _key_figures(sketch: EntrySketch, columns: int) -> float:
             paras.append(Para(text, caption, bold=is_short, align="center", before=sketch.pad / 4, mark=sign))
         for text in entry.details[1:]:
             # In brackets after a figure, a signed one is its change.
-            sign = mark(text, "change" if parse_figure(plain(text)) else "")
+            sign = mark(text, "change" if read_quantity(plain(text)) else "")
             colour = None if sign else style.muted
             paras.append(Para(text, remark, colour, align="center", before=sketch.pad / 4, mark=sign))
         texts.append(paras)
@@ -92,14 +92,14 @@ def _unit(entry: Entry, size: float, style: Style) -> Tail | None:
 
 def _figure_first(entry: Entry) -> Entry:
     """`Revenue: $1.9M` is as common as `$1.9M: revenue`, and `Revenue: $1.9M (+12%)` holds a third line."""
-    if not entry.details or parse_figure(plain(entry.label)):
+    if not entry.details or read_quantity(plain(entry.label)):
         return entry
     label, first = plain(entry.label), plain(entry.details[0])
     remarked = re.fullmatch(r"([^(（]+?)\s?[(（]([^()（）]+)[)）]", entry.details[0]) if len(first) < 80 else None
-    if remarked and parse_figure(plain(remarked[1])):
+    if remarked and read_quantity(plain(remarked[1])):
         return Entry(label=remarked[1], details=[entry.label, remarked[2], *entry.details[1:]])
-    is_figure = parse_figure(first) or (len(first) <= 16 and re.search(r"\d", first))
-    if is_figure and (not re.search(r"\d", label) or (parse_figure(first) and not _is_the_barer_figure(label, first))):
+    is_figure = read_quantity(first) or (len(first) <= 16 and re.search(r"\d", first))
+    if is_figure and (not re.search(r"\d", label) or (read_quantity(first) and not _is_the_barer_figure(label, first))):
         return Entry(label=entry.details[0], details=[entry.label, *entry.details[1:]])
     return entry
 
@@ -107,7 +107,7 @@ def _figure_first(entry: Entry) -> Entry:
 def _is_the_barer_figure(text: str, other: str) -> bool:
     """A figure may follow a word, as in `About 400` or `年90万円`, and a caption may start with a number."""
     figure = re.sub(r"^\D+?[ \u3040-\u9fff](?=[$¥€£]?\d)|^[\u4e00-\u9fff]", "", text)
-    return bool(parse_figure(figure)) and sum(map(str.isalpha, text)) < sum(map(str.isalpha, other))
+    return bool(read_quantity(figure)) and sum(map(str.isalpha, text)) < sum(map(str.isalpha, other))
 
 
 def _cards(sketch: EntrySketch, columns: int) -> float:

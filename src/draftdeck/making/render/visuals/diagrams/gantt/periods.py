@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from draftdeck.making.render.visuals.diagrams.gantt.dates import Date, Unit
+from draftdeck.text import Grain, Period
 
-MONTHS_IN: dict[Unit, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
-DAYS_IN: dict[Unit, float] = {"day": 1, "week": 7, "month": 30, "quarter": 90, "half": 180, "year": 360}
+MONTHS_IN: dict[Grain, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+DAYS_IN: dict[Grain, float] = {"day": 1, "week": 7, "month": 30, "quarter": 90, "half": 180, "year": 360}
 """For what is counted from the start of a project, and so has no calendar."""
 # Stands in where no year is typed. The year after it is a leap year, as that of a schedule's February may be.
 _ANY_YEAR = 2003
 _MONTH = 31
 
-type Period = tuple[float, float]
+type Days = tuple[float, float]
 """The number of its first day, and that of the day after its last."""
 
 
@@ -25,7 +25,7 @@ def first_day(year: int, month: int) -> int:
     return datetime.date(year + years, month + 1, 1).toordinal()
 
 
-def after(start: float, count: int, unit: Unit, is_counted: bool) -> float:
+def after(start: float, count: int, unit: Grain, is_counted: bool) -> float:
     if is_counted or unit not in MONTHS_IN:
         return start + count * DAYS_IN[unit]
     day = datetime.date.fromordinal(int(start))
@@ -40,47 +40,46 @@ class Calendar:
     has_fiscal_quarters: bool = False
     """Whether a quarter that does not say so is a fiscal one."""
 
-    def period(self, date: Date, year: int) -> Period:
+    def period(self, date: Period, year: int) -> Days:
         if date.is_counted:
-            return (date.number - 1) * DAYS_IN[date.unit], date.number * DAYS_IN[date.unit]
-        if date.unit == "week":
+            return (date.ordinal - 1) * DAYS_IN[date.grain], date.ordinal * DAYS_IN[date.grain]
+        if date.grain == "week":
             start = datetime.date.fromisocalendar(year, 1, 1).toordinal() + 7 * (date.number - 1)
             return start, start + 7
-        if date.unit in ("quarter", "half", "year"):
-            is_fiscal = date.is_fiscal or (self.has_fiscal_quarters and date.unit != "year")
-            month = (self.fiscal_start if is_fiscal else 1) + (date.number - 1) * MONTHS_IN[date.unit]
-            return first_day(year, month), first_day(year, month + MONTHS_IN[date.unit])
-        year += date.is_fiscal and date.number < self.fiscal_start
+        if date.grain in ("quarter", "half", "year"):
+            is_fiscal = date.is_fiscal or (self.has_fiscal_quarters and date.grain != "year")
+            month = (self.fiscal_start if is_fiscal else 1) + max(0, date.number - 1) * MONTHS_IN[date.grain]
+            return first_day(year, month), first_day(year, month + MONTHS_IN[date.grain])
         start, length = first_day(year, date.number), monthrange(year, date.number)[1]
         first, last = date.days or (1, length)
         return start + min(first, length) - 1, start + min(last, length)
 
-    def first_from(self, date: Date, day: float) -> Period:
+    def first_from(self, date: Period, day: float) -> Days:
         """The first time that a date without a year comes round and is not over by this day."""
         year = datetime.date.fromordinal(int(day)).year
         return next(period for period in self._each(date, year - 1) if period[1] > day)
 
-    def last_until(self, date: Date, day: float) -> Period:
+    def last_until(self, date: Period, day: float) -> Days:
         year = datetime.date.fromordinal(int(day)).year
         return max(period for period in self._each(date, year - 2) if period[0] < day)
 
-    def _each(self, date: Date, year: int) -> Iterator[Period]:
+    def _each(self, date: Period, year: int) -> Iterator[Days]:
         return (self.period(date, year + later) for later in range(4))
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedDays:
     """The periods of a row's start and end. `is_guess` if its year could as well be another."""
 
-    start: Period
-    end: Period
+    start: Days
+    end: Days
     is_guess: bool = False
 
 
-def placed(rows: Sequence[tuple[Date, Date]], calendar: Calendar) -> list[Placed]:
+def placed(rows: Sequence[tuple[Period, Period]], calendar: Calendar) -> list[PlacedDays]:
     """Each row's start and end. Without years, a schedule runs on through December into the next year."""
     known = next((found for row in rows if (found := _with_year(*row, calendar))), None)
-    done: list[Placed] = []
+    done: list[PlacedDays] = []
     for start, end in rows:
         if found := _with_year(start, end, calendar):
             done.append(found)
@@ -88,36 +87,36 @@ def placed(rows: Sequence[tuple[Date, Date]], calendar: Calendar) -> list[Placed
             done.append(_following(start, end, done, calendar))
         else:
             first = calendar.last_until(start, known.start[1]) if known else calendar.period(start, _ANY_YEAR)
-            done.append(Placed(first, _end(start, end, first, calendar)))
+            done.append(PlacedDays(first, _end(start, end, first, calendar)))
     return done
 
 
-def _with_year(start: Date, end: Date, calendar: Calendar) -> Placed | None:
+def _with_year(start: Period, end: Period, calendar: Calendar) -> PlacedDays | None:
     if start.is_counted or start.year:
-        first = calendar.period(start, start.year or 0)
+        first = calendar.period(start, start.year)
         is_complete = end.is_counted or end.year
-        return Placed(first, calendar.period(end, end.year or 0) if is_complete else _end(start, end, first, calendar))
+        return PlacedDays(first, calendar.period(end, end.year) if is_complete else _end(start, end, first, calendar))
     if end.year:
         last = calendar.period(end, end.year)
-        return Placed(calendar.last_until(start, last[1]), last)
+        return PlacedDays(calendar.last_until(start, last[1]), last)
     return None
 
 
-def _end(start: Date, end: Date, first: Period, calendar: Calendar) -> Period:
+def _end(start: Period, end: Period, first: Days, calendar: Calendar) -> Days:
     year = datetime.date.fromordinal(int(first[0])).year
-    is_in_months = {start.unit, end.unit} <= {"day", "month"}
+    is_in_months = {start.grain, end.grain} <= {"day", "month"}
     # `4/15` to `4/1` is a slip, not a task of almost a year.
     if is_in_months and (end.years_on > start.years_on or start.number == end.number):
         return calendar.period(end, year + max(0, end.years_on - start.years_on))
     return calendar.first_from(end, first[0])
 
 
-def _following(start: Date, end: Date, done: Sequence[Placed], calendar: Calendar) -> Placed:
+def _following(start: Period, end: Period, done: Sequence[PlacedDays], calendar: Calendar) -> PlacedDays:
     """Within a year of the schedule's start, unless the rows before it show that it lies before that or beyond."""
 
-    def from_day(day: float) -> Placed:
+    def from_day(day: float) -> PlacedDays:
         first = calendar.first_from(start, day)
-        return Placed(first, _end(start, end, first, calendar))
+        return PlacedDays(first, _end(start, end, first, calendar))
 
     opening, closing = min(row.start[0] for row in done), max(row.end[1] for row in done)
     previous = done[-1]
@@ -133,5 +132,5 @@ def _following(start: Date, end: Date, done: Sequence[Placed], calendar: Calenda
     spans_the_rest = usual.end[1] >= previous.end[1]
     takes_over = -_MONTH <= onward.start[0] - previous.end[1] <= _MONTH / 2
     if onward != usual and has_gone_on and takes_over and not spans_the_rest:
-        return Placed(onward.start, onward.end, is_guess=True)
+        return PlacedDays(onward.start, onward.end, is_guess=True)
     return usual

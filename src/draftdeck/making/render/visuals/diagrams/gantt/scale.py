@@ -9,21 +9,21 @@ from dataclasses import dataclass
 from itertools import count
 
 from draftdeck.making.render.slide_words import SlideWords, slide_words
-from draftdeck.making.render.visuals.diagrams.gantt.dates import Date, Unit
 from draftdeck.making.render.visuals.diagrams.gantt.periods import DAYS_IN, MONTHS_IN, first_day
 from draftdeck.making.render.visuals.diagrams.gantt.schedule import Schedule
+from draftdeck.text import ERAS, Grain, Period
 
-_UNITS: tuple[Unit, ...] = ("day", "week", "month", "quarter", "half", "year")
+_UNITS: tuple[Grain, ...] = ("day", "week", "month", "quarter", "half", "year")
 _MOST_COLUMNS = 36
 _ENOUGH_COLUMNS = 5
-_REIWA = 2018
+_REIWA = ERAS[0]
 
 
 @dataclass(frozen=True)
 class Scale:
     """Columns of equal width. `edges` are the days on which they begin, and the day after the last."""
 
-    unit: Unit
+    unit: Grain
     edges: Sequence[float]
     labels: Sequence[str]
     groups: Sequence[str]
@@ -40,7 +40,7 @@ def scales_of(schedule: Schedule, lang: str) -> Iterator[Scale]:
     """The best first: the coarsest that has a few columns and is no finer than the dates, and then coarser ones."""
     dates, periods = schedule.dates, [task.period for task in schedule.tasks if task.dates]
     start, end = min(start for start, _ in periods), max(end for _, end in periods)
-    finest = min((date.unit for date in dates), key=_UNITS.index)
+    finest = min((date.grain for date in dates), key=_UNITS.index)
     if dates[0].is_counted:
         yield from _counted(finest, start, end, slide_words(lang))
         return
@@ -59,12 +59,11 @@ def scales_of(schedule: Schedule, lang: str) -> Iterator[Scale]:
                 yield Scale(unit, edges, [names.label(unit, day, is_short) for day in days], groups)
 
 
-def day_name(date: Date, words: SlideWords) -> str:
-    assert date.days, "only a day has such a name"
-    return words.day_of_month.format(month=date.number, month_name=words.months[date.number - 1], day=date.days[0])
+def day_name(date: Period, words: SlideWords) -> str:
+    return words.day_of_month.format(month=date.number, month_name=words.months[date.number - 1], day=date.day)
 
 
-def _counted(unit: Unit, start: float, end: float, words: SlideWords) -> Iterator[Scale]:
+def _counted(unit: Grain, start: float, end: float, words: SlideWords) -> Iterator[Scale]:
     form, name, length = words.counted[unit], words.unit_names[unit], DAYS_IN[unit]
     first, last = math.floor(start / length), math.ceil(end / length)
     for step in (1, 2, 4, 5, 10, 20, 50, 100):
@@ -88,9 +87,9 @@ class _Names:
         self._is_in_eras = bool(re.search(r"令和|\b[RＲ]\d", typed))
         self._is_fiscal = any(date.is_fiscal for date in dates)
         self._says_fy = "fy" in typed.lower()
-        self.has_parts = all(date.unit in ("quarter", "half", "year") for date in dates)
+        self.has_parts = all(date.grain in ("quarter", "half", "year") for date in dates)
 
-    def edges(self, unit: Unit, start: float, end: float) -> list[float]:
+    def edges(self, unit: Grain, start: float, end: float) -> list[float]:
         day = datetime.date.fromordinal(int(start))
         if unit in MONTHS_IN:
             months = MONTHS_IN[unit]
@@ -104,9 +103,9 @@ class _Names:
             edges.append(next(starts))
         return edges
 
-    def label(self, unit: Unit, day: datetime.date, is_short: bool) -> str:
+    def label(self, unit: Grain, day: datetime.date, is_short: bool) -> str:
         if unit == "week" and not is_short:
-            return day_name(Date("day", day.month, days=(day.day, day.day)), self._words)
+            return day_name(Period(day.year, day.month, day.day, grain="day"), self._words)
         if unit in ("day", "week"):
             return str(day.day)
         if unit == "month":
@@ -123,7 +122,7 @@ class _Names:
         first_name, _, last_name = self._words.months[day.month - 1 : day.month + 2]
         return self._words.span_of_months.format(first=day.month, first_name=first_name, last_name=last_name)
 
-    def group(self, unit: Unit, day: datetime.date) -> str:
+    def group(self, unit: Grain, day: datetime.date) -> str:
         year = self._year(day.year) if self._has_years and unit != "year" else ""
         if unit not in ("day", "week"):
             return year
@@ -137,6 +136,6 @@ class _Names:
         words, is_fiscal = self._words, self._is_fiscal and self.has_parts
         if is_fiscal and (self._says_fy or not words.fiscal_year):
             return f"FY{year % 100:02}"
-        is_in_era = words.reiwa_year and self._is_in_eras and year > _REIWA
-        name = words.reiwa_year.format(year - _REIWA) if is_in_era else year
+        is_in_era = words.reiwa_year and self._is_in_eras and year >= _REIWA.start.year
+        name = words.reiwa_year.format(_REIWA.year_of(year)) if is_in_era else year
         return (words.fiscal_year if is_fiscal else words.year).format(name)

@@ -8,10 +8,11 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from draftdeck.deck import Gantt, Rich, plain
-from draftdeck.making.render.visuals.diagrams.gantt.dates import Date, day_and_month, normal, read_date, read_length
-from draftdeck.making.render.visuals.diagrams.gantt.periods import Calendar, Period, Placed, after, placed
+from draftdeck.making.render.visuals.diagrams.gantt.cells import normal, read_date, read_length
+from draftdeck.making.render.visuals.diagrams.gantt.periods import Calendar, Days, PlacedDays, after, placed
 from draftdeck.making.render.visuals.diagrams.sketch import is_bold
 from draftdeck.messages import Notice
+from draftdeck.text import DateOrder, Period, date_order
 
 type Kind = Literal["bar", "open", "milestone", "heading", "undated"]
 
@@ -31,8 +32,8 @@ class Task:
     texts: tuple[Rich, ...]
     typed: tuple[str, str]
     kind: Kind
-    period: Period = (0, 0)
-    dates: tuple[Date, ...] = ()
+    period: Days = (0, 0)
+    dates: tuple[Period, ...] = ()
 
     @property
     def as_typed(self) -> str:
@@ -53,7 +54,7 @@ class Schedule:
     warnings: tuple[str, ...]
 
     @property
-    def dates(self) -> list[Date]:
+    def dates(self) -> list[Period]:
         return [date for task in self.tasks for date in task.dates]
 
     @cached_property
@@ -102,19 +103,17 @@ class _Reader:
     """Reads the dates of one table, all in the same way."""
 
     def __init__(self, texts: Sequence[str], heading: str, lang: str) -> None:
-        self._is_year_first = lang.startswith(("ja", "zh", "ko"))
-        pairs = [(text, pair) for text in texts if (pair := day_and_month(text))]
-        days_first, months_first = (any(pair[side] > 12 for _, pair in pairs) for side in (0, 1))
-        is_custom = not self._is_year_first and lang != "en-US"
-        self._is_day_first = not self._is_year_first and (days_first if days_first != months_first else is_custom)
-        unsure = [text for text, pair in pairs if pair[0] != pair[1] and "." not in text]
+        proven = date_order(map(normal, texts))
+        usual: DateOrder = "mdy" if lang == "en-US" else "dmy"
+        self._order: DateOrder = "ymd" if lang.startswith(("ja", "zh", "ko")) else proven or usual
         self.warnings = []
-        if unsure and not (self._is_year_first or self._is_day_first or months_first):
+        unsure = (text for text in texts if read_date(text, "mdy") != read_date(text, "dmy"))
+        if self._order == "mdy" and not proven and (text := next(unsure, "")):
             self.warnings.append(
                 Notice(
                     "The Gantt chart's dates, such as “{text}”, were read with the month first. If the day comes "
                     "first, write the month's name.",
-                    text=unsure[0],
+                    text=text,
                 )
             )
         self._bare_number = next((form for words, form in _UNIT_WORDS.items() if re.search(words, heading, re.I)), "")
@@ -130,18 +129,18 @@ class _Reader:
             return Task(texts, typed, "undated")
         if _OPEN.fullmatch(normal(written[-1])) or (written == [typed[0]] and re.search("[〜～~]$|以降$", typed[0])):
             return Task(texts, typed, "open", dates=(start,))
-        if len(written) == 1 or (start == end and start.unit == "day"):
+        if len(written) == 1 or (start == end and start.grain == "day"):
             return Task(texts, typed, "milestone", dates=(start,))
         if end:
             return Task(texts, typed, "bar", dates=(start, end))
         return Task(texts, typed, "bar", dates=(start,)) if read_length(written[-1]) else Task(texts, typed, "undated")
 
-    def _date(self, text: str, partner: str) -> Date | None:
+    def _date(self, text: str, partner: str) -> Period | None:
         """A bare number takes its unit from its partner, as in `4〜6月` and `Week 1–3`, or from the heading."""
         if re.fullmatch(r"\d{1,3}", number := normal(text)):
             has_unit = not normal(partner).isdigit()
             text = re.sub(r"\d+(?=\D*$)", number, normal(partner)) if has_unit else self._bare_number.format(number)
-        return read_date(text, is_day_first=self._is_day_first, is_year_first=self._is_year_first)
+        return read_date(text, self._order)
 
 
 def _date_columns(header: Sequence[Rich], rows: Sequence[Sequence[Rich]]) -> tuple[int, int]:
@@ -150,23 +149,23 @@ def _date_columns(header: Sequence[Rich], rows: Sequence[Sequence[Rich]]) -> tup
     start, end = ([index for index in others if name.search(plain(header[index]))] for name in (_START, _END))
     if start and end and start[0] != end[0]:
         return start[0], end[0]
-    first = next((index for index in others[:-1] if any(read_date(plain(row[index])) for row in rows[:20])), 1)
+    first = next((index for index in others[:-1] if any(read_date(plain(row[index]), "mdy") for row in rows[:20])), 1)
     return (1, 2) if start[:1] == [1] else (first, first + 1)
 
 
-def _calendar(dates: Sequence[Date], lang: str) -> tuple[Calendar, list[str]]:
+def _calendar(dates: Sequence[Period], lang: str) -> tuple[Calendar, list[str]]:
     """When a fiscal year begins matters only where its quarters stand beside months."""
-    parts = [date for date in dates if date.unit in ("quarter", "half", "year") and not date.is_counted]
+    parts = [date for date in dates if date.grain in ("quarter", "half", "year") and not date.is_counted]
     is_japanese = lang.startswith("ja")
     if len(parts) == len(dates):
         return Calendar(), []
-    has_fiscal_quarters = is_japanese and any(date.unit != "year" for date in parts)
+    has_fiscal_quarters = is_japanese and any(date.grain != "year" for date in parts)
     if has_fiscal_quarters or any(date.is_fiscal for date in dates):
         said = Notice(
             "The Gantt chart mixes months with fiscal periods, so its fiscal year was taken to begin in April."
         )
         return Calendar(_APRIL, is_japanese or any(date.is_fiscal for date in parts)), [said]
-    if any(date.unit != "year" for date in parts):
+    if any(date.grain != "year" for date in parts):
         return Calendar(), [
             Notice("The Gantt chart mixes months with quarters, so its first quarter was taken to begin in January.")
         ]
@@ -175,18 +174,18 @@ def _calendar(dates: Sequence[Date], lang: str) -> tuple[Calendar, list[str]]:
 
 def _with_weeks_wrapped(tasks: Sequence[Task]) -> list[Task]:
     """Weeks of the year, as in `W50` to `W3`, go on counting."""
-    weeks = [date.number for task in tasks for date in task.dates if date.is_counted and date.unit == "week"]
+    weeks = [date.number for task in tasks for date in task.dates if date.is_counted and date.grain == "week"]
     if not weeks or not 40 <= weeks[0] <= 53:
         return list(tasks)
 
-    def wrapped(date: Date) -> Date:
-        is_early = date.is_counted and date.unit == "week" and date.number < weeks[0] - 13
-        return replace(date, number=date.number + (53 if 53 in weeks else 52)) if is_early else date
+    def wrapped(date: Period) -> Period:
+        is_early = date.is_counted and date.grain == "week" and date.number < weeks[0] - 13
+        return date._replace(number=date.number + (53 if 53 in weeks else 52)) if is_early else date
 
     return [replace(task, dates=tuple(map(wrapped, task.dates))) for task in tasks]
 
 
-def _settled(task: Task, place: Placed | None, row: int) -> tuple[Task, str | None]:
+def _settled(task: Task, place: PlacedDays | None, row: int) -> tuple[Task, str | None]:
     """The task with its period, and a warning if there is cause for one."""
     name = " ".join(plain(task.texts[0]).split())[:30]
     typed = task.as_typed[:60]

@@ -14,10 +14,10 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.table_grid import WIDE_PITCH
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style
-from draftdeck.making.render.visuals.diagrams.gantt.dates import Date
 from draftdeck.making.render.visuals.diagrams.gantt.scale import Scale, day_name
 from draftdeck.making.render.visuals.diagrams.gantt.schedule import Schedule, Task
 from draftdeck.making.render.visuals.diagrams.sketch import Sketch, TooNarrowError
+from draftdeck.text import Period
 
 _YEAR_BEFORE_MONTH = re.compile(r"^.+年度?\s*(?=\d+月)")
 _MOST_FOR_TEXT = 0.45
@@ -141,7 +141,7 @@ class _Chart:
     def _dates(self, task: Task) -> str:
         unit = self._scale.unit
         is_whole = len(task.dates) == 2 or task.kind == "open"
-        if is_whole and all(date.unit == unit and (unit == "day" or not date.days) for date in task.dates):
+        if is_whole and all(date.grain == unit and (unit == "day" or not date.days) for date in task.dates):
             return ""
         typed = [text for text in task.typed if any(char.isalnum() for char in text)]
         names = [self._name(date, text) for date, text in zip(task.dates, typed, strict=False)]
@@ -149,11 +149,11 @@ class _Chart:
             return f"{names[0]} ({typed[-1]})"
         return slide_words(self._style.lang).date_range.join(dict.fromkeys(names))
 
-    def _name(self, date: Date, typed: str) -> str:
+    def _name(self, date: Period, typed: str) -> str:
         """Without the year, which the scale shows, unless the scale has little else."""
         if self._scale.unit == "year":
             return typed
-        if date.unit == "day" and date.days:
+        if date.grain == "day" and date.days:
             return day_name(date, slide_words(self._style.lang))
         return _YEAR_BEFORE_MONTH.sub("", typed)
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from draftdeck.making.facts.periods import read_period, read_periods, time_order
+from draftdeck.text import read_period, read_periods, time_order
 
 
 def ordered(labels):
@@ -30,7 +30,7 @@ def ordered(labels):
     ],
 )
 def test_every_spelling_of_a_period_reads_alike(labels, expected):
-    assert {label: read_period(label) for label in labels.split("|")} == dict.fromkeys(labels.split("|"), expected)
+    assert {label: read_period(label)[:5] for label in labels.split("|")} == dict.fromkeys(labels.split("|"), expected)
 
 
 @pytest.mark.parametrize(
