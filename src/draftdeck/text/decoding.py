@@ -8,8 +8,9 @@ from draftdeck.messages import Notice
 
 _EXPECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "cp1252")
 _OTHERS = ("euc_jis_2004", "iso2022_jp_2", "iso2022_jp_ext", "gb18030", "big5hkscs", "cp949", "cp1251", "koi8-r")
-# On a few short lines the scores are close, and these two are what our users' programs save.
-_WEIGHTS = {"cp932": 2, "cp1252": 3}
+_OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
+# On a few short lines the scores are close, and cp932 and cp1252 are what our users' programs save.
+_WEIGHTS = {"cp932": 2, "cp1252": 3, **dict.fromkeys(_OTHER_LATIN, 2.5)}
 _NOT_ASCII = re.compile(b"[\x80-\xff]")
 
 
@@ -33,7 +34,8 @@ def decode(data: bytes, name: str, warn: Callable[[str], None] = lambda message:
                 line=line,
             )
         ) from None
-    if encoding not in _EXPECTED:
+    # The Latin code pages share many letters, and a guess that changes none of them is no risk.
+    if encoding not in _EXPECTED and not (encoding in _OTHER_LATIN and text == data.decode("cp1252", "replace")):
         warn(
             Notice(
                 "{file} was read in the encoding {encoding}. If its letters look wrong, save it again as UTF-8 text.",
@@ -51,7 +53,7 @@ def _detected(data: bytes) -> str | None:
     first = None if data.isascii() else _NOT_ASCII.search(data)
     start = max(0, first.start() // 1024 - 1) * 1024 if first else 0
     guesses = chardet.detect_all(
-        data[start:], ignore_threshold=True, include_encodings=_EXPECTED + _OTHERS, compat_names=False
+        data[start:], ignore_threshold=True, include_encodings=_EXPECTED + _OTHERS + _OTHER_LATIN, compat_names=False
     )
     best = max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(guess["encoding"] or "", 1))
     return best["encoding"]
