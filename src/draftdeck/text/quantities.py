@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from draftdeck.text.numerals import EITHER_MARK, decimals_of
-from draftdeck.text.units import SCALE_IN_KANJI, conversion
+from draftdeck.text.units import SCALE_IN_KANJI
 
 _SCALE_WORD = re.compile(rf"(?:{SCALE_IN_KANJI}|[A-Za-z]+\.?)\s*")
 _DIGITS = re.compile(r"\d(?:[\d.,]*\d)?")
@@ -66,11 +66,6 @@ class Quantity:
         """Its digits if, like `12.500`, they can be read with either decimal mark."""
         digits = _DIGITS.search(self.text)
         return digits[0] if digits and EITHER_MARK.fullmatch(digits[0]) else ""
-
-    def in_unit(self, unit: str) -> float | None:
-        """Returns the value in another unit of the same kind: 90 minutes are 1.5 hours."""
-        factor = conversion(self.unit, unit)
-        return None if factor is None else self.value * factor
 
     def rescaled(self, scale: float, suffix: str) -> "Quantity":
         """Returns the same value as it would be typed on another scale."""
