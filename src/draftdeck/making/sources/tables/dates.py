@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
-from itertools import filterfalse
 
 from draftdeck.text import DateOrder, date_order, find_periods
 from draftdeck.text.calendar_words import ERA_YEAR
 
 _DATE_HEADING = re.compile(r"(?<!to )(?<!to-)\bdate$|^date\b|^day$|日付|年月日|[始了注品上]日$", re.IGNORECASE)
-# A year of two digits is too open a reading to change what the user typed.
-_HAS_FULL_YEAR = re.compile(rf"(?:{ERA_YEAR}|\d{{4}})[-/.／年].*|.*[-/. ,]\d{{4}}")
-_MIDNIGHT = re.compile(r"[ T]0?0:00(?::00)?$")
+# Three parts with the year in full: two digits are too open a reading to change what the user typed.
+_MAY_BE_WHOLE = re.compile(
+    rf"((?:{ERA_YEAR}|\d{{4}})\D{{1,2}}\d\d?\D{{1,2}}\d\d?日?|(?:\d\d?(?:\D\d\d?\D|\D{{4,16}})|\D{{4,11}}\d\d?\D{{1,4}})\d{{4}})"
+    r"(?:[ T]0?0:00(?::00)?)?"
+)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -24,8 +25,7 @@ def iso_dates(name: str, cells: list[str], tick: Callable[[], None]) -> dict[str
     # A date that lost its format is Excel's count of days.
     if _DATE_HEADING.search(name) and all(re.fullmatch("(?:3[7-9]|4[0-9]|5[0-4])[0-9]{3}|", cell) for cell in cells):
         return {cell: (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in cells if cell}
-    texts = {cell: _MIDNIGHT.sub("", cell) for cell in filterfalse(str.isdecimal, cells) if 6 <= len(cell) <= 24}
-    texts = {cell: text for cell, text in texts.items() if ":" not in text and _HAS_FULL_YEAR.fullmatch(text)}
+    texts = {match.string: match[1] for match in map(_MAY_BE_WHOLE.fullmatch, cells) if match}
     order = date_order(texts.values())
     # Dates with points have the day first, and show that their neighbours do.
     order = order or ("dmy" if any(re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", text) for text in texts.values()) else "")

@@ -1,5 +1,6 @@
 """The lines of a slide as a model wrote them, with their formulas worked out and their figures checked."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -125,7 +126,8 @@ def _without_unit(cell: str, heading: Heading) -> str:
         return cell
     bare = heading.on_its_scale(own)
     sign = "+" if cell.startswith("+") else ""
-    return cell if bare.suffix or (own.prefix and not heading.unit) else f"{bare.number:{sign},.{bare.decimals}f}"
+    decimals = max(0, round(-math.log10(bare.step / bare.scale)))
+    return cell if bare.suffix or (own.prefix and not heading.unit) else f"{bare.number:{sign},.{decimals}f}"
 
 
 def _row_faults(row: list[str], header: list[str], visual: str, dossier: Dossier, counts: set[int]) -> Iterator[str]:
