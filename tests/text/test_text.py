@@ -164,6 +164,7 @@ def test_mixed_scales(cells, values, units):
         ("Les ventes sont en hausse dans la région.", "fr-FR"),
         ("12 34", None),
         ("Raport kwartalny", None),
+        ("The café opens in May.", "en-US"),
         ("Sprzedaż wzrosła we wrześniu i to dobry znak, by zwiększyć budżet do końca roku.", None),
         ("Försäljningen ökade under året och de nya kunderna gav en högre marginal på marknaden.", None),
         ("Vânzările au crescut de la începutul anului și se apropie de ținta stabilită.", None),

@@ -100,12 +100,12 @@ def likely_language(text: str) -> str:
 
 
 def _has_letters_of(tag: str, text: str) -> bool:
-    """Names, which begin with a capital, keep their own letters in any language."""
+    """Names, which begin with a capital, keep their own letters in any language, and so may one "café"."""
     if tag not in _OWN_LETTERS:
         return True
     words = _WORD.findall(text)
     foreign = [word for word in words if word.islower() and set(_FOREIGN_LETTER.findall(word)) - set(_OWN_LETTERS[tag])]
-    return len(foreign) <= _MOST_SHARE_OF_FOREIGN_WORDS * len(words)
+    return len(foreign) <= max(1, _MOST_SHARE_OF_FOREIGN_WORDS * len(words))
 
 
 def sentences(text: str) -> list[str]:
