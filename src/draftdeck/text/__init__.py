@@ -3,7 +3,7 @@
 from draftdeck.text.calendar_words import ERAS, MONTH, MONTHS
 from draftdeck.text.characters import clean, folded, is_wide, normalise
 from draftdeck.text.decoding import decode
-from draftdeck.text.headings import Heading, read_heading, read_headings
+from draftdeck.text.headings import UnitHeading, read_heading, read_headings
 from draftdeck.text.language import detect_language, sentences
 from draftdeck.text.numerals import DecimalMark, decimal_mark
 from draftdeck.text.period_grammar import DateOrder
@@ -30,9 +30,9 @@ __all__ = [
     "DecimalMark",
     "FoundPeriod",
     "Grain",
-    "Heading",
     "Period",
     "Quantity",
+    "UnitHeading",
     "adds_up",
     "clean",
     "date_order",

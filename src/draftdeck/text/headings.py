@@ -52,7 +52,7 @@ _LONGEST_UNIT = 24
 
 
 @dataclass(frozen=True)
-class Heading:
+class UnitHeading:
     """`売上（百万円）` has the name 売上, the typed unit 百万円, the scale 1e6 and the unit ¥."""
 
     name: str
@@ -85,12 +85,12 @@ class Heading:
 
 
 @lru_cache(maxsize=4096)
-def read_heading(heading: str) -> Heading:
+def read_heading(heading: str) -> UnitHeading:
     """Reads a column's header, a row's label, a caption or a line such as `(in millions of dollars)`."""
     text = normalise(heading).rstrip()
     if myriads := _MYRIADS.search(text):
         scale = 1e4 if "," in myriads[0] else 1e8
-        return Heading(heading[: myriads.start()].rstrip(), _bare(myriads[0]), scale, "¥", is_known=True)
+        return UnitHeading(heading[: myriads.start()].rstrip(), _bare(myriads[0]), scale, "¥", is_known=True)
     remarks = _remarks(text)
     scale, unit = _stated(" ".join(remarks))
     last = _AT_THE_END.search(text)
@@ -98,21 +98,21 @@ def read_heading(heading: str) -> Heading:
     if last and _is_a_unit(typed):
         if scale == 1 and not unit:
             scale, unit = _stated(f"({typed})")
-        return Heading(heading[: last.start()], typed, scale, unit or _measure(typed), is_known=True)
+        return UnitHeading(heading[: last.start()], typed, scale, unit or _measure(typed), is_known=True)
     if declared := _DECLARED.search(text):
         name = heading[: last.start()] if last and last.start() <= declared.start() else heading
         typed = _bare(declared[1])
-        return Heading(name, typed, scale, unit or _measure(typed), is_known=True)
+        return UnitHeading(name, typed, scale, unit or _measure(typed), is_known=True)
     if scale != 1 or unit:
         plain = (_bare(one) for one in remarks if _stated(one)[0] != 1 or (one[0] in "([【%" and _stated(one)[1]))
         typed = next((one for one in plain if len(one) <= _LONGEST_UNIT), "")
-        return Heading(heading, typed, scale, unit, is_known=bool(typed))
+        return UnitHeading(heading, typed, scale, unit, is_known=bool(typed))
     if last and last["bracketed"] and not _QUALIFIER.fullmatch(typed.lower()):
-        return Heading(heading[: last.start()], typed)
-    return Heading(heading)
+        return UnitHeading(heading[: last.start()], typed)
+    return UnitHeading(heading)
 
 
-def read_headings(headings: Sequence[str]) -> list[Heading]:
+def read_headings(headings: Sequence[str]) -> list[UnitHeading]:
     """Reads headings that stand side by side: `Sales (East)` beside `Sales (West)` names no unit."""
     read = [read_heading(heading) for heading in headings]
     names = Counter(one.name for one in read)

@@ -56,7 +56,8 @@ def disagreement_question(
     lines, slides = [], set[int]()
     for position, claim in enumerate(claims):
         if _amounts(claim):
-            lines += [f"# Slide {claim.slide}: {titles[claim.slide]}"] * (claim.slide not in slides)
+            if claim.slide not in slides:
+                lines.append(f"# Slide {claim.slide}: {titles[claim.slide]}")
             lines.append(f"{position + 1}. {claim.text}")
             slides.add(claim.slide)
     if len(slides) < 2:
@@ -71,8 +72,10 @@ def found_pairs(answer: Answer, claims: Sequence[Claim]) -> Iterator[Pair]:
     positions = {str(position + 1): position for position in range(len(claims))}
     for pair in answer["pairs"]:
         first, second = (positions.get(pair[name].strip(". ")) for name in ("first", "second"))
-        if first is not None and second is not None and claims[first].slide != claims[second].slide:
-            yield from [(first, second)] * _differ(claims[first], claims[second])
+        if first is None or second is None:
+            continue
+        if claims[first].slide != claims[second].slide and _differ(claims[first], claims[second]):
+            yield first, second
 
 
 def with_disagreements(

@@ -42,6 +42,8 @@ def quoted(excerpts: Iterable[Excerpt], row: str = "") -> list[str]:
         place, (first, *rest) = excerpt.part.place, excerpt.text.removeprefix("Table").strip().split("\n")
         own = [line for line in rest if row and row in line]
         text = " / ".join([first, *(rest[: excerpt.is_computed] + own if own else rest)])
-        where = ", ".join(filter(None, [place.file, " > ".join(place.headings), f"p. {place.page}" * bool(place.page)]))
-        lines.append(f"{where}: {text[:_QUOTED_CHARACTERS]}{' …' * (len(text) > _QUOTED_CHARACTERS)}")
+        where = ", ".join(
+            filter(None, [place.file, " > ".join(place.headings), (f"p. {place.page}" if place.page else "")])
+        )
+        lines.append(f"{where}: {text[:_QUOTED_CHARACTERS]}{(' …' if len(text) > _QUOTED_CHARACTERS else '')}")
     return lines

@@ -10,8 +10,8 @@ from draftdeck.text import (
     CURRENCIES,
     MONTH,
     DecimalMark,
-    Heading,
     Quantity,
+    UnitHeading,
     find_periods,
     find_quantities,
     normalise,
@@ -86,13 +86,13 @@ def cell_figures(cell: str, *labels: str, mark: DecimalMark = "") -> list[Quanti
     return [figure]
 
 
-def stated_unit(*labels: str) -> Heading:
+def stated_unit(*labels: str) -> UnitHeading:
     """Returns the first label that states a scale or a unit. Those of a cell's column and row come first."""
     for position, heading in enumerate(map(read_heading, labels)):
         # A weight or a length in a table's corner or caption is seldom that of every column.
         if heading.scale != 1 or heading.unit in ("%", *CURRENCIES) or (heading.unit and position < 2):
             return heading
-    return Heading("")
+    return UnitHeading("")
 
 
 def backing(figure: Quantity, text: str, stated: Sequence[Stated]) -> list[Stated]:

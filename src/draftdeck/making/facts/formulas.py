@@ -96,7 +96,7 @@ def working_of(formula: str, stated: Sequence[Stated], like: Quantity, decimals:
         result, excerpts = calculation.result(), calculation.excerpts
         value = 100 * result.value if (result.unit, like.unit) == ("ratio", "%") else result.value
     digits, step = _spelled(abs(value) / like.scale, like, decimals)
-    text = f"{'−' * (value < 0)}{currency}{digits}{suffix}"
+    text = f"{('−' if value < 0 else '')}{currency}{digits}{suffix}"
     figure = Quantity(value, like.unit, text, 0, 0, like.scale, step * like.scale)
     return Working(figure, formula.lstrip("+ "), excerpts, f"{currency}{{{formula}}}{suffix}")
 

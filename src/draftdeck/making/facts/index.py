@@ -197,7 +197,7 @@ def _pieces(text: str) -> Iterator[str]:
         if piece and ems(piece) + ems(sentence) > _PASSAGE_EMS:
             yield piece
             piece = ""
-        piece += f"{' ' * (bool(piece) and piece[-1].isascii())}{sentence}"
+        piece += f"{(' ' if piece and piece[-1].isascii() else '')}{sentence}"
     yield piece
 
 

@@ -197,4 +197,4 @@ def _key(period: Period, cell: str, grain: str) -> str:
     if period.grain == "month" or grain == "month":
         return f"{period.year}-{period.number:02}"
     day = date(period.year, period.number, 1).toordinal() + period.day - 1
-    return date.fromordinal(day - (day - 1) % 7 * (grain == "week")).isoformat()
+    return date.fromordinal(day - (day - 1) % 7 if grain == "week" else day).isoformat()

@@ -44,18 +44,18 @@ class Collector:
         self._picture_uses: Counter[str] = Counter()
         self._characters = self._cells = 0
         self._most_cells = limits.MAX_CELLS
-        self._pause = pause
+        self._callers_pause = pause
         self._next_turn = 0.0
         self._deadline = time.thread_time() + limits.MAX_READ_SECONDS
 
-    def tick(self) -> None:
+    def pause(self) -> None:
         """Called from every loop: lets the caller cancel or yield, and ends a reading that takes too long."""
         if time.monotonic() < self._next_turn:
             return
         now = time.thread_time()
         if now > self._deadline:
             raise limits.too_complex(self.name)
-        self._pause()
+        self._callers_pause()
         # Under gevent other work runs on this thread during the pause.
         self._deadline += time.thread_time() - now
         self._next_turn = time.monotonic() + _TURN_SECONDS
@@ -85,7 +85,7 @@ class Collector:
 
     def check_cells(self, count: int) -> None:
         """Refuses the file if so many more cells would pass the limit. Called before they are made."""
-        self.tick()
+        self.pause()
         if self._cells + count > self._most_cells:
             raise limits.too_many_cells(self.name)
 
@@ -97,7 +97,7 @@ class Collector:
         )
         rows = []
         for row in grid:
-            self.tick()
+            self.pause()
             rows.append(tidy_row(row))
         return rows
 
@@ -152,7 +152,7 @@ class Collector:
 
         `has_header` where the format marks a header, and `header_rows` where it also marks how deep that is.
         """
-        for piece in [grid] if is_tidied else side_by_side(self.tidied(grid), self.tick):
+        for piece in [grid] if is_tidied else side_by_side(self.tidied(grid), self.pause):
             above, header, bodies, below = split_header(piece, header_rows or has_header)
             if bodies[0] and len(header) > 1:
                 caption = tidy(caption) or self._take_caption()
@@ -170,7 +170,7 @@ class Collector:
         self._add_table(header, rows, tidy_cell(caption) or self._take_caption(), semicolons=False)
 
     def picture(self, data: bytes, alt: str = "") -> None:
-        self.tick()
+        self.pause()
         digest = hashlib.sha256(data).hexdigest()[:12]
         self._picture_uses[digest] += 1
         if self._picture_uses[digest] > 1:
@@ -204,7 +204,7 @@ class Collector:
                     ]
                 )
             )
-        document = arrange(self.name, blocks, self.tick)
+        document = arrange(self.name, blocks, self.pause)
         if any(isinstance(part, Passage) and _has_unreadable(part.text) for part in document.parts):
             self._warn_of_symbols()
         return replace(
@@ -216,7 +216,7 @@ class Collector:
 
     def _add_table(self, header: list[str], rows: Grid, caption: str, semicolons: bool) -> None:
         self._cells += len(header) * (len(rows) + 1)
-        shown, stored = respell(header, rows, semicolons, self.warn, self.tick)
+        shown, stored = respell(header, rows, semicolons, self.warn, self.pause)
         table = SourceTable(Place(self.name, page=self.page), tuple(map(str, header)), shown, caption, stored)
         self._add(table, _characters_in([header, *rows]))
         if any(_has_unreadable("".join(row)) for row in (header, *rows)):
@@ -228,7 +228,7 @@ class Collector:
         )
 
     def _add(self, block: OutlineBlock, characters: int) -> None:
-        self.tick()
+        self.pause()
         self._blocks.append(block)
         self._characters += characters
         limits.check_count(self._characters, limits.MAX_CHARACTERS, Notice("characters"), self.name)

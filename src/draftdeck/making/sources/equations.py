@@ -70,7 +70,7 @@ def _joined(parts: Iterable[str]) -> str:
     text = ""
     for part in parts:
         is_beside_fraction = re.match(r"\d+/", part) or re.search(r"/\d+$", text[-20:])
-        text += " " * bool(is_beside_fraction and text[-1:].isdigit() and part[:1].isdigit()) + part
+        text += (" " if is_beside_fraction and text[-1:].isdigit() and part[:1].isdigit() else "") + part
     return text
 
 

@@ -31,7 +31,7 @@ def numeral(number: int, style: str) -> str:
         return series[number - 1]
     if style.endswith("Counting") and number < 100:
         tens, ones = divmod(number, 10)
-        return _KANJI[tens] * (tens > 1) + "十" * (tens > 0) + _KANJI[ones] * (ones > 0)
+        return (_KANJI[tens] if tens > 1 else "") + ("十" if tens > 0 else "") + (_KANJI[ones] if ones else "")
     if style == "ideographDigital":
         return "".join(_KANJI[int(digit)] for digit in str(number))
     return {"decimalZero": f"{number:02}", "decimalEnclosedParen": f"({number})"}.get(style, str(number))

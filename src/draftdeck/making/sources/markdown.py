@@ -65,7 +65,7 @@ def _as_html(text: str, parser: MarkdownIt, collector: Collector) -> Iterator[st
     _check_rows(blocks, text.split("\n"), collector)
     renderer = RendererHTML(parser)
     for index, block in enumerate(blocks):
-        collector.tick()
+        collector.pause()
         if block.type != "inline":
             _mend(block)
             yield renderer.rules.get(block.type, renderer.renderToken)(blocks, index, parser.options, links)
@@ -91,7 +91,7 @@ def _title(front_matter: str) -> str:
 def _parser(collector: Collector) -> MarkdownIt:
     def watch(state: object, *_: object) -> bool:
         """Runs ahead of the real rules, as the only way into a long parse."""
-        collector.tick()
+        collector.pause()
         check_count(getattr(state, "level", 0), MAX_NESTING, Notice("levels of nesting"), collector.name)
         check_count(len(getattr(state, "tokens", ())), MAX_ELEMENTS // 5, Notice("Markdown elements"), collector.name)
         return False
@@ -109,7 +109,7 @@ def _check_rows(blocks: Sequence[Token], lines: list[str], collector: Collector)
     width = 0
     for block in blocks:
         if block.type == "tr_open" and block.map and width:
-            collector.tick()
+            collector.pause()
             if len(escapedSplit(lines[block.map[0]].strip(" \t>|"))) > width:
                 collector.warn(
                     Notice("a row of a table has more cells than its header, and lost the last. Add a heading.")

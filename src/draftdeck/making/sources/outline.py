@@ -55,11 +55,11 @@ type _Rank = tuple[int, float, int]
 """A heading stands under the nearest one before it with a smaller rank."""
 
 
-def arrange(name: str, blocks: Sequence[OutlineBlock], tick: Callable[[], None]) -> Document:
+def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]) -> Document:
     """Every block as a part under its headings."""
     blocks = _with_checklists(blocks)
     texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
-    ranks = _ranks(texts, len(blocks), tick)
+    ranks = _ranks(texts, len(blocks), pause)
     title_at = _title(texts, ranks)
     ranks.pop(title_at, None)
     # An author or a subtitle, set large, would otherwise head the whole document.
@@ -73,7 +73,7 @@ def arrange(name: str, blocks: Sequence[OutlineBlock], tick: Callable[[], None])
     above: list[tuple[_Rank, str]] = []
     headings: tuple[str, ...] = ()
     for index, block in enumerate(blocks):
-        tick()
+        pause()
         if index in closings and len(above) > 1:
             above = above[:-1]
             headings = tuple(text for _, text in above if text)
@@ -116,16 +116,18 @@ def _mark(text: Text) -> str:
     return text.text[0] if is_marked and _SQUARES.keys().isdisjoint(text.text[1:]) else ""
 
 
-def _ranks(texts: dict[int, Text], count: int, tick: Callable[[], None]) -> dict[int, _Rank]:
+def _ranks(texts: dict[int, Text], count: int, pause: Callable[[], None]) -> dict[int, _Rank]:
     ranks: dict[int, _Rank] = {index: (text.level, 0, 0) for index, text in texts.items() if text.level is not None}
     is_styled = sum(level > 0 for level, _, _ in ranks.values()) > 1 or (SECTION, 0, 0) in ranks.values()
     looks: Counter[tuple[float, bool]] = Counter()
     for text in texts.values():
-        looks[text.size, text.bold] += len(text.text) * (4 if ends_sentence(text.text) else 1) * (text.level is None)
+        looks[text.size, text.bold] += (
+            len(text.text) * (4 if ends_sentence(text.text) else 1) if text.level is None else 0
+        )
     body_size, body_is_bold = max(looks, key=looks.__getitem__, default=(0, False))
     styles: dict[str, int] = {}
     for index, text in texts.items():
-        tick()
+        pause()
         if index in ranks or not _could_head(text):
             continue
         is_larger = text.size > body_size * _LARGER > 0

@@ -18,7 +18,7 @@ def collect_text(
     """Adds lines of text, of which some may be the rows of a table."""
     collector.check_lines(text)
     for stretch in re.split(r"\n\s*\n", text):
-        collector.tick()
+        collector.pause()
         if underlined := _UNDERLINED.match(stretch):
             collector.heading(underlined[1], 1 if underlined[2] else 2)
             stretch = stretch[underlined.end() :]
@@ -42,7 +42,7 @@ def collect_text(
 
 
 def _cells(line: str, collector: Collector) -> list[str]:
-    collector.tick()
+    collector.pause()
     if re.search("[|｜│]", line):
         return re.split("[|｜│]", line.strip().strip("|｜│"))
     return line.rstrip().split("\t") if "\t" in line.strip() else _WIDE_GAP.split(line.strip())

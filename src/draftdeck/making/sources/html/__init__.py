@@ -30,7 +30,7 @@ def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False
     limits.check_count(nodes, limits.MAX_ELEMENTS, Notice("elements and attributes"), collector.name)
     # The parser's time grows with the square of one tag's attributes, and it cannot be interrupted.
     for tag in _TAG.finditer(markup):
-        collector.tick()
+        collector.pause()
         if tag["excess"]:
             raise limits.too_many(limits.MAX_TAG_ATTRIBUTES, Notice("attributes in one tag"), collector.name)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
@@ -40,7 +40,7 @@ def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False
         return
     depth = 0
     for event, _ in etree.iterwalk(root, events=("start", "end")):
-        collector.tick()
+        collector.pause()
         depth += 1 if event == "start" else -1
         limits.check_count(depth, limits.MAX_NESTING, Notice("levels of nesting"), collector.name)
     collector.fallback_title = root.findtext("head/title") or ""

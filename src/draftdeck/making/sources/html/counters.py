@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from draftdeck.making.sources.html.styles import Element
+from draftdeck.making.sources.html.styles import HtmlElement
 from draftdeck.making.sources.list_numbers import numeral
 from draftdeck.making.sources.symbols import bullet_box
 
@@ -22,9 +22,9 @@ class Counters:
 
     def __init__(self) -> None:
         self._counts: dict[str, int] = {}
-        self._markers: dict[Element, str] = {}
+        self._markers: dict[HtmlElement, str] = {}
 
-    def count_items(self, numbered: Element, style: dict[str, str], items: Sequence[Element]) -> None:
+    def count_items(self, numbered: HtmlElement, style: dict[str, str], items: Sequence[HtmlElement]) -> None:
         kind = _NUMERALS.get(style.get("list-style", "").partition(" ")[0] or numbered.get("type", ""), "decimal")
         step = -1 if "reversed" in numbered.attrib else 1
         count = integer(numbered, "start", len(items) if step < 0 else 1) - step
@@ -32,7 +32,7 @@ class Counters:
             count = integer(item, "value", count + step)
             self._markers[item] = f"{numeral(count, kind)}."
 
-    def follow_style(self, element: Element, style: dict[str, str]) -> None:
+    def follow_style(self, element: HtmlElement, style: dict[str, str]) -> None:
         for part in ("", "before-"):
             for name, start in _CHANGE.findall(style.get(f"{part}counter-reset", "")):
                 self._counts[name] = int(start or 0)
@@ -44,7 +44,7 @@ class Counters:
         if "counter(" in content or bullet_box(drawn, ""):
             self._markers[element] = drawn
 
-    def marker(self, element: Element) -> str:
+    def marker(self, element: HtmlElement) -> str:
         return self._markers.pop(element, "")
 
     def _piece(self, piece: re.Match[str]) -> str:
@@ -53,6 +53,6 @@ class Counters:
         return re.sub(r"\\0*([0-9a-fA-F]{1,4}) ?", lambda escaped: chr(int(escaped[1], 16)), piece[2])
 
 
-def integer(element: Element, name: str, default: int) -> int:
+def integer(element: HtmlElement, name: str, default: int) -> int:
     digits = re.match(r"\s*(-?[0-9]{1,6})", element.get(name, ""))
     return int(digits[1]) if digits else default

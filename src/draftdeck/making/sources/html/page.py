@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.equations import linear
 from draftdeck.making.sources.html.counters import Counters, integer
-from draftdeck.making.sources.html.styles import Element, Styles, inherited, is_undisplayed
+from draftdeck.making.sources.html.styles import HtmlElement, Styles, inherited, is_undisplayed
 from draftdeck.making.sources.prose import join_lines, starts_with_box, with_task_box
 from draftdeck.making.sources.runs import TextRun, box, shown
 from draftdeck.making.sources.tables.cells import Spanning, cell_name, unmerge
@@ -28,9 +28,9 @@ PLAIN = TextRun("")
 class PageText:
     """Gathers inline text until a block ends it. With `keeps_lines`, a line end in the markup is one in the text."""
 
-    def __init__(self, root: Element, collector: Collector, keeps_lines: bool) -> None:
+    def __init__(self, root: HtmlElement, collector: Collector, keeps_lines: bool) -> None:
         self._collector = collector
-        self._styles = Styles(root, collector.tick)
+        self._styles = Styles(root, collector.pause)
         self._keeps_lines = keeps_lines
         self._runs: list[TextRun] = []
         self._is_bold = True
@@ -38,7 +38,7 @@ class PageText:
         self._number = ""
         self._counters = Counters()
 
-    def visit(self, element: Element, outer: TextRun = PLAIN, bold: bool = False) -> None:
+    def visit(self, element: HtmlElement, outer: TextRun = PLAIN, bold: bool = False) -> None:
         if (look := self._look(element, outer)) is None:
             return
         tag = str(element.tag)
@@ -77,15 +77,15 @@ class PageText:
             self._is_item, self._number = False, ""
         self._runs, self._is_bold = [], True
 
-    def text(self, element: Element, outer: TextRun = PLAIN, later: list[Element] | None = None) -> str:
+    def text(self, element: HtmlElement, outer: TextRun = PLAIN, later: list[HtmlElement] | None = None) -> str:
         """All the text of a heading or a cell. Its pictures and tables of data are added to `later`."""
         return shown(self._runs_in(element, outer, later))
 
-    def _runs_in(self, element: Element, outer: TextRun, later: list[Element] | None) -> Iterator[TextRun]:
+    def _runs_in(self, element: HtmlElement, outer: TextRun, later: list[HtmlElement] | None) -> Iterator[TextRun]:
         if (look := self._look(element, outer)) is not None:
             yield from self._content(element, look, later)
 
-    def _content(self, element: Element, look: TextRun, later: list[Element] | None) -> Iterator[TextRun]:
+    def _content(self, element: HtmlElement, look: TextRun, later: list[HtmlElement] | None) -> Iterator[TextRun]:
         tag = str(element.tag)
         if tag in _DRAWN:
             yield _drawn(element, look)
@@ -94,7 +94,7 @@ class PageText:
         else:
             edge = [TextRun("\n")] if _BLOCK.fullmatch(tag) else []
             yield from edge
-            if marker := self._counters.marker(element) or "•" * (tag == "li"):
+            if marker := self._counters.marker(element) or ("•" if tag == "li" else ""):
                 yield look._replace(text=f"{marker} ", font="")
             yield self._run(element.text, look)
             for child in element:
@@ -102,9 +102,9 @@ class PageText:
                 yield self._run(child.tail, look)
             yield from edge
 
-    def _look(self, element: Element, outer: TextRun) -> TextRun | None:
+    def _look(self, element: HtmlElement, outer: TextRun) -> TextRun | None:
         """The format of the element's text, or None if it is not read. Ask once for each, since it is counted."""
-        self._collector.tick()
+        self._collector.pause()
         style = self._styles.of(element)
         if _is_unread(element) or is_undisplayed(style):
             return None
@@ -125,14 +125,14 @@ class PageText:
             return PLAIN
         if not self._keeps_lines:
             inner = re.sub("[ \t]{2,}|\t", " ", join_lines(text.split("\n")))
-            text = " " * text[0].isspace() + inner + " " * (bool(inner) and text[-1].isspace())
+            text = (" " if text[0].isspace() else "") + inner + (" " if inner and text[-1].isspace() else "")
         return TextRun(text, *look[1:])
 
-    def _table(self, table: Element, look: TextRun, caption: str = "") -> None:
+    def _table(self, table: HtmlElement, look: TextRun, caption: str = "") -> None:
         rows = list(self._rows(table, look))
         feet = table.findall("tfoot")
         rows.sort(key=lambda pair: pair[0].getparent() in feet)
-        later: list[tuple[Element, int, int]] = []
+        later: list[tuple[HtmlElement, int, int]] = []
         cells = (self._cells(row, row_look, index, later) for index, (row, row_look) in enumerate(rows))
         grid = unmerge(cells, self._collector.check_cells)
         caption = "".join(self.text(own, look) for own in table.iterfind("caption")) or caption
@@ -144,24 +144,24 @@ class PageText:
             else:
                 self._table(element, self._look(element, look) or look, cell_name(grid, row, column))
 
-    def _rows(self, parent: Element, outer: TextRun) -> Iterator[tuple[Element, TextRun]]:
+    def _rows(self, parent: HtmlElement, outer: TextRun) -> Iterator[tuple[HtmlElement, TextRun]]:
         for child in parent:
             if child.tag not in ("table", "caption") and (look := self._look(child, outer)) is not None:
                 yield from [(child, look)] if child.tag == "tr" else self._rows(child, look)
 
     def _cells(
-        self, row: Element, look: TextRun, index: int, later: list[tuple[Element, int, int]]
+        self, row: HtmlElement, look: TextRun, index: int, later: list[tuple[HtmlElement, int, int]]
     ) -> Iterator[Spanning]:
         column = 0
         for cell in row.iterchildren("td", "th"):
             if not is_undisplayed(self._styles.of(cell)):
-                attached: list[Element] = []
+                attached: list[HtmlElement] = []
                 columns, rows = (max(1, min(integer(cell, name, 1), 1000)) for name in ("colspan", "rowspan"))
                 yield Spanning(with_task_box(self.text(cell, look, attached).strip()), columns, rows)
                 later += [(element, index, column) for element in attached]
                 column += columns
 
-    def _image(self, image: Element, look: TextRun) -> None:
+    def _image(self, image: HtmlElement, look: TextRun) -> None:
         kind, _, payload = image.get("src", "").partition(";base64,")
         if look.struck or look.hidden:
             return
@@ -176,7 +176,7 @@ class PageText:
             self._collector.warn(Notice("linked pictures were left out. To keep them, save it as .docx or .pdf."))
 
 
-def _drawn(element: Element, look: TextRun) -> TextRun:
+def _drawn(element: HtmlElement, look: TextRun) -> TextRun:
     """What a line break, a form's control or an equation shows. A control's prompt is not its content."""
     kind = element.get("type", "text").lower()
     if element.tag == "math":
@@ -194,14 +194,14 @@ def _drawn(element: Element, look: TextRun) -> TextRun:
     return look._replace(text=text, font="", is_formula=True)
 
 
-def _is_unread(element: Element) -> bool:
+def _is_unread(element: HtmlElement) -> bool:
     if element.tag == "footer" or element.get("role") in ("navigation", "contentinfo"):
         return next(element.iterancestors("article", "blockquote", "figure"), None) is None
     # A raised link is the mark of a footnote.
     return bool(_UNREAD.fullmatch(str(element.tag))) or (element.tag == "sup" and element.find("a") is not None)
 
 
-def _holds_data(table: Element) -> bool:
+def _holds_data(table: HtmlElement) -> bool:
     """Old pages and mails use tables to lay out whole sections."""
     if table.get("role") == "presentation" or next(table.iterdescendants("h1", "h2"), None) is not None:
         return False

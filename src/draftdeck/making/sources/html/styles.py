@@ -8,7 +8,7 @@ from lxml import etree
 
 from draftdeck.making.sources.runs import TextRun
 
-type Element = etree._Element
+type HtmlElement = etree._Element
 
 _PROPERTIES = re.compile(
     r"(?:^|;)\s*(display|visibility|opacity|mso-hide|font-size|font-family|text-decoration|vertical-align|list-style"
@@ -38,8 +38,8 @@ class _Rule(NamedTuple):
 class Styles:
     """Follows selectors made of tags, classes, ids and attributes. Of the media rules, only those for any screen."""
 
-    def __init__(self, root: Element, tick: Callable[[], None]) -> None:
-        self._tick = tick
+    def __init__(self, root: HtmlElement, pause: Callable[[], None]) -> None:
+        self._pause = pause
         self._rules: dict[str, list[_Rule]] = {}
         sheets = (sheet.text or "" for sheet in root.iter("style") if sheet.get("media") != "print")
         for order, (selector, declarations) in enumerate(self._declared("".join(sheets))):
@@ -53,7 +53,7 @@ class Styles:
                 key = next((name for name in reversed(rule.compounds[0]) if name[0] != "["), "")
                 self._rules.setdefault(key if key[:1] in ".#" else key.lower(), []).append(rule)
 
-    def of(self, element: Element) -> dict[str, str]:
+    def of(self, element: HtmlElement) -> dict[str, str]:
         """The properties that matter here, as set on the element. Those of its `::before` start with `before-`."""
         found = dict(_TAGS.get(str(element.tag), ()))
         if not self._rules and not element.keys():
@@ -64,7 +64,7 @@ class Styles:
             found["font-family"] = face
         rules = [rule for name in ("", *_names(element)) for rule in self._rules.get(name, ())]
         for rule in sorted(rules, key=lambda rule: rule.specificity):
-            self._tick()
+            self._pause()
             if _matches(element, rule.compounds):
                 found |= rule.declarations
         return found | _declarations(element.get("style", ""))
@@ -72,7 +72,7 @@ class Styles:
     def _declared(self, sheet: str) -> Iterator[tuple[str, dict[str, str]]]:
         opened: list[str] = []
         for piece in re.finditer(r"([^{}]*+)([{}]|\Z)", _COMMENT.sub("", sheet)):
-            self._tick()
+            self._pause()
             if piece[2] == "{":
                 opened.append(piece[1].strip())
             elif opened:
@@ -107,17 +107,17 @@ def _declarations(text: str) -> dict[str, str]:
     return {name: value if name == "content" else value.lower() for name, value in found if value not in _NOT_SET}
 
 
-def _names(element: Element) -> list[str]:
+def _names(element: HtmlElement) -> list[str]:
     return [str(element.tag), f"#{element.get('id', '')}", *(f".{name}" for name in element.get("class", "").split())]
 
 
-def _matches(element: Element, compounds: list[list[str]]) -> bool:
+def _matches(element: HtmlElement, compounds: list[list[str]]) -> bool:
     own, *outer = compounds
     ancestors = element.iterancestors()
     return _has_all(element, own) and all(any(_has_all(each, names) for each in ancestors) for names in outer)
 
 
-def _has_all(element: Element, selectors: list[str]) -> bool:
+def _has_all(element: HtmlElement, selectors: list[str]) -> bool:
     names = _names(element)
     for selector in selectors:
         if selector[0] == "[":

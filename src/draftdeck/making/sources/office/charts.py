@@ -8,7 +8,7 @@ from typing import NamedTuple
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.format_codes import sections_of
 from draftdeck.making.sources.office.number_formats import format_number
-from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, name_of
 from draftdeck.making.sources.tables.cells import Grid, exact, tidy_cell
@@ -49,7 +49,7 @@ class _Series(NamedTuple):
         return f"{self.name} ({self.up.unit})" if self.up.unit and self.up.unit not in self.name else self.name
 
 
-def collect_chart(part: Part, collector: Collector, sheets: frozenset[str]) -> None:
+def collect_chart(part: OfficePart, collector: Collector, sheets: frozenset[str]) -> None:
     """A chart of the cells of `sheets`, which have been read, adds only the units that it gives them."""
     series = list(_all_series(find(part.xml, "chart/plotArea"), collector))
     boxes = part.related("chartUserShapes")
@@ -100,7 +100,7 @@ def _all_series(area: Element | None, collector: Collector) -> Iterator[_Series]
     for plot in find_all(area, "*"):
         across, up, *_ = [*(axes.get(attribute(axis), _Axis()) for axis in find_all(plot, "axId")), _Axis(), _Axis()]
         for series in find_all(plot, "ser"):
-            collector.tick()
+            collector.pause()
             if is_waterfall and (series in invisible or name_of(plot) == "lineChart"):
                 continue
             code = _own_format(find(series, "dLbls")) or _own_format(find(plot, "dLbls"))

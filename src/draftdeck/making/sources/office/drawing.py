@@ -2,7 +2,7 @@
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.charts import collect_chart
-from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find_all, name_of, outermost
 from draftdeck.messages import Notice
@@ -12,14 +12,16 @@ _EMBEDDED = ("blip", "imagedata", "chart", "relIds", *_OBJECTS)
 _TAGS = [f"{{*}}{name}" for name in _EMBEDDED]
 
 
-def collect_embedded(drawing: Element, part: Part, collector: Collector, sheets: frozenset[str] = frozenset()) -> None:
+def collect_embedded(
+    drawing: Element, part: OfficePart, collector: Collector, sheets: frozenset[str] = frozenset()
+) -> None:
     """Adds those within an element. Text boxes are their owner's business. `sheets` are read by the caller."""
     if next(drawing.iter(*_TAGS), None) is None:
         return
     labels = (label.get("descr") or label.get("alt") for label in drawing.iter("{*}docPr", "{*}cNvPr", "{*}shape"))
     alt = next(filter(None, labels), "")
     for element in outermost(drawing, *_EMBEDDED, "txbxContent", "txBody"):
-        collector.tick()
+        collector.pause()
         kind = name_of(element)
         target = part.linked(attribute(element, {"blip": "embed", "relIds": "dm"}.get(kind, "id")))
         if kind in _OBJECTS:

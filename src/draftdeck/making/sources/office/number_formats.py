@@ -81,7 +81,7 @@ def _figure(number: Decimal, section: Section, has_conditions: bool) -> str:
     prefix, suffix = section.prefix.strip(), section.suffix
     if not section.body:
         return exact(prefix, prefix if re.search(r"\w", prefix) else _plain(number)) if prefix else ""
-    prefix += " " * (prefix[-1:].isascii() and prefix[-1:].isalpha() and section.prefix.endswith(" "))
+    prefix += " " if prefix[-1:].isascii() and prefix[-1:].isalpha() and section.prefix.endswith(" ") else ""
     digits = _digits(abs(number).scaleb(2 * section.tokens.count("%")), section)
     # A format for negative numbers marks them in its own way. In any other, a triangle is only decoration.
     is_marked = section.position > 0 and _MINUS.search(prefix + suffix)
@@ -96,12 +96,12 @@ def _figure(number: Decimal, section: Section, has_conditions: bool) -> str:
         value, after = abs(number), _SCALE_WORD.sub("", after)
     if value is None:
         return exact(shown)
-    sign = "-" if number < 0 else "+" * ("+" in prefix)
+    sign = "-" if number < 0 else ("+" if "+" in prefix else "")
     spelled = digits.shown if _is_unrounded(digits.shown, value) else _plain(value)
     if not _is_unit(before, after):
         if not re.search("[.,%]", "".join(section.body) + after):
             return exact(shown)
-        before, after = "", after if _is_unit("", after) and after else f" {before}" * _is_unit("", before)
+        before, after = "", after if _is_unit("", after) and after else (f" {before}" if _is_unit("", before) else "")
     return exact(shown, (sign + before + spelled + after).strip())
 
 
@@ -138,7 +138,7 @@ def _between_literals(ones: str, tail: str, number: Decimal, whole: Sequence[str
     remaining, shown, shift = list(ones.lstrip("0")), "", 0
     for token in reversed(whole):
         if token in "#0?":
-            shown = (remaining.pop() if remaining else "0" * (token == "0")) + shown
+            shown = (remaining.pop() if remaining else ("0" if token == "0" else "")) + shown
         elif literal(token) == ".":
             shift = sum(map(str.isdigit, shown))
             shown = "." + shown

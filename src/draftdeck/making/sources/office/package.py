@@ -24,12 +24,12 @@ class Package:
         self.collector = collector
         self.archive = checked_zip(data, collector.name, streams_sheets=True)
         self.members = {member.filename.replace("\\", "/").lower(): member for member in self.archive.infolist()}
-        self.root = Part(self, "")
+        self.root = OfficePart(self, "")
         self.held_elements = 0
         self.counted: set[str] = set()
 
 
-class Part:
+class OfficePart:
     """One file in the archive."""
 
     def __init__(self, package: Package, path: str) -> None:
@@ -64,7 +64,7 @@ class Part:
         try:
             with self._package.archive.open(self._package.members[self.path]) as stream:
                 while chunk := stream.read(_CHUNK):
-                    collector.tick()
+                    collector.pause()
                     pending += count_elements(chunk)
                     held = self._package.held_elements + pending
                     limits.check_count(held, limits.MAX_ELEMENTS, Notice("elements and attributes"), collector.name)
@@ -87,23 +87,23 @@ class Part:
             raise limits.damaged(collector.name)
         yield root
 
-    def linked(self, link_id: str) -> "Part | None":
+    def linked(self, link_id: str) -> "OfficePart | None":
         return self._part(self._links.get(link_id, ("", ""))[1])
 
-    def related(self, kind: str) -> "Part | None":
+    def related(self, kind: str) -> "OfficePart | None":
         """The first part linked as, say, `styles`."""
         return next(self.all_related(kind), None)
 
-    def all_related(self, kind: str) -> Iterator["Part"]:
+    def all_related(self, kind: str) -> Iterator["OfficePart"]:
         return filter(None, (self._part(path) for link_kind, path in self._links.values() if link_kind == kind))
 
-    def required(self, link_id: str) -> "Part":
+    def required(self, link_id: str) -> "OfficePart":
         if part := self.linked(link_id):
             return part
         raise limits.damaged(self._package.collector.name)
 
-    def _part(self, path: str) -> "Part | None":
-        return Part(self._package, path) if path in self._package.members else None
+    def _part(self, path: str) -> "OfficePart | None":
+        return OfficePart(self._package, path) if path in self._package.members else None
 
     @cached_property
     def _links(self) -> dict[str, tuple[str, str]]:

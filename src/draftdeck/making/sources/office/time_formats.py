@@ -24,7 +24,7 @@ def format_time(days: Decimal, section: Section, is_1904: bool) -> str:
     start = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30 if days > 60 else 31)
     moment = start + timedelta(seconds=seconds)
     fields = {token[0].lower() for token in section.tokens if token.isalpha() and token.lower() not in ("ddd", "dddd")}
-    clock = f"{moment.hour}:{moment:%M}" + f":{moment:%S}" * ("s" in fields) if fields & {"h", "s"} else ""
+    clock = f"{moment.hour}:{moment:%M}" + (f":{moment:%S}" if "s" in fields else "") if fields & {"h", "s"} else ""
     iso = f"{moment:%Y-%m-%d} {clock}".strip()
     if "d" in fields and fields & {"y", "e"}:
         return exact(iso)
@@ -51,7 +51,7 @@ def _duration(days: Decimal, seconds: int, section: Section) -> str:
     shown = "".join(pieces).strip()
     unit = re.match(r" ?[^\W\d]+", "".join(pieces[largest + 1 :]))
     value = round(days * _DAY_SECONDS / _SECONDS[field], 6).normalize()
-    sign = "-" * (days < 0 and not section.position)
+    sign = "-" if days < 0 and not section.position else ""
     return exact(sign + shown, f"{value:f}{unit[0] if unit else _UNITS[field]}")
 
 
@@ -80,7 +80,7 @@ def _field(at: int, tokens: tuple[str, ...], moment: datetime) -> str:
         case "d", length:
             return f"{moment.day:0{length}}" if length < 3 else day[:3] if length == 3 else day
         case "a", length if length > 2:
-            return "月火水木金土日"[moment.weekday()] + "曜日" * (length > 3)
+            return "月火水木金土日"[moment.weekday()] + ("曜日" if length > 3 else "")
         case "h", length:
             is_twelve_hour = any(each.lower() in ("am/pm", "a/p") for each in tokens)
             return f"{(moment.hour - 1) % 12 + 1 if is_twelve_hour else moment.hour:0{min(length, 2)}}"

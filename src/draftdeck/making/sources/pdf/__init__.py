@@ -32,10 +32,10 @@ def read(data: bytes, collector: Collector) -> None:
         collector.warn(Notice("text boxes added as comments were left out (pages: {pages}).", pages=_listed(commented)))
     whole = []
     for page in without_contents(without_furniture(pages)):
-        collector.tick()
+        collector.pause()
         whole.append(with_parts_joined(page))
     collect_pages(whole, collector)
 
 
 def _listed(pages: list[int]) -> str:
-    return ", ".join(map(str, pages[:10])) + ", …" * (len(pages) > 10)
+    return ", ".join(map(str, pages[:10])) + (", …" if len(pages) > 10 else "")

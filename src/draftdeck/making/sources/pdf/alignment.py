@@ -38,7 +38,8 @@ def aligned_end(lines: list[PdfLine], start: int) -> int:
             break
         if (rows or label) and first.left > row[0].right and drop < (2.7 if rows else 0.6):
             # Further cells of this row, or a further line of one of them.
-            rows += [label] * bool(label)
+            if label:
+                rows.append(label)
             rows[-1] += line
         elif len(line) > 1 and (drop > 0 or not rows):
             if label and not rows and not _heads(label, line, lines[index + 1 : index + 2]):

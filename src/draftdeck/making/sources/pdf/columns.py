@@ -82,7 +82,8 @@ def find_columns(lines: list[PdfLine], ruling: Ruling) -> TextColumns:
     stacks = _merged(stacks + _stacks(beyond), header)
     walls: list[float] = []
     for at in sorted({wall.at for wall in ruling.walls}):
-        walls += [at] * (not walls or at - walls[-1] > SLACK)
+        if not walls or at - walls[-1] > SLACK:
+            walls.append(at)
     names = [run for run in max(reversed(above), key=len, default=[]) if run.left > stacks[0].right]
     if len(names) >= len(stacks) and not walls:
         empty = [TextColumn(run.left, run.right) for run in names if not any(stack.overlaps(run) for stack in stacks)]

@@ -46,7 +46,7 @@ def collect_pages(pages: list[PageContent], collector: Collector) -> None:
     above: _Paragraph = []
     is_in_notes = False
     for index, block in enumerate(blocks):
-        collector.tick()
+        collector.pause()
         collector.page, content = block.page, block.content
         if isinstance(content, PageImage):
             collector.picture(base64.b64decode(content.data))
@@ -71,7 +71,7 @@ def _items(
     page: PageContent, number: int, open_columns: int, collector: Collector
 ) -> Iterator[_Paragraph | PdfTable | PageImage]:
     found: list[TableOrRun] = []
-    for is_bare, group in groupby(read_page(page, open_columns, collector.tick), _is_bare_figure):
+    for is_bare, group in groupby(read_page(page, open_columns, collector.pause), _is_bare_figure):
         items = list(group)
         if is_bare and len(items) > 3 and any(isinstance(item, Run) for item in items):
             collector.warn(
@@ -127,7 +127,7 @@ def _joined(items: list[_Placed], leading: Leading, collector: Collector) -> lis
     last_page = 0
     current: _Paragraph = []
     for item in items:
-        collector.tick()
+        collector.pause()
         content, before = item.content, blocks[-1].content if blocks else None
         if (
             isinstance(content, PdfTable)

@@ -61,7 +61,7 @@ class Painted(NamedTuple):
         return box
 
 
-class Area(NamedTuple):
+class Backdrop(NamedTuple):
     """A painted surface. It has a colour only if it is a plain, opaque rectangle."""
 
     order: int
@@ -86,7 +86,7 @@ class SmallPath(NamedTuple):
 class Graphics:
     horizontals: set[Rule] = field(default_factory=set)
     verticals: set[Rule] = field(default_factory=set)
-    areas: list[Area] = field(default_factory=list)
+    areas: list[Backdrop] = field(default_factory=list)
     shapes: list[SmallPath] = field(default_factory=list)
     pictures: list[Painted] = field(default_factory=list)
     texts: dict[int, Painted] = field(default_factory=dict)
@@ -106,7 +106,7 @@ def read_graphics(page: PdfPage, to_display: PdfMatrix) -> Graphics:
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             _add_picture(painted, graphics)
         else:
-            graphics.areas.append(Area(order, painted.box))
+            graphics.areas.append(Backdrop(order, painted.box))
     return graphics
 
 
@@ -143,14 +143,14 @@ def _add_picture(picture: Painted, graphics: Graphics) -> None:
         _add_edge((box.left, box.top), (box.left, box.bottom), graphics)
     else:
         graphics.pictures.append(picture)
-        graphics.areas.append(Area(picture.order, picture.clipped(box), is_picture=True))
+        graphics.areas.append(Backdrop(picture.order, picture.clipped(box), is_picture=True))
 
 
 def _add_path(path: Painted, graphics: Graphics) -> None:
     """Stroked edges and thin filled shapes are rules. The edges of shading are not: Word shades line by line."""
     count = raw.FPDFPath_CountSegments(path.handle)
     if graphics.segments + count > _MOST_SEGMENTS:
-        graphics.areas.append(Area(path.order, path.box))
+        graphics.areas.append(Backdrop(path.order, path.box))
         return
     graphics.segments += count
     fill_mode, stroked = c_int(), c_int()
@@ -168,7 +168,7 @@ def _add_path(path: Painted, graphics: Graphics) -> None:
                 _add_edge(*edge, graphics)
         if fill[3] and not is_thin:
             is_plain = fill[3] == 255 and len(outlines) == 1 and len(points) < 6 and not (is_curved or any(slants))
-            graphics.areas.append(Area(path.order, path.clipped(box), fill if is_plain else None))
+            graphics.areas.append(Backdrop(path.order, path.clipped(box), fill if is_plain else None))
         if min(box.width, box.height) > 1.5 and max(box.width, box.height) < _SMALL_POINTS:
             is_ring = len(outlines) == 2 and not is_stroked
             is_hollow = is_ring or (is_stroked and (not fill[3] or min(fill[:3]) > 230))

@@ -36,7 +36,7 @@ class Spelling:
                     pieces[-1] = pieces[-1][:-1]
                 # `short- and long-term`
                 is_suspended = pieces[-1].endswith("-") and below.text.startswith(("and ", "or "))
-                pieces.append(" " * is_suspended + below.text)
+                pieces.append((" " if is_suspended else "") + below.text)
             elif above.ends_mid_word:
                 pieces.append(below.text)
             else:

@@ -18,7 +18,7 @@ type _Placed = tuple[int, TableOrRun, PdfBox]
 _BLOCK_GAP_POINTS = 60
 
 
-def read_page(page: PageContent, open_columns: int, tick: Callable[[], None]) -> list[TableOrRun]:
+def read_page(page: PageContent, open_columns: int, pause: Callable[[], None]) -> list[TableOrRun]:
     """Each direction of writing is read on the page turned its way, the commonest first.
 
     `open_columns` are those of a table that ended the page before, of which one last row may follow.
@@ -34,7 +34,7 @@ def read_page(page: PageContent, open_columns: int, tick: Callable[[], None]) ->
         for turns, _ in letters.most_common():
             turned = page._replace(runs=list(free.values())).turned(turns)
             numbers = {run: number for number, run in zip(free, turned.runs, strict=True)}
-            for item, runs in read(turned, tick):
+            for item, runs in read(turned, pause):
                 box = around(page.box_of(page.runs[numbers[run]]) for run in runs)
                 item = item._replace(turns=turns) if isinstance(item, Run) else item
                 placed.append((min(numbers[run] for run in runs), item, box))
@@ -42,30 +42,30 @@ def read_page(page: PageContent, open_columns: int, tick: Callable[[], None]) ->
                     free.pop(numbers[run], None)
     placed.sort(key=lambda each: each[0])
     is_upright = max(letters, key=letters.__getitem__, default=0) == 0
-    return _from_the_top(placed, tick) if is_upright else [item for _, item, _ in placed]
+    return _from_the_top(placed, pause) if is_upright else [item for _, item, _ in placed]
 
 
-def _ruled(page: PageContent, tick: Callable[[], None]) -> Iterator[tuple[TableOrRun, list[Run]]]:
+def _ruled(page: PageContent, pause: Callable[[], None]) -> Iterator[tuple[TableOrRun, list[Run]]]:
     originals = _stand_ins(page)
-    for ruling in rulings(page, tick):
-        for lines in ruled_regions(ruling, list(originals), tick):
+    for ruling in rulings(page, pause):
+        for lines in ruled_regions(ruling, list(originals), pause):
             upright = sum(not originals[run][0].turns for line in lines for run in line if run in originals)
             if upright * 2 < sum(map(len, lines)) or any(run not in originals for line in lines for run in line):
                 continue
-            for table in read_tables(lines, ruling if ruling.walls else rules_among(lines, page), tick):
+            for table in read_tables(lines, ruling if ruling.walls else rules_among(lines, page), pause):
                 yield table, [original for line in table.lines for run in line for original in originals.pop(run)]
 
 
-def _unruled(open_columns: int, page: PageContent, tick: Callable[[], None]) -> Iterator[tuple[TableOrRun, list[Run]]]:
+def _unruled(open_columns: int, page: PageContent, pause: Callable[[], None]) -> Iterator[tuple[TableOrRun, list[Run]]]:
     originals = _stand_ins(page)
     lines = in_rows(list(originals))
     start = 0
     while start < len(lines):
-        tick()
+        pause()
         end = aligned_end(lines, start)
         runs = [run for line in lines[start:end] for run in line if run in originals]
         if end - start > 1 and sum(not originals[run][0].turns for run in runs) * 2 > len(runs):
-            for table in _aligned(_with_strays(runs, list(originals)), page, tick):
+            for table in _aligned(_with_strays(runs, list(originals)), page, pause):
                 yield table, [original for line in table.lines for run in line for original in originals.pop(run)]
         start = max(end, start + 1)
     for line in lines:
@@ -100,11 +100,11 @@ def _loose(line: PdfLine, open_columns: int) -> Iterator[tuple[TableOrRun, list[
         yield from ((as_one(part), part) for part in ([line[:-1], line[-1:]] if has_unit else [line]))
 
 
-def _aligned(lines: list[PdfLine], page: PageContent, tick: Callable[[], None]) -> Iterator[PdfTable]:
+def _aligned(lines: list[PdfLine], page: PageContent, pause: Callable[[], None]) -> Iterator[PdfTable]:
     """Words that only happen to line up are prose, so a table of them needs three columns or a bold header."""
     if len(lines) < 2:
         return
-    for table in read_tables(lines, rules_among(lines, page), tick):
+    for table in read_tables(lines, rules_among(lines, page), pause):
         records = sum(map(has_amounts, table.lines))
         if table.is_doubtful:
             is_table = records > 0
@@ -145,7 +145,7 @@ def _is_next_line(last: Run, run: Run, page: PageContent) -> bool:
     return not (is_walled or is_ruled)
 
 
-def _from_the_top(placed: list[_Placed], tick: Callable[[], None]) -> list[TableOrRun]:
+def _from_the_top(placed: list[_Placed], pause: Callable[[], None]) -> list[TableOrRun]:
     """A block that is drawn late, as titles often are, moves ahead of the blocks that lie wholly under it."""
     numbers = [0]
     for (_, last, above), (_, _, below) in pairwise(placed):
@@ -153,7 +153,7 @@ def _from_the_top(placed: list[_Placed], tick: Callable[[], None]) -> list[Table
         numbers.append(numbers[-1] + (not goes_on or isinstance(last, PdfTable)))
     blocks: list[tuple[PdfBox, list[TableOrRun]]] = []
     for _, group in groupby(zip(numbers, placed, strict=False), lambda pair: pair[0]):
-        tick()
+        pause()
         members = [member for _, member in group]
         box = around(box for _, _, box in members)
         index = len(blocks)

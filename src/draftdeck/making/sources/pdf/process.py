@@ -23,7 +23,7 @@ def extract_pages(data: bytes, collector: Collector) -> list[PageContent]:
         with subprocess.Popen(command, stdin=given, stdout=answer, stderr=subprocess.DEVNULL, env=environment) as child:
             try:
                 while child.poll() is None:
-                    collector.tick()
+                    collector.pause()
                     with suppress(subprocess.TimeoutExpired):
                         child.wait(0.005)
             finally:
@@ -37,7 +37,7 @@ def extract_pages(data: bytes, collector: Collector) -> list[PageContent]:
 
 def _page(line: bytes, collector: Collector) -> PageContent:
     """Each line is a page, or a refusal that lacks the file's name."""
-    collector.tick()
+    collector.pause()
     fields = json.loads(line)
     if isinstance(fields, dict) and isinstance(refusal := restored(fields), Notice):
         raise DraftDeckError(refusal.but(file=collector.name))

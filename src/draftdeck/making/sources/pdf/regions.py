@@ -25,14 +25,14 @@ class Ruling(NamedTuple):
         return [wall.at for wall in self.walls if wall.start < height < wall.end]
 
 
-def rulings(page: PageContent, tick: Callable[[], None]) -> Iterator[Ruling]:
+def rulings(page: PageContent, pause: Callable[[], None]) -> Iterator[Ruling]:
     """Grids first, the inner before the outer. Then rules of one length below one another."""
-    grids = sorted(_grids(page, tick), key=lambda grid: grid.box.width * grid.box.height)
+    grids = sorted(_grids(page, pause), key=lambda grid: grid.box.width * grid.box.height)
     yield from grids
     used = {rule for grid in grids for rule in grid.horizontals}
     stacks: list[list[Rule]] = []
     for rule in page.horizontals:
-        tick()
+        pause()
         if rule not in used and rule.end - rule.start > 40:
             if stack := next((stack for stack in stacks if _is_as_long(rule, stack[0])), None):
                 stack.append(rule)
@@ -44,14 +44,14 @@ def rulings(page: PageContent, tick: Callable[[], None]) -> Iterator[Ruling]:
             yield Ruling(box, stack, [])
 
 
-def ruled_regions(ruling: Ruling, runs: list[Run], tick: Callable[[], None]) -> Iterator[list[PdfLine]]:
+def ruled_regions(ruling: Ruling, runs: list[Run], pause: Callable[[], None]) -> Iterator[list[PdfLine]]:
     """The lines of each table in a ruling, with the rows that go on above and below its rules."""
     box = ruling.box
     lines = by_height(run for run in runs if box.left - SLACK < run.right and run.left < box.right + SLACK)
     edges = sorted({box.top, box.bottom, *(rule.at for rule in ruling.horizontals)})
     start = end = position = 0
     for band, group in groupby(lines, lambda line: bisect(edges, line[0].middle)):
-        tick()
+        pause()
         inside = list(group)
         first, position = position, position + len(inside)
         if not 0 < band < len(edges):
@@ -87,7 +87,7 @@ def rules_among(lines: list[PdfLine], page: PageContent) -> Ruling:
     return Ruling(box, horizontals, walls)
 
 
-def _grids(page: PageContent, tick: Callable[[], None]) -> Iterator[Ruling]:
+def _grids(page: PageContent, pause: Callable[[], None]) -> Iterator[Ruling]:
     """Lines that touch one another, where some of them part columns."""
     verticals = sorted(page.verticals)
     count = len(page.horizontals)
@@ -99,7 +99,7 @@ def _grids(page: PageContent, tick: Callable[[], None]) -> Iterator[Ruling]:
         return index
 
     for index, rule in enumerate(page.horizontals):
-        tick()
+        pause()
         for other in range(bisect_left(verticals, (rule.start - SLACK,)), bisect(verticals, (rule.end + SLACK,))):
             if verticals[other].start - SLACK < rule.at < verticals[other].end + SLACK:
                 leaders[leader(count + other)] = leader(index)

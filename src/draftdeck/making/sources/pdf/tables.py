@@ -6,9 +6,9 @@ from statistics import median
 from typing import NamedTuple
 
 from draftdeck.making.sources.pdf.columns import TextColumns, find_columns
-from draftdeck.making.sources.pdf.doubt import is_in_doubt, shares_column
 from draftdeck.making.sources.pdf.header import header_depth, header_names
 from draftdeck.making.sources.pdf.lines import PdfLine, has_amounts, is_amount, is_unit
+from draftdeck.making.sources.pdf.misplaced_figures import may_be_misplaced, shares_column
 from draftdeck.making.sources.pdf.regions import Ruling
 from draftdeck.making.sources.pdf.rows import as_grid, cells_of, find_rows
 from draftdeck.making.sources.prose import ends_sentence
@@ -29,16 +29,16 @@ class PdfTable(NamedTuple):
         return not self.grid
 
 
-def read_tables(lines: list[PdfLine], ruling: Ruling, tick: Callable[[], None]) -> Iterator[PdfTable]:
+def read_tables(lines: list[PdfLine], ruling: Ruling, pause: Callable[[], None]) -> Iterator[PdfTable]:
     """The tables among some lines. Titles, notes and prose are in none of them."""
     for section in _sections(lines, ruling):
-        tick()
+        pause()
         section = _trimmed(section, ruling)
         if len(section) > 1:
-            yield from _tables(section, ruling, tick)
+            yield from _tables(section, ruling, pause)
 
 
-def _tables(lines: list[PdfLine], ruling: Ruling, tick: Callable[[], None]) -> Iterator[PdfTable]:
+def _tables(lines: list[PdfLine], ruling: Ruling, pause: Callable[[], None]) -> Iterator[PdfTable]:
     columns = find_columns(lines, ruling)
     rows = find_rows(lines, columns, ruling)
     depth = header_depth(rows, columns, ruling)
@@ -48,18 +48,18 @@ def _tables(lines: list[PdfLine], ruling: Ruling, tick: Callable[[], None]) -> I
             half = [[run for run in line if (columns.index(run) < cut) == is_left] for line in lines]
             border = columns.borders[cut - 1]
             walls = [wall for wall in ruling.walls if (wall.at < border - 5 if is_left else wall.at > border + 5)]
-            yield from read_tables([line for line in half if line], ruling._replace(walls=walls), tick)
+            yield from read_tables([line for line in half if line], ruling._replace(walls=walls), pause)
         return
     cells = []
     for row in rows[depth:]:
-        tick()
+        pause()
         cells.append(cells_of(row, columns, ruling))
     body = as_grid(rows[depth:], cells, columns, ruling)
     is_named = any(char.isalpha() for row in (header, *body) for cell in row for char in cell)
     full_rows = sum(sum(map(bool, row)) > 1 for row in (header, *body))
     if not is_named or full_rows < 2 or any(len(cell) > _LONGEST_CELL for row in body for cell in row):
         return
-    if is_in_doubt(header, cells, columns, ruling) or any(shares_column(row, columns) for row in rows[:depth]):
+    if may_be_misplaced(header, cells, columns, ruling) or any(shares_column(row, columns) for row in rows[:depth]):
         yield PdfTable([], lines)
     elif depth or not any(map(has_amounts, lines)):
         yield PdfTable([header, *body], lines, has_header=True)

@@ -5,7 +5,7 @@ from ctypes import c_ulong, c_ushort
 
 from pypdfium2 import PdfPage, raw
 
-from draftdeck.making.sources.pdf.graphics import Area, Graphics, Handle
+from draftdeck.making.sources.pdf.graphics import Backdrop, Graphics, Handle
 from draftdeck.making.sources.pdf.letters import Letter, LetterStyle
 from draftdeck.making.sources.pdf.page import PdfBox
 
@@ -42,7 +42,7 @@ def visible(letters: list[Letter], graphics: Graphics, page: PdfPage) -> list[Le
     return kept
 
 
-def _by_height(areas: list[Area], sheet: PdfBox) -> dict[int, list[Area]]:
+def _by_height(areas: list[Backdrop], sheet: PdfBox) -> dict[int, list[Backdrop]]:
     strips = defaultdict(list)
     step = _strip_height(sheet)
     for area in areas:
@@ -59,7 +59,7 @@ def _is_unpainted(style: LetterStyle) -> bool:
     return style.mode in _UNPAINTED or (style.mode == raw.FPDF_TEXTRENDERMODE_FILL and not style.painted.colour()[3])
 
 
-def _may_be_hidden(style: LetterStyle, strips: dict[int, list[Area]], sheet: PdfBox) -> bool:
+def _may_be_hidden(style: LetterStyle, strips: dict[int, list[Backdrop]], sheet: PdfBox) -> bool:
     text = style.painted
     box = text.box
     x, y = box.centre
@@ -101,7 +101,7 @@ def _without_effect(letters: list[Letter], page: PdfPage) -> set[int]:
         raw.FPDFPageObj_SetIsActive(style.painted.handle, False)
     after = page.render(scale, draw_annots=False, may_draw_forms=False).to_pil()
     changed = ImageChops.difference(before.convert("RGB"), after.convert("RGB"))
-    changed = changed.point(lambda step: 255 * (step > _SAME_SHADE))
+    changed = changed.point(lambda step: 255 if step > _SAME_SHADE else 0)
     hidden = set()
     for letter in letters:
         box = letter.box(width, height)

@@ -45,11 +45,11 @@ class _Typed(NamedTuple):
 
 
 def respell(
-    header: Sequence[str], rows: Grid, semicolons: bool, warn: Callable[[str], None], tick: Callable[[], None]
+    header: Sequence[str], rows: Grid, semicolons: bool, warn: Callable[[str], None], pause: Callable[[], None]
 ) -> Spelled:
     """The rows with decimal points and ISO dates. What can be read in two ways is left as typed, with a warning."""
     columns = list(zip(*rows, strict=True))
-    typed = [_typed(column, tick) for column in columns]
+    typed = [_typed(column, pause) for column in columns]
     table_marks = set[str]().union(*(own.decimal_marks for own in typed))
     shown, stored = [], []
     for number, (name, column, own) in enumerate(zip(header, columns, typed, strict=True), 1):
@@ -65,9 +65,9 @@ def respell(
                     figure=doubtful[0].replace(",", ""),
                 )
             )
-        spellings = _with_points(own.numbers, known, tick)
+        spellings = _with_points(own.numbers, known, pause)
         try:
-            spellings |= iso_dates(name, own.cells, tick)
+            spellings |= iso_dates(name, own.cells, pause)
         except AmbiguousDateError as date:
             warn(
                 Notice(
@@ -77,7 +77,7 @@ def respell(
                     column=name[:40] or number,
                 )
             )
-        values = spellings | _bare_values(own.numbers, spellings, tick)
+        values = spellings | _bare_values(own.numbers, spellings, pause)
         if own.has_exact:
             shown.append([spellings.get(cell, cell) if type(cell) is str else str(cell) for cell in column])
             stored.append([cell.value if type(cell) is Exact else values.get(cell) or str(cell) for cell in column])
@@ -91,13 +91,13 @@ def _replaced(column: Sequence[str], spellings: dict[str, str]) -> list[str]:
     return list(map(str, map(spellings.get, column, column) if spellings else column))
 
 
-def _typed(column: Sequence[str], tick: Callable[[], None]) -> _Typed:
-    tick()
+def _typed(column: Sequence[str], pause: Callable[[], None]) -> _Typed:
+    pause()
     has_exact = Exact in set(map(type, column))
     cells = list(dict.fromkeys((cell for cell in column if type(cell) is not Exact) if has_exact else column))
     typed = _Typed(cells, {}, set(), has_exact)
     for cell in filterfalse(_WHOLE_OR_WORDS.fullmatch, filterfalse(str.isdecimal, cells)):
-        tick()
+        pause()
         if _PLAIN_DECIMAL.fullmatch(cell):
             typed.decimal_marks.add(".")
         elif is_figure(cell if cell.isascii() else _without_vulgar(cell)):
@@ -108,12 +108,12 @@ def _typed(column: Sequence[str], tick: Callable[[], None]) -> _Typed:
     return typed
 
 
-def _with_points(numbers: dict[str, re.Match[str]], known: set[str], tick: Callable[[], None]) -> dict[str, str]:
+def _with_points(numbers: dict[str, re.Match[str]], known: set[str], pause: Callable[[], None]) -> dict[str, str]:
     # Beside ▼, the triangle that otherwise means minus is an arrow pointing up.
     has_arrows = any(number.string.startswith("▼") for number in numbers.values())
     spellings = {}
     for cell, number in numbers.items():
-        tick()
+        pause()
         has_comma = proven_mark(number.string) == "," or (known == {","} and EITHER_MARK.fullmatch(number[0]))
         digits = number[0].translate(_TO_POINT if has_comma else _TO_COMMAS)
         before = number.string[: number.start()]
@@ -121,11 +121,11 @@ def _with_points(numbers: dict[str, re.Match[str]], known: set[str], tick: Calla
     return spellings
 
 
-def _bare_values(figures: Iterable[str], spellings: dict[str, str], tick: Callable[[], None]) -> dict[str, str]:
+def _bare_values(figures: Iterable[str], spellings: dict[str, str], pause: Callable[[], None]) -> dict[str, str]:
     """`300¹` is worth 300, and `1½` 1.5."""
     values = {}
     for cell in figures:
-        tick()
+        pause()
         if not _BARE.fullmatch(cell):
             values[cell] = _without_vulgar(without_marks(spellings[cell]))
     return values

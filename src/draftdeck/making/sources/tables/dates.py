@@ -20,7 +20,7 @@ class AmbiguousDateError(ValueError):
     """A column whose dates can be read with either the day or the month first. Holds one of them."""
 
 
-def iso_dates(name: str, cells: list[str], tick: Callable[[], None]) -> dict[str, str]:
+def iso_dates(name: str, cells: list[str], pause: Callable[[], None]) -> dict[str, str]:
     """For each date among a column's cells, its spelling as 2026-04-01."""
     # A date that lost its format is Excel's count of days.
     if _DATE_HEADING.search(name) and all(re.fullmatch("(?:3[7-9]|4[0-9]|5[0-4])[0-9]{3}|", cell) for cell in cells):
@@ -31,7 +31,7 @@ def iso_dates(name: str, cells: list[str], tick: Callable[[], None]) -> dict[str
     order = order or ("dmy" if any(re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", text) for text in texts.values()) else "")
     spellings = {}
     for cell, text in texts.items():
-        tick()
+        pause()
         if spelled := text if _ISO.fullmatch(text) else _iso(text, order):
             spellings[cell] = spelled
         elif not order and _iso(text, "dmy"):

@@ -10,14 +10,14 @@ _SAMPLE = 30
 _MOST_PIECES = 50
 
 
-def regions(grid: Grid, tick: Callable[[], None]) -> Iterator[Grid]:
+def regions(grid: Grid, pause: Callable[[], None]) -> Iterator[Grid]:
     """Parts of a tidied grid, in reading order, in each of which tables stand only below one another."""
-    for piece in side_by_side(grid, tick):
+    for piece in side_by_side(grid, pause):
         region: Grid = []
         for blank, group in groupby(piece, is_blank):
-            tick()
+            pause()
             band = list(group)
-            first, *others = [band] if blank or len(band) == len(piece) else side_by_side(band, tick)
+            first, *others = [band] if blank or len(band) == len(piece) else side_by_side(band, pause)
             region += first
             if others:
                 yield from [region, *others]
@@ -26,14 +26,14 @@ def regions(grid: Grid, tick: Callable[[], None]) -> Iterator[Grid]:
             yield region
 
 
-def side_by_side(grid: Grid, tick: Callable[[], None]) -> list[Grid]:
+def side_by_side(grid: Grid, pause: Callable[[], None]) -> list[Grid]:
     """The grid cut at each empty column that has a table of its own on both sides, and is not only a spacer."""
-    spans = _spans(grid, tick)
+    spans = _spans(grid, pause)
     if not 1 < len(spans) <= _MOST_PIECES or sum(map(any, grid)) < 2:
         return [grid]
     cuts = [spans[0]]
     for span in spans[1:]:
-        tick()
+        pause()
         if _stands_apart(_columns(grid, cuts[-1]), _columns(grid, span)):
             cuts.append(span)
         else:
@@ -42,14 +42,14 @@ def side_by_side(grid: Grid, tick: Callable[[], None]) -> list[Grid]:
     return [grid] if len(cuts) == 1 else [_columns(grid, cut) for cut in (slice(cuts[0].stop), *cuts[1:])]
 
 
-def _spans(grid: Grid, tick: Callable[[], None]) -> list[slice]:
+def _spans(grid: Grid, pause: Callable[[], None]) -> list[slice]:
     """The runs of columns in use. A merged title, alone in its row, holds no columns together."""
     used: set[int] = set()
     width = max(map(len, grid), default=0)
     for row in grid:
         if len(used) == width:
             break
-        tick()
+        pause()
         columns = filled(row)
         used.update(columns, [at for at, cell in enumerate(row) if cell is COVERED] if len(columns) > 1 else ())
     runs = ([column for _, column in run] for _, run in groupby(enumerate(sorted(used)), lambda at: at[1] - at[0]))

@@ -41,7 +41,7 @@ def collect_sheet(grid: Grid, collector: Collector, areas: Sequence[Area] = (), 
 
 
 def _cut_out(grid: Grid, area: Area, collector: Collector) -> Grid:
-    collector.tick()
+    collector.pause()
     table = [row[area.columns] for row in grid[area.rows]]
     for row, cells in zip(grid[area.rows], table, strict=True):
         row[area.columns] = [""] * len(cells)
@@ -61,7 +61,7 @@ def _collect_loose(grid: Grid, collector: Collector, semicolons: bool) -> None:
     if is_form(grid):
         collect_form(grid, collector)
         return
-    for region in regions(grid, collector.tick):
+    for region in regions(grid, collector.pause):
         for rows in _tables(region, collector):
             if is_form(rows):
                 collect_form(rows, collector)
@@ -103,7 +103,7 @@ def _tables(grid: Grid, collector: Collector) -> Iterator[Grid]:
     table: Grid = []
     has_cells = False
     for block in _blocks(grid, collector):
-        collector.tick()
+        collector.pause()
         if has_cells and not _continues(table, block):
             yield table
             table, has_cells = [], False
@@ -136,7 +136,7 @@ def _blocks(grid: Grid, collector: Collector) -> Iterator[Grid]:
         band = [] if blank else list(group)
         start = 0
         for index in range(2, len(band) - 2):
-            collector.tick()
+            collector.pause()
             above, row = band[index - 1 : index + 1]
             is_title = len(row) - row.count("") == 1 and len(filled(above)) > 1
             if is_title and any(map(is_value, above)) and heads_figures(band[index + 1], [band[index + 2]]):

@@ -11,7 +11,7 @@ from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.planned.answer_forms import cells
 from draftdeck.messages import Notice
-from draftdeck.text import Heading, is_total, normalise, read_heading, read_quantity
+from draftdeck.text import UnitHeading, is_total, normalise, read_heading, read_quantity
 
 _WIDE = re.compile("[ぁ-ヺ一-鿿가-힣]")
 _LATIN_WORD = re.compile(r"\b[A-Z]?[a-z]{3,}\b")
@@ -119,7 +119,7 @@ def _filled_cell(
     return _without_unit(text, heading) if column else text, workings
 
 
-def _without_unit(cell: str, heading: Heading) -> str:
+def _without_unit(cell: str, heading: UnitHeading) -> str:
     """Beside bare figures under "($ million)", "170 million" would read as a million times more."""
     own = read_quantity(cell) if re.match(r"[-+−$¥€£]*\d", cell) else None
     if not own or not (own.scale > 1 < heading.scale or own.unit == heading.unit == "%"):

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-type Cells = dict[int, dict[int, str]]
+type SheetCells = dict[int, dict[int, str]]
 """By row and then by column, from 1."""
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([0-9]{1,7})")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from draftdeck.making.sources.office.excel.addresses import Cells
+from draftdeck.making.sources.office.excel.addresses import SheetCells
 from draftdeck.making.sources.office.excel.styles import Wall
 from draftdeck.making.sources.tables.cells import COVERED, Repeated, is_figure, tidy_cell
 from draftdeck.making.sources.tables.rows import is_amount
@@ -18,10 +18,10 @@ _LABEL_COLUMNS = 6
 class Boxes:
     """Changes the cells to what merging each box would have given."""
 
-    def __init__(self, cells: Cells, walls: Walls, tick: Callable[[], None]) -> None:
+    def __init__(self, cells: SheetCells, walls: Walls, pause: Callable[[], None]) -> None:
         self._cells = cells
         self._walls = walls
-        self._tick = tick
+        self._pause = pause
         self._rows = _span(row for row, _ in walls)
         self._columns = _span(column for _, column in walls)
 
@@ -34,7 +34,7 @@ class Boxes:
                 for box in boxes:
                     self._label_down(box, column)
         for row in sorted({row for row, _ in self._walls}):
-            self._tick()
+            self._pause()
             columns = range(self._columns.start, self._columns.stop + 1)
             boxes = list(_between([column for column in columns if self._is_right_of_line(row, column)]))
             for box in boxes if len(boxes) > 1 else ():
@@ -42,7 +42,7 @@ class Boxes:
 
     def _label_down(self, rows: range, column: int) -> None:
         """A label beside several rows, which may be spelled down the column one letter to a cell."""
-        self._tick()
+        self._pause()
         own = {row: text for row in rows if (text := self._text(row, column)) and not isinstance(text, Repeated)}
         pieces = list(own.values())
         if len(pieces) == 1:

@@ -8,12 +8,12 @@ from itertools import accumulate, islice
 
 from draftdeck.limits import damaged
 from draftdeck.making.sources.collector import Collector
-from draftdeck.making.sources.office.excel.addresses import Cells, Range, column_number, ranges
+from draftdeck.making.sources.office.excel.addresses import Range, SheetCells, column_number, ranges
 from draftdeck.making.sources.office.excel.boxes import Boxes, Walls
 from draftdeck.making.sources.office.excel.conditions import ConditionalFormat, rules_of
 from draftdeck.making.sources.office.excel.styles import CellStyle, RichText, in_font, rich_text
 from draftdeck.making.sources.office.number_formats import format_number, format_text
-from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.xml import Element, find, integer, is_set, name_of
 from draftdeck.making.sources.tables.cells import COVERED, Grid, repeated_below
 from draftdeck.messages import Notice
@@ -47,9 +47,9 @@ class Book:
 class Sheet:
     """`tables` are the ranges of its named tables, whose style may put a colour behind white text."""
 
-    def __init__(self, part: Part, name: str, book: Book, tables: list[Range], collector: Collector) -> None:
+    def __init__(self, part: OfficePart, name: str, book: Book, tables: list[Range], collector: Collector) -> None:
         self._name, self._book, self._tables, self._collector = name, book, tables, collector
-        self.cells: Cells = {}
+        self.cells: SheetCells = {}
         self._count = self._row_number = 0
         self._merges: list[Range] = []
         self._rules: list[ConditionalFormat] = []
@@ -64,7 +64,7 @@ class Sheet:
         self._apply_rules()
         self._drop_unseen()
         self._fill_merged()
-        Boxes(self.cells, self._walls, collector.tick).merge()
+        Boxes(self.cells, self._walls, collector.pause).merge()
 
     def grid(self) -> tuple[Grid, list[Range]]:
         """The visible rows and columns in use, with one empty one for each gap, and where the tables are in that."""
@@ -74,7 +74,7 @@ class Sheet:
         self._collector.check_cells(len(rows) * len(columns))
         grid = []
         for row in rows:
-            self._collector.tick()
+            self._collector.pause()
             cells = self.cells.pop(row, {})
             grid.append([cells.get(column, "") for column in columns])
         return grid, [Range(_within(table.rows, rows), _within(table.columns, columns)) for table in self._tables]
@@ -190,7 +190,7 @@ class Sheet:
     def _filled_in(self, areas: list[Range]) -> Iterator[tuple[int, int]]:
         for area in areas:
             for row in area.rows if len(area.rows) < len(self.cells) else filter(area.rows.__contains__, self.cells):
-                self._collector.tick()
+                self._collector.pause()
                 yield from ((row, column) for column in self.cells.get(row, ()) if column in area.columns)
 
     def _drop_unseen(self) -> None:
@@ -204,7 +204,7 @@ class Sheet:
                 )
                 self.cells[row][column] = "N/A"
         for row, column in self._white:
-            self._collector.tick()
+            self._collector.pause()
             if not any(table.holds(row, column) for table in self._tables):
                 warn(Notice('white text on white in "{sheet}" was left out. Give it a colour to use it.', sheet=name))
                 self.cells[row][column] = ""

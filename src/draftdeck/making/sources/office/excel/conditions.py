@@ -73,5 +73,7 @@ def _formula(rule: Element, corner: str) -> str:
 
 def _value(operand: str, shift: tuple[int, int], stored: Stored) -> str:
     if cell := re.fullmatch(_CELL, operand):
-        return stored(int(cell[4]) + shift[0] * (not cell[3]), column_number(cell[2]) + shift[1] * (not cell[1]))
+        return stored(
+            int(cell[4]) + (0 if cell[3] else shift[0]), column_number(cell[2]) + (0 if cell[1] else shift[1])
+        )
     return operand.strip('"')

@@ -4,10 +4,10 @@ import re
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.drawing import collect_embedded
-from draftdeck.making.sources.office.excel.addresses import Cells, ranges
+from draftdeck.making.sources.office.excel.addresses import SheetCells, ranges
 from draftdeck.making.sources.office.excel.cells import Book, Sheet
 from draftdeck.making.sources.office.excel.styles import cell_styles, rich_text
-from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.shape_text import lines_of
 from draftdeck.making.sources.office.xml import attribute, find, find_all, integer, is_set, outermost
 from draftdeck.making.sources.runs import box
@@ -17,7 +17,7 @@ from draftdeck.messages import Notice
 _UNNAMED = re.compile(r"(?:Sheet|シート|Tabelle|Feuil|Hoja|Table|テーブル|Tableau|Tabla) ?[\d_]*", re.IGNORECASE)
 
 
-def read_workbook(part: Part, collector: Collector) -> None:
+def read_workbook(part: OfficePart, collector: Collector) -> None:
     strings, styles = part.related("sharedStrings"), part.related("styles")
     style_sheet = styles.xml if styles else None
     book = Book(
@@ -35,7 +35,7 @@ def read_workbook(part: Part, collector: Collector) -> None:
         collector.warn(Notice("hidden sheets were left out. Unhide them to use them."))
 
 
-def _sheet(part: Part, name: str, book: Book, sheets: frozenset[str], collector: Collector) -> None:
+def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], collector: Collector) -> None:
     named = [(area, table.xml) for table in part.all_related("table") for area in ranges(table.xml.get("ref", ""))]
     named.sort(key=lambda pair: (pair[0].rows.start, pair[0].columns.start))
     sheet = Sheet(part, name, book, [area for area, _ in named], collector)
@@ -67,11 +67,11 @@ def _own_name(name: str) -> str:
     return "" if _UNNAMED.fullmatch(name) else name
 
 
-def _add_check_boxes(sheet: Part, cells: Cells, collector: Collector) -> None:
+def _add_check_boxes(sheet: OfficePart, cells: SheetCells, collector: Collector) -> None:
     """Puts each check box and radio button, with its label, into the cell under its left edge."""
     for drawing in sheet.all_related("vmlDrawing"):
         for shape in find_all(drawing.lenient_xml(), "shape"):
-            collector.tick()
+            collector.pause()
             control = find(shape, "ClientData")
             anchor = [int(number) for number in re.findall(r"\d{1,7}", shape.findtext("{*}ClientData/{*}Anchor", ""))]
             is_shown = "visibility:hidden" not in shape.get("style", "")

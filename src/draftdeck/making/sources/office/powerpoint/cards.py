@@ -15,7 +15,7 @@ _LONGEST_UNIT = 6
 _RATIO = re.compile(r"\D{0,2}[\d.,]+\D{0,4}[/→~～–]\D{0,3}[\d.,]+\D{0,4}")
 
 
-def with_cards_joined(shapes: list[SourceShape], tick: Callable[[], None]) -> list[SourceShape]:
+def with_cards_joined(shapes: list[SourceShape], pause: Callable[[], None]) -> list[SourceShape]:
     """The shapes, with those of each card replaced by one that says `Sales: $48M, up 12%`."""
     short = [shape for shape in shapes if _is_short(shape)]
     figures = {shape: line for shape in short if (line := _figure(shape))}
@@ -23,9 +23,9 @@ def with_cards_joined(shapes: list[SourceShape], tick: Callable[[], None]) -> li
     counted = sorted(int(line.text) for line in figures.values() if re.fullmatch("[0-9]{1,2}", line.text.strip()))
     if len(counted) > 1 and counted == list(range(1, len(counted) + 1)):
         return shapes
-    cards = {shape: [shape] for shape, line in figures.items() if not _is_outshone(shape, figures, tick)}
+    cards = {shape: [shape] for shape, line in figures.items() if not _is_outshone(shape, figures, pause)}
     for shape in short:
-        tick()
+        pause()
         owners = [owner for owner in cards if shape not in cards and _belongs(shape, owner, figures[owner])]
         if owners:
             cards[min(owners, key=lambda owner: _distance(shape, owner))].append(shape)
@@ -49,9 +49,9 @@ def _figure(shape: SourceShape) -> ShapeParagraph | None:
     return figures[0] if len(figures) == 1 else None
 
 
-def _is_outshone(shape: SourceShape, figures: dict[SourceShape, ShapeParagraph], tick: Callable[[], None]) -> bool:
+def _is_outshone(shape: SourceShape, figures: dict[SourceShape, ShapeParagraph], pause: Callable[[], None]) -> bool:
     """A small `+12%` under a large figure is a part of its card."""
-    tick()
+    pause()
     return any(_belongs(shape, other, line) for other, line in figures.items() if other is not shape)
 
 
@@ -86,7 +86,7 @@ def _joined(owner: SourceShape, figure: ShapeParagraph, members: list[SourceShap
         return None
     label = next((text for text in words if not is_value(text)), words[0])
     words.remove(label)
-    unit = "".join(" " * member.text[0].isascii() + member.text for member in units)
+    unit = "".join((" " if member.text[0].isascii() else "") + member.text for member in units)
     comma = ", " if label.isascii() else "、"
     text = f"{label.rstrip(':：')}: " + comma.join([tidy_cell(figure.text) + unit, *words])
     edges = list(zip(*(member.box for member in members if member.box), strict=True))

@@ -8,7 +8,7 @@ from draftdeck.making.sources.office.powerpoint.shapes import ShapeBounds, Sourc
 type _Placed = list[tuple[ShapeBounds, SourceShape]]
 
 
-def in_reading_order(shapes: list[SourceShape], tick: Callable[[], None]) -> Iterator[SourceShape]:
+def in_reading_order(shapes: list[SourceShape], pause: Callable[[], None]) -> Iterator[SourceShape]:
     """Cuts the slide in two at its widest empty strip, and each half again."""
     yield from (shape for shape in shapes if shape.box is None)
     # A rule between two columns would be taken for a third.
@@ -17,7 +17,7 @@ def in_reading_order(shapes: list[SourceShape], tick: Callable[[], None]) -> Ite
     ]
     pending = [placed] if placed else []
     while pending:
-        tick()
+        pause()
         placed = pending.pop()
         if len(placed) == 1:
             yield placed[0][1]

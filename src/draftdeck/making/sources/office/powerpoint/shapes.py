@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.shape_text import ListStyles, ShapeParagraph, lines_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
 
@@ -49,21 +49,21 @@ class SourceShape:
 class SourceLayout:
     """What the slides of one layout inherit."""
 
-    def __init__(self, part: Part | None) -> None:
+    def __init__(self, part: OfficePart | None) -> None:
         master = part and part.related("slideMaster")
         self._own = _placeholders(part)
         self._masters = {_master_role(_role(shape)): shape for shape in _placeholders(master)}
         self._text_styles = find(master.xml if master else None, "txStyles")
         self._ancestry: dict[tuple[str, str], tuple[ShapeBounds | None, ListStyles]] = {}
 
-    def shapes(self, container: Element, tick: Callable[[], None]) -> Iterator[SourceShape]:
+    def shapes(self, container: Element, pause: Callable[[], None]) -> Iterator[SourceShape]:
         for element in outermost(container, "sp", "pic", "graphicFrame", "grpSp"):
-            tick()
+            pause()
             role = _role(element)
             if is_set(find(element, "*/cNvPr"), "hidden") or role in _FURNITURE:
                 continue
             box, styles = self._inherited(role, attribute(find(element, "*/nvPr/ph"), "idx")) if role else (None, None)
-            members = list(self.shapes(element, tick)) if name_of(element) == "grpSp" else []
+            members = list(self.shapes(element, pause)) if name_of(element) == "grpSp" else []
             yield SourceShape(
                 element, role, _box(element) or box, list(lines_of(find(element, "txBody"), styles)), members
             )
@@ -80,7 +80,7 @@ class SourceLayout:
         return self._ancestry[role, index]
 
 
-def _placeholders(part: Part | None) -> list[Element]:
+def _placeholders(part: OfficePart | None) -> list[Element]:
     return [shape for shape in outermost(part.xml, "sp") if _role(shape) not in ("", *_FURNITURE)] if part else []
 
 

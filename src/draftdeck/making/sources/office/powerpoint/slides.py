@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from draftdeck.limits import MAX_SLIDES, check_count
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.drawing import collect_embedded
-from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.powerpoint.cards import with_cards_joined
 from draftdeck.making.sources.office.powerpoint.reading_order import in_reading_order
 from draftdeck.making.sources.office.powerpoint.shapes import TITLES, ShapeBounds, SourceLayout, SourceShape
@@ -19,7 +19,7 @@ _LONGEST_TITLE = 80
 _LONGEST_COVER = 100
 
 
-def read_presentation(part: Part, collector: Collector) -> None:
+def read_presentation(part: OfficePart, collector: Collector) -> None:
     entries = list(find_all(part.xml, "sldIdLst/sldId"))
     check_count(len(entries), MAX_SLIDES, Notice("slides"), collector.name)
     size = find(part.xml, "sldSz")
@@ -35,18 +35,18 @@ def read_presentation(part: Part, collector: Collector) -> None:
         layout = slide.related("slideLayout")
         if (path := layout.path if layout else "") not in layouts:
             layouts[path] = SourceLayout(layout)
-        shapes = list(layouts[path].shapes(slide.xml, collector.tick))
+        shapes = list(layouts[path].shapes(slide.xml, collector.pause))
         on_page = [shape for shape in shapes if not shape.box or shape.box.overlaps(page) or shape.role in TITLES]
         if any(shape.lines or shape.kind != "sp" for shape in shapes if shape not in on_page):
             collector.warn(Notice("what lies beside a slide was left out. Move it onto the slide to use it."))
         _slide(slide, list(_flattened(on_page, collector)), collector)
         if notes := slide.related("notesSlide"):
-            for shape in _flattened(list(SourceLayout(None).shapes(notes.xml, collector.tick)), collector):
+            for shape in _flattened(list(SourceLayout(None).shapes(notes.xml, collector.pause)), collector):
                 for line in shape.lines:
                     collector.speaker_note(line.text)
 
 
-def _slide(slide: Part, shapes: list[SourceShape], collector: Collector) -> None:
+def _slide(slide: OfficePart, shapes: list[SourceShape], collector: Collector) -> None:
     title = _title(shapes)
     text = title.text if title else ""
     collector.slide_titles.append(text)
@@ -60,7 +60,7 @@ def _slide(slide: Part, shapes: list[SourceShape], collector: Collector) -> None
     else:
         collector.section(text)
     for shape in others:
-        collector.tick()
+        collector.pause()
         if shape.kind == "graphicFrame" and (table := find(shape.element, ".//tbl")) is not None:
             collector.table(_grid(table), has_header=is_set(find(table, "tblPr"), "firstRow"))
         for line in shape.lines:
@@ -72,7 +72,7 @@ def _slide(slide: Part, shapes: list[SourceShape], collector: Collector) -> None
 
 def _flattened(shapes: list[SourceShape], collector: Collector) -> Iterator[SourceShape]:
     """In reading order, with the members of a group kept together."""
-    for shape in in_reading_order(with_cards_joined(shapes, collector.tick), collector.tick):
+    for shape in in_reading_order(with_cards_joined(shapes, collector.pause), collector.pause):
         if shape.kind == "grpSp":
             yield from _flattened(shape.members, collector)
         elif shape.kind != "sp" or shape.lines:

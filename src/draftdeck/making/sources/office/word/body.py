@@ -5,10 +5,10 @@ from itertools import chain, takewhile
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.drawing import collect_embedded
-from draftdeck.making.sources.office.package import Part
+from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.word.lists import Lists
 from draftdeck.making.sources.office.word.paragraphs import Paragraphs, WordParagraph, remove_prompts
-from draftdeck.making.sources.office.word.styles import BODY_LEVEL, Styles
+from draftdeck.making.sources.office.word.styles import BODY_LEVEL, WordStyles
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_on, name_of, outermost
 from draftdeck.making.sources.prose import ends_sentence
 from draftdeck.making.sources.tables.cells import COVERED, Grid, cell_name, repeated_below
@@ -21,18 +21,18 @@ _MOST_COLUMNS = 63
 _LONGEST_HEADING = 200
 
 
-def read_text_document(part: Part, collector: Collector) -> None:
+def read_text_document(part: OfficePart, collector: Collector) -> None:
     remove_prompts(part.xml)
     _Document(part, collector).blocks(part.xml)
 
 
 class _Document:
-    def __init__(self, part: Part, collector: Collector) -> None:
+    def __init__(self, part: OfficePart, collector: Collector) -> None:
         self._part = part
         self._collector = collector
         styles, numbering = part.related("styles"), part.related("numbering")
-        self._styles = Styles(styles.xml if styles else None)
-        self._paragraphs = Paragraphs(self._styles, Lists(numbering.xml if numbering else None), collector.tick)
+        self._styles = WordStyles(styles.xml if styles else None)
+        self._paragraphs = Paragraphs(self._styles, Lists(numbering.xml if numbering else None), collector.pause)
         self._notes = {
             (f"{kind}Reference", attribute(note, "id")): note
             for kind in ("footnote", "endnote")

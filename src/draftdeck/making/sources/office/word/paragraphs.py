@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from draftdeck.making.sources.equations import linear
 from draftdeck.making.sources.office.word.fields import drawn
 from draftdeck.making.sources.office.word.lists import Lists, Marker
-from draftdeck.making.sources.office.word.styles import BODY_LEVEL, Font, Look, Styles
+from draftdeck.making.sources.office.word.styles import BODY_LEVEL, Look, WordFont, WordStyles
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, is_on, name_of, outermost
 from draftdeck.making.sources.runs import TextRun, box, shown
 from draftdeck.making.sources.symbols import in_unicode
@@ -25,7 +25,7 @@ class WordParagraph:
     look: Look
     marker: Marker = field(default_factory=Marker)
     runs: list[TextRun] = field(default_factory=list)
-    fonts: list[Font] = field(default_factory=list)
+    fonts: list[WordFont] = field(default_factory=list)
     """Of the runs that show something."""
     attached: list[Element] = field(default_factory=list)
     """Drawings, text boxes and references to notes."""
@@ -46,17 +46,17 @@ class _Field:
 class Paragraphs:
     """Reads one document's paragraphs. Ask for them in order, since they are counted."""
 
-    def __init__(self, styles: Styles, lists: Lists, tick: Callable[[], None]) -> None:
+    def __init__(self, styles: WordStyles, lists: Lists, pause: Callable[[], None]) -> None:
         self._styles = styles
         self._lists = lists
-        self._tick = tick
+        self._pause = pause
         self._fields: list[_Field] = []
 
     def blocks(self, container: Element, table_style: str = "") -> Iterator[WordParagraph | Element]:
         """The paragraphs, and between them the tables and imported chunks as they are."""
         unfinished: WordParagraph | None = None
         for block in outermost(container, "p", "tbl", "altChunk"):
-            self._tick()
+            self._pause()
             if name_of(block) != "p":
                 yield from filter(None, [unfinished])
                 yield block
@@ -134,7 +134,7 @@ class Paragraphs:
         self._fields.pop()
         return [] if current.has_result else [drawn(current.instruction.strip(), current.form)]
 
-    def _add(self, texts: Iterable[str], font: Font, paragraph: WordParagraph, *, is_formula: bool = False) -> None:
+    def _add(self, texts: Iterable[str], font: WordFont, paragraph: WordParagraph, *, is_formula: bool = False) -> None:
         for text in filter(None, texts):
             lift = font.half_points_up if len(text) <= _LONGEST_MARK else 0
             run = TextRun(
@@ -167,7 +167,7 @@ def _characters(element: Element, kind: str) -> str:
     return element.text or "" if kind == "t" else _CHARACTERS.get(kind, "")
 
 
-def _is_shown(font: Font) -> bool:
+def _is_shown(font: WordFont) -> bool:
     return not (font.hidden or font.struck or font.doubly_struck)
 
 

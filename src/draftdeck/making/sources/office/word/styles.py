@@ -16,7 +16,7 @@ _CONTENTS = re.compile(r"(?:toc|contents) (?:\d|heading)|table of figures")
 _MOST_ANCESTORS = 20
 
 
-class Font(NamedTuple):
+class WordFont(NamedTuple):
     size: float = 10
     bold: bool = False
     struck: bool = False
@@ -31,7 +31,7 @@ class Font(NamedTuple):
 class Look(NamedTuple):
     """Of a paragraph. The level is that of a heading, or `BODY_LEVEL`."""
 
-    font: Font
+    font: WordFont
     style: str = ""
     level: int = BODY_LEVEL
     is_contents: bool = False
@@ -39,10 +39,10 @@ class Look(NamedTuple):
     list_level: int | None = None
 
 
-class Styles:
+class WordStyles:
     def __init__(self, root: Element | None) -> None:
         self._styles = {attribute(style, "styleId"): style for style in find_all(root, "style")}
-        self._plain = Font(**_font_changes(find(root, "docDefaults/rPrDefault/rPr")))
+        self._plain = WordFont(**_font_changes(find(root, "docDefaults/rPrDefault/rPr")))
         defaults = (key for key, style in self._styles.items() if attribute(style, "default") in ("1", "true"))
         self._default = next((key for key in defaults if attribute(self._styles[key], "type") == "paragraph"), "")
         self._looks: dict[tuple[str, str], Look] = {}
@@ -55,7 +55,7 @@ class Styles:
             self._looks[key] = self._look(*key)
         return _changed(self._looks[key], properties)
 
-    def font(self, look: Look, properties: Element | None) -> Font:
+    def font(self, look: Look, properties: Element | None) -> WordFont:
         """Of a run with these properties."""
         if properties is None:
             return look.font

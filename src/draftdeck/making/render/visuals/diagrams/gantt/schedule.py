@@ -26,7 +26,7 @@ _APRIL = 4
 
 
 @dataclass(frozen=True)
-class Task:
+class GanttTask:
     """A row. `texts` are its cells other than the dates, and `typed` its start and end."""
 
     texts: tuple[Rich, ...]
@@ -49,7 +49,7 @@ class Schedule:
     """`header` names the tasks' texts."""
 
     header: tuple[Rich, ...]
-    tasks: tuple[Task, ...]
+    tasks: tuple[GanttTask, ...]
     calendar: Calendar
     warnings: tuple[str, ...]
 
@@ -120,20 +120,24 @@ class _Reader:
         if not re.search(r"\d\s*月|[a-z]", normal("".join(texts[:20]))) and "month" in heading.lower():
             self._bare_number = "Month {}"
 
-    def task(self, texts: tuple[Rich, ...], typed: tuple[str, str]) -> Task:
+    def task(self, texts: tuple[Rich, ...], typed: tuple[str, str]) -> GanttTask:
         written = [text for text in typed if not _BLANK.fullmatch(normal(text))]
         if not written:
-            return Task(texts, typed, "heading")
+            return GanttTask(texts, typed, "heading")
         start, end = self._date(written[0], written[-1]), self._date(written[-1], written[0])
         if not start:
-            return Task(texts, typed, "undated")
+            return GanttTask(texts, typed, "undated")
         if _OPEN.fullmatch(normal(written[-1])) or (written == [typed[0]] and re.search("[〜～~]$|以降$", typed[0])):
-            return Task(texts, typed, "open", dates=(start,))
+            return GanttTask(texts, typed, "open", dates=(start,))
         if len(written) == 1 or (start == end and start.grain == "day"):
-            return Task(texts, typed, "milestone", dates=(start,))
+            return GanttTask(texts, typed, "milestone", dates=(start,))
         if end:
-            return Task(texts, typed, "bar", dates=(start, end))
-        return Task(texts, typed, "bar", dates=(start,)) if read_length(written[-1]) else Task(texts, typed, "undated")
+            return GanttTask(texts, typed, "bar", dates=(start, end))
+        return (
+            GanttTask(texts, typed, "bar", dates=(start,))
+            if read_length(written[-1])
+            else GanttTask(texts, typed, "undated")
+        )
 
     def _date(self, text: str, partner: str) -> Period | None:
         """A bare number takes its unit from its partner, as in `4〜6月` and `Week 1–3`, or from the heading."""
@@ -172,7 +176,7 @@ def _calendar(dates: Sequence[Period], lang: str) -> tuple[Calendar, list[str]]:
     return Calendar(), []
 
 
-def _with_weeks_wrapped(tasks: Sequence[Task]) -> list[Task]:
+def _with_weeks_wrapped(tasks: Sequence[GanttTask]) -> list[GanttTask]:
     """Weeks of the year, as in `W50` to `W3`, go on counting."""
     weeks = [date.number for task in tasks for date in task.dates if date.is_counted and date.grain == "week"]
     if not weeks or not 40 <= weeks[0] <= 53:
@@ -185,7 +189,7 @@ def _with_weeks_wrapped(tasks: Sequence[Task]) -> list[Task]:
     return [replace(task, dates=tuple(map(wrapped, task.dates))) for task in tasks]
 
 
-def _settled(task: Task, place: PlacedDays | None, row: int) -> tuple[Task, str | None]:
+def _settled(task: GanttTask, place: PlacedDays | None, row: int) -> tuple[GanttTask, str | None]:
     """The task with its period, and a warning if there is cause for one."""
     name = " ".join(plain(task.texts[0]).split())[:30]
     typed = task.as_typed[:60]
@@ -226,5 +230,5 @@ def _settled(task: Task, place: PlacedDays | None, row: int) -> tuple[Task, str 
     return task, None
 
 
-def _undated(task: Task) -> Task:
+def _undated(task: GanttTask) -> GanttTask:
     return replace(task, kind="undated", dates=())

@@ -15,7 +15,7 @@ from draftdeck.making.render.layout.table_grid import WIDE_PITCH
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style
 from draftdeck.making.render.visuals.diagrams.gantt.scale import Scale, day_name
-from draftdeck.making.render.visuals.diagrams.gantt.schedule import Schedule, Task
+from draftdeck.making.render.visuals.diagrams.gantt.schedule import GanttTask, Schedule
 from draftdeck.making.render.visuals.diagrams.sketch import Sketch, TooNarrowError
 from draftdeck.text import Period
 
@@ -83,13 +83,13 @@ class _Chart:
     def head_height(self) -> float:
         return self._small * (WIDE_PITCH + 0.25)
 
-    def row(self, task: Task) -> list[Cell]:
+    def row(self, task: GanttTask) -> list[Cell]:
         style, side = self._style, _SIDE * self._font
         is_heading = task.kind == "heading"
         band = style.tint(style.accent) if is_heading else None
         cells = []
         for index, para in enumerate(_paras(task, self._font, self._small, style)):
-            indent = _INDENT * self._font * (self._schedule.has_phases and not is_heading and not index)
+            indent = _INDENT * self._font if self._schedule.has_phases and not is_heading and not index else 0
             cells.append(Cell(para, (side + indent, 0, side, 0), style.rule, band))
         blank = Cell(Para("", self._style.least), (0, 0, 0, 0), style.rule)
         count = len(self._scale.labels)
@@ -107,7 +107,7 @@ class _Chart:
                 heights.append((self._style.lines(cell.para, inner) * WIDE_PITCH + 0.25) * cell.para.size)
         return max(heights)
 
-    def marks(self, task: Task, y: float, thickness: float) -> list[Shape]:
+    def marks(self, task: GanttTask, y: float, thickness: float) -> list[Shape]:
         """The bar or milestone, and its dates where the scale does not show them."""
         if not task.dates:
             return []
@@ -128,7 +128,7 @@ class _Chart:
         width, gap = style.width(label) + 2, 0.3 * self._font
         if not label.text:
             return [mark]
-        if task.kind != "milestone" and width + 2 * gap + thickness * (task.kind == "open") <= box.width:
+        if task.kind != "milestone" and width + 2 * gap + (thickness if task.kind == "open" else 0) <= box.width:
             return [replace(mark, paras=[label], wrap=False)]
         if box.right + gap + width <= right:
             place, label = Box(box.right + gap, y, width, thickness), replace(label, align="left")
@@ -138,7 +138,7 @@ class _Chart:
             return [mark]
         return [mark, Shape(place, [label], anchor="middle", wrap=False, name="Dates")]
 
-    def _dates(self, task: Task) -> str:
+    def _dates(self, task: GanttTask) -> str:
         unit = self._scale.unit
         is_whole = len(task.dates) == 2 or task.kind == "open"
         if is_whole and all(date.grain == unit and (unit == "day" or not date.days) for date in task.dates):
@@ -157,7 +157,7 @@ class _Chart:
             return day_name(date, slide_words(self._style.lang))
         return _YEAR_BEFORE_MONTH.sub("", typed)
 
-    def _bar_colour(self, task: Task) -> Colour:
+    def _bar_colour(self, task: GanttTask) -> Colour:
         """Beside a task in bold, the others are grey."""
         style = self._style
         is_grey = self._schedule.has_chosen and not task.is_chosen
@@ -169,7 +169,7 @@ def _covered(blank: Cell, span: int) -> list[Cell]:
     return [replace(blank, span=0)] * (span - 1)
 
 
-def _paras(task: Task, font: float, small: float, style: Style) -> list[Para]:
+def _paras(task: GanttTask, font: float, small: float, style: Style) -> list[Para]:
     name, *others = task.texts
     is_heading = task.kind == "heading"
     first = Para(name, font, style.accent_text if is_heading else None, bold=is_heading)

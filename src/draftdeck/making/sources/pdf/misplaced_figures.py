@@ -12,7 +12,7 @@ from draftdeck.making.sources.pdf.rows import Cells, Row
 _SEVERAL_FIGURES = re.compile(r"[-−△▲$¥€£(]*\d[\d.,]*[%)]*(?: [-−△▲$¥€£]*\d[\d.,]*%?)+")
 
 
-def is_in_doubt(header: list[str], rows: list[Cells], columns: TextColumns, ruling: Ruling) -> bool:
+def may_be_misplaced(header: list[str], rows: list[Cells], columns: TextColumns, ruling: Ruling) -> bool:
     if any(_is_crowded(cell) for row in rows for cell in row[1:]):
         return True
     records = [row for row in rows if any(is_amount(run) for cell in row[1:] for run in cell)]
