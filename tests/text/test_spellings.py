@@ -3,6 +3,8 @@
 from decimal import Decimal
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from draftdeck.deck import parse_deck
 from draftdeck.making.facts.claims import pages_of_deck
@@ -196,3 +198,15 @@ def test_a_quantity_has_its_step_span_and_exact_value():
 )
 def test_the_later_of_two_periods(names, later):
     assert later_of_two(names.split("|")) == later
+
+
+PIECES = (
+    "0 1 4 12 31 500 2026 . , / - : ( ) % $ € △ 年 度 月 日 期 千 万 億 五 分の 令和 上旬 ½ ⁶ e m H Q FY May a half"
+)
+
+
+@given(st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=9).map("".join))
+def test_any_text_is_read_or_refused_and_spans_hold_what_was_found(text):
+    read(text), read_heading(text), read_period(text), read_date(text, "ymd")
+    for found in (*find_quantities(text), *find_periods(text)):
+        assert text[found.start : found.end] == found.text

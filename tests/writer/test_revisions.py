@@ -93,7 +93,7 @@ def test_a_doubtful_figure_in_new_notes_costs_only_those_notes():
     outcome = revised([("2", "reword"), ("3", ""), ("4", "")], {"reword": slide})
 
     assert (outcome.deck.slides[0].title, outcome.deck.slides[0].notes) == ("Costs are up", "Pause.")
-    assert outcome.warnings == ('Slide 2: its new notes were not taken, as "77" is not in the source.',)
+    assert outcome.warnings == ('Slide 2: its new notes were not taken, as "77 seconds" is not in the source.',)
 
 
 @pytest.mark.parametrize(("old", "new"), [("万円", "¥10,000"), ("万円", "10,000 yen"), ("億円", "¥100 million")])
