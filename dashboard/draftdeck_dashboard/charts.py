@@ -48,5 +48,5 @@ def time_axis(first: float, last: float, t: Words) -> Axis:
 
 def depth_axis(depths: Sequence[int], t: Words) -> Axis:
     every = ceil(max(1, *depths) / 16)
-    ticks = [(depth, str(depth) if depth else t("none")) for depth in range(0, max(depths) + 1, every)]
+    ticks = [(depth, str(depth) if depth else t("off")) for depth in range(0, max(depths) + 1, every)]
     return Axis(-0.4, max(depths) + 0.4, ticks)

@@ -47,7 +47,7 @@ class Setting(Record):
     @property
     def label(self) -> str:
         parts = [
-            self.method or Notice("unknown method"),
+            Notice("none") if self.method == "none" else self.method or Notice("unknown method"),
             self.depth and Notice("depth {depth}", depth=self.depth),
             self.confidence and Notice("confidence {confidence:g}", confidence=self.confidence),
             self.depth_schedule and Notice("depth by batch size"),
