@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openxml_audit import OpenXmlValidator
@@ -102,6 +103,7 @@ def texts_of(block):
     return [model.plain(text) for text in found]
 
 
+@pytest.mark.slow
 @settings(max_examples=120, suppress_health_check=list(HealthCheck))
 @given(decks, designs)
 def test_any_deck_keeps_its_text_readable_and_on_the_slide(deck, design):
@@ -125,6 +127,7 @@ def test_any_deck_keeps_its_text_readable_and_on_the_slide(deck, design):
             assert not (shape.is_placeholder and shape.has_text_frame) or shape.text.strip()
 
 
+@pytest.mark.slow
 @settings(max_examples=20, suppress_health_check=list(HealthCheck))
 @given(decks, st.sampled_from(THEMES))
 def test_any_deck_passes_the_open_xml_validator(deck, theme):
