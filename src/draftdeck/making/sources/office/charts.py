@@ -13,11 +13,11 @@ from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, name_of
 from draftdeck.making.sources.tables.cells import Grid, exact, tidy_cell
 from draftdeck.messages import Notice
+from draftdeck.text import read_heading
 
 type _Points = dict[int, str]
 
 _BRACKETED = re.compile(r"[(（\[](?:単位[:：] ?)?([^()（）]{1,20})[)）\]]$|単位[:：] ?(.{1,20})$")
-_UNIT = re.compile(r"[$€£¥%％円千万億]|\b(?:[mb]illions?|thousands?|mn|bn|USD|EUR|JPY|GBP)\b|^.{1,3}$", re.IGNORECASE)
 _NUMBER = re.compile(r"-?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][-+]?\d{1,3})?")
 _DISPLAY_POWERS = {
     **{"hundreds": 2, "thousands": 3, "tenThousands": 4, "hundredThousands": 5, "millions": 6},
@@ -122,7 +122,8 @@ def _is_invisible(series: Element) -> bool:
 def _axis(axis: Element) -> _Axis:
     title = tidy_cell(_title(axis) or text_of(find(axis, "dispUnits/dispUnitsLbl/tx/rich")))
     bracketed = _BRACKETED.search(title)
-    unit = bracketed[1] or bracketed[2] if bracketed else title if len(title) <= 20 and _UNIT.search(title) else ""
+    is_a_unit = len(title) <= 3 or (len(title) <= 20 and read_heading(f"({title})").is_known)
+    unit = bracketed[1] or bracketed[2] if bracketed else title if is_a_unit else ""
     code = _own_format(axis)
     section = sections_of(code)[0]
     is_scaled = section.is_time or bool((section.prefix + section.suffix).strip() or (section.thousands and title))
