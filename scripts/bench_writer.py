@@ -91,8 +91,8 @@ def _compare(brief: Brief, model: Model, replies: Path) -> None:
 
 
 def _as_one_reply(outcome: Outcome) -> str:
-    """Without the notes and source lines, which our code writes and no model would be asked for."""
-    slides = [slide.model_copy(update={"notes": "", "source": ""}) for slide in outcome.deck.slides]
+    """Without the evidence and source lines, which our code writes and no model would be asked for."""
+    slides = [slide.model_copy(update={"evidence": "", "source": ""}) for slide in outcome.deck.slides]
     return to_markdown(Deck(title=outcome.deck.title, subtitle=outcome.deck.subtitle, slides=slides))
 
 

@@ -67,4 +67,5 @@ def _as_slides(part: Deck) -> list[Slide]:
         first, *rest = rest
     lead = [Paragraph(text=part.subtitle)] if part.subtitle else []
     notes = "\n".join(filter(None, [part.notes, first.notes]))
-    return [Slide(title=part.title, blocks=[*lead, *first.blocks], notes=notes), *rest]
+    evidence = "\n".join(filter(None, [part.evidence, first.evidence]))
+    return [Slide(title=part.title, blocks=[*lead, *first.blocks], notes=notes, evidence=evidence), *rest]

@@ -9,7 +9,7 @@ from pptx.util import Inches
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.audit.scores import score_claims
-from draftdeck.pipeline import Brief, Control, Upload, check_deck, folder_images, make_deck, render_text
+from draftdeck.pipeline import Brief, Control, Design, Upload, check_deck, folder_images, make_deck, render_text
 from tests.support.command import draftdeck
 from tests.support.places import EXAMPLES
 from tests.support.planned import MEMO, asked, judge, planned_model
@@ -102,8 +102,8 @@ def test_a_timelines_date_is_checked():
     assert [text for _, text in refused(audit)] == ["27 June 2031"]
 
 
-def test_our_own_deck_passes_in_both_forms_by_the_workings_in_its_notes():
-    outcome = make_deck(Brief([MEMO], slides=4), planned_model())
+def test_our_own_deck_passes_in_both_forms_by_the_workings_in_its_evidence():
+    outcome = make_deck(Brief([MEMO], slides=4), planned_model(), Design(notes="evidence"))
 
     for deck in (markdown(outcome.markdown), Upload("deck.pptx", outcome.pptx)):
         audit = check_deck(deck, [MEMO], judge())

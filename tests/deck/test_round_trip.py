@@ -94,6 +94,7 @@ slides = st.builds(
     kind=st.sampled_from(["content", "section"]),
     blocks=blocks,
     notes=texts | st.just(""),
+    evidence=texts | st.just(""),
     lead=rich | st.just(""),
     takeaway=rich | st.just(""),
     source=rich | st.just(""),
@@ -110,7 +111,7 @@ def as_seen(value, key=""):
         return value if value.get("type") in ("code", "image") else {k: as_seen(v, k) for k, v in value.items()}
     if isinstance(value, list):
         return [as_seen(inner) for inner in value]
-    return plain(value) if isinstance(value, str) and key not in ("notes", "footer") else value
+    return plain(value) if isinstance(value, str) and key not in ("notes", "evidence", "footer") else value
 
 
 @settings(max_examples=150)

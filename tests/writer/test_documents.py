@@ -11,7 +11,7 @@ from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.pipeline import Brief, Control, Design, ModelError, Reply, Upload, make_deck
 from draftdeck.text.measures import estimate_tokens
 from tests.support.places import EXAMPLES, SHARED, needs_shared
-from tests.support.reopening import charts, notes, slide_texts
+from tests.support.reopening import charts, slide_texts
 from tests.support.scripted import scripted_model
 
 MEMO = Upload("memo.md", (EXAMPLES / "support-review-en.md").read_bytes())
@@ -33,7 +33,7 @@ def test_a_memo_becomes_a_deck_with_its_table_charted_by_reference():
     }
     assert not any(about("14,900", request) or about("31 October", request) for request in requests)
     assert "Approve the budget by 31 October" in slide_texts(outcome.pptx)[-1]
-    assert "memo.md, The pilot" in notes(outcome.pptx)[4]
+    assert "memo.md, The pilot" in outcome.deck.slides[3].evidence
     assert parse_deck(outcome.markdown).deck == outcome.deck
 
 
@@ -43,7 +43,7 @@ def test_the_slide_count_is_honoured_and_the_end_is_reached(source, slides):
     outcome = make_deck(Brief([source], slides=slides), scripted_model(context_tokens=32_000))
 
     assert len(slide_texts(outcome.pptx)) == slides
-    assert ("31 October" if source is MEMO else "3月末") in notes(outcome.pptx)[-1]
+    assert ("31 October" if source is MEMO else "3月末") in outcome.deck.slides[-1].evidence
 
 
 @needs_shared
@@ -296,7 +296,7 @@ def test_a_letterhead_numbering_and_a_footnote_find_their_places():
     assert deck.subtitle == "営業部 / 社外秘"
     assert [slide.title for slide in deck.slides] == ["方針", "売上は東が120で最大"]
     assert [block.type for block in deck.slides[1].blocks] == ["chart", "bullets"]
-    assert "東 / 120 / 好調\n西 / 90 / \n合計 / 210" in deck.slides[1].notes
+    assert "東 / 120 / 好調\n西 / 90 / \n合計 / 210" in deck.slides[1].evidence
 
 
 def test_a_filings_numbered_brackets_are_no_part_of_a_title():

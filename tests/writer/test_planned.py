@@ -36,8 +36,8 @@ def test_a_deck_has_the_storyline_our_arithmetic_and_its_sources():
     assert summary.title == "Revenue grew 25% but missed its budget"
     assert "$25M" in slide_texts(outcome.pptx)[1]
     assert "Half-year memo" in slide_texts(outcome.pptx)[1]
-    assert "$25M = 125-100" in summary.notes
-    assert "memo.md, Results" in summary.notes
+    assert "$25M = 125-100" in summary.evidence
+    assert "memo.md, Results" in summary.evidence
     assert list(charts(outcome.pptx)[0].values()) == [[55, 30, 15]]
     assert outcome.deck.slides[1].blocks[0].highlight == ["North"]
     assert sorted(request.purpose for request in requests) == [*["review"] * 3, *["slide"] * 3, "storyline"]
@@ -188,13 +188,13 @@ def test_the_model_may_choose_any_visual(visual, fields, block):
     assert (outcome.slides, outcome.warnings) == (4, ())
 
 
-def test_what_does_not_fit_goes_to_the_notes_and_the_count_is_kept():
+def test_what_does_not_fit_goes_to_the_evidence_and_the_count_is_kept():
     verbs = ("meet", "read", "talk", "vote") * 4
     points = [f"Condition | {' '.join(f'the board must {verb} and agree' for verb in verbs)} {n}" for n in "abcdefghij"]
     outcome = made(slides=with_slide(4, points=points))
 
     assert outcome.slides == 4
-    assert points[-1] in outcome.deck.slides[2].notes
+    assert points[-1] in outcome.deck.slides[2].evidence
     assert "did not fit" in outcome.warnings[0]
 
 
@@ -324,7 +324,7 @@ def test_a_model_that_never_replies_is_an_error():
 def test_lines_far_beyond_the_form_are_counted_in_a_warning():
     outcome = made(slides=with_slide(4, points=[f"Proposal | a rise in depot {name}" for name in ascii_uppercase]))
 
-    shown = (outcome.deck.slides[-1].notes + slide_texts(outcome.pptx)[-1]).count("a rise in depot")
+    shown = (outcome.deck.slides[-1].evidence + slide_texts(outcome.pptx)[-1]).count("a rise in depot")
     expected = f"Slide 4: the model wrote far more than a slide holds, so {26 - shown} lines were left out."
     assert expected in outcome.warnings
 

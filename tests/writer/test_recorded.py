@@ -58,7 +58,7 @@ def test_the_recorded_run_gives_a_deck_with_our_sums_and_no_warning(outcome):
     assert all(figure in text for figure in ("5,643", "857万円", "1,400万円"))
     assert "忘年会" not in text
     assert len(charts(outcome.pptx)) >= 3
-    assert "857万円 = " in notes(outcome.pptx)[1]
+    assert "857万円 = " in outcome.deck.slides[0].evidence
 
 
 @needs_deckcheck

@@ -69,7 +69,7 @@ def test_a_split_a_chart_and_a_new_slide_from_a_source():
         "Slide 4: split ",
         "Slide 5: added ",
     ]
-    assert "memo.md" in outcome.deck.slides[3].notes
+    assert "memo.md" in outcome.deck.slides[3].evidence
     assert COST in outcome.markdown
 
 

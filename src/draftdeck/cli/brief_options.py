@@ -25,6 +25,7 @@ PlanFile = Annotated[
     Path | None, typer.Option("--plan", metavar="PLAN.md", help="Follow this plan; see `draftdeck plan`.")
 ]
 Thinking = Annotated[bool, typer.Option("--thinking", help="Let the model think before it writes the storyline.")]
+SourceNotes = Annotated[bool, typer.Option("--source-notes", help="Use the speaker notes of source decks too.")]
 TimeLimit = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", min=1, help="Finish with what there is, this long after the engine is ready."),

@@ -28,6 +28,7 @@ def check(
     sources: asked.Sources = None,
     figures_only: Annotated[bool, typer.Option("--figures-only", help="Check figures alone, with no model.")] = False,
     writer: asked.Writer = "auto",
+    source_notes: asked.SourceNotes = False,
     time_limit: asked.TimeLimit = None,
     template: options.Template = None,
     as_json: options.AsJson = False,
@@ -37,7 +38,7 @@ def check(
     # Whatever is wrong with the input is found before a model is downloaded or started.
     check_writer(writer)
     read_pages(own, design, Control())
-    documents = read_uploads(asked.uploads(sources or []), Control())
+    documents = read_uploads(asked.uploads(sources or []), Control(), source_notes)
     if figures_only:
         audit = check_deck(own, design=design, documents=documents)
     else:

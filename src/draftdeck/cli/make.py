@@ -24,6 +24,7 @@ def make(
     writer: asked.Writer = "auto",
     plan: asked.PlanFile = None,
     thinking: asked.Thinking = False,
+    source_notes: asked.SourceNotes = False,
     time_limit: asked.TimeLimit = None,
     template: options.Template = None,
     append_to: options.AppendTo = None,
@@ -31,15 +32,18 @@ def make(
     accent: options.Accent = None,
     logo: options.Logo = None,
     layouts: options.Layouts = None,
+    notes: options.Notes = "",
     force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Write a deck from documents or a topic, with its Markdown beside it to edit."""
     sources = sources or []
-    brief = Brief(asked.uploads(sources), topic, slides, lang, audience, writer, asked.plan_text(plan), thinking)
+    brief = Brief(
+        asked.uploads(sources), topic, slides, lang, audience, writer, asked.plan_text(plan), thinking, source_notes
+    )
     output = output or Path(f"{sources[0].stem if sources and sources[0].suffix.lower() != '.pptx' else 'deck'}.pptx")
     check_output(output, [*sources, *filter(None, [template, append_to])])
-    design = options.design_from(template, theme, accent, logo, layouts, append_to)
+    design = options.design_from(template, theme, accent, logo, layouts, append_to, notes)
     # Whatever is wrong with the input is found before a model is downloaded or started.
     documents = read_sources(brief)
     measure_room(design)

@@ -38,6 +38,14 @@ Layouts = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+Notes = Annotated[
+    str,
+    typer.Option(
+        metavar="script|evidence",
+        help="Add a script, or what each slide was written from, to the speaker notes.",
+        show_default=False,
+    ),
+]
 
 
 def design_from(
@@ -47,6 +55,7 @@ def design_from(
     logo: Path | None,
     layouts: list[str] | None,
     append_to: Path | None = None,
+    notes: str = "",
 ) -> Design:
     overrides = {}
     for override in layouts or []:
@@ -61,6 +70,7 @@ def design_from(
         logo=read_file(logo) if logo else None,
         layouts=overrides,
         append_to=read_file(append_to) if append_to else None,
+        notes=notes,
     )
 
 

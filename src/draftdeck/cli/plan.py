@@ -30,6 +30,7 @@ def plan(
     writer: asked.Writer = "auto",
     earlier: asked.PlanFile = None,
     thinking: asked.Thinking = False,
+    source_notes: asked.SourceNotes = False,
     time_limit: asked.TimeLimit = None,
     template: options.Template = None,
     force: options.Force = False,
@@ -37,7 +38,9 @@ def plan(
 ) -> None:
     """Write a deck's storyline as Markdown, to edit and then give to `make --plan`."""
     sources = sources or []
-    brief = Brief(asked.uploads(sources), topic, slides, lang, audience, writer, asked.plan_text(earlier), thinking)
+    brief = Brief(
+        asked.uploads(sources), topic, slides, lang, audience, writer, asked.plan_text(earlier), thinking, source_notes
+    )
     check_output(output, sources, ".md")
     design = options.design_from(template, None, None, None, None)
     # Whatever is wrong with the input is found before a model is downloaded or started.

@@ -20,13 +20,14 @@ def render(
     accent: options.Accent = None,
     logo: options.Logo = None,
     layouts: options.Layouts = None,
+    notes: options.Notes = "",
     force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Turn a Markdown or JSON deck into PowerPoint, with no model."""
     text, output = read_file(deck), output or deck_beside(deck)
     check_output(output, [deck, *filter(None, [template, append_to])])
-    design = options.design_from(template, theme, accent, logo, layouts, append_to)
+    design = options.design_from(template, theme, accent, logo, layouts, append_to, notes)
     outcome = render_text(text, design, folder_images(deck.parent), name=deck.name)
     save({output: outcome.pptx}, keep_earlier=not force)
     for warning in outcome.warnings:

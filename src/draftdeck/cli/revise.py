@@ -31,6 +31,7 @@ def revise(
         list[Path] | None, typer.Option(metavar="FILE", help="A file that new facts may come from.")
     ] = None,
     writer: asked.Writer = "auto",
+    source_notes: asked.SourceNotes = False,
     time_limit: asked.TimeLimit = None,
     output: options.Output = None,
     template: options.Template = None,
@@ -38,6 +39,7 @@ def revise(
     accent: options.Accent = None,
     logo: options.Logo = None,
     layouts: options.Layouts = None,
+    notes: options.Notes = "",
     force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -46,10 +48,13 @@ def revise(
         raise DraftDeckError(f"Revise the deck's Markdown, which `make` writes beside it, not {deck}.")
     markdown, output = decode(read_file(deck), deck.name, warn), output or deck_beside(deck)
     check_output(output, [deck, *(source or []), *filter(None, [template])])
-    design, images = options.design_from(template, theme, accent, logo, layouts), folder_images(deck.parent)
+    design, images = (
+        options.design_from(template, theme, accent, logo, layouts, notes=notes),
+        folder_images(deck.parent),
+    )
     # Whatever is wrong with the input is found before a model is downloaded or started.
     check_writer(writer)
-    documents = read_uploads(asked.uploads(source or []), Control())
+    documents = read_uploads(asked.uploads(source or []), Control(), source_notes)
     slides = render_text(markdown, design, images, name=deck.name).slides
     if slide is not None and not 1 <= slide <= slides:
         raise DraftDeckError(f"There is no slide {slide}: {deck} has {slides}, counting from 1.")

@@ -159,6 +159,7 @@ class Slide(_Node):
     """A content slide or a section divider. Notes are plain text.
 
     `lead` is the line under the title, `takeaway` the conclusion under the content, and `source` the small last line.
+    `evidence` is plain text too: what the slide was written from, which stays out of the PowerPoint file.
     """
 
     title: Rich = ""
@@ -168,10 +169,11 @@ class Slide(_Node):
     lead: Rich = ""
     takeaway: Rich = ""
     source: Rich = ""
+    evidence: str = ""
 
 
 class Deck(_Node):
-    """A deck has a cover, which is not among `slides`, if it has a title. `notes` are the cover's."""
+    """A deck has a cover, which is not among `slides`, if it has a title. `notes` and `evidence` are the cover's."""
 
     title: Rich = ""
     subtitle: Rich = ""
@@ -180,4 +182,9 @@ class Deck(_Node):
     lang: str = ""
     footer: str = ""
     notes: str = ""
+    evidence: str = ""
     slides: list[Slide] = []
+
+
+def notes_and_evidence(part: Slide | Deck) -> str:
+    return "\n\n".join(filter(None, [part.notes, part.evidence]))

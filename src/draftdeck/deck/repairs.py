@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from draftdeck import limits
 from draftdeck.deck.model import Alignment, Deck, Diagram, Entry, Rich, Slide, Table
+from draftdeck.deck.old_notes import with_evidence_apart
 from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
@@ -66,7 +67,7 @@ def finished(deck: Deck, report: ReadingReport) -> Deck:
     slides = [
         _with_agenda(deck, index) if any(map(_is_empty_agenda, s.blocks)) else s for index, s in enumerate(deck.slides)
     ]
-    return deck.model_copy(update={"slides": slides})
+    return with_evidence_apart(deck.model_copy(update={"slides": slides}))
 
 
 def _is_empty_agenda(block: object) -> bool:

@@ -43,7 +43,7 @@ class Brief:
     """What to write. `slides` counts the cover; with no `language` the deck has that of its sources or topic.
 
     With sources, `topic` is the deck's purpose. A `plan` is the Markdown of `plan_deck`, and decides the slides.
-    `thinking` lets the model think before it plans.
+    `thinking` lets the model think before it plans. With `source_notes`, a source deck's speaker notes are evidence.
     """
 
     sources: Sequence[Upload] = ()
@@ -54,6 +54,7 @@ class Brief:
     writer: str = "auto"
     plan: str = ""
     thinking: bool = False
+    source_notes: bool = False
 
     def __post_init__(self) -> None:
         if not (self.sources or self.topic.strip() or self.plan.strip()):
@@ -124,14 +125,14 @@ class Plan:
 
 def read_sources(brief: Brief, control: Control | None = None) -> list[Document]:
     """Reads a brief's files. A caller that must start an engine first can refuse bad ones before it does."""
-    return read_uploads(brief.sources, control or Control())
+    return read_uploads(brief.sources, control or Control(), brief.source_notes)
 
 
-def read_uploads(sources: Sequence[Upload], control: Control) -> list[Document]:
+def read_uploads(sources: Sequence[Upload], control: Control, source_notes: bool = False) -> list[Document]:
     documents = []
     for done, upload in enumerate(sources):
         control.on_progress(Progress("reading", done, len(sources)))
-        document = read_document(upload.data, upload.name, pause=control.pause)
+        document = read_document(upload.data, upload.name, pause=control.pause, speaker_notes=source_notes)
         if not document.parts:
             raise DraftDeckError(Notice("{file} has no text to make slides from.", file=document.name))
         documents.append(document)

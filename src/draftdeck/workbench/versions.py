@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from draftdeck.deck import Slide, plain
+from draftdeck.deck.model import notes_and_evidence
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.sources import Document
 from draftdeck.making.writer.plan import fingerprint
@@ -19,7 +20,7 @@ from draftdeck.workbench.store import DeckFolder
 
 def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:
     deck, pages = outcome.deck, []
-    cover = Slide(title=deck.title, lead=deck.subtitle, notes=deck.notes)
+    cover = Slide(title=deck.title, lead=deck.subtitle, notes=deck.notes, evidence=deck.evidence)
     for number, origin in enumerate(outcome.origins, outcome.kept_slides + 1):
         slide = cover if origin is None else deck.slides[origin]
         body = slide.model_dump_json(exclude={"title"}, exclude_defaults=True)
@@ -27,7 +28,7 @@ def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:
             KeptSlide(
                 number=number,
                 title=plain(slide.title),
-                notes=slide.notes,
+                notes=notes_and_evidence(slide),
                 origin=origin,
                 fingerprint=fingerprint(slide.title + body),
                 body_fingerprint="" if body == "{}" else fingerprint(body),

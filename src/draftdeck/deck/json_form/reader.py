@@ -54,7 +54,7 @@ def read_json(values: list[Json], report: ReadingReport) -> Deck:
     fields = Fields(value if is_deck and isinstance(value, dict) else {"slides": value})
     cover = {name: fields.text(name, *(alias for alias in ALIASES if ALIASES[alias] == name)) for name in FIELDS}
     cover["author"] = cover["author"].replace("\n", ", ")
-    cover["notes"] = fields.text(*_NOTES)
+    cover["notes"], cover["evidence"] = fields.text(*_NOTES), fields.text("evidence")
     slides = []
     for index, entry in enumerate(listed(fields.take("slides", "pages")), 1):
         for inner in listed(entry["slides"]) if isinstance(entry, dict) and entry.keys() == {"slides"} else [entry]:
@@ -86,10 +86,10 @@ class _SlideReader:
         title = fields.text("title", "heading", "headline", "slide_title")
         if "blocks" not in fields.unread and (heading := titled(2, title)).is_labelled:
             title = heading.text
-        notes = fields.text(*_NOTES)
+        unseen = {"notes": fields.text(*_NOTES), "evidence": fields.text("evidence")}
         is_cover = bool(looks & {"title", "cover", "title_slide", "title slide"})
         if cover is not None and is_cover and fields.rest().keys() <= {*FIELDS} and cover["title"] in ("", title):
-            own = {"title": title, "notes": notes} | {key: fields.text(key) for key in fields.rest()}
+            own = {"title": title, **unseen} | {key: fields.text(key) for key in fields.rest()}
             for name, text in own.items():
                 cover[name] = cover[name] if text in cover[name] else f"{cover[name]}\n{text}".strip()
             return None
@@ -105,9 +105,7 @@ class _SlideReader:
             fields.unread |= {"blocks": [*listed(fields.unread.get("blocks")), {**spread, "type": name}]}
         blocks = self._keyed(fields)
         is_section = is_section and (not is_cover or all(isinstance(block, Paragraph) for block in blocks))
-        return Slide(
-            title=title, kind="section" if is_section else "content", blocks=blocks, notes=notes, **self.remarks
-        )
+        return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, **unseen | self.remarks)
 
     def _keyed(self, fields: Fields) -> list[Block]:
         """The blocks of an object whose keys say what they are, in the order written."""

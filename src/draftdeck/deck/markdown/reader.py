@@ -36,7 +36,7 @@ class _Group:
     line: int
     heading: Heading | None = None
     blocks: list[Block] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Notes] = field(default_factory=list)
     remarks: dict[str, str] = field(default_factory=dict)
     end: int = 0
 
@@ -103,7 +103,7 @@ class _Grouper:
                 case Close():
                     self._close(is_marked=True)
                 case Notes():
-                    self.found[-1].notes += [value.text] if value.text else []
+                    self.found[-1].notes += [value] if value.text else []
                 case Footer():
                     self.footers += [value.text] if value.text else []
                 case _:
@@ -200,7 +200,14 @@ def _take_cover(cover: dict[str, str], groups: list[_Group]) -> None:
     if notes and groups and not cover.get("title"):
         groups[0].notes[:0] = notes
     elif notes:
-        cover["notes"] = "\n".join(notes)
+        cover |= _unseen(notes)
+
+
+def _unseen(notes: list[Notes]) -> dict[str, str]:
+    return {
+        "notes": "\n".join(found.text for found in notes if not found.is_evidence),
+        "evidence": "\n".join(found.text for found in notes if found.is_evidence),
+    }
 
 
 def _cover_fields(groups: list[_Group], cover: dict[str, str]) -> dict[str, str] | None:
@@ -256,5 +263,5 @@ def _slide(group: _Group, has_subslides: bool) -> Slide:
     is_marked = group.heading is not None and ".section" in group.heading.classes
     is_bare = not blocks or (has_subslides and len(blocks) == len(group.bylines) == 1)
     is_section = is_marked or (group.is_top_level and is_bare and group.remarks.keys() <= {"lead"})
-    notes = "\n".join(group.notes)
-    return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, notes=notes, **group.remarks)
+    texts = group.remarks | _unseen(group.notes)
+    return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, **texts)

@@ -191,12 +191,12 @@ class _Scanner:
         opening = _CONTAINER_NAME.match(rest)
         if not rest or not opening:
             self._add(number, Close())
-        elif opening[1].lower() in _NOTES_NAMES:
-            text = opening[2].strip(" }:：")
+        elif opening[1].lower() in (*_NOTES_NAMES, "evidence"):
+            text, is_evidence = opening[2].strip(" }:："), opening[1].lower() == "evidence"
             if self.lines[self.index - 1].text.rstrip().endswith(":::") and text:
-                self.tokens.append(Token(number, Notes(plain(text))))
+                self.tokens.append(Token(number, Notes(plain(text), is_evidence)))
             else:
-                self._notes(number, "" if text.lower() == "notes" else text, is_fenced=True)
+                self._notes(number, "" if text.lower() == "notes" else text, is_fenced=True, is_evidence=is_evidence)
         elif remark_kind(opening[1]):
             self._add(number, Open(opening[1].lower(), opening[2].strip().lstrip("}:： ")))
             if opening[2].strip() and self.lines[self.index - 1].text.rstrip().endswith((":::", "：：：")):
@@ -204,7 +204,7 @@ class _Scanner:
         else:
             self._add(number, Open(opening[1].lower(), opening[2].strip(" }:：")))
 
-    def _notes(self, number: int, first: str, is_fenced: bool) -> None:
+    def _notes(self, number: int, first: str, is_fenced: bool, is_evidence: bool = False) -> None:
         """Notes run to their closing line or, if it was forgotten, to the next slide."""
         start = self.index
         end = self._closing_line() if is_fenced else None
@@ -218,7 +218,7 @@ class _Scanner:
         texts = [first, *(line.text for line in self.lines[start:end])]
         self._flush()
         notes = "\n".join(plain(literal(text)) for text in texts).strip()
-        self.tokens.append(Token(number, Notes(notes)))
+        self.tokens.append(Token(number, Notes(notes, is_evidence)))
 
     def _closing_line(self) -> int | None:
         for index in range(self.index, len(self.lines)):

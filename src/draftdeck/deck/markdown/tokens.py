@@ -22,9 +22,10 @@ class Open(NamedTuple):
 
 
 class Notes(NamedTuple):
-    """What the speaker says."""
+    """What the speaker says, or what a slide was written from."""
 
     text: str
+    is_evidence: bool = False
 
 
 class Footer(NamedTuple):

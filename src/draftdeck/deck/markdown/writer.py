@@ -49,7 +49,7 @@ def to_markdown(deck: Deck) -> str:
     parts = (
         ["\n".join(["---", *(f"{name}: {_scalar(value)}" for name, value in fields.items()), "---"])] if fields else []
     )
-    parts += _notes(deck.notes)
+    parts += _unseen(deck)
     for index, slide in enumerate(deck.slides):
         repeats_cover = index == 0 and plain(slide.title) == plain(deck.title)
         parts.append(slide_markdown(slide, marks_section=repeats_cover))
@@ -62,7 +62,7 @@ def slide_markdown(slide: Slide, marks_section: bool = False) -> str:
     else:
         has_content = slide.blocks or slide.takeaway or slide.source
         heading = _heading("#", slide.title) + (" {.section}" if has_content or marks_section else "")
-    below = [*_remark("takeaway", slide.takeaway), *_remark("source", slide.source), *_notes(slide.notes)]
+    below = [*_remark("takeaway", slide.takeaway), *_remark("source", slide.source), *_unseen(slide)]
     return "\n\n".join([heading, *_remark("lead", slide.lead), *_blocks(slide.blocks), *below])
 
 
@@ -106,12 +106,16 @@ def _item(rich: Rich) -> str:
     return _guarded(text) if is_special else text
 
 
-def _notes(notes: str) -> list[str]:
-    texts = [_inline(escape(text)) for text in LINE_END.split(notes.strip())]
+def _unseen(part: Slide | Deck) -> list[str]:
+    return [*_plain_block("notes", part.notes), *_plain_block("evidence", part.evidence)]
+
+
+def _plain_block(name: str, content: str) -> list[str]:
+    texts = [_inline(escape(text)) for text in LINE_END.split(content.strip())]
     body = "\n".join(
         _guarded(text) if text and (is_marked_up(text) or literal(text) != text) else text for text in texts
     )
-    return [f"::: notes\n{body}\n:::"] if body else []
+    return [f"::: {name}\n{body}\n:::"] if body else []
 
 
 def _blocks(blocks: list[Block]) -> list[str]:

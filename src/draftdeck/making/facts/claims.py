@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from draftdeck import deck
 from draftdeck.deck import Deck, Slide, plain
+from draftdeck.deck.model import notes_and_evidence
 from draftdeck.making.sources import Document, Passage, Place, SourceTable
 from draftdeck.text import read_period, read_quantity
 
@@ -74,7 +75,7 @@ class Page:
 
 def pages_of_deck(own: Deck, numbers: Sequence[int]) -> list[Page]:
     """`numbers` are those of `own.slides`."""
-    cover = [Page(1, plain(own.title), [plain(own.subtitle)], notes=own.notes)] if own.title else []
+    cover = [Page(1, plain(own.title), [plain(own.subtitle)], notes=notes_and_evidence(own))] if own.title else []
     return [*cover, *map(page_of_slide, own.slides, numbers)]
 
 
@@ -86,7 +87,7 @@ def page_of_slide(slide: Slide, number: int) -> Page:
         for block in blocks
         if isinstance(block, deck.Table | deck.Chart | deck.Gantt)
     ]
-    return Page(number, plain(slide.title), [plain(line) for line in lines if line], tables, slide.notes)
+    return Page(number, plain(slide.title), [plain(line) for line in lines if line], tables, notes_and_evidence(slide))
 
 
 def pages_of_document(document: Document) -> list[Page]:

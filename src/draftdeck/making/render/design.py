@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from draftdeck.errors import DraftDeckError
+from draftdeck.messages import Notice
+
 type ImageLoader = Callable[[str], bytes]
 """Returns the image that a deck names, or raises `DraftDeckError` with the reason."""
 
@@ -21,6 +24,12 @@ class Design:
     """Overrides of the layouts chosen: a role to a layout's name or number."""
     append_to: bytes | None = field(default=None, repr=False)
     """A deck whose own slides stay as they are. The new slides follow them, in its design."""
+    notes: str = ""
+    """What the speaker notes hold besides the deck's own: nothing, a `script`, or each slide's `evidence`."""
+
+    def __post_init__(self) -> None:
+        if self.notes not in ("", "script", "evidence"):
+            raise DraftDeckError(Notice('The notes can hold script or evidence, not "{text}".', text=self.notes))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from draftdeck.deck import Deck, Span, plain
+from draftdeck.deck.model import notes_and_evidence
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_SLIDES, check_count
 from draftdeck.limits.pictures import CheckedImage, checked_image
@@ -33,6 +34,7 @@ def render_deck(
 ) -> Rendered:
     """`pause` is called for every slide, so that the caller can cancel by raising, or let other work run."""
     check_count(len(deck.slides), MAX_SLIDES, Notice("slides"), Notice("The deck"))
+    deck = _with_evidence_in_notes(deck) if design.notes == "evidence" else deck
     template, lang = load_template(design), _language(deck)
     composer = Composer(template, deck, lang, _checked(images or uploaded_images({})))
     warnings = [*template.warnings, *composer.warnings]
@@ -50,6 +52,11 @@ def render_deck(
         file.describe(plain(deck.title), deck.author, lang)
     pptx = file.save(plain(deck.title))
     return Rendered(pptx, len(origins), tuple(dict.fromkeys(warnings)), tuple(origins), template.kept)
+
+
+def _with_evidence_in_notes(deck: Deck) -> Deck:
+    slides = [slide.model_copy(update={"notes": notes_and_evidence(slide)}) for slide in deck.slides]
+    return deck.model_copy(update={"notes": notes_and_evidence(deck), "slides": slides})
 
 
 def _spreads(

@@ -34,8 +34,9 @@ _CAPTION = re.compile(
 class Collector:
     """The blocks of one file in reading order. A reader sets `page` as it goes."""
 
-    def __init__(self, name: str, pause: Callable[[], None]) -> None:
+    def __init__(self, name: str, pause: Callable[[], None], speaker_notes: bool = True) -> None:
         self.name = name
+        self._takes_speaker_notes = speaker_notes
         self.page: int | None = None
         self.fallback_title = ""
         self.slide_titles: list[str] = []
@@ -136,7 +137,10 @@ class Collector:
 
     def speaker_note(self, text: str) -> None:
         for paragraph in paragraphs(text):
-            self._add(Text(paragraph, self.page, is_literal=True, is_speaker_note=True), len(paragraph))
+            if self._takes_speaker_notes:
+                self._add(Text(paragraph, self.page, is_literal=True, is_speaker_note=True), len(paragraph))
+            else:
+                self.warn(Notice("its speaker notes were not used, as they may not be meant for an audience."))
 
     def table(
         self,

@@ -33,12 +33,14 @@ _SAVE_AS = {
 SUFFIXES = tuple(_READERS)
 
 
-def read_document(data: bytes, name: str, *, pause: Callable[[], None] = lambda: None) -> Document:
+def read_document(
+    data: bytes, name: str, *, pause: Callable[[], None] = lambda: None, speaker_notes: bool = True
+) -> Document:
     """A file's content. `pause` is called every few milliseconds, and may raise to stop the reading."""
     check_size(len(data), name)
     if not data:
         raise DraftDeckError(Notice("{file} is empty. Check that it was saved or downloaded whole.", file=name))
-    collector = Collector(name, pause)
+    collector = Collector(name, pause, speaker_notes)
     import_module(f"{__package__}.{_reader(data, name)}").read(data, collector)
     return collector.document()
 

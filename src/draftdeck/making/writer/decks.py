@@ -62,7 +62,7 @@ def write_deck(assignment: Assignment, writer: str, given: DeckPlan | None = Non
         )
     warnings += unread_warnings(writers.values())
     plan = cover.finished(drafts[-1], warnings) if cover else plan
-    written = assemble(_cover(plan, slides, assignment, is_quick=is_quick), slides, warnings)
+    written = assemble(_cover(plan, slides, assignment), slides, warnings)
     return replace(written, writer=writer, queries=plan.queries)
 
 
@@ -125,15 +125,13 @@ def _with_agendas(slides: Sequence[WrittenSlide], plan: DeckPlan, assignment: As
     return filled
 
 
-def _cover(plan: DeckPlan, slides: Sequence[WrittenSlide], assignment: Assignment, *, is_quick: bool) -> Deck:
+def _cover(plan: DeckPlan, slides: Sequence[WrittenSlide], assignment: Assignment) -> Deck:
     language = assignment.language
     if language and not (assignment.sure_language or assignment.documents):
         # A topic of a few words tells less than the titles that were written for it.
         language = likely_language("\n".join([plan.title, *(plain(one.slide.title) for one in slides)]))
-    notes = citation([Place(document.name) for document in assignment.documents], language)
-    if is_quick and notes:
-        notes = f"{plan.subtitle}\n\n{notes}".strip()
-    return Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=language, notes=notes)
+    evidence = citation([Place(document.name) for document in assignment.documents], language)
+    return Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=language, evidence=evidence)
 
 
 def _unwritten(plan: DeckPlan, position: int, assignment: Assignment) -> WrittenSlide:

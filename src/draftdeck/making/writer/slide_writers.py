@@ -137,7 +137,7 @@ def unread_warnings(writers: Iterable[SlideWriter[Any]]) -> Iterator[str]:
     if read < held:
         yield Notice(
             "The source is long: each slide was written from the most informative sentences of its part, "
-            "{read:,} of {held:,} in all. The notes hold them.",
+            "{read:,} of {held:,} in all. The slides' evidence holds them.",
             read=read,
             held=held,
         )

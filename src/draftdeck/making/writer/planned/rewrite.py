@@ -72,21 +72,18 @@ class Rewrite:
 
     @cached_property
     def _dossier(self) -> Dossier:
-        """The old slides count as evidence, as do their notes, which hold the passages that they were written from."""
+        """The old slides count as evidence, as do their notes and the passages that they were written from."""
         excerpts = []
         for number, slide in enumerate(self.old, 1):
             page, place = page_of_slide(slide, number), Place("the deck as it was")
-            text = " / ".join(filter(None, [page.title, *page.lines, plain(slide.source), self._notes(slide)]))
+            unseen = self._start_of(slide.notes), self._start_of(slide.evidence)
+            text = " / ".join(filter(None, [page.title, *page.lines, plain(slide.source), *unseen]))
             parts: list[Part] = [Passage(place, text), *(replace(table, place=place) for table in page.tables)]
             excerpts += [Excerpt(f"S{number}.{index}", part) for index, part in enumerate(parts, 1)]
         return replace(self.sources, excerpts=[*excerpts, *self.sources.excerpts])
 
-    def _notes(self, slide: Slide) -> str:
-        return (
-            ""
-            if self.is_new
-            else first_tokens(slide.notes, min(_NOTES_TOKENS, self.assignment.model.context_tokens // 8))
-        )
+    def _start_of(self, notes: str) -> str:
+        return "" if self.is_new else first_tokens(notes, min(_NOTES_TOKENS, self.assignment.model.context_tokens // 8))
 
     def _question(self) -> Question:
         assignment = self.assignment
@@ -99,7 +96,8 @@ class Rewrite:
             figures=prompt(__package__, "figures"),
             charts=", ".join(CHARTS),
         )
-        old = [slide_markdown(slide.model_copy(update={"notes": self._notes(slide)})) for slide in self.old]
+        cut = [{"notes": self._start_of(one.notes), "evidence": self._start_of(one.evidence)} for one in self.old]
+        old = [slide_markdown(slide.model_copy(update=own)) for slide, own in zip(self.old, cut, strict=True)]
         shown = first_tokens("\n\n".join(old), assignment.model.context_tokens // 3)
         parts = [
             f"The deck's slides: {'; '.join(self.titles)}",
@@ -191,15 +189,20 @@ class Rewrite:
     def _with_notes(self, slide: Slide, workings: Sequence[Working]) -> Slide:
         old = [] if self.is_new else self.old
         # Notes that the model saw only the start of are never replaced by its version of them.
-        unseen = [one.notes for one in old if not slide.notes or self._notes(one) != one.notes]
-        notes = [slide.notes, *unseen, evidence_notes(self.sources, workings, self.assignment.language)]
-        return slide.model_copy(update={"notes": "\n\n".join(filter(None, dict.fromkeys(notes)))})
+        unseen = [one.notes for one in old if not slide.notes or self._start_of(one.notes) != one.notes]
+        evidence = [*(one.evidence for one in old), evidence_notes(self.sources, workings, self.assignment.language)]
+        texts = {"notes": [slide.notes, *unseen], "evidence": evidence}
+        return slide.model_copy(
+            update={name: "\n\n".join(filter(None, dict.fromkeys(parts))) for name, parts in texts.items()}
+        )
 
 
 def lost_links(old: Sequence[Slide], new: Sequence[Slide]) -> list[str]:
     before, after = (
         dict.fromkeys(
-            link for slide in slides for link in _LINK.findall(slide_markdown(slide.model_copy(update={"notes": ""})))
+            link
+            for slide in slides
+            for link in _LINK.findall(slide_markdown(slide.model_copy(update={"notes": "", "evidence": ""})))
         )
         for slides in (old, new)
     )

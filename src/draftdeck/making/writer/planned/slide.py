@@ -180,7 +180,8 @@ class PlannedSlide:
             self.failure = next((line.fault for line in lines if line.fault), Notice("the model's slide was empty"))
             return None
         warnings += [
-            Notice('"{text}" did not fit the template, and is in the notes.', text=line.text) for line in left_out
+            Notice('"{text}" did not fit the template, and is kept with the slide\'s evidence.', text=line.text)
+            for line in left_out
         ]
         if self._surplus > 0:
             warnings.append(
@@ -200,7 +201,7 @@ class PlannedSlide:
             )
         workings = [*self.dossier.workings, *(working for line in kept for working in line.workings)]
         notes = [*(line.text for line in left_out), evidence_notes(self.dossier, workings, self.assignment.language)]
-        slide = slide.model_copy(update={"notes": "\n".join(notes).strip()})
+        slide = slide.model_copy(update={"evidence": "\n".join(notes).strip()})
         return WrittenSlide(slide, "model", warnings, {picture.name: picture.data for picture in pictures})
 
     def _kept(self, line: SlideLine, warnings: list[str]) -> SlideLine | None:

@@ -15,6 +15,7 @@ from draftdeck.deck import (
     Table,
     plain,
 )
+from draftdeck.deck.model import notes_and_evidence
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.control import Control
 from draftdeck.making.facts.claims import contents
@@ -72,7 +73,8 @@ def revise_slide(slide: Slide, instruction: str, model: Model, room: Room, contr
     # The table comes first: after the points, a small model takes its rows for more of them.
     table = ["Table:", *rows, ""] if rows else []
     shown = "\n".join([*table, f"Headline: {plain(slide.title)}", *(f"- {point}" for point in points), *quotes])
-    background = f"Background: {slide.notes[: model.context_tokens // 4]}\n\n" if slide.notes else ""
+    known = notes_and_evidence(slide)[: model.context_tokens // 4]
+    background = f"Background: {known}\n\n" if known else ""
     examples = (*(_REDRAWING if rows else _SHORTENING), *_ADDING)
     answer = _ask(examples, background + shown, instruction, record(**fields), model, control)
 

@@ -127,7 +127,7 @@ class SourceSlide:
                 )
             )
 
-        bare = Slide(title=escape(title), source=self._source_line, notes=self._notes(sound.get("notes", "")))
+        bare = Slide(title=escape(title), source=self._source_line, evidence=self._notes(sound.get("notes", "")))
         bare = bare.model_copy(update={"blocks": self._exhibit_beside(bare, points, warnings)})
         fuller, visual = points, "bullets" if self.visual == "points" else self.visual
         if author == "model" and not self.context.translated:
@@ -148,7 +148,7 @@ class SourceSlide:
         if left_out:
             warnings.append(
                 Notice(
-                    "{left_out} of its points did not fit the template; their source is in the notes.",
+                    "{left_out} of its points did not fit the template; their source is in the slide's evidence.",
                     left_out=left_out,
                 )
             )
@@ -175,7 +175,7 @@ class SourceSlide:
 
     @property
     def _source_line(self) -> str:
-        """Names the files alone; the notes have the sections and pages."""
+        """Names the files alone; the evidence has the sections and pages."""
         files = dict.fromkeys(PurePath(part.place.file).stem for part in (*self.excerpt, self._exhibit) if part)
         words = phrases(self.context.language)
         return escape(words.source.format(words.joint.join(files)))

@@ -200,10 +200,10 @@ def _finish(headline: str, visual: str, attempt: Attempt, room: Room) -> Written
         visual = "cards"
     slide, left_out = lay_out(Slide(title=escape(headline), notes=answer["notes"]), points, room, visual=visual)
     if left_out:
-        slide = slide.model_copy(update={"notes": "\n".join([slide.notes, *points[-left_out:]])})
+        slide = slide.model_copy(update={"evidence": "\n".join(points[-left_out:])})
     warnings = [Notice("needs your attention: {message}.", message=attempt.fault)] if attempt.faults else []
     warnings += (
-        [Notice("{left_out} of its points did not fit the template and are in the notes.", left_out=left_out)]
+        [Notice("{left_out} of its points did not fit the template and are kept with its evidence.", left_out=left_out)]
         if left_out
         else []
     )
