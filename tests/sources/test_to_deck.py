@@ -34,7 +34,7 @@ def test_each_format_gives_the_reports_text_and_chart(name):
     assert "新規の代理店が14社増え" in text_of(*slides)
     assert list(chart.plots[0].categories) == [row[0] for row in ROWS]
     assert [list(series.values) for plot in chart.plots for series in plot.series] == SERIES
-    assert name in slide.notes_slide.notes_text_frame.text
+    assert not slide.has_notes_slide
 
 
 @pytest.mark.parametrize("name", ["報告.docx", "報告.pdf", "報告.pptx"])
