@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draftdeck.deck import (
+    Annotation,
     Bullets,
     Chart,
     Code,
@@ -39,7 +40,7 @@ from tests.support.places import DATA, EXAMPLES
 MARKS = [
     *"#*_-+>|`~\\[](){}<&:!%=\"'・｜＃①■—\n\t ", "## ", "- ", "1. ", ": ", "：", "---", "```", "::: ", "**", "＊＊",
     "<!--", "-->", "<think>", "</think>", "<div>", "</div>", "<br>", "<table>", "![a](b)", "[^1]", "[a]: b", "[x] ",
-    "{.a}", "Slide 1: ", "Speaker notes: ", "Let me know", "word", "売上", "12", "->", "→", ",",
+    "{.a}", "Slide 1: ", "Speaker notes: ", "Let me know", "word", "売上", "12", "->", "→", ",", ":a:",
 ]  # fmt: skip
 STRUCTURE = [
     "\n", "\n\n", "\n## ", "\n# ", "\n- ", "\n  - ", "\n:::\n", "\n::: chart\n", "\n::: cards\n", "\n::: columns\n",
@@ -50,6 +51,7 @@ STRUCTURE = [
 KEYS = ["slides", "title", "type", "kind", "bullets", "table", "chart", "rows", "header", "series", "data", "labels"]
 KEYS += ["columns", "blocks", "text", "items", "level", "kpi", "entries", "label", "quote", "code", "image", "heading"]
 KEYS += ["flow", "links", "nodes", "source", "to", "gantt", "tasks", "tree", "children", "takeaway", "highlight"]
+KEYS += ["annotations", "target", "sum", "at", "icon", "warn"]
 
 
 def some(things, least=1, most=3):
@@ -61,10 +63,30 @@ rich = texts.map(escape) | st.sampled_from(["**Bold:** text", "`a|b` and [c](htt
 # Backticks that pair up across two names would make code of what stands between them.
 names = rich.filter(lambda text: "``" not in plain(text))
 grids = st.integers(1, 3).flatmap(lambda width: some(some(rich | st.just(""), width, width), 2))
-items = st.tuples(some(rich), st.booleans()).map(
-    lambda pair: [Item(text=text, level=i % 2, number=i + 1 if pair[1] else None) for i, text in enumerate(pair[0])]
+icons = st.sampled_from(["", "", "building-2"])
+items = st.builds(
+    lambda lines, is_numbered, icon: [
+        Item(text=text, level=i % 2, number=i + 1 if is_numbered else None, icon=icon) for i, text in enumerate(lines)
+    ],
+    some(rich),
+    st.booleans(),
+    icons,
 )
-entries = some(st.builds(Entry, label=rich, details=some(rich, 0, 2)))
+entries = some(st.builds(Entry, label=rich, details=some(rich, 0, 2), icon=icons))
+labels = names.map(lambda name: " ".join(plain(name).split()))
+
+
+def marked_chart(name, label):
+    annotations = [
+        Annotation(kind="target", at="95%", label=label),
+        Annotation(kind="event", at=name, label=label),
+        Annotation(kind="sum", at=name, to="9:00 – 10:00", label=label),
+        Annotation(kind="difference", at="Plan", to="Actual"),
+    ]
+    rows = [[escape(name), "1", "2"], ["9:00 – 10:00", "3", "4"]]
+    return Chart(header=["", "Plan", "Actual"], rows=rows, warn=[name], annotations=annotations)
+
+
 content = st.one_of(
     st.builds(Paragraph, text=rich, heading=st.booleans()),
     st.builds(Bullets, items=items),
@@ -77,6 +99,7 @@ content = st.one_of(
             kind="waterfall", header=["", "x"], rows=[[name, "1"] for name in names], highlight=[plain(names[-1])]
         )
     ),
+    st.builds(marked_chart, labels, labels),
     st.builds(Gantt, header=some(rich, 3), rows=some(rich.map(lambda task: [task, "2027-04", "May 2027"]))),
     st.builds(Flow, links=some(st.builds(Link, source=names, target=names, label=names | st.just("")))),
     st.builds(Tree, items=items),
@@ -102,7 +125,7 @@ slides = st.builds(
 decks = st.builds(
     Deck, title=rich, subtitle=rich, author=st.just("A, B"), footer=texts, notes=texts, slides=some(slides, 0)
 )
-decks |= st.builds(Deck, slides=some(slides))
+decks |= st.builds(Deck, title=rich, image=st.just("図 (1).png")) | st.builds(Deck, slides=some(slides))
 
 
 def as_seen(value, key=""):

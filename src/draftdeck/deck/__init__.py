@@ -6,6 +6,8 @@ from draftdeck.deck.inline import Span, escape, plain, spans
 from draftdeck.deck.markdown.writer import to_markdown
 from draftdeck.deck.model import (
     Alignment,
+    Annotation,
+    AnnotationKind,
     Block,
     Bullets,
     Chart,
@@ -31,6 +33,8 @@ from draftdeck.deck.model import (
 
 __all__ = [
     "Alignment",
+    "Annotation",
+    "AnnotationKind",
     "Block",
     "Bullets",
     "Chart",

@@ -24,8 +24,15 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def highlighted(chart: Chart, texts: Sequence[str], report: ReadingReport, place: int | str) -> Chart:
+def highlighted(
+    chart: Chart, highlight: Sequence[str], warn: Sequence[str], report: ReadingReport, place: int | str
+) -> Chart:
     """The chart with the names that these texts list. A comma parts two names, unless the table has it in one."""
+    listed = {"highlight": highlight, "warn": warn}
+    return chart.model_copy(update={key: _names(chart, texts, report, place) for key, texts in listed.items()})
+
+
+def _names(chart: Chart, texts: Sequence[str], report: ReadingReport, place: int | str) -> list[str]:
     labels = [*chart.header[1:], *(row[0] for row in chart.rows)] if texts else []
     known = {key for label in labels for key in spellings(plain(label))}
     names = []
@@ -40,7 +47,7 @@ def highlighted(chart: Chart, texts: Sequence[str], report: ReadingReport, place
                 place,
                 Notice("this chart has no category or series named {excerpt} to highlight.", excerpt=excerpt(name)),
             )
-    return chart.model_copy(update={"highlight": [name for name in names if name_key(name) in known]})
+    return [name for name in names if name_key(name) in known]
 
 
 def _take_name(pieces: list[str], known: set[str]) -> str:

@@ -10,6 +10,8 @@ from draftdeck.deck.model import DiagramKind
 StructureKind = Literal["gantt", "flow", "tree"]
 Remark = Literal["lead", "takeaway", "source"]
 """A sentence that has a place of its own on a slide."""
+WITH_A_CHOSEN_ENTRY: tuple[DiagramKind, ...] = ("compare", "choices")
+"""A lone label in bold is the side that is recommended, or the right answer."""
 
 _CHART_KINDS = {name: traits.kind for traits in CHART_TRAITS.values() for name in (traits.kind, *traits.other_names)}
 _DIAGRAM_KINDS: dict[str, DiagramKind] = {kind: kind for kind in get_args(DiagramKind)} | {
@@ -17,6 +19,7 @@ _DIAGRAM_KINDS: dict[str, DiagramKind] = {kind: kind for kind in get_args(Diagra
     "roadmap": "timeline", "milestones": "timeline", "card": "cards", "comparison": "compare", "versus": "compare",
     "vs": "compare", "2x2": "matrix", "quadrant": "matrix", "swot": "matrix", "toc": "agenda", "指標": "kpi",
     "手順": "steps", "年表": "timeline", "カード": "cards", "比較": "compare", "マトリクス": "matrix", "目次": "agenda",
+    "quiz": "choices", "選択肢": "choices", "equation": "calculation", "計算式": "calculation",
 }  # fmt: skip
 _STRUCTURE_KINDS: dict[str, StructureKind] = {kind: kind for kind in get_args(StructureKind)} | {
     "gant": "gantt", "ガント": "gantt", "工程表": "gantt", "workflow": "flow", "フロー": "flow", "フロー図": "flow",

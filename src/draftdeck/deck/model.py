@@ -8,7 +8,8 @@ from draftdeck.deck.chart_traits import CHART_TRAITS, ChartKind, ChartTraits
 
 type Rich = str
 
-DiagramKind = Literal["kpi", "steps", "timeline", "cards", "compare", "matrix", "agenda"]
+DiagramKind = Literal["kpi", "steps", "timeline", "cards", "compare", "matrix", "agenda", "choices", "calculation"]
+AnnotationKind = Literal["target", "event", "sum", "difference"]
 Alignment = Literal["left", "center", "right"]
 
 
@@ -25,11 +26,12 @@ class Paragraph(_Node):
 
 
 class Item(_Node):
-    """One line of a list. `number` is set where the list is numbered."""
+    """One line of a list. `number` is set where the list is numbered, and `icon` is one of Lucide's names."""
 
     text: Rich
     level: int = Field(default=0, ge=0, le=8)
     number: int | None = None
+    icon: str = ""
 
 
 class Bullets(_Node):
@@ -48,10 +50,24 @@ class Table(_Node):
     align: list[Alignment | None] = []
 
 
+class Annotation(_Node):
+    """What a chart points out. Its texts are plain.
+
+    A `target` is a line `at` a figure, and an `event` a marker `at` a category. A `sum` or a `difference` is a bracket
+    from the category `at` to the category `to`, and its figure is computed. A difference may also join two series.
+    """
+
+    kind: AnnotationKind
+    at: str
+    to: str = ""
+    label: str = ""
+
+
 class Chart(_Node):
     """Categories in the first column and a series in each other one, as typed: `1,200億円`, `△35`, `N/A`.
 
-    `highlight` names the categories or series that take the accent colour, while the rest are grey.
+    `highlight` names the categories or series that take the accent colour, while the rest are grey. Those that
+    `warn` names take the warning colour.
     """
 
     type: Literal["chart"] = "chart"
@@ -59,6 +75,8 @@ class Chart(_Node):
     header: list[Rich]
     rows: list[list[Rich]]
     highlight: list[str] = []
+    warn: list[str] = []
+    annotations: list[Annotation] = []
 
     @property
     def traits(self) -> ChartTraits:
@@ -66,10 +84,11 @@ class Chart(_Node):
 
 
 class Entry(_Node):
-    """One tile, step, card, side or quadrant. On a KPI tile the label is the figure."""
+    """One tile, step, card, side or quadrant. On a KPI tile the label is the figure. `icon` is one of Lucide's."""
 
     label: Rich
     details: list[Rich] = []
+    icon: str = ""
 
 
 class Diagram(_Node):
@@ -173,7 +192,7 @@ class Slide(_Node):
 
 
 class Deck(_Node):
-    """A deck has a cover, which is not among `slides`, if it has a title. `notes` and `evidence` are the cover's."""
+    """A deck with a title has a cover, which is not among `slides`. `image`, `notes` and `evidence` are its own."""
 
     title: Rich = ""
     subtitle: Rich = ""
@@ -181,6 +200,7 @@ class Deck(_Node):
     date: str = ""
     lang: str = ""
     footer: str = ""
+    image: str = ""
     notes: str = ""
     evidence: str = ""
     slides: list[Slide] = []

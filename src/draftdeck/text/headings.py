@@ -28,7 +28,7 @@ _REMARK = re.compile(
 _OPENING = re.compile(r"^[(\[【,、/ ]*(?:(?:単位|units?)\s?:\s?|in )?|[)\]】 ]+$", re.IGNORECASE)
 _DECLARED = re.compile(r"(?:単位|\bunits?)\s*:\s*([^()、,]{1,12})(?:\)|$)", re.IGNORECASE)
 _SCALE = re.compile(
-    r"(?<![\d一二三四五六七八九])(百万|千万|十億|[千万億兆])(?=[)\]】]|$|[円人名台件個株本枚回社A-Za-z]|時間|[ァ-ヶ]{2})"
+    r"(?<![\d一二三四五六七八九])(百万|千万|十億|[千万億兆])(?=[)\]】]|$|[円人名台件個株本枚回社A-Za-z]|時間|[ァ-ヶ][ァ-ヶー])"
     rf"|(?<![A-Za-z])(?!(?i:hundred))({SCALE_IN_WORDS})|(?:{CURRENCY_BEFORE}) ?((?i:k|mm?|b))\b"
     rf"|(?<![^( ])((?i:k|mm?|b))(?= ?(?:{ANY_CURRENCY}))|\(([kKM])(?:\)| [A-Z]{{3}})|(?<![\d,])(000)s?\b"
 )
@@ -161,5 +161,5 @@ def _is_a_unit(typed: str) -> bool:
 
 def _measure(typed: str) -> str:
     """Returns a unit such as kg or hours, with or without a scale word before it."""
-    bare = re.sub(rf"^(?:百万|[千万億]|{SCALE_IN_WORDS}(?: of)?) ?", "", typed)
+    bare = re.sub(rf"^(?:百万|[千万億兆]|{SCALE_IN_WORDS}(?: of)?) ?", "", typed)
     return "" if bare in _OPEN_UNITS or bare.lower() in _OPEN_UNITS else unit_named(bare)

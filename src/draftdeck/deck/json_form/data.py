@@ -1,12 +1,14 @@
 """Tables and charts from the shapes that models give them: rows, records, or categories with series."""
 
+from collections.abc import Iterator
 from itertools import zip_longest
 from typing import get_args
 
 from draftdeck import limits
+from draftdeck.deck.annotations import ANNOTATION_NAMES
 from draftdeck.deck.json_form.fields import Fields, text_of
 from draftdeck.deck.json_form.syntax import Json, listed
-from draftdeck.deck.model import Alignment, Table
+from draftdeck.deck.model import Alignment, Annotation, AnnotationKind, Table
 from draftdeck.deck.repairs import squared_table
 from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
@@ -36,6 +38,19 @@ def read_data(fields: Fields, report: ReadingReport, place: str) -> Table | None
     if not header and not rows:
         return None
     return squared_table(header or rows.pop(0), rows, align, report, place)
+
+
+def read_annotations(fields: Fields) -> Iterator[tuple[AnnotationKind, str] | Annotation]:
+    """Those in the list `annotations`, and those under keys of their own, such as `"target": "95%: Goal"`."""
+    named = [(name, value) for name in ANNOTATION_NAMES for value in listed(fields.take(name))]
+    for name, value in [*(("", value) for value in listed(fields.take("annotations"))), *named]:
+        own = Fields(value if isinstance(value, dict) else {})
+        kind = ANNOTATION_NAMES.get(own.text("kind", "type").lower() or name, "event")
+        if isinstance(value, dict):
+            at, to = own.text("at", "value", "category", "from", "start"), own.text("to", "end")
+            yield Annotation(kind=kind, at=at, to=to, label=own.text("label", "text", "name"))
+        else:
+            yield kind, text_of(value)
 
 
 def _series(value: Json, report: ReadingReport, place: str) -> list[list[Json]]:

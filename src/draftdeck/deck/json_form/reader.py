@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from draftdeck.deck.annotations import ANNOTATION_NAMES, annotated
 from draftdeck.deck.highlights import highlighted
-from draftdeck.deck.json_form.data import read_data
+from draftdeck.deck.icons import icon_name, split_icon
+from draftdeck.deck.json_form.data import read_annotations, read_data
 from draftdeck.deck.json_form.fields import Fields, text_of
 from draftdeck.deck.json_form.structures import read_flow, read_gantt, read_tree
 from draftdeck.deck.json_form.syntax import Json, listed
@@ -42,6 +44,7 @@ _MIXED = ("blocks", "content", "contents", "body", "elements")
 # Beside a `value` or a `date`, `label` is what models call the caption.
 _LABELS = ("figure", "value", "date", "when", "label", "title", "name", "heading", "step", "text")
 _DATA = ("header", "headers", "columns", "rows", "categories", "labels", "series", "chart_type", "unit", "highlight")
+_MARKS = ("warn", "annotations", *ANNOTATION_NAMES)
 _BULLET = re.compile(r"[-*•] +|・(?!・)")
 
 
@@ -101,6 +104,8 @@ class _SlideReader:
             fields.unread |= {kind: entries} if entries and kind not in fields.unread else {"bullets": entries}
         if {"rows", "series"} & fields.unread.keys():  # a table or chart spread over the slide's own keys
             spread = {key: fields.unread.pop(key) for key in _DATA if key in fields.unread}
+            if "series" in spread:
+                spread |= {key: fields.unread.pop(key) for key in _MARKS if key in fields.unread}
             name = structure or ("chart" if "series" in spread or "chart" in looks else "table")
             fields.unread |= {"blocks": [*listed(fields.unread.get("blocks")), {**spread, "type": name}]}
         blocks = self._keyed(fields)
@@ -196,9 +201,11 @@ class _SlideReader:
             text = fields.text("text", "title", "point", "label", "heading")
             if not isinstance(value, dict) and (marker := _BULLET.match(text)):
                 text = text[marker.end() :]
+            icon, text = (icon_name(fields.text("icon")), text) if isinstance(value, dict) else split_icon(text)
             if text:
                 count += 1
-                items.append(Item(text=text, level=min(depth, DEEPEST_LEVEL), number=count if is_numbered else number))
+                number = count if is_numbered else number
+                items.append(Item(text=text, level=min(depth, DEEPEST_LEVEL), number=number, icon=icon))
             for key, inner in fields.rest().items():
                 nested = listed(inner) if text else [{"text": text_of(fields.spelled(key)) or "–", "items": inner}]
                 items += self._items(nested, depth + bool(text))
@@ -208,11 +215,10 @@ class _SlideReader:
         named = fields.text("kind", "chart_type") or fields.text("type")
         if name == "chart" and structure_kind(named) == "gantt":
             return self._structure("gantt", fields)
-        names = listed(fields.take("highlight", "highlights")) if name != "table" else []
-        unit = fields.text("unit") if name != "table" else ""
         table = read_data(fields, self.report, self.place)
         if table is None or name == "table":
             return [table] if table else []
+        unit = fields.text("unit")
         kind = chart_kind(named) or chart_kind(name)
         if not kind and named not in ("", "chart"):
             self.report.warn(
@@ -221,7 +227,12 @@ class _SlideReader:
             )
         header = [table.header[0], *(f"{series} ({unit})" if unit else series for series in table.header[1:])]
         chart = Chart(kind=kind or "column", header=header, rows=table.rows)
-        return [highlighted(chart, [text_of(name) for name in names], self.report, self.place)]
+        highlight, warn = (
+            list(map(text_of, listed(fields.take(*keys))))
+            for keys in (("highlight", "highlights"), ("warn", "warning"))
+        )
+        chart = highlighted(chart, highlight, warn, self.report, self.place)
+        return [annotated(chart, read_annotations(fields), self.report, self.place)]
 
     def _structure(self, kind: StructureKind, fields: Fields) -> list[Block]:
         if kind == "gantt":
@@ -246,8 +257,9 @@ class _SlideReader:
 def _entry(value: Json) -> Entry | None:
     if isinstance(value, dict):
         fields = Fields(value)
-        label = fields.text(*_LABELS)
+        icon, label = icon_name(fields.text("icon")), fields.text(*_LABELS)
         texts = [label, *(text_of(part) for inner in fields.rest().values() for part in listed(inner))]
     else:
-        texts = [text_of(part) for part in value] if isinstance(value, list) else split_label(text_of(value))
-    return Entry(label=texts[0], details=[text for text in texts[1:] if text]) if any(texts) else None
+        icon, whole = ("", "") if isinstance(value, list) else split_icon(text_of(value))
+        texts = [text_of(part) for part in value] if isinstance(value, list) else split_label(whole)
+    return Entry(label=texts[0], details=[text for text in texts[1:] if text], icon=icon) if any(texts) else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from draftdeck.deck.icons import icon_name
 from draftdeck.deck.json_form.data import read_data
 from draftdeck.deck.json_form.fields import Fields, text_of
 from draftdeck.deck.json_form.syntax import Json, listed
@@ -100,8 +101,9 @@ def _branches(value: Json, level: int) -> Iterator[Item]:
     elif (fields := Fields(value)).unread.keys() & {*_NAMES}:
         level = min(whole_number(fields.take("level")) or level, DEEPEST_LEVEL)
         number = whole_number(fields.take("number"))
-        parts = fields.rest().values()
-        yield Item(text=text_of([part for part in parts if isinstance(part, str)]), level=level, number=number)
+        icon, parts = icon_name(fields.text("icon")), fields.rest().values()
+        text = text_of([part for part in parts if isinstance(part, str)])
+        yield Item(text=text, level=level, number=number, icon=icon)
         for nested in (part for part in parts if not isinstance(part, str)):
             yield from _branches(nested, level + 1)
     else:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from draftdeck.deck.annotations import ANNOTATION_NAMES, annotated
 from draftdeck.deck.highlights import highlighted
 from draftdeck.deck.kinds import chart_kind, diagram_kind, structure_kind
 from draftdeck.deck.markdown.prose import AUTHOR
@@ -28,7 +29,7 @@ _OPTION = re.compile(
     r"""([\w-]{1,20})(?:(?<=highlight)\s?[=＝:：]\s?|[=＝])"""
     r"""(?:"((?:[^"\\]|\\.)*+)"|'([^']*)'|[“”＂「]([^“”＂」]*)[“”＂」]|(\[[^\[\]]*\](?!\S)|(?:[^\s},]|,\s?)*+))"""
 )
-_OPTION_ALIASES = {"highlights": "highlight", "強調": "highlight", "単位": "unit"}
+_OPTION_ALIASES = {"highlights": "highlight", "強調": "highlight", "warning": "warn", "警告": "warn", "単位": "unit"}
 _CHART_NAMES = ("chart", "graph", "グラフ")
 
 
@@ -53,7 +54,7 @@ class Container:
     @property
     def _option_names(self) -> tuple[str, ...]:
         if self.is_chart:
-            return ("title", "width", "type", "kind", "unit", "highlight")
+            return ("title", "width", "type", "kind", "unit", "highlight", "warn", *ANNOTATION_NAMES)
         return ("title", "width", "x", "y") if diagram_kind(self.name) == "matrix" else ("title", "width")
 
     def add_column(self, blocks: list[Block]) -> None:
@@ -111,11 +112,18 @@ class Container:
                 unit = f" ({options['unit']})" if options.get("unit") else ""
                 header = [table.header[0], *(name + unit for name in table.header[1:])]
                 chart = Chart(kind=kind or "column", header=header, rows=table.rows)
-                block = highlighted(chart, [options["highlight"]] if "highlight" in options else [], report, self.line)
+                block = self._marked(chart, report)
             blocks.append(block)
         if not any(isinstance(block, Chart) for block in blocks):
             report.warn(self.line, Notice("this chart holds no table, so there is nothing to draw."))
         return blocks
+
+    def _marked(self, chart: Chart, report: ReadingReport) -> Chart:
+        """These options may be given more than once."""
+        options = list(map(_option, _OPTION.finditer(self.arguments)))
+        highlight, warn = ([text for name, text in options if name == wanted] for wanted in ("highlight", "warn"))
+        typed = [(ANNOTATION_NAMES[name], text) for name, text in options if name in ANNOTATION_NAMES]
+        return annotated(highlighted(chart, highlight, warn, report, self.line), typed, report, self.line)
 
     def _diagram(self, options: dict[str, str], report: ReadingReport) -> list[Block]:
         structure = structure_kind(self.name)

@@ -7,8 +7,9 @@ from draftdeck.deck.markdown.lines import NumberedLine
 from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
-FIELDS = ("title", "subtitle", "author", "date", "lang", "footer")
+FIELDS = ("title", "subtitle", "author", "date", "lang", "footer", "image")
 ALIASES = {"authors": "author", "presenter": "author", "language": "lang", "topic": "title"}
+ALIASES |= {"picture": "image", "cover_image": "image", "画像": "image"}
 ALIASES |= {"タイトル": "title", "題名": "title", "サブタイトル": "subtitle", "副題": "subtitle"}
 ALIASES |= {"作成者": "author", "発表者": "author", "著者": "author", "日付": "date"}
 _KEY = re.compile(r"([\w-]{1,40}) ?(?::(?!//)|：)(.*)")

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from draftdeck.deck.icons import split_icon
 from draftdeck.deck.markdown.lines import NumberedLine, indent_of
 from draftdeck.deck.markdown.tables import read_table
 from draftdeck.deck.model import Bullets, Content, Item, Paragraph, Quote
@@ -93,7 +94,7 @@ def _was_wrapped(before: str, after: str) -> bool:
 
 
 def _list(lines: list[NumberedLine], start: int, report: ReadingReport) -> tuple[Bullets, int]:
-    found: list[tuple[int, int | None, list[str]]] = []
+    found: list[tuple[int, int | None, list[str], str]] = []
     indents: list[int] = []
     numbers: dict[int, tuple[int, int]] = {}
     index = start
@@ -101,7 +102,8 @@ def _list(lines: list[NumberedLine], start: int, report: ReadingReport) -> tuple
         text = lines[index].text
         if item := ITEM.match(text):
             level = _level(indents, indent_of(text))
-            found.append((level, _number(item, level, numbers), [_with_checkbox(item["text"])]))
+            icon, rest = split_icon(item["text"])
+            found.append((level, _number(item, level, numbers), [_with_checkbox(rest)], icon))
         elif text.strip():
             is_lazy = bool(lines[index - 1].text.strip()) and not _is_lead_in(text)
             is_indented = indent_of(text) > indents[0]
@@ -109,7 +111,11 @@ def _list(lines: list[NumberedLine], start: int, report: ReadingReport) -> tuple
                 break
             found[-1][2].append(text)
         index += 1
-    items = [Item(text=text, level=level, number=number) for level, number, texts in found if (text := _joined(texts))]
+    items = [
+        Item(text=text, level=level, number=number, icon=icon)
+        for level, number, texts, icon in found
+        if (text := _joined(texts))
+    ]
     return Bullets(items=items), index
 
 

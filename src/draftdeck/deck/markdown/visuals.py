@@ -2,7 +2,8 @@
 
 from itertools import zip_longest
 
-from draftdeck.deck.kinds import StructureKind
+from draftdeck.deck.icons import split_icon
+from draftdeck.deck.kinds import WITH_A_CHOSEN_ENTRY, StructureKind
 from draftdeck.deck.markdown.lines import unbolded
 from draftdeck.deck.model import Block, Bullets, Diagram, DiagramKind, Entry, Item, Paragraph, Table, Tree
 from draftdeck.deck.repairs import split_label
@@ -49,11 +50,13 @@ def read_diagram(
     after: list[Block] = []
     entries: list[tuple[str, list[str]]] = []
     bold: list[int] = []
+    icons: dict[int, str] = {}
     is_headed = any(map(heads_entry, blocks)) and (kind != "kpi" or not any(isinstance(b, Bullets) for b in blocks))
     is_listed = any(isinstance(block, Bullets | Table) for block in blocks)
     for block in blocks:
         if is_headed and isinstance(block, Paragraph) and heads_entry(block):
-            entries.append((unbolded(block.text).rstrip(":："), []))
+            icons[len(entries)], label = split_icon(unbolded(block.text))
+            entries.append((label.rstrip(":："), []))
         elif is_headed and entries and isinstance(block, Paragraph | Bullets):
             entries[-1][1].extend([block.text] if isinstance(block, Paragraph) else [i.text for i in block.items])
         elif isinstance(block, Bullets):
@@ -63,6 +66,7 @@ def read_diagram(
                 else:
                     # Over nested details, `Today: repair on call` is all label; a date or a figure stands alone.
                     is_whole = following and following.level and kind not in ("kpi", "timeline")
+                    icons[len(entries)] = item.icon
                     entries.append(_entry(item.text, bool(is_whole) and not item.text.startswith("**")))
                     bold += [len(entries) - 1] if item.text.startswith(f"**{entries[-1][0]}") else []
         elif isinstance(block, Table) and (found := _table_entries(block, kind)):
@@ -82,12 +86,12 @@ def read_diagram(
             (after if entries else before).append(block)
     if len(entries) == 1 and is_headed and len(entries[0][1]) > 1:  # one heading is a caption, not an entry
         before += caption(entries[0][0])
-        entries = [_entry(text) for text in entries[0][1]]
+        entries, icons = [_entry(text) for text in entries[0][1]], {}
     if not entries and (before or kind != "agenda"):
         return None
-    drawn = [Entry(label=label, details=details) for label, details in entries]
+    drawn = [Entry(label=label, details=rest, icon=icons.get(at, "")) for at, (label, rest) in enumerate(entries)]
     # Bold is mostly just how a label is typed. On one side of several, it is a choice.
-    if kind == "compare" and len(bold) == 1 < len(drawn) and "*" not in drawn[bold[0]].label:
+    if kind in WITH_A_CHOSEN_ENTRY and len(bold) == 1 < len(drawn) and "*" not in drawn[bold[0]].label:
         drawn[bold[0]] = drawn[bold[0]].model_copy(update={"label": f"**{drawn[bold[0]].label}**"})
     return [
         *before,

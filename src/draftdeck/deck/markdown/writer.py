@@ -3,7 +3,9 @@
 import json
 import re
 
+from draftdeck.deck.icons import split_icon
 from draftdeck.deck.inline import escape, plain
+from draftdeck.deck.kinds import WITH_A_CHOSEN_ENTRY
 from draftdeck.deck.markdown.front_matter import FIELDS
 from draftdeck.deck.markdown.lines import LINE_END, SLIDE_LABEL, masked, unbolded
 from draftdeck.deck.markdown.prose import AUTHOR, ITEM, QUOTE, literal
@@ -11,6 +13,7 @@ from draftdeck.deck.markdown.replies import DECK_LANGUAGES
 from draftdeck.deck.markdown.scanner import is_marked_up
 from draftdeck.deck.model import (
     Alignment,
+    Annotation,
     Block,
     Bullets,
     Chart,
@@ -103,7 +106,11 @@ def _heading(marks: str, title: Rich) -> str:
 def _item(rich: Rich) -> str:
     text = _inline(rich)
     is_special = is_marked_up(f"- {text}") or _READ_SPECIALLY.match(text) or literal(text) != text
-    return _guarded(text) if is_special else text
+    return _guarded(text) if is_special or split_icon(text)[0] else text
+
+
+def _icon(name: str) -> str:
+    return f":{name}: " if name else ""
 
 
 def _unseen(part: Slide | Deck) -> list[str]:
@@ -136,8 +143,9 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block.header, block.rows, block.align)
         case Chart():
-            highlight = _option("highlight", ", ".join(_SIGN.sub(_entity, name) for name in block.highlight))
-            return f"::: chart {block.kind}{highlight}\n{_table(block.header, block.rows, [])}\n:::"
+            options = _names("highlight", block.highlight) + _names("warn", block.warn)
+            options += "".join(map(_annotation, block.annotations))
+            return f"::: chart {block.kind}{options}\n{_table(block.header, block.rows, [])}\n:::"
         case Diagram():
             axes = _option("x", block.x_axis) + _option("y", block.y_axis)
             return "\n".join([f"::: {block.kind}{axes}", *(_entry(entry, block) for entry in block.entries), ":::"])
@@ -177,10 +185,19 @@ def _option(name: str, text: Rich) -> str:
     return f" {name}={json.dumps(_inline(text).replace('\t', '&#9;'), ensure_ascii=False)}" if text else ""
 
 
+def _names(option: str, names: list[str]) -> str:
+    return _option(option, ", ".join(_SIGN.sub(_entity, name) for name in names))
+
+
+def _annotation(annotation: Annotation) -> str:
+    at, to, label = (_SIGN.sub(_entity, text) for text in (annotation.at, annotation.to, annotation.label))
+    return _option(annotation.kind, at + (f" -> {to}" if to else "") + (f": {label}" if label else ""))
+
+
 def _list(items: list[Item]) -> str:
     markers = ("-" if item.number is None else f"{item.number}." for item in items)
     pairs = zip(markers, items, strict=True)
-    return "\n".join(f"{'    ' * item.level}{marker} {_item(item.text)}" for marker, item in pairs)
+    return "\n".join(f"{'    ' * item.level}{marker} {_icon(item.icon)}{_item(item.text)}" for marker, item in pairs)
 
 
 def _link(link: Link) -> str:
@@ -191,11 +208,11 @@ def _link(link: Link) -> str:
 def _entry(entry: Entry, diagram: Diagram) -> str:
     label = _item(entry.label)
     others = [other for other in diagram.entries if other is not entry]
-    is_chosen = diagram.kind == "compare" and others and not any("*" in other.label for other in others)
+    is_chosen = diagram.kind in WITH_A_CHOSEN_ENTRY and others and not any("*" in other.label for other in others)
     needs_guard = unbolded(label) != label and not (is_chosen and re.fullmatch(r"\*\*[^*:：\\]+\*\*", label))
     if len(split_label(literal(label))) > 1 or needs_guard or label.endswith("\\") or not label:
         label += "&#8203;" if not label else "\\"
-    return "\n".join([f"- {label}", *(f"    - {_item(detail)}" for detail in entry.details)])
+    return "\n".join([f"- {_icon(entry.icon)}{label}", *(f"    - {_item(detail)}" for detail in entry.details)])
 
 
 def _table(header: list[Rich], rows: list[list[Rich]], align: list[Alignment | None]) -> str:

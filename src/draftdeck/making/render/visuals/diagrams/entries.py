@@ -108,7 +108,7 @@ def _arrangements(diagram: Diagram) -> list[Sketcher]:
     match diagram.kind:
         case "kpi":
             return tiles.key_figures(count)
-        case "cards":
+        case "cards" | "choices" | "calculation":
             return tiles.cards(diagram.entries)
         case "matrix":
             return [tiles.matrix] if count == 4 else []
