@@ -1,6 +1,8 @@
 """The deck model. Fields typed `Rich` hold inline Markdown; read them with `spans` or `plain`."""
 
-from typing import Annotated, Literal
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -174,6 +176,24 @@ type Block = Annotated[
 ]
 
 
+class DataLink(_Node):
+    """Ties a `figure`, spelled as on the slide, to its data. With no figure, the address says what it ties.
+
+    The `address` is a JSON object. It names tables, columns, labels and periods, and holds no value.
+    """
+
+    address: str
+    figure: str = ""
+
+    @classmethod
+    def to(cls, address: Mapping[str, Any], figure: str = "") -> Self:
+        return cls(address=json.dumps(dict(address), ensure_ascii=False, separators=(",", ":")), figure=figure)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return dict(json.loads(self.address))
+
+
 class Slide(_Node):
     """A content slide or a section divider. Notes are plain text.
 
@@ -189,10 +209,11 @@ class Slide(_Node):
     takeaway: Rich = ""
     source: Rich = ""
     evidence: str = ""
+    links: list[DataLink] = []
 
 
 class Deck(_Node):
-    """A deck with a title has a cover, which is not among `slides`. `image`, `notes` and `evidence` are its own."""
+    """A deck with a title has a cover, which is not among `slides`. The fields from `image` to `links` are its own."""
 
     title: Rich = ""
     subtitle: Rich = ""
@@ -203,6 +224,7 @@ class Deck(_Node):
     image: str = ""
     notes: str = ""
     evidence: str = ""
+    links: list[DataLink] = []
     slides: list[Slide] = []
 
 

@@ -22,6 +22,7 @@ from draftdeck.deck.model import (
     Chart,
     Code,
     Columns,
+    DataLink,
     Deck,
     Diagram,
     DiagramKind,
@@ -58,7 +59,7 @@ def read_json(values: list[Json], report: ReadingReport) -> Deck:
     cover = {name: fields.text(name, *(alias for alias in ALIASES if ALIASES[alias] == name)) for name in FIELDS}
     cover["author"] = cover["author"].replace("\n", ", ")
     cover["notes"], cover["evidence"] = fields.text(*_NOTES), fields.text("evidence")
-    slides = []
+    links, slides = _links(fields), []
     for index, entry in enumerate(listed(fields.take("slides", "pages")), 1):
         for inner in listed(entry["slides"]) if isinstance(entry, dict) and entry.keys() == {"slides"} else [entry]:
             slides.append(
@@ -69,7 +70,18 @@ def read_json(values: list[Json], report: ReadingReport) -> Deck:
             Notice("top level"), Notice("not known, so moved to the first notes: {keys}.", keys=", ".join(rest)[:200])
         )
         cover["notes"] = f"{cover['notes']}\n{text_of(rest)}".strip()
-    return finished(Deck.model_validate({**cover, "slides": [slide for slide in slides if slide]}), report)
+    return finished(Deck.model_validate({**cover, "links": links, "slides": list(filter(None, slides))}), report)
+
+
+def _links(fields: Fields) -> list[DataLink]:
+    """Takes the links to data. The same key may hold a flow's arrows, which stay."""
+    try:
+        stored = map(DataLink.model_validate, listed(fields.unread.get("links")))
+        links = [DataLink.to(link.fields, link.figure) for link in stored]
+    except (ValueError, TypeError):
+        return []
+    fields.take("links")
+    return links
 
 
 def _keys(value: Json) -> set[str]:
@@ -90,6 +102,7 @@ class _SlideReader:
         if "blocks" not in fields.unread and (heading := titled(2, title)).is_labelled:
             title = heading.text
         unseen = {"notes": fields.text(*_NOTES), "evidence": fields.text("evidence")}
+        links = _links(fields)
         is_cover = bool(looks & {"title", "cover", "title_slide", "title slide"})
         if cover is not None and is_cover and fields.rest().keys() <= {*FIELDS} and cover["title"] in ("", title):
             own = {"title": title, **unseen} | {key: fields.text(key) for key in fields.rest()}
@@ -110,7 +123,8 @@ class _SlideReader:
             fields.unread |= {"blocks": [*listed(fields.unread.get("blocks")), {**spread, "type": name}]}
         blocks = self._keyed(fields)
         is_section = is_section and (not is_cover or all(isinstance(block, Paragraph) for block in blocks))
-        return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, **unseen | self.remarks)
+        texts = unseen | self.remarks
+        return Slide(title=title, kind="section" if is_section else "content", blocks=blocks, links=links, **texts)
 
     def _keyed(self, fields: Fields) -> list[Block]:
         """The blocks of an object whose keys say what they are, in the order written."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from draftdeck.deck.inline import plain
+from draftdeck.deck.links import LINKS_COMMENT, read_links
 from draftdeck.deck.markdown.tokens import Footer, Notes
 from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
@@ -15,6 +16,12 @@ _DIRECTIVE = re.compile(
 
 
 def read_comment(texts: list[str], report: ReadingReport) -> Iterator[Footer | Notes]:
+    if stored := LINKS_COMMENT.match(" ".join(texts).strip()):
+        if (links := read_links(stored[1])) is None:
+            message = Notice("they are damaged or from a later version, so the slide will not refresh.")
+            report.warn(Notice("a slide's links"), message)
+        yield Notes("", links=tuple(links or ()))
+        return
     said = []
     for text in map(str.strip, texts):
         if not (directive := _DIRECTIVE.match(text)):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from draftdeck import limits
 from draftdeck.deck.inline import plain
@@ -103,7 +103,7 @@ class _Grouper:
                 case Close():
                     self._close(is_marked=True)
                 case Notes():
-                    self.found[-1].notes += [value] if value.text else []
+                    self.found[-1].notes += [value] if value.text or value.links else []
                 case Footer():
                     self.footers += [value.text] if value.text else []
                 case _:
@@ -203,10 +203,11 @@ def _take_cover(cover: dict[str, str], groups: list[_Group]) -> None:
         cover |= _unseen(notes)
 
 
-def _unseen(notes: list[Notes]) -> dict[str, str]:
+def _unseen(notes: list[Notes]) -> dict[str, Any]:
     return {
-        "notes": "\n".join(found.text for found in notes if not found.is_evidence),
+        "notes": "\n".join(found.text for found in notes if found.text and not found.is_evidence),
         "evidence": "\n".join(found.text for found in notes if found.is_evidence),
+        "links": [link for found in notes for link in found.links],
     }
 
 

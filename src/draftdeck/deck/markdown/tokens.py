@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from draftdeck.deck.model import Content
+from draftdeck.deck.model import Content, DataLink
 
 
 class Heading(NamedTuple):
@@ -26,6 +26,7 @@ class Notes(NamedTuple):
 
     text: str
     is_evidence: bool = False
+    links: tuple[DataLink, ...] = ()
 
 
 class Footer(NamedTuple):

@@ -6,6 +6,7 @@ import re
 from draftdeck.deck.icons import split_icon
 from draftdeck.deck.inline import escape, plain
 from draftdeck.deck.kinds import WITH_A_CHOSEN_ENTRY
+from draftdeck.deck.links import links_comment
 from draftdeck.deck.markdown.front_matter import FIELDS
 from draftdeck.deck.markdown.lines import LINE_END, SLIDE_LABEL, masked, unbolded
 from draftdeck.deck.markdown.prose import AUTHOR, ITEM, QUOTE, literal
@@ -114,7 +115,8 @@ def _icon(name: str) -> str:
 
 
 def _unseen(part: Slide | Deck) -> list[str]:
-    return [*_plain_block("notes", part.notes), *_plain_block("evidence", part.evidence)]
+    links = [links_comment(part.links)] if part.links else []
+    return [*_plain_block("notes", part.notes), *_plain_block("evidence", part.evidence), *links]
 
 
 def _plain_block(name: str, content: str) -> list[str]:
