@@ -134,7 +134,7 @@ def test_whole_cells_that_are_struck_white_or_in_a_symbol_font():
     document = read_sheet(sheet)
 
     assert grids(document)[0][1:] == [["A", "", "☑"], ["B", "", "☐"], ["C", "7", "✓"], ["D", "", "9"]]
-    assert ["white text" in warning for warning in document.warnings] == [True]
+    assert ["cannot be seen" in warning for warning in document.warnings] == [True]
 
 
 def test_conditional_formats_strike_and_hide_cells_or_warn():

@@ -37,6 +37,8 @@ class TextRun(NamedTuple):
     """Counts only where the font draws symbols for letters, as Symbol and Wingdings do."""
     is_formula: bool = False
     """An equation or a field, which never runs together with a figure beside it."""
+    unseen: bool = False
+    """It takes up room, but nobody can read it."""
 
 
 def shown(runs: Iterable[TextRun]) -> str:
@@ -82,7 +84,12 @@ def _without_removed(runs: Iterable[TextRun]) -> list[TextRun]:
     kept: list[TextRun] = []
     is_parted = False
     for run in runs:
-        if run.struck or run.hidden:
+        if run.unseen and not (run.struck or run.hidden):
+            # Its spaces and breaks still part the words around it.
+            is_parted |= bool(run.text) and not run.text.isdigit()
+            if re.search(r"\s", run.text):
+                kept.append(TextRun("\n" if "\n" in run.text else run.text if run.text.isspace() else " "))
+        elif run.struck or run.hidden:
             # Striking a digit corrects a figure; striking anything else leaves two.
             is_parted |= run.struck and bool(run.text) and not run.text.isdigit()
         elif run.text:

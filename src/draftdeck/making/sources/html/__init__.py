@@ -46,6 +46,7 @@ def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False
     collector.fallback_title = root.findtext("head/title") or ""
     page, main, title = PageText(root, collector, keeps_lines), root.find(".//main"), root.find(".//h1")
     if main is not None and title is not None and main.find(".//h1") is None:
-        collector.heading(page.text(title), 0)
-    page.visit(root if main is None else main)
+        collector.heading(page.text(title, page.around(title)), 0)
+    start = root if main is None else main
+    page.visit(start, page.around(start))
     page.flush()

@@ -9,10 +9,12 @@ from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.equations import linear
 from draftdeck.making.sources.html.counters import Counters, integer
 from draftdeck.making.sources.html.styles import HtmlElement, Styles, inherited, is_undisplayed
+from draftdeck.making.sources.html.visibility import Visibility
 from draftdeck.making.sources.prose import join_lines, starts_with_box, with_task_box
 from draftdeck.making.sources.runs import TextRun, box, shown
 from draftdeck.making.sources.tables.cells import Spanning, cell_name, unmerge
 from draftdeck.making.sources.typed_text import collect_text
+from draftdeck.making.sources.unseen import LEFT_OUT
 from draftdeck.messages import Notice
 
 _UNREAD = re.compile("head|script|style|noscript|template|nav|svg|iframe|object|button|r[pt]|datalist")
@@ -31,12 +33,20 @@ class PageText:
     def __init__(self, root: HtmlElement, collector: Collector, keeps_lines: bool) -> None:
         self._collector = collector
         self._styles = Styles(root, collector.pause)
+        self._visibility = Visibility(root, self._styles.of)
         self._keeps_lines = keeps_lines
         self._runs: list[TextRun] = []
         self._is_bold = True
         self._is_item = False
         self._number = ""
         self._counters = Counters()
+
+    def around(self, element: HtmlElement) -> TextRun:
+        """The format that an element inherits, for one that is read without its ancestors."""
+        look = PLAIN
+        for ancestor in reversed(list(element.iterancestors())):
+            look = self._look(ancestor, look) or look
+        return look
 
     def visit(self, element: HtmlElement, outer: TextRun = PLAIN, bold: bool = False) -> None:
         if (look := self._look(element, outer)) is None:
@@ -113,16 +123,19 @@ class PageText:
             self._counters.count_items(element, style, items)
         if style:
             self._counters.follow_style(element, style)
-        return inherited(outer, style, len(element) > 0)
+        look, is_unseen = inherited(outer, style), self._visibility.hides(element, style)
+        return look if is_unseen is None else look._replace(unseen=is_unseen)
 
     def _add(self, run: TextRun, bold: bool) -> None:
         if run.text:
             self._runs.append(run)
-            self._is_bold &= bold or run.struck or run.text.isspace()
+            self._is_bold &= bold or run.struck or run.unseen or run.text.isspace()
 
     def _run(self, text: str | None, look: TextRun) -> TextRun:
         if not text:
             return PLAIN
+        if look.unseen and not text.isspace():
+            self._collector.warn(LEFT_OUT)
         if not self._keeps_lines:
             inner = re.sub("[ \t]{2,}|\t", " ", join_lines(text.split("\n")))
             text = (" " if text[0].isspace() else "") + inner + (" " if inner and text[-1].isspace() else "")
@@ -197,6 +210,8 @@ def _drawn(element: HtmlElement, look: TextRun) -> TextRun:
 def _is_unread(element: HtmlElement) -> bool:
     if element.tag == "footer" or element.get("role") in ("navigation", "contentinfo"):
         return next(element.iterancestors("article", "blockquote", "figure"), None) is None
+    if element.tag == "dialog":
+        return "open" not in element.attrib
     # A raised link is the mark of a footnote.
     return bool(_UNREAD.fullmatch(str(element.tag))) or (element.tag == "sup" and element.find("a") is not None)
 

@@ -8,12 +8,11 @@ from pypdfium2 import PdfPage, raw
 from draftdeck.making.sources.pdf.graphics import Backdrop, Graphics, Handle
 from draftdeck.making.sources.pdf.letters import Letter, LetterStyle
 from draftdeck.making.sources.pdf.page import PdfBox
+from draftdeck.making.sources.unseen import SAME_SHADE
 
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _STRIP_POINTS = 20
 _RENDERED_PIXELS = 1_600
-_SAME_SHADE = 12
-"""Of 255 steps, the difference that the eye misses."""
 
 
 def visible(letters: list[Letter], graphics: Graphics, page: PdfPage) -> list[Letter]:
@@ -77,7 +76,7 @@ def _may_be_hidden(style: LetterStyle, strips: dict[int, list[Backdrop]], sheet:
                 return True
     if ground is None:
         return False
-    return all(abs(ink - paper) <= _SAME_SHADE for ink, paper in zip(text.colour()[:3], ground, strict=False))
+    return all(abs(ink - paper) <= SAME_SHADE for ink, paper in zip(text.colour()[:3], ground, strict=False))
 
 
 def _is_in_layer(handle: Handle) -> bool:
@@ -101,7 +100,7 @@ def _without_effect(letters: list[Letter], page: PdfPage) -> set[int]:
         raw.FPDFPageObj_SetIsActive(style.painted.handle, False)
     after = page.render(scale, draw_annots=False, may_draw_forms=False).to_pil()
     changed = ImageChops.difference(before.convert("RGB"), after.convert("RGB"))
-    changed = changed.point(lambda step: 255 if step > _SAME_SHADE else 0)
+    changed = changed.point(lambda step: 255 if step > SAME_SHADE else 0)
     hidden = set()
     for letter in letters:
         box = letter.box(width, height)

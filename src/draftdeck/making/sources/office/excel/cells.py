@@ -8,6 +8,7 @@ from itertools import accumulate, islice
 
 from draftdeck.limits import damaged
 from draftdeck.making.sources.collector import Collector
+from draftdeck.making.sources.office.colours import Theme
 from draftdeck.making.sources.office.excel.addresses import Range, SheetCells, column_number, ranges
 from draftdeck.making.sources.office.excel.boxes import Boxes, Walls
 from draftdeck.making.sources.office.excel.conditions import ConditionalFormat, rules_of
@@ -15,7 +16,9 @@ from draftdeck.making.sources.office.excel.styles import CellStyle, RichText, in
 from draftdeck.making.sources.office.number_formats import format_number, format_text
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.xml import Element, find, integer, is_set, name_of
+from draftdeck.making.sources.runs import TextRun
 from draftdeck.making.sources.tables.cells import COVERED, Grid, repeated_below
+from draftdeck.making.sources.unseen import ANY_COLOUR, LEFT_OUT
 from draftdeck.messages import Notice
 
 _LAST_COLUMN = 16_384
@@ -40,14 +43,18 @@ class Book:
     styles: dict[str, CellStyle]
     style_sheet: Element | None
     is_1904: bool
+    theme: Theme
     rows: int = 0
     """How many have been read."""
 
 
 class Sheet:
-    """`tables` are the ranges of its named tables, whose style may put a colour behind white text."""
+    """`tables` are the ranges of its named tables, and `filled` the parts of them that their styles may colour."""
 
-    def __init__(self, part: OfficePart, name: str, book: Book, tables: list[Range], collector: Collector) -> None:
+    def __init__(
+        self, part: OfficePart, name: str, book: Book, tables: list[Range], filled: list[Range], collector: Collector
+    ) -> None:
+        self._filled = filled
         self._name, self._book, self._tables, self._collector = name, book, tables, collector
         self.cells: SheetCells = {}
         self._count = self._row_number = 0
@@ -56,7 +63,7 @@ class Sheet:
         self._walls: Walls = {}
         self._hidden_rows: set[int] = set()
         self._hidden_columns: set[int] = set()
-        self._white: list[tuple[int, int]] = []
+        self._unseen: list[tuple[int, int]] = []
         self._errors: list[tuple[int, int]] = []
         self._part = part
         for element in part.stream("row", "mergeCell", "col", "conditionalFormatting"):
@@ -114,8 +121,8 @@ class Sheet:
                 self._errors.append((number, column))
             if text and not text.isspace():
                 cells[column] = text
-                if style.is_white_on_white:
-                    self._white.append((number, column))
+                if style.is_unseen and not self._is_partly_inked(cell, kind, stored):
+                    self._unseen.append((number, column))
         if cells:
             self.cells[number] = cells
             self._count += len(cells)
@@ -124,7 +131,8 @@ class Sheet:
 
     def _text(self, cell: Element, kind: str, stored: str, style: CellStyle) -> str:
         if kind in ("s", "str", "inlineStr"):
-            text = in_font(self._string(cell, kind, stored), style.font)
+            string = self._string(cell, kind, stored)
+            text = in_font(string, style.font) if isinstance(string, str) else self._seen(string, cell, style)
             text = _PADDED_BREAK.sub("\n", text) if style.wraps else text
             return format_text(text, style.code) if style.code and text else text
         if not stored:
@@ -145,10 +153,27 @@ class Sheet:
         # Symbol has digits of its own, while Wingdings draws pictures for them.
         return drawn if style.font and (drawn := in_font(shown, style.font)) != shown else shown
 
+    def _seen(self, string: RichText, cell: Element, style: CellStyle) -> str:
+        """A string whose pieces have fonts of their own."""
+        font = (style.font or TextRun(""))._replace(unseen=style.is_unseen)
+        text, whole = in_font(string, font, style.ground), in_font(string, style.font, ANY_COLOUR)
+        if text.split() == whole.split():
+            return text
+        if any(self._is_filled(area.rows.start, area.columns.start) for area in ranges(cell.get("r", ""))):
+            return whole
+        self._collector.warn(LEFT_OUT)
+        return text
+
+    def _is_partly_inked(self, cell: Element, kind: str, stored: str) -> bool:
+        return kind in ("s", "inlineStr") and not isinstance(self._string(cell, kind, stored), str)
+
+    def _is_filled(self, row: int, column: int) -> bool:
+        return any(area.holds(row, column) for area in self._filled)
+
     def _string(self, cell: Element, kind: str, stored: str) -> RichText:
         if kind == "inlineStr":
             inline = find(cell, "is")
-            return "" if inline is None else rich_text(inline)
+            return "" if inline is None else rich_text(inline, self._book.theme)
         if kind == "str" or not stored:
             return stored
         if not stored.isdecimal() or len(stored) > 9 or int(stored) >= len(self._book.strings):
@@ -203,10 +228,10 @@ class Sheet:
                     )
                 )
                 self.cells[row][column] = "N/A"
-        for row, column in self._white:
+        for row, column in self._unseen:
             self._collector.pause()
-            if not any(table.holds(row, column) for table in self._tables):
-                warn(Notice('white text on white in "{sheet}" was left out. Give it a colour to use it.', sheet=name))
+            if not self._is_filled(row, column):
+                warn(LEFT_OUT)
                 self.cells[row][column] = ""
         if self._hidden_rows & self.cells.keys() or any(
             self._hidden_columns & row.keys() for row in self.cells.values()

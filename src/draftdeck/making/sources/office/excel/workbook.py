@@ -3,15 +3,17 @@
 import re
 
 from draftdeck.making.sources.collector import Collector
+from draftdeck.making.sources.office.colours import Theme, fill_of
 from draftdeck.making.sources.office.drawing import collect_embedded
-from draftdeck.making.sources.office.excel.addresses import SheetCells, ranges
+from draftdeck.making.sources.office.excel.addresses import Range, SheetCells, ranges
 from draftdeck.making.sources.office.excel.cells import Book, Sheet
 from draftdeck.making.sources.office.excel.styles import cell_styles, rich_text
 from draftdeck.making.sources.office.package import OfficePart
-from draftdeck.making.sources.office.shape_text import lines_of
-from draftdeck.making.sources.office.xml import attribute, find, find_all, integer, is_set, outermost
+from draftdeck.making.sources.office.shape_text import lines_of, seen_on
+from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
 from draftdeck.making.sources.runs import box
 from draftdeck.making.sources.tables.sheet import Area, collect_sheet
+from draftdeck.making.sources.unseen import CLEAR, UNKNOWN, WHITE, over
 from draftdeck.messages import Notice
 
 _UNNAMED = re.compile(r"(?:Sheet|シート|Tabelle|Feuil|Hoja|Table|テーブル|Tableau|Tabla) ?[\d_]*", re.IGNORECASE)
@@ -20,11 +22,13 @@ _UNNAMED = re.compile(r"(?:Sheet|シート|Tabelle|Feuil|Hoja|Table|テーブル
 def read_workbook(part: OfficePart, collector: Collector) -> None:
     strings, styles = part.related("sharedStrings"), part.related("styles")
     style_sheet = styles.xml if styles else None
+    theme = Theme(part.related("theme"))
     book = Book(
-        strings=[rich_text(item) for item in strings.stream("si")][:-1] if strings else [],
-        styles=cell_styles(style_sheet),
+        strings=[rich_text(item, theme) for item in strings.stream("si")][:-1] if strings else [],
+        styles=cell_styles(style_sheet, theme),
         style_sheet=style_sheet,
         is_1904=is_set(find(part.xml, "workbookPr"), "date1904"),
+        theme=theme,
     )
     entries = list(find_all(part.xml, "sheets/sheet"))
     visible = [entry for entry in entries if entry.get("state", "visible") == "visible"]
@@ -38,7 +42,8 @@ def read_workbook(part: OfficePart, collector: Collector) -> None:
 def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], collector: Collector) -> None:
     named = [(area, table.xml) for table in part.all_related("table") for area in ranges(table.xml.get("ref", ""))]
     named.sort(key=lambda pair: (pair[0].rows.start, pair[0].columns.start))
-    sheet = Sheet(part, name, book, [area for area, _ in named], collector)
+    filled = [part for area, table in named for part in _filled_parts(area, table)]
+    sheet = Sheet(part, name, book, [area for area, _ in named], filled, collector)
     _add_check_boxes(part, sheet.cells, collector)
     grid, places = sheet.grid()
     areas = [
@@ -56,11 +61,25 @@ def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], coll
         collector.section(_own_name(name))
     # A table on its own is found by its layout, and so keeps the rows and columns that were typed next to it.
     collect_sheet(grid, collector, areas if len(areas) > 1 else ())
+    # Which cells and shapes lie behind a text box is not worked out, so it may be any of them.
+    fills = {UNKNOWN if name_of(shape) != "sp" else book.theme.fill(fill_of(shape)) for shape in shapes}
+    behind = over(CLEAR.union(*fills, *(style.ground for style in book.styles.values())), WHITE) if shapes else WHITE
     for shape in shapes:
         if drawing and not is_set(find(shape, "*/cNvPr"), "hidden"):
-            for line in lines_of(find(shape, "txBody")):
+            ground = over(book.theme.fill(fill_of(shape)), behind)
+            for line in seen_on(ground, lines_of(find(shape, "txBody"), theme=book.theme), collector.warn):
                 collector.text(line.text, is_item=line.is_item, number=line.number)
             collect_embedded(shape, drawing, collector, sheets)
+
+
+def _filled_parts(area: Range, table: Element) -> list[Range]:
+    """Where the style of a named table may put a colour that white text shows on."""
+    info = find(table, "tableStyleInfo")
+    is_pale = re.fullmatch(r"(?:TableStyle(?:Light|Medium)\d+)?", attribute(info, "name"))
+    if not is_pale or is_set(info, "showFirstColumn") or is_set(info, "showLastColumn"):
+        return [area]
+    ends = [area.rows[:1], area.rows[-1:]] if integer(table, "totalsRowCount") else [area.rows[:1]]
+    return [Range(rows, area.columns) for rows in ends]
 
 
 def _own_name(name: str) -> str:

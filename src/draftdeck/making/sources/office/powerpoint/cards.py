@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from draftdeck.making.sources.office.powerpoint.shapes import TITLES, ShapeBounds, SourceShape
+from draftdeck.making.sources.office.powerpoint.geometry import ShapeBounds
+from draftdeck.making.sources.office.powerpoint.shapes import TITLES, SourceShape
 from draftdeck.making.sources.office.shape_text import ShapeParagraph
 from draftdeck.making.sources.tables.cells import is_value, tidy_cell
 
@@ -71,7 +72,7 @@ def _is_unit(shape: SourceShape, owner: SourceShape) -> bool:
     return owner.box.top < middle < owner.box.bottom and shape.box.left * 2 > owner.box.left + owner.box.right
 
 
-def _distance(shape: SourceShape, other: SourceShape) -> int:
+def _distance(shape: SourceShape, other: SourceShape) -> float:
     a, b = shape.box or ShapeBounds(0, 0, 0, 0), other.box or ShapeBounds(0, 0, 0, 0)
     return max(a.top - b.bottom, b.top - a.bottom, 0) + max(a.left - b.right, b.left - a.right, 0)
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from draftdeck.making.sources.office.powerpoint.shapes import ShapeBounds, SourceShape
+from draftdeck.making.sources.office.powerpoint.geometry import ShapeBounds
+from draftdeck.making.sources.office.powerpoint.shapes import SourceShape
 
 type _Placed = list[tuple[ShapeBounds, SourceShape]]
 
@@ -13,7 +14,7 @@ def in_reading_order(shapes: list[SourceShape], pause: Callable[[], None]) -> It
     yield from (shape for shape in shapes if shape.box is None)
     # A rule between two columns would be taken for a third.
     placed = [
-        (shape.box, shape) for shape in shapes if shape.box and (_area(shape.box) or shape.lines or shape.kind != "sp")
+        (shape.box, shape) for shape in shapes if shape.box and (shape.box.area or shape.lines or shape.kind != "sp")
     ]
     pending = [placed] if placed else []
     while pending:
@@ -26,16 +27,12 @@ def in_reading_order(shapes: list[SourceShape], pause: Callable[[], None]) -> It
         backdrops = [pair for pair in placed if not pair[1].lines and pair[1].kind in ("sp", "pic")]
         if gap < 0 and backdrops:
             # The card behind these shapes has held them together, and now stands in the way.
-            card = max(backdrops, key=lambda pair: _area(pair[0]))
+            card = max(backdrops, key=lambda pair: pair[0].area)
             before, after = [pair for pair in placed if pair is not card], [card]
         pending += [after, before]
 
 
-def _area(box: ShapeBounds) -> int:
-    return (box.right - box.left) * (box.bottom - box.top)
-
-
-def _widest_gap(placed: _Placed, axis: int) -> tuple[int, _Placed, _Placed]:
+def _widest_gap(placed: _Placed, axis: int) -> tuple[float, _Placed, _Placed]:
     """`axis` is 0 across the slide and 1 down it."""
     ordered = sorted(placed, key=lambda pair: pair[0][axis])
     reaches = accumulate((box[axis + 2] for box, _ in ordered), max)

@@ -1,30 +1,17 @@
-"""A slide's visible shapes, with the text and the place that they take from its layout and master."""
+"""A slide's shapes, with the text, the fill and the place that they take from its layout and master."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from draftdeck.making.sources.office.colours import Theme, fill_in, fill_of
 from draftdeck.making.sources.office.package import OfficePart
+from draftdeck.making.sources.office.powerpoint.geometry import Frame, ShapeBounds, Transform, frame_of, within_group
 from draftdeck.making.sources.office.shape_text import ListStyles, ShapeParagraph, lines_of
-from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
+from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, is_set, name_of, outermost
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 TITLES = ("title", "ctrTitle")
-
-
-class ShapeBounds(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    def overlaps(self, other: "ShapeBounds") -> bool:
-        return (
-            self.left <= other.right
-            and other.left <= self.right
-            and self.top <= other.bottom
-            and other.top <= self.bottom
-        )
 
 
 @dataclass(eq=False)
@@ -35,7 +22,13 @@ class SourceShape:
     box: ShapeBounds | None
     lines: list[ShapeParagraph]
     members: list["SourceShape"] = field(default_factory=list)
-    """Of a group, in its own coordinates."""
+    """Of a group."""
+    frame: Frame | None = None
+    fill: Element | None = None
+    text_layout: dict[str, str] = field(default_factory=dict)
+    """The settings of its `bodyPr`."""
+    cells: list[list[str]] = field(default_factory=list)
+    """Of a table."""
 
     @property
     def kind(self) -> str:
@@ -45,39 +38,93 @@ class SourceShape:
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
 
+    @property
+    def shape_id(self) -> str:
+        return attribute(find(self.element, "*/cNvPr"), "id")
+
+    @property
+    def outline(self) -> str:
+        """The name of its geometry, such as `roundRect`; empty for a freeform."""
+        if find(self.element, "spPr/custGeom") is not None:
+            return ""
+        return attribute(find(self.element, "spPr/prstGeom"), "prst") or "rect"
+
+
+class _Inherited(NamedTuple):
+    ancestors: list[Element]
+    styles: ListStyles
+
 
 class SourceLayout:
     """What the slides of one layout inherit."""
 
     def __init__(self, part: OfficePart | None) -> None:
-        master = part and part.related("slideMaster")
+        self.part = part
+        self.master = part and part.related("slideMaster")
+        self._theme = self.master and self.master.related("theme")
+        self._themes: dict[tuple[tuple[str, str], ...], Theme] = {}
         self._own = _placeholders(part)
-        self._masters = {_master_role(_role(shape)): shape for shape in _placeholders(master)}
-        self._text_styles = find(master.xml if master else None, "txStyles")
-        self._ancestry: dict[tuple[str, str], tuple[ShapeBounds | None, ListStyles]] = {}
+        self._masters = {_master_role(_role(shape)): shape for shape in _placeholders(self.master)}
+        self._text_styles = find(self.master.xml if self.master else None, "txStyles")
+        self._ancestry: dict[tuple[str, str], _Inherited] = {}
 
-    def shapes(self, container: Element, pause: Callable[[], None]) -> Iterator[SourceShape]:
-        for element in outermost(container, "sp", "pic", "graphicFrame", "grpSp"):
+    def theme_of(self, slide: OfficePart) -> Theme:
+        """With the roles that the slide, or else its layout or master, gives the colours."""
+        if own := slide.related("themeOverride"):
+            return Theme(own)
+        maps = [
+            each for part in (slide, self.part) if part for each in find_all(part.xml, "clrMapOvr/overrideClrMapping")
+        ]
+        maps += find_all(self.master.xml if self.master else None, "clrMap")
+        roles = tuple(maps[0].items()) if maps else ()
+        if roles not in self._themes:
+            self._themes[roles] = Theme(self._theme, dict(roles))
+        return self._themes[roles]
+
+    def shapes(
+        self, container: Element, theme: Theme, pause: Callable[[], None], to_slide: Transform = complex
+    ) -> Iterator[SourceShape]:
+        """In the order of painting, without those that are switched off."""
+        for element in outermost(container, "sp", "pic", "graphicFrame", "grpSp", "cxnSp"):
             pause()
             role = _role(element)
             if is_set(find(element, "*/cNvPr"), "hidden") or role in _FURNITURE:
                 continue
-            box, styles = self._inherited(role, attribute(find(element, "*/nvPr/ph"), "idx")) if role else (None, None)
-            members = list(self.shapes(element, pause)) if name_of(element) == "grpSp" else []
-            yield SourceShape(
-                element, role, _box(element) or box, list(lines_of(find(element, "txBody"), styles)), members
-            )
+            ancestors, styles = self._inherited(role, attribute(find(element, "*/nvPr/ph"), "idx") if role else "")
+            lineage = [element, *ancestors]
+            placement = _first(map(_placement, lineage))
+            frame = None if placement is None else frame_of(placement, to_slide)
+            lines = list(lines_of(find(element, "txBody"), styles, theme))
+            shape = SourceShape(element, role, frame and frame.box, lines, frame=frame, fill=_fill(lineage))
+            for body in (body for each in reversed(lineage) if lines for body in find_all(each, "txBody/bodyPr")):
+                shape.text_layout |= dict(body.items())
+            if shape.kind == "grpSp":
+                shape.members = list(self.shapes(element, theme, pause, within_group(placement, frame, to_slide)))
+            yield shape
 
-    def _inherited(self, role: str, index: str) -> tuple[ShapeBounds | None, ListStyles]:
+    def _inherited(self, role: str, index: str) -> _Inherited:
+        if not role:
+            return _Inherited([], ListStyles())
         if (role, index) not in self._ancestry:
             same_index = [shape for shape in self._own if attribute(find(shape, "*/nvPr/ph"), "idx") == index]
             same_role = [shape for shape in self._own if _role(shape) == role]
             master = self._masters.get(_master_role(role))
-            ancestors = [*(same_index or same_role)[:1], *([] if master is None else [master])]
-            styles = [style for shape in ancestors for style in find_all(shape, "txBody/lstStyle") if len(style)]
+            same_both = [shape for shape in same_index if shape in same_role]
+            ancestors = [*(same_both or same_index or same_role)[:1], *([] if master is None else [master])]
+            styles = [style for shape in ancestors for style in _styles_of(shape)]
             styles += find_all(self._text_styles, f"{_master_role(role)}Style")
-            self._ancestry[role, index] = next(filter(None, map(_box, ancestors)), None), ListStyles(styles)
+            self._ancestry[role, index] = _Inherited(ancestors, ListStyles(styles))
         return self._ancestry[role, index]
+
+
+def leaves(shapes: Iterable[SourceShape]) -> Iterator[SourceShape]:
+    """With the members of each group in its place."""
+    for shape in shapes:
+        yield from leaves(shape.members) if shape.kind == "grpSp" else [shape]
+
+
+def _styles_of(shape: Element) -> list[Element]:
+    return [style for path in ("txBody/lstStyle", "style/fontRef") for style in find_all(shape, path) if len(style)]
 
 
 def _placeholders(part: OfficePart | None) -> list[Element]:
@@ -93,10 +140,18 @@ def _master_role(role: str) -> str:
     return "title" if role in TITLES else "body"
 
 
-def _box(shape: Element) -> ShapeBounds | None:
-    frame = find(shape, "xfrm") if name_of(shape) == "graphicFrame" else find(shape, "*/xfrm")
-    offset, extent = find(frame, "off"), find(frame, "ext")
-    if offset is None:
-        return None
-    left, top = integer(offset, "x"), integer(offset, "y")
-    return ShapeBounds(left, top, left + max(0, integer(extent, "cx")), top + max(0, integer(extent, "cy")))
+def _placement(shape: Element) -> Element | None:
+    placement = find(shape, "xfrm") if name_of(shape) == "graphicFrame" else find(shape, "*/xfrm")
+    return None if find(placement, "off") is None else placement
+
+
+def _fill(lineage: list[Element]) -> Element | None:
+    fill = _first(map(fill_of, lineage))
+    if fill is None or name_of(fill) != "grpFill":
+        return fill
+    fills = (fill_in(find(group, "grpSpPr")) for group in lineage[0].iterancestors())
+    return _first(each for each in fills if each is not None and name_of(each) != "grpFill")
+
+
+def _first(elements: Iterable[Element | None]) -> Element | None:
+    return next((element for element in elements if element is not None), None)

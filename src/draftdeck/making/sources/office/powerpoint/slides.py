@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from draftdeck.limits import MAX_SLIDES, check_count
 from draftdeck.making.sources.collector import Collector
+from draftdeck.making.sources.office.colours import Theme
 from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.powerpoint.cards import with_cards_joined
 from draftdeck.making.sources.office.powerpoint.reading_order import in_reading_order
-from draftdeck.making.sources.office.powerpoint.shapes import TITLES, ShapeBounds, SourceLayout, SourceShape
-from draftdeck.making.sources.office.shape_text import text_of
-from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set
+from draftdeck.making.sources.office.powerpoint.shapes import TITLES, SourceLayout, SourceShape
+from draftdeck.making.sources.office.powerpoint.visibility import Visibility
+from draftdeck.making.sources.office.shape_text import seen_on
+from draftdeck.making.sources.office.xml import attribute, find, find_all, is_set
 from draftdeck.making.sources.prose import ends_sentence, without_breaks
-from draftdeck.making.sources.tables.cells import COVERED, Grid, is_figure, repeated_below
+from draftdeck.making.sources.tables.cells import is_figure
+from draftdeck.making.sources.unseen import ANY_COLOUR
 from draftdeck.messages import Notice
 
 _LONGEST_TITLE = 80
@@ -22,8 +25,7 @@ _LONGEST_COVER = 100
 def read_presentation(part: OfficePart, collector: Collector) -> None:
     entries = list(find_all(part.xml, "sldIdLst/sldId"))
     check_count(len(entries), MAX_SLIDES, Notice("slides"), collector.name)
-    size = find(part.xml, "sldSz")
-    page = ShapeBounds(0, 0, integer(size, "cx", 10**9), integer(size, "cy", 10**9))
+    visibility = Visibility(part, collector)
     layouts: dict[str, SourceLayout] = {}
     for number, entry in enumerate(entries, 1):
         collector.page = number
@@ -35,14 +37,10 @@ def read_presentation(part: OfficePart, collector: Collector) -> None:
         layout = slide.related("slideLayout")
         if (path := layout.path if layout else "") not in layouts:
             layouts[path] = SourceLayout(layout)
-        shapes = list(layouts[path].shapes(slide.xml, collector.pause))
-        on_page = [shape for shape in shapes if not shape.box or shape.box.overlaps(page) or shape.role in TITLES]
-        if any(shape.lines or shape.kind != "sp" for shape in shapes if shape not in on_page):
-            collector.warn(Notice("what lies beside a slide was left out. Move it onto the slide to use it."))
-        _slide(slide, list(_flattened(on_page, collector)), collector)
+        _slide(slide, list(_flattened(visibility.seen(slide, layouts[path]), collector)), collector)
         if notes := slide.related("notesSlide"):
-            for shape in _flattened(list(SourceLayout(None).shapes(notes.xml, collector.pause)), collector):
-                for line in shape.lines:
+            for shape in _flattened(list(SourceLayout(None).shapes(notes.xml, Theme(), collector.pause)), collector):
+                for line in seen_on(ANY_COLOUR, shape.lines, collector.warn):
                     collector.speaker_note(line.text)
 
 
@@ -61,8 +59,8 @@ def _slide(slide: OfficePart, shapes: list[SourceShape], collector: Collector) -
         collector.section(text)
     for shape in others:
         collector.pause()
-        if shape.kind == "graphicFrame" and (table := find(shape.element, ".//tbl")) is not None:
-            collector.table(_grid(table), has_header=is_set(find(table, "tblPr"), "firstRow"))
+        if shape.cells:
+            collector.table(shape.cells, has_header=is_set(find(shape.element, ".//tblPr"), "firstRow"))
         for line in shape.lines:
             collector.text(without_breaks(line.text), is_item=line.is_item, number=line.number)
         collect_embedded(shape.element, slide, collector)
@@ -72,6 +70,7 @@ def _slide(slide: OfficePart, shapes: list[SourceShape], collector: Collector) -
 
 def _flattened(shapes: list[SourceShape], collector: Collector) -> Iterator[SourceShape]:
     """In reading order, with the members of a group kept together."""
+    shapes = [shape for shape in shapes if shape.kind != "cxnSp"]
     for shape in in_reading_order(with_cards_joined(shapes, collector.pause), collector.pause):
         if shape.kind == "grpSp":
             yield from _flattened(shape.members, collector)
@@ -90,19 +89,3 @@ def _title(shapes: list[SourceShape]) -> SourceShape | None:
         if len(line.text) <= _LONGEST_TITLE and not (line.is_item or ends_sentence(line.text) or is_figure(line.text))
     ]
     return max(named, key=lambda shape: lines[shape].points, default=None)
-
-
-def _grid(table: Element) -> Grid:
-    grid: Grid = []
-    for row in find_all(table, "tr"):
-        above = grid[-1] if grid else []
-        grid.append([_cell(cell, column, above) for column, cell in enumerate(find_all(row, "tc"))])
-    return grid
-
-
-def _cell(cell: Element, column: int, above: list[str]) -> str:
-    if is_set(cell, "hMerge"):
-        return COVERED
-    if is_set(cell, "vMerge") and column < len(above):
-        return repeated_below(above[column], column)
-    return text_of(find(cell, "txBody"))

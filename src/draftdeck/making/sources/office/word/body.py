@@ -6,6 +6,8 @@ from itertools import chain, takewhile
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.package import OfficePart
+from draftdeck.making.sources.office.word.colours import theme_of
+from draftdeck.making.sources.office.word.grounds import Grounds
 from draftdeck.making.sources.office.word.lists import Lists
 from draftdeck.making.sources.office.word.paragraphs import Paragraphs, WordParagraph, remove_prompts
 from draftdeck.making.sources.office.word.styles import BODY_LEVEL, WordStyles
@@ -31,8 +33,9 @@ class _Document:
         self._part = part
         self._collector = collector
         styles, numbering = part.related("styles"), part.related("numbering")
-        self._styles = WordStyles(styles.xml if styles else None)
-        self._paragraphs = Paragraphs(self._styles, Lists(numbering.xml if numbering else None), collector.pause)
+        self._styles = WordStyles(styles.xml if styles else None, theme_of(part))
+        lists, grounds = Lists(numbering.xml if numbering else None), Grounds(part, self._styles, collector.pause)
+        self._paragraphs = Paragraphs(self._styles, lists, grounds, collector)
         self._notes = {
             (f"{kind}Reference", attribute(note, "id")): note
             for kind in ("footnote", "endnote")

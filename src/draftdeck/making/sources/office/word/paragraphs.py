@@ -1,16 +1,19 @@
 """Word's paragraphs as they read with every tracked change accepted."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.equations import linear
 from draftdeck.making.sources.office.word.fields import drawn
+from draftdeck.making.sources.office.word.grounds import Grounds
 from draftdeck.making.sources.office.word.lists import Lists, Marker
 from draftdeck.making.sources.office.word.styles import BODY_LEVEL, Look, WordFont, WordStyles
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, is_on, name_of, outermost
 from draftdeck.making.sources.runs import TextRun, box, shown
 from draftdeck.making.sources.symbols import in_unicode
+from draftdeck.making.sources.unseen import BLACK, CLEAR, LEFT_OUT, TINY_POINTS, is_lost, over
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _ATTACHED = ("drawing", "pict", "object", "footnoteReference", "endnoteReference")
@@ -46,17 +49,18 @@ class _Field:
 class Paragraphs:
     """Reads one document's paragraphs. Ask for them in order, since they are counted."""
 
-    def __init__(self, styles: WordStyles, lists: Lists, pause: Callable[[], None]) -> None:
+    def __init__(self, styles: WordStyles, lists: Lists, grounds: Grounds, collector: Collector) -> None:
         self._styles = styles
         self._lists = lists
-        self._pause = pause
+        self._grounds = grounds
+        self._collector = collector
         self._fields: list[_Field] = []
 
     def blocks(self, container: Element, table_style: str = "") -> Iterator[WordParagraph | Element]:
         """The paragraphs, and between them the tables and imported chunks as they are."""
         unfinished: WordParagraph | None = None
         for block in outermost(container, "p", "tbl", "altChunk"):
-            self._pause()
+            self._collector.pause()
             if name_of(block) != "p":
                 yield from filter(None, [unfinished])
                 yield block
@@ -92,17 +96,27 @@ class Paragraphs:
             if kind == "r":
                 self._run(piece, look, paragraph)
             elif kind == "oMath":
-                self._add([linear(piece)], look.font, paragraph, is_formula=True)
+                self._add([linear(piece)], self._font(piece, look, find(piece, ".//r/rPr")), paragraph, is_formula=True)
             elif kind == "fldSimple" and (text := drawn(attribute(piece, "instr"), None)):
-                self._add([text], look.font, paragraph, is_formula=True)
+                self._add([text], self._font(piece, look, find(piece, "r/rPr")), paragraph, is_formula=True)
             elif (state := find(piece, "sdtPr/checkbox/checked")) is not None:
-                font = self._styles.font(look, find(piece, "sdtContent/r/rPr"))
+                font = self._font(piece, look, find(piece, "sdtContent/r/rPr"))
                 self._add([box(attribute(state) not in ("0", "false"))], font, paragraph)
             else:
                 self._read(piece, look, paragraph)
 
+    def _font(self, piece: Element, look: Look, properties: Element | None) -> WordFont:
+        font = self._styles.font(look, properties)
+        # Automatic text stays black under a highlight.
+        ink = font.text_fill or font.ink or (BLACK if font.highlight != CLEAR else None)
+        is_unseen = 0 < font.size * min(font.width_percent * 2, 100) / 100 <= TINY_POINTS
+        if ink and not font.has_edge:
+            ground = self._grounds.behind(next(piece.iterancestors("{*}p"), piece))
+            is_unseen |= is_lost(ink, over(font.highlight, over(font.shading, over(look.shading, ground))))
+        return font._replace(unseen=True) if is_unseen else font
+
     def _run(self, run: Element, look: Look, paragraph: WordParagraph) -> None:
-        font = self._styles.font(look, find(run, "rPr"))
+        font = self._font(run, look, find(run, "rPr"))
         for child in outermost(run, "rPr", *_IN_A_RUN):
             kind = name_of(child)
             if kind == "fldChar":
@@ -114,7 +128,10 @@ class Paragraphs:
                 for base in find_all(child, "rubyBase") if _is_shown(font) else ():
                     self._read(base, look, paragraph)
             elif kind in _ATTACHED:
-                paragraph.attached += [child] if _is_shown(font) and not _is_hidden_drawing(child) else []
+                # A drawing shows whatever the colour of its run, while the mark of a note does not.
+                is_shown = _is_shown(font if kind.endswith("Reference") else font._replace(unseen=False))
+                if is_shown and not _is_hidden_drawing(child) and not self._grounds.is_off_page(child):
+                    paragraph.attached.append(child)
             elif kind != "rPr":
                 self._add([_characters(child, kind)], font, paragraph)
 
@@ -145,7 +162,10 @@ class Paragraphs:
                 lowered=font.script == "subscript" or lift <= -_LIFTED_HALF_POINTS,
                 font="" if is_formula else font.name,
                 is_formula=is_formula,
+                unseen=font.unseen,
             )
+            if font.unseen and not font.hidden and not text.isspace():
+                self._collector.warn(LEFT_OUT)
             paragraph.runs.append(run)
             if _is_shown(font) and not text.isspace():
                 paragraph.fonts.append(font)
@@ -168,7 +188,7 @@ def _characters(element: Element, kind: str) -> str:
 
 
 def _is_shown(font: WordFont) -> bool:
-    return not (font.hidden or font.struck or font.doubly_struck)
+    return not (font.hidden or font.struck or font.doubly_struck or font.unseen)
 
 
 def _is_hidden_drawing(drawing: Element) -> bool:
