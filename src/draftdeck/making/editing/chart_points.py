@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from itertools import zip_longest
 
-from lxml import etree
-
-from draftdeck.making.editing.markup import Element, find, first, local_name, remove
+from draftdeck.making.editing.markup import Element, find, first, likeness, local_name, remove
 
 type Values = Sequence[float | None]
 
@@ -83,7 +81,7 @@ def _number(text: str) -> float | None:
 
 
 def _look(point: Element) -> bytes:
-    return b"".join(etree.tostring(child) for child in point if local_name(child) not in ("idx", "extLst"))
+    return likeness(child for child in point if local_name(child) not in ("idx", "extLst"))
 
 
 def _is_a_remark(point: Element | None) -> bool:

@@ -1,5 +1,6 @@
 """The namespaces of a deck's parts, and the few steps that every edit of their XML takes."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -50,6 +51,11 @@ def made(xml: str) -> Element:
     element = holder[0]
     holder.remove(element)
     return element
+
+
+def likeness(elements: Iterable[Element]) -> bytes:
+    """Returns what is equal for elements that say the same, wherever each stands."""
+    return b"".join(etree.tostring(element, method="c14n", exclusive=True) for element in elements)
 
 
 def remove(element: Element) -> None:

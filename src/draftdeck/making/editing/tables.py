@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 
-from lxml import etree
-
-from draftdeck.making.editing.markup import Element, find, first, remove
+from draftdeck.making.editing.markup import Element, find, first, likeness, remove
 from draftdeck.making.editing.text import EditedParagraph, paragraphs_in
 
 _EMU_PER_HUNDREDTH_POINT = 127
@@ -147,7 +145,7 @@ def _extend_merges(rows: list[Element]) -> None:
 
 
 def _shading(row: Element) -> tuple[bytes, ...]:
-    return tuple(b"".join(map(etree.tostring, find(look, "a:solidFill|a:noFill"))) for look in find(row, "a:tc/a:tcPr"))
+    return tuple(likeness(find(look, "a:solidFill|a:noFill")) for look in find(row, "a:tc/a:tcPr"))
 
 
 def _least_height(row: Element) -> int:
