@@ -119,7 +119,7 @@ def test_a_waterfall_gives_its_steps_and_not_what_holds_them_up():
     assert [list(filter(None, row)) for row in table.values] == [
         ["Start", "20"],
         ["Price", "7"],
-        ["Pay", "2"],
+        ["Pay", "-2"],
         ["End", "25"],
     ]
 

@@ -199,15 +199,16 @@ def test_a_highlight_follows_its_bar_to_a_further_slide():
 def bars_of_waterfall(chart):
     """From where to where each visible bar runs, and its label."""
     series = figures(chart)
-    base, labels = series.pop("Base"), series.pop("Label")
+    del series["V"]
+    labels = {name: series.pop(name) for name in list(series) if name.startswith("Label")}
+    base = series.pop("Base")
     found = []
-    for at, start in enumerate(base):
-        ends = [start + values[at] for values in series.values() if values[at] is not None]
-        own = xml(chart, f"//c:dLbl[c:idx/@val={at}]/c:numFmt/@formatCode") or xml(
-            chart, "//c:dLbls/c:numFmt/@formatCode"
-        )
-        sign = own[0][1] if own[0][1] in "+−△" else ""
-        found.append((min(start, *ends), max(start, *ends), f"{sign}{abs(labels[at]):g}"))
+    for at, start in enumerate(start or 0 for start in base):
+        ends = [start + values[at] for values in series.values() if values[at]]
+        ((name, size),) = [(name, values[at]) for name, values in labels.items() if values[at]]
+        (code,) = xml(chart, f"//c:ser[c:tx//c:v='{name}']/c:dLbls/c:numFmt/@formatCode")
+        sign = code[1] if code[1] in "+−△" else ""
+        found.append((min(start, *ends), max(start, *ends), f"{sign}{abs(size):g}"))
     return found
 
 
@@ -263,8 +264,8 @@ def test_a_combo_draws_its_last_series_as_a_line_on_its_own_axis():
 )
 def test_a_stack_shows_its_total_where_it_has_one(rows, totals):
     (slide,), _ = rendered(chart_slide("stacked-column", *rows))
-    _, *lines = charts(slide)[0].plots
-    assert [list(plot.series[0].values) for plot in lines] == ([totals] if totals else [])
+    drawn = {series.name: list(series.values) for plot in charts(slide)[0].plots for series in plot.series}
+    assert drawn.get("Total") == totals
 
 
 def test_a_cell_with_its_own_scale_is_drawn_on_its_headings():

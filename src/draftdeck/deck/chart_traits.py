@@ -10,6 +10,9 @@ ChartKind = Literal[
     "column", "bar", "line", "area", "pie", "doughnut", "stacked-column", "stacked-bar", "scatter", "waterfall", "combo"
 ]
 
+FIRST_HELPER_INDEX = 9000
+"""In a saved chart, the series that we compute from its figures have a `c:idx` from here on. They are not data."""
+
 
 class Drawing(Enum):
     """What the figures become. The renderer matches on it exhaustively, so mypy names each place that lacks one."""

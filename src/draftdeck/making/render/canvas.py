@@ -76,6 +76,8 @@ class ChartFrame:
     xml: bytes
     workbook: bytes
     alt: str
+    overlay: bytes = b""
+    """The shapes within it, which it names as `rId2`."""
 
 
 @dataclass(frozen=True)

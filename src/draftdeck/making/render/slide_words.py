@@ -8,10 +8,19 @@ from dataclasses import dataclass, replace
 class SlideWords:
     source_label: str
     colon: str
+    comma: str
+    full_stop: str
     total: str
+    target: str
+    gap_to: str
+    points: str
+    """After a difference between percentages."""
+    rounding_note: str
+    leg: str
+    """Heads the workbook's column for the legs of a bracket."""
     axis_starts_at: str
-    waterfall_series: tuple[str, str, str, str, str, str]
-    """The base, increases, decreases, the parts below zero, the labels and the connectors."""
+    waterfall_series: tuple[str, str, str, str, str, str, str]
+    """The level reached, the base, increases, decreases, the parts below zero, the labels and the connectors."""
     flow_header: tuple[str, str, str]
     """Of the table that stands in for a flow chart."""
     months: tuple[str, ...]
@@ -35,9 +44,16 @@ class SlideWords:
 _ENGLISH = SlideWords(
     source_label="Source: ",
     colon=": ",
+    comma=", ",
+    full_stop=". ",
     total="Total",
+    target="Target",
+    gap_to="vs {}",
+    points=" pts",
+    rounding_note="Figures may not add up because of rounding",
+    leg="Leg",
     axis_starts_at="(axis starts at {})",
-    waterfall_series=("Base", "Increase", "Decrease", "Below zero", "Label", "Connector"),
+    waterfall_series=("Level", "Base", "Increase", "Decrease", "Below zero", "Label", "Connector"),
     flow_header=("From", "To", "Condition"),
     months=("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"),
     short_months=tuple("JFMAMJJASOND"),
@@ -55,9 +71,16 @@ _ENGLISH = SlideWords(
 _JAPANESE = SlideWords(
     source_label="出典：",
     colon="：",
+    comma="、",
+    full_stop="。",
     total="合計",
+    target="目標",
+    gap_to="{}差",
+    points="pt",
+    rounding_note="※四捨五入のため、合計が一致しない場合があります",
+    leg="引き出し線",
     axis_starts_at="※軸は{}から",
-    waterfall_series=("土台", "増加", "減少", "ゼロ未満", "ラベル", "接続線"),
+    waterfall_series=("累計", "土台", "増加", "減少", "ゼロ未満", "ラベル", "接続線"),
     flow_header=("ステップ", "次のステップ", "条件"),
     months=tuple(f"{month}月" for month in range(1, 13)),
     short_months=tuple(map(str, range(1, 13))),
@@ -74,7 +97,7 @@ _JAPANESE = SlideWords(
 )
 _BY_LANGUAGE = {"en": _ENGLISH, "ja": _JAPANESE}
 # A source line reads well with no label, and badly with one in another language.
-_OTHERWISE = replace(_ENGLISH, source_label="")
+_OTHERWISE = replace(_ENGLISH, source_label="", rounding_note="")
 
 
 def slide_words(lang: str) -> SlideWords:

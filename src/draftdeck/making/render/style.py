@@ -12,6 +12,7 @@ from draftdeck.making.render.colours import TEXT_CONTRAST, Colour, Rgb, contrast
 from draftdeck.text import clean
 
 SMALLEST = 12.0
+_RED = (0.8, 0.24, 0.2)
 
 
 def clean_spans(rich: Rich) -> tuple[Span, ...]:
@@ -153,6 +154,12 @@ class Style:
         return self.accent.readable_on(self.surface.rgb).readable_on(self.tint(self.accent).rgb)
 
     @cached_property
+    def warning(self) -> Colour:
+        """For what went wrong: the theme's own red, if it has one."""
+        reds = (colour for colour in self.scheme[4:10] if _is_red(colour.rgb))
+        return next(reds, Colour("", _RED)).readable_on(self.ground, 3)
+
+    @cached_property
     def surface(self) -> Colour:
         """The quiet fill of a card or a band."""
         for own in (self.scheme[1], self.scheme[3]):
@@ -161,12 +168,12 @@ class Style:
         if max(self.ground) - min(self.ground) > 0.05 and 1.04 < contrast(self.scheme[1].rgb, self.ground) < 1.5:
             # On a tinted slide, grey would look dirty.
             return self.scheme[1]
-        return self._paper.shifted(0.09 if is_dark(self.ground) else -0.04)
+        return self.paper.shifted(0.09 if is_dark(self.ground) else -0.04)
 
     @cached_property
     def rule(self) -> Colour:
         """For hairlines and grid lines."""
-        return self._paper.shifted(0.24 if is_dark(self.ground) else -0.16)
+        return self.paper.shifted(0.24 if is_dark(self.ground) else -0.16)
 
     def grey(self, ratio: float) -> Colour:
         """The faintest grey that has this contrast with the slide, made from the theme's most neutral colour."""
@@ -180,7 +187,7 @@ class Style:
         """The fill of a table cell that has none of its own."""
         if not self.patterned:
             return None
-        return self.scheme[1] if contrast(self.scheme[1].rgb, self.ground) < 1.6 else self._paper
+        return self.scheme[1] if contrast(self.scheme[1].rgb, self.ground) < 1.6 else self.paper
 
     def tint(self, colour: Colour) -> Colour:
         """A faint version of an accent, as a fill on which `text` stays readable."""
@@ -207,7 +214,8 @@ class Style:
         return text + sum(para.before for para in paras[1:])
 
     @cached_property
-    def _paper(self) -> Colour:
+    def paper(self) -> Colour:
+        """The theme's colour that is nearest to the slide's."""
         return min(self.scheme[:10], key=lambda colour: _distance(colour.rgb, self.ground))
 
     def text_colour_on(self, ground: Rgb) -> Colour:
@@ -223,6 +231,11 @@ def _same_hue(colour: Rgb, other: Rgb) -> bool:
     """Whether the other is this colour, or a lighter or darker variant of it."""
     (hue, _, saturation), (other_hue, _, other_saturation) = (colorsys.rgb_to_hls(*rgb) for rgb in (colour, other))
     return abs(hue - other_hue) < 0.015 and abs(saturation - other_saturation) < 0.15
+
+
+def _is_red(rgb: Rgb) -> bool:
+    hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
+    return not 0.06 < hue < 0.95 and saturation > 0.35 and 0.25 < lightness < 0.78
 
 
 def _distance(one: Iterable[float], other: Iterable[float]) -> float:

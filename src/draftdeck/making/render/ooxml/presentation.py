@@ -100,6 +100,9 @@ class DeckFile:
         part = self._new.stored("/ppt/charts/chart{}.xml", CONTENT_TYPE.DML_CHART, chart.xml)
         workbook = self._new.stored("/ppt/embeddings/workbook{}.xlsx", CONTENT_TYPE.SML_SHEET, chart.workbook)
         part.relate_to(workbook, RELATIONSHIP_TYPE.PACKAGE)
+        if chart.overlay:
+            shapes = self._new.stored("/ppt/drawings/drawing{}.xml", CONTENT_TYPE.DML_CHARTSHAPES, chart.overlay)
+            part.relate_to(shapes, RELATIONSHIP_TYPE.CHART_USER_SHAPES)
         return part
 
     def _add_notes(self, slide: Part, paragraphs: str) -> None:

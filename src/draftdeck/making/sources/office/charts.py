@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from draftdeck.deck.chart_traits import FIRST_HELPER_INDEX
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.format_codes import sections_of
 from draftdeck.making.sources.office.number_formats import format_number
@@ -97,11 +98,13 @@ def _all_series(area: Element | None, collector: Collector) -> Iterator[_Series]
     # A waterfall's steps stand on invisible bars. Its lines and its other invisible bars only join and label them.
     invisible = {series for series in find_all(area, "barChart/ser") if _is_invisible(series)}
     is_waterfall = any(attribute(find(series, "dLbls/showVal")) not in ("1", "true") for series in invisible)
+    computed = {one for one in find_all(area, "*/ser") if integer(find(one, "idx"), "val") >= FIRST_HELPER_INDEX}
     for plot in find_all(area, "*"):
         across, up, *_ = [*(axes.get(attribute(axis), _Axis()) for axis in find_all(plot, "axId")), _Axis(), _Axis()]
         for series in find_all(plot, "ser"):
             collector.pause()
-            if is_waterfall and (series in invisible or name_of(plot) == "lineChart"):
+            is_scaffolding = is_waterfall and (series in invisible or name_of(plot) == "lineChart")
+            if series in computed or (is_scaffolding and not computed):
                 continue
             code = _own_format(find(series, "dLbls")) or _own_format(find(plot, "dLbls"))
             yield _Series(

@@ -88,7 +88,7 @@ def _scale_axis(own: int, scale: AxisScale, plot: Plot, style: Style) -> str:
         markup.text_look(plot.size, style.muted, style, ' rot="0" vert="horz"'),
         # Bars list their categories from the top, which would put the scale there too.
         values(crossAx=_VALUES if is_x else _ACROSS, crosses="max" if is_lying else "autoZero"),
-        values(crossBetween="midCat" if is_scatter or plot.traits.drawing is Drawing.AREAS else "between"),
+        values(crossBetween="midCat" if is_scatter or plot.runs_edge_to_edge else "between"),
         # On a hidden axis, fine steps keep the top close to the highest figure.
         values(majorUnit=scale.step),
     )

@@ -7,6 +7,7 @@ from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.ooxml.charts.workbook import SHEET
 from draftdeck.making.render.plot import Series
+from draftdeck.making.render.sheet import column_letters
 from draftdeck.making.render.style import Style
 
 NO_FILL = "<a:noFill/>"
@@ -30,8 +31,9 @@ def fill(colour: Colour, opacity: float = 1) -> str:
     return f"<a:solidFill>{colour.translucent_xml(opacity)}</a:solidFill>"
 
 
-def line(colour: Colour, width: float) -> str:
-    return f'<a:ln w="{round(width * 12700)}" cap="rnd">{fill(colour)}<a:round/></a:ln>'
+def line(colour: Colour, width: float, is_dashed: bool = False) -> str:
+    cap, dash = ("flat", '<a:prstDash val="dash"/>') if is_dashed else ("rnd", "")
+    return f'<a:ln w="{round(width * 12700)}" cap="{cap}">{fill(colour)}{dash}<a:round/></a:ln>'
 
 
 def look(inside: str = NO_FILL, outline: str = NO_LINE) -> str:
@@ -70,8 +72,14 @@ def placed(box: Box, frame: Box, target: str | None = None, is_sized: bool = Tru
     return f"<c:layout><c:manualLayout>{settings}</c:manualLayout></c:layout>"
 
 
+def shifted(shift: tuple[float, float], frame: Box) -> str:
+    """Moves a label from the place that its side gives it."""
+    across, down = round(shift[0] / frame.width, 5), round(shift[1] / frame.height, 5)
+    return element("layout", element("manualLayout", values(x=across, y=down))) if across or down else ""
+
+
 def _cells(column: int, first_row: int, count: int) -> str:
-    letter = chr(ord("A") + column)
+    letter = column_letters(column)
     last = f":${letter}${first_row + count - 1}" if count > 1 else ""
     return f"<c:f>{SHEET}!${letter}${first_row}{last}</c:f>"
 

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from draftdeck.making.render.plot import GAP_SHARE, AxisScale, CrowdedError, Plot, literal
 from draftdeck.making.render.style import Style
+from draftdeck.making.render.visuals.charts.callout_traces import bracket_room, callout_width, with_bracket_beside
+from draftdeck.making.render.visuals.charts.stack_labels import with_stack_labels
 from draftdeck.making.render.visuals.charts.value_axis import (
     has_totals,
     is_whole,
@@ -22,7 +24,7 @@ def named_lying(plot: Plot, low: float, high: float, style: Style) -> Plot | Non
     A legend will not do as well: LibreOffice lists it in the reverse order of the bars.
     """
     firsts = [(series, value) for series in plot.data.series if (value := series.values[0]) is not None and value > 0]
-    if len(firsts) < len(plot.data.series) or low < 0:
+    if len(firsts) < len(plot.data.series) or low < 0 or plot.data.callouts:
         return None
     plot = lying(plot, low, high, style)
     if plot.shows_scale:
@@ -39,7 +41,10 @@ def named_lying(plot: Plot, low: float, high: float, style: Style) -> Plot | Non
 
 
 def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
-    data, size, room = plot.data, plot.size, plot.inner
+    data, size = plot.data, plot.size
+    bracket = next((callout for callout in data.callouts if callout.kind == "sum"), None)
+    room = plot.inner.inset(top=size * 1.4 if plot.targets() else 0)
+    room = room.inset(right=callout_width(bracket, size, style) + size) if bracket else room
     count, label_width = len(data.categories), widest_label(plot, style)
     paras = [literal(category, size) for category in data.categories]
     names = min(max(map(style.width, paras)) + size * 0.3, room.width * 0.42)
@@ -50,13 +55,15 @@ def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
     bars = 1 if is_stacked else len(data.series)
     is_thick = room.height / count / (bars + GAP_SHARE * (bars > 1 or is_stacked)) >= size * 1.1
     is_labelled = is_thick and (not is_stacked or data.totals is not None)
-    outside = label_width + size * 0.5 if plot.traits.is_clustered else 2
+    outside = label_width + size * 0.5 if plot.traits.is_clustered and not bracket else 2
     inner = room.inset(
         left=names + size,
         right=outside if is_labelled else label_width / 2 + size,
         bottom=2 if is_labelled else size * 2,
     )
     if inner.height / count < max(size * (1.2 * lines + 0.15), 4 * bars) or inner.width < size * 6:
+        raise CrowdedError
+    if bracket and not is_labelled:
         raise CrowdedError
     # A few bars would swell into slabs, so they stand further apart instead.
     slot = inner.height / count
@@ -67,14 +74,12 @@ def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
         scale = AxisScale.around(low, high, min(6, inner.width / (label_width + size * 3)))
     elif plot.traits.is_clustered:
         labels = {(s, c): "outEnd" for s, c, _ in points_of(data)}
-        return replace(plot, scale=padded(low, high, label * (low < 0)), labels=labels)
+        if bracket:
+            plot = with_bracket_beside(plot, bracket)
+        scale = padded(low, high, label * (low < 0), label + bracket_room(plot) if bracket else 0)
+        return replace(plot, scale=scale, labels=labels)
     else:
         scale = padded(low, high, label * (low < 0), label * (not is_whole(data)))
         plot = replace(plot, shows_totals=has_totals(data), is_scale_fixed=True)
-    reach = inner.width / (scale.high - scale.low)
-    labels = {
-        (s, c): "ctr"
-        for s, c, value in (points_of(data) if is_stacked and is_thick else ())
-        if abs(value) * reach >= style.width(literal(data.series[s].shown(value), size, bold=True)) + 2
-    }
-    return scaled(replace(plot, labels=labels), scale, high)
+    plot = scaled(plot, scale, high)
+    return with_stack_labels(plot, style) if is_stacked and is_thick else plot

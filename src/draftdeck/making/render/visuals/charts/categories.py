@@ -1,15 +1,16 @@
 """Lays out the charts that have a category axis: columns, bars, lines, areas, waterfalls and combos."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from draftdeck.deck.chart_traits import ChartTraits, Drawing
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import GAP_SHARE, AxisScale, CrowdedError, Data, Plot, Series, literal
+from draftdeck.making.render.plot import GAP_SHARE, AxisScale, CrowdedError, Data, Plot, Series
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.charts.bars import lying, named_lying
+from draftdeck.making.render.visuals.charts.callout_traces import callout_width, headroom
 from draftdeck.making.render.visuals.charts.category_axis import with_category_labels
+from draftdeck.making.render.visuals.charts.end_labels import end_name_width
 from draftdeck.making.render.visuals.charts.frame import (
     KEY_EMS,
     measure_of,
@@ -19,6 +20,7 @@ from draftdeck.making.render.visuals.charts.frame import (
     under_heading,
     under_title,
 )
+from draftdeck.making.render.visuals.charts.stack_labels import with_stack_labels
 from draftdeck.making.render.visuals.charts.value_axis import (
     has_totals,
     is_whole,
@@ -33,22 +35,23 @@ _MOST_SERIES = 12
 _LOWEST_PLOT_EMS = 4.5
 _THICKEST_EMS = 6.5
 _LINE_KEY_EMS = 4
-# PowerPoint wraps a label that is wider than about a fifth of its chart.
-_WIDEST_LABEL = 0.2
+_WIDEST_TARGET = 0.3
 
 type _Labels = dict[tuple[int, int], str]
 
 
 def extent(traits: ChartTraits, data: Data) -> tuple[float, float]:
     """The lowest and highest point drawn. All but lines and some waterfalls start from zero."""
+    on_first_axis = data.series[:-1] if traits.drawing is Drawing.BARS_AND_LINE else data.series
+    callouts = data.only(on_first_axis).callouts
+    targets = [one.figure.present[0] for one in callouts if one.kind == "target" and one.figure]
     if traits.drawing is Drawing.WATERFALL:
-        return extent_of(data.series[0])
+        return extent_of(data.series[0], targets)
     if traits.is_stacked:
         stacks = list(zip(*([value or 0 for value in series.values] for series in data.series), strict=True))
         falls = min(sum(min(0, value) for value in stack) for stack in stacks)
-        return falls, max(sum(max(0, value) for value in stack) for stack in stacks)
-    on_first_axis = data.series[:-1] if traits.drawing is Drawing.BARS_AND_LINE else data.series
-    values = [value for series in on_first_axis for value in series.present] or [0]
+        return min([falls, *targets]), max([*(sum(max(0, value) for value in stack) for stack in stacks), *targets])
+    values = [*(value for series in on_first_axis for value in series.present), *targets] or [0]
     low, high = min(values), max(values)
     if traits.drawing is Drawing.LINES and high > low > high * 0.6:
         return low - (high - low) / 2, high
@@ -73,15 +76,33 @@ def category_plot(
             Plot(traits, data, box, room, size, title, is_scale_fixed=span is not None), low, high, style
         ):
             return named
-    name_width = _end_name_width(data, high - low, box, size, style) if traits.drawing is Drawing.LINES else 0
+    name_width = end_name_width(traits, data, box, size, style)
     names = [series.name for series in data.series] if len(data.series) > 1 and not name_width else []
-    key_ems = _LINE_KEY_EMS if traits.drawing in (Drawing.LINES, Drawing.BARS_AND_LINE) else KEY_EMS
+    # In LibreOffice one dashed line, even a hidden one, lengthens every key.
+    has_lines = traits.drawing in (Drawing.LINES, Drawing.BARS_AND_LINE) or data.callouts
+    key_ems = _LINE_KEY_EMS if has_lines else KEY_EMS
     title, legend, room = under_heading(text, names, box, size, style, key_ems)
-    inner = room.inset(right=max(0, name_width - room.width / (len(data.categories) + 2) / 2))
     plot = Plot(
-        traits, data, box, inner, size, title, legend, names_in_labels=bool(name_width), is_scale_fixed=span is not None
+        traits, data, box, room, size, title, legend, names_in_labels=bool(name_width), is_scale_fixed=span is not None
     )
-    return lying(plot, low, high, style) if traits.is_lying else _upright(plot, low, high, style)
+    if traits.is_lying:
+        return lying(plot, low, high, style)
+    return _upright(_with_room_at_the_end(plot, name_width, style), low, high, style)
+
+
+def _with_room_at_the_end(plot: Plot, name_width: float, style: Style) -> Plot:
+    """Names start at the last point or stack. Over bars a target runs to the plot's edge, and labels start there."""
+    room, count = plot.inner, len(plot.data.categories)
+    targets = [callout_width(one, plot.size, style) + plot.size for one in plot.data.callouts if one.kind == "target"]
+    if max(targets, default=0) > _WIDEST_TARGET * room.width:
+        raise CrowdedError
+    if not (width := max([name_width, *targets])):
+        return plot
+    if plot.traits.drawing is Drawing.LINES:
+        wider = replace(plot, inner=room.inset(right=max(0, width - (room.width - width) / count / 2)))
+        is_labelled = _has_room_for_labels(wider, widest_label(plot, style), 1)
+        return wider if is_labelled else replace(plot, inner=room.inset(right=width))
+    return replace(plot, inner=room.inset(right=width), end_x=room.right - width)
 
 
 def _with_units_in_names(data: Data) -> Data:
@@ -89,7 +110,11 @@ def _with_units_in_names(data: Data) -> Data:
     names = {series.name: named_with_unit(series) for series in data.series}
     renamed = tuple(replace(series, name=names[series.name], is_unit_named=True) for series in data.series)
     return replace(
-        data, series=renamed, chosen_series=data.chosen_series and frozenset(map(names.__getitem__, data.chosen_series))
+        data,
+        series=renamed,
+        chosen_series=data.chosen_series and frozenset(map(names.__getitem__, data.chosen_series)),
+        warned=frozenset(names.get(name, name) for name in data.warned),
+        callouts=tuple(replace(one, about=tuple(map(names.__getitem__, one.about))) for one in data.callouts),
     )
 
 
@@ -98,32 +123,27 @@ def _cut_axis_note(series: Series, low: float, style: Style) -> str:
     return slide_words(style.lang).axis_starts_at.format(start)
 
 
-def _end_name_width(data: Data, reach: float, box: Box, size: float, style: Style) -> float:
-    """The room for naming each line at its end, which saves a look at a legend; 0 if the names would meet."""
-    ends = sorted(end for series in data.series if (end := series.values[-1]) is not None)
-    if len(data.series) < 2 or len(ends) < len(data.series):
-        return 0
-    nearest = min(upper - lower for lower, upper in pairwise(ends))
-    texts = [f"{series.name} {series.shown(series.present[-1])}" for series in data.series]
-    width = max(style.width(literal(text, size, bold=True)) for text in texts)
-    is_apart = nearest * (box.height - 7 * size) > 1.4 * size * reach
-    return width + size if is_apart and width <= _WIDEST_LABEL * box.width else 0
-
-
 def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     """Every figure is written at its point if all have room; otherwise a scale and grid lines give them."""
     data, size, traits = plot.data, plot.size, plot.traits
     has_line = traits.drawing is Drawing.BARS_AND_LINE
-    count, label_width = len(data.categories), widest_label(plot, style)
+    count, widest = len(data.categories), widest_label(plot, style)
     bars = len(data.series) - 1 if has_line else len(data.series) if traits.is_clustered else 1
-    is_labelled = _has_room_for_labels(plot, label_width, bars)
+    is_labelled = _has_room_for_labels(plot, widest, bars)
+    rise = headroom(plot, style)
+    if rise and rise > (plot.inner.height - 5 * size) / 2:
+        raise CrowdedError
     scale = AxisScale.around(low, high, min(8, plot.inner.height / (size * 2.4)))
+    while rise and scale.share(high) > 1 - rise / (plot.inner.height - 5 * size):
+        scale = scale._replace(high=scale.high + scale.step)
     if is_labelled:
         is_open = has_line or traits.drawing is Drawing.WATERFALL or is_whole(data)
-        room = plot.inner.inset(top=size * (0.2 if is_open else 1.3), right=1)
+        room = plot.inner.inset(top=size * (1.7 if rise else 0.2 if is_open else 1.3), right=1)
     else:
-        plot = replace(plot, line_scale=_line_scale_beside(data.series[-1], scale)) if has_line else plot
-        room = plot.inner.inset(left=_tick_room(data.series[0], scale, plot, style), top=size * 0.8, right=1)
+        plot = replace(plot, line_scale=_line_scale_beside(_line_figures(plot), scale)) if has_line else plot
+        room = plot.inner.inset(
+            left=_tick_room(data.series[0], scale, plot, style), top=size * (1.7 if rise else 0.8), right=1
+        )
         room = room.inset(right=_tick_room(data.series[-1], plot.line_scale, plot, style)) if plot.line_scale else room
     plot = with_category_labels(replace(plot, inner=room, shows_scale=not is_labelled), style)
     inner = plot.inner
@@ -131,25 +151,27 @@ def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     has_bars = traits.drawing not in (Drawing.LINES, Drawing.AREAS)
     if inner.height < size * _LOWEST_PLOT_EMS or (has_bars and slot < 2 * bars):
         raise CrowdedError
-    thickness = min(slot / (bars + GAP_SHARE), max(_THICKEST_EMS * size, label_width + size))
+    thickness = min(slot / (bars + GAP_SHARE), max(_THICKEST_EMS * size, widest + size))
     plot = replace(plot, gap=min(5, slot / thickness - bars))
+    if traits.is_stacked and plot.end_x and not plot.targets():
+        plot = replace(plot, end_x=plot.x_of(count - 1) + thickness / 2)
     if is_labelled:
-        return _with_labels(plot, low, high)
+        return _with_labels(plot, low, high, style)
     if traits.drawing is Drawing.WATERFALL:
         raise CrowdedError
-    fits_inside = traits.is_stacked and label_width + 4 <= thickness
-    return scaled(replace(plot, labels=_stack_labels(plot, scale) if fits_inside else {}), scale, high)
+    plot = scaled(plot, scale, high)
+    return with_stack_labels(plot, style) if traits.is_stacked and widest + 4 <= thickness else plot
 
 
-def _has_room_for_labels(plot: Plot, label_width: float, bars: int) -> bool:
+def _has_room_for_labels(plot: Plot, widest: float, bars: int) -> bool:
     data, slot = plot.data, plot.inner.width / len(plot.data.categories)
     if plot.traits.is_stacked:
-        return data.totals is not None and label_width + 4 <= slot / (1 + GAP_SHARE)
+        return data.totals is not None and widest + 4 <= slot / (1 + GAP_SHARE)
     if plot.traits.drawing is Drawing.LINES:
-        return len(data.series) <= 2 and label_width + plot.size * 0.6 <= slot
+        return len(data.series) <= 2 and widest + plot.size * 0.6 <= slot
     if plot.traits.drawing is Drawing.AREAS:
         return False
-    return label_width + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
+    return widest + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
 
 
 def _tick_room(series: Series, scale: AxisScale, plot: Plot, style: Style) -> float:
@@ -157,47 +179,48 @@ def _tick_room(series: Series, scale: AxisScale, plot: Plot, style: Style) -> fl
     return tick_width(alone, scale.low, scale.high, scale.decimals, plot.size, style) + plot.size * 0.8
 
 
-def _with_labels(plot: Plot, low: float, high: float) -> Plot:
+def _with_labels(plot: Plot, low: float, high: float, style: Style) -> Plot:
     """An upright plot with its figures at its points, on a hidden axis."""
     data, points = plot.data, points_of(plot.data)
     label = plot.size * 1.8 / plot.inner.height
     is_line = plot.traits.drawing is Drawing.LINES
     hangs = low < 0 or (is_line and any(value - low < (high - low) * 0.12 for *_, value in points))
-    scale = padded(low, high, label * hangs)
+    rise = headroom(plot, style) / plot.inner.height
+    scale = padded(low, high, label * hangs, rise)
     if is_line:
         return replace(plot, scale=scale, labels=_line_labels(data))
     if plot.traits.is_stacked:
         plot = replace(plot, shows_totals=has_totals(data), is_scale_fixed=plot.is_scale_fixed or is_whole(data))
-        return replace(plot, scale=scale, labels=_stack_labels(plot, scale))
+        return with_stack_labels(replace(plot, scale=scale), style)
     if plot.traits.drawing is Drawing.WATERFALL:
-        return replace(plot, scale=padded(low, high, label * hangs, label), is_scale_fixed=True)
+        return replace(plot, scale=padded(low, high, label * hangs, rise or label), is_scale_fixed=True)
     labels = {(s, c): "outEnd" for s, c, _ in points}
     if plot.traits.is_clustered:
         return replace(plot, scale=scale, labels=labels)
     # The line runs above the columns and their labels, so that nothing crosses.
-    band = min(0.24, 0.6 - 2.2 * label)
+    above = rise or label
+    band = min(0.24, 0.6 - 1.2 * label - above)
     if band < 0.08:
         raise CrowdedError
-    figures = data.series[-1].present or [0]
+    figures = _line_figures(plot)
     reach = (max(max(figures) - min(figures), 0.15 * abs(figures[0])) or 1) / band
-    line_scale = AxisScale(max(figures) - reach * (1 - label), max(figures) + reach * label, reach)
+    line_scale = AxisScale(max(figures) - reach * (1 - above), max(figures) + reach * above, reach)
     labels |= {(s, c): "t" for s, c, _ in points if s == len(data.series) - 1}
-    scale = padded(low, high, label * hangs, band + 2.1 * label)
+    scale = padded(low, high, label * hangs, band + 1.1 * label + above)
     return replace(plot, scale=scale, line_scale=line_scale, labels=labels, is_scale_fixed=True)
 
 
-def _line_scale_beside(line: Series, first: AxisScale) -> AxisScale:
+def _line_figures(plot: Plot) -> list[float]:
+    return [*plot.data.series[-1].present, *plot.targets(on_line_scale=True)] or [0]
+
+
+def _line_scale_beside(figures: list[float], first: AxisScale) -> AxisScale:
     """A second scale with as many steps as the first, so that they share their grid lines."""
     steps = round((first.high - first.low) / first.step)
-    low, high = min(0, *line.present, 0), max(0, *line.present, 0)
+    low, high = min(0, *figures), max(0, *figures)
     scales = (AxisScale.around(low, high, steps * share) for share in (1, 0.75, 0.5, 0.25))
     scale = next((found for found in scales if found.low + steps * found.step >= high), None)
     return scale._replace(high=scale.low + steps * scale.step) if scale else AxisScale.around(low, high, steps)
-
-
-def _stack_labels(plot: Plot, scale: AxisScale) -> _Labels:
-    thinnest = plot.size * 1.15 / plot.inner.height * (scale.high - scale.low)
-    return {(s, c): "ctr" for s, c, value in points_of(plot.data) if abs(value) >= thinnest}
 
 
 def _line_labels(data: Data) -> _Labels:

@@ -4,7 +4,6 @@ import math
 import re
 from dataclasses import replace
 
-from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.plot import CrowdedError, Data, Plot, literal
 from draftdeck.making.render.style import Style
 from draftdeck.text import find_periods, read_period
@@ -25,11 +24,11 @@ def with_category_labels(plot: Plot, style: Style) -> Plot:
     data, size, room = plot.data, plot.size, plot.inner
     widths = [style.width(literal(category, size)) for category in data.categories]
     slot = room.width / len(widths)
-    is_area = plot.traits.drawing is Drawing.AREAS
-    if lines := _category_lines(data, slot * (0.92 if is_area else 1), size, style):
+    is_edged = plot.runs_edge_to_edge
+    if lines := _category_lines(data, slot * (0.92 if is_edged else 1), size, style):
         height = size * 1.2 * lines
-        # An area runs from edge to edge, so its outer labels stand half outside it.
-        left = right = min(slot, max(widths[0], widths[-1])) / 2 + 2 if is_area else 0
+        # The outer labels then stand half outside the plot.
+        left = right = min(slot, max(widths[0], widths[-1])) / 2 + 2 if is_edged else 0
     elif is_sequence(data) and max(widths) <= size * 9:
         # Level labels with some left out would be neater, but LibreOffice shows them all, a letter to a line.
         height, left, right = max(widths) * 0.75 + size * 1.2, widths[0] * 0.75, size

@@ -10,6 +10,8 @@ from draftdeck.deck import Chart, plain
 from draftdeck.deck.chart_traits import Drawing
 from draftdeck.deck.highlights import name_key, spellings
 from draftdeck.making.render.plot import Data, Series
+from draftdeck.making.render.slide_words import slide_words
+from draftdeck.making.render.visuals.charts.callouts import with_callouts
 from draftdeck.messages import Notice
 from draftdeck.text import (
     Quantity,
@@ -52,7 +54,7 @@ def by_unit(data: Data, by_size: bool = True) -> list[Data]:
         if group is None:
             groups.append(group := [])
         group.append(series)
-    return [replace(data, series=tuple(group), totals=data.totals if len(groups) == 1 else None) for group in groups]
+    return [replace(data.only(group), totals=data.totals if len(groups) == 1 else None) for group in groups]
 
 
 def _may_share_axis(one: Series, other: Series, by_size: bool) -> bool:
@@ -62,13 +64,22 @@ def _may_share_axis(one: Series, other: Series, by_size: bool) -> bool:
     return not smaller or larger < smaller * 40
 
 
-def read_data(chart: Chart) -> Data:
+def read_data(chart: Chart, lang: str) -> Data:
     """Raises `UnchartableError` where a chart would mislead."""
     data = _read_table(chart)
-    series = _matches(chart.highlight, [one.name for one in data.series])
-    categories = _matches(chart.highlight, data.categories)
-    unknown = [name for name in chart.highlight if name not in series and name not in categories]
-    data = replace(data, chosen_series=_chosen(series), chosen_categories=_chosen(categories))
+    if lang.startswith("ja"):
+        signed = (replace(one, minus="▲") if one.minus == "-" else one for one in data.series)
+        data = replace(data, series=tuple(signed))
+    return with_callouts(_with_highlights(data, chart), chart, slide_words(lang))
+
+
+def _with_highlights(data: Data, chart: Chart) -> Data:
+    names = [*chart.highlight, *chart.warn]
+    series = _matches(names, [one.name for one in data.series])
+    categories = _matches(names, data.categories)
+    unknown = [name for name in names if name not in series and name not in categories]
+    warned = frozenset(label for name in chart.warn for found in (series, categories) for label in found.get(name, ()))
+    data = replace(data, chosen_series=_chosen(series), chosen_categories=_chosen(categories), warned=warned)
     if isinstance(chart, ChartPiece) and unknown:  # they are on another slide
         return replace(data, chosen_categories=data.chosen_categories or frozenset())
     warnings = [
@@ -223,7 +234,7 @@ def _sums(series: list[Series], rows: list[list[str]]) -> Series | None:
     for cells, parts in zip(rows, zip(*(one.values for one in series), strict=True), strict=True):
         is_known = all(part is not None or _EMPTY.fullmatch(cell) for cell, part in zip(cells, parts, strict=True))
         sums.append(round(sum(filter(None, parts)), _MOST_DECIMALS) if is_known and any(parts) else None)
-    return replace(series[0], values=tuple(sums), decimals=max(one.decimals for one in series))
+    return replace(series[0], values=tuple(sums), decimals=max(one.decimals for one in series), fewer_decimals={})
 
 
 def _as_typed(sums: Series, typed: list[Quantity | None], parts: int) -> Series | None:
@@ -258,6 +269,7 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
     unit = prefix + (suffix or named_unit.replace(prefix, "")) if typed else named_unit or corner_unit
     # A sign or a letter fits beside every figure; a longer unit is said once, in the title.
     is_short = suffix.isascii() and len(suffix) <= (2 if prefix else 1)
+    decimals = _label_decimals(present)
     return Series(
         name,
         tuple(figure.number if figure and math.isfinite(figure.number) else None for figure in figures),
@@ -265,8 +277,9 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
         is_unit_named=bool(named_unit) and (not suffix or unit_key(unit) == unit_key(named_unit)),
         prefix=prefix,
         suffix=suffix if is_short and typed else "%" if unit == "%" else "",
-        decimals=_label_decimals(present),
+        decimals=decimals,
         minus=next((cell[0] for cell in cells if cell.startswith(("△", "▲"))), "-"),
+        fewer_decimals={at: one.decimals for at, one in enumerate(figures) if one and one.decimals < decimals},
     )
 
 

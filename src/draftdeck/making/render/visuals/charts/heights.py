@@ -49,11 +49,11 @@ class ChartHeights:
 
     def _is_labelled(self, height: int) -> bool:
         found = self._at(height)
-        return found is not None and not any(plot.shows_scale for plot in found.plots)
+        return found is not None and not any(plot.shows_scale or plot.has_unlabelled_parts for plot in found.plots)
 
     @cached_property
     def _data(self) -> Data:
-        return read_data(self.chart)
+        return read_data(self.chart, self._style.lang)
 
     def _at(self, height: int) -> Arranged | None:
         if height not in self._tried:

@@ -14,11 +14,22 @@ _YARDSTICK = re.compile(
 )
 # Contrasts with the slide, in an order that keeps neighbours apart.
 _GREYS = (1.8, 1.3, 2.5, 1.5, 3.4, 4.6)
+# Three or more in a stack go from dark to light, in the order of the legend.
+_STACKED_GREYS = (5, 2.9, 1.9, 1.4, 1.15)
 # A thin line or a dot needs more of it than a bar.
 _THIN_GREYS = (2.4, 4.6, 3.2, 8)
-# Behind highlighted categories, each grey is as dark or as light as the shade that it stands for.
-_KEY_GREYS = (2.8, 1.5, 5.5, 1.2, 2, 3.9)
 _SHADES = (0, 0.45, -0.45, 0.7)
+
+
+def is_yardstick(name: str) -> bool:
+    return bool(_YARDSTICK.match(name))
+
+
+def measured_series(names: Sequence[str]) -> list[str]:
+    """Those that are neither a plan nor the earlier of two periods."""
+    later = later_of_two(names)
+    earlier = None if later is None else names[1 - later]
+    return [name for name in names if not is_yardstick(name) and name != earlier]
 
 
 class Palette:
@@ -30,10 +41,13 @@ class Palette:
         self.is_highlighted = plot.data.chosen_series is not None or plot.data.chosen_categories is not None
         drawing = plot.traits.drawing
         self._first = 0 if self.is_highlighted or drawing is Drawing.SLICES else first
-        self._greys = _THIN_GREYS if drawing in (Drawing.LINES, Drawing.DOTS) else _GREYS
-        # Slices and lines that carry their names need no colours to tell them apart.
-        self._are_named = plot.names_in_labels and drawing is not Drawing.BARS
+        self._greys: Sequence[float] = _THIN_GREYS if drawing in (Drawing.LINES, Drawing.DOTS) else _GREYS
+        # Slices that carry their names need no colours to tell them apart.
+        self._are_named = plot.names_in_labels
         self._is_stacked = plot.traits.is_stacked
+        chosen = plot.data.chosen_series
+        if self._is_stacked and chosen and len(plot.data.series) - len(chosen) > 2:
+            self._greys = _STACKED_GREYS
 
     def accent(self, index: int) -> Colour:
         """Past the theme's six accents come their lighter variants, or darker ones on a dark slide."""
@@ -45,9 +59,9 @@ class Palette:
         on_dark = 1.3 if is_dark(self._style.ground) else 1
         return self._style.grey(self._greys[index % len(self._greys)] * on_dark)
 
-    def key_grey(self, index: int) -> Colour:
-        """For one of several series, outside the highlighted categories."""
-        return self._style.grey(_KEY_GREYS[index % len(_KEY_GREYS)])
+    def picked(self, *names: str) -> Colour:
+        """For what is highlighted under any of these names."""
+        return self._style.warning if self._data.warned.intersection(names) else self._shade(0)
 
     @property
     def strong_grey(self) -> Colour:
@@ -56,9 +70,7 @@ class Palette:
 
     def of_series(self, names: Sequence[str]) -> list[Colour]:
         """A plan or last year beside the actual figures is only the yardstick, and so is grey."""
-        chosen, later = self._data.chosen_series, later_of_two(names)
-        earlier = None if later is None else names[1 - later]
-        own = [name for name in names if not _YARDSTICK.match(name) and name != earlier]
+        chosen, own = self._data.chosen_series, measured_series(names)
         if chosen is None and len(names) == 2 and len(own) == 1 and not self._is_stacked:
             chosen = frozenset(own)
         return self._in_turn(names, chosen)
@@ -66,7 +78,7 @@ class Palette:
     def of_slices(self) -> list[Colour]:
         chosen = self._data.chosen_categories
         if chosen is not None and self._are_named:
-            return [self.accent(0) if name in chosen else self.grey() for name in self._data.categories]
+            return [self.picked(name) if name in chosen else self.grey() for name in self._data.categories]
         return self._in_turn(self._data.categories, chosen)
 
     def stands_out(self, name: str, category: int) -> bool:
@@ -78,13 +90,19 @@ class Palette:
     def _shade(self, index: int) -> Colour:
         """All that is highlighted has the accent's hue."""
         accent, shift = self.accent(0), _SHADES[index % len(_SHADES)]
+        if self._data.warned and accent.base == self._style.warning.base:  # a red brand
+            accent = self._style.text
         return accent.shifted(-shift if is_dark(self._style.ground) else shift) if shift else accent
 
     def _in_turn(self, names: Sequence[str], chosen: frozenset[str] | None) -> list[Colour]:
-        colours, accents = [], 0
-        for index, name in enumerate(names):
-            is_chosen = chosen is None or name in chosen
-            own = self._shade(accents) if self.is_highlighted else self.accent(accents)
-            colours.append(own if is_chosen else self.grey(0 if self._are_named else index - accents))
-            accents += is_chosen
+        colours, accents, greys = [], 0, 0
+        for name in names:
+            if chosen is not None and name not in chosen:
+                colours.append(self.grey(greys))
+                greys += 1
+            elif name in self._data.warned:
+                colours.append(self._style.warning)
+            else:
+                colours.append(self.accent(accents) if chosen is None else self._shade(accents))
+                accents += 1
         return colours

@@ -1,7 +1,7 @@
 """Arranges a chart in its box: a panel for each unit, the kind that can be read there, and a footnote."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import assert_never
 
@@ -9,9 +9,10 @@ from draftdeck.deck import Chart, Span, plain
 from draftdeck.deck.chart_traits import ChartTraits, Drawing
 from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import CrowdedError, Data, Plot
+from draftdeck.making.render.plot import Callout, CrowdedError, Data, Plot
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style
+from draftdeck.making.render.visuals.charts.callouts import can_draw, in_words
 from draftdeck.making.render.visuals.charts.categories import category_plot
 from draftdeck.making.render.visuals.charts.data import AxisExtents, ChartPiece, UnchartableError, by_unit
 from draftdeck.making.render.visuals.charts.scatter import scatter_plot
@@ -34,20 +35,23 @@ class Arranged:
 
 def arranged(chart: Chart, data: Data, box: Box, style: Style) -> Arranged | None:
     """None if it cannot be read in this box. Raises `UnchartableError` if it could not in any."""
-    words = footnote_of(chart, data, style)
-    footnote = None
-    if words:
-        if style.lines(words, box.width) > _MOST_FOOTNOTE_LINES:
-            return None
-        height = style.height([words], box.width) + words.size * 0.4
-        footnote = Shape(box.inset(top=box.height - height), [words], anchor="bottom", name="Footnote")
-        box = box.inset(bottom=height)
     spans = chart.spans if isinstance(chart, ChartPiece) else {}
     for traits, change in candidates(chart.traits, data):
-        panels = panels_of(traits, data)
+        panels = [
+            replace(panel, callouts=tuple(one for one in panel.callouts if can_draw(one, traits, panel)))
+            for panel in panels_of(traits, data)
+        ]
+        undrawn = [one for one in data.callouts if not any(one in panel.callouts for panel in panels)]
+        footnote, room = None, box
+        if words := footnote_of(chart, data, undrawn, style):
+            if style.lines(words, box.width) > _MOST_FOOTNOTE_LINES:
+                return None
+            height = style.height([words], box.width) + words.size * 0.4
+            footnote = Shape(box.inset(top=box.height - height), [words], anchor="bottom", name="Footnote")
+            room = box.inset(bottom=height)
         options = [
             plots
-            for frames in _grids(box, len(panels), style)
+            for frames in _grids(room, len(panels), style)
             for plots in _sized(traits, panels, frames, style, spans)
         ]
         if options:
@@ -63,12 +67,12 @@ def _drawbacks(plot: Plot) -> int:
     """Each of these is worse than smaller type."""
     has_legend_below = plot.legend is not None and plot.legend.y >= plot.inner.bottom
     is_squat = plot.inner.height < 7 * plot.size
-    return plot.shows_scale + plot.is_slanted + has_legend_below + is_squat
+    return plot.shows_scale + plot.has_unlabelled_parts + plot.is_slanted + has_legend_below + is_squat
 
 
-def footnote_of(chart: Chart, data: Data, style: Style) -> Para | None:
+def footnote_of(chart: Chart, data: Data, undrawn: Sequence[Callout], style: Style) -> Para | None:
     """The words of the table that the plot does not show."""
-    parts = list(data.asides)
+    parts = [*(in_words(callout, data, slide_words(style.lang)) for callout in undrawn), *data.asides]
     for column in data.remarks:
         cells = [f"{plain(row[0])}: {plain(row[column])}" for row in chart.rows if any(row[column : column + 1])]
         parts.append(f"{plain(chart.header[column])} – {'; '.join(cells)}" if cells else plain(chart.header[column]))

@@ -1,29 +1,58 @@
 """Gives each series of a plot its form, colours and labels, and adds the unseen series that carry totals."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
 from draftdeck.deck.chart_traits import Drawing
-from draftdeck.making.render.colours import Colour
-from draftdeck.making.render.plot import Plot, Tag, Trace
+from draftdeck.making.render.colours import Colour, is_vivid
+from draftdeck.making.render.plot import Callout, Plot, Series, Tag, Trace, literal
+from draftdeck.making.render.sheet import Sheet
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
-from draftdeck.making.render.visuals.charts.palette import Palette
-from draftdeck.making.render.visuals.charts.waterfall import waterfall_traces
+from draftdeck.making.render.visuals.charts.callout_traces import (
+    bracket_label_trace,
+    callout_width,
+    overhead_traces,
+    target_trace,
+)
+from draftdeck.making.render.visuals.charts.end_labels import end_heights, end_shifts
+from draftdeck.making.render.visuals.charts.palette import Palette, is_yardstick
+from draftdeck.making.render.visuals.charts.waterfall import levels_of, waterfall_traces
 
 # A thin line needs more contrast than a bar.
 _LINE_CONTRAST = 2.2
 
 
-def traces_of(plot: Plot, style: Style, first_colour: int = 0) -> list[Trace]:
-    """`first_colour` lets the panels of one chart go on through the theme's accents."""
+def traces_of(plot: Plot, sheet: Sheet, style: Style, first_colour: int = 0) -> list[Trace]:
+    """Adds to the sheet what it computes. `first_colour` lets the panels of one chart go on through the accents."""
     palette = Palette(plot, style, first_colour)
+    levels = (
+        sheet.add(levels_of(plot.data.series[0], sheet, style)) if plot.traits.drawing is Drawing.WATERFALL else None
+    )
+    traces = _of_figures(plot, sheet, levels, palette, style)
+    if plot.traits.is_lying:
+        traces += (_beside_lying_bars(callout, plot, sheet, style) for callout in plot.data.callouts)
+    elif plot.data.callouts:
+        for index, shift in end_shifts(plot).targets.items():
+            traces.append(target_trace(plot.data.callouts[index], plot, sheet, shift, style))
+        traces += overhead_traces(plot, sheet, levels, style)
+    # In the order of a legend, whose entries are deleted by their place in it.
+    return sorted(traces, key=lambda trace: (trace.is_on_second_axis, trace.form == "line"))
+
+
+def _of_figures(plot: Plot, sheet: Sheet, levels: Series | None, palette: Palette, style: Style) -> list[Trace]:
     series = plot.data.series
     colours = palette.of_series([one.name for one in series])
     match drawing := plot.traits.drawing:
         case Drawing.BARS:
             bars = [_bars(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
-            return [*bars, _totals(plot, style)] if plot.shows_totals else bars
+            if plot.shows_totals:
+                bars.append(_totals(plot, sheet, style))
+            if plot.names_in_labels and not plot.traits.is_lying:
+                bars += _part_names(plot, sheet, colours, style)
+            return bars
         case Drawing.LINES:
             return [_line(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
         case Drawing.AREAS:
@@ -33,63 +62,128 @@ def traces_of(plot: Plot, style: Style, first_colour: int = 0) -> list[Trace]:
         case Drawing.DOTS:
             return _dots(plot, palette, style)
         case Drawing.WATERFALL:
-            return waterfall_traces(plot, palette, style)
+            assert levels
+            return waterfall_traces(plot, sheet, levels, palette, style)
         case Drawing.BARS_AND_LINE:
             return _combo(plot, palette, style)
         case _:
             assert_never(drawing)
 
 
+def _beside_lying_bars(callout: Callout, plot: Plot, sheet: Sheet, style: Style) -> Trace:
+    if callout.kind == "sum":
+        return bracket_label_trace(callout, plot, sheet, style)
+    above_the_line = (-callout_width(callout, plot.size, style) / 2, -plot.slot / 2 - 0.7 * plot.size)
+    return target_trace(callout, plot, sheet, above_the_line, style)
+
+
 def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style) -> Trace:
     """In a lone series that both rises and falls, the falls have the next colour."""
-    series, chosen = plot.data.series[index], plot.data.chosen_categories
-    is_stacked = plot.traits.is_stacked
-    points = {}
-    if chosen is not None and len(plot.data.series) > 1:
-        # A legend shows the series' own colour, which must be that of its ordinary bars.
-        points = {at: colour for at in range(len(series.values)) if palette.stands_out(series.name, at)}
-        colour = palette.key_grey(index)
+    data, is_stacked = plot.data, plot.traits.is_stacked
+    series, chosen = data.series[index], data.chosen_categories
+    others = frozenset(at for at, name in enumerate(data.categories) if chosen is not None and name not in chosen)
+    warned = {at: style.warning for at, name in enumerate(data.categories) if name in data.warned}
+    points, faded = {}, frozenset[int]()
+    if chosen is not None and len(data.series) == 1:
+        points = {at: palette.picked(data.categories[at]) for at in range(len(series.values)) if at not in others}
+        points = {at: own for at, own in points.items() if own != colour} | dict.fromkeys(others, palette.grey())
     elif chosen is not None:
-        points = {at: palette.grey(index) for at, name in enumerate(plot.data.categories) if name not in chosen}
-    elif len(plot.data.series) == 1 and not (is_stacked or palette.is_highlighted) and max(series.present or [0]) > 0:
+        # Each series keeps its hue, by which a legend names it. A grey plan is quiet enough as it is.
+        faded = others if is_vivid(colour.rgb) or is_stacked else faded
+        points = warned if colour == palette.accent(0) and not is_stacked else {}
+    elif len(data.series) == 1 and not (is_stacked or palette.is_highlighted) and max(series.present or [0]) > 0:
         points = {at: palette.accent(1) for at, value in enumerate(series.values) if value and value < 0}
-    tags = {
-        at: Tag(
-            side, style.on(points.get(at, colour)) if is_stacked else style.text, palette.stands_out(series.name, at)
-        )
-        for (own, at), side in plot.labels.items()
-        if own == index
-    }
-    if plot.names_in_labels:
+    tags = {}
+    for (own, at), side in plot.labels.items():
+        if own == index:
+            shift = plot.shifts.get((own, at))
+            side = _clear_of_targets(side, series, at, plot, style)
+            is_on_bar = side in ("ctr", "inEnd") and not shift and at not in faded
+            ink = style.on(points.get(at, colour)) if is_on_bar else style.text
+            tags[at] = Tag(side, ink, palette.stands_out(series.name, at), shift=shift or (0, 0))
+    if plot.names_in_labels and plot.traits.is_lying:
         tags[0] = tags[0]._replace(shows=("series", "value"))
-    return Trace(series, "bars", colour, points, tags, style.surface.shifted(0) if is_stacked else None)
+    return Trace(series, "bars", colour, points, tags, style.surface.shifted(0) if is_stacked else None, faded=faded)
 
 
-def _totals(plot: Plot, style: Style) -> Trace:
+def _clear_of_targets(side: str, series: Series, at: int, plot: Plot, style: Style) -> str:
+    """A figure through which a target's line would run moves into its bar, or to the other side of its point."""
+    is_on_line_scale = plot.traits.drawing is Drawing.BARS_AND_LINE and series is plot.data.series[-1]
+    scale, value = plot.line_scale if is_on_line_scale else plot.scale, series.values[at] or 0
+    if not scale or side == "ctr" or not (targets := plot.targets(is_on_line_scale)):
+        return side
+    width = style.width(literal(series.shown(value), plot.size, bold=True))
+    reach = (width + plot.size / 2) / plot.inner.width if plot.traits.is_lying else 1.5 * plot.size / plot.inner.height
+    outwards = -1 if side == "b" or (side == "outEnd" and value < 0) else 1
+    if not any(0 < outwards * (scale.share(target) - scale.share(value)) < reach for target in targets):
+        return side
+    if side != "outEnd":
+        return "t" if side == "b" else "b"
+    thickness = plot.slot / (len(plot.data.series) - bool(plot.line_scale) + plot.gap)
+    fits = abs(scale.share(value) - scale.share(0)) > reach and (plot.traits.is_lying or width <= thickness)
+    return "inEnd" if fits else side
+
+
+def _totals(plot: Plot, sheet: Sheet, style: Style) -> Trace:
     """Over columns they are the labels of an unseen line; after lying bars, of one more bar."""
     assert plot.data.totals
-    is_lying = plot.traits.is_lying
+    is_lying, parts = plot.traits.is_lying, plot.data.series
     # Programs count the legend entries of lying bars from opposite ends, so there it is blank and not deleted.
-    name = " " if is_lying else slide_words(style.lang).total
-    totals = replace(plot.data.totals, name=name)
-    tag = Tag("inBase" if is_lying else "t", style.text, is_bold=True)
-    tags = {at: tag for at, value in enumerate(totals.values) if value is not None}
-    return Trace(totals, "bars" if is_lying else "line", None, tags=tags, is_helper=not is_lying)
+    totals = replace(plot.data.totals, name=" " if is_lying else slide_words(style.lang).total)
+    sums = {
+        at: sum(one.values[at] or 0 for one in parts) for at, value in enumerate(totals.values) if value is not None
+    }
+    # Totals that were typed, and that rounding parts from the sums, are figures in their own right.
+    if all(math.isclose(total, totals.values[at] or 0, abs_tol=1e-6) for at, total in sums.items()):
+        formulas = {at: f"SUM({sheet.cells(parts[0], parts[-1], at, at)})" for at in sums}
+        totals = replace(totals, formulas=formulas, is_computed=True)
+    tags = dict.fromkeys(sums, Tag("inBase" if is_lying else "t", style.text, is_bold=True))
+    return Trace(sheet.add(totals), "bars" if is_lying else "line", None, tags=tags, is_helper=not is_lying)
+
+
+def _part_names(plot: Plot, sheet: Sheet, colours: Sequence[Colour], style: Style) -> Iterator[Trace]:
+    """Each is the label of an unseen point in the middle of its part of the last stack."""
+    parts, last, shifts = plot.data.series, len(plot.data.categories) - 1, end_shifts(plot).names
+    for index, (part, height) in enumerate(zip(parts, end_heights(plot), strict=True)):
+        middle = f"SUM({sheet.cells(parts[0], part, last, last)})-{sheet.cell(part, last)}/2"
+        point = Series(part.name, (*[None] * last, height), is_computed=True, formulas={last: middle})
+        point = sheet.add(replace(point, name_formula=sheet.cell(part, -1)))
+        ink = colours[index].readable_on(style.ground) if is_vivid(colours[index].rgb) else style.text
+        tag = Tag("r", ink, True, ("series",), shift=shifts[index])
+        yield Trace(point, "line", None, tags={last: tag}, is_helper=True)
 
 
 def _line(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style) -> Trace:
     """A line cannot be coloured in part, so its highlighted points are larger and their labels bold."""
-    series, data = plot.data.series[index], plot.data
+    series, data, is_combo = plot.data.series[index], plot.data, plot.traits.drawing is Drawing.BARS_AND_LINE
     colour = colour.readable_on(style.ground, _LINE_CONTRAST)
-    marked = [at for at in range(len(series.values)) if palette.stands_out(series.name, at)]
-    points = dict.fromkeys(marked, colour) if data.chosen_categories and plot.traits.drawing is Drawing.LINES else {}
+    is_yardstick_line = (
+        len(data.series) > 1 and is_yardstick(series.name) and data.chosen_series != frozenset([series.name])
+    )
+    marked = [at for at in range(len(series.values)) if palette.stands_out(series.name, at) and not is_yardstick_line]
+    points = {}
+    if data.chosen_categories and not is_combo:
+        points = {at: style.warning if data.categories[at] in data.warned else colour for at in marked}
     ink = colour.readable_on(style.ground) if len(data.series) > 1 else style.text
-    tags = {at: Tag(side, ink, at in marked) for (own, at), side in plot.labels.items() if own == index}
+    events = {callout.start for callout in data.callouts if callout.kind == "event"}
+    tags = {}
+    for at, side in ((at, side) for (own, at), side in plot.labels.items() if own == index):
+        # It steps aside for an event's line.
+        aside = style.width(literal(series.shown(series.values[at] or 0), plot.size, bold=True)) / 2 + 3
+        shift = (-aside if at in events else 0, 0)
+        tags[at] = Tag(_clear_of_targets(side, series, at, plot, style), ink, at in marked, shift=shift)
     tags |= {at: Tag("t", ink, is_bold=True) for at in points if at not in tags}
     if plot.names_in_labels:
-        last = len(series.values) - 1
-        tags[last] = Tag("r", ink, is_bold=True, shows=("series", "value"))
-    return Trace(series, "line", colour, points, tags)
+        tags[len(series.values) - 1] = Tag("r", ink, True, ("series", "value"), shift=end_shifts(plot).names[index])
+    return Trace(
+        series,
+        "line",
+        colour,
+        points,
+        tags,
+        stroke="dashed" if is_yardstick_line else "plain",
+        is_on_second_axis=is_combo,
+    )
 
 
 def _combo(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
@@ -98,6 +192,7 @@ def _combo(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
     colours = palette.of_series([one.name for one in columns])
     taken = [one.name for one in columns if chosen is None or one.name in chosen]
     line_colour = palette.accent(len(taken)) if chosen is None or line.name in chosen else palette.strong_grey
+    line_colour = style.warning if line.name in plot.data.warned else line_colour
     bars = [_bars(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
     return [*bars, _line(plot, len(columns), line_colour, palette, style)]
 
@@ -117,11 +212,12 @@ def _dots(plot: Plot, palette: Palette, style: Style) -> list[Trace]:
     x, *ys = plot.data.series
     chosen = plot.data.chosen_categories
     others = [at for at, name in enumerate(plot.data.categories) if chosen is not None and name not in chosen]
+    warned = {at: style.warning for at, name in enumerate(plot.data.categories) if name in plot.data.warned}
     tags = {
         at: Tag(side, style.text, chosen is not None and at not in others, ("series",))
         for (_, at), side in plot.labels.items()
     }
     traces = [Trace(x, "dots", None)]
     for index, (y, colour) in enumerate(zip(ys, palette.of_series([y.name for y in ys]), strict=True)):
-        traces.append(Trace(y, "dots", colour, dict.fromkeys(others, palette.grey(index)), tags))
+        traces.append(Trace(y, "dots", colour, dict.fromkeys(others, palette.grey(index)) | warned, tags))
     return traces
