@@ -116,7 +116,3 @@ def _kinds_that_share(trait: Literal["purpose", "hint"]) -> dict[str, str]:
     for traits in _TABLE:
         groups.setdefault(getattr(traits, trait), []).append(traits.kind)
     return {text: f"{', '.join(rest)} or {last}" if rest else last for text, (*rest, last) in groups.items()}
-
-
-FIRST_HELPER_INDEX = 9000
-"""In a chart's XML, a series with this `c:idx` or a higher one is ours: a total, a target or a bracket, and no data."""
