@@ -23,7 +23,7 @@ from dify_plugin.errors.model import (
 from openai.types.chat import ChatCompletionChunk
 
 from draftdeck.messages import Notice
-from draftdeck.network.protocol import PURPOSE_HEADER, job_header
+from draftdeck.network.protocol import JSON_HEADERS, PURPOSE_HEADER, job_header
 from provider.llm.reply import StreamedReply
 from provider.llm.request import chat_request, estimate_tokens
 from provider.notices import TOOLS_NAME, attached
@@ -167,9 +167,16 @@ def _stream(server: Server, request: dict[str, Any], seconds: int, deadline: flo
         ) from None
 
 
+class _OpenAI(openai.OpenAI):
+    @property
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        """The library's own take in `OPENAI_CUSTOM_HEADERS`, which can replace the key, and its kin."""
+        return {**JSON_HEADERS}
+
+
 def _admitted(server: Server, request: dict[str, Any], deadline: float) -> openai.Stream[ChatCompletionChunk]:
     """Sends the call again whenever a busy or restarting server says when to."""
-    client = openai.OpenAI(base_url=server.url, api_key=server.key or "none", http_client=_HTTP, max_retries=0)
+    client = _OpenAI(base_url=server.url, api_key=server.key or "none", http_client=_HTTP, max_retries=0)
     while True:
         try:
             chunks: openai.Stream[ChatCompletionChunk] = client.chat.completions.create(

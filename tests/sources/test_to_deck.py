@@ -44,14 +44,14 @@ def test_an_embedded_picture_reaches_a_slide(name):
     assert [shape.image.size for slide in slides for shape in slide.shapes if hasattr(shape, "image")] == [(320, 200)]
 
 
-def test_several_files_make_one_deck_whose_notes_name_each():
+def test_several_files_make_one_deck_whose_slides_name_each():
     memo = Upload("memo.txt", "■採用\r\n来春は12名を採用する。".encode("cp932"))
 
     slides = slides_of(Upload("報告.pdf", REPORTS["報告.pdf"]()), memo)
 
-    notes = {text_of(slide): slide.notes_slide.notes_text_frame.text for slide in slides[1:]}
-    assert any("12名" in text and "memo.txt" in note for text, note in notes.items())
-    assert any("14社" in text and "報告.pdf" in note and "1ページ" in note for text, note in notes.items())
+    texts = [text_of(slide) for slide in slides[1:]]
+    assert any("12名" in text and "memo" in text for text in texts)
+    assert any("14社" in text and "報告" in text for text in texts)
 
 
 def test_a_hundred_pages_give_twelve_slides_with_the_facts_of_the_beginning_middle_and_end():

@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
 
+JSON_HEADERS = {"Accept": "application/json", "Content-Type": "application/json"}
 JOB_HEADER = "X-DraftDeck-Job"
 PURPOSE_HEADER = "X-DraftDeck-Purpose"
 SHARE_HEADER = "X-DraftDeck-Share-Prompt"

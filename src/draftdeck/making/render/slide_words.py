@@ -18,6 +18,8 @@ class SlideWords:
     rounding_note: str
     leg: str
     """Heads the workbook's column for the legs of a bracket."""
+    picture: str
+    """The alt text of one that has no description."""
     axis_starts_at: str
     waterfall_series: tuple[str, str, str, str, str, str, str]
     """The level reached, the base, increases, decreases, the parts below zero, the labels and the connectors."""
@@ -52,6 +54,7 @@ _ENGLISH = SlideWords(
     points=" pts",
     rounding_note="Figures may not add up because of rounding",
     leg="Leg",
+    picture="Picture",
     axis_starts_at="(axis starts at {})",
     waterfall_series=("Level", "Base", "Increase", "Decrease", "Below zero", "Label", "Connector"),
     flow_header=("From", "To", "Condition"),
@@ -79,6 +82,7 @@ _JAPANESE = SlideWords(
     points="pt",
     rounding_note="※四捨五入のため、合計が一致しない場合があります",
     leg="引き出し線",
+    picture="画像",
     axis_starts_at="※軸は{}から",
     waterfall_series=("累計", "土台", "増加", "減少", "ゼロ未満", "ラベル", "接続線"),
     flow_header=("ステップ", "次のステップ", "条件"),

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from draftdeck import limits
 from draftdeck.errors import DraftDeckError
-from draftdeck.limits.pictures import checked_image
+from draftdeck.limits.pictures import WHOLE, Crop, checked_image
 from draftdeck.making.sources.model import Document, Passage, Picture, Place, SourceTable
 from draftdeck.making.sources.outline import SECTION, OutlineBlock, Text, arrange
 from draftdeck.making.sources.prose import join_lines, paragraphs, tidy
@@ -26,6 +26,9 @@ _ICON_PIXELS = 48
 _LOGO_REPEATS = 3
 _MAX_WARNINGS = 20
 _UNREADABLE = re.compile("[\ufffd\ue000-\uf8ff]")
+_NAMES_A_FILE = re.compile(
+    r"\.(?:png|jpe?g|gif|bmp|tiff?|webp|heic|[ew]mf|svg|pdf|(?:doc|xls|ppt)[xm]?)(?![a-z])|\\|://|cid:", re.I
+)
 _CAPTION = re.compile(
     r"[【<＜\[]?(?:図?表|Table) ?\d+(?![\dにのはをでが]| [a-z]).{0,80}|.{0,40}[(（]?単位 ?[:：].{1,20}"
 )
@@ -173,21 +176,26 @@ class Collector:
         header, *rows = self.tidied(grid)
         self._add_table(header, rows, tidy_cell(caption) or self._take_caption(), semicolons=False)
 
-    def picture(self, data: bytes, alt: str = "") -> None:
+    def picture(self, data: bytes, alt: str = "", crop: Crop | None = WHOLE) -> None:
+        """Only the part that is shown. `crop` is None where the reader cannot tell which that is."""
         self.pause()
-        digest = hashlib.sha256(data).hexdigest()[:12]
+        if crop is None:
+            self.warn(Notice("a picture that is cut to a shape was left out. Crop it to a rectangle to keep it."))
+            return
+        digest = hashlib.sha256(data + repr(crop).encode() if crop.cuts else data).hexdigest()[:12]
         self._picture_uses[digest] += 1
         if self._picture_uses[digest] > 1:
             return
         try:
             image = checked_image(
-                data, Notice("a picture on page {page}", page=self.page) if self.page else Notice("a picture")
+                data, Notice("a picture on page {page}", page=self.page) if self.page else Notice("a picture"), crop
             )
         except DraftDeckError as error:
             self.warn(Notice("{message} It was left out.", message=error))
             return
         if min(image.width, image.height) >= _ICON_PIXELS:
-            alt = "" if re.search(r"\.(?:png|jpe?g|gif)$", alt, re.IGNORECASE) else alt
+            # The description of a cropped picture may tell of what was cut off.
+            alt = "" if crop.cuts or _NAMES_A_FILE.search(alt) else alt
             self._add(Picture(Place(self.name, page=self.page), digest + image.suffix, image.data, tidy(alt)), len(alt))
 
     def document(self) -> Document:

@@ -14,6 +14,7 @@ from draftdeck.making.control import Control
 from draftdeck.making.llm.model import ModelError, Reply
 from draftdeck.messages import Notice
 from draftdeck.messages.transport import unpacked
+from draftdeck.network.protocol import JSON_HEADERS
 
 _POLL_SECONDS = 0.1
 # A start of vLLM on a DGX Spark takes up to five minutes, and `tune` may make several.
@@ -24,6 +25,13 @@ class BadRequestError(ModelError):
     """The engine does not take this request, and might take another."""
 
 
+class _OpenAI(openai.AsyncOpenAI):
+    @property
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        """The library's own take in `OPENAI_CUSTOM_HEADERS`, which can replace the key, and its kin."""
+        return {**JSON_HEADERS}
+
+
 class Client:
     """Any thread may call it. It asks for whole replies: each streamed token takes CPU time from an embedded engine."""
 
@@ -31,15 +39,17 @@ class Client:
         self._url, self._say = url, say
         self._loop = _event_loop()
         self._refused_since: float | None = None
-        self._openai = openai.AsyncOpenAI(
+        self._openai = _OpenAI(
             base_url=url,
             api_key=key or "none",
             timeout=None,
             max_retries=0,
-            # With no connection kept, there is nothing to close when the job ends.
-            default_headers={**headers, "Connection": "close"},
             http_client=openai.DefaultAsyncHttpxClient(
-                trust_env=False, follow_redirects=False, verify=url.startswith("https:")
+                trust_env=False,
+                follow_redirects=False,
+                verify=url.startswith("https:"),
+                # With no connection kept, there is nothing to close when the job ends.
+                headers={**headers, "Connection": "close"},
             ),
         )
 

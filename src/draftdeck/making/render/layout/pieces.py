@@ -30,6 +30,7 @@ from draftdeck.making.render.layout.stack import Piece, draw_stack, fill_page, s
 from draftdeck.making.render.layout.tables import Rows, table_pieces
 from draftdeck.making.render.layout.text import RunningText, TextLook, lines_of
 from draftdeck.making.render.model import Slot
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals import VisualBlock, draw_visual, split_visual
 from draftdeck.making.render.visuals.charts.heights import ChartHeights
@@ -153,7 +154,7 @@ def pieces_of(
             case Columns():
                 pieces += _columns(block, width, around)
             case Image() if isinstance(image := around.image(block.path), CheckedImage):
-                pieces.append(_figure(image, block.alt or block.path, width, around))
+                pieces.append(_figure(image, block.alt or slide_words(around.style.lang).picture, width, around))
             case Image():
                 around.warn(Notice("{message} Its description stands in its place.", message=around.image(block.path)))
                 add_text(Paragraph(text=escape(f"[{block.alt or block.path}]")))

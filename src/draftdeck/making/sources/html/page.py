@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.equations import linear
 from draftdeck.making.sources.html.counters import Counters, integer
+from draftdeck.making.sources.html.crops import crop_of
 from draftdeck.making.sources.html.styles import HtmlElement, Styles, inherited, is_undisplayed
 from draftdeck.making.sources.html.visibility import Visibility
 from draftdeck.making.sources.prose import join_lines, starts_with_box, with_task_box
@@ -184,7 +185,7 @@ class PageText:
                 data = base64.b64decode(unquote(payload) + "==")
             except ValueError:
                 data = b""
-            self._collector.picture(data, image.get("alt", ""))
+            self._collector.picture(data, image.get("alt", ""), crop_of(image))
         elif kind:
             self._collector.warn(Notice("linked pictures were left out. To keep them, save it as .docx or .pdf."))
 

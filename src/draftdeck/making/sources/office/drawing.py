@@ -2,6 +2,7 @@
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.charts import collect_chart
+from draftdeck.making.sources.office.crops import crop_of
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.shape_text import text_of
 from draftdeck.making.sources.office.xml import Element, attribute, find_all, name_of, outermost
@@ -36,4 +37,4 @@ def collect_embedded(
             for point in find_all(target.xml, "ptLst/pt/t"):
                 collector.text(text_of(point), is_item=True)
         else:
-            collector.picture(target.read(), alt)
+            collector.picture(target.read(), alt, crop_of(element))

@@ -14,9 +14,10 @@ from pypdfium2 import raw
 
 from draftdeck import limits
 from draftdeck.errors import DraftDeckError
+from draftdeck.limits.pictures import Crop
 from draftdeck.making.sources.pdf.forms import read_annotations, with_fields
 from draftdeck.making.sources.pdf.fractions import with_fractions
-from draftdeck.making.sources.pdf.graphics import joined, read_graphics
+from draftdeck.making.sources.pdf.graphics import Painted, joined, read_graphics
 from draftdeck.making.sources.pdf.letters import read_letters
 from draftdeck.making.sources.pdf.page import PageContent, PageImage, PdfBox
 from draftdeck.making.sources.pdf.runs import read_runs
@@ -88,10 +89,11 @@ def _page(page: pdfium.PdfPage, text: pdfium.PdfTextPage, pictures: dict[bytes, 
         box = picture.box
         fills_page = box.width * box.height > 0.75 * sheet.width * sheet.height
         is_scan |= fills_page
-        if not fills_page and min(box.width, box.height) >= _PICTURE_POINTS:
-            images.append(
-                PageImage(box.top, _picture(pdfium.PdfObject(picture.handle, page=page, pdf=page.pdf), pictures))
-            )
+        left, top, right, bottom = picture.clipped(box)
+        shown = PdfBox(max(left, 0), max(top, 0), min(right, sheet.right), min(bottom, sheet.bottom))
+        if not fills_page and min(shown.width, shown.height) >= _PICTURE_POINTS:
+            image = pdfium.PdfObject(picture.handle, page=page, pdf=page.pdf)
+            images.append(PageImage(shown.top, _picture(image, _crop(picture, shown), pictures)))
     letters = visible(read_letters(text, graphics, to_display, sheet), graphics, page)
     mark_struck(letters, graphics, annotations.struck_out, sheet)
     letters = with_fractions(letters, graphics)
@@ -111,16 +113,29 @@ def _display_matrix(page: pdfium.PdfPage) -> pdfium.PdfMatrix:
     return pdfium.PdfMatrix(*turns[page.get_rotation()])
 
 
-def _picture(image: pdfium.PdfImage, known: dict[bytes, str]) -> str:
+def _crop(picture: Painted, shown: PdfBox) -> Crop:
+    """PDFium draws a picture as it stands in its form, which may be turned or mirrored on the page."""
+    box, matrix = picture.box, picture.matrix
+    across = (shown.left - box.left) / box.width, (box.right - shown.right) / box.width
+    down = (shown.top - box.top) / box.height, (box.bottom - shown.bottom) / box.height
+    is_turned = abs(matrix.b) > abs(matrix.a)
+    along_x, along_y = (down, across) if is_turned else (across, down)
+    left, right = along_x if (matrix.b if is_turned else matrix.a) > 0 else along_x[::-1]
+    bottom, top = along_y if (matrix.c if is_turned else matrix.d) > 0 else along_y[::-1]
+    return Crop(round(left, 4), round(top, 4), round(right, 4), round(bottom, 4))
+
+
+def _picture(image: pdfium.PdfImage, crop: Crop, known: dict[bytes, str]) -> str:
     """Empty where it cannot be read. A logo on every page is decoded once."""
     width, height = image.get_px_size()
-    key = hashlib.sha256(image.get_data()).digest()
+    key = hashlib.sha256(image.get_data()).digest() + repr(crop).encode()
     if key not in known:
         known[key] = ""
         with suppress(pdfium.PdfiumError):
             if width * height <= limits.MAX_IMAGE_PIXELS:
                 # Rendering applies the mask and the colour space, which the stored bytes lack.
                 picture = image.get_bitmap(render=True).to_pil()
+                picture = crop.of(picture) if crop.cuts else picture
                 picture.thumbnail((_PICTURE_PIXELS, _PICTURE_PIXELS))
                 is_opaque = "A" not in picture.mode or picture.getchannel("A").getextrema()[0] > 0
                 if "DCTDecode" in image.get_filters() and is_opaque:
