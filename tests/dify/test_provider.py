@@ -396,3 +396,25 @@ def test_tokens_are_counted_with_no_server(provider):
     (answer,) = provider.model("get_llm_num_tokens", {}, prompt_messages=messages, tools=[])
 
     assert 1000 <= answer["num_tokens"] < 1100
+
+
+def test_the_environment_adds_nothing_to_a_call(start_plugin, engine, credentials):
+    theirs = dict.fromkeys(("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"), "theirs")
+    with start_plugin(
+        "provider", OPENAI_CUSTOM_HEADERS="Authorization: Bearer theirs\nX-Team: theirs", **theirs
+    ) as own:
+        prompt = [{"role": "user", "content": "Hello"}]
+        list(
+            own.model(
+                "invoke_llm",
+                credentials,
+                "draftdeck",
+                prompt_messages=prompt,
+                model_parameters={},
+                stream=True,
+                tools=(),
+                stop=(),
+            )
+        )
+
+    assert [name for name, value in engine.requests[0].headers.items() if "theirs" in value] == []

@@ -56,6 +56,16 @@ def test_a_call_names_its_job_and_purpose_and_takes_no_proxy(monkeypatch):
     assert (seen.body["max_tokens"], seen.body["chat_template_kwargs"]) == (100, {"enable_thinking": False})
 
 
+def test_the_environment_adds_nothing_to_a_call(monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer theirs\nX-Team: theirs\nX-DraftDeck-Job: theirs")
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "theirs")
+    with ReplayEngine(key="secret") as server:
+        connect_model(server.url, "secret", "deck").ask(request())
+
+    assert [name for name, value in server.requests[0].headers.items() if "theirs" in value] == []
+
+
 def test_cancelling_closes_the_connection():
     control = Control()
     with ReplayEngine(lambda _: Say(hold=threading.Event())) as server, ThreadPoolExecutor() as pool:

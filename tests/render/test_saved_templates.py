@@ -62,11 +62,11 @@ def test_a_file_beside_the_saved_ones_is_out_of_reach(home):
 
 def test_an_unusable_file_does_not_replace_a_saved_one(home):
     templates = SavedTemplates(home)
-    templates.save("board", COMPANY)
+    before = templates.load(templates.save("board", COMPANY))
 
     with pytest.raises(DraftDeckError, match="damaged"):
         templates.save("board", COMPANY[:5000])
-    assert templates.load("board") == COMPANY
+    assert templates.load("board") == before
 
 
 def test_layout_choices_in_the_first_stored_form_hold_until_they_are_overridden():

@@ -1,18 +1,23 @@
 """Reads the user's files, and writes results so that nothing is half written and nothing earlier is lost."""
 
+import errno
 import os
 import secrets
 import shutil
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
-from draftdeck.cli.console import say
+from draftdeck.cli.console import say, stderr
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_FILE_BYTES, check_size
+from draftdeck.messages import Notice
 
 _MARKDOWN_MARK = ".deck"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_SECONDS_BETWEEN_TRIES = 1
 
 
 def read_file(path: Path) -> bytes:
@@ -55,7 +60,28 @@ def deck_beside(markdown: Path) -> Path:
 
 
 def save(files: Mapping[Path, bytes], *, keep_earlier: bool) -> None:
-    """Writes all files in full before any takes its name. Earlier versions are copied to `NAME.bakN.EXT` first."""
+    """Writes all files in full before any takes its name. Earlier versions are copied to `NAME.bakN.EXT` first.
+
+    On a full disk it waits for room if someone is at the terminal to make it, since a deck may have taken minutes.
+    """
+    name = list(files)[-1]
+    for tries in count():
+        try:
+            _save(files, keep_earlier)
+            return
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+        if not stderr.is_terminal:
+            raise DraftDeckError(
+                Notice("The disk is full, so {file} was not saved. Make room and try again.", file=name)
+            )
+        if not tries:
+            say(f"The disk is full. Make room and {name} will be saved, or press Ctrl-C to give it up.")
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
+def _save(files: Mapping[Path, bytes], keep_earlier: bool) -> None:
     changed = {path: data for path, data in files.items() if not path.is_file() or path.read_bytes() != data}
     staged = {path: path.resolve().with_name(f".draftdeck-{secrets.token_hex(4)}.tmp") for path in changed}
     try:
@@ -88,8 +114,15 @@ def _put_in_place(staged_file: Path, path: Path) -> None:
 
 def _back_up(paths: Sequence[Path]) -> None:
     mark = next(f"bak{n}" for n in count(1) if not any(_marked(path, f"bak{n}").exists() for path in paths))
+    try:
+        for path in paths:
+            shutil.copy2(path, _marked(path, mark))
+    except OSError:
+        # Half a copy would pass for a backup.
+        for path in paths:
+            _marked(path, mark).unlink(missing_ok=True)
+        raise
     for path in paths:
-        shutil.copy2(path, _marked(path, mark))
         say(f"Kept the earlier {path.name} as {_marked(path, mark).name}.")
 
 

@@ -32,6 +32,7 @@ def make(
     accent: options.Accent = None,
     logo: options.Logo = None,
     layouts: options.Layouts = None,
+    keep: options.Keep = None,
     notes: options.Notes = "",
     force: options.Force = False,
     as_json: options.AsJson = False,
@@ -43,7 +44,7 @@ def make(
     )
     output = output or Path(f"{sources[0].stem if sources and sources[0].suffix.lower() != '.pptx' else 'deck'}.pptx")
     check_output(output, [*sources, *filter(None, [template, append_to])])
-    design = options.design_from(template, theme, accent, logo, layouts, append_to, notes)
+    design = options.design_from(template, theme, accent, logo, layouts, append_to, notes, keep)
     # Whatever is wrong with the input is found before a model is downloaded or started.
     documents = read_sources(brief)
     measure_room(design)

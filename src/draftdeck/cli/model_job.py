@@ -9,6 +9,7 @@ from typing import Any
 
 from draftdeck.cli.console import print_json, say, stderr, warn
 from draftdeck.cli.files import save
+from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, GatewayClient, Model, Outcome, Progress
 from draftdeck.serving.engine import EngineChoice
 
@@ -52,7 +53,9 @@ def model_job(key: str, choice: EngineChoice, time_limit: float | None, kind: st
             yield ModelJob(key, kind, model, control, gateway, started)
         except BaseException as error:
             control.cancel.set()
-            gateway.report_failure(key, str(error) or "Interrupted.", isinstance(error, KeyboardInterrupt), kind)
+            gateway.report_failure(
+                key, str(error) or Notice("Interrupted."), isinstance(error, KeyboardInterrupt), kind
+            )
             raise
 
 

@@ -38,6 +38,14 @@ Layouts = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="SHAPE",
+        help="Copy this shape from the template's slides, though it may be content; see `draftdeck template`.",
+        rich_help_panel=_PANEL,
+    ),
+]
 Notes = Annotated[
     str,
     typer.Option(
@@ -56,6 +64,7 @@ def design_from(
     layouts: list[str] | None,
     append_to: Path | None = None,
     notes: str = "",
+    keep: list[str] | None = None,
 ) -> Design:
     overrides = {}
     for override in layouts or []:
@@ -71,6 +80,7 @@ def design_from(
         layouts=overrides,
         append_to=read_file(append_to) if append_to else None,
         notes=notes,
+        keep=keep or (),
     )
 
 

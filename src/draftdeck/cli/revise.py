@@ -1,5 +1,6 @@
 """`draftdeck revise`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +9,14 @@ import typer
 from draftdeck.cli import brief_options as asked
 from draftdeck.cli import options
 from draftdeck.cli.console import warn
+from draftdeck.cli.earlier import design_as_before
 from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.cli.files import check_output, deck_beside, read_file
 from draftdeck.cli.model_job import model_job, print_deck, save_deck
+from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.decks import check_writer
-from draftdeck.pipeline import Control, folder_images, new_job_id, render_text, revise_deck
+from draftdeck.pipeline import Control, Design, folder_images, new_job_id, render_text, revise_deck
 from draftdeck.pipeline.decks import read_uploads
 from draftdeck.serving.engine import EngineChoice
 from draftdeck.text import decode
@@ -35,10 +38,12 @@ def revise(
     time_limit: asked.TimeLimit = None,
     output: options.Output = None,
     template: options.Template = None,
+    append_to: options.AppendTo = None,
     theme: options.Theme = None,
     accent: options.Accent = None,
     logo: options.Logo = None,
     layouts: options.Layouts = None,
+    keep: options.Keep = None,
     notes: options.Notes = "",
     force: options.Force = False,
     as_json: options.AsJson = False,
@@ -47,17 +52,17 @@ def revise(
     if deck.suffix.lower() in (".pptx", ".json"):
         raise DraftDeckError(f"Revise the deck's Markdown, which `make` writes beside it, not {deck}.")
     markdown, output = decode(read_file(deck), deck.name, warn), output or deck_beside(deck)
-    check_output(output, [deck, *(source or []), *filter(None, [template])])
-    design, images = (
-        options.design_from(template, theme, accent, logo, layouts, notes=notes),
-        folder_images(deck.parent),
-    )
+    check_output(output, [deck, *(source or []), *filter(None, [template, append_to])])
+    design = options.design_from(template, theme, accent, logo, layouts, append_to, notes, keep)
+    design, images = _as_before(design, markdown, deck, output), folder_images(deck.parent)
     # Whatever is wrong with the input is found before a model is downloaded or started.
     check_writer(writer)
     documents = read_uploads(asked.uploads(source or []), Control(), source_notes)
-    slides = render_text(markdown, design, images, name=deck.name).slides
-    if slide is not None and not 1 <= slide <= slides:
-        raise DraftDeckError(f"There is no slide {slide}: {deck} has {slides}, counting from 1.")
+    before = render_text(markdown, design, images, name=deck.name)
+    if slide is not None and not 1 <= slide - before.kept_slides <= before.slides:
+        raise DraftDeckError(
+            f"There is no slide {slide}: {deck} has {before.slides}, counting from {before.kept_slides + 1}."
+        )
     with model_job(new_job_id("revise"), choice, time_limit, "revision") as job:
         outcome = revise_deck(
             markdown, slide, instruction, job.model, design, images, job.control, (), writer, documents
@@ -65,3 +70,18 @@ def revise(
         save_deck(outcome, output, deck, force=force)
         figures = job.report(outcome)
     print_deck(outcome, figures, output, deck, as_json=as_json)
+
+
+def _as_before(given: Design, markdown: str, file: Path, output: Path) -> Design:
+    """The design of the deck that is about to be replaced or, with a new name, of the one beside the Markdown."""
+    deck = parse_deck(markdown, file.name).deck
+    for earlier in (output, deck_beside(file)):
+        with suppress(DraftDeckError):
+            if design := design_as_before(earlier, deck, given, earlier == deck_beside(file)):
+                return design
+    if output.exists() and output == deck_beside(file) and not given.has_look:
+        raise DraftDeckError(
+            f"{output} does not hold the slides of {file}, so its design cannot be kept. "
+            "Name one with --template, --append-to or --theme, or choose another name with -o."
+        )
+    return given

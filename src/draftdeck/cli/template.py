@@ -9,7 +9,7 @@ from rich.table import Table
 
 from draftdeck.cli.console import print_json, say, stdout, warn
 from draftdeck.cli.files import check_output, save
-from draftdeck.cli.options import AsJson, Force, Layouts, design_from, saved_templates
+from draftdeck.cli.options import AsJson, Force, Keep, Layouts, design_from, saved_templates
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.render import describe_template, render_preview
 from draftdeck.making.render.description import TemplateDescription
@@ -21,9 +21,13 @@ def template(
         typer.Argument(metavar="FILE", help="A .pptx or .potx, or a saved name. Without it, lists the saved ones."),
     ] = None,
     layouts: Layouts = None,
+    keep: Keep = None,
     preview: Annotated[Path | None, typer.Option(metavar="OUT.pptx", help="Write a few slides in it.")] = None,
     save_as: Annotated[
-        str | None, typer.Option("--save", metavar="NAME", help="Save it, with any --layout, for --template NAME.")
+        str | None,
+        typer.Option(
+            "--save", metavar="NAME", help="Save its design, with any --layout and --keep, for --template NAME."
+        ),
     ] = None,
     remove: Annotated[str | None, typer.Option(metavar="NAME", help="Remove a saved template.")] = None,
     force: Force = False,
@@ -31,7 +35,7 @@ def template(
 ) -> None:
     """Show which layout of a template each kind of slide will use, preview it, or save it under a name."""
     if file is None:
-        if layouts or preview or save_as is not None:
+        if layouts or keep or preview or save_as is not None:
             raise DraftDeckError("Name the template first: `draftdeck template FILE`.")
         _manage_saved(remove, as_json)
         return
@@ -39,14 +43,14 @@ def template(
         raise DraftDeckError("Give --remove by itself: `draftdeck template --remove NAME`.")
     if preview:
         check_output(preview, [file])
-    design = design_from(file, None, None, None, layouts)
+    design = design_from(file, None, None, None, layouts, keep=keep)
     found = describe_template(design)
     if as_json:
         print_json(asdict(found))
     else:
         _print_layouts(file.name, found)
     if save_as is not None and design.template:
-        name = saved_templates().save(save_as, design.template, design.layouts)
+        name = saved_templates().save(save_as, design.template, design.layouts, design.keep)
         say(f"Saved as {name}. Use it with --template {name}.")
     if preview:
         rendered = render_preview(design)

@@ -1,9 +1,11 @@
 """Templates that are saved once under a name, in the data folder, for every command, Dify and the dashboard."""
 
+import io
 import re
 import secrets
 import unicodedata
-from collections.abc import Mapping
+import zipfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from draftdeck.errors import DraftDeckError
@@ -11,6 +13,8 @@ from draftdeck.messages import Notice
 
 _SUFFIX = ".pptx"
 _LONGEST_NAME = 60
+_FORMAT = b'{"draftdeck": 2}'
+"""The archive's comment. Format 1 was the user's file as it came, with its slides."""
 # What any system takes for a path, a hidden file or a device, and what we would take for a file's name.
 _NOT_A_NAME = re.compile(r'[/\\:*?"<>|]|^\.|\.$|\.p[po]t[xm]?$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)')
 
@@ -32,11 +36,15 @@ class SavedTemplates:
         """The file for `Design.template`. It carries the layouts that were saved with it."""
         return self._file(name).read_bytes()
 
-    def save(self, name: str, template: bytes, layouts: Mapping[str, str] | None = None) -> str:
-        """Refuses a file that cannot be used, replaces any template of this name, and returns the name as saved."""
-        # The gateway only lists and loads, and need not hold the renderer.
-        from draftdeck.making.render import with_layouts
+    def served(self, name: str) -> bytes:
+        """The file for others to fetch: only its design, even if it was saved in format 1 or copied into the folder."""
+        data = self.load(name)
+        return data if data.endswith(_FORMAT) else _design_of(data, {}, ())
 
+    def save(
+        self, name: str, template: bytes, layouts: Mapping[str, str] | None = None, keep: Sequence[str] = ()
+    ) -> str:
+        """Keeps only the design, replaces any template of this name, and returns the name as saved."""
         name = unicodedata.normalize("NFC", name).strip()
         if not 0 < len(name) <= _LONGEST_NAME or not _folded(name).isprintable() or _NOT_A_NAME.search(_folded(name)):
             raise DraftDeckError(
@@ -47,7 +55,7 @@ class SavedTemplates:
                     longest_name=_LONGEST_NAME,
                 )
             )
-        data, earlier = with_layouts(template, layouts or {}), self._files().get(_folded(name))
+        data, earlier = _design_of(template, layouts or {}, keep), self._files().get(_folded(name))
         self._folder.mkdir(parents=True, exist_ok=True)
         staged, path = self._folder / f".{secrets.token_hex(4)}.tmp", earlier or self._folder / f"{name}{_SUFFIX}"
         try:
@@ -79,6 +87,16 @@ class SavedTemplates:
                 name=repr(name[:80]),
             )
         )
+
+
+def _design_of(template: bytes, layouts: Mapping[str, str], keep: Sequence[str]) -> bytes:
+    # A gateway that serves only what is saved in today's format need not hold the renderer.
+    from draftdeck.making.render import Design, design_only
+
+    file = io.BytesIO(design_only(Design(template=template, layouts=layouts, keep=keep)))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.comment = _FORMAT
+    return file.getvalue()
 
 
 def _folded(name: str) -> str:

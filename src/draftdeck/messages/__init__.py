@@ -139,10 +139,14 @@ def _spaced(text: str, piece: str) -> str:
     return "".join((before, after.removeprefix("。") if before.endswith("。") else after))
 
 
+def catalogue() -> Any:
+    """Every template that we have, with its Japanese."""
+    import polib
+
+    return polib.pofile((files(__package__) / "ja.po").read_text(encoding="utf-8"))
+
+
 @cache
 def _japanese() -> gettext.GNUTranslations:
     # Compiled here, so that no stale binary can stand beside the catalogue.
-    import polib
-
-    catalogue = polib.pofile((files(__package__) / "ja.po").read_text(encoding="utf-8"))
-    return gettext.GNUTranslations(io.BytesIO(catalogue.to_binary()))
+    return gettext.GNUTranslations(io.BytesIO(catalogue().to_binary()))

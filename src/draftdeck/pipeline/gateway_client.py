@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages.transport import packed
+from draftdeck.messages.withholding import withheld
 from draftdeck.network.http_client import fetch
 from draftdeck.network.protocol import base_url
 from draftdeck.pipeline.decks import Outcome
@@ -15,7 +16,10 @@ type Figures = dict[str, Any]
 
 @dataclass(frozen=True)
 class GatewayClient:
-    """Each method returns the job's figures, or None if the gateway has none to give: a report never fails a deck."""
+    """Each method returns the job's figures, or None if the gateway has none to give: a report never fails a deck.
+
+    Warnings and errors are sent without what they quote.
+    """
 
     url: str
     key: str | None = field(default=None, repr=False)
@@ -30,7 +34,7 @@ class GatewayClient:
             "status": "done",
             "slides": outcome.slides,
             "seconds": outcome.render_seconds,
-            "warnings": outcome.warnings,
+            "warnings": [withheld(warning) for warning in outcome.warnings],
             "model_slides": outcome.model_slides,
             "fallback_slides": outcome.fallback_slides,
             "kind": kind or outcome.kind,
@@ -41,7 +45,9 @@ class GatewayClient:
     def report_failure(
         self, job: str, message: str, cancelled: bool = False, kind: str | None = None
     ) -> Figures | None:
-        return self._call(job, {"status": "cancelled" if cancelled else "failed", "error": message, "kind": kind})
+        return self._call(
+            job, {"status": "cancelled" if cancelled else "failed", "error": withheld(message), "kind": kind}
+        )
 
     def figures(self, job: str) -> Figures | None:
         return self._call(job, None)

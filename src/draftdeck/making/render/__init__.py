@@ -7,7 +7,7 @@ from draftdeck.making.render.model import ROLES
 from draftdeck.making.render.preview import render_preview
 from draftdeck.making.render.renderer import render_deck
 from draftdeck.making.render.room import Room, measure_room
-from draftdeck.making.render.templates.template import with_layouts
+from draftdeck.making.render.templates.template import design_only
 from draftdeck.making.render.templates.themes import THEMES
 
 __all__ = [
@@ -18,10 +18,10 @@ __all__ = [
     "Rendered",
     "Room",
     "describe_template",
+    "design_only",
     "folder_images",
     "measure_room",
     "render_deck",
     "render_preview",
     "uploaded_images",
-    "with_layouts",
 ]

@@ -1,6 +1,6 @@
 """How a deck should look, and what comes of rendering it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from draftdeck.errors import DraftDeckError
@@ -26,6 +26,12 @@ class Design:
     """A deck whose own slides stay as they are. The new slides follow them, in its design."""
     notes: str = ""
     """What the speaker notes hold besides the deck's own: nothing, a `script`, or each slide's `evidence`."""
+    keep: Sequence[str] = ()
+    """Shapes on the template's slides to copy although they may be content, each as `NAME` or `SLIDE:NAME`."""
+
+    @property
+    def has_look(self) -> bool:
+        return any((self.template, self.theme, self.accent, self.logo, self.append_to))
 
     def __post_init__(self) -> None:
         if self.notes not in ("", "script", "evidence"):

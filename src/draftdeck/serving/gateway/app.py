@@ -10,11 +10,12 @@ from urllib.parse import unquote
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from draftdeck import __version__
 from draftdeck.messages import Notice
 from draftdeck.messages.records import KeepsNotices, Said
+from draftdeck.messages.withholding import withheld
 from draftdeck.network.protocol import JOB_HEADER
 from draftdeck.serving.engine import EngineState, Supervisor
 from draftdeck.serving.engine.choice import first_fault
@@ -46,8 +47,12 @@ _TOLD_OF_A_RUN = {
 }
 
 _Count = Annotated[int, Field(ge=0, le=1_000_000)]
-_Message = Annotated[Said, AfterValidator(lambda text: storable(text, 1000))]
+_Message = Annotated[Said, AfterValidator(lambda text: storable(withheld(text), 1000) if text else text)]
 _Label = Annotated[str, AfterValidator(label)]
+
+
+def _first_warnings(given: object) -> object:
+    return given[:200] if isinstance(given, list) else given
 
 
 class _Report(KeepsNotices):
@@ -58,7 +63,7 @@ class _Report(KeepsNotices):
     slides: _Count | None = None
     model_slides: _Count | None = None
     fallback_slides: _Count | None = None
-    warnings: Annotated[list[_Message], AfterValidator(lambda warnings: warnings[:200])] | None = None
+    warnings: Annotated[list[_Message], BeforeValidator(_first_warnings)] | None = None
     error: _Message | None = None
     writer: _Label | None = None
     kind: _Label | None = None

@@ -9,6 +9,7 @@ from typing import Any
 
 from draftdeck.messages import Notice
 from draftdeck.messages.transport import notices_in
+from draftdeck.messages.withholding import engine_error
 from draftdeck.serving.engine import Drafting, read_reply
 from draftdeck.serving.gateway.language import reply_language
 from draftdeck.serving.gateway.message import AssistantMessage
@@ -76,7 +77,7 @@ class ReplyReader:
             "language": reply_language(self.message.said),
             "http_status": self.http_status,
             "finish_reason": self.finish_reason and storable(self.finish_reason, 32),
-            "error": (error := self.error and storable(self.error, _MAX_ERROR_CHARACTERS)),
+            "error": (error := self.error and storable(engine_error(self.error), _MAX_ERROR_CHARACTERS)),
             "notices": notices_in(error) or None,
         }
 

@@ -4,6 +4,7 @@ import asyncio
 
 from aiohttp import web
 
+from draftdeck.errors import DraftDeckError
 from draftdeck.making.saved_templates import NoSuchTemplateError, SavedTemplates
 from draftdeck.serving.gateway.errors import ApiError
 
@@ -19,9 +20,11 @@ def template_routes(saved: SavedTemplates) -> list[web.RouteDef]:
 
     async def file(request: web.Request) -> web.Response:
         try:
-            data = await asyncio.to_thread(saved.load, request.match_info["name"])
+            data = await asyncio.to_thread(saved.served, request.match_info["name"])
         except NoSuchTemplateError as error:
             raise ApiError(404, "not_found_error", str(error)) from None
+        except DraftDeckError as error:
+            raise ApiError(422, "invalid_request_error", str(error)) from None
         return web.Response(body=data, content_type=_PPTX)
 
     return [web.get("/v1/templates", names), web.get("/v1/templates/{name:[^/]+}", file)]

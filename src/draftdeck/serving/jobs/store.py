@@ -91,8 +91,12 @@ class Store:
             if not self._stale_jobs(session):
                 return
         with self._writing() as session:
-            for job in self._stale_jobs(session, lock=True):
+            for job, has_died in self._stale_jobs(session, lock=True):
+                was_awaited = job.tagged and job.status is Status.RUNNING
                 end_unreported(job)
+                if has_died and was_awaited and job.status is Status.DONE:
+                    # Its gateway could not record how it ended, as on a full disk.
+                    job.status = Status.INTERRUPTED
                 unfinished = update(Call).where(col(Call.job_id) == job.id, col(Call.status) == Status.RUNNING)
                 session.exec(unfinished.values(status=Status.INTERRUPTED))
 
@@ -154,10 +158,11 @@ class Store:
         rows = session.exec(select(Job).where(col(Job.id).in_(names)).order_by(Job.id).with_for_update())
         return {job.id: job for job in rows}
 
-    def _stale_jobs(self, session: Session, lock: bool = False) -> list[Job]:
+    def _stale_jobs(self, session: Session, lock: bool = False) -> list[tuple[Job, bool]]:
+        """Each with whether its gateway has died."""
         running = _jobs_with_runs().where(or_(Job.status == Status.RUNNING, Job.running_calls > 0))
         rows = session.exec(running.with_for_update(of=Job) if lock else running)
-        return [job for job, run in rows if self._has_gone_quiet(job) or _gateway_has_died(run)]
+        return [(job, died) for job, run in rows if (died := _gateway_has_died(run)) or self._has_gone_quiet(job)]
 
     def _has_gone_quiet(self, job: Job) -> bool:
         patience = _GATEWAY_SILENCE_SECONDS if job.running_calls else self._settings.job_idle_seconds

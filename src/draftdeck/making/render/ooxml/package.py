@@ -5,7 +5,7 @@ Every use of python-pptx's private members is here.
 
 import io
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
@@ -17,6 +17,7 @@ from pptx.parts.presentation import PresentationPart
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.render.ooxml.markup import Element, find, parse, serialize
+from draftdeck.making.render.ooxml.part_names import with_names_as_linked
 from draftdeck.messages import Notice
 
 # python-pptx does not know a template or a show that has macros.
@@ -26,7 +27,7 @@ for _kind in ("template", "slideshow"):
 
 def open_package(data: bytes, name: str) -> Package:
     """A .pptx, .potx or the like, as an ordinary presentation. Check the archive's limits first."""
-    package = Package.open(io.BytesIO(data))
+    package = Package.open(io.BytesIO(with_names_as_linked(data)))
     if any("purl.oclc.org" in link.reltype for link in package._rels.values()):
         raise DraftDeckError(
             Notice("{file} is a Strict Open XML file. Save it as an ordinary .pptx or .potx.", file=name)
@@ -76,6 +77,13 @@ def unrelate(owner: Part | Package, kinds: tuple[str, ...]) -> set[str]:
     for id_ in dropped:
         owner._rels.pop(id_)
     return set(dropped.values())
+
+
+def keep_links(owner: Part | Package, stays: Callable[[str, str, str], bool]) -> None:
+    """Asks of each relationship by its id, the last word of its type, and its address if that is outside the file."""
+    for id_, link in list(owner._rels.items()):
+        if not stays(id_, link.reltype.rpartition("/")[2], link.target_ref if link.is_external else ""):
+            owner._rels.pop(id_)
 
 
 class NewParts:

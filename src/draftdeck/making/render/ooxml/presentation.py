@@ -12,6 +12,7 @@ from draftdeck.making.render.model import FinishedSlide
 from draftdeck.making.render.ooxml.markup import Element, document, escaped, find, first, fragment, shape_tree, tag_of
 from draftdeck.making.render.ooxml.package import NewParts, open_package, relate_new, root_of, saved
 from draftdeck.making.render.ooxml.parts import MASTER_COLOURS, application_properties, notes_slide
+from draftdeck.making.render.ooxml.record import read_record, write_record
 from draftdeck.making.render.ooxml.shapes import ShapeWriter
 from draftdeck.making.render.ooxml.text import TextWriter
 from draftdeck.messages import Notice
@@ -40,7 +41,9 @@ class DeckFile:
         self._notes_master = self._main.notes_master_part
         self._notes_index = first([root_of(self._notes_master)], "//p:ph[@type='body']/@idx", "1")
         self._images: dict[bytes, Part] = {}
-        self._own_ids = [int(id_) for id_ in find(self._root, "p:sldIdLst/*/@id")]
+        self._record = read_record(self._package)
+        ids = [int(id_) for id_ in find(self._root, "p:sldIdLst/*/@id")]
+        self._own_ids, self._later_ids = ids[: len(ids) - self._record.later], ids[len(ids) - self._record.later :]
         # A section may still list a slide that some program deleted.
         taken = set(map(int, find(self._root, "//*[local-name()='sldId']/@id")))
         self._free_ids = (id_ for id_ in range(_FIRST_SLIDE_ID, _LAST_SLIDE_ID) if id_ not in taken)
@@ -84,7 +87,15 @@ class DeckFile:
     def save(self, title: str) -> bytes:
         """`title` names the section of the slides that come before the first divider."""
         root = self._root
-        self._child("p:sldIdLst").extend(fragment("".join(self._entries)))
+        place = len(self._own_ids)
+        self._child("p:sldIdLst")[place:place] = fragment("".join(self._entries))
+        new_ids = [id_ for _, ids in self._sections for id_ in ids]
+        write_record(self._package, self._record.model_copy(update={"slides": new_ids, "later": 0}))
+        # Sections must list the slides in their order, so those that follow ours join our last.
+        self._sections[-1][1].extend(self._later_ids)
+        for id_ in self._later_ids:
+            for member in find(root, f"p:extLst//*[local-name()='sldId'][@id={id_}]"):
+                member.getparent().remove(member)
         self._list_sections(title)
         # Some generators write these out of order.
         root[:] = sorted(root, key=lambda child: _ORDER.index(tag) if (tag := tag_of(child)) in _ORDER else len(_ORDER))

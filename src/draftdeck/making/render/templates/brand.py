@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 
@@ -34,6 +34,8 @@ class Motif:
     sample: SampleSlide
     drawings: Sequence[Artwork]
     heading: ShapeWords | None
+    recurring: Sequence[Artwork] = ()
+    """Those of its drawings that other slides of its kind have too."""
 
     @cached_property
     def backdrop(self) -> Backdrop:
@@ -64,7 +66,7 @@ def find_motifs(samples: Sequence[SampleSlide]) -> tuple[dict[LayoutRole, Motif]
     if cover:
         motifs["cover"] = _alone(cover)
     if dividers:
-        motifs["section"] = _alone(dividers[0])
+        motifs["section"] = _divider(dividers)
     is_kept = "content" in motifs and motifs["content"].is_drawn
     warnings: list[str] = []
     if is_kept and (words := _recurring_words(usual)):
@@ -138,6 +140,12 @@ def _alone(sample: SampleSlide) -> Motif:
     return Motif(sample, drawings if large or sample.background or sample.layout.backdrop.is_plain else (), heading)
 
 
+def _divider(dividers: Sequence[SampleSlide]) -> Motif:
+    motif = _alone(dividers[0])
+    looks = {(_look(drawing), drawing.text) for other in dividers[1:] for drawing in other.drawings}
+    return replace(motif, recurring=[found for found in motif.drawings if (_look(found), found.text) in looks])
+
+
 def _recurring(samples: Sequence[SampleSlide]) -> Motif:
     page, plain = samples[0].layout.page, samples[0].background or samples[0].layout.backdrop.is_plain
     if len(samples) == 1 and not plain:
@@ -160,7 +168,8 @@ def _recurring(samples: Sequence[SampleSlide]) -> Motif:
         return len(motif.drawings), -abs(motif.heading.box.y - median(tops)) if motif.heading and tops else -page.height
 
     best = max(motifs, key=typical)
-    return Motif(best.sample, best.drawings, best.heading if best.heading and _is_at_top(best.heading, page) else None)
+    heading = best.heading if best.heading and _is_at_top(best.heading, page) else None
+    return Motif(best.sample, best.drawings, heading, best.drawings if len(samples) > 1 else ())
 
 
 def _design_among(sample: SampleSlide, heading: ShapeWords | None) -> list[Artwork]:

@@ -12,6 +12,8 @@ from draftdeck.making.render.colours import Colour, Rgb
 from draftdeck.making.render.model import LayoutRole, Samples, SlideLayout
 from draftdeck.making.render.ooxml.layouts import LayoutReader
 from draftdeck.making.render.ooxml.masters import set_accents
+from draftdeck.making.render.ooxml.package import listed
+from draftdeck.making.render.ooxml.record import DesignRecord
 from draftdeck.making.render.ooxml.slides import SampleSlide
 from draftdeck.making.render.templates.accents import brand_accents
 from draftdeck.making.render.templates.added_layouts import Addition, calm_opener_area
@@ -19,6 +21,7 @@ from draftdeck.making.render.templates.area import like_content, spread_out
 from draftdeck.making.render.templates.brand import Motif, find_motifs
 from draftdeck.making.render.templates.clearance import cleared, needed_panel
 from draftdeck.making.render.templates.layout_clues import has_heading, has_own_message
+from draftdeck.making.render.templates.lone_shapes import surely_design
 from draftdeck.making.render.templates.placeholder_uses import arranged
 from draftdeck.making.render.templates.roles import (
     base_layout,
@@ -30,6 +33,17 @@ from draftdeck.messages import Notice
 
 _OPENERS: dict[LayoutRole, int] = {"cover": 40, "section": 32}
 """With the size of a title that we add."""
+
+
+def recorded_roles(record: DesignRecord, layouts: Sequence[SlideLayout]) -> dict[LayoutRole, SlideLayout]:
+    """None at all if the layouts have been changed since, so that one of them will no longer do."""
+    roles = {}
+    for role, (number, name) in record.roles.items():
+        alike = [layout for layout in layouts if layout.name == name and _can_serve(role, layout)]
+        if not alike:
+            return {}
+        roles[role] = next((layout for layout in alike if layout.number == number), alike[0])
+    return roles if {"content", *_OPENERS} <= roles.keys() and roles["content"].bodies else {}
 
 
 class RoleLayouts:
@@ -46,11 +60,15 @@ class RoleLayouts:
         self.roles: dict[LayoutRole, SlideLayout] = {}
         self.warnings: list[str] = []
 
-    def fill(self, samples: Samples, slides: Sequence[SampleSlide], overrides: Mapping[str, str]) -> None:
+    def fill(
+        self, samples: Samples, slides: Sequence[SampleSlide], overrides: Mapping[str, str], keep: Sequence[str]
+    ) -> None:
         # A layout that the user names is taken as it is.
         wanted = overridden(self._layouts, overrides)
         motifs, self.warnings = ({}, []) if "content" in wanted else find_motifs(slides)
-        drawn = {role: motif for role, motif in motifs.items() if motif.is_drawn and role not in wanted}
+        motifs, doubts = surely_design({role: motifs[role] for role in motifs if role not in wanted}, slides, keep)
+        self.warnings += doubts
+        drawn = {role: motif for role, motif in motifs.items() if motif.is_drawn}
         roles = choose_layouts(self._layouts, samples, wanted)
         base = roles.get("content") or roles.get("title-only") or base_layout(self._layouts, samples)
         if "content" in drawn and not _suits(base, drawn["content"]):
@@ -78,6 +96,20 @@ class RoleLayouts:
             if role in self.roles:
                 self._make_readable(role)
         self._settle()
+
+    def restore(self, roles: Mapping[LayoutRole, SlideLayout], record: DesignRecord) -> None:
+        """For a file whose layouts we have made ready before."""
+        self._accents[roles["content"].master] = tuple(Colour(name, rgb) for name, rgb in record.accents)
+        self.roles = {role: self._coloured(layout) for role, layout in roles.items()}
+        self._settle()
+
+    def record(self) -> DesignRecord:
+        masters = listed(self._package.presentation_part, "p:sldMasterIdLst/*/@r:id")
+        parts = [str(part.partname) for master in masters for part in listed(master, "p:sldLayoutIdLst/*/@r:id")]
+        return DesignRecord(
+            roles={role: (parts.index(layout.part) + 1, layout.name) for role, layout in self.roles.items()},
+            accents=[(colour.name, colour.base) for colour in self._accents.get(self.roles["content"].master, ())],
+        )
 
     def _recolour(self, base: SlideLayout, accents: Sequence[Rgb], slides: Sequence[SampleSlide]) -> None:
         if accents and self._may_recolour:
@@ -192,9 +224,13 @@ def _suits(layout: SlideLayout, motif: Motif) -> bool:
     return layout.backdrop is motif.sample.layout.backdrop
 
 
-def _check(role: LayoutRole, layout: SlideLayout) -> None:
+def _can_serve(role: LayoutRole, layout: SlideLayout) -> bool:
     too_small = role not in _OPENERS and min(layout.area.width / 200, layout.area.height / 100) < 1
-    if not layout.title or too_small or (role == "columns" and len(layout.bodies) < 2):
+    return bool(layout.title) and not too_small and (role != "columns" or len(layout.bodies) > 1)
+
+
+def _check(role: LayoutRole, layout: SlideLayout) -> None:
+    if not _can_serve(role, layout):
         raise DraftDeckError(
             Notice(
                 "Layout {layout} lacks the placeholders or the room for the role {role}. Name another; "

@@ -1,0 +1,64 @@
+"""A job's record quotes no document."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from draftdeck.messages import Notice, in_file, joined, on_slide, translated
+from draftdeck.messages.withholding import NOT_KEPT, engine_error, withheld
+from draftdeck.serving.jobs import Store
+from tests.support.places import DATA
+
+EMPTY = Notice("{file} is empty. Check that it was saved or downloaded whole.", file="Acme.docx")
+FOOTER = Notice(
+    'Text that recurs on the template\'s slides was left out: "{text}". To keep it, set `footer`.', text="Acme"
+)
+
+
+@pytest.mark.parametrize("as_plain_text", [False, True])
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        (on_slide(3, FOOTER), on_slide(3, FOOTER.but(text="…"))),
+        (EMPTY, EMPTY.but(file="…")),
+        (on_slide(3, "Acme is for sale"), "Slide 3: …"),
+        (
+            Notice("The model server failed: {message}", message="Bad input: Acme"),
+            "The model server failed: Bad input …",
+        ),
+        (Notice("Acme is for sale at {count}", count=40), NOT_KEPT),
+    ],
+)
+def test_only_our_own_words_and_counts_are_kept(message, kept, as_plain_text):
+    found = withheld("".join(list(message)) if as_plain_text else message)
+
+    assert (found, withheld(found)) == (kept, kept)
+    assert "Acme" not in translated(found, "ja") != found
+
+
+def test_joined_messages_and_unknown_fields_keep_no_quotation():
+    assert withheld(in_file("Acme.pdf", joined([EMPTY.but(extra="Acme"), "Acme"]))) == f"…: {EMPTY.but(file='…')} …"
+    assert "extra" not in withheld(EMPTY.but(extra="Acme")).fields
+
+
+def test_an_engines_error_ends_where_it_may_begin_to_quote():
+    assert engine_error("1 validation error for [{'content': 'Acme'}]") == "1 validation error for …"
+    assert engine_error("This model's context is 4096 tokens.") == "This model's context is 4096 tokens."
+
+
+def test_a_store_of_the_last_release_opens_without_its_quotations(home):
+    home.mkdir()
+    with closing(sqlite3.connect(shutil.copy(DATA / "stores" / "r0002.db", home / "draftdeck.db"))) as old, old:
+        old.execute("PRAGMA secure_delete = ON")
+        for table in ("job", "render"):
+            old.execute(f"UPDATE {table} SET warnings = json_array(?, 'Acme')", [str.__str__(on_slide(2, FOOTER))])
+        old.execute("UPDATE call SET error = 'Failed to parse: Acme'")
+        old.execute("UPDATE job SET search_text = 'acme'")
+
+    with Store() as store:
+        warnings = [job["warnings"] for job in store.recent(10)]
+
+    assert warnings and all(found == [on_slide(2, FOOTER.but(text="…")), NOT_KEPT] for found in warnings)
+    assert [path.name for path in home.iterdir() if b"acme" in path.read_bytes().lower()] == []
