@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from draftdeck.messages.withholding import engine_error
 from draftdeck.network.protocol import new_job_id
 from draftdeck.serving.jobs import Job, Status, Store, StoredRun
 from draftdeck.serving.service import stored_key
@@ -78,7 +79,7 @@ def show(gateway, store, visit):
 
 
 def refuse(gateway, job):
-    return gateway.chat(job, messages=[{"role": "user", "content": "refuse"}]).json()["error"]["message"]
+    return engine_error(gateway.chat(job, messages=[{"role": "user", "content": "refuse"}]).json()["error"]["message"])
 
 
 def call(seconds, language, accepted, **columns):

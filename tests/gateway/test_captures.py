@@ -37,13 +37,13 @@ REPLIES = {
 ERRORS = {
     "vllm-0.32/err_context_max_tokens.json": "5000",
     "vllm-0.32/err_context_prompt.json": "context length",
-    "vllm-0.32/err_model.json": "`nope` does not exist",
+    "vllm-0.32/err_model.json": "The model … does not exist",
     "vllm-0.32/err_schema_bad.json": "Grammar error",
     "vllm-0.32/err_schema_bad_stream.sse": "Grammar error",
     "vllm-0.32/err_tools.json": "--enable-auto-tool-choice",
     "vllm-0.32/midstream_engine_death.sse": "EngineCore encountered an issue",
     "llama.cpp/err_ctx.json": "exceeds the available context size",
-    "llama.cpp/err_schema.json": "unrecognized type nope",
+    "llama.cpp/err_schema.json": "Unable to generate parser",
 }
 REFUSED_KEYS = ("vllm-0.32/err_wrong_key.json", "llama.cpp/err_401.json")
 PAGES = {

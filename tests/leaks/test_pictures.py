@@ -20,7 +20,8 @@ MARK = "Zqmark"
 def assert_left_half(picture):
     image = PIL.Image.open(io.BytesIO(picture.data))
     assert image.width == pytest.approx(image.height, abs=2)
-    assert not (marked.shows_unseen_colour(picture.data) or marked.holds(MARK, picture.data + picture.alt.encode()))
+    assert not marked.shows_unseen_colour(picture.data)
+    assert not marked.holds(MARK, picture.data + picture.alt.encode())
 
 
 @pytest.mark.parametrize("name", ["a.docx", "c.pptx", "d.pdf", "e.html"])

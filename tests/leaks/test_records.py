@@ -60,5 +60,6 @@ def test_a_store_of_the_last_release_opens_without_its_quotations(home):
     with Store() as store:
         warnings = [job["warnings"] for job in store.recent(10)]
 
-    assert warnings and all(found == [on_slide(2, FOOTER.but(text="…")), NOT_KEPT] for found in warnings)
+    assert warnings
+    assert all(found == [on_slide(2, FOOTER.but(text="…")), NOT_KEPT] for found in warnings)
     assert [path.name for path in home.iterdir() if b"acme" in path.read_bytes().lower()] == []

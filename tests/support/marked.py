@@ -124,7 +124,8 @@ def html(mark):
         f'<h1>Crates</h1><p title="{mark}">{SEEN}</p><!-- {mark} --><p hidden>{mark}</p>'
         f'<p style="display:none">{mark}</p><p style="color:#fff">{mark}</p><input type="hidden" value="{mark}">'
         '<span style="overflow: hidden; display: inline-block; width: 160px; height: 160px">'
-        f'<img alt="{mark}" src="data:image/png;base64,{data}" style="width: 320px; height: 160px"></span></body></html>'
+        f'<img alt="{mark}" src="data:image/png;base64,{data}" style="width: 320px; height: 160px">'
+        "</span></body></html>"
     ).encode()
 
 
@@ -162,7 +163,8 @@ def template(mark):
     tags = attach(master.part, "/ppt/tags/tag1.xml", RELATIONSHIP_TYPE.TAGS)
     master.element.cSld.append(
         parse_xml(
-            f'<custDataLst xmlns="{master.element.nsmap["p"]}" xmlns:r="{schemas}/relationships"><tags r:id="{tags}"/></custDataLst>'
+            f'<custDataLst xmlns="{master.element.nsmap["p"]}" xmlns:r="{schemas}/relationships">'
+            f'<tags r:id="{tags}"/></custDataLst>'
         )
     )
     deck.notes_master.placeholders[0].text = mark
@@ -177,8 +179,8 @@ def template(mark):
     _unseen_on(cover, mark)
     for shape in list(cover.shapes)[-3:-1]:
         master.shapes.element.append(shape.element)
-    _, link = master.part.get_or_add_image_part(photo(mark))
-    own_logo = master.shapes.element.add_pic(90, f"{mark}.jpg", mark, link, *map(Pt, (680, 500, 30, 30)))
+    _, link = (layout := deck.slide_layouts[10]).part.get_or_add_image_part(photo(mark))
+    own_logo = layout.shapes.element.add_pic(90, f"{mark}.jpg", mark, link, *map(Pt, (680, 500, 30, 30)))
     own_logo.srcRect_r = 0.5
     return saved(deck.save)
 

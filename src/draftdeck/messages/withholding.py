@@ -15,7 +15,8 @@ _COUNT_FIELDS = re.compile(
 _COUNT = re.compile(r"[\d,]{1,11}")
 _ONLY_JOINS = re.compile(r"(?:\{(?:part\d+|sentence:no_stop|file|message|place)\}|[ ,;:.\n])*")
 _ENGINE_FAILED = Notice("The model server failed: {message}", message="").template
-_BEFORE_A_QUOTATION = re.compile(r"(?:[A-Za-z0-9 .,()=_/+%-]|(?<=[A-Za-z])'(?=[a-z])){0,300}")
+_BEFORE_A_QUOTATION = re.compile(r"(?:[A-Za-z0-9 .,()=_/+%…-]|(?<=[A-Za-z])'(?=[a-z])){0,300}")
+_QUOTED_WORD = re.compile(r"""(?<![^ ])(["`])[\w./-]{1,80}\1""")
 _DEEPEST = 8
 
 
@@ -28,13 +29,15 @@ def engine_error(error: str) -> str:
     """An engine's own words, up to the first mark after which it may be quoting a prompt, a schema or a reply."""
     if isinstance(error, Notice):
         return withheld(error)
+    error = _QUOTED_WORD.sub(_GAP, error)
     opening = "".join(_BEFORE_A_QUOTATION.findall(error)[:1])
-    return error if opening == error else f"{opening.rstrip()} {_GAP}".lstrip()
+    return error if opening == error else f"{opening.rstrip(' …')} {_GAP}".lstrip()
 
 
-def _withheld(message: str, depth: int) -> Notice | None:
-    notice = message if isinstance(message, Notice) else _recognised(message)
-    if notice is None or not depth or not (notice.template in _templates() or _ONLY_JOINS.fullmatch(notice.template)):
+def _withheld(notice: str, depth: int) -> Notice | None:
+    if not isinstance(notice, Notice):
+        return _recognised(notice, depth) if depth else None
+    if not depth or not (notice.template in _templates() or _ONLY_JOINS.fullmatch(notice.template)):
         return None
     fields = {}
     for _, name, _, _ in Formatter().parse(notice.template):
@@ -47,19 +50,25 @@ def _field(notice: Notice, name: str, depth: int) -> str:
     text = notice.fields.get(name, "")
     if not text or (_COUNT_FIELDS.fullmatch(name) and _COUNT.fullmatch(text)):
         return text
-    own = _withheld(text, depth) if isinstance(text, Notice) or name == "message" else None
-    if own is None and notice.template == _ENGINE_FAILED:
+    if notice.template == _ENGINE_FAILED:
         return engine_error(text)
+    own = _withheld(text, depth) if isinstance(text, Notice) or name == "message" else None
     return own or ("0" if name == "slide" else _GAP)
 
 
 @lru_cache(maxsize=256)
-def _recognised(text: str) -> Notice | None:
-    """Plain text, as release 0.2.0 stored and its plugins send, by the wordiest template that gives it."""
-    for template, pieces in _templates().items():
-        if text.startswith(pieces[0][0]) and (fields := _fields(text, pieces)) is not None:
-            return Notice(template, **fields)
-    return None
+def _recognised(text: str, depth: int) -> Notice | None:
+    """Plain text, as release 0.2.0 stored and its plugins send, by the template that explains the most of it."""
+    readings = (
+        _withheld(Notice(template, **fields), depth)
+        for template, pieces in _templates().items()
+        if text.startswith(pieces[0][0]) and (fields := _fields(text, pieces)) is not None
+    )
+    return max((found for found in readings if found and _words(found)), key=_words, default=None)
+
+
+def _words(message: str) -> int:
+    return sum(map(str.isalnum, message))
 
 
 def _fields(text: str, pieces: list[tuple[str, str]]) -> dict[str, str] | None:
@@ -82,5 +91,4 @@ def _templates() -> dict[str, list[tuple[str, str]]]:
     for entry in catalogue():
         pieces = [(words, name or "") for words, name, _, _ in Formatter().parse(entry.msgid)]
         found[entry.msgid] = [*pieces, ("", "")] if pieces[-1][1] else pieces
-    # A message that names its slide is told by that first, whatever follows.
-    return dict(sorted(found.items(), key=lambda item: (not item[1][0][0], -sum(len(words) for words, _ in item[1]))))
+    return found

@@ -13,7 +13,7 @@ from draftdeck.limits.picture_metadata import without_metadata
 from draftdeck.limits.pictures import Crop, checked_image
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.ooxml.drawings import FRAME, frame_of
-from draftdeck.making.render.ooxml.markup import NAMESPACES, Element, find, first, remove, tag_of
+from draftdeck.making.render.ooxml.markup import NAMESPACES, Element, find, first, remove
 from draftdeck.making.render.ooxml.package import NewParts, edited, keep_links, listed
 from draftdeck.making.render.ooxml.palette import percentage
 from draftdeck.making.render.ooxml.presentation import IMAGE_TYPES
@@ -108,9 +108,7 @@ def _unlink(element: Element, part: Part) -> None:
     for key in dead:
         del element.attrib[key]
     if dead and dead == keys:
-        holder = element.getparent()
-        gone = holder if tag_of(holder) == "ext" else element
-        gone.getparent().remove(gone)
+        remove(element, "parent::*[local-name()='ext']|self::*[local-name(..)!='ext']")
 
 
 class _Pictures:

@@ -2,7 +2,7 @@
 
 import re
 
-from lxml.html import HtmlElement
+from lxml import etree
 
 from draftdeck.limits.pictures import Crop
 
@@ -11,7 +11,7 @@ _PIXELS = re.compile(r"(-?\d{1,6}(?:\.\d+)?)(?:px)?")
 _CUTS = ("clip", "clip-path", "mask", "mask-image", "object-view-box")
 
 
-def crop_of(image: HtmlElement) -> Crop | None:
+def crop_of(image: etree._Element) -> Crop | None:
     """None if it is cut in a way that only a browser could follow."""
     own = _style(image)
     is_cut = any(own.get(name, "none") not in ("none", "auto") for name in _CUTS)
@@ -36,6 +36,6 @@ def _cut(own: dict[str, str], frame: dict[str, str], size: str, side: str) -> tu
     return -(margin + offset) / whole, (margin + offset + whole - window) / whole
 
 
-def _style(element: HtmlElement) -> dict[str, str]:
-    sizes = {name: element.get(name) for name in ("width", "height") if element.get(name)}
+def _style(element: etree._Element) -> dict[str, str]:
+    sizes = {name: size for name in ("width", "height") if (size := element.get(name))}
     return sizes | dict(_DECLARATION.findall(element.get("style", "").lower()))

@@ -13,9 +13,10 @@ _SHOW_IT_ALL = re.compile(r"rect|frame|flowChartProcess|(?:round|snip)\w*Rect")
 def crop_of(picture: Element) -> Crop | None:
     """Of a `blip` or an `imagedata`. None if it is cut to a shape that we cannot follow."""
     if name_of(picture) == "imagedata":
-        return Crop(*(_share(picture.get(f"crop{side}", ""), 1) for side in ("left", "top", "right", "bottom")))
-    fill = picture.getparent()
-    owner = fill.getparent()
+        sides = [_share(picture.get(f"crop{side}", ""), 1) for side in ("left", "top", "right", "bottom")]
+        return Crop(sides[0], sides[1], sides[2], sides[3])
+    if (fill := picture.getparent()) is None or (owner := fill.getparent()) is None:
+        return Crop()
     outline = owner if name_of(owner) == "spPr" else find(owner, "spPr")
     preset = find(outline, "prstGeom")
     shape = "rect" if preset is None else preset.get("prst", "rect")

@@ -137,7 +137,7 @@ def _picture(image: pdfium.PdfImage, crop: Crop, known: dict[bytes, str]) -> str
                 picture = image.get_bitmap(render=True).to_pil()
                 picture = crop.of(picture) if crop.cuts else picture
                 picture.thumbnail((_PICTURE_PIXELS, _PICTURE_PIXELS))
-                is_opaque = "A" not in picture.mode or picture.getchannel("A").getextrema()[0] > 0
+                is_opaque = "A" not in picture.mode or not picture.getchannel("A").histogram()[0]
                 if "DCTDecode" in image.get_filters() and is_opaque:
                     picture.convert("RGB").save(saved := io.BytesIO(), "JPEG", quality=90)
                 else:
