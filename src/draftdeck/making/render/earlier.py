@@ -40,7 +40,7 @@ def earlier_design(pptx: bytes, name: str, deck: Deck, given: Design, is_beside:
         later = len(slides) - len(own) - list(slides).index(own[0])
         remove_slides(package, own)
         write_record(package, record.model_copy(update={"slides": [], "later": later}))
-        base = saved(package)
+        base, given = saved(package), replace(given, keep=())
     return replace(given, append_to=base) if len(own) < len(slides) else replace(given, template=base)
 
 

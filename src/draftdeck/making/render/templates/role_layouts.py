@@ -31,6 +31,7 @@ from draftdeck.making.render.templates.roles import (
 )
 from draftdeck.messages import Notice
 
+_ADDED = "DraftDeck "
 _OPENERS: dict[LayoutRole, int] = {"cover": 40, "section": 32}
 """With the size of a title that we add."""
 
@@ -100,7 +101,9 @@ class RoleLayouts:
     def restore(self, roles: Mapping[LayoutRole, SlideLayout], record: DesignRecord) -> None:
         """For a file whose layouts we have made ready before."""
         self._accents[roles["content"].master] = tuple(Colour(name, rgb) for name, rgb in record.accents)
-        self.roles = {role: self._coloured(layout) for role, layout in roles.items()}
+        for role, layout in roles.items():
+            # One that we added has no number, and its footers were not placed by a designer.
+            self.roles[role] = self._coloured(replace(layout, number=0) if layout.name.startswith(_ADDED) else layout)
         self._settle()
 
     def record(self) -> DesignRecord:
@@ -197,7 +200,7 @@ class RoleLayouts:
     def _added(self, role: LayoutRole) -> Addition:
         """The role's added layout, which is made from its present one at the first change."""
         if role not in self._additions:
-            name = f"DraftDeck {role.replace('-', ' ').title()}"
+            name = f"{_ADDED}{role.replace('-', ' ').title()}"
             self._additions[role] = Addition(self._package, self.roles[role], name, self._read)
         return self._additions[role]
 
