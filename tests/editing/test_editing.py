@@ -69,7 +69,7 @@ def test_a_new_row_keeps_the_stripes_and_a_row_that_stands_out_moves_with_its_la
             paint(cell, RED if place == 3 else GREY if place % 2 else WHITE)
     file, shape = edited(deck)
 
-    assert shape.table.arrange_rows([0, 3, 1, 1, 2, 4, 5, 6], room=shape.frame.height * 1.1)
+    assert shape.table.arrange_rows([0, 3, 1, 1, 2, 4, 5, 6], room=shape.frame.height * 1.1, copies={3})
     shape.table.write(3, 0, "New")
 
     rows = made.table_of(reopened(file)).rows

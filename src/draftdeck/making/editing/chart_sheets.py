@@ -129,12 +129,14 @@ class ChartSheet:
             return origins
         if any(spot in formulas and (self._is_across or not formulas[spot]) for spot in spots):
             raise UneditableError(_ON_FORMULAS)
-        is_even = len({filled_down(formula, self._count - at) or value for at, (value, formula) in enumerate(old)}) == 1
+        contents = [filled_down(formula, self._count - at) or value for at, (value, formula) in enumerate(old)]
+        # The first cell of a running total or a target differs from those that follow from it.
+        is_even = len(set(contents[1:] if old[-1][1] else contents)) == 1
         if not is_even and sum(bool(formula) for _, formula in old) > 1:
             # A bracket spans places, whatever now stands in them.
             origins = [index if index < self._count else None for index in range(len(origins))]
         for index in range(max(len(origins), self._count)):
-            origin = None if index >= len(origins) else 0 if is_even else origins[index]
+            origin = None if index >= len(origins) else min(index, self._count - 1) if is_even else origins[index]
             spot = self._along(start, index)
             if origin is not None:
                 formula = with_last_row(old[origin][1], spots[-1][0], start[0] + len(origins) - 1)

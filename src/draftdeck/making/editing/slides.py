@@ -12,7 +12,7 @@ from draftdeck.making.editing.charts import EditedChart
 from draftdeck.making.editing.markup import NAMESPACES, Element, find, first, insert_before, local_name, made, tag
 from draftdeck.making.editing.package import EditedPackage, EditedPart
 from draftdeck.making.editing.tables import EditedTable
-from draftdeck.making.editing.text import HIGHLIGHT, EditedParagraph, paragraphs_in
+from draftdeck.making.editing.text import HIGHLIGHT, INK_ON_HIGHLIGHT, EditedParagraph, paragraphs_in
 from draftdeck.messages import Notice
 from draftdeck.text import clean
 
@@ -106,10 +106,7 @@ class EditedSlide:
         """Puts a line of highlighted text at the top right of a frame."""
         shape_id = 1 + max(map(int, find(self.part.xml, "//p:cNvPr/@id")), default=1)
         box = f'<a:off x="{over.x:.0f}" y="{over.y:.0f}"/><a:ext cx="{over.width:.0f}" cy="{_NOTE_HEIGHT}"/>'
-        look = (
-            '<a:rPr sz="1200" b="1"><a:solidFill><a:srgbClr val="1A1A1A"/></a:solidFill>'
-            f'<a:highlight><a:srgbClr val="{HIGHLIGHT}"/></a:highlight></a:rPr>'
-        )
+        look = f'<a:rPr sz="1200" b="1">{INK_ON_HIGHLIGHT}{HIGHLIGHT}</a:rPr>'
         shape = made(
             f'<p:sp><p:nvSpPr><p:cNvPr id="{shape_id}" name="{escape(clean(name))}"/><p:cNvSpPr txBox="1"/><p:nvPr/>'
             f'</p:nvSpPr><p:spPr><a:xfrm>{box}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr>'

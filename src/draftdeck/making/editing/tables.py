@@ -1,8 +1,9 @@
 """Changes a table's cells, and adds, drops and reorders its rows and columns in its own style."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from copy import deepcopy
+from itertools import count
 
 from draftdeck.making.editing.markup import Element, find, first, likeness, remove
 from draftdeck.making.editing.text import EditedParagraph, paragraphs_in
@@ -10,7 +11,7 @@ from draftdeck.making.editing.text import EditedParagraph, paragraphs_in
 _EMU_PER_HUNDREDTH_POINT = 127
 _LINE_PITCH = 1.2
 _USUAL_SIZE, _USUAL_MARGIN = 1800, 45720
-_OWN_IDS = "a:extLst/a:ext/*[local-name()='rowId' or local-name()='colId']"
+_OWN_ID = "a:extLst/a:ext/*[local-name()='rowId' or local-name()='colId']"
 
 
 class EditedTable:
@@ -20,6 +21,8 @@ class EditedTable:
         self._frame = frame
         self._table: Element = first(frame, "a:graphic/a:graphicData/a:tbl")
         self.cells = self._cells()
+        taken = set(find(self._table, f"(a:tr|a:tblGrid/a:gridCol)/{_OWN_ID}/@val"))
+        self._free_ids = (str(number) for number in count(10_000) if str(number) not in taken)
 
     @property
     def texts(self) -> list[list[str]]:
@@ -35,6 +38,25 @@ class EditedTable:
     def has_merged_columns(self) -> bool:
         return bool(find(self._table, "a:tr/a:tc[@gridSpan > 1]"))
 
+    def look(self, row: int, column: int) -> bytes:
+        """Returns what is equal for two cells whose text is set alike."""
+        return (
+            likeness(find(self.cells[row][column], "(a:txBody/a:p/a:r)[last()]/a:rPr/*"))
+            + first(self.cells[row][column], "(a:txBody/a:p/a:r)[last()]/a:rPr/@b", "0").encode()
+        )
+
+    def ink(self, row: int, column: int) -> Element | None:
+        """Returns a copy of the colour of a cell's text, if it has one of its own."""
+        ink: Element | None = deepcopy(first(self.cells[row][column], "(.//a:r)[last()]/a:rPr/a:solidFill"))
+        return ink
+
+    def set_ink(self, row: int, column: int, ink: Element | None) -> None:
+        for look in find(self.cells[row][column], ".//a:r/a:rPr[not(a:highlight)]"):
+            for old in find(look, "a:solidFill"):
+                remove(old)
+            if ink is not None:
+                look.insert(len(find(look, "a:ln")), deepcopy(ink))
+
     def write(self, row: int, column: int, text: str) -> None:
         """Sets a cell's text, in the format that it has."""
         paragraphs, lines = self.paragraphs(row, column), text.split("\n")
@@ -46,8 +68,8 @@ class EditedTable:
             else:
                 remove(paragraph.element)
 
-    def arrange_rows(self, origins: Sequence[int], room: float) -> bool:
-        """Gives the table these of its rows, in this order. A row that is named again is copied.
+    def arrange_rows(self, origins: Sequence[int], room: float, copies: Container[int] = ()) -> bool:
+        """Gives the table these of its rows, in this order. At the places in `copies`, it gets a copy.
 
         Stripes that were painted by hand stay in their places, while a row that stands out takes its look along.
         Returns whether the table fits a height of `room`, for which its rows are lowered if need be.
@@ -55,33 +77,39 @@ class EditedTable:
         rows, stripes = find(self._table, "a:tr"), self._stripes()
         arranged: list[Element] = []
         for place, origin in enumerate(origins):
-            is_copy = origin in origins[:place]
-            arranged.append(_copy(rows[origin], self._table) if is_copy else rows[origin])
+            is_copy = place in copies
+            arranged.append(self._copy(rows[origin]) if is_copy else rows[origin])
             if is_copy:
                 _extend_merges(arranged)
         for place, (row, origin) in enumerate(zip(arranged, origins, strict=True)):
             if stripes and origin and _shading(row) == _shading(stripes[origin % 2]):
                 for cell, model in zip(find(row, "a:tc/a:tcPr"), find(stripes[place % 2], "a:tc/a:tcPr"), strict=True):
                     cell[:] = deepcopy(model)[:]
-        start = self._table.index(rows[0])
-        self._table[start : start + len(rows)] = arranged
+        _put(self._table, rows, arranged)
         self.cells = self._cells()
         return len(arranged) == len(rows) or self._fit(arranged, room)
 
-    def arrange_columns(self, origins: Sequence[int]) -> None:
+    def arrange_columns(self, origins: Sequence[int], copies: Container[int] = ()) -> None:
         """As `arrange_rows`, for a table with no merged columns. It keeps its width."""
         grid = find(self._table, "a:tblGrid/a:gridCol")
         width, wanted = (sum(int(grid[index].get("w")) for index in one) for one in (range(len(grid)), origins))
         for line in (grid, *self.cells):
             holder = first(line[0], "..")
-            start = holder.index(line[0])
-            holder[start : start + len(line)] = [
-                _copy(line[origin], self._table) if origin in origins[:place] else line[origin]
-                for place, origin in enumerate(origins)
-            ]
+            _put(
+                holder,
+                line,
+                [self._copy(line[at]) if place in copies else line[at] for place, at in enumerate(origins)],
+            )
         for column in find(self._table, "a:tblGrid/a:gridCol"):
             column.set("w", str(int(column.get("w")) * width // wanted))
         self.cells = self._cells()
+
+    def _copy(self, original: Element) -> Element:
+        """PowerPoint for the web folds two rows with one id into one."""
+        copy = deepcopy(original)
+        for own in find(copy, _OWN_ID):
+            own.set("val", next(self._free_ids))
+        return copy
 
     def _cells(self) -> list[list[Element]]:
         return [find(row, "a:tc") for row in find(self._table, "a:tr")]
@@ -92,8 +120,8 @@ class EditedTable:
         usual = []
         for parity in (0, 1):
             rows = [row for place, row in body if place % 2 == parity]
-            shading, count = next(iter(Counter(map(_shading, rows)).most_common(1)), ((), 0))
-            if 2 * count <= len(rows) and (len(rows) != 2 or len(body) > 4):
+            shading, times = next(iter(Counter(map(_shading, rows)).most_common(1)), ((), 0))
+            if 2 * times <= len(rows) and (len(rows) != 2 or len(body) > 4):
                 return None
             usual.append(deepcopy(next(row for row in rows if _shading(row) == shading)))
         even, odd = map(_shading, usual)
@@ -121,15 +149,11 @@ def _is_merged_down(cell: Element) -> bool:
     return int(cell.get("rowSpan", 1)) > 1 or cell.get("vMerge") in ("1", "true")
 
 
-def _copy(original: Element, table: Element) -> Element:
-    """PowerPoint for the web folds two rows with one id into one."""
-    copy = deepcopy(original)
-    taken = {int(value) for value in find(table, f"(a:tr|a:tblGrid/a:gridCol)/{_OWN_IDS}/@val")}
-    for own in find(copy, _OWN_IDS):
-        own.set("val", str(next(value for value in range(10_000, 2**32) if value not in taken)))
-        # It counts as taken from now on.
-        original.addnext(copy)
-    return copy
+def _put(holder: Element, old: list[Element], new: list[Element]) -> None:
+    start = holder.index(old[0])
+    for element in old:
+        holder.remove(element)
+    holder[start:start] = new
 
 
 def _extend_merges(rows: list[Element]) -> None:

@@ -13,8 +13,8 @@ _AFTER_HIGHLIGHT = (
     *("hlinkClick", "hlinkMouseOver", "rtl", "extLst"),
 )
 _WORD = re.compile(r"[A-Za-z\d]+(?:[.,]\d+)*|.", re.DOTALL)
-HIGHLIGHT = "FFE94D"
-_INK_ON_HIGHLIGHT = "1A1A1A"
+HIGHLIGHT = '<a:highlight><a:srgbClr val="FFE94D"/></a:highlight>'
+INK_ON_HIGHLIGHT = '<a:solidFill><a:srgbClr val="1A1A1A"/></a:solidFill>'
 _FILLS = "a:noFill|a:solidFill|a:gradFill|a:blipFill|a:pattFill|a:grpFill"
 
 
@@ -61,20 +61,19 @@ class EditedParagraph:
                 at, length = len("".join(old[:start])), len("".join(old[start:end]))
                 self.replace(at, at + length, "".join(wanted[first_new:last_new]))
 
-    def highlight(self, start: int, end: int) -> None:
-        """Gives a stretch a marker's yellow, and dark letters that can be read on it."""
-        for place in (start, end):
-            self._split(place)
-        for piece, _ in self._touched(start, end):
-            if piece.tag == _RUN and not find(piece, "a:rPr/a:highlight"):
-                if not find(piece, "a:rPr"):
-                    piece.insert(0, made("<a:rPr/>"))
-                for fill in find(piece[0], _FILLS):
-                    remove(fill)
-                ink = made(f'<a:solidFill><a:srgbClr val="{_INK_ON_HIGHLIGHT}"/></a:solidFill>')
-                piece[0].insert(len(find(piece[0], "a:ln")), ink)
-                marker = made(f'<a:highlight><a:srgbClr val="{HIGHLIGHT}"/></a:highlight>')
-                insert_before(piece[0], marker, _AFTER_HIGHLIGHT)
+    def insert_mark(self, place: int, text: str) -> None:
+        """Inserts highlighted words as a run of their own, so that deleting them leaves all as it was."""
+        self._split(place)
+        model, at = self._run_beside(place, prefers_next=True)
+        mark = deepcopy(model)
+        _set_text(mark, text)
+        if not find(mark, "a:rPr"):
+            mark.insert(0, made("<a:rPr/>"))
+        for own in find(mark[0], f"{_FILLS}|a:highlight|a:hlinkClick"):
+            remove(own)
+        mark[0].insert(len(find(mark[0], "a:ln")), made(INK_ON_HIGHLIGHT))
+        insert_before(mark[0], made(HIGHLIGHT), _AFTER_HIGHLIGHT)
+        (model.addprevious if at == place else model.addnext)(mark)
 
     def _pieces(self) -> list[Element]:
         return list(self.element.iterchildren(_RUN, _FIELD, _BREAK))
