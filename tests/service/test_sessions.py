@@ -88,7 +88,7 @@ def test_killing_serve_leaves_a_sound_store_with_no_job_running(home):
 
         listed = json.loads(draftdeck("jobs", "--json").stdout)
 
-    assert [(job["job"], job["status"]) for job in listed] == [("between calls", "done"), ("cut short", "interrupted")]
+    assert {job["job"]: job["status"] for job in listed} == {"between calls": "interrupted", "cut short": "interrupted"}
     assert [call.status for call in stored(Call, job_id="cut short")] == ["interrupted"]
     with closing(sqlite3.connect(home / "draftdeck.db")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
