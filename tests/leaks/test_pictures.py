@@ -4,12 +4,16 @@ import io
 
 import PIL.Image
 import pytest
+from pptx import Presentation
+from pptx.dml.color import RGBColor
+from pptx.enum.shapes import MSO_SHAPE
+from pptx.util import Pt
 from reportlab.lib.utils import ImageReader
 
 from draftdeck.limits.picture_metadata import without_metadata
 from draftdeck.making.render import uploaded_images
 from tests.support import marked
-from tests.support.companies import rewritten
+from tests.support.companies import rewritten, saved
 from tests.support.pdf_pages import drawn
 from tests.support.reading import pictures, read
 from tests.support.rendered import render
@@ -51,6 +55,20 @@ def test_a_clipped_picture_in_a_pdf_may_be_turned(turn, in_form):
     [picture] = pictures(drawn(draw))
 
     assert_left_half(picture)
+
+
+def test_a_slides_picture_loses_what_hangs_over_the_edge_and_is_left_out_if_partly_blacked_out():
+    deck = Presentation()
+    (slide := deck.slides.add_slide(deck.slide_layouts[5])).shapes.title.text = "Site"
+    slide.shapes.add_picture(marked.photo(MARK, "PNG"), Pt(560), Pt(200), Pt(320), Pt(160))
+    [picture] = pictures(read(saved(deck), "a.pptx"))
+    patch = slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, Pt(600), Pt(220), Pt(80), Pt(20))
+    patch.fill.solid()
+    patch.fill.fore_color.rgb = RGBColor(0, 0, 0)
+    covered = read(saved(deck), "a.pptx")
+
+    assert_left_half(picture)
+    assert (pictures(covered), any("partly covered" in warning for warning in covered.warnings)) == ([], True)
 
 
 def test_a_picture_that_is_cut_to_a_shape_is_masked_or_left_out():

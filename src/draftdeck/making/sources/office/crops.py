@@ -3,6 +3,8 @@
 import math
 import re
 
+from lxml import etree
+
 from draftdeck.limits.pictures import Crop
 from draftdeck.making.sources.office.xml import Element, find, name_of
 
@@ -28,6 +30,16 @@ def crop_of(picture: Element) -> Crop | None:
     left, right = _narrowed(left, right, past_left, past_right)
     top, bottom = _narrowed(top, bottom, past_top, past_bottom)
     return Crop(left, top, right, bottom, is_round=shape == "ellipse")
+
+
+def crop_further(fill: Element, shares: tuple[float, float, float, float]) -> None:
+    """Cuts from each side of a `blipFill` that share of what it shows, for `crop_of` to find."""
+    if (rectangle := find(fill, "srcRect")) is None:
+        rectangle = etree.SubElement(fill, "srcRect")
+    edges = _edges(rectangle)
+    for index, side in enumerate("ltrb"):
+        shown = 1 - edges[index] - edges[index - 2]
+        rectangle.set(side, str(round(100_000 * (edges[index] + max(shares[index], 0) * shown))))
 
 
 def _edges(rectangle: Element | None) -> list[float]:

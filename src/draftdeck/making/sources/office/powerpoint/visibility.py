@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.colours import PictureColours, Theme, fill_in
+from draftdeck.making.sources.office.crops import crop_further
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.powerpoint.geometry import POINT, Nearby, ShapeBounds, around
 from draftdeck.making.sources.office.powerpoint.shapes import SourceLayout, SourceShape, leaves
@@ -91,6 +92,8 @@ class Visibility:
                 return False
             # A line that is blacked out, among others that show.
             patches = [layer for layer in above if layer.is_bare and layer.box.area < box.area]
+            if shape.kind == "pic":
+                return self._shows_picture(shape, box, patches)
             shape.lines = [
                 line._replace(inks=(CLEAR,) * len(line.inks)) if self._is_covered(place, patches) else line
                 for line, place in zip(shape.lines, places, strict=True)
@@ -102,6 +105,23 @@ class Visibility:
         if table is not None:
             shape.cells = cells_of(table, ground, theme, self._table_styles, self._collector)
         return bool(shape.lines) or not had_lines or theme.fill(shape.fill) != CLEAR
+
+    def _shows_picture(self, shape: SourceShape, box: ShapeBounds, patches: list[_Layer]) -> bool:
+        """Not if a part of it is blacked out. What hangs over the slide's edge is cropped."""
+        if any(patch.solid and box.holds(patch.solid.inner(_DOUBT)) and is_opaque(patch.paint) for patch in patches):
+            self._collector.warn(Notice("a picture that is partly covered was left out. Crop it to keep it."))
+            return False
+        fill, frame = find(shape.element, "blipFill"), shape.frame
+        if (
+            fill is not None
+            and box.area
+            and frame
+            and frame.is_level
+            and frame.corners[0] == complex(box.left, box.top)
+        ):
+            across, down = (box.right - self.page.right) / box.width, (box.bottom - self.page.bottom) / box.height
+            crop_further(fill, (-box.left / box.width, -box.top / box.height, across, down))
+        return True
 
     def _is_covered(self, place: ShapeBounds, layers: list[_Layer]) -> bool:
         core = place.inner(_DOUBT)
