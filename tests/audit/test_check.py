@@ -80,7 +80,9 @@ def test_a_model_judges_meaning_and_we_work_out_its_formulas():
 
     assert [claim.text for claim in audit.claims] == lines
     assert [claim.verdict for claim in audit.claims] == ["supported", "computed", *["unsupported"] * 3, "unchecked"]
-    assert audit.claims[1].evidence.startswith("25% = (100-80)/80\nmemo.md, Results: Revenue rose")
+    assert audit.claims[1].evidence.startswith(
+        "25% = ($100 million - $80 million) / $80 million\nmemo.md, Results: Revenue rose"
+    )
     assert "gives 25%" in audit.claims[2].reason
     assert "withdrawn" in audit.claims[3].evidence
 

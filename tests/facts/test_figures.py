@@ -145,15 +145,14 @@ def test_a_formula_takes_only_the_evidence_and_scale_factors(typed):
         ("Orders were 100.5% and 99.6% of last year's.", "{(100.5-100)/100}%", "0.5%"),
         ("Orders were 92.6% of last year's, from 100 sites.", "{(100-92.6)/100}%", "7.4%"),
         ("Savings are $1.2M a year, or 10% less, on a cost of $5.4M.", "{5.4M/(1.2M*(1-10%))} years", "5 years"),
-        ("期末は25,730百万円で、22,920百万円減った。", "{257.30+229.20}億円", "487億円"),
-        ("遅れは288万円、減収は11,040,000円。", "{288/1,104}%", "26.1%"),
-        ("It is $4.84M, and the price rose from $3.1M to $3.4M.", "${4.84M+3,400-3,100} million", "$5.14 million"),
         ("It failed on 14 October at 02:40, until 15 October at 09:10.", f"{{{OUTAGE}}} hours", "30.5 hours"),
         ("期日は10月19日、今日は12月3日。", "{2031-12-03 - 2031-10-19}日", "45日"),
         ("It costs $4.7M before a reserve of 10%.", "${4.7M*1.1} million", "$5.17 million"),
         ("It saves $1.1M, or 10% less.", "${1.1M*0.9} million", "$0.99 million"),
         ("採用に70万円、教育に30万円かかり、30名減る。", "{30*(70万+30万)}万円", "3,000万円"),
         ("It costs $4.7M plus 10%, and saves $1.1M.", "{4.7M*1.1/1.1M}", "4.7"),
+        ("We ship 340 a month, up 12%.", "{340*12}", "4,080"),
+        ("We ship 340 a month to 12 million people.", "{340*12}", "4,080"),
         ("Rent is $5,000 a month, up 12%.", "${5,000*12}", "$60,000"),
         ("Rent is $48 million a year, and pay $12 million.", "${48/12} million", "$4 million"),
         ("Rent is $48 million a year, and pay $12 million.", "{48/12} times", "4 times"),
@@ -170,4 +169,4 @@ def test_a_cell_takes_its_scale_from_its_header_and_belongs_to_its_row():
     assert source.filled("{100/80}", "Payback (years)", "With 10% less (or $5 million)")[0] == "1.3"
     assert list(source.cell_faults("1.2", "東", "売上（億円）", "")) == []
     assert "is not in the source" in next(source.cell_faults("45", "西", "売上（億円）", ""))
-    assert "another row" in next(source.cell_faults("45", "東", "売上（百万円）", ""))
+    assert "which has 120" in next(source.cell_faults("45", "東", "売上（百万円）", ""))

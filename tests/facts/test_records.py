@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from draftdeck.making.facts.gate import Gate
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.queries import Query, QueryError
 from draftdeck.making.sources import read_document
@@ -107,7 +108,7 @@ def test_a_bad_query_says_why(query, reason):
 def test_a_number_in_a_filter_does_not_become_evidence():
     answer = index_of(CSV).run(Query("T1", ("Sales < 7777",), measure="Sales"), "Q1")
 
-    assert 7777 not in {one.figure.value for one in answer.stated}
+    assert Gate([answer.stated]).read("7777")[0].fault
 
 
 def test_cells_that_a_sum_leaves_out_are_named():

@@ -149,7 +149,7 @@ def test_subtotals_leave_a_chart_but_a_row_that_only_sounds_whole_stays():
 )
 def test_a_heading_gives_its_cells_their_unit(heading, name, scale, unit):
     rows, own = (f"Site | {heading}", "North | 12", "South | 34"), read_heading(heading)
-    (stated,) = [one.figure for one in dossier(table(*rows)).stated if one.row == ("North",)]
+    stated = dossier(table(*rows)).excerpts[0].stated.grid.fact(0, 1).figure
 
     assert (own.name, own.scale, own.unit) == (name, scale, unit)
     assert (stated.value, stated.unit) == (12 * scale, unit)

@@ -75,7 +75,7 @@ def test_a_faithful_paraphrase_passes(evidence, text):
         (ENGLISH, "The desk handled 49,200 tickets", '"49,200" is not in the source'),
         (ENGLISH, "First reply rose to 5.4 days", '"5.4 days" is not in the source'),
         (ENGLISH, "Satisfaction fell 4.1%", '"4.1%" is not in the source'),
-        (ENGLISH, "Mobile robots ran 12 weeks", '"12 weeks" belongs to something else in the source'),
+        (ENGLISH, "Mobile robots ran 12 weeks", '"12 weeks" is not in the source'),
         (JAPANESE, "前年の生産量は12%増", 'the source says nothing of "前年" itself'),
         (ENGLISH, "Hiring nine agents", '"nine" is not in the source'),
         (ENGLISH, "The chat assistant started in December", '"December" is not in the source'),

@@ -104,7 +104,7 @@ def test_a_translated_heading_may_spell_out_a_japanese_scale_but_not_another(old
         return revised([("1", "translate")], {"translate": slide}, deck=deck)
 
     assert translated(old).deck.slides[0].blocks[0].rows == [["Hiring", "640"], ["Training", "275"]]
-    with pytest.raises(DraftDeckError, match='on the slide "費用", "640" under'):
+    with pytest.raises(DraftDeckError, match='on the slide "費用", "640" is not in the source'):
         translated("千円")
 
 

@@ -12,7 +12,6 @@ from draftdeck.text.units import SCALE_IN_KANJI
 
 _SCALE_WORD = re.compile(rf"(?:{SCALE_IN_KANJI}|[A-Za-z]+\.?)\s*")
 _DIGITS = re.compile(r"\d(?:[\d.,]*\d)?")
-_UNITS_THAT_MUST_BE_STATED = {"%", "month"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,16 +78,6 @@ class Quantity:
         if self.scale != source.scale or not self.open_digits or self.open_digits != source.open_digits:
             return self
         return replace(self, value=math.copysign(source.value, self.value), step=source.step, decimals=source.decimals)
-
-    def is_backed_by(self, source: "Quantity") -> bool:
-        """Whether a source that says so supports this exactly. Words such as "fell by" may stand for a sign."""
-        if self.read_like(source).value not in (source.value, abs(source.value)):
-            return False
-        if self.unit == source.unit:
-            return True
-        if not self.unit:
-            return source.unit != "month"
-        return not source.unit and self.unit not in _UNITS_THAT_MUST_BE_STATED
 
 
 def on_one_scale(column: Sequence[Quantity | None]) -> list[Quantity | None]:

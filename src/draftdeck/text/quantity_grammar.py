@@ -31,6 +31,11 @@ _SCALE = (
     rf"| ?(?i:mm?|[kb])(?= ?(?:{ANY_CURRENCY})| ton)))"
 )
 _KANJI_IS_A_NUMBER = "(?=[万億兆つ名人台件回社倍割点週円%]|[かカヶ]月|ドル|ユーロ|トン|パーセント)"
+# Alone, 千 is more often a heading's scale, as in （千人）, or that of a rate, as in 千人あたり.
+_LONE_KANJI = (
+    r"(?:(?<![\d(\[【:/ ,、数何幾])[百千](?=万?[名人台件社回店個])|(?<=[はがをにも約])[百千](?=万?円))"
+    r"(?!万?.(?:[)\]】]|単位|[あ当]たり))"
+)
 _RANGE_JOINT = re.compile(r"\s*(?:to|and|-|–|~|〜|→|から)\s*")
 _POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![.,]?\d)")
 _WRITE_DECIMAL_COMMAS = ("de", "es", "fr", "it", "nl", "pt", "tr")
@@ -63,7 +68,8 @@ def _grammar(digits: str) -> re.Pattern[str]:
         rf"(?:(?P<share>\b(?i:{numerals.SHARE_IN_ENGLISH})|{numerals.SHARE_IN_JAPANESE})"
         rf"|(?:(?P<digits>{digits})(?:千(?P<hundreds>\d百|\d{{1,3}}(?!\d))|(?P<fraction> ?[¼-¾⅓-⅞])"
         r"|(?:(?P<times> ?[×x] ?10)|(?<=\b10))(?P<power>⁻?[⁰¹²³⁴-⁹]+)(?![⁾,]))?"
-        rf"|(?P<words>\b(?i:{numerals.IN_ENGLISH})|(?<![数何幾]){numerals.IN_KANJI}{_KANJI_IS_A_NUMBER}))"
+        rf"|(?P<words>\b(?i:{numerals.IN_ENGLISH})|(?<![数何幾]){numerals.IN_KANJI}{_KANJI_IS_A_NUMBER}"
+        rf"|{_LONE_KANJI}))"
         rf"(?P<suffix>(?P<scale>{_SCALE})?(?:[ -]?(?P<unit>{units.ANY_UNIT}))?))",
         re.ASCII,
     )
@@ -105,6 +111,15 @@ def find_quantities(text: str, mark: DecimalMark = "") -> list[Quantity]:
         found = _scan(text, _PROSE_DIGITS, ",")
     found += [Quantity(month_number(name[0]), "month", name[0], *name.span()) for name in MONTH.finditer(text)]
     return sorted(found, key=lambda one: one.start)
+
+
+def decimal_mark_of(text: str) -> DecimalMark:
+    """Returns a comma for a text whose `12.500` is twelve thousand five hundred, and otherwise nothing."""
+    if not _POINT_OR_THOUSANDS.search(text) and "," not in text:
+        return ""
+    text = normalise(text)
+    found = _scan(text, _PROSE_DIGITS, "")
+    return "," if any(one.open_digits for one in found) and _has_decimal_commas(text, found) else ""
 
 
 def figure_sizes(text: str) -> set[float]:

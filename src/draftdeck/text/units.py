@@ -31,7 +31,7 @@ _CURRENCY_NAMES = {
     "£": "£|GBP|pound sterling|pounds sterling|ポンド",
     "₩": "₩|KRW|ウォン",
     "₹": "₹|INR|rupee|rupees|ルピー",
-    "CNY": "CNY|RMB|yuan|人民元",
+    "CNY": "CNY|RMB|yuan|人民元|元",
     "CHF": "CHF|スイスフラン",
 }
 CURRENCIES = frozenset(_CURRENCY_NAMES)
@@ -83,7 +83,14 @@ _SPELLINGS = {
     "month": "月",
 }
 # What makes a spelling the start of another word, or the unit of the next figure.
-_NOT_BEFORE = {"割": "[合引]", "分": "[野類の]", "年": "度", "センチ": "メン", **dict.fromkeys("$¥€£₩₹", r"\d")}
+_NOT_BEFORE = {
+    "元": "[一-鿿]",
+    "割": "[合引]",
+    "分": "[野類の]",
+    "年": "度",
+    "センチ": "メン",
+    **dict.fromkeys("$¥€£₩₹", r"\d"),
+}
 _NOT_BEFORE |= dict.fromkeys(("USD", "JPY", "EUR", "GBP", "KRW", "INR", "CNY", "RMB", "CHF"), r" ?\d")
 _LONGEST_SYMBOL = 2
 

@@ -5,12 +5,15 @@ from dataclasses import replace
 from itertools import batched
 
 from draftdeck.making.audit.disagreements import disagreement_question, found_pairs, plain_pairs, with_disagreements
-from draftdeck.making.audit.figures import Finding, examined
 from draftdeck.making.audit.judge import by_figures, judge_question, judged, needs_judgement
 from draftdeck.making.audit.verdicts import Audit, CheckedClaim
+from draftdeck.making.facts.addresses import read_address
 from draftdeck.making.facts.claims import Page
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.index import Index, listed
+from draftdeck.making.facts.pages import CheckedFigures, PageChecker
+from draftdeck.making.facts.resolution import resolve
+from draftdeck.making.facts.whole import whole_excerpts
 from draftdeck.making.llm.model import ModelError
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import attempt_all
@@ -30,19 +33,20 @@ _TOKENS_TO_FIND_A_SLIDE_BY = 250
 def audit_figures(pages: Sequence[Page], index: Index) -> Audit:
     """Needs no model, and so leaves every meaning unchecked."""
     whole = _whole(index)
-    findings = _findings(pages, [whole] * len(pages), index)
+    findings = checked_figures(pages, whole, index)
     checked = []
     for finding in (finding for own in findings for finding in own):
         index.pause()
         checked.append(by_figures(finding, whole))
     pairs = list(plain_pairs([finding.claim for own in findings for finding in own]))
-    return Audit(tuple(with_disagreements(checked, pairs, [])), tuple(index.warnings))
+    return Audit(tuple(with_disagreements(checked, pairs, [])), _warnings(index))
 
 
 def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
     """A claim whose call fails is checked by its figures, with a warning. Raises if no call gets any reply."""
-    dossiers = _dossiers(pages, assignment)
-    findings = _findings(pages, dossiers, assignment.index)
+    whole = _whole(assignment.index)
+    findings = checked_figures(pages, whole, assignment.index)
+    dossiers = _dossiers(pages, findings, assignment)
     claims = [finding.claim for own in findings for finding in own]
     batches = [
         (page, dossier, batch)
@@ -54,7 +58,7 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
     comparison = disagreement_question(claims, titles, language, assignment.model.context_tokens // 2)
     attempts = attempt_all([*questions, *filter(None, [comparison])], assignment.model, assignment.control)
     verdicts: dict[int, CheckedClaim] = {}
-    for (page, dossier, batch), result in zip(batches, attempts, strict=False):
+    for (page, _, batch), result in zip(batches, attempts, strict=False):
         if result.answer is None or result.faults:
             assignment.warnings.append(
                 Notice(
@@ -65,13 +69,9 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
             )
         else:
             verdicts |= {
-                id(one): judged(one, own, dossier) for one, own in zip(batch, result.answer["claims"], strict=True)
+                id(one): judged(one, own, whole) for one, own in zip(batch, result.answer["claims"], strict=True)
             }
-    checked = [
-        verdicts.get(id(finding)) or by_figures(finding, dossier)
-        for dossier, own in zip(dossiers, findings, strict=True)
-        for finding in own
-    ]
+    checked = [verdicts.get(id(finding)) or by_figures(finding, whole) for own in findings for finding in own]
     answer = attempts[-1].answer if comparison else {"pairs": []}
     if answer is None:
         assignment.warnings.append(
@@ -80,32 +80,55 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
     checked = with_disagreements(
         checked, list(plain_pairs(claims)), list(found_pairs(answer, claims)) if answer else []
     )
-    return Audit(tuple(checked), tuple(dict.fromkeys([*assignment.index.warnings, *assignment.warnings])))
+    return Audit(tuple(checked), tuple(dict.fromkeys([*_warnings(assignment.index), *assignment.warnings])))
 
 
-def _whole(index: Index) -> Dossier:
-    return Dossier(list(index.excerpts.values()), " / ".join(filter(None, (one.title for one in index.documents))))
-
-
-def _findings(pages: Sequence[Page], dossiers: Sequence[Dossier], index: Index) -> list[list[Finding]]:
-    found: list[list[Finding]] = []
-    for page, dossier in zip(pages, dossiers, strict=True):
-        found.append([])
-        for claim in page.claims():
-            index.pause()
-            found[-1].append(examined(claim, page, dossier))
+def checked_figures(pages: Sequence[Page], whole: Dossier, index: Index) -> list[list[CheckedFigures]]:
+    """Returns each slide's claims, but for labels whose only figures are dates and codes that the sources have."""
+    checker, found = PageChecker(whole.gate, index.pause), []
+    for page in pages:
+        leads = [fact for link in page.links if (address := read_address(link)) and (fact := resolve(address, index))]
+        found.append(
+            [
+                one
+                for one in checker.checked(page, leads)
+                if not one.claim.is_label
+                or (
+                    whole.excerpts
+                    and any(match.fault or (match.fact and match.mention.is_amount) for match in one.matches)
+                )
+            ]
+        )
     return found
 
 
-def _dossiers(pages: Sequence[Page], assignment: Assignment) -> list[Dossier]:
+def _whole(index: Index) -> Dossier:
+    return Dossier(whole_excerpts(index), _titles(index))
+
+
+def _titles(index: Index) -> str:
+    return " / ".join(filter(None, (document.title for document in index.documents)))
+
+
+def _warnings(index: Index) -> tuple[str, ...]:
+    nothing = Notice(
+        "No source was given, so nothing was checked against one. The slides were only compared with each other."
+    )
+    return tuple(index.warnings) if index.excerpts else (*index.warnings, nothing)
+
+
+def _dossiers(
+    pages: Sequence[Page], findings: Sequence[Sequence[CheckedFigures]], assignment: Assignment
+) -> list[Dossier]:
     """A short source is shown whole. In a long one, a call first finds where each slide comes from."""
-    index, whole = assignment.index, _whole(assignment.index)
+    index = assignment.index
+    whole = Dossier(list(index.excerpts.values()), _titles(index))
     is_short = estimate_tokens(listed(whole.excerpts)) <= min(
         _MOST_TOKENS_SHOWN_WHOLE, assignment.model.context_tokens // 3
     )
     if is_short and not index.has_records:
         return [whole] * len(pages)
-    found = []
+    found: list[Dossier] = []
     for group in batched(pages, _SLIDES_IN_A_SEARCH):
         texts = [" / ".join(claim.text for claim in page.claims()) for page in group]
         slides = tuple(SlidePlan(first_tokens(text, _TOKENS_TO_FIND_A_SLIDE_BY), "points") for text in texts)
@@ -117,14 +140,14 @@ def _dossiers(pages: Sequence[Page], assignment: Assignment) -> list[Dossier]:
                 Notice("The evidence was found by its words only: {message}.", message=without_stop(str(error)))
             )
         dossiers = Dossiers(plan, assignment)
-        for page, slide, text in zip(group, plan.slides, texts, strict=True):
-            ids = [*slide.evidence, *(index.excerpts if is_short else _nearby(page, whole))]
+        for slide, text in zip(plan.slides, texts, strict=True):
+            ids = [*slide.evidence, *(index.excerpts if is_short else _nearby(findings[len(found)], whole))]
             found.append(dossiers.of(replace(slide, message=text, evidence=tuple(dict.fromkeys(ids)))))
     return found
 
 
-def _nearby(page: Page, whole: Dossier) -> Iterator[str]:
+def _nearby(claims: Sequence[CheckedFigures], whole: Dossier) -> Iterator[str]:
     """Yields where a slide's figures and words stand, in case the search passed over them."""
-    for claim in page.claims():
-        yield from (one.excerpt for one in examined(claim, page, whole).backers if one.excerpt)
-        yield from (one.id for one in whole.nearest(claim.text))
+    for checked in claims:
+        yield from (name for fact in checked.facts for name in fact.excerpts)
+        yield from (one.id for one in whole.nearest(checked.claim.text))

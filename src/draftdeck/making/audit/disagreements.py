@@ -7,14 +7,17 @@ from dataclasses import replace
 from itertools import combinations
 
 from draftdeck.making.audit.verdicts import CheckedClaim
+from draftdeck.making.facts.agreement import gap
 from draftdeck.making.facts.claims import Claim
-from draftdeck.making.facts.dossier import label_key
-from draftdeck.making.facts.figures import Stated, backing, cell_figures, is_a_date
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.gate import cell_mention
+from draftdeck.making.facts.labels import label_key
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, listing, prompt, record
 from draftdeck.messages import Notice, joined
-from draftdeck.text import Quantity, find_quantities, normalise
+from draftdeck.text import normalise
 from draftdeck.text.measures import first_tokens
+from draftdeck.text.mentions import Mention, find_mentions
 from draftdeck.text.terms import terms
 
 type Pair = tuple[int, int]
@@ -32,9 +35,9 @@ def plain_pairs(claims: Sequence[Claim]) -> Iterator[Pair]:
         if claim.is_figure:
             alike[frozenset(map(label_key, claim.labels[:2]))].append(position)
         elif (amounts := _amounts(claim)) and (
-            words := terms(claim.text) - terms(" ".join(one.text for one in amounts))
+            words := terms(claim.text) - terms(" ".join(one.figure.text for one in amounts))
         ):
-            dates = [one.text for one in find_quantities(claim.text) if one not in amounts]
+            dates = [one.figure.text for one in find_mentions(claim.text) if not one.is_amount]
             alike[frozenset(words), *dates, *_letters(claim.text), len(amounts)].append(position)
     pairs = [pair for group in alike.values() for pair in combinations(group[:_MOST_ALIKE], 2)]
     pairs = [(first, second) for first, second in pairs if claims[first].slide != claims[second].slide]
@@ -105,18 +108,18 @@ def _letters(text: str) -> list[str]:
     return re.findall(r"(?<![A-Za-z\d])[A-Z]{1,2}\d?(?![A-Za-z])", normalise(text))
 
 
-def _amounts(claim: Claim) -> list[Quantity]:
-    row, column, corner = claim.labels
-    figures = cell_figures(claim.words, column, row, corner) if claim.is_figure else find_quantities(claim.words)
-    return [figure for figure in figures if not (figure.is_vague or is_a_date(figure, claim.words))]
+def _amounts(claim: Claim) -> list[Mention]:
+    if claim.is_figure and (own := cell_mention(claim.words, *claim.labels)):
+        return [own]
+    return [] if claim.is_label else [one for one in find_mentions(claim.words) if one.is_amount]
 
 
 def _differ(first: Claim, second: Claim) -> bool:
+    def is_the_same(one: Mention, other: Mention) -> bool:
+        fits = any(gap(typed, Fact(fact.figure)) is not None for typed, fact in ((one, other), (other, one)))
+        return fits and not (first.is_figure and second.is_figure and one.figure.value * other.figure.value < 0)
+
     def has_its_own(claim: Claim, other: Claim) -> bool:
-        return any(
-            not backing(own, claim.words, [Stated(theirs, "") for theirs in _amounts(other)])
-            and not any(backing(theirs, other.words, [Stated(own, "")]) for theirs in _amounts(other))
-            for own in _amounts(claim)
-        )
+        return any(not any(is_the_same(own, theirs) for theirs in _amounts(other)) for own in _amounts(claim))
 
     return has_its_own(first, second) and has_its_own(second, first)

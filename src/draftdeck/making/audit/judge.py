@@ -3,40 +3,39 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from draftdeck.making.audit.figures import Finding, likely_formulas
 from draftdeck.making.audit.verdicts import CheckedClaim, Verdict, quoted
 from draftdeck.making.facts.claims import Page
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.index import cited
+from draftdeck.making.facts.matches import Match
+from draftdeck.making.facts.pages import CheckedFigures, is_contradicted
 from draftdeck.making.facts.review import meaning_rules
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record, text_list
-from draftdeck.messages import Notice
+from draftdeck.messages import Notice, without_stop
 from draftdeck.text import read_period
 
 _TOKENS_PER_CLAIM = 160
 _MOST_FORMULAS = 4
 _MOST_CONTEXT_LINES = 12
+_MOST_PLACES_TOLD = 4
 _SOURCE_LINE = re.compile(r"[※*（(]? ?(?:sources?|出典|出所|資料) ?[:：）)]", re.IGNORECASE)
 
 
-def needs_judgement(finding: Finding) -> bool:
-    return not (finding.fault or finding.is_in_place or _is_a_label(finding))
+def needs_judgement(checked: CheckedFigures) -> bool:
+    is_refuted = any(is_contradicted(checked.claim, match) for match in checked.matches)
+    return not (is_refuted or _is_in_place(checked) or _states_nothing(checked) or checked.claim.is_label)
 
 
-def judge_question(findings: Sequence[Finding], page: Page, dossier: Dossier, language: str) -> Question:
-    def count_faults(claims: list[Answer]) -> Iterator[str]:
-        if len(claims) != len(findings):
-            yield Notice("it has {claims} entries for {findings} claims", claims=len(claims), findings=len(findings))
+def judge_question(claims: Sequence[CheckedFigures], page: Page, dossier: Dossier, language: str) -> Question:
+    def count_faults(entries: list[Answer]) -> Iterator[str]:
+        if len(entries) != len(claims):
+            yield Notice("it has {claims} entries for {findings} claims", claims=len(entries), findings=len(claims))
 
-    own = {finding.claim.words for finding in findings}
+    own = {one.claim.words for one in claims}
     rest = [line for line in (page.title, *page.lines) if line and line not in own][:_MOST_CONTEXT_LINES]
     lines = ["Evidence:", dossier.text, "", *(["Also on the slide:", *rest, ""] if rest else []), "Claims:"]
-    for number, finding in enumerate(findings, 1):
-        missing = ", ".join(figure.text for figure in finding.missing)
-        computed = "; ".join(map(str, finding.workings))
-        remarks = [missing and f"(not stated: {missing})", computed and f"(computed: {computed})"]
-        lines.append(" ".join(filter(None, [f"{number}. {finding.claim.text}", *remarks])))
+    lines += [" ".join([f"{number}. {one.claim.text}", *_remarks(one)]) for number, one in enumerate(claims, 1)]
     entry = record(
         evidence=str,
         reason=str,
@@ -46,81 +45,116 @@ def judge_question(findings: Sequence[Finding], page: Page, dossier: Dossier, la
     return Question(
         (Message("system", prompt(__package__, "judge", meaning=meaning_rules(), language=language)),),
         "\n".join(lines),
-        record(claims=listing(entry, len(findings), len(findings))),
-        100 + _TOKENS_PER_CLAIM * len(findings),
+        record(claims=listing(entry, len(claims), len(claims))),
+        100 + _TOKENS_PER_CLAIM * len(claims),
         {"claims": count_faults},
         "check",
     )
 
 
-def judged(finding: Finding, answer: Answer, dossier: Dossier) -> CheckedClaim:
+def judged(checked: CheckedFigures, answer: Answer, whole: Dossier) -> CheckedClaim:
     """A model's approval never stands in for a figure that is neither stated nor computed."""
-    misses = finding.explain([formula.strip("{}= ") for formula in answer["formulas"]], dossier.stated)
+    checked.explain([formula.strip("{}= ") for formula in answer["formulas"]], whole.gate)
     ids, reason = cited(answer["evidence"]), answer["reason"]
     if answer["verdict"] == "wrong":
-        return _checked(finding, "unsupported", reason or Notice("The evidence does not bear it out."), dossier, ids)
-    if finding.unexplained:
-        figure = finding.unexplained[0].text
-        reason = (
-            Notice('"{figure}" is not in the sources. Working it out gives {result}.', figure=figure, result=misses[-1])
-            if misses
-            else _absent(figure)
-        )
-        return _checked(finding, "unsupported", reason, dossier, ids)
+        return _checked(checked, "unsupported", reason or Notice("The evidence does not bear it out."), whole, ids)
+    if refused := next((match for match in checked.refused if not (match.is_open or match.is_crowded)), None):
+        reason = _reason(refused)
+        if checked.misses:
+            reason = Notice(
+                '"{figure}" is not in the sources. Working it out gives {result}.',
+                figure=refused.text,
+                result=checked.misses[-1].working,
+            )
+        return _checked(checked, "unsupported", reason, whole, ids)
+    # The model was told under which labels such a figure stands, but an equal number under many of them proves nothing.
+    if doubted := next(
+        (match for match in checked.refused if match.candidates and not (match.is_crowded and match.is_open)), None
+    ):
+        return _checked(checked, "unchecked", _reason(doubted), whole, ids)
     if answer["verdict"] == "ok":
-        return _checked(finding, "computed" if finding.workings else "supported", reason, dossier, ids)
+        return _checked(checked, "computed" if _is_computed(checked, whole) else "supported", reason, whole, ids)
     reason = Notice("It states no fact.") if answer["verdict"] == "none" else Notice("The model gave no clear verdict.")
-    return _checked(finding, "unchecked", reason, dossier, ids)
+    return _checked(checked, "unchecked", reason, whole, ids)
 
 
-def by_figures(finding: Finding, dossier: Dossier) -> CheckedClaim:
+def by_figures(checked: CheckedFigures, whole: Dossier) -> CheckedClaim:
     """Returns the verdict of a claim whose meaning nobody judged."""
-    if finding.fault:
-        return _checked(finding, "unsupported", finding.fault, dossier)
-    if _is_a_label(finding):
-        return _checked(finding, "unchecked", Notice("It states no fact."), dossier)
-    if not dossier.excerpts:
-        return _checked(finding, "unchecked", Notice("No source was given."), dossier)
-    if finding.is_in_place:
-        return _checked(finding, "supported", Notice("The source has it in the same row and column."), dossier)
-    if finding.claim.is_figure and finding.workings:
-        return _checked(finding, "computed", Notice("It follows from figures in the sources."), dossier)
-    finding.explain(likely_formulas(finding, dossier) if finding.missing else (), dossier.stated)
-    if finding.unexplained:
-        return _checked(finding, "unsupported", _absent(finding.unexplained[0].text), dossier)
-    if finding.workings:
-        return _checked(
-            finding, "unchecked", Notice("Its figures can be worked out; its meaning was not judged."), dossier
-        )
-    if finding.backers:
-        return _checked(
-            finding, "unchecked", Notice("Its figures are in the sources; its meaning was not judged."), dossier
-        )
-    return _checked(finding, "unchecked", Notice("It has no figure, and its meaning was not judged."), dossier)
+    verdict: Verdict = "unchecked"
+    is_computed = _is_computed(checked, whole)
+    if _states_nothing(checked):
+        reason: str = Notice("It states no fact.")
+    elif not whole.excerpts:
+        reason = Notice("No source was given.")
+    elif checked.refused:
+        refused = min(checked.refused, key=lambda match: match.is_open)
+        verdict, reason = "unchecked" if refused.is_open else "unsupported", _reason(refused)
+    elif checked.claim.is_figure and is_computed and (_is_in_place(checked) or checked.facts[0].operands):
+        verdict, reason = "computed", Notice("It follows from figures in the sources.")
+    elif _is_in_place(checked):
+        verdict, reason = "supported", Notice("The source has it in the same row and column.")
+    elif is_computed:
+        reason = Notice("Its figures can be worked out; its meaning was not judged.")
+    elif checked.facts:
+        reason = Notice("Its figures are in the sources; its meaning was not judged.")
+    else:
+        reason = Notice("It has no figure, and its meaning was not judged.")
+    return _checked(checked, verdict, reason, whole)
 
 
-def _absent(figure: str) -> str:
-    return Notice('"{figure}" is not in the sources, and was not computed from them.', figure=figure)
+def _remarks(checked: CheckedFigures) -> Iterator[str]:
+    if missing := [match.text for match in checked.refused if not match.candidates]:
+        yield f"(not stated: {', '.join(missing)})"
+    if workings := [fact.working for fact in checked.facts if fact.operands]:
+        yield f"(computed: {'; '.join(workings)})"
+    for match in checked.matches:
+        cells = [fact for fact in (match.fact, *match.candidates) if fact and fact.is_cell and match.mention.is_amount]
+        if cells:
+            yield f"(a table has {match.text} under: {'; '.join(fact.meaning for fact in cells[:_MOST_PLACES_TOLD])})"
 
 
-def _is_a_label(finding: Finding) -> bool:
-    """A source line, a step's number or a period on an axis. A whole date, as a timeline has, is a claim."""
-    words = finding.claim.words
-    period = read_period(words)
-    is_on_an_axis = period and not (period.grain == "day" and period.year)
-    return not finding.claim.table and bool(_SOURCE_LINE.match(words) or re.fullmatch(r"\d\d?", words) or is_on_an_axis)
+def _reason(match: Match) -> str:
+    if match.fault == Notice('"{figure}" is not in the source', figure=match.text):
+        return Notice('"{figure}" is not in the sources, and was not computed from them.', figure=match.text)
+    if match.is_open:
+        return Notice("It could not be checked: {message}.", message=match.fault)
+    return Notice("It does not hold: {message}.", message=without_stop(match.fault))
+
+
+def _is_in_place(checked: CheckedFigures) -> bool:
+    """Whether it is a cell that a source's table has under the same labels."""
+    return checked.claim.is_figure and len(checked.facts) == 1 and checked.matches[0].is_named
+
+
+def _is_computed(checked: CheckedFigures, whole: Dossier) -> bool:
+    amounts = [match.fact for match in checked.matches if match.fact and match.mention.is_amount]
+    return any(
+        fact.operands or fact.excerpt not in whole.by_id or whole.by_id[fact.excerpt].is_computed
+        for fact in amounts
+        if fact.excerpts
+    )
+
+
+def _states_nothing(checked: CheckedFigures) -> bool:
+    """A source line, a step's number, a period that the sources have, or the day on which the deck is presented."""
+    claim = checked.claim
+    if claim.table:
+        return False
+    period = read_period(claim.words)
+    is_a_day = period and period.grain == "day" and period.year
+    is_a_label = period and (claim.is_on_the_cover if is_a_day else not checked.refused)
+    return bool(_SOURCE_LINE.match(claim.words) or re.fullmatch(r"0?\d", claim.words) or is_a_label)
 
 
 def _checked(
-    finding: Finding, verdict: Verdict, reason: str, dossier: Dossier, ids: Sequence[str] = ()
+    checked: CheckedFigures, verdict: Verdict, reason: str, whole: Dossier, ids: Sequence[str] = ()
 ) -> CheckedClaim:
-    ids = [
-        *ids,
-        *(name for one in finding.workings for name in one.excerpts),
-        *(one.excerpt for one in finding.backers),
-    ]
-    if verdict == "unsupported" and (finding.claim.table or not ids):
-        ids = [*(one.id for one in dossier.nearest(finding.claim.text)), *ids]
-    excerpts = [dossier.by_id[name] for name in dict.fromkeys(ids) if name in dossier.by_id]
-    evidence = "\n".join([*map(str, finding.workings), *quoted(excerpts, finding.claim.labels[0])])
-    return CheckedClaim(finding.claim.slide, finding.claim.text, verdict, reason, evidence)
+    facts = [fact for match in checked.matches for fact in (match.fact, match.rival, *match.candidates[:1]) if fact]
+    ids = [*ids, *(name for fact in facts for name in fact.excerpts)]
+    if verdict == "unsupported" and not ids:
+        ids = [one.id for one in whole.nearest(checked.claim.text)]
+    excerpts = [whole.by_id[name] for name in dict.fromkeys(ids) if name in whole.by_id]
+    rows = {name: [fact.place[0] for fact in facts if fact.place and fact.excerpt == name] for name in ids}
+    workings = [fact.working for fact in checked.facts if fact.working]
+    evidence = "\n".join([*workings, *quoted(excerpts, rows)])
+    return CheckedClaim(checked.claim.slide, checked.claim.text, verdict, reason, evidence)

@@ -1,16 +1,18 @@
 """What an audit finds."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from draftdeck.making.facts.index import Excerpt
+from draftdeck.making.sources import SourceTable
 
 type Verdict = Literal["supported", "computed", "unsupported", "unchecked"]
 
 _QUOTED_CHARACTERS = 400
 _MOST_QUOTED = 3
+_MOST_ROWS_QUOTED = 20
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,16 @@ class Audit:
         return {verdict: found[verdict] for verdict in ("supported", "computed", "unsupported", "unchecked")}
 
 
-def quoted(excerpts: Iterable[Excerpt], row: str = "") -> list[str]:
-    """Returns excerpts with their places. Of a table, only the header and the rows that hold `row` are given."""
+def quoted(excerpts: Iterable[Excerpt], rows: Mapping[str, Sequence[int]]) -> list[str]:
+    """Returns excerpts with their places. `rows` are, by a table's id, the only ones to give under its header."""
     lines = []
     for excerpt in list(excerpts)[:_MOST_QUOTED]:
-        place, (first, *rest) = excerpt.part.place, excerpt.text.removeprefix("Table").strip().split("\n")
-        own = [line for line in rest if row and row in line]
-        text = " / ".join([first, *(rest[: excerpt.is_computed] + own if own else rest)])
+        part, place = excerpt.part, excerpt.part.place
+        if isinstance(part, SourceTable):
+            own = [part.rows[row] for row in dict.fromkeys(rows.get(excerpt.id, ()))] or part.rows[:_MOST_ROWS_QUOTED]
+            text = " / ".join(filter(None, [part.caption, *(" | ".join(row) for row in (part.header, *own))]))
+        else:
+            text = excerpt.text
         where = ", ".join(
             filter(None, [place.file, " > ".join(place.headings), (f"p. {place.page}" if place.page else "")])
         )

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from draftdeck import deck
 from draftdeck.deck import Deck, Slide, plain
 from draftdeck.deck.model import notes_and_evidence
+from draftdeck.making.facts.slide_tables import HEADER, cell_labels
 from draftdeck.making.sources import Document, Passage, Place, SourceTable
-from draftdeck.text import read_period, read_quantity
+from draftdeck.text import read_heading, read_period, read_quantity
+from draftdeck.text.mentions import find_mentions
 
 # Our renderer says so in a chart's title, which is about the drawing and not the sources.
 _AXIS_NOTE = re.compile(r"※軸は.*から|\(axis starts at [^)]*\)")
+_MOST_LINES_OF_A_COVER = 3
 
 
 @dataclass(frozen=True)
@@ -23,21 +26,23 @@ class Claim:
     table: SourceTable | None = None
     row: int = 0
     column: int = 0
+    is_on_the_cover: bool = False
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it is a header, or the name of a row or a category."""
+        return self.table is not None and (self.row == HEADER or (not self.column and len(self.table.header) > 1))
 
     @property
     def labels(self) -> tuple[str, str, str]:
         """A cell's row, its column, and what the table says of all its cells."""
-        if not self.table:
+        if not self.table or self.is_label:
             return "", "", ""
-        return (
-            self.table.rows[self.row][0],
-            self.table.header[self.column],
-            f"{self.table.header[0]} {self.table.caption}",
-        )
+        return self.table.rows[self.row][0], *cell_labels(self.table, self.row, self.column)[1:]
 
     @property
     def is_figure(self) -> bool:
-        return bool(self.table and read_quantity(self.words))
+        return bool(self.table and not self.is_label and read_quantity(self.words))
 
     @property
     def text(self) -> str:
@@ -54,6 +59,8 @@ class Page:
     lines: Sequence[str] = ()
     tables: Sequence[SourceTable] = ()
     notes: str = ""
+    links: Sequence[object] = ()
+    """The addresses, as JSON, that the deck gives for its figures. They are leads, and prove nothing."""
 
     @property
     def counts(self) -> set[int]:
@@ -61,21 +68,44 @@ class Page:
         return {*range(2, len(self.lines) + 1), *(len(table.rows) for table in self.tables)}
 
     def claims(self) -> list[Claim]:
-        found = [Claim(self.number, line) for line in dict.fromkeys([self.title, *self.lines]) if line.strip()]
+        """A table's labels are among them only where they hold a figure or a date."""
+        is_cover = self.number == 1 and not self.tables and len(self.lines) <= _MOST_LINES_OF_A_COVER
+        found = [
+            Claim(self.number, line, is_on_the_cover=is_cover)
+            for line in dict.fromkeys([self.title, *self.lines])
+            if line.strip()
+        ]
         for table in self.tables:
-            columns = range(min(1, len(table.header) - 1), len(table.header))
-            found += [
-                Claim(self.number, cells[column], table, row, column)
-                for row, cells in enumerate(table.values)
-                for column in columns
-                if cells[column].strip(" -–—－") and not (row == 0 and _is_a_time_scale(table))
-            ]
+            rows = [*enumerate((table.header, *table.values), HEADER)]
+            # A Gantt chart's time scale is our renderer's, and runs past the dates of its tasks.
+            for row, cells in rows[2 if _is_a_time_scale(table) else 0 :]:
+                own = [Claim(self.number, cell, table, row, column) for column, cell in enumerate(cells)]
+                found += [
+                    one for one in own if (find_mentions(one.words) if one.is_label else one.words.strip(" -–—－"))
+                ]
         return found
+
+    def beside(self, line: str) -> list[str]:
+        """A file gives a tile's figure and its label as two lines."""
+        is_bare = line in self.lines and read_quantity(line)
+        return list(self.lines[self.lines.index(line) + 1 :][:1]) if is_bare else []
+
+    def with_its_unit(self, table: SourceTable) -> SourceTable:
+        """A line such as （単位：百万円） anywhere on the slide is about its tables."""
+        if read_heading(table.caption).is_known:
+            return table
+        lines = (line for line in (*self.lines, self.title) if not any(one.is_amount for one in find_mentions(line)))
+        units = (heading.typed_unit for heading in map(read_heading, lines) if heading.scale > 1)
+        return replace(table, caption=f"{table.caption} ({unit})") if (unit := next(units, "")) else table
 
 
 def pages_of_deck(own: Deck, numbers: Sequence[int]) -> list[Page]:
     """`numbers` are those of `own.slides`."""
-    cover = [Page(1, plain(own.title), [plain(own.subtitle)], notes=notes_and_evidence(own))] if own.title else []
+    cover = (
+        [Page(1, plain(own.title), [plain(own.subtitle)], notes=notes_and_evidence(own), links=_links(own))]
+        if own.title
+        else []
+    )
     return [*cover, *map(page_of_slide, own.slides, numbers)]
 
 
@@ -87,7 +117,14 @@ def page_of_slide(slide: Slide, number: int) -> Page:
         for block in blocks
         if isinstance(block, deck.Table | deck.Chart | deck.Gantt)
     ]
-    return Page(number, plain(slide.title), [plain(line) for line in lines if line], tables, notes_and_evidence(slide))
+    return Page(
+        number,
+        plain(slide.title),
+        [plain(line) for line in lines if line],
+        tables,
+        notes_and_evidence(slide),
+        _links(slide),
+    )
 
 
 def pages_of_document(document: Document) -> list[Page]:
@@ -113,9 +150,14 @@ def contents(slide: Slide) -> Iterator[deck.Content]:
         )
 
 
+def _links(own: Deck | Slide) -> list[object]:
+    return [link.fields for link in own.links if link.figure]
+
+
 def _is_a_time_scale(table: SourceTable) -> bool:
     """Whether the first row is more of the header, as a Gantt chart's months are under its years."""
-    return not table.header[0] and 2 * sum(bool(read_period(cell)) for cell in table.rows[0]) > len(table.header)
+    first = table.rows[0] if table.rows else ()
+    return not table.header[0] and 2 * sum(bool(read_period(cell)) for cell in first) > len(table.header)
 
 
 def _lines(block: deck.Content) -> list[str]:

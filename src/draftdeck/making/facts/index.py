@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from draftdeck.making.facts.figures import Stated, stated_in_table, stated_in_text
 from draftdeck.making.facts.queries import Query, QueryError, answer
 from draftdeck.making.facts.records import Records
+from draftdeck.making.facts.stated import Stated, stated_in
 from draftdeck.making.facts.summaries import summaries
 from draftdeck.making.sources import Document, Part, Passage, Picture, Place, SourceTable
 from draftdeck.messages import Notice
@@ -54,16 +54,9 @@ class Excerpt:
                 return "\n".join([" ".join(filter(None, ["Table", table.caption, self.remark])), *rows])
 
     @cached_property
-    def stated(self) -> list[Stated]:
+    def stated(self) -> Stated:
         self.pause()
-        found = stated_in_text(" | ".join([*self.part.place.headings, self.remark]), self.id)
-        if not isinstance(self.part, SourceTable):
-            # An item's number is no figure.
-            return found + stated_in_text(self.part.text if isinstance(self.part, Passage) else self.part.alt, self.id)
-        # A computed table's caption repeats its query, whose numbers a model chose; only its count is ours.
-        caption = self.part.caption.rpartition(";")[2] if self.is_computed else self.part.caption
-        table = replace(self.part, caption=caption)
-        return [*found, *stated_in_text(caption, self.id), *stated_in_table(table, self.id)]
+        return stated_in(self.part, self.id, self.remark, {} if self.is_computed else None, self.pause)
 
     @cached_property
     def terms(self) -> set[str]:

@@ -1,111 +1,75 @@
-"""Finds a formula's operands in the evidence, which gives each its scale and its unit."""
+"""Finds the facts that a formula's typed operands stand for. An operand is never taken for another number."""
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
-from itertools import islice, product
 
-from draftdeck.making.facts.figures import Stated, backing
-from draftdeck.text import Quantity, find_quantities
+from draftdeck.making.facts.agreement import gap
+from draftdeck.making.facts.calculations import calculate
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.gate import Gate
+from draftdeck.text import Quantity
+from draftdeck.text.mentions import Mention
 
-_SCALES_LEFT_OUT = (1e3, 1e4, 1e6, 1e8, 1e9)
-_TELLING_DIGITS = 3
-_MOST_READINGS = 256
-_MOMENT = r"((?:19|20)\d\d)[-/](\d\d?)[-/](\d\d?)(?:[ T](\d\d?):(\d\d))?"
-_SPAN = re.compile(rf"\(?{_MOMENT}\)? ?- ?\(?{_MOMENT}\)?")
-
-type _Reading = tuple[float, str]
-"""The scale and the unit that a typed number is taken to have."""
+_MOST_CELLS = 20
+_MOMENT = r"\(?((?:19|20)\d\d)[-/](\d\d?[-/]\d\d?)(?:[ T](\d\d?:\d\d))?\)?"
+_SPAN = re.compile(rf"{_MOMENT} ?- ?{_MOMENT}")
 
 
-def readings_of(
-    typed: Sequence[Quantity], stated: Sequence[Stated], wanted: Quantity
-) -> Iterator[Sequence[Stated | None]]:
-    """Yields what the operands may stand for, likeliest first. None is for a number that may only be a constant."""
-    options = [_as_written(figure, stated) for figure in typed]
-    scales = {wanted.scale, *(scale for found in options for scale, _ in found)}
-    options = [found or _rescaled(figure, stated, scales) for figure, found in zip(typed, options, strict=True)]
-    # A bare 120 may be 120 people or 120 million yen: the reading that the other operands share is the likelier.
-    votes = Counter(reading for found in options for reading in found)
-    ranked: list[list[Stated | None]] = []
-    for figure, found in zip(typed, options, strict=True):
-        order = sorted(found, key=lambda reading: (-votes[reading], reading[1] != wanted.unit))
-        ranked.append([*(found[reading] for reading in order), *_as_factor(figure, stated)] or [None])
-    ranks = islice(product(*(range(len(own)) for own in ranked)), _MOST_READINGS)
-    for chosen in sorted(ranks, key=sum):
-        yield [own[rank] for own, rank in zip(ranked, chosen, strict=True)]
+def readings(typed: Mention, gate: Gate, *, is_added: bool) -> list[Fact]:
+    """Returns one fact for each unit and scale in which the evidence has an operand's digits.
+
+    A bare number is copied and not rounded, so that the 100 of a percentage does not become a nearby 100.4. A loss
+    may be typed by its size, but then cannot be added to anything.
+    """
+    figure = typed.figure
+    forms = [typed] if figure.unit else [replace(typed, counter=""), replace(typed, figure=replace(figure, unit="%"))]
+    found: dict[tuple[str, float], tuple[float, Fact]] = {}
+    for form in forms:
+        for fact in _near(form, gate):
+            far = gap(form, fact)
+            is_copied = far == 0 or (far is not None and figure.scale != 1)
+            if far is not None and is_copied and (fact.figure.value >= 0 or not is_added):
+                kind = fact.figure.unit, abs(fact.figure.value) if not far else 0
+                found[kind] = min(found.get(kind, (math.inf, fact)), (far, fact), key=lambda pair: pair[0])
+    exact = [fact for far, fact in found.values() if not far]
+    return exact or [fact for _, fact in found.values()]
 
 
-def elapsed(formula: str, stated: Sequence[Stated]) -> tuple[float, list[Stated]] | None:
-    """Returns the seconds between two dates that the evidence states, if that is the formula, and where they stand."""
-    if not (span := _SPAN.fullmatch(formula)):
-        return None
-    moments, backers = [], []
-    for year, month, *rest in (span.groups()[:5], span.groups()[5:]):
-        day, hour, minute = (int(part or 0) for part in rest)
-        parts = [day, hour, minute]
-        figures = [Quantity(int(month), "month", "", 0, 0), *(Quantity(part, "", "", 0, 0) for part in parts if part)]
-        found = [[one for one in backing(figure, "", stated) if one.figure.value == figure.value] for figure in figures]
-        if not all(found):
-            return None
-        backers += [own[0] for own in found]
-        try:
-            moments.append(datetime(int(year), int(month), day, hour, minute))
-        except ValueError:
-            return None
-    # Sources seldom repeat the year, but it must not be a way to any number.
-    if abs(moments[0].year - moments[1].year) > 1 and not all(_states(one.year, stated) for one in moments):
-        return None
-    return (moments[0] - moments[1]).total_seconds(), backers
-
-
-def operand(token: str) -> Quantity | None:
-    """Returns the one figure of a token, which a counter such as 台 or "units" may follow."""
-    found = find_quantities(token)
-    return found[0] if len(found) == 1 else None
-
-
-def _states(year: int, stated: Sequence[Stated]) -> bool:
-    return any(one.figure.value == year for one in stated)
-
-
-def _as_written(typed: Quantity, stated: Sequence[Stated]) -> dict[_Reading, Stated]:
-    """A bare number is copied or is a constant: the 100 of a percentage must not become a nearby 100.4."""
-    found = backing(typed, "", stated)
-    exact = [
-        one
-        for one in found
-        if any(math.isclose(typed.value, abs(one.figure.value) / scale) for scale in (1, one.figure.scale))
-    ]
-    chosen = exact or (found[:1] if typed.scale != 1 else [])
-    return {(one.figure.scale, one.figure.unit): one for one in reversed(chosen)}
-
-
-def _as_factor(typed: Quantity, stated: Sequence[Stated]) -> list[Stated]:
+def as_factor(typed: Quantity, gate: Gate) -> list[Fact]:
     """A stated 10% may be written as 0.1, as the 1.1 that adds it, or as the 0.9 that takes it off."""
     if typed.unit or typed.scale != 1 or not typed.value % 1:
         return []
-    for one in (one for one in stated if one.figure.unit == "%"):
-        share = abs(one.figure.value) / 100
-        if any(math.isclose(typed.value, factor) for factor in (share, 1 + share, 1 - share)):
-            return [replace(one, figure=replace(one.figure, value=100 * typed.value))]
+    for share in (typed.value, abs(typed.value - 1)):
+        rate = Mention(Quantity(round(100 * share, 6), "%", typed.text))
+        for fact in _near(rate, gate):
+            if gap(rate, fact) == 0:
+                return [replace(fact, figure=replace(fact.figure, value=100 * typed.value, text=typed.text))]
     return []
 
 
-def _rescaled(typed: Quantity, stated: Sequence[Stated], in_use: set[float]) -> dict[_Reading, Stated]:
-    """A model may write 257.3 for 25,730百万円. Two digits may match by chance, unless in a scale in use."""
-    digits = len(f"{typed.value:f}".replace(".", "").strip("0"))
-    if typed.scale != 1 or typed.unit or digits < 2:
-        return {}
-    found = {}
-    for scale in _SCALES_LEFT_OUT:
-        scaled = replace(typed, value=typed.value * scale, scale=scale, step=typed.step * scale)
-        near = [
-            one for one in backing(scaled, "", stated) if abs(abs(one.figure.value) - scaled.value) <= scaled.step / 2
-        ]
-        if near and (digits >= _TELLING_DIGITS or typed.value >= 1000 or scale in in_use):
-            found[scale, near[0].figure.unit] = near[0]
-    return found
+def elapsed(formula: str, gate: Gate) -> Fact | None:
+    """Returns the time between two dates that the evidence states, if that is the formula."""
+    if not (span := _SPAN.fullmatch(formula)):
+        return None
+    moments = []
+    for year, day, time in (span.groups()[:3], span.groups()[3:]):
+        # Sources seldom repeat the year, but it must not be a way to any number.
+        is_far = abs(int(span[1]) - int(span[4])) > 1
+        date = f"{year}-{day.replace('/', '-')} {time or ''}".strip()
+        matches = gate.read(date if is_far else f"{day.replace('-', '/')} {time or ''}")
+        period = next((match.mention.period for match in gate.read(date) if match.mention.period), None)
+        if not period or not all(match.fact for match in matches) or not (fact := matches[0].fact):
+            return None
+        moments.append(replace(fact, figure=Quantity(0, "date", date), period=period))
+    return calculate("change", moments)
+
+
+def _near(typed: Mention, gate: Gate) -> list[Fact]:
+    cells = [
+        grid.fact(row, column)
+        for grid in gate.amounts.grids
+        for column in grid.figure_columns
+        for row in grid.sizes(column).near(typed)[:_MOST_CELLS]
+    ]
+    return [*gate.amounts.in_prose, *filter(None, cells), *gate.computed]

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from draftdeck.making.facts.dossier import Dossier
-from draftdeck.making.facts.figures import backing
 from draftdeck.making.facts.formulas import FormulaError, Working
 from draftdeck.making.facts.index import Excerpt
 from draftdeck.making.facts.queries import QueryError
@@ -104,7 +103,9 @@ class Dossiers:
         words, homes = terms(slide.message), dict[str, None]()
         for figure in self.of(slide).unbacked(slide.message, _LIKELY_COUNTS):
             self._assignment.control.pause()
-            found = [one for one in self._index.excerpts.values() if backing(figure, slide.message, one.stated)]
+            found = [
+                one for one in self._index.excerpts.values() if figure not in Dossier([one]).unbacked(slide.message)
+            ]
             best = max(found, key=lambda one: len(words & one.terms), default=None)
             if best and (len(found) == 1 or words & best.terms):
                 homes[best.id] = None

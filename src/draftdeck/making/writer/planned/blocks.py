@@ -8,7 +8,7 @@ from typing import cast
 from draftdeck import deck
 from draftdeck.deck import Content, Slide, escape
 from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
-from draftdeck.making.facts.dossier import label_key
+from draftdeck.making.facts.labels import label_key
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.planned.lines import SlideLine
 from draftdeck.making.writer.quick.words import without_full_stop

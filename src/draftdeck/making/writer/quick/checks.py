@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from draftdeck.making.facts.figures import implied
+from draftdeck.making.facts.agreement import gap
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.gate import Gate
+from draftdeck.making.facts.stated import stated_in_text
 from draftdeck.making.writer.quick.names import invented_names
 from draftdeck.making.writer.quick.qualifiers import (
     Sighting,
@@ -17,18 +20,14 @@ from draftdeck.making.writer.quick.qualifiers import (
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.messages import Notice
 from draftdeck.text import CURRENCIES, Quantity, detect_language, find_quantities, normalise
+from draftdeck.text.directions import trend
+from draftdeck.text.mentions import Mention
 from draftdeck.text.terms import terms
 
 _DANGLING = re.compile(
     r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|than|which)|\d%? (?:to|from|of)|が|(?<!も)の)$"
 )
 _CLAUSE_END = re.compile(r",(?!\d)|[;、]| (?:and|but|while|whereas) ")
-_RISE = re.compile(
-    r"\b(?:ros?e|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w\w*|climb\w+|up(?= from| by| \d))\b|増|上が|上昇", re.IGNORECASE
-)
-_FALL = re.compile(
-    r"\b(?:f[ae]ll\w*|decreas\w+|drop\w*|declin\w+|reduc\w+|down(?= from| by| \d))\b|減|下が|低下|短縮", re.IGNORECASE
-)
 _DENIAL = re.compile(
     r"\b(?:not|no|never|cannot|unable|inability|without|lack\w*|fail\w*|miss\w*|short)\b|n['’]t|な[いか]|ず|未|不可",
     re.IGNORECASE,
@@ -53,12 +52,12 @@ class _Clause:
         return [cls(text, terms(text), find_quantities(text)) for text in _CLAUSE_END.split(normalise(sentence))]
 
     def states(self, figure: Quantity) -> bool:
-        return any(map(figure.is_backed_by, self.figures))
+        return any(_is_said_by(figure, other) for other in self.figures)
 
     def lends_unit(self, figure: Quantity) -> bool:
         """Whether the figure has its unit from another number, as "12 weeks" of "12 robots for 8 weeks" does."""
         owners = [other for other in self.figures if figure.unit and other.unit == figure.unit]
-        return bool(owners) and not any(map(figure.is_backed_by, owners))
+        return bool(owners) and not any(_is_said_by(figure, other) for other in owners)
 
 
 @dataclass(frozen=True)
@@ -73,9 +72,7 @@ class Evidence:
 
     def faults(self, text: str) -> Iterator[str]:
         """Yields what is wrong with one title or point, worded for the model and the user alike."""
-        for figure in find_quantities(text):
-            if not figure.is_vague and not any(map(figure.is_backed_by, self._figures)):
-                yield Notice('"{figure}" is not in the source', figure=figure.text)
+        yield from (match.fault for match in self._gate.read(text) if match.fault)
         if self.translated:
             return
         # German writes every noun with a capital.
@@ -119,7 +116,7 @@ class Evidence:
                 )
 
     def _sightings(self, figure: Quantity) -> list[Sighting]:
-        return [(home.text, own) for home in self._clauses for own in filter(figure.is_backed_by, home.figures)]
+        return [(home.text, own) for home in self._clauses for own in home.figures if _is_said_by(figure, own)]
 
     def _homes(self, figure: Quantity) -> list[_Clause]:
         return [clause for clause in self._clauses if clause.states(figure)]
@@ -156,8 +153,8 @@ class Evidence:
         return terms(self._text)
 
     @cached_property
-    def _figures(self) -> list[Quantity]:
-        return find_quantities(self._text) + implied(self._text)
+    def _gate(self) -> Gate:
+        return Gate([stated_in_text(self._text)])
 
     @cached_property
     def _clauses(self) -> list[_Clause]:
@@ -205,6 +202,6 @@ def _swaps_roles(text: str, source: str) -> bool:
     return False
 
 
-def trend(text: str) -> int:
-    """Returns 1 if the text speaks only of a rise, -1 if only of a fall, and otherwise 0."""
-    return bool(_RISE.search(text)) - bool(_FALL.search(text))
+def _is_said_by(figure: Quantity, source: Quantity) -> bool:
+    """Finds the clause of a figure that the gate has passed."""
+    return gap(Mention(figure), Fact(source)) is not None or (not figure.unit and figure.value == source.value)

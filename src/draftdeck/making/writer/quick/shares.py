@@ -4,10 +4,10 @@ import re
 
 from draftdeck.making.sources import SourceTable
 from draftdeck.making.writer.phrases import phrases
-from draftdeck.making.writer.quick.checks import trend
 from draftdeck.making.writer.quick.salience import Sentence
 from draftdeck.making.writer.quick.words import capitalised
 from draftdeck.text import find_quantities, normalise
+from draftdeck.text.directions import trend
 from draftdeck.text.measures import ems
 
 _BEFORE_LABEL = re.compile(r"^.*(?:[,;、]|:(?=.*\w))\s*(?:and )?")

@@ -4,8 +4,8 @@ import re
 
 from draftdeck.deck import Diagram, Slide, escape, plain
 from draftdeck.making.writer.phrases import has_own_phrases, phrases
-from draftdeck.making.writer.quick.checks import trend
 from draftdeck.text import CURRENCIES, find_quantities
+from draftdeck.text.directions import trend
 from draftdeck.text.measures import ems
 from draftdeck.text.terms import terms
 

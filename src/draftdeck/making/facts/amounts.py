@@ -1,0 +1,267 @@
+"""Finds the one fact that a typed amount stands for.
+
+Its labels narrow the facts that it may be. It must fit one of those that are left, and so few of its size may be left
+that the fit is no accident.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from draftdeck.making.facts.agreement import factors, gap, is_turned_round, spellings
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.grids import Field, Grid, Naming
+from draftdeck.making.facts.labels import words_of
+from draftdeck.making.facts.matches import Match, Surroundings, absent
+from draftdeck.making.facts.sizes import Sizes, sign_of
+from draftdeck.making.facts.stated import Stated
+from draftdeck.messages import Notice
+from draftdeck.text import CURRENCIES, is_total
+from draftdeck.text.dated import CLOCK, DATE, relation
+from draftdeck.text.mentions import CODE, Mention
+
+_FEW_CELLS, _FEW_IN_PROSE = 3, 12
+_MOST_CHANCE = 0.04
+_MOST_HITS = 60
+_MOST_CANDIDATES = 60
+
+
+@dataclass(frozen=True)
+class _Hit:
+    fact: Fact
+    gap: float
+    agreement: int
+    """How much of its labels the words around the figure have."""
+    is_named: bool = False
+    is_crowded: bool = False
+    is_out_of_period: bool = False
+
+
+def is_telling(typed: Mention, crowd: int, few: int = _FEW_CELLS) -> bool:
+    """Whether a figure that fits one of so many others of its size is unlikely to do so by chance."""
+    return crowd <= max(few, _MOST_CHANCE * spellings(typed.figure))
+
+
+class Amounts:
+    def __init__(self, stated: Sequence[Stated], computed: Sequence[Fact]) -> None:
+        self._stated, self._computed = stated, computed
+        self.grids = [one.grid for one in stated if one.grid]
+
+    @cached_property
+    def in_prose(self) -> list[Fact]:
+        found = (fact for one in self._stated for fact in (*one.facts, *one.implied))
+        return [fact for fact in found if fact.figure.unit not in (DATE, CLOCK, CODE)]
+
+    def match(self, typed: Mention, around: Surroundings) -> Match:
+        match = self._match(typed, around)
+        cell = match.fact if match.is_named else match.rival
+        is_exact = bool(cell) and any(grid.explains(cell, around.labels) for grid in self.grids if cell)
+        adds_a_currency = bool(match.fact and typed.figure.unit in CURRENCIES and not match.fact.figure.unit)
+        return replace(match, around=around, is_named=is_exact and not (adds_a_currency and not self._currencies))
+
+    def _match(self, typed: Mention, around: Surroundings) -> Match:
+        hits = [*self._in_grids(typed, around), *self._in_prose(typed, around)]
+        hits += [_Hit(fact, own, 3) for fact in self._computed if (own := gap(typed, fact)) is not None]
+        if typed.figure.unit in CURRENCIES and self._currencies and typed.figure.unit not in self._currencies:
+            hits = [hit for hit in hits if hit.fact.figure.unit]
+        rival = self._rival(typed, around)
+        upright = [hit for hit in hits if not is_turned_round(typed, hit.fact)]
+        if rival:  # Its own cell outweighs an equal number that stands under other labels, or under none.
+            upright = [hit for hit in upright if _outweighs_a_cell(hit, around)]
+        sound = [hit for hit in upright if not (hit.is_crowded or hit.is_out_of_period)]
+        if sound:
+            return _best(typed, sound)
+        text = typed.figure.text
+        if upright:
+            return replace(self._doubt(typed, upright, around), rival=rival)
+        if hits and all(is_turned_round(typed, hit.fact) for hit in hits):
+            best = max(hits, key=lambda hit: (hit.is_named, hit.agreement))
+            fact = best.fact
+            if not rival or fact == rival:
+                fault = Notice(
+                    '"{figure}" has another sign or direction in the source: {text}', figure=text, text=_quoted(fact)
+                )
+                return Match(typed, fault=fault, rival=fact if best.is_named else None)
+        if guessed := self._with_a_unit_added(typed, around):
+            fault = Notice('"{figure}" has a unit that the source does not give it', figure=text)
+            return Match(typed, fault=fault, is_open=True, candidates=guessed)
+        if rival:
+            fault = Notice('"{figure}" is not in the source, which has {text}', figure=text, text=_quoted(rival))
+            return Match(typed, fault=fault, rival=rival)
+        return absent(typed)
+
+    def _in_grids(self, typed: Mention, around: Surroundings) -> Iterator[_Hit]:
+        for grid in self.grids:
+            near = [(row, column) for column in grid.figure_columns for row in grid.sizes(column).near(typed)]
+            if not near:
+                continue
+            own = grid.naming(around.own)
+            for agreement, field in _fields(grid, around):
+                cells = islice((cell for cell in near if field.holds(*cell)), _MOST_HITS)
+                fits = [
+                    (cell, fact, far)
+                    for cell in cells
+                    if (fact := grid.fact(*cell)) and (far := gap(typed, fact)) is not None
+                ]
+                if not fits:
+                    continue
+                # A figure that is typed as a fall could only have hit another fall.
+                signs = {sign_of(fact.figure) for _, fact, _ in fits if not is_turned_round(typed, fact)}
+                sign = signs.pop() if signs == {-1} or (signs == {1} and (typed.sign or typed.role)) else None
+                is_crowded = not is_telling(typed, self._crowd(typed, around, agreement, (grid, field), sign))
+                dated = grid.naming(around.own | around.slide)
+                for cell, fact, far in fits:
+                    is_named = cell in (own.cell, dated.cell) or cell == grid.naming(around.own | around.wider).cell
+                    yield _Hit(
+                        fact, far, agreement, is_named, is_crowded and not is_named, not dated.allowed.holds(*cell)
+                    )
+                break
+
+    def _crowd(
+        self, typed: Mention, around: Surroundings, agreement: int, home: tuple[Grid, Field], sign: int | None
+    ) -> int:
+        """Counts the figures of its size under labels that agree at least as well, in every table."""
+        sizes = set[float]()
+        for grid in self.grids:
+            fields = [own for level, own in _fields(grid, around) if level >= agreement]
+            for own in [home[1]] if grid is home[0] else fields[-1:]:
+                for column in own.columns:
+                    sizes.update(grid.sizes(column).like(typed, own.rows, sign).values())
+        return len(sizes)
+
+    def _in_prose(self, typed: Mention, around: Surroundings) -> Iterator[_Hit]:
+        fits = {at: far for at in self._sizes.near(typed) if (far := gap(typed, self.in_prose[at])) is not None}
+        if not fits:
+            return
+        like = self._sizes.like(typed)
+        is_a_crowd = not is_telling(typed, len(set(like.values())), _FEW_IN_PROSE)
+        said = (around.own | around.wider).words
+        if is_a_crowd:
+            spread = Counter(word for at in like for word in self._words(at) & said)
+            said -= {word for word, count in spread.items() if 2 * count > len(like)}
+        for at, far in fits.items():
+            fact, shared = self.in_prose[at], len(self._words(at) & said)
+            others = (
+                {size for other, size in like.items() if len(self._words(other) & said) >= shared} if is_a_crowd else ()
+            )
+            if not _is_of_another_period(fact, around, [self.in_prose[other] for other in like]):
+                yield _Hit(fact, far, shared, is_crowded=not is_telling(typed, len(others), _FEW_IN_PROSE))
+
+    def _words(self, at: int) -> frozenset[str]:
+        return words_of(" ".join(self.in_prose[at].labels))
+
+    @cached_property
+    def _currencies(self) -> set[str]:
+        """Those that the sentences name, one of which a table's bare amounts will be in."""
+        return {fact.figure.unit for fact in self.in_prose} & CURRENCIES
+
+    @cached_property
+    def _sizes(self) -> Sizes:
+        return Sizes((at, fact.figure) for at, fact in enumerate(self.in_prose))
+
+    def _rival(self, typed: Mention, around: Surroundings) -> Fact | None:
+        """Returns the cell that a figure's labels name, if it is one of its kind and the figure is not it."""
+        for grid in self.grids:
+            cell = grid.naming(around.own).cell or grid.naming(around.own | around.slide).cell
+            if cell and (fact := grid.fact(*cell)) and fact.figure.unit != DATE:
+                is_alike = around.is_cell or any(factors(typed, fact.figure.unit, 1))
+                if is_alike and (gap(typed, fact) is None or is_turned_round(typed, fact)):
+                    return fact
+        return None
+
+    def _doubt(self, typed: Mention, hits: list[_Hit], around: Surroundings) -> Match:
+        facts, text = tuple(hit.fact for hit in hits[:_MOST_CANDIDATES]), typed.figure.text
+        if stale := [hit for hit in hits if not hit.is_crowded]:
+            fault = Notice(
+                '"{figure}" is of another period in the source: {text}', figure=text, text=_quoted(stale[0].fact)
+            )
+            has_its_own = any(grid.naming(around.own | around.slide).cell for grid in self.grids)
+            return Match(typed, fault=fault, is_open=not (around.is_cell and has_its_own), candidates=facts)
+        is_translated = all(_is_wide(" ".join(fact.labels)) != _is_wide(typed.clause) for fact in facts)
+        is_open = is_translated or any(hit.agreement and not hit.fact.is_cell for hit in hits)
+        fault = Notice('the words around "{figure}" do not say which figure of the source it is', figure=text)
+        return Match(typed, fault=fault, is_open=is_open, is_crowded=True, candidates=facts)
+
+    def _with_a_unit_added(self, typed: Mention, around: Surroundings) -> tuple[Fact, ...]:
+        """A column may well hold hours, or rates such as 0.12, without saying so."""
+        figure = typed.figure
+        if not figure.unit:
+            return ()
+        bare = [replace(figure, unit="")]
+        if figure.unit == "%":
+            bare.append(replace(figure, unit="", value=figure.value / 100, step=figure.step / 100))
+        readings = [replace(typed, figure=one, counter="unstated") for one in bare]
+        return tuple(
+            hit.fact
+            for reading in readings
+            for hit in self._in_grids(reading, around)
+            if hit.agreement and not (hit.is_crowded or hit.fact.counter or is_turned_round(typed, hit.fact))
+        )
+
+
+def _fields(grid: Grid, around: Surroundings) -> Iterator[tuple[int, Field]]:
+    """Yields ever wider fields, each with the number of the table's two sides that labels narrow."""
+    own, wider = grid.naming(around.own), grid.naming(around.own | around.wider.undated | around.slide)
+    rows = [field.rows for field in (own.likely, wider.likely) if field.rows is not None]
+    columns = tuple(column for column in own.likely.columns if column in wider.likely.columns)
+    if not rows and grid.totals:  # What names no row speaks of them all.
+        yield _sides(own, wider) + 1, Field(grid.totals, columns)
+    yield _sides(own, wider), Field(frozenset.intersection(*rows) if rows else None, columns)
+    yield _sides(own), own.likely
+    yield _sides(own, is_whole=True), own.allowed
+
+
+def _sides(*namings: Naming, is_whole: bool = False) -> int:
+    def is_narrowed(naming: Naming, side: slice) -> bool:
+        return any(pick.named or (pick.allowed if is_whole else pick.likely) for pick in naming.picks[side])
+
+    return sum(any(is_narrowed(naming, side) for naming in namings) for side in (slice(-1), slice(-1, None)))
+
+
+def _outweighs_a_cell(hit: _Hit, around: Surroundings) -> bool:
+    if hit.fact.is_cell:
+        return hit.is_named or (hit.agreement == 2 and not any(map(is_total, hit.fact.labels)))
+    return bool(hit.fact.operands) or not around.is_cell or bool(words_of(" ".join(hit.fact.labels)) & around.own.words)
+
+
+def _is_of_another_period(fact: Fact, around: Surroundings, others: Sequence[Fact]) -> bool:
+    """Whether the source gives a figure to one year, and another figure of its size to the year that is typed."""
+    if not fact.period or len(around.own.periods) != 1 or relation(fact.period, around.own.periods[0]) != "apart":
+        return False
+    return any(
+        other.period and other.excerpt == fact.excerpt and relation(other.period, around.own.periods[0]) == "same"
+        for other in others
+    )
+
+
+def _best(typed: Mention, hits: list[_Hit]) -> Match:
+    def rank(hit: _Hit) -> tuple[bool, bool, int]:
+        return hit.is_named, not hit.gap, hit.agreement
+
+    best = max(hits, key=lambda hit: (rank(hit), -hit.gap, bool(hit.fact.address), not hit.fact.operands))
+    equals = [hit.fact for hit in hits if rank(hit) == rank(best) and hit.fact != best.fact]
+    figure = best.fact.figure
+    # One may be the other, rounded.
+    others = [
+        fact
+        for fact in equals
+        if abs(abs(fact.figure.value) - abs(figure.value)) > max(fact.figure.step, figure.step) / 2
+    ]
+    if others and best.gap and not (best.is_named or best.fact.operands):
+        fault = Notice(
+            'the words around "{figure}" do not say which figure of the source it is', figure=typed.figure.text
+        )
+        return Match(typed, fault=fault, is_open=True, is_crowded=True, candidates=(best.fact, *others))
+    return Match(typed, best.fact, is_sure=not any(fact.address for fact in equals), is_named=best.is_named)
+
+
+def _quoted(fact: Fact) -> str:
+    if fact.is_cell or fact.operands:
+        return f"{fact.figure.text} ({fact.meaning[:120]})"
+    return f'"{fact.labels[-1][:120]}"'
+
+
+def _is_wide(text: str) -> bool:
+    return max(text, default="") >= "\u3000"

@@ -1,0 +1,167 @@
+"""Adds up the rows of a table that have some labels. This only recognises a figure that a deck has; it offers none."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+
+from draftdeck.making.facts.calculations import CalculationError, calculate
+from draftdeck.making.facts.columns import read_columns
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.fact_text import spelled
+from draftdeck.making.facts.grids import Grid
+from draftdeck.making.facts.labels import Wording
+from draftdeck.making.facts.totals import total_rows
+from draftdeck.text import Period, Quantity, is_total, time_order
+from draftdeck.text.periods import IN_A_YEAR
+
+_MOST_CELLS_LISTED = 12
+_FEW_LABELS = 3
+
+
+@dataclass(frozen=True)
+class Selection:
+    labels: tuple[frozenset[str] | None, ...]
+    """For each column of labels, those that a row may have; None for any."""
+    periods: tuple[Period, ...] = ()
+
+    def with_labels(self, axis: int, labels: frozenset[str] | None) -> "Selection":
+        return replace(self, labels=(*self.labels[:axis], labels, *self.labels[axis + 1 :]))
+
+    def widened(self) -> Iterator["Selection"]:
+        """Yields the wholes of which it is a part."""
+        narrowed = [axis for axis, labels in enumerate(self.labels) if labels is not None]
+        yield from (self.with_labels(axis, None) for axis in narrowed)
+        if len(narrowed) > 1:
+            yield Selection((None,) * len(self.labels))
+
+
+class GridSums:
+    def __init__(self, grid: Grid, pause: Callable[[], None] = lambda: None) -> None:
+        self.grid, self._pause = grid, pause
+        self._totals: dict[tuple[Selection, int], Fact | None] = {}
+        self._values: dict[int, list[float | None]] = {}
+
+    def total(self, selection: Selection, column: int) -> Fact | None:
+        """Returns the one cell that is selected, or the sum of several."""
+        if (selection, column) not in self._totals:
+            self._pause()
+            self._totals[selection, column] = self._total(selection, column)
+        return self._totals[selection, column]
+
+    def mean(self, selection: Selection, column: int) -> Fact | None:
+        count = sum(self._column(column)[row] is not None for row in self._rows(selection))
+        if not (total := self.total(selection, column)):
+            return None
+        figure = replace(total.figure, value=total.figure.value / count, step=0)
+        return _named(
+            replace(total, figure=figure, address=None, calculation="mean", formula=f"({total.formula}) / {count}")
+        )
+
+    def count(self, selection: Selection) -> Fact | None:
+        rows = self._rows(selection)
+        if len(rows) < 2:
+            return None
+        figure = Quantity(len(rows), text=f"{len(rows):,}")
+        labels = self._labels(selection)
+        first = Fact(figure, labels, excerpt=self.grid.excerpt)
+        return Fact(figure, labels, calculation="count", operands=(first,), formula=f"count({', '.join(labels)})")
+
+    def series(self, selection: Selection, columns: Sequence[int]) -> Iterator[list[Fact]]:
+        """Yields the selected figures of columns that may be added across: months of one measure, or all of them."""
+        header, groups = self.grid.table.header, dict[object, list[int]]()
+        for column in (column for column in columns if not is_total(header[column])):
+            period = self.grid.header.periods.get(header[column])
+            groups.setdefault((self.grid.header.words(header[column]), period.grain) if period else "", []).append(
+                column
+            )
+        for own in groups.values():
+            if len(own) > 1:
+                yield [fact for column in own if (fact := self.total(selection, column))]
+
+    def neighbours(self, selection: Selection, said: Wording) -> Iterator[tuple[Selection, Selection]]:
+        """Yields pairs that differ in one label or period, of which one is the selection or its latest part."""
+        for at, axis in enumerate(self.grid.axes.values()):
+            if 2 * len(axis.periods) > len(axis.labels):
+                for new, old in _compared_periods(list(axis.periods.values()), selection.periods, said.periods):
+                    picks = [axis.pick(Wording(frozenset(), (period,))).allowed for period in (new, old)]
+                    if all(picks) and picks[0] != picks[1]:
+                        yield tuple(  # type: ignore[misc]
+                            replace(selection.with_labels(at, labels), periods=(period,))
+                            for labels, period in zip(picks, (new, old), strict=True)
+                        )
+                continue
+            named = sorted(axis.pick(said).named)
+            labels = named if 1 < len(named) <= _FEW_LABELS else axis.labels if len(axis.labels) <= _FEW_LABELS else []
+            for pair in permutations(labels, 2):
+                if selection.labels[at] is None or not selection.labels[at].isdisjoint(pair):  # type: ignore[union-attr]
+                    yield selection.with_labels(at, frozenset(pair[:1])), selection.with_labels(at, frozenset(pair[1:]))
+
+    def _total(self, selection: Selection, column: int) -> Fact | None:
+        values = self._column(column)
+        rows = [row for row in self._rows(selection) if values[row] is not None]
+        cells = [fact for row in rows[: _MOST_CELLS_LISTED + 1] if (fact := self.grid.fact(row, column))]
+        if len(cells) < 2:
+            return next(iter(cells), None)
+        try:
+            total = calculate("sum", cells)
+        except CalculationError:
+            return None
+        labels = (*self._labels(selection), self.grid.table.header[column])
+        period = selection.periods[0] if len(selection.periods) == 1 else None
+        total = replace(total, labels=labels, period=self.grid.header.periods.get(labels[-1]) or period)
+        if len(rows) <= _MOST_CELLS_LISTED:
+            return total
+        figure = replace(total.figure, value=math.fsum(values[row] or 0 for row in rows))
+        return _named(
+            replace(total, figure=figure, address=None, formula=f"sum({', '.join(labels)}; {len(rows):,} rows)")
+        )
+
+    def _labels(self, selection: Selection) -> tuple[str, ...]:
+        chosen = [sorted(labels) for labels in selection.labels if labels]
+        return tuple(" + ".join(own) if len(own) <= _FEW_LABELS else f"{own[0]} … {own[-1]}" for own in chosen)
+
+    def _rows(self, selection: Selection) -> Sequence[int]:
+        rows = self.grid.rows_with(selection.labels)
+        chosen = range(len(self.grid.table.values)) if rows is None else sorted(rows)
+        return [row for row in chosen if row not in self._total_rows] or chosen[:1] if len(chosen) > 1 else chosen
+
+    def _column(self, column: int) -> list[float | None]:
+        if column not in self._values:
+            values: list[float | None] = [None] * len(self.grid.table.values)
+            for row, figure in self.grid.figures(column):
+                values[row] = figure.value
+            self._values[column] = values
+        return self._values[column]
+
+    @cached_property
+    def _total_rows(self) -> set[int]:
+        return total_rows(read_columns(self.grid.table, self._pause), self._pause)
+
+
+def _named(fact: Fact) -> Fact:
+    return replace(fact, figure=replace(fact.figure, text=spelled(fact)))
+
+
+def _compared_periods(
+    own: Sequence[Period], chosen: Sequence[Period], named: Sequence[Period]
+) -> Iterator[tuple[Period, Period]]:
+    """Two periods that are named are compared with each other; one, or else the latest, with those before it."""
+    distinct = list(dict.fromkeys(named))
+    if len(distinct) == 2 and (order := time_order(distinct)):
+        yield distinct[order[1]], distinct[order[0]]
+        return
+    coarse = list(dict.fromkeys(Period(one.year, one.number) if one.grain == "day" else one for one in own))
+    ordered = [coarse[at] for at in time_order(coarse) or ()]
+    if not chosen and len(ordered) > 1:
+        yield ordered[-1], ordered[0]
+    for period in chosen[:1] or ordered[-1:]:
+        year = period.year or next((one.year for one in ordered[::-1] if one.number == period.number), 0)
+        period = period._replace(year=year)
+        if period.grain != "year" and period.grain != "day":
+            is_first = period.number == 1
+            number = IN_A_YEAR[period.grain] if is_first else period.number - 1
+            yield period, period._replace(number=number, year=year and year - is_first)
+        if year:
+            yield period, period._replace(year=year - 1)

@@ -1,0 +1,338 @@
+"""A table as facts. Each cell is made when it is asked for, so a long table costs little."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from draftdeck.making.facts.addresses import CellAddress
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.labels import Axis, Pick, Wording, read_label, wording_of
+from draftdeck.making.facts.sizes import Sizes
+from draftdeck.making.sources import SourceTable
+from draftdeck.text import CURRENCIES, DecimalMark, Period, Quantity, UnitHeading, is_total, read_heading, read_quantity
+from draftdeck.text.dated import DATE, relation
+from draftdeck.text.measures import ems
+from draftdeck.text.mentions import POINTS, POINTS_AFTER, TIMES
+
+_SAMPLE = 100
+_WORDY_EMS = 20
+# In a longer table, the rows are records, whose labels state no units.
+_MOST_ROWS_WITH_UNITS = 500
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_TYPED_UNITS = {"x": TIMES, "×": TIMES, "倍": TIMES, "日": "days"}
+
+
+def cell_figure(cell: str, *labels: str, mark: DecimalMark = "") -> tuple[Quantity, str] | None:
+    """Returns a cell's one figure and its counter. A bare one takes the unit of the first label that states any."""
+    if not (figure := read_quantity(cell, mark)):
+        return None
+    heading, counter = stated_unit(*labels), figure.bare_suffix
+    is_open = not figure.suffix or figure.unit == heading.unit
+    if figure.scale == 1 and is_open and not (figure.unit and heading.unit == "%"):
+        figure = heading.applied_to(figure) if heading.scale != 1 or heading.unit else figure
+    elif not figure.unit and not counter and heading.unit in CURRENCIES:
+        figure = replace(figure, unit=heading.unit)
+    if figure.unit and not POINTS_AFTER.search(counter):
+        return figure, ""
+    counter = counter or re.sub("^[千百万億]+", "", heading.typed_unit if heading.is_known else "")
+    unit = POINTS if POINTS_AFTER.match(counter.lstrip("%")) else _TYPED_UNITS.get(counter, "")
+    is_a_scale = heading.scale != 1 and counter.isascii() and not figure.suffix
+    return (replace(figure, unit=unit), "") if unit else (figure, "" if is_a_scale else counter)
+
+
+def stated_unit(*labels: str) -> UnitHeading:
+    """Returns the first label that states a scale or a unit. Those of a cell's column and row come first."""
+    for position, heading in enumerate(map(read_heading, labels)):
+        # A weight or a length in a table's corner or caption is seldom that of every column.
+        if heading.scale != 1 or heading.unit in ("%", *CURRENCIES) or (heading.is_known and position < 2):
+            return heading
+    return UnitHeading("")
+
+
+@dataclass(frozen=True)
+class Field:
+    """The cells that some words leave open. None stands for every row."""
+
+    rows: frozenset[int] | None
+    columns: tuple[int, ...]
+
+    def holds(self, row: int, column: int) -> bool:
+        return column in self.columns and (self.rows is None or row in self.rows)
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What some words name in a table."""
+
+    allowed: Field
+    likely: Field
+    cell: tuple[int, int] | None
+    """The one cell whose row and column they name wholly, if there is one."""
+    picks: tuple[Pick, ...]
+    """For each column of labels, and last for the header."""
+
+
+class Grid:
+    def __init__(
+        self,
+        table: SourceTable,
+        excerpt: str = "",
+        query: dict[str, Any] | None = None,
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.table, self.excerpt, self.query, self._pause = table, excerpt, query, pause
+        self._sizes: dict[int, Sizes] = {}
+        self._namings: dict[Wording, Naming] = {}
+
+    def fact(self, row: int, column: int) -> Fact | None:
+        """Returns None for a cell that holds neither one figure nor a date."""
+        cell, header = self.table.values[row][column], self.table.header[column]
+        labels = [cells[row] for cells in self.label_cells.values()]
+        if column not in self.figure_columns and (axis := self.axes.get(column)) and cell in axis.periods:
+            if axis.words(cell):
+                return None
+            date = Quantity(0, DATE, self.table.rows[row][column])
+            return Fact(
+                date,
+                (*labels, header),
+                self._address(row, header),
+                self.excerpt,
+                axis.periods[cell],
+                place=(row, column),
+            )
+        if not (read := self.figure(row, column)):
+            return None
+        periods = [axis.periods.get(label) for axis, label in zip(self.axes.values(), labels, strict=True)]
+        period = next(filter(None, [self.header.periods.get(header), *periods[::-1], self.period]), None)
+        is_a_change = cell.startswith("+")
+        return Fact(
+            read[0],
+            (*filter(None, labels), *self._subject, header),
+            self._address(row, header),
+            self.excerpt,
+            period,
+            read[1],
+            direction=1 if is_a_change else self._direction(row, column, read[0]),
+            role="change" if is_a_change else "",
+            place=(row, column),
+        )
+
+    def figure(self, row: int, column: int) -> tuple[Quantity, str] | None:
+        cells, table = self.table.values[row], self.table
+        own = cells[0] if column and len(table.values) <= _MOST_ROWS_WITH_UNITS else ""
+        if own and self._unit_column is not None:
+            own = f"{own} ({cells[self._unit_column]})"
+        return cell_figure(cells[column], table.header[column], own, table.caption, table.header[0], mark=".")
+
+    def sizes(self, column: int) -> Sizes:
+        if column not in self._sizes:
+            self._sizes[column] = Sizes(self.figures(column))
+        return self._sizes[column]
+
+    def naming(self, said: Wording) -> Naming:
+        if said not in self._namings:
+            self._pause()
+            self._namings[said] = self._naming(said)
+        return self._namings[said]
+
+    def explains(self, fact: Fact, words: frozenset[str]) -> bool:
+        """Whether one of its cells has all these words: in its labels, in their headers or above the table."""
+        around = [*fact.labels, *(self.table.header[column] for column in self.axes if column >= 0), *self.name]
+        return fact.excerpt == self.excerpt and words <= wording_of(" | ".join([*around, self.table.caption])).words
+
+    def rows_with(self, chosen: Sequence[frozenset[str] | None]) -> frozenset[int] | None:
+        """`chosen` holds, for each column of labels, those that a row may have."""
+        rows: frozenset[int] | None = None
+        for column, labels in zip(self.axes, chosen, strict=False):
+            if labels is not None:
+                own = frozenset(row for label in labels for row in self._rows_by_label[column][label])
+                rows = own if rows is None else rows & own
+        return rows
+
+    @cached_property
+    def figure_columns(self) -> tuple[int, ...]:
+        """Those with any figure, but for a first column of years or serial numbers."""
+        found = [column for column, cells in enumerate(self._samples) if any(read_quantity(one, ".") for one in cells)]
+        return tuple(column for column in found if column or len(self._samples) == 1 or not self._is_serial(0))
+
+    @cached_property
+    def label_cells(self) -> dict[int, Sequence[str]]:
+        """By column. The key -1 has the rows that head a section, and a label that is written once is filled down."""
+        columns = [column for column in range(len(self._samples)) if self._has_labels(column)]
+        found: dict[int, Sequence[str]] = {column: [row[column] for row in self.table.values] for column in columns}
+        for column in columns[:-1]:
+            if column + 1 in found and "" in found[column] and len(columns) < len(self._samples):
+                found[column] = list(_filled_down(found[column]))
+        sections = [row[0] if len(row) > 1 and not any(row[1:]) else "" for row in self.table.values]
+        if 0 in found and len(set(found[0])) < len(sections) and len(set(sections)) > 2:
+            return {-1: list(_filled_down(sections))} | found
+        return found
+
+    @cached_property
+    def axes(self) -> dict[int, Axis]:
+        return {column: Axis(cells, self._pause) for column, cells in self.label_cells.items()}
+
+    @cached_property
+    def header(self) -> Axis:
+        subject = f"{self.table.header[0]} {self.table.caption}"
+        return Axis((self.table.header[column] for column in self.measures), subject=subject)
+
+    @cached_property
+    def measures(self) -> tuple[int, ...]:
+        return tuple(column for column in self.figure_columns if column not in self.axes) or self.figure_columns
+
+    @cached_property
+    def period(self) -> Period | None:
+        """That of the whole table, where its caption or its sheet names one and its labels none."""
+        if self.query is not None or self.header.periods or any(axis.periods for axis in self.axes.values()):
+            return None
+        around = [self.table.caption, *self.table.place.headings[-1:]]
+        return next(filter(None, (read_label(text)[1] for text in around)), None)
+
+    @cached_property
+    def totals(self) -> frozenset[int]:
+        """The rows that are called totals."""
+        labels = [
+            (column, label)
+            for column, axis in self.axes.items()
+            for label in {*axis.labels[:_SAMPLE], *axis.labels[-2:]}
+        ]
+        return frozenset(
+            row for column, label in labels if is_total(label) for row in self._rows_by_label[column][label]
+        )
+
+    @cached_property
+    def counts(self) -> set[int]:
+        """How many rows it has, and how many labels of each kind, totals aside."""
+        if len(self.table.values) > _MOST_ROWS_WITH_UNITS:
+            return {len(axis.labels) for axis in self.axes.values() if len(axis.labels) <= _SAMPLE}
+        counts = {sum(not is_total(label) for label in axis.labels) for axis in self.axes.values()}
+        return {*counts, sum(not is_total(row[0]) for row in self.table.values)}
+
+    @cached_property
+    def name(self) -> tuple[str, ...]:
+        return () if self.query is not None else tuple(filter(None, [*self.table.place.headings, self.table.caption]))
+
+    def _naming(self, said: Wording) -> Naming:
+        picks = [axis.pick(said) for axis in self.axes.values()]
+        across = self.header.pick(said)
+
+        def columns(labels: frozenset[str] | None) -> tuple[int, ...]:
+            if labels is None:
+                return self.figure_columns
+            return tuple(column for column in self.measures if self.table.header[column] in labels)
+
+        allowed = Field(self.rows_with([pick.allowed for pick in picks]), columns(across.allowed))
+        likely = Field(self.rows_with([pick.likely for pick in picks]), columns(across.likely))
+        if self.period and {relation(self.period, one) for one in said.periods if one.grain == self.period.grain} == {
+            "apart"
+        }:
+            allowed = likely = Field(frozenset(), ())
+        rows = self.rows_with([pick.named or None for pick in picks])
+        rows = frozenset([0]) if len(self.table.values) == 1 and (rows or not self.axes) else rows or frozenset()
+        named = [(row, column) for row in list(rows)[:2] for column in columns(across.named)]
+        cell = named[0] if len(named) == 1 and allowed.holds(*named[0]) else None
+        return Naming(allowed, likely, cell, (*picks, across))
+
+    def figures(self, column: int) -> Iterator[tuple[int, Quantity]]:
+        is_long, known = len(self.table.values) > _MOST_ROWS_WITH_UNITS, dict[str, tuple[Quantity, str] | None]()
+        for row, cells in enumerate(self.table.values):
+            if not is_long or cells[column] not in known:
+                self._pause()
+                read = self.figure(row, column)
+                if len(known) < 10_000:
+                    known[cells[column]] = read
+            else:
+                read = known[cells[column]]
+            if read:
+                yield row, read[0]
+
+    def _direction(self, row: int, column: int, figure: Quantity) -> int:
+        """Returns 1 or -1 for a cell that is above, or below, those of all the earlier periods."""
+        header, earlier = self.table.header, []
+        if own := self.header.periods.get(header[column]):
+            for other in self.measures:
+                period = self.header.periods.get(header[other])
+                if _is_before(period, own) and self.header.words(header[other]) == self.header.words(header[column]):
+                    earlier.append(self.figure(row, other))
+        elif len(self.axes) == 1 and len(self.table.values) <= _MOST_ROWS_WITH_UNITS:
+            [axis], [cells] = self.axes.values(), self.label_cells.values()
+            if own := axis.periods.get(cells[row]):
+                rows = [other for other, label in enumerate(cells) if _is_before(axis.periods.get(label), own)]
+                earlier = [self.figure(other, column) for other in rows]
+        steps = {(figure.value > one[0].value) - (figure.value < one[0].value) for one in earlier if one}
+        return steps.pop() if len(steps) == 1 else 0
+
+    def _address(self, row: int, header: str) -> CellAddress | None:
+        labels: list[tuple[str, str]] = []
+        rows = frozenset(range(len(self.table.values))) if not self.axes else None
+        for column, cells in self.label_cells.items():
+            own = frozenset(self._rows_by_label[column][cells[row]]) if rows is None else None
+            rows = own if rows is None else frozenset(other for other in rows if cells[other] == cells[row])
+            labels.append((self.table.header[column] if column >= 0 else "", cells[row]))
+            if rows and len(rows) == 1:
+                break
+        is_alone = rows and len(rows) == 1 and self.table.header.count(header) == 1
+        return CellAddress(self.name, tuple(labels), header, self.query) if is_alone and self.query != {} else None
+
+    def _has_labels(self, column: int) -> bool:
+        cells = self._samples[column]
+        if not cells or (column and sum(map(ems, cells)) > _WORDY_EMS * len(cells)):
+            return False
+        if all(map(_YEAR.fullmatch, cells)) or (not column and len(self._samples) > 1):
+            return True
+        return column != self._unit_column and 3 * sum(bool(read_quantity(cell, ".")) for cell in cells) < len(cells)
+
+    def _is_serial(self, column: int) -> bool:
+        cells = self._samples[column]
+        return all(map(_YEAR.fullmatch, cells)) or cells == [str(number + 1) for number in range(len(cells))]
+
+    @cached_property
+    def _subject(self) -> tuple[str, ...]:
+        """Under a header of mere periods, the corner or the caption says what is measured."""
+        is_mute = any(not self.header.words(label) for label in self.header.labels) or self.query is not None
+        return tuple(filter(None, [self.table.header[0], self.table.caption[:80]])) if is_mute else ()
+
+    @cached_property
+    def _unit_column(self) -> int | None:
+        return next(
+            (
+                at
+                for at, name in enumerate(self.table.header)
+                if name.lower() in ("unit", "units", "単位")
+                and at
+                and not any(read_quantity(cell, ".") for cell in self._samples[at])
+            ),
+            None,
+        )
+
+    @cached_property
+    def _samples(self) -> list[list[str]]:
+        rows = self.table.values[:: len(self.table.values) // (2 * _SAMPLE) + 1]
+        return [
+            [row[column] for row in rows if row[column].strip(" -–—－")] for column in range(len(self.table.header))
+        ]
+
+    @cached_property
+    def _rows_by_label(self) -> dict[int, dict[str, list[int]]]:
+        found = {column: defaultdict[str, list[int]](list) for column in self.label_cells}
+        for column, cells in self.label_cells.items():
+            self._pause()
+            for row, label in enumerate(cells):
+                found[column][label].append(row)
+        return dict(found)
+
+
+def _filled_down(cells: Sequence[str]) -> Iterator[str]:
+    last = ""
+    for cell in cells:
+        last = cell or last
+        yield last
+
+
+def _is_before(period: Period | None, other: Period) -> bool:
+    """Without their years, months may run over the year's end."""
+    return bool(period and period.year and period.grain == other.grain and period[:3] < other[:3])

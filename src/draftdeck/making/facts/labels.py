@@ -1,0 +1,246 @@
+"""Which of a table's labels some words name, in longer or shorter form."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from draftdeck.text import Period, find_periods, folded, normalise, read_heading, read_period, read_periods
+from draftdeck.text.dated import relation
+from draftdeck.text.terms import FUNCTION_WORDS
+
+_WORD = re.compile(r"[^\W\d_\u3000-\u9fff\uac00-\ud7af]+")
+_RUN = re.compile(r"[ァ-ヺー]+|[一-鿿々]+|[\uac00-\ud7af]+")
+_HIRAGANA = re.compile(r"[ぁ-ゖ]+")
+_NUMBER = re.compile(r"(?:([A-Za-z]+)[ #-]?|([^\W\d]))?(?<![\d.,$¥€£])(\d+)(?![.,]?\d| ?%)")
+_PLURAL = re.compile(r"(?<=\w{3})(?:ies|y|(?<=[sxh])es|(?<!s)s)$")
+_LITTLE_WORDS = FUNCTION_WORDS | {"a", "an", "of", "in", "on", "at", "to", "by", "or"}
+# "Up on 2024" and 2030年までに say nothing of when the figure beside them holds.
+_COMPARED_BEFORE = re.compile(r"\b(?:by|until|since|than|from|vs\.?|versus|against|over|up on|down on) $|対$", re.I)
+_COMPARED_AFTER = re.compile(r"[^\W\d]{0,2}?(?:まで|から|より|以[降来]|[とに]?比)|を[^、。]*[上下]回")
+_RELATIVE = re.compile(r"\b(?:last|prior|previous|earlier|ago|before|next|LY|PY)\b|[前昨先翌来][年期月週回]", re.I)
+_MOST_LABELS_SEARCHED = 500
+
+
+def label_key(label: str) -> str:
+    """Returns a row's or column's name without its unit, in the form in which two are compared."""
+    return folded(read_heading(label.strip()).name)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What a line, or the labels of a slide's cell, may name."""
+
+    words: frozenset[str]
+    periods: tuple[Period, ...] = ()
+    parts: tuple[frozenset[str], ...] = ()
+    """Each of a cell's labels by itself, which may be a short form of the source's."""
+    is_relative: bool = False
+    """It says "last year" or the like, so the slide's period may not be its own."""
+
+    def __or__(self, other: "Wording") -> "Wording":
+        return Wording(
+            self.words | other.words,
+            self.periods + other.periods,
+            self.parts + other.parts,
+            self.is_relative or other.is_relative,
+        )
+
+    @property
+    def undated(self) -> "Wording":
+        return Wording(self.words, (), self.parts, self.is_relative)
+
+
+@lru_cache(maxsize=2048)
+def wording_of(text: str) -> Wording:
+    text, periods = normalise(text), []
+    rest = text
+    for found in find_periods(text):
+        rest = rest[: found.start] + " " * len(found.text) + rest[found.end :]
+        if not (_COMPARED_BEFORE.search(text[: found.start]) or _COMPARED_AFTER.match(text, found.end)):
+            periods.append(found.period)
+    words = {_stem(word) for word in _WORD.findall(rest)} | _numbers(rest)
+    words |= {f"#{digits}" for *_, digits in _NUMBER.findall(rest)}
+    for run in (*_RUN.findall(rest), *_HIRAGANA.findall(rest)):
+        words |= {*run, *_pairs(run)}
+    return Wording(frozenset(words), tuple(periods), is_relative=bool(_RELATIVE.search(text)))
+
+
+def wording_of_labels(*labels: str) -> Wording:
+    wording = Wording(frozenset())
+    for label in filter(None, labels):
+        words, period = read_label(label)
+        own = wording_of(label)
+        periods = (period,) if period and len(own.periods) < 2 else own.periods
+        wording |= Wording(own.words, periods, (words,) if words else (), own.is_relative)
+    return wording
+
+
+@lru_cache(maxsize=4096)
+def read_label(label: str) -> tuple[frozenset[str], Period | None]:
+    """Returns the words that name a label, and its period if it has just one."""
+    heading = read_heading(label)
+    text = normalise(heading.name if heading.is_known else label)
+    found = find_periods(text)
+    # 前期 is a period too, but only among others like it.
+    whole = read_period(text) if found or any(map(str.isdecimal, text)) else None
+    if whole and not found:
+        return frozenset(), whole
+    for one in reversed(found):
+        text = f"{text[: one.start]} {text[one.end :]}"
+    own = [one.period for one in found] if len(found) == 1 else wording_of(label).periods
+    return words_of(text), whole or (own[0] if len(own) == 1 else None)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """What some words make of an axis. None stands for all its labels."""
+
+    allowed: frozenset[str] | None = None
+    """Those that are left when the words name others instead."""
+    likely: frozenset[str] | None = None
+    """The allowed ones that the words name best, if only in part."""
+    named: frozenset[str] = frozenset()
+    """Those that they name wholly, period and all."""
+
+
+class Axis:
+    """The distinct labels of one column of a table, or of its header."""
+
+    def __init__(self, labels: Iterable[str], pause: Callable[[], None] = lambda: None, subject: str = "") -> None:
+        """`subject` is what the table says of all its cells."""
+        self._subject = subject
+        self.labels = [label for label in dict.fromkeys(labels) if label]
+        self._pause = pause
+
+    @cached_property
+    def periods(self) -> dict[str, Period]:
+        return {label: period for label, (_, period) in self._read.items() if period}
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return set(map(folded, self.labels))
+
+    def words(self, label: str) -> frozenset[str]:
+        return self._read[label][0] if label else frozenset()
+
+    def pick(self, said: Wording) -> Pick:
+        hits = defaultdict[str, set[str]](set)
+        for word in (said.words & self._index.keys()) - self._ambient:
+            for label in self._index[word]:
+                hits[label].add(word)
+        whole = {label for label, own in hits.items() if self.words(label) - self._common - self._ambient <= own}
+        whole = whole or {
+            label for label, own in hits.items() if any(part <= self.words(label) and part & own for part in said.parts)
+        }
+        rivals = {frozenset(hits[label]) for label in whole}
+        kept = {
+            label
+            for label, own in hits.items()
+            if not any(own < rival or (own == rival and label not in whole) for rival in rivals)
+        }
+        most = max((len(hits[label]) for label in kept), default=0)
+        likely = kept & whole or {label for label in kept if len(hits[label]) == most}
+        named = kept & whole
+        if not whole:
+            # A label that has only the words of all the others is named by those, or by its period alone.
+            is_said = not self._common or self._common <= said.words or any(part <= self._common for part in said.parts)
+            named = set(self._plain) if is_said else set()
+        pick = Pick(frozenset(kept) if whole else None, frozenset(likely) or None, frozenset(named))
+        return self._in_periods(pick, said.periods) if self.periods else pick
+
+    def _in_periods(self, pick: Pick, periods: Sequence[Period]) -> Pick:
+        same, within, apart = set[str](), set[str](), set[str]()
+        for period, labels in self._by_period.items() if periods else ():
+            by_grain = defaultdict[str, set[str]](set)
+            for said in periods:
+                by_grain[said.grain].add(relation(period, said))
+            # "2025" and "March" narrow each other, while "March" and "April" are two choices.
+            if any(found == {"apart"} for found in by_grain.values()):
+                apart.update(labels)
+            elif found := set().union(*by_grain.values()) & {"same", "within"}:
+                (same if "same" in found else within).update(labels)
+        named = frozenset(label for label in pick.named if label in same or label not in self.periods)
+        if not (apart or same or within):
+            return Pick(pick.allowed, pick.likely, named)
+        allowed = (
+            frozenset(self.labels if pick.allowed is None else pick.allowed) | same.intersection(self._plain)
+        ) - apart
+        likely = allowed & (pick.likely or allowed) or allowed
+        return Pick(allowed, likely & same or likely & within or likely, named)
+
+    @cached_property
+    def _read(self) -> dict[str, tuple[frozenset[str], Period | None]]:
+        is_long = len(self.labels) > _MOST_LABELS_SEARCHED
+        is_dated = not is_long or any(read_periods(self.labels[:: len(self.labels) // 50]))
+        periods = read_periods(self.labels, self._pause) if is_dated else [None] * len(self.labels)
+        read = {}
+        for label, period in zip(self.labels, periods, strict=True):
+            self._pause()
+            if is_long:
+                read[label] = frozenset() if period else words_of(normalise(label)), period
+            elif period and period.grain == "day":  # Only its column shows whether the day or the month comes first.
+                read[label] = frozenset(), period
+            else:
+                read[label] = read_label(label)
+        return read
+
+    @cached_property
+    def _by_period(self) -> dict[Period, list[str]]:
+        found = defaultdict[Period, list[str]](list)
+        for label, period in self.periods.items():
+            found[period._replace(time="") if period.time else period].append(label)
+        return found
+
+    @cached_property
+    def _common(self) -> frozenset[str]:
+        """The words that tell no label from another."""
+        counts = Counter(word for words, _ in self._read.values() for word in words)
+        least = len(self.labels) if len(self.labels) <= _MOST_LABELS_SEARCHED else len(self.labels) // 2
+        return frozenset(word for word, count in counts.items() if count >= least)
+
+    @cached_property
+    def _ambient(self) -> frozenset[str]:
+        """Beside months, a column "Sales total" does not claim the word "sales" that the caption gives them all."""
+        return (
+            words_of(self._subject)
+            if 2 * len(self._plain) >= len(self.labels) - 2 > 0 and self.periods
+            else frozenset()
+        )
+
+    @cached_property
+    def _plain(self) -> list[str]:
+        return [label for label, (words, period) in self._read.items() if words <= self._common and (words or period)]
+
+    @cached_property
+    def _index(self) -> dict[str, list[str]]:
+        index = defaultdict[str, list[str]](list)
+        for label, (words, _) in self._read.items():
+            for word in words - self._common:
+                index[word].append(label)
+        return dict(index)
+
+
+@lru_cache(maxsize=8192)
+def words_of(text: str) -> frozenset[str]:
+    """Returns the words that tell a label or a clause from others."""
+    words = _WORD.findall(text)
+    found = {_stem(word) for word in words if word.lower() not in _LITTLE_WORDS or word.isupper()} | _numbers(text)
+    found |= {pair for run in _RUN.findall(text) for pair in _pairs(run) or [run]}
+    hiragana = {pair for run in _HIRAGANA.findall(text) for pair in _pairs(run)}
+    return frozenset(found or hiragana | set(map(_stem, words)))
+
+
+def _stem(word: str) -> str:
+    """Only its capital tells plan A from the article."""
+    return word if len(word) == 1 else _PLURAL.sub("", word.lower())
+
+
+def _numbers(text: str) -> set[str]:
+    """A number goes with the word before it, so that "Store 3 sold 17" does not name Store 17."""
+    return {f"{word.lower() or letter}#{digits}" for word, letter, digits in _NUMBER.findall(text)}
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]

@@ -1,0 +1,224 @@
+"""Passes every figure of a slide through the gate, and works out those that the sources do not state."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
+
+from draftdeck.making.facts.agreement import gap, is_turned_round
+from draftdeck.making.facts.calculations import CalculationError, calculate
+from draftdeck.making.facts.claims import Claim, Page
+from draftdeck.making.facts.derivations import derived, results_in_prose, results_in_table
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.formulas import FormulaError, working_of
+from draftdeck.making.facts.gate import Gate
+from draftdeck.making.facts.grid_sums import GridSums
+from draftdeck.making.facts.grids import Grid
+from draftdeck.making.facts.labels import wording_of, words_of
+from draftdeck.making.facts.matches import Match
+from draftdeck.making.facts.slide_tables import Cell, table_matches
+from draftdeck.making.sources import SourceTable
+from draftdeck.messages import Notice
+from draftdeck.text import total_kind
+
+_NOTED_WORKING = re.compile(r"^.{1,40} = (.+)$", re.MULTILINE)
+
+
+@dataclass
+class CheckedFigures:
+    """A claim, with what the gate makes of each of its figures."""
+
+    claim: Claim
+    matches: list[Match]
+    misses: list[Fact] = field(default_factory=list)
+    """The results of formulas that were to explain a figure, and did not."""
+
+    @property
+    def refused(self) -> list[Match]:
+        return [match for match in self.matches if match.fault]
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [match.fact for match in self.matches if match.fact]
+
+    def explain(self, formulas: Iterable[str], gate: Gate) -> None:
+        """Gives each figure that is only missing from the sources the formula that results in it, if one does."""
+        for formula in formulas:
+            for at, match in enumerate(self.matches):
+                if not match.fault or not match.mention.is_amount or is_contradicted(self.claim, match):
+                    continue
+                with suppress(FormulaError):
+                    fact = working_of(formula, gate, match.mention.figure).fact
+                    if gap(match.mention, fact) is not None:
+                        self.matches[at] = Match(match.mention, fact, around=match.around)
+                        break
+                    self.misses.append(fact)
+
+
+def is_contradicted(claim: Claim, match: Match) -> bool:
+    """Whether the sources have another figure under a cell's labels, or this one with the other sign."""
+    if not match.fault or not (rival := match.rival):
+        return False
+    return gap(match.mention, rival) is not None or (
+        claim.is_figure and rival.figure.unit == match.mention.figure.unit and not match.is_open and match.is_named
+    )
+
+
+class PageChecker:
+    def __init__(self, gate: Gate, pause: Callable[[], None] = lambda: None) -> None:
+        self.gate, self._pause = gate, pause
+
+    def checked(self, page: Page, leads: Sequence[Fact] = ()) -> list[CheckedFigures]:
+        """`leads` are what the slide's links give. They count only where the slide's own labels allow them."""
+        tables = {id(table): self._table(table, page, leads) for table in page.tables}
+        found = []
+        for claim in page.claims():
+            self._pause()
+            if claim.table:
+                matches = tables[id(claim.table)][claim.row, claim.column]
+            else:
+                context = "" if claim.words == page.title else page.title
+                matches = self.gate.read(claim.words, page.counts, context, page.beside(claim.words))
+            found.append(CheckedFigures(claim, matches))
+        shown = [fact for one in found for fact in one.facts if fact.figure.unit not in ("date", "clock")]
+        for one in found:
+            if not one.claim.table:
+                one.matches = [self._in_a_line(match, one, shown, leads) for match in one.matches]
+            # Our own decks give their workings with their evidence. They are believed no more than a model's.
+            one.explain(_NOTED_WORKING.findall(page.notes) if one.refused else (), self.gate)
+            one.misses.clear()
+        return found
+
+    def _in_a_line(self, match: Match, line: CheckedFigures, shown: Sequence[Fact], leads: Sequence[Fact]) -> Match:
+        if not match.fault or not match.mention.is_amount or is_contradicted(line.claim, match):
+            return match
+        own = [fact for fact in line.facts if fact in shown]
+        found = self._led(match, leads) or self._from_tables(match)
+        for facts in (own, *self._nearest_amounts(line.claim.words), list(dict.fromkeys(shown))):
+            found = found or derived(match.mention, results_in_prose(match.mention, facts))
+        return replace(found, around=match.around) if found else match
+
+    def _table(self, table: SourceTable, page: Page, leads: Sequence[Fact]) -> dict[Cell, list[Match]]:
+        found = table_matches(self.gate, page.with_its_unit(table), page.counts, page.title)
+        figures = {
+            cell: own[0] for cell, own in found.items() if len(own) == 1 and own[0].around and own[0].around.is_cell
+        }
+        for cell, match in figures.items():
+            self._pause()
+            if match.fault and not is_contradicted(Claim(0, table.values[cell[0]][cell[1]], table), match):
+                worked_out = self._led(match, leads) or self._from_tables(match)
+                figures[cell] = replace(worked_out, around=match.around) if worked_out else match
+        for cell, match in figures.items():
+            if total_kind(table.rows[cell[0]][0]) == "sum" and not match.is_named:
+                figures[cell] = _as_a_total(match, cell, table, figures)
+        sound = {cell for cell, match in figures.items() if not match.fault}
+        for cell, match in figures.items():
+            if (
+                match.fault
+                and match.around
+                and not (match.rival and match.rival.operands)
+                and not is_contradicted(Claim(0, table.values[cell[0]][cell[1]], table), match)
+            ):
+                own = GridSums(Grid(_with_only(page.with_its_unit(table), sound)))
+                if worked_out := derived(match.mention, results_in_table(match.mention, match.around, own)):
+                    figures[cell] = replace(worked_out, around=match.around)
+        return found | {cell: [match] for cell, match in figures.items()}
+
+    def _led(self, match: Match, leads: Sequence[Fact]) -> Match | None:
+        for fact in leads:
+            is_it = gap(match.mention, fact) is not None and not is_turned_round(match.mention, fact)
+            if is_it and match.around and self.gate.may_be_about(fact, match.around.own):
+                return Match(match.mention, fact)
+        return None
+
+    def _from_tables(self, match: Match) -> Match | None:
+        if not (around := match.around):
+            return None
+        said = around.own | around.wider.undated
+
+        def agreement(sums: GridSums) -> int:
+            picks = sums.grid.naming(said).picks
+            return sum(2 * bool(pick.named) + bool(pick.likely) for pick in picks)
+
+        # The tables whose labels agree best come first, and the others cannot crowd them out.
+        for _, alike in groupby(sorted(self._sums, key=agreement, reverse=True), key=agreement):
+            if results := [fact for sums in alike for fact in results_in_table(match.mention, around, sums)]:
+                if found := derived(match.mention, results):
+                    return found
+                if any(fact.figure.unit == match.mention.figure.unit for fact in results):
+                    break
+        return None
+
+    def _nearest_amounts(self, text: str) -> Iterator[list[Fact]]:
+        """Yields the amounts of the passage that shares the most words with a line: the likeliest, and then all."""
+        words = wording_of(text).words
+        scores = [len(words & own) for own in self._words]
+        if not any(scores):
+            return
+        amounts = self.gate.stated[scores.index(max(scores))].amounts
+        shared = [len(words & words_of(fact.labels[-1])) for fact in amounts]
+        least = sorted(shared)[-2:][0]
+        yield [fact for fact, count in zip(amounts, shared, strict=True) if count >= least]
+        yield amounts
+
+    @cached_property
+    def _words(self) -> list[frozenset[str]]:
+        return [words_of(" ".join(label for fact in one.amounts for label in fact.labels)) for one in self.gate.stated]
+
+    @cached_property
+    def _sums(self) -> list[GridSums]:
+        return [GridSums(grid, self._pause) for grid in self.gate.amounts.grids if grid.query is None]
+
+
+def _as_a_total(match: Match, cell: Cell, table: SourceTable, figures: dict[Cell, Match]) -> Match:
+    """A total is the sum of its own rows or of its source's, or else the source states it of more rows."""
+    total = match.mention.figure
+    groups = list(_parts_of_total(cell, table, figures))
+    values = [part.mention.figure.value for part in groups[-1]] if groups else []
+    # Rates and prices have a total that lies among them.
+    if (
+        not values
+        or total.unit == "%"
+        or min(values) <= total.value <= max(values)
+        or (match.fact and match.fact.operands)
+    ):
+        return match
+    for parts in groups:
+        steps = [total.step, *(part.mention.figure.step for part in parts)]
+        slack = sum(steps) / 2 if total.scale > 1 or total.step < 1 else 0
+        if abs(math.fsum(part.mention.figure.value for part in parts) - total.value) <= slack + 1e-9 * total.step:
+            with suppress(CalculationError):
+                facts = [replace(part.fact, figure=part.mention.figure, role="") for part in parts if part.fact]
+                if len(facts) == len(parts):
+                    return Match(match.mention, calculate("sum", facts), around=match.around)
+            return match
+    if match.fact and total.value > math.fsum(values):
+        return match
+    fault = Notice(
+        'the rows above it add up to {count:,.15g}, not to "{figure}"',
+        count=round(math.fsum(values) / total.scale, 9),
+        figure=total.text,
+    )
+    return replace(match, fact=None, fault=fault, is_open=False)
+
+
+def _parts_of_total(cell: Cell, table: SourceTable, figures: dict[Cell, Match]) -> Iterator[list[Match]]:
+    """A subtotal sums the rows since the last one, and a grand total all of them, wherever it stands."""
+    row, column = cell
+    totals = [at for at, cells in enumerate(table.rows) if total_kind(cells[0]) in ("sum", "average")]
+    start = max((at + 1 for at in totals if at < row), default=0)
+    for span in (range(start, row), range(row) if row else range(len(table.rows))):
+        parts = [figures[at, column] for at in span if at not in totals and (at, column) in figures]
+        if len(parts) > 1 and len({part.mention.figure.unit for part in parts}) == 1:
+            yield parts
+
+
+def _with_only(table: SourceTable, sound: set[Cell]) -> SourceTable:
+    rows = [
+        tuple(cell if not column or (row, column) in sound else "" for column, cell in enumerate(cells))
+        for row, cells in enumerate(table.values)
+    ]
+    return replace(table, rows=tuple(rows), stored=())

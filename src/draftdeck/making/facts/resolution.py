@@ -1,0 +1,78 @@
+"""Finds an address again, in the same files or in next month's."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from draftdeck.making.facts.addresses import Address, Calculated, CellAddress, Constant, PassageAddress
+from draftdeck.making.facts.calculations import CalculationError, calculate, constant
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.grids import Grid
+from draftdeck.making.facts.index import Index
+from draftdeck.making.facts.labels import label_key, read_label
+from draftdeck.making.facts.queries import Query, QueryError
+from draftdeck.making.facts.whole import whole_tables
+from draftdeck.text.dated import relation
+
+
+def resolve(address: Address, index: Index) -> Fact | None:
+    """Returns None unless just one figure stands at the address. It is never a guess, and never a zero."""
+    found: list[Fact] = []
+    with suppress(CalculationError, QueryError):
+        match address:
+            case Constant():
+                found = [constant(address.number)]
+            case Calculated():
+                operands = [fact for one in address.operands if (fact := resolve(one, index))]
+                found = [calculate(address.name, operands)] if len(operands) == len(address.operands) else []
+            case PassageAddress():
+                found = [
+                    fact for one in index.excerpts.values() for fact in one.stated.facts if fact.address == address
+                ]
+            case CellAddress():
+                found = _cells(address, index)
+    return found[0] if len(found) == 1 else None
+
+
+def _cells(address: CellAddress, index: Index) -> list[Fact]:
+    excerpts = [index.run(Query.of(address.query), "Q")] if address.query else whole_tables(index)
+    grids = [grid for excerpt in excerpts if (grid := excerpt.stated.grid)]
+    found = [(grid, fact) for grid in grids for fact in _in_grid(address, grid)]
+    # A sheet may have been renamed for its month, so its name only decides among several.
+    for is_alike in (_is_the_same, _has_the_same_words):
+        if alike := [
+            fact
+            for grid, fact in found
+            if len(grid.name) == len(address.table) and all(map(is_alike, grid.name, address.table))
+        ]:
+            return alike
+    return [fact for _, fact in found]
+
+
+def _in_grid(address: CellAddress, grid: Grid) -> Iterator[Fact]:
+    header, chosen = grid.table.header, dict[int, frozenset[str]]()
+    for name, label in address.row:
+        column = next(
+            (at for at in grid.axes if at not in chosen and _is_the_same(header[at] if at >= 0 else "", name)), None
+        )
+        if column is None:
+            return
+        labels = grid.axes[column].labels
+        is_there = not label or label in labels
+        chosen[column] = frozenset([label] if is_there else (one for one in labels if _is_the_same(one, label)))
+    rows = grid.rows_with([chosen.get(column) for column in grid.axes])
+    columns = [at for at, name in enumerate(header) if name == address.column]
+    for column in columns or [at for at, name in enumerate(header) if _is_the_same(name, address.column)]:
+        for row in sorted(range(len(grid.table.values)) if rows is None else rows)[:2]:
+            if fact := grid.fact(row, column):
+                yield fact
+
+
+def _is_the_same(label: str, other: str) -> bool:
+    if label_key(label) == label_key(other):
+        return True
+    (words, period), (other_words, other_period) = read_label(label), read_label(other)
+    return bool(period and other_period and words == other_words and relation(period, other_period) == "same")
+
+
+def _has_the_same_words(label: str, other: str) -> bool:
+    return read_label(label)[0] == read_label(other)[0]
