@@ -1,5 +1,7 @@
 """Tables: native, in the placeholder, sized by their content and never off the slide."""
 
+from itertools import accumulate
+
 import pytest
 from pptx.enum.text import PP_ALIGN
 
@@ -80,8 +82,8 @@ def filled_of(slide):
 
 
 def test_changes_are_marked_by_direction_and_losses_and_ratios_are_not():
-    header = ["部門", "営業利益", "増減", "前年比", "利益率"]
-    rows = ["装置", "△3億円", "120", "103%", "+1.2pt"], ["保守", "12億円", "△35", "98%", "▲0.4pt"]
+    header = ["The unit", "Profit", "Change", "vs last year", "Margin"]
+    rows = ["Machines", "-$3M", "120", "103%", "+1.2pt"], ["Service", "$12M", "-35", "98%", "−0.4pt"]
     (slide,) = slides_of(markdown(header, *rows))
 
     assert marks_of(slide) == [["", "", "↑", "", "↑"], ["", "", "↓", "", "↓"]]
@@ -149,10 +151,25 @@ def test_options_under_comparison_are_aligned_alike():
 
 
 def test_an_action_among_actions_is_not_marked_as_a_change():
-    rows = ["承認", "3名増員", "8%増"], ["報告", "部品の3%値上げ", "2%減"], ["報告", "仕入先の追加", "横ばい"]
-    (slide,) = slides_of(markdown(["区分", "項目", "受注"], *rows))
+    rows = ["Decide", "+3 staff", "Up 8%"], ["Note", "Dearer parts", "Down 2%"], ["Note", "A new supplier", "Flat"]
+    (slide,) = slides_of(markdown(["Kind", "Item", "Orders"], *rows))
 
     assert marks_of(slide) == [["", "", "↑"], ["", "", "↓"], ["", "", ""]]
+
+
+def test_japanese_says_a_change_once_and_so_has_no_arrows():
+    (slide,) = slides_of(markdown(["部門", "増減"], ["きた", "18%減"], ["みなみ", "▲3%"], ["にし", "+2%"]))
+
+    assert marks_of(slide) == [["", ""]] * 3
+
+
+def test_a_long_japanese_cell_breaks_between_phrases_and_never_in_a_figure():
+    phrases = ["保守部品の", "供給が", "終了する", "ため、", "8億3,100万円の", "損失に", "つながる", "おそれが", "ある"]
+    (slide,) = slides_of(markdown(["案", "理由", "懸念", "備考"], ["甲", *["".join(phrases)] * 3]))
+    lines = table_of(slide).table.cell(1, 1).text.split("\v")
+
+    assert len(lines) > 1
+    assert set(accumulate(map(len, lines))) <= set(accumulate(map(len, phrases)))
 
 
 def test_a_japanese_cell_of_two_lines_wraps_at_its_pause_and_stays_whole():

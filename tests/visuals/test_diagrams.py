@@ -12,7 +12,7 @@ from tests.support.deckcheck import faults, needs_deckcheck
 from tests.support.places import SHARED
 from tests.support.visuals import leaves, rendered, texts
 
-KINDS = ["kpi", "steps", "timeline", "cards", "compare", "matrix", "agenda"]
+KINDS = ["kpi", "steps", "timeline", "cards", "compare", "matrix", "agenda", "choices", "calculation"]
 
 
 def diagram_slide(kind, *entries):
@@ -40,7 +40,7 @@ def test_of_two_texts_with_numbers_the_figure_leads(typed, figure):
 
 
 def test_a_tile_marks_its_change_and_not_its_loss():
-    tiles = "売上高：148億円（前期比2.8%増）", "純利益：△35億円（前年は△12億円）", "受注：90件（△35）"
+    tiles = "Revenue: $148M (+2.8% YoY)", "Profit: -$35M (was -$12M)", "Orders: 90 (-35)"
     (slide,), _ = rendered(diagram_slide("kpi", *tiles))
     marks = [shape.element.xpath(".//a:buChar/@char") for shape in leaves(slide.shapes) if "Tile" in shape.name]
     assert marks == [["↑"], [], ["↓"]]

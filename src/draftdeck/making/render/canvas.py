@@ -8,6 +8,7 @@ from typing import Literal
 from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.icons import CREDIT, GRID, STROKE
 from draftdeck.making.render.style import Para, Style
 
 type Anchor = Literal["top", "middle", "bottom"]
@@ -40,6 +41,15 @@ class Shape:
     """The number by which the connectors that are drawn after it name it."""
     clearance: float = 0
     """How far from it a connector that goes round it must keep."""
+    icon: str = ""
+    """The icon whose outline it has, in place of a preset."""
+
+
+def icon_in(box: Box, share: float, name: str, colour: Colour) -> Shape:
+    """In the middle of a box, and this share of its height."""
+    side = share * box.height
+    place = Box(box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side)
+    return Shape(place, outline=colour, outline_width=side * STROKE / GRID, name=f"Icon {name} ({CREDIT})", icon=name)
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,7 @@ class Line:
     colour: Colour
     width: float = 1
     arrow: bool = False
+    is_dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,7 +117,7 @@ class TableFrame:
 
 @dataclass(frozen=True)
 class PlacedImage:
-    """An image in a box of its own proportions."""
+    """An image that fills its box. What it has in excess is cut evenly from two sides."""
 
     box: Box
     image: CheckedImage

@@ -66,7 +66,7 @@ def _spreads(
     heading = clean_spans(deck.title) if _has_text(deck.title) else ()
     spreads = [composer.cover(deck)] if heading else []
     origins: list[int | None] = [None] * sum(spread.pages for spread in spreads)
-    if not heading and any(map(_has_text, (deck.subtitle, deck.author, deck.notes))):
+    if not heading and any(map(_has_text, (deck.subtitle, deck.author, deck.image, deck.notes))):
         warnings.append(
             Notice("The deck has no title and so no cover: its subtitle, author and cover notes are left out.")
         )
@@ -116,7 +116,9 @@ def _language(deck: Deck) -> str:
 
 def _strings(value: object) -> list[str]:
     if isinstance(value, dict):
-        value = [item for key, item in value.items() if key not in ("type", "kind", "align", "path", "language")]
+        value = [
+            item for key, item in value.items() if key not in ("type", "kind", "align", "path", "language", "icon")
+        ]
     if isinstance(value, list):
         return [text for item in value[:10] for text in _strings(item)]
     return [value[:500]] if isinstance(value, str) else []

@@ -1,9 +1,10 @@
 """The ways to set out a slide's blocks, the best first: on which layout, and what stands beside its exhibit."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Flow, Gantt, Image, Paragraph, Table, Tree
+from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Flow, Gantt, Image, Paragraph, Table, Tree, plain
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
 from draftdeck.making.render.layout.remarks import Remarks
 from draftdeck.making.render.model import LayoutRole
@@ -11,6 +12,9 @@ from draftdeck.making.render.model import LayoutRole
 # The exhibit's shares of the width to try: beside text, as a picture, and beside a column or a square of key figures.
 WIDEST_SHARE = 0.72
 _SHARES, _PICTURE_SHARES, _BESIDE_COLUMN, _BESIDE_SQUARE = (0.64, 0.55, WIDEST_SHARE), (0.56,), 0.75, 0.55
+_BESIDE_SENTENCES, _LARGE_FIGURE_SHARE = (WIDEST_SHARE, 0.64), 0.48
+_FOOTNOTE = re.compile(r"[※*＊(（]|(?:sources?|notes?|fig(?:ure|\.)|図|注|出典|出所)[\s\d]*[:：.）)]", re.IGNORECASE)
+_SHORTEST_SENTENCE, _LONGEST_SENTENCES = 16, 260
 
 
 class SideBySide(NamedTuple):
@@ -27,6 +31,8 @@ class SideBySide(NamedTuple):
     """Of the width that any `figures` leave."""
     figures: Diagram | None = None
     """Key figures that stand in a column before both."""
+    is_optional: bool = False
+    """Whether the aside is so little that it had better go under a chart than cost it its figures."""
 
 
 class Arrangement(NamedTuple):
@@ -50,13 +56,20 @@ def arrangements(
         # A takeaway and a source should stand where the other slides have them.
         sides.insert(0 if any(remarks) else 1, roomiest)
     if pair := _paired_columns(blocks) or _paired_with_list(blocks):
-        shares = _PICTURE_SHARES if any(isinstance(block, Image) for block in pair.exhibit) else _SHARES
+        shares: Sequence[float] = (
+            _PICTURE_SHARES if any(isinstance(block, Image) for block in pair.exhibit) else _SHARES
+        )
         yield from (Arrangement(stage, pair._replace(share=share)) for stage in sides for share in shares)
         match pair.above, pair.exhibit:
             case [Diagram(kind="kpi") as figures], [Chart()] if len(figures.entries) <= 3:
                 yield from (
                     Arrangement(stage, pair._replace(above=(), share=_SHARES[0], figures=figures)) for stage in sides
                 )
+    elif pair := _paired_with_sentences(blocks):
+        first = pair.exhibit[0]
+        shares = _PICTURE_SHARES if isinstance(first, Image) else _BESIDE_SENTENCES
+        shares = (_LARGE_FIGURE_SHARE,) if is_large_figure(first) else shares
+        yield from (Arrangement(stage, pair._replace(share=share)) for stage in sides for share in shares)
     if Columns in kinds:
         yield from map(Arrangement, sides)
     elif bare and kinds and (kinds == {Diagram} or (kinds <= {Chart, Table, Image} and content.body.kind != "obj")):
@@ -75,6 +88,10 @@ def arrangements(
 
 def is_key_figures(block: Block) -> bool:
     return isinstance(block, Diagram) and block.kind == "kpi"
+
+
+def is_large_figure(block: Block) -> bool:
+    return isinstance(block, Diagram) and block.kind == "kpi" and len(block.entries) == 1
 
 
 def _places(stage: LayoutInUse, remarks: Remarks) -> int:
@@ -109,7 +126,32 @@ def _paired_with_list(blocks: Sequence[Block]) -> SideBySide | None:
     before, after = blocks[: others[0]], blocks[others[0] + 1 :]
     figures = int(bool(before) and is_key_figures(before[0]))
     above, aside = (before, after) if after else (before[:figures], before[figures:])
+    if any(map(is_large_figure, above)):
+        return None
     points = sum(len(block.items) for block in aside if isinstance(block, Bullets))
     if points < 2 or any(map(is_key_figures, aside)) or (isinstance(exhibit, Table) and len(exhibit.rows) < 2):
         return None
     return SideBySide(above, [exhibit], aside, (), bool(after) or not isinstance(exhibit, Image))
+
+
+def _paired_with_sentences(blocks: Sequence[Block]) -> SideBySide | None:
+    """A chart or picture beside a large figure, a sentence or two, or both. Or else the figure beside them."""
+    figures = [block for block in blocks if is_large_figure(block)]
+    words = [block for block in blocks if isinstance(block, Paragraph | Bullets)]
+    exhibits = [block for block in blocks if isinstance(block, Chart | Image)]
+    if len(figures) > 1 or len(exhibits) > 1 or len(figures + exhibits) + len(words) < len(blocks):
+        return None
+    if any(isinstance(block, Paragraph) and (block.heading or _FOOTNOTE.match(plain(block.text))) for block in words):
+        return None
+    if not exhibits:
+        return SideBySide((), figures, words, (), True) if figures and words else None
+    texts = [item.text for block in words for item in ([block] if isinstance(block, Paragraph) else block.items)]
+    length, is_picture = sum(len(plain(text)) for text in texts), isinstance(exhibits[0], Image)
+    # A sentence before a chart introduces it, and is read across the slide.
+    is_comment = length >= _SHORTEST_SENTENCE and (
+        is_picture or (blocks[0] is exhibits[0] and length <= _LONGEST_SENTENCES)
+    )
+    if not (figures or is_comment):
+        return None
+    is_first = not is_picture or blocks[0] is exhibits[0]
+    return SideBySide((), exhibits, [*figures, *words], (), is_first, is_optional=not figures)

@@ -60,16 +60,20 @@ def is_japanese(spans: Spans) -> bool:
     return any(_JAPANESE.search(span.text) for span in spans)
 
 
-def broken_between_phrases(spans: Spans, width: float, measure: Callable[[Spans], float]) -> Spans:
+def broken_between_phrases(
+    spans: Spans, width: float, measure: Callable[[Spans], float], between_words: bool = False
+) -> Spans:
     """Japanese text with line breaks between phrases: as few as the width allows, and the lines as even as can be."""
     text = text_of(spans)
     if "\n" in text or len(text) > 300 or not is_japanese(spans) or measure(spans) <= width:
         return spans
-    edges = phrase_edges(text)
+    phrases = phrase_edges(text)
+    words = (edge for edge, is_guess in word_edges(text) if between_words and not is_guess)
+    edges = sorted({*phrases, *(edge for edge in words if may_break(text[edge - 1], text[edge]))})
     lengths = [measure(sliced(spans, start, end)) for start, end in pairwise(edges)]
     if max(lengths) > width:
         return spans
-    breaks = _even_breaks(lengths, width, [_merit(text, edge) for edge in edges[1:]])
+    breaks = _even_breaks(lengths, width, [_merit(text, edge) - 0.25 * (edge not in phrases) for edge in edges[1:]])
     lines = [sliced(spans, edges[start], edges[end]) for start, end in pairwise(breaks)]
     return tuple(span for line in lines for span in (Span("\n"), *line))[1:]
 
@@ -95,7 +99,9 @@ def phrase_edges(text: str) -> list[int]:
 
     def allowed(before: str, after: str) -> bool:
         inside_word = before.isdigit() or (before.isascii() and after.isascii() and before != " ")
-        return may_break(before, after) and not inside_word and not after.isspace()
+        # Parted, 8億3,100万円 would read as two figures, and ▲35 as a gain.
+        inside_figure = before in "兆億万▲△+−" and after.isdigit()
+        return may_break(before, after) and not (inside_word or inside_figure) and not after.isspace()
 
     return [
         0,

@@ -1,11 +1,19 @@
-"""How the text of a table's cell wraps. It stays whole, to be edited and searched. Widths are in ems."""
+"""How the text of a table's cell wraps. Where it can, it stays whole, to be edited and searched. Widths are in ems."""
 
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from draftdeck.deck import Span
-from draftdeck.making.render.layout.breaks import Spans, is_japanese, phrase_edges, sliced, text_of, word_edges
+from draftdeck.making.render.layout.breaks import (
+    Spans,
+    broken_between_phrases,
+    is_japanese,
+    phrase_edges,
+    sliced,
+    text_of,
+    word_edges,
+)
 from draftdeck.making.render.style import Para, Style
 
 STUB_EMS = 2.5
@@ -50,6 +58,21 @@ class CellText:
         if self.width <= width:
             return None
         return next((head + _SLACK for head in self._heads if head + _SLACK <= width), None)
+
+    def broken(self, width: float, most_lines: int) -> Spans:
+        """With soft line breaks, for text that no margin can keep from wrapping inside a word."""
+        spans = self.para.spans
+        if self.width <= width or not self.flows_in_japanese or self.phrase_width(width):
+            return spans
+
+        def measure(part: Spans) -> float:
+            return self.style.width(replace(self.para, text=part))
+
+        for between_words in (False, True):
+            broken = broken_between_phrases(spans, width - _SLACK, measure, between_words)
+            if broken != spans and self.style.lines(replace(self.para, text=broken), width) <= most_lines:
+                return broken
+        return spans
 
     def _para_at(self, width: float) -> Para:
         return self._stacked if self.stacked_width <= width < self.width + 0.1 else self.para

@@ -8,6 +8,7 @@ from draftdeck.deck import Span
 from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans
+from draftdeck.making.render.layout.cover_picture import picture_slots
 from draftdeck.making.render.layout.labels import Label
 from draftdeck.making.render.model import PlacedShape, SlideLayout, Slot
 from draftdeck.making.render.templates.area import clear, panel_behind
@@ -98,11 +99,4 @@ def _below(layout: SlideLayout, title: Slot, box: Box) -> Slot:
 
 def _picture_panels(layout: SlideLayout) -> list[PlacedShape]:
     """A block of colour where the design expects a large picture, so that its composition holds."""
-    texts = [slot.box for slot in layout.slots if slot.kind != "pic"]
-    return [
-        (Shape(slot.box, fill=layout.style.accent, name="Panel"), None)
-        for slot in layout.slots
-        if slot.kind == "pic"
-        and slot.box.area > 0.15 * layout.page.area
-        and not any(slot.box.inset(2, 2, 2, 2).shared(box).area for box in texts)
-    ]
+    return [(Shape(slot.box, fill=layout.style.accent, name="Panel"), None) for slot in picture_slots(layout)]

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.deck import Block, Deck, Paragraph, Slide, Span, escape
+from draftdeck.deck import Block, Deck, Paragraph, Slide, Span, escape, plain
 from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.canvas import Canvas, ChartFrame, Drawn, PlacedImage, Shape, TableFrame
 from draftdeck.making.render.layout.breaks import Spans, text_of
+from draftdeck.making.render.layout.cover_picture import with_picture
 from draftdeck.making.render.layout.covers import open_with
 from draftdeck.making.render.layout.fitter import Fit, Fitter
 from draftdeck.making.render.layout.footers import Footers
@@ -34,6 +35,7 @@ class Opener:
     layout: SlideLayout
     placed: Sequence[PlacedShape]
     section: str | None
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Composer:
         self._footers = {self._roles["section"]: Footers(self._roles["section"], footer, date, improvise=False)}
         self._footers |= {self._roles[role]: Footers(self._roles[role], footer, date, True) for role in content_roles}
         self.stages = {role: self._stage(self._roles[role]) for role in content_roles}
-        self.fitter = Fitter(self.stages, image)
+        self._image, self.fitter = image, Fitter(self.stages, image)
         self.warnings = [warning for footers in self._footers.values() for warning in footers.warnings]
 
     def _stage(self, layout: SlideLayout) -> LayoutInUse:
@@ -73,8 +75,21 @@ class Composer:
         bylines = [spans for text in (deck.author, deck.date) if _shows(spans := clean_spans(escape(text)))]
         subtitles = [spans for spans in [clean_spans(deck.subtitle)] if _shows(spans)]
         layout = self._roles["cover"]
-        placed, title, left_over = open_with(layout, _title(deck.title), subtitles, bylines)
-        return Spread(Opener(layout, placed, None), self._overflow(title, left_over, [], Remarks()), deck.notes)
+        for_text, picture, warnings = self._cover_picture(deck)
+        placed, title, left_over = open_with(for_text, _title(deck.title), subtitles, bylines)
+        opener = Opener(layout, [*placed, *picture], None, warnings)
+        return Spread(opener, self._overflow(title, left_over, [], Remarks()), deck.notes)
+
+    def _cover_picture(self, deck: Deck) -> tuple[SlideLayout, list[PlacedShape], list[str]]:
+        """The cover's layout as the picture leaves it for the text, the picture, and any warning."""
+        layout = self._roles["cover"]
+        if not deck.image:
+            return layout, [], []
+        if not isinstance(image := self._image(deck.image), CheckedImage):
+            return layout, [], [Notice("{message} The cover has no picture.", message=image)]
+        if placed := with_picture(layout, image, plain(deck.title)):
+            return *placed, []
+        return layout, [], [Notice("The template's cover has no room for the picture {name}.", name=deck.image[:80])]
 
     def spread(self, slide: Slide, stand_in: Spans, section_number: int | None = None) -> Spread:
         """`stand_in` is the title for a slide that has none."""
@@ -99,6 +114,8 @@ class Composer:
             notes = spread.notes
             if opener := spread.opener:
                 number += 1
+                for warning in opener.warnings:
+                    warn(number, warning)
                 footers = self._footers.get(opener.layout) if number > self._kept + 1 or opener.section else None
                 placed = [*opener.placed, *(footers.on(number) if footers else ())]
                 yield FinishedSlide(

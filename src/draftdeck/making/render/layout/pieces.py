@@ -24,11 +24,12 @@ from draftdeck.deck import (
 from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.canvas import Canvas, Line, PlacedImage
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.layout.arrangements import WIDEST_SHARE, SideBySide, is_key_figures
+from draftdeck.making.render.layout.arrangements import WIDEST_SHARE, SideBySide, is_key_figures, is_large_figure
 from draftdeck.making.render.layout.breaks import text_of
 from draftdeck.making.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
 from draftdeck.making.render.layout.tables import Rows, table_pieces
 from draftdeck.making.render.layout.text import RunningText, TextLook, lines_of
+from draftdeck.making.render.layout.with_icons import with_icons
 from draftdeck.making.render.model import Slot
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
@@ -103,6 +104,8 @@ class Beside(Piece):
     columns: Sequence[Sequence[Piece]]
     widths: Sequence[float]
     gutter: float
+    is_pair: bool = False
+    """Whether they are an exhibit and what comments on it, which stand level at their middles."""
 
     def heights(self, size: float) -> tuple[float, float]:
         extents = [stack_heights(column, size) for column in self.columns]
@@ -127,7 +130,7 @@ class Beside(Piece):
             if len(column) == 1 and isinstance(column[0], RunningText) and column[0].look != "code":
                 column[0].draw(place, size, canvas)
             else:
-                draw_stack(column, place, size, canvas, 0.5 * has_aside)
+                draw_stack(column, place, size, canvas, 0.5 * (has_aside or self.is_pair))
             x += width + self.gutter
 
 
@@ -147,7 +150,12 @@ def pieces_of(
             columns = max(len(text_of(line.spans)) for line in lines)
             pieces.append(RunningText(lines, width, around.text_style, around.slot, own, columns))
 
-    for block in blocks:
+    def fits(diagram: Diagram) -> bool:
+        return diagram_heights(diagram, width, around.style)[0] <= around.height * (
+            0.5 if shares or len(blocks) > 1 else 1
+        )
+
+    for block in (with_icons(block, fits, around.warn) for block in blocks):
         match block:
             case Table():
                 pieces += table_pieces(block, width, around.style)
@@ -165,7 +173,7 @@ def pieces_of(
                     if isinstance(part, Chart):
                         pieces.append(_chart(ChartHeights(part, width, around.style), around))
                     elif isinstance(part, VisualBlock):
-                        is_strip = is_key_figures(part) and (shares or len(blocks) > 1)
+                        is_strip = is_key_figures(part) and look != "aside" and (shares or not _are_few_words(blocks))
                         pieces.append(_diagram(part, width, around, is_strip))
                     else:
                         pieces += pieces_of([part], width, around, look)
@@ -174,9 +182,17 @@ def pieces_of(
     return pieces
 
 
+def _are_few_words(blocks: Sequence[Block]) -> bool:
+    """Whether key figures have nothing beside them but a few lines, and so may be as large as they like."""
+    others = [block for block in blocks if not is_key_figures(block)]
+    lines = (len(block.items) if isinstance(block, Bullets) else 1 for block in others)
+    return all(isinstance(block, Paragraph | Bullets) for block in others) and sum(lines) <= 3
+
+
 def paired_pieces(pair: SideBySide, width: float, around: Surroundings) -> list[Piece] | None:
     """None if the exhibit or its aside needs more width than the pair gives it."""
-    gutter = around.gutter if is_key_figures(pair.aside[0]) else max(around.gutter, 32 * around.style.scale)
+    are_tiles = is_key_figures(pair.aside[0]) and not is_large_figure(pair.aside[0])
+    gutter = around.gutter if are_tiles else max(around.gutter, 32 * around.style.scale)
     taken = _FIGURES_SHARE * width + gutter if pair.figures else 0
     widths = [(width - taken - gutter) * part for part in (pair.share, 1 - pair.share)]
     if not pair.is_asked_for and _are_tiles_squeezed(pair.aside[0], widths[1], around):
@@ -184,9 +200,11 @@ def paired_pieces(pair: SideBySide, width: float, around: Surroundings) -> list[
     exhibit, aside = pieces_of(pair.exhibit, widths[0], around), pieces_of(pair.aside, widths[1], around, "aside")
     if not (exhibit and aside and _stands_narrow(pair, exhibit, widths[0], around)):
         return None
+    if pair.is_optional and _loses_labels(exhibit, width, around):
+        return None
     order = 1 if pair.is_exhibit_first else -1
     above, below = (pieces_of(blocks, width, around, shares=True) for blocks in (pair.above, pair.below))
-    row = Beside([exhibit, aside][::order], widths[::order], gutter)
+    row = Beside([exhibit, aside][::order], widths[::order], gutter, is_pair=not are_tiles)
     if not pair.figures:
         return [*above, row, *below]
     if _are_tiles_squeezed(pair.figures, taken - gutter, around) or not _keeps_labels(exhibit):
@@ -202,9 +220,16 @@ def _keeps_labels(exhibit: Sequence[Piece]) -> bool:
     return len(exhibit) == 1 and isinstance(exhibit[0], Visual) and exhibit[0].is_labelled
 
 
+def _loses_labels(exhibit: Sequence[Piece], whole_width: float, around: Surroundings) -> bool:
+    match exhibit:
+        case [Visual(block=Chart() as chart, is_labelled=False)]:
+            return ChartHeights(chart, whole_width, around.style).labelled <= around.height
+    return False
+
+
 def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> bool:
     """Two or three tiles with no room to stand one above another would share their narrow column."""
-    if not isinstance(aside, Diagram) or len(aside.entries) > 3:
+    if not isinstance(aside, Diagram) or not 1 < len(aside.entries) <= 3:
         return False
     tiles = (Diagram(kind=aside.kind, entries=[entry]) for entry in aside.entries)
     tallest = max(diagram_heights(tile, width, around.style)[0] for tile in tiles)

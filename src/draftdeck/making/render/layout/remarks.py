@@ -12,6 +12,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.making.render.layout.labels import Label, phrased
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
+from draftdeck.making.render.layout.rounding import needs_rounding_note
 from draftdeck.making.render.model import PlacedShape, Slot
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style, clean_spans
@@ -33,6 +34,8 @@ class Remarks(NamedTuple):
         label = slide_words(lang).source_label
         if source and label and not _LABELLED.match(text_of(source)):
             source = (Span(label), *source)
+        if (note := slide_words(lang).rounding_note) and needs_rounding_note(slide):
+            source = (*source, Span(f"\n{note}" if source else note))
         # Several sources share a line, since every line is taken from the content.
         source = tuple(span._replace(text=re.sub(r"\s*\n\s*", "  /  ", span.text)) for span in source)
         return Remarks(lead, takeaway, source)
@@ -69,7 +72,7 @@ def frame_of(stage: LayoutInUse, remarks: Remarks, title_bottom: float, is_tight
     source = _in_placeholder(stage, layout.source, remarks.source, "Source")
     top, bottom = area.y, area.bottom
     if remarks.lead and not lead:
-        shape = _lead(stage, remarks.lead, max(stage.reach.y, min(top, title_bottom)), is_tight)
+        shape = _lead(stage, remarks.lead, max(stage.reach.y, min(top, title_bottom)), is_tight, bool(remarks.takeaway))
         lead, top = (shape, None), shape.box.bottom + gap
     if remarks.source and not source:
         shape = _source(stage, remarks.source)
@@ -101,14 +104,16 @@ def _in_placeholder(stage: LayoutInUse, slot: Slot | None, text: Spans, name: st
     return label.place([text], name=name)[1] if label.size_for([text]) else None
 
 
-def _lead(stage: LayoutInUse, text: Spans, top: float, is_tight: bool) -> Shape:
-    """It lines up with the title, whose second line it is in effect."""
+def _lead(stage: LayoutInUse, text: Spans, top: float, is_tight: bool, has_takeaway: bool) -> Shape:
+    """It lines up with the title, whose second line it is in effect. With no takeaway, it may be all that is said."""
     style, area, title = stage.style, stage.area, stage.title.slot
     indent = title.box.x + title.insets[0] - area.x
     indent = indent if 0 <= indent <= 24 * style.scale else stage.body.insets[0]
     width = area.width - 2 * indent
+    is_loud = not has_takeaway and stage.title.sizes[0] >= style.points(22)
+    sizes = (14,) if is_tight else (18, 16) if is_loud else (15, 14)
     para = _largest(
-        Para(text, 0, style.muted, align=title.level().align), (14,) if is_tight else (15, 14), width, style
+        Para(text, 0, style.text if is_loud else style.muted, align=title.level().align), sizes, width, style
     )
     box = Box(area.x, top, area.width, style.height([para], width))
     return Shape(box, [para], insets=(indent, 0, indent, 0), name="Lead")
@@ -129,7 +134,7 @@ def _takeaway(stage: LayoutInUse, text: Spans, bottom: float, is_tight: bool) ->
     is_subdued = is_dark(style.ground)
     fill = style.tint(style.accent) if is_subdued else style.accent
     para = Para(text, 0, style.on(fill), bold=True, align="center")
-    para = _largest(para, (14,) if is_tight else (16, 15), width, style)
+    para = _largest(para, (14,) if is_tight else (18, 16, 15), width, style)
     if (lines := style.lines(para, width)) > 2:
         para = replace(para, align="left")
     elif lines == 2 and style.lines(para, even := 0.6 * style.width(para)) == 2 and even < width:

@@ -1,7 +1,7 @@
 """The columns of a table: its text size, their widths, and the heights of rows in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from draftdeck.deck import Alignment
 from draftdeck.making.render.canvas import Insets
@@ -81,6 +81,11 @@ class TableGrid:
     def heading(self, index: int, cell: MarkedCell, font: float) -> Para:
         spans = cell_text(cell, self.style, is_header=True).spans_at(self._text_ems(font)[index])
         return Para(spans, font, bold=True, align=self.columns[index].align)
+
+    def phrased(self, index: int, cell: MarkedCell, font: float, height: float) -> MarkedCell:
+        """The cell broken between Japanese phrases, in no more lines than a row of this height holds."""
+        most_lines = int((height / font - 2 * ABOVE - 0.19) / WIDE_PITCH)
+        return replace(cell, spans=cell_text(cell, self.style).broken(self._text_ems(font)[index], most_lines))
 
     def insets(self, index: int, cell: MarkedCell, font: float, is_header: bool) -> Insets:
         """A wider margin makes Japanese wrap between phrases, with no break put into the text."""

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from draftdeck.making.render.changes import Direction, direction_of, directions_of, is_triangle_minus, names_a_change
+from draftdeck.making.render.changes import Direction, direction_of, directions_of, has_arrows, names_a_change
 from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.text import read_quantity, total_kind
 
@@ -44,7 +44,7 @@ def marked_cells(header: Sequence[Spans], rows: Sequence[Sequence[Spans]], lang:
     chosen_columns = _chosen([(), *header[1:]])
     ratings = _ratings(texts)
     unrated = [["" if (y, x) in ratings else text for x, text in enumerate(row)] for y, row in enumerate(texts)]
-    directions = _directions([text_of(cell) for cell in header], unrated, lang)
+    directions = _directions([text_of(cell) for cell in header], unrated) if has_arrows(lang) else {}
     return [
         [
             MarkedCell(
@@ -79,22 +79,21 @@ def _ratings(texts: Sequence[Sequence[str]]) -> dict[tuple[int, int], Rating]:
     }
 
 
-def _directions(header: Sequence[str], texts: Sequence[Sequence[str]], lang: str) -> dict[tuple[int, int], Direction]:
-    is_minus = is_triangle_minus([text for row in texts for text in row], lang)
+def _directions(header: Sequence[str], texts: Sequence[Sequence[str]]) -> dict[tuple[int, int], Direction]:
     found: dict[tuple[int, int], Direction] = {}
     for x in range(1, len(header)):
         column = [row[x] for row in texts]
-        down = directions_of(header[x], column, triangle_is_minus=is_minus)
+        down = directions_of(header[x], column)
         found |= {(y, x): direction for y, direction in enumerate(down) if direction}
         # A column in which every figure has a sign is one of changes, whatever its heading.
-        signed = [direction_of(text, about="change", triangle_is_minus=is_minus) for text in column]
+        signed = [direction_of(text, about="change") for text in column]
         figures = sum(bool(re.search("[1-9１-９]", text)) for text in column)
         if Direction.UP in signed and sum(map(bool, signed)) >= figures:
             found |= {(y, x): direction for y, direction in enumerate(signed) if direction}
     for y, (name, *cells) in enumerate(texts):
-        across = directions_of(name, cells, triangle_is_minus=is_minus)
+        across = directions_of(name, cells)
         found |= {(y, x): direction for x, direction in enumerate(across, 1) if direction}
-    # In a column of actions, "2名増員" is a name like the others.
+    # In a column of actions, "+2 staff" is a name like the others.
     worded = {
         x for x, heading in enumerate(header) if _is_mostly_words(texts, x, found) and not names_a_change(heading)
     }

@@ -13,6 +13,7 @@ from draftdeck.making.render.layout.breaks import Spans, cut, text_of
 from draftdeck.making.render.layout.table_grid import (
     ABOVE,
     SIDE,
+    WIDE_PITCH,
     TableColumn,
     TableGrid,
     TableRow,
@@ -68,9 +69,17 @@ class Rows:
     def draw(self, box: Box, size: float, canvas: Canvas) -> None:
         grid, style, font = self.grid, self.grid.style, self.grid.font(size)
         heights = self._row_heights(font)
+        # Spare room goes first to rows whose Japanese needs one more line to break between phrases.
+        for index, row in enumerate(self.rows, bool(self.header)):
+            higher = heights[index] + (WIDE_PITCH + 0.2) * font
+            if sum(heights) - heights[index] + higher <= box.height and any(
+                grid.phrased(column, cell, font, heights[index]) == cell != grid.phrased(column, cell, font, higher)
+                for column, cell in enumerate(row)
+            ):
+                heights[index] = higher
         extra = max(0.0, box.height - sum(heights)) / len(heights)
 
-        def cells(row: TableRow, is_header: bool) -> list[Cell]:
+        def cells(row: TableRow, is_header: bool, height: float = 0) -> list[Cell]:
             drawn = []
             for index, (cell, column) in enumerate(zip(row, grid.columns, strict=True)):
                 insets = grid.insets(index, cell, font, is_header)
@@ -78,10 +87,12 @@ class Rows:
                     drawn.append(Cell(grid.heading(index, cell, font), insets, style.accent, style.accent))
                 else:
                     fill = style.tint(style.accent) if cell.is_chosen else style.surface if cell.is_total else None
-                    drawn.append(Cell(_para(cell, font, column.align, style), insets, style.rule, fill))
+                    phrased = grid.phrased(index, cell, font, height + extra)
+                    drawn.append(Cell(_para(phrased, font, column.align, style), insets, style.rule, fill))
             return drawn
 
-        rows = [*([cells(self.header, True)] if self.header else []), *(cells(row, False) for row in self.rows)]
+        body = (cells(row, False, height) for row, height in zip(self.rows, heights[bool(self.header) :], strict=True))
+        rows = [*([cells(self.header, True)] if self.header else []), *body]
         box = replace(box, x=box.x + (box.width - grid.width) / 2, width=grid.width)
         canvas.add(TableFrame(box, grid.widths(font), [height + extra for height in heights], rows, bool(self.header)))
 

@@ -141,7 +141,9 @@ class RunningText:
     def _paras(self, size: float) -> Iterator[Para]:
         style, after_heading = self.style, False
         if self.look == "aside":
-            size = min(size, style.points(16 if len(self.lines) > 3 or self.width < 260 * style.scale else 18))
+            is_narrow, are_sentences = self.width < 260 * style.scale, all(line.role == "text" for line in self.lines)
+            most = 16 if len(self.lines) > 3 or is_narrow else 18
+            size = min(size, style.points(most + 2 if are_sentences else most))
         elif self.look == "statement" and len(self.lines) == 1:
             size += round(2 * style.scale)
         for line in self.lines:
@@ -168,7 +170,7 @@ class RunningText:
         pitch = min(max(level.pitch or 1, 1), 1.2)
         para = Para(line.spans, size, bold=level.bold, before=size * (0.3 if line.level else 0.6), pitch=pitch)
         if line.role == "text":
-            return para
+            return replace(para, text=self._phrased(para), pitch=max(pitch, 1.1)) if self.look == "aside" else para
         number = line.number if line.number is None else min(max(line.number, 1), _MAX_NUMBER)
         margin = self._margin(line, size)
         if line.role == "rest":

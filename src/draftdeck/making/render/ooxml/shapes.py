@@ -19,6 +19,7 @@ from draftdeck.making.render.canvas import (
 )
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.icons import icon_geometry
 from draftdeck.making.render.model import TITLE_KINDS, Slot
 from draftdeck.making.render.ooxml.connectors import connection_sites, connector_geometry
 from draftdeck.making.render.ooxml.markup import ANCHORS, emu, escaped, frame, solid
@@ -77,7 +78,8 @@ class ShapeWriter:
         else:
             is_text = not (shape.fill or shape.outline)
             name, kind = ("Text", '<p:cNvSpPr txBox="1"/>') if is_text else ("Shape", "<p:cNvSpPr/>")
-            outline = f'<a:ln w="{emu(shape.outline_width)}">{solid(shape.outline)}</a:ln>'
+            cap, join = (' cap="rnd"', "<a:round/>") if shape.icon else ("", "")
+            outline = f'<a:ln w="{emu(shape.outline_width)}"{cap}>{solid(shape.outline)}{join}</a:ln>'
             look = f"<a:xfrm>{frame(shape.box)}</a:xfrm>{_preset(shape)}{solid(shape.fill)}{outline}"
             look += _clearance(shape.clearance) if shape.clearance else ""
         text = self.text.paragraphs(shape.paras, shape.fill, slot, self.body if shape.body else None)
@@ -136,7 +138,11 @@ class ShapeWriter:
         )
 
     def _picture(self, picture: PlacedImage, slot: Slot | None) -> str:
-        return picture_xml(self._identity("Picture", picture.alt), self.embed(picture), picture.box, slot)
+        excess = picture.image.width * picture.box.height / max(picture.image.height * picture.box.width, 1e-9)
+        cut = round(50_000 * (1 - min(excess, 1 / max(excess, 1e-9))))
+        sides = ("l", "r") if excess > 1 else ("t", "b")
+        crop = f'<a:srcRect {sides[0]}="{cut}" {sides[1]}="{cut}"/>' if cut else ""
+        return picture_xml(self._identity("Picture", picture.alt), self.embed(picture), picture.box, slot, crop)
 
     def _group(self, group: ShapeGroup) -> str:
         extent = frame(_bounds(group))
@@ -148,10 +154,10 @@ class ShapeWriter:
         )
 
 
-def picture_xml(identity: str, link_id: str, box: Box, slot: Slot | None = None) -> str:
+def picture_xml(identity: str, link_id: str, box: Box, slot: Slot | None = None, crop: str = "") -> str:
     return (
         f'<p:pic><p:nvPicPr>{identity}<p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr>{_holder(slot)}'
-        f'</p:nvPicPr><p:blipFill><a:blip r:embed="{link_id}"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>'
+        f'</p:nvPicPr><p:blipFill><a:blip r:embed="{link_id}"/>{crop}<a:stretch><a:fillRect/></a:stretch></p:blipFill>'
         f'<p:spPr><a:xfrm>{frame(box)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr></p:pic>'
     )
 
@@ -172,8 +178,9 @@ def _clearance(distance: float) -> str:
 
 def _stroke(line: Line | Connector) -> str:
     size = ' w="lg" len="lg"' if isinstance(line, Connector) else ""
+    dash = '<a:prstDash val="dash"/>' if isinstance(line, Line) and line.is_dashed else ""
     head = f'<a:tailEnd type="triangle"{size}/>' if line.arrow else ""
-    return f'<a:ln w="{emu(line.width)}">{solid(line.colour)}{head}</a:ln>'
+    return f'<a:ln w="{emu(line.width)}">{solid(line.colour)}{dash}{head}</a:ln>'
 
 
 def _rule(side: str, colour: Colour | None) -> str:
@@ -181,6 +188,8 @@ def _rule(side: str, colour: Colour | None) -> str:
 
 
 def _preset(shape: Shape) -> str:
+    if shape.icon:
+        return icon_geometry(shape.icon)
     handles = "".join(f'<a:gd name="{name}" fmla="val {value}"/>' for name, value in shape.adjust.items())
     return f'<a:prstGeom prst="{shape.geometry}"><a:avLst>{handles}</a:avLst></a:prstGeom>'
 

@@ -169,11 +169,16 @@ class _Writer:
     def _line(self, trace: Trace) -> str:
         is_seen = trace.stroke != "trend" and (not trace.is_helper or len(trace.series.present) > 1)
         stroke = look("", self._stroke(trace) if is_seen else NO_LINE)
+
+        def own_look(colour: Colour) -> str:
+            """LibreOffice colours a marker by its point's fill, and not by its own."""
+            return "" if colour == trace.colour else look(fill(colour), self._stroke(trace))
+
         is_sparse = len(trace.series.values) <= _MOST_MARKERS or None in trace.series.values
         has_gaps = None in trace.series.values
         has_markers = is_sparse and not trace.is_helper and (trace.stroke == "plain" or has_gaps)
         points = "".join(
-            element("dPt", values(idx=point), self._marker(colour, 11), values(bubble3D=False))
+            element("dPt", values(idx=point), self._marker(colour, 11), values(bubble3D=False), own_look(colour))
             for point, colour in trace.points.items()
         )
         marker, extras = self._marker(trace.colour if has_markers else None, 7), self._trend(trace) + self._legs(trace)

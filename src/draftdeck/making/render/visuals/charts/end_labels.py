@@ -49,7 +49,7 @@ def end_shifts(plot: Plot) -> EndShifts:
     }
     wanted = [*map(plot.y_of, names), *targets.values()]
     given = spread(wanted, PITCH * plot.size, plot.inner.y - plot.size / 2, plot.inner.bottom - plot.size / 2)
-    across = max(0, plot.end_x + 0.2 * plot.size - plot.x_of(last)) if plot.end_x else 0
+    across = 0.2 * plot.size + (max(0, plot.end_x - plot.x_of(last)) if plot.end_x else 0)
     shifts = [(across, round(own - at, 1)) for own, at in zip(given, wanted, strict=True)]
     return EndShifts(dict(enumerate(shifts[: len(names)])), dict(zip(targets, shifts[len(names) :], strict=True)))
 

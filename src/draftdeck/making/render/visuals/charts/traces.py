@@ -170,8 +170,9 @@ def _line(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     for at, side in ((at, side) for (own, at), side in plot.labels.items() if own == index):
         # It steps aside for an event's line.
         aside = style.width(literal(series.shown(series.values[at] or 0), plot.size, bold=True)) / 2 + 3
+        own_ink = style.warning.readable_on(style.ground) if points.get(at) == style.warning else ink
         shift = (-aside if at in events else 0, 0)
-        tags[at] = Tag(_clear_of_targets(side, series, at, plot, style), ink, at in marked, shift=shift)
+        tags[at] = Tag(_clear_of_targets(side, series, at, plot, style), own_ink, at in marked, shift=shift)
     tags |= {at: Tag("t", ink, is_bold=True) for at in points if at not in tags}
     if plot.names_in_labels:
         tags[len(series.values) - 1] = Tag("r", ink, True, ("series", "value"), shift=end_shifts(plot).names[index])

@@ -8,11 +8,12 @@ from itertools import zip_longest
 from draftdeck.deck import Bullets, Content, Diagram, Item, Paragraph, Table
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Style
-from draftdeck.making.render.visuals.diagrams import sequences, tiles
+from draftdeck.making.render.visuals.diagrams import calculation, rows, sequences, tiles
 from draftdeck.making.render.visuals.diagrams.comparison import comparison
 from draftdeck.making.render.visuals.diagrams.sketch import (
     Continued,
     EntrySketch,
+    IconPoints,
     Sketch,
     Sketcher,
     first_fitting,
@@ -38,6 +39,8 @@ def entry_sketches(diagram: Diagram, box: Box, style: Style) -> Iterator[Sketch]
 
 
 def split_entries(diagram: Diagram, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:
+    for warning in calculation.wrong_results(diagram.entries) if diagram.kind == "calculation" else ():
+        warn(warning)
     if _fitting(diagram, box, style):
         return [diagram]
     entries = diagram.entries
@@ -50,6 +53,9 @@ def split_entries(diagram: Diagram, box: Box, style: Style, warn: Callable[[str]
         axes = " × ".join(filter(None, (diagram.x_axis, diagram.y_axis)))
         cards = split_entries(Diagram(kind="cards", entries=entries), box, style, warn)
         return [Paragraph(text=axes, heading=True), *cards] if axes else cards
+    if diagram.kind == "calculation":  # a further slide would lose its first operator
+        warn(Notice("The calculation is too long for one slide, so it is shown as a list."))
+        return [_as_list(diagram)]
     counts = _counts(diagram, box, style, most=_MOST_ENTRIES.get(diagram.kind, _MOST_ENTRIES_OTHERWISE))
     if not counts:
         if entries:
@@ -108,8 +114,12 @@ def _arrangements(diagram: Diagram) -> list[Sketcher]:
     match diagram.kind:
         case "kpi":
             return tiles.key_figures(count)
-        case "cards" | "choices" | "calculation":
-            return tiles.cards(diagram.entries)
+        case "cards":
+            return [rows.icon_points] if isinstance(diagram, IconPoints) else tiles.cards(diagram.entries)
+        case "choices":
+            return [partial(rows.choices, columns=columns) for columns in ((2, 1) if count in (4, 6) else (1,))]
+        case "calculation":
+            return [calculation.across, calculation.down]
         case "matrix":
             return [tiles.matrix] if count == 4 else []
         case "compare":

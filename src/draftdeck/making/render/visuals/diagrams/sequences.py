@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from draftdeck.deck import Alignment, Entry
-from draftdeck.making.render.canvas import Drawn, Line, Shape
+from draftdeck.making.render.canvas import Drawn, Line, Shape, icon_in
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Para
 from draftdeck.making.render.visuals.diagrams.sketch import EntrySketch, TooNarrowError
@@ -24,7 +24,9 @@ def steps_across(sketch: EntrySketch) -> float:
     card_width, inset = pitch - seam, min(pad, pitch / 14)
     labels = [[replace(sketch.label(e.label, style.on(style.accent), "center"), size=sketch.points())] for e in entries]
     details = [[replace(para, size=sketch.points(0.9)) for para in sketch.details(entry)] for entry in entries]
-    numbers = sketch.points(1.3) * 1.5
+    if all(len(paras) < 2 and all(style.lines(one, card_width - 2 * inset) < 3 for one in paras) for paras in details):
+        details = [[replace(para, align="center") for para in paras] for paras in details]
+    numbers = sketch.points(3.6) if entries[0].icon else sketch.points(1.3) * 1.5
     head = sketch.height(labels, card_width - point - 2 * seam, most_lines=3) + 2 * pad
     body = needed = 0.0
     if any(details):
@@ -37,7 +39,9 @@ def steps_across(sketch: EntrySketch) -> float:
         number = Para(f"{sketch.number(index):02}", sketch.points(1.3), style.accent_text, bold=True, align="center")
         arrow = Box(x, y, card_width + point, head)
         shapes = [
-            Shape(
+            icon_in(Box(x + point / 3, box.y, card_width, 0.8 * numbers), 1, entry.icon, style.accent_text)
+            if entry.icon
+            else Shape(
                 Box(x, box.y, card_width, numbers),
                 [number],
                 insets=(point * (1 if index else 0.5), 0, 0, 0),
@@ -65,7 +69,7 @@ def steps_across(sketch: EntrySketch) -> float:
 def steps_down(sketch: EntrySketch) -> float:
     """Numbered discs on a line, each beside a band with its label and details."""
     box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
-    disc, seam = sketch.points() * 1.8, sketch.gap / 2.5
+    disc, seam = sketch.points() * (2.3 if entries[0].icon else 1.8), sketch.gap / 2.5
     left = box.x + disc + sketch.gap
     inner = box.right - left - 2 * pad
     is_detailed = any(entry.details for entry in entries)
@@ -102,6 +106,11 @@ def steps_down(sketch: EntrySketch) -> float:
             Shape(band, texts[index], style.surface, anchor="middle", insets=(pad + beside, 0, pad, 0), name="Step"),
             Shape(circle, [number], style.accent, geometry="ellipse", anchor="middle", wrap=False, name="Number"),
         ]
+        if entry.icon:
+            shapes[1:] = [
+                replace(shapes[1], paras=(), name="Disc"),
+                icon_in(circle, 0.6, entry.icon, style.on(style.accent)),
+            ]
         if beside:
             shapes.append(
                 Shape(Box(left + pad, y, beside - pad, height), [labels[index]], anchor="middle", name="Label")

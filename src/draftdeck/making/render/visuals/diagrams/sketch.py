@@ -23,6 +23,10 @@ class Continued(Diagram):
     first_number: int
 
 
+class IconPoints(Diagram):
+    """The points of a list, each beside its icon."""
+
+
 class TooNarrowError(Exception):
     """This arrangement would cut words, or stack them one to a line."""
 

@@ -6,24 +6,57 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from draftdeck.deck import Entry, Rich, plain
-from draftdeck.making.render.canvas import Anchor, Line, Shape
-from draftdeck.making.render.changes import direction_of, is_triangle_minus
+from draftdeck.deck import Alignment, Entry, Rich, plain
+from draftdeck.making.render.canvas import Anchor, Line, Shape, icon_in
+from draftdeck.making.render.changes import direction_of, has_arrows
 from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.layout.breaks import sliced
 from draftdeck.making.render.style import Para, Style, Tail
+from draftdeck.making.render.visuals.diagrams.rows import icon_points
 from draftdeck.making.render.visuals.diagrams.sketch import EntrySketch, Sketcher, TooNarrowError
 from draftdeck.text import read_quantity
 
-_WIDEST_FIGURE_TILE = 340
 # How many times as large as its caption a figure is: less in a row that shares its slide.
 _FIGURE_SIZES: dict[float, float] = {22: 3, 20: 2.7, 14: 2.1, 12: 2.2}
+_LARGE_FIGURE_SIZES: dict[float, float] = {22: 6, 20: 5, 18: 4}
+_UNIT_SIZE = 0.6
 # The numbers of columns to try for so many entries: even rows first.
 _COLUMNS = {1: (1,), 2: (2, 1), 3: (3, 1), 4: (4, 2, 1), 5: (3, 5, 2, 1), 6: (3, 2, 1), 9: (3, 5, 2), 10: (5, 4, 2)}
 
 
 def key_figures(count: int) -> list[Sketcher]:
     grids: list[Sketcher] = [partial(_key_figures, columns=n) for n in _COLUMNS.get(count, (4, 3, 2))]
-    return [_large_square, *grids] if count == 4 else grids
+    return [_large_square, *grids] if count == 4 else [_large_figure, *grids] if count == 1 else grids
+
+
+def _large_figure(sketch: EntrySketch) -> float:
+    """One figure needs no tile to set it apart. In a narrow column it lines up with the text below it."""
+    box, style, entry = sketch.box, sketch.style, _figure_first(sketch.entries[0])
+    align: Alignment = "center" if box.width > 320 * style.scale else "left"
+    side = 4 * style.scale
+    figure = Para(entry.label, 1, style.accent_text, bold=True, align=align)
+    most = sketch.points(_LARGE_FIGURE_SIZES.get(sketch.size, 3.5))
+    ems = style.width(figure)
+    if unit := _unit(entry, 1, style):
+        ems -= (1 - _UNIT_SIZE) * style.width(replace(figure, text=sliced(figure.spans, unit.start)))
+    size = min(most, math.floor(0.92 * (box.width - 2 * side) / max(ems, 1)))
+    if size < sketch.points(1.3):
+        raise TooNarrowError
+    caption = sketch.points(1.2 if align == "center" else 0.85)
+    paras = [replace(figure, size=size, tail=_unit(entry, size, style))]
+    paras += [Para(text, caption, bold=True, align=align) for text in entry.details[:1]]
+    remark = min(caption, sketch.points(0.9 if align == "center" else 0.75))
+    paras += [Para(text, remark, style.muted, align=align, before=remark * 0.3) for text in entry.details[1:]]
+    icon = sketch.points(2.6) if entry.icon else 0
+    height = sketch.height([paras[1:]], box.width - 2 * side) + size * 1.25 + icon
+    shapes = [
+        Shape(Box(box.x, box.y + icon, box.width, height - icon), paras, insets=(side, 0, side, 0), name="Figure")
+    ]
+    if entry.icon:
+        place = Box(box.x, box.y, box.width if align == "center" else icon, icon)
+        shapes.append(icon_in(place, 0.9, entry.icon, style.accent_text))
+    sketch.add(entry, *shapes)
+    return height
 
 
 def _large_square(sketch: EntrySketch) -> float:
@@ -38,6 +71,8 @@ def cards(entries: Sequence[Entry]) -> list[Sketcher]:
     # Four cards of prose read better as a square than as four narrow strips.
     options = (2, 4, 1) if count == 4 else _COLUMNS.get(count, (4, 3, 2))
     grids: list[Sketcher] = [partial(_cards, columns=columns) for columns in options]
+    if entries[0].icon:
+        return [*grids[:-1], icon_points]
     is_prose = all(len(entry.details) == 1 for entry in entries)
     return [_card_rows, *grids] if is_prose and count in (3, 5) else [*grids[:-1], _card_rows, grids[-1]]
 
@@ -45,14 +80,13 @@ def cards(entries: Sequence[Entry]) -> list[Sketcher]:
 def _key_figures(sketch: EntrySketch, columns: int) -> float:
     style = sketch.style
     width = _tile_width(sketch, columns)
-    if len(sketch.entries) < 2:
-        width = min(width, _WIDEST_FIGURE_TILE * style.scale)
     inner = width - 2 * sketch.pad
+    if sketch.entries[0].icon and len(sketch.entries) > columns:
+        inner -= sketch.points(2.3) + sketch.pad
     entries = [_figure_first(entry) for entry in sketch.entries]
-    is_minus = is_triangle_minus([text for entry in entries for text in (entry.label, *entry.details)], style.lang)
 
     def mark(text: Rich, about: Rich = "") -> str:
-        return direction_of(plain(text), about=plain(about), triangle_is_minus=is_minus) or ""
+        return (has_arrows(style.lang) and direction_of(plain(text), about=plain(about))) or ""
 
     figures = [Para(entry.label, 1, bold=True, mark=mark(entry.label, "".join(entry.details[:1]))) for entry in entries]
     size = min(
@@ -86,8 +120,12 @@ def _key_figures(sketch: EntrySketch, columns: int) -> float:
 
 def _unit(entry: Entry, size: float, style: Style) -> Tail | None:
     """A unit in words is set smaller than its figure."""
-    match = re.fullmatch(r"(\D{0,7}\d[\d,.]*)(?: [A-Za-z]\D{0,17}|[\u3040-\u9fff]\D{0,7})", plain(entry.label))
-    return Tail(match.end(1), max(style.least, round(size * 0.6)), style.accent_text, bold=True) if match else None
+    match = re.fullmatch(
+        r"(\D{0,7}(?:\d+[兆億])?\d[\d,.]*)(?: [A-Za-z]\D{0,17}|[\u3040-\u9fff]\D{0,7})", plain(entry.label)
+    )
+    return (
+        Tail(match.end(1), max(style.least, round(size * _UNIT_SIZE)), style.accent_text, bold=True) if match else None
+    )
 
 
 def _figure_first(entry: Entry) -> Entry:
@@ -97,10 +135,10 @@ def _figure_first(entry: Entry) -> Entry:
     label, first = plain(entry.label), plain(entry.details[0])
     remarked = re.fullmatch(r"([^(（]+?)\s?[(（]([^()（）]+)[)）]", entry.details[0]) if len(first) < 80 else None
     if remarked and read_quantity(plain(remarked[1])):
-        return Entry(label=remarked[1], details=[entry.label, remarked[2], *entry.details[1:]])
+        return Entry(label=remarked[1], details=[entry.label, remarked[2], *entry.details[1:]], icon=entry.icon)
     is_figure = read_quantity(first) or (len(first) <= 16 and re.search(r"\d", first))
     if is_figure and (not re.search(r"\d", label) or (read_quantity(first) and not _is_the_barer_figure(label, first))):
-        return Entry(label=entry.details[0], details=[entry.label, *entry.details[1:]])
+        return Entry(label=entry.details[0], details=[entry.label, *entry.details[1:]], icon=entry.icon)
     return entry
 
 
@@ -146,7 +184,11 @@ def _grid(sketch: EntrySketch, texts: Sequence[Sequence[Para]], columns: int, wi
     box, pad, gap, style = sketch.box, sketch.pad, sketch.gap, sketch.style
     rows = math.ceil(len(texts) / columns)
     edge = 3 * style.scale
-    needed = sketch.height(texts, width - 2 * pad) + 2 * padding + edge
+    # In one row an icon stands above its text, and in several beside it, where it takes no height.
+    icon = sketch.points(2.3) if sketch.entries[0].icon else 0
+    above, beside = (icon + 0.6 * pad, 0.0) if rows == 1 else (0.0, icon + pad)
+    above, beside = (above, beside) if icon else (0, 0)
+    needed = max(icon, sketch.height(texts, width - 2 * pad - beside) + above) + 2 * padding + edge
     height = sketch.grown(needed, rows, gap * (rows - 1))
     anchor: Anchor = "middle" if all(len(paras) == 1 for paras in texts) else "top"
     air = padding + (height - needed) / 2
@@ -155,11 +197,16 @@ def _grid(sketch: EntrySketch, texts: Sequence[Sequence[Para]], columns: int, wi
         in_row = min(columns, len(texts) - row * columns)
         left = box.x + (box.width - in_row * (width + gap) + gap) / 2
         tile = Box(left + column * (width + gap), box.y + row * (height + gap), width, height)
-        sketch.add(
-            entry,
-            Shape(tile, paras, style.surface, anchor=anchor, insets=(pad, air + edge, pad, air), name="Tile"),
+        insets = (pad + beside, air + edge + above, pad, air)
+        shapes = [
+            Shape(tile, paras, style.surface, anchor=anchor, insets=insets, name="Tile"),
             Shape(Box(tile.x, tile.y, width, edge), fill=style.accent, name="Edge"),
-        )
+        ]
+        if icon:
+            is_centred = above and paras[0].align == "center"
+            place = Box(tile.x + pad, tile.y + air + edge, width - 2 * pad if is_centred else icon, icon)
+            shapes.append(icon_in(place, 1, entry.icon, style.accent_text))
+        sketch.add(entry, *shapes)
     return rows * (height + gap) - gap
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 
 from draftdeck.deck import escape, plain
-from draftdeck.making.render.canvas import Cell, Shape, TableFrame
+from draftdeck.making.render.canvas import Cell, Line, Shape, TableFrame
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.table_grid import WIDE_PITCH
@@ -23,6 +23,7 @@ _YEAR_BEFORE_MONTH = re.compile(r"^.+年度?\s*(?=\d+月)")
 _MOST_FOR_TEXT = 0.45
 _HEAD_AIR = 0.4
 _THINNEST_BAR = 2
+_MOST_MILESTONE_LINES = 5
 # All in ems.
 _SIDE, _LOWEST_ROW, _HIGHEST_ROW, _INDENT = 0.5, 1.75, 2.9, 0.8
 
@@ -42,9 +43,26 @@ def draw_tasks(schedule: Schedule, rows: slice, scale: Scale, sketch: Sketch) ->
     sketch.drawn.append(TableFrame(frame, chart.widths, heights, [*head, *body], has_header=True))
     tops = list(accumulate(heights, initial=frame.y))[len(head) :]
     thickness = min(0.62 * (min(needs) + air) + 2, 1.6 * sketch.points())
-    for task, top, bottom in zip(tasks, tops, tops[1:], strict=False):
-        sketch.drawn += chart.marks(task, (top + bottom - thickness) / 2, thickness)
+    marks = [
+        mark
+        for task, top, bottom in zip(tasks, tops, tops[1:], strict=False)
+        for mark in chart.marks(task, (top + bottom - thickness) / 2, thickness)
+    ]
+    if not any(task.kind == "undated" for task in tasks):
+        sketch.drawn += _milestone_lines(marks, tops[0], sketch.style)
+    sketch.drawn += marks
     return frame.height
+
+
+def _milestone_lines(marks: Sequence[Shape], top: float, style: Style) -> list[Line]:
+    """From a milestone up to the scale, past the tasks that must end by then. None runs through any dates."""
+    lines = []
+    for milestone in (mark.box for mark in marks if mark.name == "Milestone"):
+        x = milestone.x + milestone.width / 2
+        dates = (mark.box for mark in marks if mark.name == "Dates" and mark.box.y < milestone.y)
+        if not any(box.x < x < box.right for box in dates):
+            lines.append(Line(x, top, x, milestone.y, style.muted, is_dashed=True))
+    return lines if len(lines) <= _MOST_MILESTONE_LINES else []
 
 
 class _Chart:
@@ -158,9 +176,10 @@ class _Chart:
         return _YEAR_BEFORE_MONTH.sub("", typed)
 
     def _bar_colour(self, task: GanttTask) -> Colour:
-        """Beside a task in bold, the others are grey."""
+        """Beside a bar in bold, the others are grey."""
         style = self._style
-        is_grey = self._schedule.has_chosen and not task.is_chosen
+        is_any_chosen = any(one.is_chosen and one.kind != "milestone" for one in self._schedule.tasks)
+        is_grey = self._schedule.has_chosen and is_any_chosen and not task.is_chosen
         return style.rule.shifted(style.rule.brightness * 1.7) if is_grey else style.accent
 
 
