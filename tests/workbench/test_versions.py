@@ -10,11 +10,12 @@ from draftdeck.making.writer.plan.markdown import read_plan
 from draftdeck.pipeline import Control
 from draftdeck.workbench import downloads, plans
 from draftdeck.workbench.differences import matching_slides, merged
+from draftdeck.workbench.going_back import restore
 from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.store import DeckStore
 from draftdeck.workbench.tasks import TaskWork
 from draftdeck.workbench.uploads import add_file
-from draftdeck.workbench.versions import keep_edits, restore, set_text
+from draftdeck.workbench.versions import keep_edits, set_text
 from tests.support.places import EXAMPLES
 from tests.support.planned import MEMO, planned_model
 from tests.support.scripted import scripted_model
@@ -37,7 +38,7 @@ def typed(folder, text, base=None):
 def done(folder, kind, **options):
     result = TaskWork(folder, folder.read(), DeckTask(kind=kind), Control()).run(planned_model(**options))
     with folder.changing() as deck:
-        result.keep(deck, {})
+        result.keep(deck)
     return deck
 
 
@@ -99,7 +100,7 @@ def test_a_writers_warning_follows_its_slide_until_that_is_changed(folder):
     assert (moved.warnings, changed.warnings) == ([warning.replace("Slide 4:", "Slide 5:")], [])
 
 
-def test_restoring_keeps_the_edits_and_brings_back_the_design(folder):
+def test_restoring_keeps_the_edits_and_the_design(folder):
     typed(folder, DECK)
     with folder.changing() as deck:
         deck.design.base = "theme:dark"
@@ -107,8 +108,8 @@ def test_restoring_keeps_the_edits_and_brings_back_the_design(folder):
         restore(folder, deck, 1)
 
     assert [len(version.pages) for version in folder.versions(deck)] == [4, 5, 4]
-    assert (deck.design.base, deck.edit) == ("theme:light", None)
-    assert folder.pptx(3).read_bytes() == folder.pptx(1).read_bytes()
+    assert (deck.design.base, deck.edit) == ("theme:dark", None)
+    assert (folder.version(3).markdown, folder.version(3).design.base) == (DECK, "theme:dark")
 
 
 def test_text_that_cannot_be_rendered_is_refused_and_stays(folder):
@@ -159,7 +160,7 @@ def test_a_small_model_plans_writes_and_revises_from_several_files(folder):
     ):
         result = TaskWork(folder, folder.read(), task, Control()).run(scripted_model())
         with folder.changing() as deck:
-            result.keep(deck, {})
+            result.keep(deck)
 
     made, revised = folder.versions(deck)
     assert (len(deck.plan.rows), len(made.pages), result.outcome.writer) == (5, 6, "quick")

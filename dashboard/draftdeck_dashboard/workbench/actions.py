@@ -1,12 +1,13 @@
 """What each button of the workbench does. The names are those in the templates' `data-action`."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
 from draftdeck.pipeline import new_job_id
 from draftdeck.serving.service import find_session
-from draftdeck.workbench import plans, versions
+from draftdeck.workbench import going_back, plans, versions
 from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.runner import Runner, report_job
 from draftdeck.workbench.store import DeckFolder
@@ -32,7 +33,9 @@ def act(runner: Runner, folder: DeckFolder, place: DeckPlace, action: str) -> De
         case "cancel":
             runner.cancel(folder)
         case "delete":
-            runner.cancel(folder)
+            # On a full disk, deleting is how room is made.
+            with suppress(OSError):
+                runner.cancel(folder)
             folder.delete()
             return DeckPlace()
         case "remove":
@@ -44,7 +47,7 @@ def act(runner: Runner, folder: DeckFolder, place: DeckPlace, action: str) -> De
 
 
 def _change(folder: DeckFolder, deck: KeptDeck, place: DeckPlace, name: str, value: str) -> DeckPlace:
-    if deck.task and name in ("update", "restore"):
+    if deck.task and name in ("update", "restore", "undo"):
         raise DraftDeckError(Notice("The model is working on this deck. Wait until it ends, or cancel it."))
     deck.failure, deck.was_cancelled = "", False
     match name:
@@ -58,9 +61,12 @@ def _change(folder: DeckFolder, deck: KeptDeck, place: DeckPlace, name: str, val
             _keep_edits(folder, deck)
         case "discard":
             deck.edit = None
-            deck.design = folder.version(deck.latest).design if deck.latest else deck.design
+        case "forget":
+            deck.set_aside = [one for one in deck.set_aside if one.key != value]
+        case "undo" if value.isdecimal():
+            going_back.undo(folder, deck, int(value))
         case "restore" if value.isdecimal():
-            versions.restore(folder, deck, int(value))
+            going_back.restore(folder, deck, int(value))
             return replace(place, view="slides")
         case "drop-plan":
             deck.plan = None

@@ -9,7 +9,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
 from draftdeck.workbench.differences import matching_slides
 from draftdeck.workbench.records import KeptDeck
-from draftdeck.workbench.store import DeckFolder
+from draftdeck.workbench.store import DeckFolder, not_saved
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words
 from draftdeck_dashboard.workbench.actions import act
@@ -24,6 +24,8 @@ class PageRequest(BaseModel):
     place: str
     version: int = 0
     fields: dict[str, str] = {}
+    seen: dict[str, list[str]] = {}
+    """For each field, what it held before the typing, and then any text that was sent and got no answer."""
     action: str = ""
 
 
@@ -41,7 +43,7 @@ def exchange(site: Site, t: Words, browser: str, call: PageRequest) -> PageReply
             place = DeckPlace(site.deck_store.create(browser, deck).address, place.view or "brief")
         if place.address:
             folder = site.deck_store.find(place.address)
-            refusal = _save(folder, call.fields)
+            refusal = _save(folder, call)
             place = _followed(folder, place, call.version, is_exact=call.action == "revise:slide")
             if call.action and not refusal:
                 latest = folder.read().latest
@@ -50,8 +52,7 @@ def exchange(site: Site, t: Words, browser: str, call: PageRequest) -> PageReply
     except DraftDeckError as error:
         refusal = str(error)
     except OSError as error:
-        refusal = t("The server could not save this: {cause}.", cause=error.strerror)
-        return PageReply(html="", place=str(place), refusal=refusal, is_saved=False)
+        return PageReply(html="", place=str(place), refusal=t.message(not_saved(error)), is_saved=False)
     except Exception:
         # Left to Gradio, it would look like a lost connection.
         logging.getLogger(__name__).exception("An action on the workbench failed")
@@ -59,13 +60,13 @@ def exchange(site: Site, t: Words, browser: str, call: PageRequest) -> PageReply
     return PageReply(**view_of(site, t, browser, place).model_dump(), refusal=refusal and t.message(refusal))
 
 
-def _save(folder: DeckFolder, fields: dict[str, str]) -> str:
+def _save(folder: DeckFolder, call: PageRequest) -> str:
     """Returns why a field was refused, which costs the others nothing."""
     refusal = ""
-    for name, value in fields.items():
+    for name, value in call.fields.items():
         try:
             with folder.changing() as deck:
-                set_field(folder, deck, name, value)
+                set_field(folder, deck, name, value, call.seen.get(name, ()))
         except DraftDeckError as error:
             refusal = str(error)
     return refusal

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import Upload
 from draftdeck.workbench import downloads
+from draftdeck.workbench.store import not_saved
 from draftdeck.workbench.uploads import Role, add_file
 from draftdeck_dashboard.site import Site
 from draftdeck_dashboard.words import Words
@@ -34,7 +35,7 @@ def deck_routes(site: Site) -> APIRouter:
         except DraftDeckError as error:
             return JSONResponse({"refusal": t.message(str(error))}, 422)
         except OSError as error:
-            return JSONResponse({"refusal": t("The server could not save this: {cause}.", cause=error.strerror)}, 507)
+            return JSONResponse({"refusal": t.message(not_saved(error))}, 507)
         return JSONResponse({"refusal": ""})
 
     @router.get("/plan")

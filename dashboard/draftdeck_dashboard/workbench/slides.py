@@ -10,8 +10,10 @@ from draftdeck.deck.forms import slide_texts
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import slide_of
 from draftdeck.workbench.differences import unchanged_slides
+from draftdeck.workbench.going_back import last_revision
 from draftdeck.workbench.records import KeptClaim, KeptDeck, KeptSlide, Version
 from draftdeck.workbench.store import DeckFolder
+from draftdeck.workbench.versions import is_check_outdated
 from draftdeck_dashboard.workbench.previews import MAX_PICTURES, Previews, picture_name
 
 _EXCERPT = re.compile(r"^\[[A-Z]\d[\w.]*\] ?")
@@ -70,6 +72,9 @@ def slides_shown(
         "most_pictures": MAX_PICTURES,
         "deck_warnings": [warning for warning in dict.fromkeys(warnings) if not latest.page(slide_of(warning) or 0)],
         "verdicts": Counter(claim.verdict for claim in claims),
+        "is_check_outdated": latest.check and is_check_outdated(deck, latest.check),
+        "has_lost_a_source": not set(latest.sources) <= set(deck.source_digests),
+        "revision": last_revision(folder, deck),
         "edits_kept_as": _edits_before(folder, latest),
         "caret": 0 if deck.edit else _start_of(text, slide.page),
     }

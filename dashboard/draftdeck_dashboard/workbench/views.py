@@ -13,6 +13,7 @@ from draftdeck.limits import MAX_FILE_BYTES
 from draftdeck.making.render import THEMES
 from draftdeck.making.sources import SUFFIXES
 from draftdeck.making.writer.plan import VISUALS
+from draftdeck.workbench.briefs import departures, fits_plan
 from draftdeck.workbench.designs import saved_templates
 from draftdeck.workbench.records import KeptDeck, Version
 from draftdeck.workbench.store import DeckFolder
@@ -49,6 +50,8 @@ def view_of(site: Site, t: Words, browser: str, place: DeckPlace) -> View:
         "deck": deck,
         "latest": latest,
         "has_pending_edits": has_pending_edits(deck, latest),
+        "departures": departures(deck),
+        "fits_plan": fits_plan(deck),
         "is_check": deck.purpose == "check" or place.view == "check",
         "run": folder and deck.task and site.runner.follow(folder, deck.task),
         "expires_at": folder and site.deck_store.expires_at(folder),

@@ -14,12 +14,15 @@ def saved_templates() -> SavedTemplates:
 
 
 def choose_base(folder: DeckFolder, chosen: KeptDesign, base: str) -> None:
-    """Raises `DraftDeckError` for a template that cannot be used."""
+    """A layout stays chosen if the new template has one of its name. Raises for a template that cannot be used."""
+    named = {role: chosen.offered_layouts.get(number) for role, number in chosen.layouts.items()}
     chosen.base, chosen.layouts, chosen.offered_layouts, chosen.usual_layouts = base, {}, {}, {}
     if template := _template(folder, chosen):
         described = describe_template(Design(template=template))
         chosen.offered_layouts = {str(layout.number): layout.name for layout in described.layouts if layout.number}
         chosen.usual_layouts = {role: layout.name if layout else "" for role, layout in described.roles.items()}
+        numbers = {name: number for number, name in reversed(chosen.offered_layouts.items())}
+        chosen.layouts = {role: numbers[name] for role, name in named.items() if name and name in numbers}
 
 
 def design_of(folder: DeckFolder, chosen: KeptDesign) -> Design:

@@ -41,6 +41,21 @@ def merged(base: str, one: str, other: str) -> str | None:
     changes = sorted(_changes(lines, one.splitlines()) | _changes(lines, other.splitlines()))
     if any(later[0] < earlier[1] or later[0] == earlier[0] for earlier, later in pairwise(changes)):
         return None
+    return _applied(lines, changes)
+
+
+def overlaid(base: str, earlier: str, later: str) -> tuple[str, str]:
+    """The text with all the later changes and the earlier ones that fit beside them, and the lines of the rest."""
+    lines = base.splitlines()
+    standing = _changes(lines, later.splitlines())
+    others = sorted(_changes(lines, earlier.splitlines()) - standing)
+    beaten = [one for one in others if any(one[0] < end and start < one[1] for start, end, _ in standing)]
+    changes = sorted([*(one for one in others if one not in beaten), *standing], key=lambda change: change[:2])
+    return _applied(lines, changes), "\n".join(line for _, _, own in beaten for line in own)
+
+
+def _applied(before: list[str], changes: list[_Change]) -> str:
+    lines = list(before)
     for start, end, replacement in reversed(changes):
         lines[start:end] = replacement
     return "\n".join(lines) + "\n"

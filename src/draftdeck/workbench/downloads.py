@@ -1,14 +1,10 @@
 """A kept deck's files, under names that say what they are."""
 
-import io
-import zipfile
-from pathlib import PurePosixPath
-from urllib.parse import unquote
-
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
-from draftdeck.pipeline import Upload, render_text, uploaded_images
+from draftdeck.pipeline import Upload
 from draftdeck.text.file_names import file_name
+from draftdeck.workbench.bundles import packed, pictures_shown
 from draftdeck.workbench.designs import images_of
 from draftdeck.workbench.plans import markdown_of
 from draftdeck.workbench.records import Version
@@ -26,12 +22,9 @@ def markdown(folder: DeckFolder, number: int | None) -> Upload:
     """If it shows pictures, an archive that `draftdeck render` can use as it is unpacked."""
     version, _ = _version_asked_for(folder, number)
     text = Upload(file_name(version.title, ".md"), version.markdown.encode(errors="replace"))
-    if not (pictures := _pictures_shown(folder, version)):
+    if not (pictures := pictures_shown(text, images_of(folder, version.design, version.pictures))):
         return text
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in (pictures | {text.name: text.data}).items():
-            archive.writestr(name, data)
-    return Upload(file_name(version.title, ".zip"), packed.getvalue())
+    return Upload(file_name(version.title, ".zip"), packed(text, pictures))
 
 
 def plan(folder: DeckFolder) -> Upload:
@@ -46,17 +39,3 @@ def _version_asked_for(folder: DeckFolder, number: int | None) -> tuple[Version,
         return edited[0], edited[1].pptx
     version = folder.version(deck.latest if number is None else number)
     return version, folder.pptx(version.number).read_bytes()
-
-
-def _pictures_shown(folder: DeckFolder, version: Version) -> dict[str, bytes]:
-    """Each under the path that the Markdown gives it, unless that would lead out of the archive's folder."""
-    held, shown = images_of(folder, version.design, version.pictures), {}
-
-    def load(name: str) -> bytes:
-        data, path = uploaded_images(held)(name), PurePosixPath(unquote(name).replace("\\", "/"))
-        shown[path.name if path.is_absolute() or ".." in path.parts or ":" in name else str(path)] = data
-        return data
-
-    if held and version.markdown:
-        render_text(version.markdown, images=load)
-    return shown

@@ -45,6 +45,14 @@ def markdown_of(kept: KeptPlan) -> str:
     return plan_markdown(replace(plan, title=title, subtitle=subtitle, slides=tuple(slides), is_edited=is_edited))
 
 
+def own_words(kept: KeptPlan | None) -> list[str]:
+    """What the user wrote in it, as far as the page knows."""
+    if not kept:
+        return []
+    given = set(kept_plan(kept.original).words) - set(kept.own_words)
+    return [text for text in kept.words if text.strip() and text not in given]
+
+
 def move_row(plan: KeptPlan, key: str, step: int) -> None:
     for index, row in enumerate(plan.rows):
         if row.key == key:

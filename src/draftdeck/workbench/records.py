@@ -36,6 +36,8 @@ class KeptFile(KeepsNotices):
     size: int
     transcript: str = ""
     warnings: list[_KeptMessage] = []
+    is_replacement: bool = False
+    """It took the place of another file of its name."""
 
 
 class Form(BaseModel):
@@ -93,6 +95,32 @@ class KeptPlan(KeepsNotices):
     warnings: list[_KeptMessage] = []
     is_uploaded: bool = False
     is_edited: bool = False
+    asked: Form | None = None
+    """The fields that it was made for; None for an upload that has not been fitted."""
+    sources: list[str] = []
+    """The digests of the sources that it was made from."""
+    own_words: list[str] = []
+    """What the user wrote in the plan that this one was fitted from, and that it still holds."""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it holds any of the user's work."""
+        return self.is_uploaded or self.is_edited
+
+    @property
+    def words(self) -> list[str]:
+        return [self.title, self.subtitle, *(text for row in self.rows for text in (row.message, row.wish))]
+
+    def row(self, key: str) -> PlanRow | None:
+        return next((row for row in self.rows if row.key == key), None)
+
+
+class SetAside(KeepsNotices):
+    """Typed text that has lost its place, and why."""
+
+    key: str = Field(default_factory=new_key)
+    reason: Said
+    text: str
 
 
 class Edit(BaseModel):
@@ -134,6 +162,11 @@ class KeptDeck(KeepsNotices):
     failure: Said = ""
     """Why the last task failed."""
     was_cancelled: bool = False
+    set_aside: list[SetAside] = []
+
+    @property
+    def source_digests(self) -> list[str]:
+        return sorted(file.digest for file in self.sources)
 
     @property
     def name(self) -> str:
@@ -168,6 +201,10 @@ class KeptClaim(KeepsNotices):
 class KeptCheck(KeepsNotices):
     claims: list[KeptClaim]
     warnings: list[_KeptMessage] = []
+    sources: list[str] | None = None
+    """The digests of the sources that it was checked against, which format 1 did not keep."""
+    is_of_earlier_text: bool = False
+    """An earlier version was checked, and these are its claims on the slides that have not changed."""
 
 
 class Version(KeepsNotices):
@@ -175,7 +212,7 @@ class Version(KeepsNotices):
 
     number: int = 0
     made_at: float = Field(default_factory=time.time)
-    cause: Literal["made", "edited", "revised", "restored", "uploaded"]
+    cause: Literal["made", "edited", "revised", "restored", "undone", "uploaded"]
     instruction: str = ""
     restored_from: int | None = None
     title: str
@@ -183,6 +220,8 @@ class Version(KeepsNotices):
     design: KeptDesign = KeptDesign()
     pictures: dict[str, str] = {}
     """The names that the Markdown has for the sources' pictures, to their digests."""
+    sources: list[str] = []
+    """The digests of the sources that the model wrote it from."""
     pages: list[KeptSlide]
     warnings: list[_KeptMessage] = []
     writers_warnings: list[_KeptMessage] = []
@@ -190,6 +229,10 @@ class Version(KeepsNotices):
     changes: list[_KeptMessage] = []
     figures: dict[str, float | None] = {}
     check: KeptCheck | None = None
+
+    @property
+    def is_by_model(self) -> bool:
+        return self.cause in ("made", "revised")
 
     def page(self, number: int) -> KeptSlide | None:
         return next((page for page in self.pages if page.number == number), None)

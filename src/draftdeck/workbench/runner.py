@@ -2,8 +2,11 @@
 
 import logging
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.making.render import measure_room
@@ -13,15 +16,19 @@ from draftdeck.pipeline.gateway_client import Figures
 from draftdeck.serving.engine import EngineError, EngineState
 from draftdeck.serving.service import Session, find_session
 from draftdeck.serving.service.model import connect_model
+from draftdeck.workbench.briefs import brief_of
 from draftdeck.workbench.designs import design_of
 from draftdeck.workbench.differences import matching_slides
 from draftdeck.workbench.records import DeckTask, KeptDeck
-from draftdeck.workbench.store import DeckFolder, DeckStore, NoSuchDeckError
-from draftdeck.workbench.tasks import Result, TaskWork, brief_of
+from draftdeck.workbench.set_aside import set_aside
+from draftdeck.workbench.store import DeckFolder, DeckStore, NoSuchDeckError, not_saved
+from draftdeck.workbench.tasks import Result, TaskWork
 from draftdeck.workbench.versions import keep_edits
 
 _MOST_STARTS = 3
 _POLL_SECONDS = 0.5
+_SECONDS_BETWEEN_SAVES = 1
+_KEPT_FIGURES = ("seconds", "tokens_per_second", "acceptance", "model_slides", "fallback_slides")
 # Everyone who can open the dashboard sees its jobs, so a job's name, warnings and error quote nothing of the deck.
 _WITHHELD = Notice("Its text is shown only at the deck's own address.")
 
@@ -31,6 +38,8 @@ class TaskState:
     cancel: threading.Event = field(default_factory=threading.Event)
     progress: Progress | None = None
     waits_for_engine: bool = False
+    obstacle: str = ""
+    """Why its result cannot be saved just now."""
 
 
 def report_job(session: Session | None, job: str, outcome: Outcome | None, **labels: str | None) -> Figures:
@@ -64,11 +73,13 @@ class Runner:
                 self.follow(folder, deck.task)
 
     def cancel(self, folder: DeckFolder) -> None:
+        """If that cannot be saved, the work goes on."""
         with folder.changing() as deck:
-            if deck.task:
-                self._runs.get(deck.task.key, TaskState()).cancel.set()
-                _give_back_instruction(deck, deck.task)
-                deck.task, deck.was_cancelled = None, True
+            if not (task := deck.task):
+                return
+            _give_back_instruction(deck, task)
+            deck.task, deck.was_cancelled = None, True
+        self._runs.get(task.key, TaskState()).cancel.set()
 
     def _work(self, folder: DeckFolder, task: DeckTask, run: TaskState) -> None:
         try:
@@ -77,7 +88,7 @@ class Runner:
                     while not _attempt(folder, task, run):
                         run.progress = None
                 except Exception as error:
-                    _fail(folder, task, error)
+                    _until_saved(run, partial(_fail, folder, task, error))
         finally:
             del self._runs[task.key]
 
@@ -124,17 +135,29 @@ def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
         model = connect_model(session.url, session.key, job) if session else None
         result = TaskWork(folder, deck, task, control).run(model)
         control.raise_if_cancelled()
+        if session and not _is_alive(session):
+            return False
+        _until_saved(run, lambda: _keep(folder, task, result, session, job))
     except Exception as error:
         if session and not run.cancel.is_set() and not _is_alive(session):
             return False
         if session:
             cause = str(error) if isinstance(error, ModelError | CancelledError) else _WITHHELD
-            GatewayClient(session.url, session.key).report_failure(job, cause, run.cancel.is_set(), task.kind)
+            cause = not_saved(error) if isinstance(error, OSError) else run.obstacle or cause
+            is_cancelled = run.cancel.is_set() or isinstance(error, CancelledError | NoSuchDeckError)
+            GatewayClient(session.url, session.key).report_failure(job, cause, is_cancelled, task.kind)
         raise
-    if session and not _is_alive(session):
-        return False
-    _keep(folder, task, result, report_job(session, job, result.outcome, kind=task.kind, writer=result.writer))
     return True
+
+
+def _until_saved(run: TaskState, save: Callable[[], None]) -> None:
+    """Minutes of the model's work are not thrown away because the disk is full for a while."""
+    while True:
+        try:
+            return save()
+        except OSError as error:
+            run.obstacle = not_saved(error)
+            time.sleep(_SECONDS_BETWEEN_SAVES)
 
 
 def _ready_session(folder: DeckFolder, task: DeckTask, run: TaskState) -> Session:
@@ -165,21 +188,30 @@ def _still_wanted(deck: KeptDeck, task: DeckTask) -> DeckTask:
     return deck.task
 
 
-def _keep(folder: DeckFolder, task: DeckTask, result: Result, figures: Figures) -> None:
+def _keep(folder: DeckFolder, task: DeckTask, result: Result, session: Session | None, job: str) -> None:
+    """The job is done only once its files are on the disk."""
     with folder.changing() as deck:
         _still_wanted(deck, task)
-        result.keep(deck, figures)
+        result.keep(deck)
+        figures = report_job(session, job, result.outcome, kind=task.kind, writer=result.writer)
+        if result.outcome:
+            kept = {name: figures.get(name) for name in _KEPT_FIGURES}
+            folder.write_version(folder.version(deck.latest).model_copy(update={"figures": kept}))
         deck.task = None
 
 
 def _fail(folder: DeckFolder, task: DeckTask, error: Exception) -> None:
     with folder.changing() as deck:
         _still_wanted(deck, task)
-        if not isinstance(error, DraftDeckError):
-            logging.getLogger(__name__).error("A deck's task failed", exc_info=error)
         _give_back_instruction(deck, task)
-        deck.task, deck.failure = None, str(error) or type(error).__name__
+        cause = not_saved(error) if isinstance(error, OSError) else str(error)
+        deck.task, deck.failure = None, cause or type(error).__name__
+    if not isinstance(error, DraftDeckError):
+        logging.getLogger(__name__).error("A deck's task failed", exc_info=error)
 
 
 def _give_back_instruction(deck: KeptDeck, task: DeckTask) -> None:
-    deck.form.instruction = deck.form.instruction or task.instruction
+    if not deck.form.instruction.strip():
+        deck.form.instruction = task.instruction
+    elif task.instruction not in deck.form.instruction:
+        set_aside(deck, Notice("This instruction was not carried out:"), task.instruction)

@@ -1,5 +1,6 @@
 """Where decks are kept: `decks/BROWSER/ADDRESS/` in the data folder, for their owner's eyes only."""
 
+import errno
 import hashlib
 import json
 import logging
@@ -35,6 +36,13 @@ class NoSuchDeckError(DraftDeckError):
         )
 
 
+def not_saved(error: OSError) -> str:
+    """Names the cause, and no path."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Notice("The server's disk is full.")
+    return Notice("The server could not save this: {cause}.", cause=error.strerror or type(error).__name__)
+
+
 @dataclass(frozen=True)
 class DeckFolder:
     """Every file takes its name only once it is whole, so reading needs no lock."""
@@ -57,7 +65,10 @@ class DeckFolder:
             fields = json.loads(self._record.read_bytes())
             if fields["format"] > FORMAT:
                 raise DraftDeckError(Notice("This deck was kept by a later DraftDeck. Upgrade to open it."))
-            return KeptDeck.model_validate(fields)
+            deck = KeptDeck.model_validate(fields)
+            if deck.format == 1 and deck.plan and not deck.plan.is_uploaded:
+                deck.plan.asked, deck.plan.sources = deck.form.model_copy(), deck.source_digests
+            return deck
         except FileNotFoundError:
             raise NoSuchDeckError from None
         except (ValueError, LookupError, TypeError):

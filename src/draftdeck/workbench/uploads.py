@@ -1,5 +1,6 @@
 """Takes a file into a kept deck, or says why it cannot be used; and takes one out again."""
 
+import unicodedata
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Literal
@@ -9,12 +10,14 @@ from draftdeck.limits import MEGABYTE, check_size
 from draftdeck.limits.pictures import checked_image
 from draftdeck.making.sources import Document, read_document, transcript
 from draftdeck.messages import Notice
-from draftdeck.pipeline import Control, Upload, render_text
+from draftdeck.pipeline import Control, Upload, render_text, uploaded_images
 from draftdeck.pipeline.decks import read_uploads
 from draftdeck.text import clean, decode
+from draftdeck.workbench.bundles import unpacked
 from draftdeck.workbench.designs import choose_base
-from draftdeck.workbench.plans import kept_plan
+from draftdeck.workbench.plans import kept_plan, own_words
 from draftdeck.workbench.records import KeptDeck, KeptDesign, KeptFile
+from draftdeck.workbench.set_aside import replace_plan
 from draftdeck.workbench.store import DeckFolder
 from draftdeck.workbench.versions import keep_edits, set_text, uploaded_version, version_of
 
@@ -30,18 +33,11 @@ def add_file(folder: DeckFolder, role: Role, name: str, data: bytes) -> None:
     if role in ("logo", "image"):
         checked_image(data, name)
     with folder.changing() as deck:
-        if len(data) + sum(file.size for file in (*deck.sources, *deck.design.files)) > _MAX_DECK_BYTES:
-            raise DraftDeckError(
-                Notice(
-                    "A deck's files may hold {count} MB, so {name} was not added.",
-                    count=_MAX_DECK_BYTES // MEGABYTE,
-                    name=name,
-                )
-            )
         if deck.task and role in ("plan", "markdown", "checked"):
             raise DraftDeckError(Notice("The model is working on this deck. Wait until it ends, or cancel it."))
         try:
             _add(folder, deck, role, Upload(name, data), document)
+            _check_total_size(deck, name)
         except DraftDeckError:
             folder.remove_unused_files(folder.read())
             raise
@@ -58,26 +54,56 @@ def remove_file(folder: DeckFolder, key: str) -> None:
     _remove_unused_files(folder)
 
 
+def _check_total_size(deck: KeptDeck, name: str) -> None:
+    if sum(file.size for file in (*deck.sources, *deck.design.files)) > _MAX_DECK_BYTES:
+        raise DraftDeckError(
+            Notice(
+                "A deck's files may hold {count} MB, so {name} was not added.",
+                count=_MAX_DECK_BYTES // MEGABYTE,
+                name=name,
+            )
+        )
+
+
+def _kept_file(folder: DeckFolder, name: str, data: bytes) -> KeptFile:
+    return KeptFile(name=name, digest=folder.put(data), size=len(data))
+
+
+def _with_file(files: list[KeptFile], file: KeptFile) -> list[KeptFile]:
+    """A corrected file takes the place of the one that has its name."""
+    for old in files:
+        if _plain_name(old.name) == _plain_name(file.name):
+            file.key, file.is_replacement = old.key, old.is_replacement or old.digest != file.digest
+            return [file if other is old else other for other in files]
+    return [*files, file]
+
+
+def _plain_name(name: str) -> str:
+    """Windows ignores case, and macOS writes a voiced kana as two characters."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, document: Document | None) -> None:
     name, data, chosen = upload.name, upload.data, deck.design
-    file = KeptFile(name=name, digest=folder.put(data), size=len(data))
+    file = _kept_file(folder, name, data)
     if document:
         # The page shows the warnings above the text, in its own language.
         text = transcript(replace(document, warnings=()), escaped=True)
         file.transcript = folder.put(text.encode(errors="replace"))
         file.warnings = list(document.warnings)
-        deck.sources = [*(other for other in deck.sources if other.digest != file.digest), file]
+        deck.sources = [one for one in _with_file(deck.sources, file) if one is file or one.digest != file.digest]
     elif role == "template":
         chosen.template = file
         choose_base(folder, chosen, "file")
     elif role == "logo":
         chosen.logo = file
     elif role == "image":
-        chosen.images = [*(other for other in chosen.images if other.name != name), file]
+        chosen.images = _with_file(chosen.images, file)
     elif role == "plan":
         doubts: list[str] = []
-        deck.plan = kept_plan(decode(data, name, doubts.append), doubts, name)
-        deck.plan.is_uploaded = True
+        plan = kept_plan(decode(data, name, doubts.append), doubts, name)
+        plan.is_uploaded = True
+        replace_plan(deck, plan, own_words(deck.plan))
     elif role == "markdown":
         _open_markdown(folder, deck, upload)
     else:
@@ -87,8 +113,11 @@ def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, documen
 
 def _open_markdown(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
     doubts: list[str] = []
-    text = decode(upload.data, upload.name, doubts.append)
+    markdown, pictures = unpacked(upload)
+    text = decode(markdown.data, markdown.name, doubts.append)
     keep_edits(folder, deck)
+    for name, data in pictures.items():
+        deck.design.images = _with_file(deck.design.images, _kept_file(folder, name, data))
     set_text(folder, deck, deck.latest, text)
     if keep_edits(folder, deck):
         version = folder.version(deck.latest)
@@ -97,8 +126,9 @@ def _open_markdown(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
 
 
 def _add_checked(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
-    if PurePosixPath(upload.name).suffix.lower() in (".md", ".markdown", ".txt", ".json"):
-        outcome = render_text(upload.data, name=upload.name)
+    if PurePosixPath(upload.name).suffix.lower() in (".md", ".markdown", ".txt", ".json", ".zip"):
+        markdown, pictures = unpacked(upload)
+        outcome = render_text(markdown.data, images=uploaded_images(pictures), name=markdown.name)
         folder.add_version(deck, version_of(outcome, KeptDesign(), cause="uploaded"), outcome.pptx)
         return
     document = read_document(upload.data, upload.name)

@@ -1,7 +1,6 @@
-"""How a kept deck gains a version: from the model, from typed text, from an earlier version or from an upload."""
+"""How a kept deck gains a version: from the model, from typed text or from an upload."""
 
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -13,8 +12,9 @@ from draftdeck.making.writer.plan import fingerprint
 from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.pipeline import Outcome, render_text
 from draftdeck.workbench.designs import design_of, image_loader
-from draftdeck.workbench.differences import merged, unchanged_slides
-from draftdeck.workbench.records import Edit, KeptDeck, KeptDesign, KeptSlide, Version
+from draftdeck.workbench.differences import merged, overlaid, unchanged_slides
+from draftdeck.workbench.records import Edit, KeptCheck, KeptDeck, KeptDesign, KeptSlide, Version
+from draftdeck.workbench.set_aside import TYPED_ELSEWHERE, set_aside
 from draftdeck.workbench.store import DeckFolder
 
 
@@ -43,21 +43,44 @@ def uploaded_version(document: Document) -> Version:
     return Version(cause="uploaded", title=PurePath(document.name).stem, pages=pages)
 
 
-def inherit_warnings(old: Version, new: Version) -> None:
-    """What the writer warned of still holds for the slides that have not changed."""
-    numbers, lasting = unchanged_slides(old, new), []
-    for warning in old.writers_warnings:
-        if (slide := slide_of(warning)) is None:
-            lasting.append(warning)
-        elif slide in numbers:
-            lasting.append(renumbered(warning, numbers[slide]))
+def inherit(old: Version, new: Version) -> None:
+    """What the writer warned of, and what a check found, still holds for the slides that have not changed."""
+    numbers = unchanged_slides(old, new)
+    lasting = _lasting(old.writers_warnings, numbers)
     new.warnings = _distinct([*new.warnings, *lasting])
     new.writers_warnings = _distinct([*new.writers_warnings, *lasting])
+    new.sources = old.sources
+    if check := old.check:
+        claims = [one.model_copy(update={"slide": numbers[one.slide]}) for one in check.claims if one.slide in numbers]
+        new.check = KeptCheck(
+            claims=claims,
+            warnings=_lasting(check.warnings, numbers),
+            sources=check.sources,
+            is_of_earlier_text=check.is_of_earlier_text
+            or len(claims) < len(check.claims)
+            or old.markdown.splitlines() != new.markdown.splitlines(),
+        )
 
 
-def set_text(folder: DeckFolder, deck: KeptDeck, base: int, text: str) -> None:
-    """Keeps what was typed over the Markdown of version `base`."""
+def is_check_outdated(deck: KeptDeck, check: KeptCheck) -> bool:
+    return bool(deck.edit) or check.is_of_earlier_text or check.sources not in (None, deck.source_digests)
+
+
+def set_text(folder: DeckFolder, deck: KeptDeck, base: int, text: str, seen: Sequence[str] = ()) -> None:
+    """Keeps what was typed over the Markdown of version `base`, which its window last knew as one of `seen`.
+
+    What another window has saved since is joined to it at once. The model's changes wait until the slides are updated.
+    """
+    if seen and deck.edit:
+        base = deck.edit.base
+    elif seen:
+        since = map(folder.version, range(deck.latest, base, -1))
+        base = next((version.number for version in since if not version.is_by_model), base)
     started_from = folder.version(base).markdown if base else ""
+    current = deck.edit.text if deck.edit else started_from
+    if seen and current.splitlines() not in [one.splitlines() for one in (text, *seen)]:
+        text, beaten = overlaid(seen[0], current, text)
+        set_aside(deck, TYPED_ELSEWHERE, beaten)
     deck.edit = None if text.splitlines() == started_from.splitlines() else Edit(base=base, text=text)
 
 
@@ -71,14 +94,14 @@ def edited_version(folder: DeckFolder, deck: KeptDeck) -> tuple[Version, Outcome
     latest = folder.version(deck.latest) if deck.latest else None
     if not has_pending_edits(deck, latest):
         return None
-    text, pictures, warnings = _current_text(folder, deck, latest)
+    text, pictures, warnings = current_text(folder, deck, latest)
     if not text.strip():
         raise DraftDeckError(Notice("The deck's text is empty. Write something, or discard the edits."))
     outcome = render_text(text, design_of(folder, deck.design), image_loader(folder, deck.design, pictures))
     warnings = [*warnings, *outcome.warnings]
     version = version_of(outcome, deck.design, cause="edited", markdown=text, pictures=pictures, warnings=warnings)
     if latest:
-        inherit_warnings(latest, version)
+        inherit(latest, version)
     return version, outcome
 
 
@@ -92,17 +115,7 @@ def keep_edits(folder: DeckFolder, deck: KeptDeck) -> Outcome | None:
     return outcome
 
 
-def restore(folder: DeckFolder, deck: KeptDeck, number: int) -> None:
-    """An earlier version becomes the latest, with its design, and all those between stay."""
-    earlier = folder.version(number)
-    if deck.edit:
-        keep_edits(folder, deck)
-    fresh = {"cause": "restored", "restored_from": number, "made_at": time.time(), "changes": [], "figures": {}}
-    folder.add_version(deck, earlier.model_copy(update=fresh), folder.pptx(number).read_bytes())
-    deck.design = earlier.design
-
-
-def _current_text(
+def current_text(
     folder: DeckFolder, deck: KeptDeck, latest: Version | None
 ) -> tuple[str, dict[str, str], Sequence[str]]:
     """The model may have made a version while the user typed, and then the text takes the changes of both."""
@@ -121,6 +134,17 @@ def _current_text(
         latest=deck.latest,
     )
     return deck.edit.text, base.pictures if base else {}, [warning]
+
+
+def _lasting(warnings: Iterable[str], numbers: Mapping[int, int]) -> list[str]:
+    """Those about the whole deck, and those about the slides in `numbers`, under their new numbers."""
+    lasting = []
+    for warning in warnings:
+        if (slide := slide_of(warning)) is None:
+            lasting.append(warning)
+        elif slide in numbers:
+            lasting.append(renumbered(warning, numbers[slide]))
+    return lasting
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

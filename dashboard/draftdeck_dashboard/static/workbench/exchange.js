@@ -1,18 +1,38 @@
 // The workbench's side of the exchange: it hands over what is typed and pressed, and shows the page that comes back.
 (() => {
   const UNSENT = "draftdeck-unsent";
+  const SEEN = "draftdeck-seen";
   const SECONDS = { typing: 0.3, busy: 0.7, offline: 2, idle: 10 };
 
   // What was typed and is not saved yet, by place. It outlives a reload, which Gradio makes after a lost connection.
   const unsent = JSON.parse(sessionStorage.getItem(UNSENT) ?? "{}");
-  const storeUnsent = () => sessionStorage.setItem(UNSENT, JSON.stringify(unsent));
+  // For each of those fields, what it held before. By that the server tells another window's typing from this one's.
+  const seen = JSON.parse(sessionStorage.getItem(SEEN) ?? "{}");
+  function storeUnsent() {
+    sessionStorage.setItem(UNSENT, JSON.stringify(unsent));
+    sessionStorage.setItem(SEEN, JSON.stringify(seen));
+  }
   const here = () => draftdeck.placeOf("make") ?? "";
   const isOpen = () => draftdeck.address().tab === "make";
+
+  // Changes only the part that differs, so that the caret stays where it is.
+  function fill(field, text) {
+    if (field !== document.activeElement || !field.setRangeText) return void (field.value = text);
+    const old = field.value;
+    const most = Math.min(old.length, text.length);
+    let [head, tail] = [0, 0];
+    while (head < most && old[head] === text[head]) head++;
+    while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    field.setRangeText(text.slice(head, text.length - tail), head, old.length - tail, "preserve");
+  }
 
   function workbench(element, call, setHtml) {
     let shown = { place: here(), version: 0, html: "" };
     let refusal = "";
     let isActing = false;
+    let isUnsaved = false;
+    // What each field on show held when it was last drawn or saved.
+    let agreed = {};
     let timer;
     // One call at a time, so that an older answer never lands on a newer one.
     let line = Promise.resolve();
@@ -37,15 +57,23 @@
     async function send(place, action = "") {
       const fields = { ...unsent[place] };
       const version = place.split("/")[0] === shown.place.split("/")[0] ? shown.version : 0;
-      const answer = await call({ place, version, fields, action });
+      const known = structuredClone(seen[place] ?? {});
+      // It may arrive even if no answer comes back.
+      for (const [name, texts] of Object.entries(seen[place] ?? {})) texts[1] ??= fields[name];
+      storeUnsent();
+      const answer = await call({ place, version, fields, seen: known, action });
       element.classList.toggle("is-offline", !answer);
-      if (answer?.refusal) refuse(answer.refusal);
+      if (answer && (answer.refusal || isUnsaved)) refuse(answer.refusal);
+      if (answer) isUnsaved = !answer.is_saved && !action;
       if (!answer?.is_saved) return askIn(SECONDS.offline);
 
       const typedSince = Object.entries(unsent[place] ?? {}).filter(([name, value]) => value !== fields[name]);
+      const seenSince = typedSince.map(([name]) => [name, name in fields ? [fields[name]] : seen[place]?.[name] ?? []]);
       delete unsent[place];
-      if (typedSince.length) unsent[answer.place] = Object.fromEntries(typedSince);
+      delete seen[place];
+      if (typedSince.length) [unsent[answer.place], seen[answer.place]] = [typedSince, seenSince].map(Object.fromEntries);
       storeUnsent();
+      if (shown.place === place) Object.assign(agreed, fields);
       if (shown.place === place) shown.place = answer.place;
       const isWanted = place === here();
       if (isWanted && answer.place !== place) draftdeck.movePlace("make", answer.place, isStep(place, answer, action));
@@ -72,9 +100,11 @@
         if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
       }
       shown = { ...answer, drawnPlace: answer.place };
+      agreed = {};
       for (const field of element.querySelectorAll("[data-value]")) {
+        agreed[field.name] = field.dataset.value;
         if (field.type === "checkbox") field.checked = Boolean(field.dataset.value);
-        else if (field.value !== field.dataset.value) field.value = field.dataset.value;
+        else if (field.value !== field.dataset.value) fill(field, field.dataset.value);
       }
       showRefusal();
       if (isNewPlace) draftdeck.scrollToSlide(element);
@@ -138,6 +168,7 @@
       if (!("value" in target.dataset)) return;
       const value = target.type === "checkbox" ? (target.checked ? "on" : "") : target.value;
       (unsent[shown.place] ??= {})[target.name] = value;
+      (seen[shown.place] ??= {})[target.name] ??= [agreed[target.name]];
       askIn(SECONDS.typing);
       storeUnsent();
     });

@@ -1,85 +1,23 @@
-"""Chromium on the workbench of `draftdeck serve`, which has no LibreOffice here: slides stand as their titles."""
+"""Chromium on the workbench of `draftdeck serve`."""
 
 import io
 import re
 import zipfile
 
 import httpx
-import pytest
-from PIL import Image
 from playwright.sync_api import expect
 from pptx import Presentation
 
 from draftdeck.making.saved_templates import SavedTemplates
 from draftdeck.pipeline import Design, render_text
 from draftdeck.serving.jobs import Job, Status
-from tests.support.browsing import press, wait_for_dashboard
+from tests.support.browsing import press
+from tests.support.editing import DECK, SITES, WRITTEN, edit, editor, paste, picture, revise
 from tests.support.planned import MEMO
-from tests.support.serving import serving, stored, wait_until
-from tests.support.workbench import CapableEngine, act, download, expect_slides, follow, titles, upload
+from tests.support.serving import stored, wait_until
+from tests.support.workbench import act, download, expect_slides, follow, titles, upload
 
 MARKUP = """<img src=x onerror="document.title='run'"></textarea>${document.title='run'}{{7*7}}`&amp;"""
-SITES = ["Sites", "North", "South", "East", "West", "Hill", "Harbour"]
-DECK = "# Sites\n\n" + "".join(f"## {site}\n- The {site} depot is open\n\n" for site in SITES[1:])
-WRITTEN = [
-    "Depot review",
-    "Revenue grew 25% but missed its budget",
-    "The North earns the most",
-    "We ask the board to agree a rise of 5%",
-]
-
-
-@pytest.fixture(scope="module")
-def engine():
-    with CapableEngine() as engine:
-        yield engine
-
-
-@pytest.fixture(scope="module")
-def gateway(engine, tmp_path_factory):
-    with serving("--url", engine.url, home=tmp_path_factory.mktemp("home"), dashboard=True, env={"PATH": ""}) as served:
-        wait_for_dashboard(served.dashboard_url)
-        yield served
-
-
-@pytest.fixture(autouse=True)
-def home(gateway, monkeypatch):
-    monkeypatch.setenv("DRAFTDECK_HOME", str(gateway.home))
-    return gateway.home
-
-
-@pytest.fixture
-def page(gateway, visit):
-    page = visit(gateway.dashboard_url, "/#make")
-    page.on("dialog", lambda question: question.accept())
-    return page
-
-
-def editor(page):
-    return page.get_by_label("Markdown", exact=True)
-
-
-def paste(page, text):
-    follow(page, "Start from Markdown")
-    editor(page).fill(text)
-    act(page, "Update the slides")
-
-
-def edit(page, old, new):
-    follow(page, "Edit the text")
-    expect(editor(page)).to_have_value(re.compile(re.escape(old)))
-    editor(page).fill(editor(page).input_value().replace(old, new))
-
-
-def revise(page, slide, instruction):
-    page.locator(f"#slide-{slide}").click()
-    page.get_by_label("Instruction", exact=True).fill(instruction)
-    act(page, f"Revise slide {slide}")
-
-
-def picture(colour):
-    Image.new("RGB", (60, 40), colour).save(saved := io.BytesIO(), "PNG")
-    return saved.getvalue()
 
 
 def test_edits_reach_the_right_slide_outlive_a_revision_and_are_downloaded(page, engine):
