@@ -8,6 +8,7 @@ import pytest
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.pipeline import render_text
+from draftdeck.workbench.briefs import brief_of
 from draftdeck.workbench.differences import overlaid
 from draftdeck.workbench.records import DeckTask, KeptDeck
 from draftdeck.workbench.runner import Runner
@@ -95,6 +96,17 @@ def test_a_corrected_file_keeps_its_place_however_its_name_is_spelt(folder):
         add_file(folder, "source", name, f"{text} figures".encode())
 
     assert [folder.get(file.digest) for file in folder.read().sources] == [b"New figures", b"Other figures"]
+
+
+def test_a_source_decks_notes_are_read_once_they_are_asked_for(folder):
+    add_file(folder, "source", "old.pptx", render_text("## Sales\n- Up\n::: notes\nInternal only\n:::").pptx)
+    [before] = folder.read().sources
+
+    [after] = typed(folder, "form.source_notes", "on").sources
+
+    assert [b"Internal only" in folder.get(file.transcript) for file in (before, after)] == [False, True]
+    assert (len(before.warnings), after.warnings) == (1, [])
+    assert brief_of(folder, folder.read(), "deck").source_notes
 
 
 def test_a_corrected_template_keeps_the_layouts_that_were_chosen(folder):

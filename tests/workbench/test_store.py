@@ -10,7 +10,10 @@ import pytest
 from pptx import Presentation
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.messages import translated
 from draftdeck.workbench import downloads
+from draftdeck.workbench.briefs import departures
+from draftdeck.workbench.going_back import restore
 from draftdeck.workbench.records import KeptDeck
 from draftdeck.workbench.store import DeckStore, NoSuchDeckError
 from draftdeck.workbench.uploads import add_file, remove_file
@@ -45,6 +48,42 @@ def test_a_deck_of_format_1_opens_whole(home):
     assert version.warnings[0].slide == 4
     assert "25% = (100-80)/80" in version.pages[1].notes
     assert {claim.slide for claim in version.check.claims} >= {2, 3, 4}
+
+
+def notes_downloaded(folder, version):
+    slides = Presentation(io.BytesIO(downloads.powerpoint(folder, version).data)).slides
+    return "".join(slide.notes_slide.notes_text_frame.text for slide in slides if slide.has_notes_slide)
+
+
+def test_a_deck_of_format_1_keeps_its_evidence_out_of_downloads_and_its_warnings_through_an_edit(home):
+    shutil.copytree(DATA / "kept" / "format-1", home / "decks", copy_function=shutil.copy)
+    [(folder, _)] = DeckStore().decks("0" * 32)
+    with folder.changing() as deck:
+        restore(folder, deck, 1)
+
+    assert [notes_downloaded(folder, version) for version in (1, 2, 3)] == ["", "", ""]
+    assert folder.version(1).warnings[0] in folder.version(2).warnings
+    assert "25% = (100-80)/80" in folder.version(2).pages[1].notes
+    with folder.changing() as deck:
+        deck.form.notes = "evidence"
+    assert all("25% = (100-80)/80" in notes_downloaded(folder, version) for version in (1, 2, 3))
+
+
+def test_a_deck_of_format_2_opens_whole(home):
+    shutil.copytree(DATA / "kept" / "format-2", home / "decks", copy_function=shutil.copy)
+
+    [(folder, deck)] = DeckStore().decks("0" * 32)
+
+    assert (deck.name, deck.form.audience, deck.sources[0].is_replacement) == ("Depot review", "取締役会", True)
+    assert [folder.get(file.digest) for file in deck.sources] == [MEMO.data]
+    [kept_words] = deck.set_aside
+    assert (kept_words.text, translated(kept_words.reason, "ja")[:3]) == ("経営会議", "2 つ")
+    assert [notice.fields["fields"] for notice in departures(deck)] == ["the audience"]
+    assert downloads.plan(folder).data.decode().split("\n## ")[1].startswith("自分の言葉")
+    version = folder.version(1)
+    assert (version.format, version.warnings[0].slide, version.check.sources) == (2, 4, deck.source_digests)
+    assert "25% = (100-80)/80" in version.pages[1].notes
+    assert (notes_downloaded(folder, 1), notes_downloaded(folder, None)) == ("", "手で書いたノート")
 
 
 @pytest.mark.parametrize(("record", "cause"), [(json.dumps({"format": 99}), "a later DraftDeck"), ("{", "damaged")])

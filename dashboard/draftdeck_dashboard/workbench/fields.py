@@ -8,6 +8,7 @@ from draftdeck.workbench.designs import choose_base
 from draftdeck.workbench.records import Form, KeptDeck
 from draftdeck.workbench.set_aside import NOT_IN_THE_PLAN, set_aside, typed_over
 from draftdeck.workbench.store import DeckFolder
+from draftdeck.workbench.uploads import read_decks_again
 from draftdeck.workbench.versions import set_text
 
 
@@ -18,6 +19,9 @@ def set_field(folder: DeckFolder, deck: KeptDeck, name: str, value: str, seen: S
     match name.split("."):
         case ["form", "topic" | "audience" | "language" | "slides" | "instruction" as field]:
             setattr(deck.form, field, typed_over(deck, getattr(deck.form, field), value, seen))
+        case ["form", "source_notes"]:
+            deck.form.source_notes = value
+            read_decks_again(folder, deck)
         case ["form", field] if field in Form.model_fields:
             setattr(deck.form, field, value)
         case ["text", base] if base.isdecimal():

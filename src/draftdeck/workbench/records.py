@@ -50,6 +50,9 @@ class Form(BaseModel):
     writer: str = "auto"
     thinking: str = ""
     instruction: str = ""
+    notes: str = ""
+    """`script` has one written with the deck, and `evidence` puts that in the notes of what is downloaded."""
+    source_notes: str = ""
 
 
 class KeptDesign(BaseModel):
@@ -184,6 +187,7 @@ class KeptSlide(BaseModel):
     number: int
     title: str
     notes: str = ""
+    """With its evidence."""
     origin: int | None = None
     """Its index among the Markdown's slides; None for the cover."""
     fingerprint: str = ""
@@ -210,6 +214,8 @@ class KeptCheck(KeepsNotices):
 class Version(KeepsNotices):
     """`versions/NUMBER/version.json`. An uploaded PowerPoint file has no Markdown."""
 
+    format: int = 1
+    """A version keeps the format that it was made in. Format 1 did not say, and its file holds the evidence."""
     number: int = 0
     made_at: float = Field(default_factory=time.time)
     cause: Literal["made", "edited", "revised", "restored", "undone", "uploaded"]

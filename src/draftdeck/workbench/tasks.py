@@ -1,8 +1,9 @@
 """What the model does for each kind of task. Nothing is stored until its result is kept."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
+from draftdeck.making.sources import Document
 from draftdeck.messages import Notice, slide_of
 from draftdeck.pipeline import (
     Control,
@@ -18,6 +19,7 @@ from draftdeck.pipeline import (
     revise_deck,
     uploaded_images,
 )
+from draftdeck.pipeline.decks import read_uploads
 from draftdeck.workbench.briefs import brief_of, departures, fits_plan, follows_plan, sources_of
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.plans import kept_plan, own_words
@@ -67,6 +69,8 @@ class TaskWork:
 
     def _make(self, model: Model) -> Result:
         design = design_of(self.folder, self.deck.design)
+        # No stored file holds the evidence, which is added to a download.
+        design = replace(design, notes="script") if self.deck.form.notes == "script" else design
         outcome = make_deck(brief_of(self.folder, self.deck, "deck"), model, design, self.control)
         version = version_of(outcome, self.deck.design, cause="made", sources=self.deck.source_digests)
         version.writers_warnings = self._writers_warnings(outcome, design, uploaded_images(outcome.images))
@@ -85,9 +89,9 @@ class TaskWork:
     def _revise(self, model: Model) -> Result:
         task, old = self.task, self.folder.version(self.deck.latest)
         design, images = design_of(self.folder, old.design), image_loader(self.folder, old.design, old.pictures)
-        sources, writer = sources_of(self.folder, self.deck), self.deck.form.writer
+        documents, writer = self._documents(), self.deck.form.writer
         outcome = revise_deck(
-            old.markdown, task.slide, task.instruction, model, design, images, self.control, sources, writer
+            old.markdown, task.slide, task.instruction, model, design, images, self.control, (), writer, documents
         )
         version = version_of(outcome, old.design, cause="revised", instruction=task.instruction, pictures=old.pictures)
         version.writers_warnings = list(filter(slide_of, self._writers_warnings(outcome, design, images)))
@@ -98,12 +102,15 @@ class TaskWork:
         version = self.folder.version(self.deck.latest)
         own = version.markdown.encode()
         checked = Upload("deck.md", own) if own else Upload("deck.pptx", self.folder.pptx(version.number).read_bytes())
-        sources, design = sources_of(self.folder, self.deck), design_of(self.folder, version.design)
-        audit = check_deck(checked, sources, model, self.control, design, self.deck.form.writer)
+        documents, design = self._documents(), design_of(self.folder, version.design)
+        audit = check_deck(checked, (), model, self.control, design, self.deck.form.writer, documents)
         version.check = KeptCheck.model_validate(asdict(audit) | {"sources": self.deck.source_digests})
-        if model is None and sources:
+        if model is None and documents:
             version.check.warnings.append(Notice("No engine is running, so only figures were checked."))
         return Result(lambda _: self.folder.write_version(version))
+
+    def _documents(self) -> list[Document]:
+        return read_uploads(sources_of(self.folder, self.deck), self.control, bool(self.deck.form.source_notes))
 
     def _writers_warnings(self, outcome: Outcome, design: Design, images: ImageLoader) -> list[str]:
         rendered = render_text(outcome.markdown, design, images, self.control).warnings if outcome.warnings else ()

@@ -29,7 +29,7 @@ def add_file(folder: DeckFolder, role: Role, name: str, data: bytes) -> None:
     name = " ".join(clean(PurePosixPath(name.replace("\\", "/")).name).split("\n"))[-255:]
     check_size(len(data), name)
     # Reading may take long, and others may type meanwhile.
-    document = read_uploads([Upload(name, data)], Control())[0] if role == "source" else None
+    document = _read_source(folder.read(), Upload(name, data)) if role == "source" else None
     if role in ("logo", "image"):
         checked_image(data, name)
     with folder.changing() as deck:
@@ -52,6 +52,23 @@ def remove_file(folder: DeckFolder, key: str) -> None:
         if chosen.logo and chosen.logo.key == key:
             chosen.logo = None
     _remove_unused_files(folder)
+
+
+def read_decks_again(folder: DeckFolder, deck: KeptDeck) -> None:
+    """What was read from a source deck depends on whether its speaker notes are used."""
+    for file in deck.sources:
+        if file.name.lower().endswith((".pptx", ".pptm", ".potx", ".ppsx")):
+            _keep_reading(folder, file, _read_source(deck, Upload(file.name, folder.get(file.digest))))
+
+
+def _read_source(deck: KeptDeck, upload: Upload) -> Document:
+    return read_uploads([upload], Control(), bool(deck.form.source_notes))[0]
+
+
+def _keep_reading(folder: DeckFolder, file: KeptFile, document: Document) -> None:
+    # The page shows the warnings above the text, in its own language.
+    text = transcript(replace(document, warnings=()), escaped=True)
+    file.transcript, file.warnings = folder.put(text.encode(errors="replace")), list(document.warnings)
 
 
 def _check_total_size(deck: KeptDeck, name: str) -> None:
@@ -87,10 +104,7 @@ def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, documen
     name, data, chosen = upload.name, upload.data, deck.design
     file = _kept_file(folder, name, data)
     if document:
-        # The page shows the warnings above the text, in its own language.
-        text = transcript(replace(document, warnings=()), escaped=True)
-        file.transcript = folder.put(text.encode(errors="replace"))
-        file.warnings = list(document.warnings)
+        _keep_reading(folder, file, document)
         deck.sources = [one for one in _with_file(deck.sources, file) if one is file or one.digest != file.digest]
     elif role == "template":
         chosen.template = file

@@ -13,7 +13,7 @@ from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.pipeline import Outcome, render_text
 from draftdeck.workbench.designs import design_of, image_loader
 from draftdeck.workbench.differences import merged, overlaid, unchanged_slides
-from draftdeck.workbench.records import Edit, KeptCheck, KeptDeck, KeptDesign, KeptSlide, Version
+from draftdeck.workbench.records import FORMAT, Edit, KeptCheck, KeptDeck, KeptDesign, KeptSlide, Version
 from draftdeck.workbench.set_aside import TYPED_ELSEWHERE, set_aside
 from draftdeck.workbench.store import DeckFolder
 
@@ -23,24 +23,27 @@ def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:
     cover = Slide(title=deck.title, lead=deck.subtitle, notes=deck.notes, evidence=deck.evidence)
     for number, origin in enumerate(outcome.origins, outcome.kept_slides + 1):
         slide = cover if origin is None else deck.slides[origin]
+        # Joined as format 1 had them, so that its slides are still found again.
+        slide = slide.model_copy(update={"notes": notes_and_evidence(slide), "evidence": ""})
         body = slide.model_dump_json(exclude={"title"}, exclude_defaults=True)
         pages.append(
             KeptSlide(
                 number=number,
                 title=plain(slide.title),
-                notes=notes_and_evidence(slide),
+                notes=slide.notes,
                 origin=origin,
                 fingerprint=fingerprint(slide.title + body),
                 body_fingerprint="" if body == "{}" else fingerprint(body),
             )
         )
     known = {"markdown": outcome.markdown, "warnings": list(outcome.warnings), "changes": list(outcome.changes)}
-    return Version(title=pages[0].title, design=chosen.model_copy(deep=True), pages=pages, **known | fields)
+    design = chosen.model_copy(deep=True)
+    return Version(format=FORMAT, title=pages[0].title, design=design, pages=pages, **known | fields)
 
 
 def uploaded_version(document: Document) -> Version:
     pages = [KeptSlide(number=number, title=title) for number, title in enumerate(document.slide_titles, 1)]
-    return Version(cause="uploaded", title=PurePath(document.name).stem, pages=pages)
+    return Version(format=FORMAT, cause="uploaded", title=PurePath(document.name).stem, pages=pages)
 
 
 def inherit(old: Version, new: Version) -> None:

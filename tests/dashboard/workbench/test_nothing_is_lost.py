@@ -5,6 +5,7 @@ import re
 import zipfile
 
 from playwright.sync_api import expect
+from pptx import Presentation
 
 from draftdeck.pipeline import Design, render_text
 from draftdeck.serving.jobs import Job, Status
@@ -238,6 +239,28 @@ def test_the_downloaded_markdown_opens_again_with_its_pictures(page):
     expect_slides(page, ["Plant", "Our plant"])
     with zipfile.ZipFile(io.BytesIO(download(page)[1])) as deck:
         assert picture("blue") in map(deck.read, deck.namelist())
+
+
+def test_evidence_is_shown_and_is_downloaded_only_while_it_is_asked_for(page):
+    def notes():
+        slides = Presentation(io.BytesIO(download(page)[1])).slides
+        return "".join(slide.notes_slide.notes_text_frame.text for slide in slides if slide.has_notes_slide)
+
+    upload(page, "Add documents", {MEMO.name: MEMO.data})
+    page.get_by_text("More options").click()
+    page.get_by_label("Speaker notes", exact=True).select_option("evidence")
+    act(page, "Make the deck")
+    expect_slides(page, WRITTEN)
+    assert "Revenue rose from $80 million" in notes()
+    expect(page.locator("#with-evidence")).to_be_visible()
+
+    follow(page, "Sources")
+    page.get_by_text("More options").click()
+    page.get_by_label("Speaker notes", exact=True).select_option("")
+    assert notes() == ""
+    follow(page, "Deck")
+    page.locator("#slide-2").click()
+    expect(page.locator("#slide-panel blockquote")).to_contain_text(["Revenue rose from $80 million"])
 
 
 def test_last_months_plan_gives_the_quick_writer_the_same_sections_and_forms(page):
