@@ -57,7 +57,7 @@ def remove_file(folder: DeckFolder, key: str) -> None:
 def read_decks_again(folder: DeckFolder, deck: KeptDeck) -> None:
     """What was read from a source deck depends on whether its speaker notes are used."""
     for file in deck.sources:
-        if file.name.lower().endswith((".pptx", ".pptm", ".potx", ".ppsx")):
+        if file.name.lower().endswith((".pptx", ".pptm")):
             _keep_reading(folder, file, _read_source(deck, Upload(file.name, folder.get(file.digest))))
 
 
