@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from draftdeck.messages import Notice, translated
 from draftdeck.messages.transport import with_notices
+from draftdeck.messages.withholding import unquoted
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
 
@@ -25,9 +26,13 @@ class Words:
             return translated(Notice(english, **values), self.language)
         return english.replace("(s)", "" if str(values.get("n")) == "1" else "s").format(**values)
 
-    def message(self, text: str, notices: Mapping[str, object] | None = None) -> str:
-        """An error, a warning or another sentence that the library wrote. A job's record has its `notices` apart."""
-        return translated(with_notices(text, notices), self.language)
+    def message(self, text: str) -> str:
+        """An error, a warning or another sentence that the library wrote."""
+        return translated(text, self.language)
+
+    def recorded(self, text: str, notices: Mapping[str, object] | None) -> str:
+        """The error of a call or a render, whose record has its `notices` apart."""
+        return self.message(unquoted(with_notices(text, notices)))
 
     def count(self, value: float | None) -> str:
         return self("unknown") if value is None else f"{value:,.0f}"

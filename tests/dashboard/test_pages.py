@@ -17,7 +17,6 @@ from playwright.sync_api import expect
 from draftdeck.limits import MAX_FILE_BYTES
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.tuning import TuneResult
-from draftdeck.messages.withholding import NOT_KEPT
 from draftdeck.serving.jobs import Job
 from draftdeck.workbench.records import KeptDeck
 from draftdeck.workbench.store import DeckStore
@@ -76,7 +75,7 @@ def test_jobs_are_paged_searched_filtered_and_exported_and_markup_stays_text(gat
     expect(names).to_have_text([MARKUP])
     names.first.click()
     expect(page.locator("#jobs .name")).to_have_text(MARKUP)
-    expect(page.locator("#jobs .notice")).to_have_text([NOT_KEPT, NOT_KEPT])
+    expect(page.locator("#jobs .notice")).to_have_text([MARKUP, MARKUP])
     assert (page.locator("#jobs img").count(), page.title()) == (0, "DraftDeck")
 
 

@@ -58,16 +58,14 @@ def test_a_render_report_ends_the_job_and_a_late_call_reopens_it(gateway):
     gateway.chat("deck")
     assert gateway.job("deck")["status"] == "running"
 
-    done = gateway.report(
-        "deck", slides=8, seconds=0.25, warnings=["Slide 2: 小さすぎます"], model_slides=5, fallback_slides=1
-    )
+    done = gateway.report("deck", slides=8, seconds=0.25, warnings=["小さすぎます"], model_slides=5, fallback_slides=1)
     gateway.chat("deck")
     reopened = gateway.job("deck")
 
     assert (done["status"], done["slides"], done["warnings"], done["render_seconds"]) == (
         "done",
         8,
-        ["Slide 2: …"],
+        ["小さすぎます"],
         0.25,
     )
     assert (done["acceptance"], done["tokens_per_step"]) == (pytest.approx(2 / 3), 3)
@@ -78,9 +76,9 @@ def test_a_render_report_ends_the_job_and_a_late_call_reopens_it(gateway):
 
 
 def test_a_render_alone_is_a_job_whose_token_counts_are_unknown(gateway):
-    figures = gateway.report("render", seconds=2, error="Interrupted.", added_later=1)
+    figures = gateway.report("render", seconds=2, error="The template is damaged.", added_later=1)
 
-    assert (figures["status"], figures["error"], figures["calls"]) == ("failed", "Interrupted.", 0)
+    assert (figures["status"], figures["error"], figures["calls"]) == ("failed", "The template is damaged.", 0)
     assert (figures["completion_tokens"], figures["tokens_per_second"], figures["slides"]) == (None, None, None)
     assert figures["seconds"] == pytest.approx(2)
 

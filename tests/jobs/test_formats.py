@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 
 import pytest
 from alembic import command
@@ -10,7 +9,6 @@ from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, text
 from sqlmodel import select
 
-from draftdeck.messages.withholding import NOT_KEPT
 from draftdeck.serving.jobs import Call, Job, Render, Store, database
 from draftdeck.serving.settings import Settings
 from tests.jobs.week import WEEK, deck
@@ -46,10 +44,6 @@ def install(either_database, tmp_path):
 def test_a_store_of_each_format_gives_the_figures_that_it_gave(install, name):
     install(name)
     expected = json.loads((DATA / "stores" / f"{name}.json").read_text(encoding="utf-8"))
-    for job in expected:
-        # These reports were typed by a test, and are none of our own sentences.
-        job["warnings"] = [NOT_KEPT for _ in job["warnings"]]
-        job["error"] = NOT_KEPT if job["error"] == "The template is damaged." else job["error"]
 
     with Store() as store:
         found = store.recent(10)
@@ -70,9 +64,7 @@ def test_a_migrated_store_holds_what_the_same_jobs_would_leave_today(install, tm
         )
 
     with Store() as migrated, Store(Settings(database_url=f"sqlite:///{tmp_path}/new.db")) as new:
-        new.write(
-            [replace(event, warnings=[NOT_KEPT]) if getattr(event, "warnings", None) else event for event in WEEK]
-        )
+        new.write(WEEK)
         new.end_stale_jobs()
         assert contents(migrated) == contents(new)
 

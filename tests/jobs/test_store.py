@@ -169,13 +169,7 @@ def test_a_store_written_by_release_0_1_opens(home):
         found = store.recent(10)
         store.write(deck("later", time.time()))
 
-    figures = expected[0].keys() - {"warnings", "error"}
-    assert [{key: job[key] for key in figures} for job in found] == [
-        {key: job[key] for key in figures} for job in expected
-    ]
-    assert [(len(job["warnings"]), bool(job["error"])) for job in found] == [
-        (len(job["warnings"]), bool(job["error"])) for job in expected
-    ]
+    assert [{key: job[key] for key in expected[0]} for job in found] == expected
 
 
 def test_a_store_from_a_newer_release_is_refused_and_left_alone(home):

@@ -8,8 +8,9 @@ import pytest
 
 from draftdeck.messages import Notice, in_file, joined, on_slide, translated
 from draftdeck.messages.withholding import NOT_KEPT, engine_error, withheld
-from draftdeck.serving.jobs import Store
+from draftdeck.serving.jobs import Job, Store
 from tests.support.places import DATA
+from tests.support.serving import stored
 
 EMPTY = Notice("{file} is empty. Check that it was saved or downloaded whole.", file="Acme.docx")
 FOOTER = Notice(
@@ -17,7 +18,6 @@ FOOTER = Notice(
 )
 
 
-@pytest.mark.parametrize("as_plain_text", [False, True])
 @pytest.mark.parametrize(
     ("message", "kept"),
     [
@@ -29,10 +29,11 @@ FOOTER = Notice(
             "The model server failed: Bad input …",
         ),
         (Notice("Acme is for sale at {count}", count=40), NOT_KEPT),
+        ("Acme is for sale", NOT_KEPT),
     ],
 )
-def test_only_our_own_words_and_counts_are_kept(message, kept, as_plain_text):
-    found = withheld("".join(list(message)) if as_plain_text else message)
+def test_only_our_own_words_and_counts_are_kept(message, kept):
+    found = withheld(message)
 
     assert (found, withheld(found)) == (kept, kept)
     assert "Acme" not in translated(found, "ja") != found
@@ -48,18 +49,14 @@ def test_an_engines_error_ends_where_it_may_begin_to_quote():
     assert engine_error("This model's context is 4096 tokens.") == "This model's context is 4096 tokens."
 
 
-def test_a_store_of_the_last_release_opens_without_its_quotations(home):
+def test_a_store_of_the_last_release_keeps_its_messages_but_neither_shows_nor_finds_their_quotations(home):
     home.mkdir()
+    warning = 'Slide 2: "We bid for Acme" was left out: Acme is not in the source.'
     with closing(sqlite3.connect(shutil.copy(DATA / "stores" / "r0002.db", home / "draftdeck.db"))) as old, old:
-        old.execute("PRAGMA secure_delete = ON")
-        for table in ("job", "render"):
-            old.execute(f"UPDATE {table} SET warnings = json_array(?, 'Acme')", [str.__str__(on_slide(2, FOOTER))])
-        old.execute("UPDATE call SET error = 'Failed to parse: Acme'")
-        old.execute("UPDATE job SET search_text = 'acme'")
+        old.execute("UPDATE job SET warnings = json_array(?), search_text = id || ?", [warning, f"\n{warning}"])
 
     with Store() as store:
-        warnings = [job["warnings"] for job in store.recent(10)]
+        shown = {tuple(job["warnings"]) for job in store.recent(10)}
 
-    assert warnings
-    assert all(found == [on_slide(2, FOOTER.but(text="…")), NOT_KEPT] for found in warnings)
-    assert [path.name for path in home.iterdir() if b"acme" in path.read_bytes().lower()] == []
+    assert shown == {("Slide 2: …",)}
+    assert all(job.warnings == [warning] and "Acme" not in job.search_text for job in stored(Job))

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from draftdeck import __version__
 from draftdeck.messages import Notice
 from draftdeck.messages.records import KeepsNotices, Said
-from draftdeck.messages.withholding import withheld
+from draftdeck.messages.withholding import unquoted, withheld
 from draftdeck.network.protocol import JOB_HEADER
 from draftdeck.serving.engine import EngineState, Supervisor
 from draftdeck.serving.engine.choice import first_fault
@@ -47,7 +47,9 @@ _TOLD_OF_A_RUN = {
 }
 
 _Count = Annotated[int, Field(ge=0, le=1_000_000)]
-_Message = Annotated[Said, AfterValidator(lambda text: storable(withheld(text), 1000) if text else text)]
+_Message = Annotated[
+    Said, AfterValidator(lambda text: storable(withheld(text) if isinstance(text, Notice) else unquoted(text), 1000))
+]
 _Label = Annotated[str, AfterValidator(label)]
 
 

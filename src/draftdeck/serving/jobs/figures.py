@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from draftdeck.messages.transport import with_notices
+from draftdeck.messages.withholding import unquoted
 from draftdeck.serving.jobs.rates import acceptance, ratio, tokens_per_step
 from draftdeck.serving.jobs.tables import Job, StoredRun
 
@@ -39,8 +40,8 @@ def job_figures(job: Job, run: StoredRun | None = None) -> dict[str, Any]:
         "slides": job.slides,
         "model_slides": job.model_slides,
         "fallback_slides": job.fallback_slides,
-        "warnings": with_notices(job.warnings or [], job.notices),
-        "error": with_notices(job.error, job.notices),
+        "warnings": [unquoted(warning) for warning in with_notices(job.warnings or [], job.notices)],
+        "error": job.error and unquoted(with_notices(job.error, job.notices)),
         **{name: getattr(run, name, None) for name in ("engine", "model", "method", "drafter", "depth")},
         "kind": job.kind,
         "writer": job.writer,
