@@ -26,6 +26,7 @@ ERAS = (
 # After an H, one digit is a half of the year unless a date goes on. T and M start too many codes to be read.
 ERA_YEAR = (
     rf"(?:(?:{'|'.join(era.name for era in ERAS)}|[Rr]) ?(?:\d\d?|元)"
+    r"|[RHSrhs]\.\d\d?(?=[-/.]\d\d?[-/.]\d)"
     r"|[HShs] ?(?:\d\d|元|\d(?=年|[-/.]\d\d?[-/.]\d)))(?!\d)"
 )
 

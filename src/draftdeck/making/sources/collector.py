@@ -4,7 +4,8 @@ import hashlib
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from draftdeck import limits
@@ -13,9 +14,9 @@ from draftdeck.limits.pictures import WHOLE, Crop, checked_image
 from draftdeck.making.sources.model import Document, Passage, Picture, Place, SourceTable
 from draftdeck.making.sources.outline import SECTION, OutlineBlock, Text, arrange
 from draftdeck.making.sources.prose import join_lines, paragraphs, tidy
-from draftdeck.making.sources.tables.cells import Grid, tidy_cell, tidy_row
+from draftdeck.making.sources.tables.cells import Grid, is_value, tidy_cell, tidy_row
 from draftdeck.making.sources.tables.columns import respell
-from draftdeck.making.sources.tables.header import split_header
+from draftdeck.making.sources.tables.header import is_data, split_header
 from draftdeck.making.sources.tables.regions import side_by_side
 from draftdeck.making.sources.tables.rows import line_of
 from draftdeck.messages import Notice, in_file, joined
@@ -44,6 +45,9 @@ class Collector:
         self.fallback_title = ""
         self.slide_titles: list[str] = []
         self._blocks: list[OutlineBlock] = []
+        self._lone_row: tuple[list[str], int, int] = [], 0, 0
+        """The cells of the last row that stood alone, and where their text starts and ends among the blocks."""
+        self._starts_box = False
         self._warnings: dict[str, None] = {}
         self._picture_uses: Counter[str] = Counter()
         self._characters = self._cells = 0
@@ -123,15 +127,29 @@ class Collector:
         size: float = 0,
         bold: bool = False,
         follows_gap: bool = False,
+        indent: float = 0,
     ) -> None:
         """Running text, which may turn out to be a heading or a list by how it is typed. `number` is automatic."""
         self.check_lines(text)
-        for paragraph in paragraphs(text):
+        for paragraph, typed in paragraphs(text):
             block = Text(
-                paragraph, self.page, None, is_item, size=size, bold=bold, follows_gap=follows_gap, number=number
+                paragraph,
+                self.page,
+                None,
+                is_item,
+                size=size,
+                bold=bold,
+                follows_gap=follows_gap,
+                number=number,
+                indent=indent + typed,
             )
-            self._add(block, len(paragraph))
+            self._add(replace(block, starts_box=True) if self._starts_box else block, len(paragraph))
+            self._starts_box = False
             is_item, number, follows_gap = False, "", False
+
+    def start_box(self) -> None:
+        """The text that follows is in another shape or cell."""
+        self._starts_box = True
 
     def literal(self, text: str) -> None:
         """Text that is a passage however it looks: code, a footnote, a note beside a table."""
@@ -139,7 +157,7 @@ class Collector:
             self._add(Text(text, self.page, is_literal=True), len(text))
 
     def speaker_note(self, text: str) -> None:
-        for paragraph in paragraphs(text):
+        for paragraph, _ in paragraphs(text):
             if self._takes_speaker_notes:
                 self._add(Text(paragraph, self.page, is_literal=True, is_speaker_note=True), len(paragraph))
             else:
@@ -160,16 +178,29 @@ class Collector:
         `has_header` where the format marks a header, and `header_rows` where it also marks how deep that is.
         """
         for piece in [grid] if is_tidied else side_by_side(self.tidied(grid), self.pause):
+            if names := self._take_header(piece):
+                piece, header_rows = [names, *piece], 1
             above, header, bodies, below = split_header(piece, header_rows or has_header)
             if bodies[0] and len(header) > 1:
                 caption = tidy(caption) or self._take_caption()
                 for rows in bodies:
                     self._add_table(header, rows, " ".join(filter(None, [caption, *above])), semicolons)
             else:
-                for line in [caption, *above, line_of(header), *(row[0] for rows in bodies for row in rows)]:
+                for line in [caption, *above]:
                     self.text(line)
+                with self.lone_row([] if bodies[0] else list(piece[-1] if piece else ())):
+                    for line in [line_of(header), *(row[0] for rows in bodies for row in rows)]:
+                        self.text(line)
             for line in below:
                 self.literal(line)
+
+    @contextmanager
+    def lone_row(self, cells: list[str]) -> Iterator[None]:
+        """Around the adding of a row as text. If a table without a header comes next, the row becomes its header."""
+        start = len(self._blocks)
+        yield
+        if all(isinstance(block, Text) for block in self._blocks[start:]) and len(self._blocks) > start:
+            self._lone_row = cells, start, len(self._blocks)
 
     def records(self, grid: Grid, caption: str) -> None:
         """A table whose first row is its whole header, and whose other rows are all data, as a chart's are."""
@@ -245,6 +276,19 @@ class Collector:
         self._characters += characters
         limits.check_count(self._characters, limits.MAX_CHARACTERS, Notice("characters"), self.name)
         limits.check_count(len(self._blocks), limits.MAX_PARAGRAPHS, Notice("paragraphs"), self.name)
+
+    def _take_header(self, grid: Grid) -> list[str]:
+        cells, start, end = self._lone_row
+        rows = [row for row in grid[:30] if any(row)]
+        if end != len(self._blocks) or len(cells) < 2 or not rows or not is_data(rows[0], rows[1:] or rows):
+            return []
+        # Spaces cannot show the empty corner above the row labels.
+        names = tidy_row([""] * (len(rows[0]) == len(cells) + 1 and bool(cells[0])) + cells)
+        if len(names) != len(rows[0]) or not all(names[1:]) or any(is_value(name) or len(name) > 60 for name in names):
+            return []
+        del self._blocks[start:]
+        self._lone_row = [], 0, 0
+        return names
 
     def _take_caption(self) -> str:
         """Takes back lines such as `表1 月別の売上` and `（単位：百万円）` from just above a table."""

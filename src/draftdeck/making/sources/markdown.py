@@ -13,6 +13,7 @@ from markdown_it.utils import EnvType
 from draftdeck.limits import MAX_ELEMENTS, MAX_NESTING, check_count
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.html import collect_html
+from draftdeck.making.sources.signs import signed_lines
 from draftdeck.messages import Notice
 from draftdeck.text import clean
 
@@ -53,8 +54,19 @@ def collect_markdown(text: str, collector: Collector) -> None:
     text = f"\n{text}"
     for pattern, replacement in _REPAIRS:
         text = pattern.sub(replacement, text)
-    parser = _parser(collector)
+    text, parser = _with_signs_escaped(text), _parser(collector)
     collect_html("".join(_as_html(text, parser, collector)), collector, keeps_lines=True)
+
+
+def _with_signs_escaped(text: str) -> str:
+    """CommonMark would take the sign of `+ 18%` for a bullet, also after a real one."""
+    text = re.sub(r"(\n[ \t]*[-*+] +)([-+] +[$¥€£]?\d)", r"\1\\\2", text)
+    if not re.search(r"\n[ \t]*\+ +[$¥€£]?\d", text):
+        return text
+    lines = text.split("\n")
+    for index in signed_lines(lines):
+        lines[index] = re.sub("([-+]) ", r"* \\\1 ", lines[index], count=1)
+    return "\n".join(lines)
 
 
 def _as_html(text: str, parser: MarkdownIt, collector: Collector) -> Iterator[str]:

@@ -25,6 +25,8 @@ class Passage:
     """From the notes of a slide, and so not on the slide itself."""
     number: str = ""
     """A list item's `2.` or `(a)`, which other passages may refer to. A number such as `Article 2` is in the text."""
+    under: tuple[str, ...] = ()
+    """The items that a sub-item stands under, outermost first. Without them, it may mean the opposite."""
 
 
 @dataclass(frozen=True)

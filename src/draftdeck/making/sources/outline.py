@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from draftdeck.making.sources.model import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.making.sources.nesting import Nesting
 from draftdeck.making.sources.prose import (
     ends_sentence,
     marked_heading,
@@ -15,10 +16,13 @@ from draftdeck.making.sources.prose import (
     starts_with_box,
     without_bullet,
 )
+from draftdeck.making.sources.signs import signed_lines, starts_with_sign, with_sign_attached
 from draftdeck.text import is_wide, read_period
 
 _HEADING_COLUMNS = 90
 _LARGER = 1.12
+_MESSAGE_COLUMNS = 200
+_FAR_LARGER = 1.4
 _LEAD_IN = 8
 SECTION = 50
 """The level of a sheet or a slide."""
@@ -48,6 +52,10 @@ class Text:
     """In a PDF: more than the usual space stands above it."""
     number: str = ""
     """What automatic numbering shows before it."""
+    indent: float = 0
+    """In points."""
+    starts_box: bool = False
+    """It is the first in a shape or a cell, so it stands under no item before it."""
 
 
 type OutlineBlock = Text | SourceTable | Picture
@@ -57,7 +65,7 @@ type _Rank = tuple[int, float, int]
 
 def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]) -> Document:
     """Every block as a part under its headings."""
-    blocks = _with_checklists(blocks)
+    blocks = _with_signs(_with_checklists(blocks))
     texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
     ranks = _ranks(texts, len(blocks), pause)
     title_at = _title(texts, ranks)
@@ -72,6 +80,7 @@ def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]
     parts: list[Part] = []
     above: list[tuple[_Rank, str]] = []
     headings: tuple[str, ...] = ()
+    nesting = Nesting()
     for index, block in enumerate(blocks):
         pause()
         if index in closings and len(above) > 1:
@@ -88,7 +97,8 @@ def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]
             if is_empty and block.text:
                 parts.append(_passage(block, Place(name, headings, block.page)))
         elif index != title_at and not _is_formality(block, is_at_top=index < 3):
-            parts.append(_passage(block, Place(name, headings, block.page)))
+            nesting = Nesting() if block.starts_box else nesting
+            parts.append(nesting.placed(_passage(block, Place(name, headings, block.page)), block.indent))
     title = _heading_text(texts[title_at]) if title_at in texts else ""
     parts = parts or [Passage(Place(name), text.text) for text in texts.values() if text.text]
     return Document(name, title, tuple(parts))
@@ -110,6 +120,16 @@ def _with_checklists(blocks: Sequence[OutlineBlock]) -> list[OutlineBlock]:
     return marked
 
 
+def _with_signs(blocks: list[OutlineBlock]) -> list[OutlineBlock]:
+    """A line that starts with a signed figure is kept as it is typed."""
+    lines = [block.text if isinstance(block, Text) and not block.is_item else "" for block in blocks]
+    signed = signed_lines(lines)
+    for index, block in enumerate(blocks):
+        if isinstance(block, Text) and (index in signed or (block.is_item and starts_with_sign(block.text))):
+            blocks[index] = replace(block, text=with_sign_attached(block.text), is_literal=True)
+    return blocks
+
+
 def _mark(text: Text) -> str:
     """The first character, unless the line offers a choice, as `■ Yes □ No` does."""
     is_marked = text.text[:1] in _SQUARES and text.level is None and not text.is_literal
@@ -128,7 +148,9 @@ def _ranks(texts: dict[int, Text], count: int, pause: Callable[[], None]) -> dic
     styles: dict[str, int] = {}
     for index, text in texts.items():
         pause()
-        if index in ranks or not _could_head(text):
+        # A title that states a message is long, but far larger than the text.
+        is_message = text.size >= body_size * _FAR_LARGER > 0
+        if index in ranks or not _could_head(text, _MESSAGE_COLUMNS if is_message else _HEADING_COLUMNS):
             continue
         is_larger = text.size > body_size * _LARGER > 0
         if is_styled and is_larger and index < min(_LEAD_IN, next(iter(ranks))):
@@ -142,17 +164,17 @@ def _ranks(texts: dict[int, Text], count: int, pause: Callable[[], None]) -> dic
     return ranks
 
 
-def _could_head(text: Text) -> bool:
+def _could_head(text: Text, columns: int = _HEADING_COLUMNS) -> bool:
     line = text.text
     if (
         text.is_literal
         or starts_with_box(line)
         or (text.is_item and not text.bold)
-        or len(line) > _HEADING_COLUMNS
+        or len(line) > columns
         or line.endswith((".", "。"))
     ):
         return False
-    is_short = len(line) + sum(map(is_wide, line)) <= _HEADING_COLUMNS
+    is_short = len(line) + sum(map(is_wide, line)) <= columns
     return is_short and without_bullet(line) == line and bool(re.search(r"[^\W\d]{2}|[一-鿿]", line))
 
 
@@ -252,7 +274,7 @@ def _heading_text(heading: Text) -> str:
 
 def _passage(text: Text, place: Place) -> Passage:
     if text.is_literal:
-        return Passage(place, text.text, is_speaker_note=text.is_speaker_note)
+        return Passage(place, text.text, text.is_item, text.is_speaker_note, text.number)
     line, number = text.text, text.number
     if not number and (typed := numbered(line)):
         number, line = line.removesuffix(typed[1]).strip(), typed[1]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from draftdeck.making.sources.nesting import typed_indent
 from draftdeck.making.sources.runs import box
 from draftdeck.text import clean, is_wide
 
@@ -62,11 +63,12 @@ def without_breaks(text: str) -> str:
     return "".join(pieces)
 
 
-def paragraphs(text: str) -> Iterator[str]:
-    """The tidied lines of a block of text, with those that were only wrapped joined again."""
-    lines = [line for line in map(tidy, clean(text).split("\n")) if line]
+def paragraphs(text: str) -> Iterator[tuple[str, float]]:
+    """The tidied lines of a text, with those that were only wrapped joined again, and the indent of each."""
+    typed = [(tidied, typed_indent(line)) for line in clean(text).split("\n") if (tidied := tidy(line))]
+    lines = [line for line, _ in typed]
     if len(lines) < 2:
-        yield from lines
+        yield from typed
         return
     widths = [len(line) + sum(map(is_wide, line[:200])) for line in lines]
     full = max(30, max(widths) - 16)
@@ -78,9 +80,9 @@ def paragraphs(text: str) -> Iterator[str]:
         is_mid_sentence = line[0].islower() and len(before) > 20 and not ends_sentence(before)
         runs_on = is_mid_sentence or (is_wrapped and widths[index - 1] >= full)
         if not runs_on or starts_block(line) or marked_heading(before):
-            yield join_lines(lines[start:index])
+            yield join_lines(lines[start:index]), typed[start][1]
             start = index
-    yield join_lines(lines[start:])
+    yield join_lines(lines[start:]), typed[start][1]
 
 
 def ends_sentence(text: str) -> bool:

@@ -51,7 +51,11 @@ def _opening(before: Place, place: Place, escape: _Escape) -> Iterator[str]:
 
 def _block(part: Part, escape: _Escape) -> str:
     if isinstance(part, Passage):
-        mark = "> Speaker notes: " if part.is_speaker_note else ("- " if part.is_list_item else "")
+        mark = (
+            "> Speaker notes: "
+            if part.is_speaker_note
+            else ("  " * len(part.under) + "- " if part.is_list_item else "")
+        )
         return mark + escape(f"{part.number} {part.text}".lstrip())
     if isinstance(part, SourceTable):
         lines = [_row(cells, escape) for cells in (part.header, *part.rows)]

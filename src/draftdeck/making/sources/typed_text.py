@@ -13,7 +13,7 @@ _WIDE_GAP = re.compile(r"[ \u3000]{2,}|\u3000")
 
 
 def collect_text(
-    text: str, collector: Collector, *, is_item: bool = False, number: str = "", bold: bool = False
+    text: str, collector: Collector, *, is_item: bool = False, number: str = "", bold: bool = False, indent: float = 0
 ) -> None:
     """Adds lines of text, of which some may be the rows of a table."""
     collector.check_lines(text)
@@ -24,20 +24,21 @@ def collect_text(
             stretch = stretch[underlined.end() :]
         lines = [line for line in stretch.split("\n") if line.strip() and not _RULE.fullmatch(line)]
         if len(lines) < 2:
-            collector.text("".join(lines), is_item=is_item, number=number, bold=bold)
+            with collector.lone_row(_cells("".join(lines), collector) if not is_item else []):
+                collector.text("".join(lines), is_item=is_item, number=number, bold=bold, indent=indent)
             number = "" if lines else number
             continue
         prose: list[str] = []
         for is_cut, run in groupby(((line, _cells(line, collector)) for line in lines), lambda cut: len(cut[1]) > 1):
             typed, rows = map(list, zip(*run, strict=True))
             if is_cut and _is_table(typed, rows):
-                collector.text("\n".join(prose), is_item=is_item, number=number)
+                collector.text("\n".join(prose), is_item=is_item, number=number, indent=indent)
                 # Spaces cannot show the empty corner above the row labels.
                 collector.table([[""] * (len(rows[1]) - len(rows[0])) + rows[0], *rows[1:]])
                 prose, number = [], ""
             else:
                 prose += typed
-        collector.text("\n".join(prose), is_item=is_item, number=number, bold=bold)
+        collector.text("\n".join(prose), is_item=is_item, number=number, bold=bold, indent=indent)
         number = ""
 
 

@@ -24,6 +24,8 @@ _BLOCK = re.compile(
     "|fig(?:ure|caption)|details|summary|address|center|form|fieldset"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LISTS = ("ul", "ol")
+_LIST_POINTS = 30
 _DRAWN = ("br", "input", "select", "math")
 PLAIN = TextRun("")
 
@@ -40,6 +42,7 @@ class PageText:
         self._is_bold = True
         self._is_item = False
         self._number = ""
+        self._depth = 0
         self._counters = Counters()
 
     def around(self, element: HtmlElement) -> TextRun:
@@ -65,8 +68,11 @@ class PageText:
             self._collector.heading(shown(self._content(element, look, None)), int(tag[1]))
         elif tag == "table" and _holds_data(element):
             self._table(element, look)
+        elif tag == "tr" and _is_lone(element):
+            self._lone_row(element, look, bold)
         else:
             self._is_item |= tag == "li"
+            self._depth += tag in _LISTS
             if (marker := self._counters.marker(element)) and tag == "li" and not starts_with_box(marker):
                 self._number = marker
             elif marker:
@@ -78,13 +84,21 @@ class PageText:
                 self._add(self._run(child.tail, look), bold)
             if is_block:
                 self.flush()
+            self._depth -= tag in _LISTS
             if tag == "li":
                 self._is_item, self._number = False, ""
 
     def flush(self) -> None:
         if self._runs and (text := shown(self._runs)).strip():
             text = with_task_box(text) if self._is_item else text
-            collect_text(text, self._collector, is_item=self._is_item, number=self._number, bold=self._is_bold)
+            collect_text(
+                text,
+                self._collector,
+                is_item=self._is_item,
+                number=self._number,
+                bold=self._is_bold,
+                indent=self._depth * _LIST_POINTS,
+            )
             self._is_item, self._number = False, ""
         self._runs, self._is_bold = [], True
 
@@ -105,7 +119,7 @@ class PageText:
         else:
             edge = [TextRun("\n")] if _BLOCK.fullmatch(tag) else []
             yield from edge
-            if marker := self._counters.marker(element) or ("•" if tag == "li" else ""):
+            if marker := self._counters.marker(element) or (_bullet(element) if tag == "li" else ""):
                 yield look._replace(text=f"{marker} ", font="")
             yield self._run(element.text, look)
             for child in element:
@@ -141,6 +155,13 @@ class PageText:
             inner = re.sub("[ \t]{2,}|\t", " ", join_lines(text.split("\n")))
             text = (" " if text[0].isspace() else "") + inner + (" " if inner and text[-1].isspace() else "")
         return TextRun(text, *look[1:])
+
+    def _lone_row(self, row: HtmlElement, look: TextRun, bold: bool) -> None:
+        """A header that stays in view while its rows scroll is a table of its own."""
+        names = [self.text(cell, look) for cell in row if not is_undisplayed(self._styles.of(cell))]
+        with self._collector.lone_row(names):
+            for name in names:
+                self._collector.text(name, bold=bold)
 
     def _table(self, table: HtmlElement, look: TextRun, caption: str = "") -> None:
         rows = list(self._rows(table, look))
@@ -208,6 +229,11 @@ def _drawn(element: HtmlElement, look: TextRun) -> TextRun:
     return look._replace(text=text, font="", is_formula=True)
 
 
+def _bullet(item: HtmlElement) -> str:
+    holder = next(item.iterancestors("li", "td", "th"), None)
+    return "◦" if holder is not None and holder.tag == "li" else "•"
+
+
 def _is_unread(element: HtmlElement) -> bool:
     if element.tag == "footer" or element.get("role") in ("navigation", "contentinfo"):
         return next(element.iterancestors("article", "blockquote", "figure"), None) is None
@@ -215,6 +241,12 @@ def _is_unread(element: HtmlElement) -> bool:
         return "open" not in element.attrib
     # A raised link is the mark of a footnote.
     return bool(_UNREAD.fullmatch(str(element.tag))) or (element.tag == "sup" and element.find("a") is not None)
+
+
+def _is_lone(row: HtmlElement) -> bool:
+    """Whether it is a row of plain cells with no other beside it."""
+    is_alone = row.getprevious() is None and row.getnext() is None and len(row) > 1
+    return is_alone and next(row.iterdescendants("table", "img", "li", "p", *_HEADINGS), None) is None
 
 
 def _holds_data(table: HtmlElement) -> bool:

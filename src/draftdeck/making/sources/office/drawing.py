@@ -4,8 +4,8 @@ from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.charts import collect_chart
 from draftdeck.making.sources.office.crops import crop_of
 from draftdeck.making.sources.office.package import OfficePart
-from draftdeck.making.sources.office.shape_text import text_of
-from draftdeck.making.sources.office.xml import Element, attribute, find_all, name_of, outermost
+from draftdeck.making.sources.office.smart_art import collect_smart_art
+from draftdeck.making.sources.office.xml import Element, attribute, name_of, outermost
 from draftdeck.messages import Notice
 
 _OBJECTS = ("OLEObject", "oleObj", "control")
@@ -34,7 +34,6 @@ def collect_embedded(
         elif kind == "chart":
             collect_chart(target, collector, sheets)
         elif kind == "relIds":
-            for point in find_all(target.xml, "ptLst/pt/t"):
-                collector.text(text_of(point), is_item=True)
+            collect_smart_art(target.xml, collector)
         else:
             collector.picture(target.read(), alt, crop_of(element))

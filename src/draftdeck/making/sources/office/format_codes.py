@@ -14,7 +14,7 @@ BUILT_IN = {
     **dict.fromkeys((14, 15, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58), "y/m/d"),
     **dict.fromkeys((20, 32), "h:mm"),
     **dict.fromkeys((21, 33), "h:mm:ss"),
-    **dict.fromkeys((45, 47), "mm:ss"),
+    **{45: "mm:ss", 47: "mm:ss.0"},
     **dict.fromkeys((34, 52, 55), "yyyy年m月"),
     **dict.fromkeys((35, 53, 56), "m月d日"),
 }

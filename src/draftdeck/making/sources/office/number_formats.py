@@ -81,6 +81,9 @@ def _figure(number: Decimal, section: Section, has_conditions: bool) -> str:
     prefix, suffix = section.prefix.strip(), section.suffix
     if not section.body:
         return exact(prefix, prefix if re.search(r"\w", prefix) else _plain(number)) if prefix else ""
+    if not number and set(section.body) <= {"?", "#", ","} and re.search("[-–—－]", prefix + suffix):
+        # An accounting format keeps the width of the digits beside its dash.
+        return exact(" ".join((prefix + suffix).split()), "0")
     prefix += " " if prefix[-1:].isascii() and prefix[-1:].isalpha() and section.prefix.endswith(" ") else ""
     digits = _digits(abs(number).scaleb(2 * section.tokens.count("%")), section)
     # A format for negative numbers marks them in its own way. In any other, a triangle is only decoration.

@@ -8,6 +8,7 @@ from lxml import etree
 
 from draftdeck.making.sources.equations import linear
 from draftdeck.making.sources.list_numbers import numeral
+from draftdeck.making.sources.nesting import LEVEL_POINTS, typed_indent
 from draftdeck.making.sources.office.colours import FILLS, Theme, share
 from draftdeck.making.sources.office.xml import Element, find, find_all, integer, name_of, outermost
 from draftdeck.making.sources.runs import TextRun, shown
@@ -19,6 +20,7 @@ type _Settings = dict[str, Any]
 
 _INTEGER = re.compile(r"(-?\d{1,9})(?:\.\d+)?(%?)")
 _USUAL_POINTS = 18
+_WIDEST_STEP = 60
 # In thousandths of a percent of the type size. Less than this only evens out a line.
 _OFF_THE_LINE = 10_000
 _STYLES = {
@@ -43,6 +45,13 @@ class ShapeParagraph(NamedTuple):
     runs: tuple[TextRun, ...] = ()
     inks: tuple[Paint, ...] = ()
     """Of each run."""
+    margin: float = 0
+    """Where its first line starts, in points."""
+
+    @property
+    def indent(self) -> float:
+        """A template may leave all its levels at one margin."""
+        return self.margin + self.level * LEVEL_POINTS + typed_indent(self.text)
 
 
 def text_of(body: Element | None) -> str:
@@ -134,9 +143,12 @@ def lines_of(
             text = f"{box} {text}"
         points = max(_points(look) for run, (_, look) in zip(runs, pieces, strict=True) if run.text.strip())
         inks = tuple(_ink(look, styles.ink or theme.named("tx1"), theme) for _, look in pieces)
+        margin = min(
+            max(_integer(settings, "marL") + _integer(settings, "indent"), 0) / 12_700, _WIDEST_STEP * (level + 1)
+        )
         points *= min(max(scale, 0.2), 1)
         yield ShapeParagraph(
-            text, points, kind != "buNone", number, level, settings.get("algn", ""), blanks, runs, inks
+            text, points, kind != "buNone", number, level, settings.get("algn", ""), blanks, runs, inks, margin
         )
         blanks = 0
 

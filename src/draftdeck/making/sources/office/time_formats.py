@@ -12,19 +12,27 @@ _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Su
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _UNITS = {"h": " h", "m": " min", "s": " s"}
 _DAY_SECONDS = 86_400
+_MOST_PLACES = 3
 _JAPANESE = re.compile(r"\[\$-(?:\w*411|ja)|[ぁ-鿿]", re.IGNORECASE)
 
 
 def format_time(days: Decimal, section: Section, is_1904: bool) -> str:
     """A whole date is shown as ISO, whatever its format, as one that was typed is."""
-    seconds = round(abs(days) * _DAY_SECONDS)
+    places = min(section.body.count("0"), _MOST_PLACES)
+    seconds, rest = divmod(round(abs(days) * _DAY_SECONDS * 10**places), 10**places)
+    fraction = f".{rest:0{places}}" if places else ""
+    section = _with_fraction(section, fraction)
     if section.is_elapsed:
         return _duration(days, seconds, section)
     # Excel counts a 29 February 1900 that never was.
     start = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30 if days > 60 else 31)
     moment = start + timedelta(seconds=seconds)
     fields = {token[0].lower() for token in section.tokens if token.isalpha() and token.lower() not in ("ddd", "dddd")}
-    clock = f"{moment.hour}:{moment:%M}" + (f":{moment:%S}" if "s" in fields else "") if fields & {"h", "s"} else ""
+    clock = (
+        f"{moment.hour}:{moment:%M}" + (f":{moment:%S}{fraction}" if "s" in fields else "")
+        if fields & {"h", "s"}
+        else ""
+    )
     iso = f"{moment:%Y-%m-%d} {clock}".strip()
     if "d" in fields and fields & {"y", "e"}:
         return exact(iso)
@@ -33,6 +41,15 @@ def format_time(days: Decimal, section: Section, is_1904: bool) -> str:
         return exact(shown, iso)
     # A year may be a fiscal one, which no date spells.
     return exact(shown, f"{moment:%Y-%m}" if "m" in fields and not clock else shown)
+
+
+def _with_fraction(section: Section, fraction: str) -> Section:
+    """With the fraction of a second as fixed text, in place of `.00`."""
+    if not fraction:
+        return section
+    tokens, start = section.tokens, section.tokens.index("0")
+    start -= tokens[start - 1] == "."
+    return section._replace(tokens=(*tokens[:start], f'"{fraction}"', *tokens[start + len(section.body) :]))
 
 
 def _duration(days: Decimal, seconds: int, section: Section) -> str:

@@ -58,6 +58,10 @@ def aligned_end(lines: list[PdfLine], start: int) -> int:
         else:
             break
         label, end = [], index + 1
+    # The rest of the last row's label stands closer to it than the rows do to one another.
+    if label and len(rows) > 1:
+        pitch = rows[-1][0].baseline - max(run.baseline for run in rows[-2])
+        end += 0 < label[0].baseline - rows[-1][-1].baseline < min(pitch * 0.92, label[0].size * 1.6)
     return end
 
 

@@ -42,6 +42,15 @@ def collect_pages(pages: list[PageContent], collector: Collector) -> None:
     lines = [item.content[0] for item in items if isinstance(item.content, list)]
     leading, spelling = Leading(lines), Spelling(line.run for line in lines)
     blocks = _joined(items, leading, collector)
+    unsure = [block.page for block in blocks if isinstance(block.content, PdfTable) and block.content.is_unsure]
+    if unsure:
+        collector.warn(
+            Notice(
+                "in a table, it is not sure which heading or row some cells belong to (pages: {pages}). "
+                "Compare what was read with the page, or give the table as a spreadsheet.",
+                pages=", ".join(map(str, dict.fromkeys(unsure))),
+            )
+        )
     caption: list[str] = []
     above: _Paragraph = []
     is_in_notes = False
@@ -63,7 +72,8 @@ def collect_pages(pages: list[PageContent], collector: Collector) -> None:
             else:
                 follows_gap = bool(above) and _is_gap(above[-1], content[0], leading, pages)
                 bold = all(line.run.bold for line in content)
-                collector.text(text, size=content[0].run.size, bold=bold, follows_gap=follows_gap)
+                first = content[0].run
+                collector.text(text, size=first.size, bold=bold, follows_gap=follows_gap, indent=first.left)
         above = content if isinstance(content, list) else []
 
 

@@ -69,6 +69,25 @@ def header_names(rows: list[Row], columns: TextColumns, ruling: Ruling) -> list[
     ]
 
 
+def may_span_more(rows: list[Row], names: list[str], columns: TextColumns, ruling: Ruling) -> bool:
+    """Whether a lone heading, given to one column in the midst of others, may as well name its neighbours."""
+    lines = [line for row in rows for line in row]
+    upper = [run for run in lines[0] if columns.index(run)] if len(lines) > 1 else []
+    if len(upper) != 1 or ruling.walls_at(upper[0].middle) or _underlined(upper[0], lines[0], columns, ruling):
+        return False
+    run, index = upper[0], columns.index(upper[0])
+    below = [other for other in lines[1] if columns.index(other) == index]
+    if not below or below[0].text[0].islower() or below[0].text[0] in "(（[":
+        return False
+    is_flush = (
+        min(abs(run.left - below[0].left), abs(run.right - below[0].right)) < 1 < abs(run.centre - below[0].centre)
+    )
+    is_inner = 1 < index < len(columns) - 1 and all(
+        column.holds_figures for column in columns.columns[index - 1 : index + 2]
+    )
+    return is_inner and not is_flush and sum(run.text in name for name in names) == 1
+
+
 def _runs(row: Row) -> list[Run]:
     return [run for line in row for run in line]
 
@@ -137,7 +156,10 @@ def _own(run: Run, columns: TextColumns) -> range:
 def _is_first_line(run: Run, cover: range, names: _Names) -> bool:
     """Whether a run stands close above the name of one column of figures."""
     below = names[cover[0]]
-    return len(cover) == 1 and cover[0] > 0 and bool(below) and below[-1][0].baseline - run.baseline < run.size * 1.5
+    if len(cover) > 1 or not cover[0] or not below:
+        return False
+    lower = below[-1][0]
+    return lower.baseline - run.baseline < run.size * 1.5 and (lower.bold or not run.bold) and run.size < lower.size + 1
 
 
 def _underlined(run: Run, line: PdfLine, columns: TextColumns, ruling: Ruling) -> range:
@@ -178,9 +200,19 @@ def _tiles(line: PdfLine, own: list[range], lower: list[str], columns: TextColum
     stands_between = any(len(columns.under(run)) != 1 for run, _ in upper)
     if start > named[-1] and (are_periods or stands_between or len(upper) > 1):
         return groups
+    if len(upper) == 1 and not are_periods and _is_centred(upper[0][0], groups[0], columns):
+        return groups
     if are_periods and upper[0][1][0] == named[0]:
         return [range(a, b) for a, b in pairwise([*(cover[0] for _, cover in upper), named[-1] + 1])]
     return []
+
+
+def _is_centred(run: Run, group: range, columns: TextColumns) -> bool:
+    first, last = columns.columns[group[0]], columns.columns[group[-1]]
+    return (
+        len(group) > 1
+        and abs((first.centre + last.centre) / 2 - run.centre) < (last.centre - first.centre) / len(group) / 2
+    )
 
 
 def _joined(names: list[tuple[Run, range]], ruling: Ruling) -> str:

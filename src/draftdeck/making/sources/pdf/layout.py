@@ -10,6 +10,7 @@ from draftdeck.making.sources.pdf.lines import PdfLine, as_one, by_height, cell_
 from draftdeck.making.sources.pdf.page import PageContent, PdfBox, Run, around
 from draftdeck.making.sources.pdf.regions import rows_above, ruled_regions, rules_among, rulings
 from draftdeck.making.sources.pdf.tables import PdfTable, read_tables
+from draftdeck.making.sources.pdf.vertical_order import right_to_left
 
 type TableOrRun = PdfTable | Run
 type _Placed = tuple[int, TableOrRun, PdfBox]
@@ -27,7 +28,7 @@ def read_page(page: PageContent, open_columns: int, pause: Callable[[], None]) -
     for run in page.runs:
         letters[run.turns] += len(run.text)
     # A shadow repeats its text at the same place.
-    page = page._replace(runs=list(dict.fromkeys(page.runs)))
+    page = page._replace(runs=right_to_left(list(dict.fromkeys(page.runs)), pause))
     free = dict(enumerate(page.runs))
     placed: list[_Placed] = []
     for read in (_ruled, partial(_unruled, open_columns)):

@@ -215,11 +215,24 @@ def _below(lines: list[PdfLine], inside: list[PdfLine], box: PdfBox) -> list[Pdf
         is_near = step < (4.5 if is_text and not end and has_amounts(line) else reach)
         is_row = is_near and len(line) > 1 and (has_amounts(line) or (is_text and len(line) == width))
         is_wrapped = 0 < end == index and step < (1.45 if line[0].left > first_column else 0.9)
+        is_wrapped |= (
+            end == index
+            and not is_text
+            and len(line) < width
+            and step < 1.45
+            and _is_tighter(step, lines[:index], inside)
+        )
         if _fits(line, box) and (is_row or is_wrapped):
             end = index + 1
         elif index > end or len(line) > 1 or not _is_label([line], box) or step > 3:
             break
     return lines[:end]
+
+
+def _is_tighter(step: float, below: list[PdfLine], inside: list[PdfLine]) -> bool:
+    """Whether a line under the rows that are below the rules is closer than those are to one another."""
+    records = [line for line in [*inside, *below] if has_amounts(line)]
+    return bool(below) and len(records) > 1 and step < min(_step(a, b) for a, b in pairwise(records)) * 0.92
 
 
 def _shape(lines: list[PdfLine]) -> tuple[int, float, float]:

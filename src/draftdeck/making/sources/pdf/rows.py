@@ -8,6 +8,7 @@ from draftdeck.making.sources.pdf.lines import PdfLine, cell_text, has_amounts, 
 from draftdeck.making.sources.pdf.page import Run
 from draftdeck.making.sources.pdf.regions import Ruling
 from draftdeck.making.sources.tables.cells import Grid, repeated_below
+from draftdeck.making.sources.tables.rows import is_note
 
 type Row = list[PdfLine]
 type Cells = list[list[Run]]
@@ -41,7 +42,28 @@ def find_rows(lines: list[PdfLine], columns: TextColumns, ruling: Ruling) -> lis
             rows.append(band)
         else:
             rows += _split(band, wrap, columns, bool(figures))
+    if figures and len(rows) > 2 and _ends_row(rows[-2], rows[-1], columns, ruling, pitch):
+        rows[-2:] = [rows[-2] + rows[-1]]
     return rows
+
+
+def is_dangling(above: Row, row: Row, columns: TextColumns, ruling: Ruling) -> bool:
+    """Whether a row has no figure, and nothing parts it from the record above, of which it may be the rest."""
+    runs = [run for line in row for run in line]
+    if any(columns.index(run) and columns.columns[columns.index(run)].holds_figures for run in runs):
+        return False
+    is_ruled_off = any(above[-1][0].middle < rule.at < runs[0].middle for rule in ruling.horizontals)
+    return any(map(has_amounts, above)) and not is_ruled_off and _step(above[-1], row[0]) < runs[0].size * 1.6
+
+
+def _ends_row(above: Row, row: Row, columns: TextColumns, ruling: Ruling, pitch: float) -> bool:
+    """Whether a table's last lines are the rest of the row above. They cannot be the name of a group of rows."""
+    if not is_dangling(above, row, columns, ruling):
+        return False
+    run, upper = row[0][0], above[-1][0]
+    is_widest = upper.right > columns.columns[columns.index(upper)].right - upper.size * 2
+    is_set_in = run.left > upper.left + 1 or _step(above[-1], row[0]) < pitch * _TIGHT
+    return (is_widest or is_set_in) and not is_note([run.text])
 
 
 def cells_of(row: Row, columns: TextColumns, ruling: Ruling) -> Cells:
@@ -166,4 +188,6 @@ def _goes_on(row: Row, line: PdfLine, wrap: float, columns: TextColumns, has_fig
     if not has_label:
         return not numbers or not (taken or any(len(other) > 1 for other in row))
     starts_small = line[0].text[0].islower() and not row[0][0].text[0].islower()
-    return starts_small and (not has_figures or not (numbers and len(row[-1]) > 1))
+    # The end of a wrapped remark may be a figure.
+    has_amount = any(columns.columns[index].holds_figures for index in numbers)
+    return starts_small and (not has_figures or not (has_amount and len(row[-1]) > 1))

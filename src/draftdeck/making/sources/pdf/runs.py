@@ -142,7 +142,10 @@ def _main_line(looks: Counter[tuple[float, float]]) -> tuple[float, float]:
 
 
 def _spelled(piece: LetterRun, size: float, baseline: float) -> str:
-    texts = [piece[0].char]
+    # Word's bullet for the second level is a letter of another font.
+    is_bullet = piece[0].char == "o" and "courier" in piece[0].style.font.name.lower()
+    is_bullet = is_bullet and all(letter.style.font != piece[0].style.font for letter in piece[1:2])
+    texts = ["◦" if is_bullet else piece[0].char]
     for last, letter in pairwise(piece):
         is_parted = letter.follows_space or letter.left - last.right > size * 0.1
         texts.append(f" {letter.char}" if is_parted and _has_space(last, letter, last is piece[0]) else letter.char)

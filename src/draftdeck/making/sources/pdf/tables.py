@@ -6,13 +6,15 @@ from statistics import median
 from typing import NamedTuple
 
 from draftdeck.making.sources.pdf.columns import TextColumns, find_columns
-from draftdeck.making.sources.pdf.header import header_depth, header_names
+from draftdeck.making.sources.pdf.header import header_depth, header_names, may_span_more
 from draftdeck.making.sources.pdf.lines import PdfLine, has_amounts, is_amount, is_unit
 from draftdeck.making.sources.pdf.misplaced_figures import may_be_misplaced, shares_column
 from draftdeck.making.sources.pdf.regions import Ruling
-from draftdeck.making.sources.pdf.rows import as_grid, cells_of, find_rows
+from draftdeck.making.sources.pdf.rows import as_grid, cells_of, find_rows, is_dangling
 from draftdeck.making.sources.prose import ends_sentence
 from draftdeck.making.sources.tables.cells import Grid
+from draftdeck.making.sources.tables.header import is_data
+from draftdeck.making.sources.tables.letterheads import is_letterhead_text
 
 _LONGEST_CELL = 1_000
 
@@ -23,6 +25,8 @@ class PdfTable(NamedTuple):
     grid: Grid
     lines: list[PdfLine]
     has_header: bool = False
+    is_unsure: bool = False
+    """Its figures are in their cells, but a heading or a line of words may be misplaced or missing."""
 
     @property
     def is_doubtful(self) -> bool:
@@ -59,13 +63,19 @@ def _tables(lines: list[PdfLine], ruling: Ruling, pause: Callable[[], None]) -> 
     full_rows = sum(sum(map(bool, row)) > 1 for row in (header, *body))
     if not is_named or full_rows < 2 or any(len(cell) > _LONGEST_CELL for row in body for cell in row):
         return
+    figures = sum(column.holds_figures for column in columns.columns[1:])
+    is_unsure = may_span_more(rows[:depth], header, columns, ruling) or (
+        figures > 0
+        and any(len(row[0]) > 1 and is_dangling(above, row, columns, ruling) for above, row in pairwise(rows[depth:]))
+    )
     if may_be_misplaced(header, cells, columns, ruling) or any(shares_column(row, columns) for row in rows[:depth]):
         yield PdfTable([], lines)
     elif depth or not any(map(has_amounts, lines)):
-        yield PdfTable([header, *body], lines, has_header=True)
+        yield PdfTable([header, *body], lines, has_header=True, is_unsure=is_unsure)
     else:
         is_set_off = all(run.bold for run in lines[0]) and not all(run.bold for run in lines[1])
-        yield PdfTable(body, lines, has_header=is_set_off)
+        is_nameless = figures > 1 and not is_set_off and is_data(body[0], body[1:30])
+        yield PdfTable(body, lines, has_header=is_set_off, is_unsure=is_unsure or is_nameless)
 
 
 def _sections(lines: list[PdfLine], ruling: Ruling) -> Iterator[list[PdfLine]]:
@@ -116,6 +126,15 @@ def _trimmed(lines: list[PdfLine], ruling: Ruling) -> list[PdfLine]:
         return not (is_wrapped or is_over_figures)
 
     start, end = 0, len(lines)
+    header = max(range(min(len(lines), 6)), key=lambda index: len(lines[index]))
+    for index, line in enumerate(lines[:header]):
+        is_in_corner = line[0].left < second_column and not ruling.walls_at(line[0].middle)
+        if (
+            is_in_corner
+            and not has_amounts(lines[header])
+            and any(is_letterhead_text(run.text) for run in (line[0], line[-1]))
+        ):
+            start = index + 1
     while end - start > 1 and is_outside(lines[start], lines[start + 1]):
         start += 1
     while end - start > 1 and is_outside(lines[end - 1], lines[end - 2]):

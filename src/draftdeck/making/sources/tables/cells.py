@@ -140,7 +140,7 @@ _tidied_short = lru_cache(maxsize=16_384)(_on_one_line)
 def _joint(upper: str, lower: str) -> str:
     around = f"{upper[-40:]}\n{lower[:40]}"
     if (is_value(upper) and is_value(lower) and lower[0] not in "(（") or _TWO_ENTRIES.search(around):
-        return " " if lower.startswith("•") else " / "
+        return " " if lower.startswith(("•", "◦")) else " / "
     return "" if _BROKEN_WORD.search(around) else " "
 
 

@@ -20,6 +20,11 @@ class AmbiguousDateError(ValueError):
     """A column whose dates can be read with either the day or the month first. Holds one of them."""
 
 
+def is_whole_date(cell: str) -> bool:
+    whole = _MAY_BE_WHOLE.fullmatch(cell)
+    return bool(whole and (_iso(whole[1], "dmy") or _iso(whole[1], "mdy")))
+
+
 def iso_dates(name: str, cells: list[str], pause: Callable[[], None]) -> dict[str, str]:
     """For each date among a column's cells, its spelling as 2026-04-01."""
     # A date that lost its format is Excel's count of days.

@@ -5,6 +5,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from draftdeck.making.sources.tables.cells import COVERED, Grid, Repeated, is_figure, is_value, is_year
+from draftdeck.making.sources.tables.dates import is_whole_date
+from draftdeck.making.sources.tables.letterheads import letterhead_depth, without_stand_in_names
 from draftdeck.making.sources.tables.rows import figure_columns, filled, heads_figures, is_blank, is_note, line_of
 
 _SAMPLE = 30
@@ -26,7 +28,9 @@ def split_header(grid: Grid, header_rows: int) -> Split:
     `header_rows` is how many rows the file itself marks as the header.
     """
     rows = [row for index, row in enumerate(grid) if not is_blank(row) or (header_rows and not index)]
-    first = 0 if header_rows and rows and len(filled(rows[0])) > 1 else header_index(rows)
+    if (named := without_stand_in_names(rows)) is not rows:
+        rows, header_rows = named, 0
+    first = letterhead_depth(rows) if header_rows and rows and len(filled(rows[0])) > 1 else header_index(rows)
     last = len(rows)
     while last > first + 2 and is_note(rows[last - 1]):
         last -= 1
@@ -34,7 +38,7 @@ def split_header(grid: Grid, header_rows: int) -> Split:
     rows = _without_empty_columns(rows[first:last])
     if not rows:
         return Split(above, [], [[]], below)
-    if not header_rows and _is_data(rows[0], rows[1:_SAMPLE]):
+    if not header_rows and is_data(rows[0], rows[1:_SAMPLE]):
         return Split(above, [""] * len(rows[0]), [rows], below)
     depth = max(1, header_rows - first) if header_rows < min(len(rows), _DEEPEST) else 1
     while depth < _DEEPEST and _continues_header(rows[depth - 1 : _SAMPLE]):
@@ -46,6 +50,11 @@ def split_header(grid: Grid, header_rows: int) -> Split:
 
 def header_index(rows: Grid) -> int:
     """How many rows of titles and of lines such as `作成日, 4月1日` stand above the header."""
+    letterhead = letterhead_depth(rows)
+    return letterhead + _titles(rows[letterhead : letterhead + _SAMPLE + 6])
+
+
+def _titles(rows: Grid) -> int:
     width = max((len(filled(row)) for row in rows[:_SAMPLE]), default=0)
     for index, row in enumerate(rows[: min(_SAMPLE, len(rows) - 1)]):
         columns, following = filled(row), rows[index + 1]
@@ -84,7 +93,15 @@ def _without_empty_columns(rows: Grid) -> Grid:
     return rows if len(used) == width else [[row[column] for column in used] for row in rows]
 
 
-def _is_data(row: list[str], below: Grid) -> bool:
+def is_data(row: list[str], below: Grid) -> bool:
+    """Whether the first row of a table is like those below it, and so no header."""
+    for column, cell in enumerate(row):
+        if (
+            is_whole_date(cell)
+            and below
+            and all(is_whole_date("".join(other[column : column + 1])) for other in below[:3])
+        ):
+            return True
     columns = [column for column in figure_columns(below) if column or row[column]]
     cells = [row[column] for column in columns]
     numbers = [re.fullmatch(r"(\d{1,3})\D*", cell) for cell in cells]

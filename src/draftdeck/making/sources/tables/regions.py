@@ -1,13 +1,16 @@
 """Cuts a grid apart where tables stand beside one another."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from draftdeck.making.sources.tables.cells import COVERED, Grid, is_figure, is_value
+from draftdeck.making.sources.tables.header import is_data
 from draftdeck.making.sources.tables.rows import figure_columns, filled, is_blank
 
 _SAMPLE = 30
 _MOST_PIECES = 50
+_CODE_HEADING = re.compile(r"(?:(?<![a-z])(?:no|id|code|number)\.?|番号|コード|#)$", re.IGNORECASE)
 
 
 def regions(grid: Grid, pause: Callable[[], None]) -> Iterator[Grid]:
@@ -69,10 +72,23 @@ def _stands_apart(left: Grid, right: Grid) -> bool:
     top, *body = (right[at] for at in right_rows[:_SAMPLE])
     if len(right_rows) * 2 < right_rows[-1] - right_rows[0] or len(left_rows) * 3 < left_rows[-1] - left_rows[0]:
         return False
+    if left_rows == right_rows and _is_one_table([left[at] for at in left_rows[:_SAMPLE]], [top, *body]):
+        return False
     has_labels = 0 not in figure_columns(body) and sum(bool(row[0]) for row in body) * 2 > len(body)
     starts_beside_values = any(map(is_value, left[right_rows[0]][1:])) and not any(map(is_value, top))
     is_longer = right_rows[-1] > left_rows[-1]
     return has_labels or starts_beside_values or is_longer or (bool(top[0]) and top[0] == left[left_rows[0]][0])
+
+
+def _is_one_table(left: Grid, right: Grid) -> bool:
+    """Of rows that are level with one another: whether the column between them is only a field that is never used."""
+    if is_data(right[0], right[1:]):
+        is_pairs = all(len(side[0]) == 2 and figure_columns(side) == [1] for side in (left, right))
+        is_even = len({len(filled(row)) for row in left}) == 1 and len(left) > 2
+        return is_even and not is_pairs and bool(is_data(left[0], left[1:]) or not figure_columns(left))
+    # The figures on the left, if there are any, only number the records.
+    has_amounts = any(not _CODE_HEADING.search(left[0][column]) for column in figure_columns(left[1:]))
+    return not has_amounts and bool(figure_columns(right[1:])) and left[0][0] != right[0][0]
 
 
 def _is_margin_note(left: Grid, left_rows: list[int], right: Grid) -> bool:

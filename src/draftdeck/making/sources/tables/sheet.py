@@ -10,12 +10,15 @@ from draftdeck.making.sources.prose import ends_sentence, marked_heading, number
 from draftdeck.making.sources.tables.cells import Grid, is_value
 from draftdeck.making.sources.tables.forms import collect_form, is_form
 from draftdeck.making.sources.tables.header import header_index
+from draftdeck.making.sources.tables.letterheads import without_stand_in_names
 from draftdeck.making.sources.tables.regions import regions
-from draftdeck.making.sources.tables.rows import filled, heads_figures, is_blank, is_note, line_of
+from draftdeck.making.sources.tables.rows import figure_columns, filled, heads_figures, is_blank, is_note, line_of
 
 _SAMPLE = 20
 _NO_TITLE = re.compile(r"[:：]|^[(（]|^[\d\W年月日]+$")
 _SCOPE = re.compile(r".*単位.*|[(（].{1,30}[)）]|.{0,4}\d年\d\d?月.{0,6}(?:[中末]|現在|時点)")
+
+_UNIT = re.compile(r"[(（\[].{1,14}[)）\]]|[千百万億]*[円人件台]|[%％]")
 
 
 class Area(NamedTuple):
@@ -62,7 +65,7 @@ def _collect_loose(grid: Grid, collector: Collector, semicolons: bool) -> None:
         collect_form(grid, collector)
         return
     for region in regions(grid, collector.pause):
-        for rows in _tables(region, collector):
+        for rows in map(without_stand_in_names, _tables(without_stand_in_names(region), collector)):
             if is_form(rows):
                 collect_form(rows, collector)
                 continue
@@ -120,6 +123,8 @@ def _continues(table: Grid, block: Grid) -> bool:
     if first is None or not recent:
         return False
     columns = {column for row in recent for column in filled(row)}
+    if _awaits_rows(table, first, block, columns):
+        return True
     if not set(filled(first)) <= columns:
         return len(recent) == 1 or header_index([*table[-_SAMPLE:], *block[:_SAMPLE]]) >= len(table)
     if first is block[0] and first in table[:3]:
@@ -128,6 +133,18 @@ def _continues(table: Grid, block: Grid) -> bool:
     if any(map(is_value, first[1:])):
         return not (has_title and len(recent) > 1 and (marked_heading(line_of(block[0])) or is_note(block[0])))
     return not (has_title or heads_figures(first, recent[1:]) or heads_figures(first, block[1:_SAMPLE]))
+
+
+def _awaits_rows(table: Grid, first: list[str], block: Grid, named: set[int]) -> bool:
+    """Whether the table is only a header so far, and the block has its figures or the units under its names."""
+    if len(table) > _SAMPLE or len(filled(table[-1])) < 2 or any(is_value(cell) for cell in table[-1]):
+        return False
+    header = table[header_index([*table, first]) :]
+    if any(is_value(cell) for row in header for cell in row):
+        return False
+    is_units = all(_UNIT.fullmatch(cell) for cell in first if cell)
+    figures = set(figure_columns(block[:_SAMPLE])) - {filled(first)[0]}
+    return bool(figures) and figures <= named and (is_units or any(map(is_value, first[1:])))
 
 
 def _blocks(grid: Grid, collector: Collector) -> Iterator[Grid]:

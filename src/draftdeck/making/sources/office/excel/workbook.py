@@ -68,7 +68,7 @@ def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], coll
         if drawing and not is_set(find(shape, "*/cNvPr"), "hidden"):
             ground = over(book.theme.fill(fill_of(shape)), behind)
             for line in seen_on(ground, lines_of(find(shape, "txBody"), theme=book.theme), collector.warn):
-                collector.text(line.text, is_item=line.is_item, number=line.number)
+                collector.text(line.text.lstrip(), is_item=line.is_item, number=line.number, indent=line.indent)
             collect_embedded(shape, drawing, collector, sheets)
 
 

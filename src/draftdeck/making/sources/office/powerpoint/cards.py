@@ -3,16 +3,20 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby, pairwise
 
-from draftdeck.making.sources.office.powerpoint.geometry import ShapeBounds
+from draftdeck.making.sources.office.powerpoint.geometry import POINT, ShapeBounds, around
 from draftdeck.making.sources.office.powerpoint.shapes import TITLES, SourceShape
 from draftdeck.making.sources.office.shape_text import ShapeParagraph
 from draftdeck.making.sources.tables.cells import is_value, tidy_cell
+from draftdeck.text import read_heading
 
 _LARGER = 1.25
 _MOST_LINES = 4
 _LONGEST_LINE = 80
 _LONGEST_UNIT = 6
+_TALLEST_TILE = 6
+_IN_LINE = 5 * POINT
 _RATIO = re.compile(r"\D{0,2}[\d.,]+\D{0,4}[/→~～–]\D{0,3}[\d.,]+\D{0,4}")
 
 
@@ -21,16 +25,27 @@ def with_cards_joined(shapes: list[SourceShape], pause: Callable[[], None]) -> l
     short = [shape for shape in shapes if _is_short(shape)]
     figures = {shape: line for shape in short if (line := _figure(shape))}
     # 1, 2, 3 are the steps of a process.
-    counted = sorted(int(line.text) for line in figures.values() if re.fullmatch("[0-9]{1,2}", line.text.strip()))
-    if len(counted) > 1 and counted == list(range(1, len(counted) + 1)):
-        return shapes
+    counted = sorted(
+        (line.points, int(line.text)) for line in figures.values() if re.fullmatch("[0-9]{1,2}", line.text.strip())
+    )
+    for _, alike in groupby(counted, lambda pair: pair[0]):
+        if len(numbers := [number for _, number in alike]) > 1 and numbers == list(range(1, len(numbers) + 1)):
+            return shapes
     cards = {shape: [shape] for shape, line in figures.items() if not _is_outshone(shape, figures, pause)}
+    tiles = _tiles(shapes, list(cards), pause)
     for shape in short:
         pause()
-        owners = [owner for owner in cards if shape not in cards and _belongs(shape, owner, figures[owner])]
-        if owners:
+        if shape in cards:
+            continue
+        owners = [owner for owner, tile in tiles.items() if _is_on(tile, shape) and _is_smaller(shape, figures[owner])]
+        owners = owners or [owner for owner in cards if owner not in tiles and _belongs(shape, owner, figures[owner])]
+        if len(owners) == 1 or (owners and not _is_across(shape, owners)):
             cards[min(owners, key=lambda owner: _distance(shape, owner))].append(shape)
-    joined = {owner: card for owner, members in cards.items() if (card := _joined(owner, figures[owner], members))}
+    joined = {
+        owner: card
+        for owner, members in cards.items()
+        if (card := _joined(owner, figures[owner], members, owner in tiles))
+    }
     used = {member for owner in joined for member in cards[owner]}
     return [joined.get(shape, shape) for shape in shapes if shape in joined or shape not in used]
 
@@ -56,13 +71,46 @@ def _is_outshone(shape: SourceShape, figures: dict[SourceShape, ShapeParagraph],
     return any(_belongs(shape, other, line) for other, line in figures.items() if other is not shape)
 
 
+def _tiles(
+    shapes: list[SourceShape], owners: list[SourceShape], pause: Callable[[], None]
+) -> dict[SourceShape, ShapeBounds]:
+    """For each figure that has a panel to itself, that panel."""
+    tiles = {}
+    panels = [shape.box for shape in shapes if owners and shape.box and shape.kind == "sp" and not shape.lines]
+    for panel in sorted(panels, key=lambda panel: -panel.area):
+        pause()
+        held = [owner for owner in owners if _is_on(panel, owner)]
+        box = held[0].box if len(held) == 1 else None
+        if box and box.height * 1.3 < panel.height < box.height * _TALLEST_TILE:
+            tiles[held[0]] = panel
+    return tiles
+
+
+def _is_on(panel: ShapeBounds, shape: SourceShape) -> bool:
+    return bool(shape.box and panel.holds(shape.box.inner(0.2)))
+
+
+def _is_smaller(shape: SourceShape, figure: ShapeParagraph) -> bool:
+    return all(line.points * _LARGER <= figure.points for line in shape.lines)
+
+
+def _is_across(shape: SourceShape, owners: list[SourceShape]) -> bool:
+    """Whether it stands over or under figures that are side by side, and so is the label of none."""
+    boxes = [owner.box for owner in owners if owner.box and not _is_unit(shape, owner)]
+    return bool(boxes) and max(box.left for box in boxes) >= min(box.right for box in boxes)
+
+
 def _belongs(shape: SourceShape, owner: SourceShape, figure: ShapeParagraph) -> bool:
-    if not shape.box or not owner.box or any(line.points * _LARGER > figure.points for line in shape.lines):
+    if not shape.box or not owner.box or not _is_smaller(shape, figure):
         return False
     own, box = shape.box, owner.box
     shared = min(own.right, box.right) - max(own.left, box.left)
-    is_stacked = shared * 2 > max(own.right - own.left, box.right - box.left)
-    return _distance(shape, owner) <= box.bottom - box.top and (is_stacked or _is_unit(shape, owner))
+    # A box that fits its text is narrower or wider than the figure's, but in line with it.
+    is_in_line = (
+        min(abs(own.left - box.left), abs(own.right - box.right), abs((own.centre - box.centre).real)) < _IN_LINE
+    )
+    is_stacked = shared * 2 > max(own.width, box.width) or (is_in_line and own.width < box.width * 3)
+    return _distance(shape, owner) <= box.height and (is_stacked or _is_unit(shape, owner))
 
 
 def _is_unit(shape: SourceShape, owner: SourceShape) -> bool:
@@ -72,24 +120,42 @@ def _is_unit(shape: SourceShape, owner: SourceShape) -> bool:
     return owner.box.top < middle < owner.box.bottom and shape.box.left * 2 > owner.box.left + owner.box.right
 
 
+def _names_unit(text: str) -> bool:
+    return len(text) <= _LONGEST_UNIT and read_heading(f"({text})").is_known
+
+
 def _distance(shape: SourceShape, other: SourceShape) -> float:
     a, b = shape.box or ShapeBounds(0, 0, 0, 0), other.box or ShapeBounds(0, 0, 0, 0)
     return max(a.top - b.bottom, b.top - a.bottom, 0) + max(a.left - b.right, b.left - a.right, 0)
 
 
-def _joined(owner: SourceShape, figure: ShapeParagraph, members: list[SourceShape]) -> SourceShape | None:
+def _joined(
+    owner: SourceShape, figure: ShapeParagraph, members: list[SourceShape], is_tile: bool
+) -> SourceShape | None:
     units = [member for member in members if member is not owner and _is_unit(member, owner)]
     stack = sorted(
-        (member for member in members if member not in units), key=lambda each: (each.box and each.box.top) or 0
+        (member for member in members if member not in units), key=lambda each: each.box.centre.imag if each.box else 0
     )
-    words = [tidy_cell(line.text) for member in stack for line in member.lines if line is not figure]
-    if not words or len(words) > _MOST_LINES:
+    lines = [line for member in stack for line in member.lines]
+    unit_texts = [member.text for member in units]
+    for last, line in pairwise(list(lines)):
+        if last is figure and not units and figure.text[-1].isdigit() and _names_unit(line.text) and len(lines) > 2:
+            unit_texts.append(line.text)
+            lines.remove(line)
+    words = [tidy_cell(line.text) for line in lines if line is not figure]
+    if not 0 < len(words) <= _MOST_LINES + (2 if is_tile else 0):
         return None
     label = next((text for text in words if not is_value(text)), words[0])
     words.remove(label)
-    unit = "".join((" " if member.text[0].isascii() else "") + member.text for member in units)
+    # A small figure under a word belongs to that word.
+    remarks = words[:1]
+    for last, text in pairwise(words):
+        if not re.search(r"\d", last) and re.match(r"\D{0,2}\d", text):
+            remarks[-1] += f" {text}"
+        else:
+            remarks.append(text)
+    unit = "".join((" " if text[0].isascii() and text[0] != "%" else "") + text for text in unit_texts)
     comma = ", " if label.isascii() else "、"
-    text = f"{label.rstrip(':：')}: " + comma.join([tidy_cell(figure.text) + unit, *words])
-    edges = list(zip(*(member.box for member in members if member.box), strict=True))
-    box = ShapeBounds(min(edges[0]), min(edges[1]), max(edges[2]), max(edges[3])) if edges else None
-    return replace(owner, box=box, lines=[ShapeParagraph(text, 0, is_item=True)])
+    text = f"{label.rstrip(':：')}: " + comma.join([tidy_cell(figure.text) + unit, *remarks])
+    boxes = [member.box for member in members if member.box]
+    return replace(owner, box=around(boxes) if boxes else None, lines=[ShapeParagraph(text, 0, is_item=True)])

@@ -9,16 +9,15 @@ from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.powerpoint.cards import with_cards_joined
 from draftdeck.making.sources.office.powerpoint.reading_order import in_reading_order
-from draftdeck.making.sources.office.powerpoint.shapes import TITLES, SourceLayout, SourceShape
+from draftdeck.making.sources.office.powerpoint.shapes import SourceLayout, SourceShape
+from draftdeck.making.sources.office.powerpoint.titles import title_among, with_title_marked
 from draftdeck.making.sources.office.powerpoint.visibility import Visibility
-from draftdeck.making.sources.office.shape_text import seen_on
+from draftdeck.making.sources.office.shape_text import ShapeParagraph, seen_on
 from draftdeck.making.sources.office.xml import attribute, find, find_all, is_set
-from draftdeck.making.sources.prose import ends_sentence, without_breaks
-from draftdeck.making.sources.tables.cells import is_figure
+from draftdeck.making.sources.prose import without_breaks
 from draftdeck.making.sources.unseen import ANY_COLOUR
 from draftdeck.messages import Notice
 
-_LONGEST_TITLE = 80
 _LONGEST_COVER = 100
 
 
@@ -37,7 +36,8 @@ def read_presentation(part: OfficePart, collector: Collector) -> None:
         layout = slide.related("slideLayout")
         if (path := layout.path if layout else "") not in layouts:
             layouts[path] = SourceLayout(layout)
-        _slide(slide, list(_flattened(visibility.seen(slide, layouts[path]), collector)), collector)
+        shapes = with_title_marked(visibility.seen(slide, layouts[path]), visibility.page)
+        _slide(slide, list(_flattened(shapes, collector)), collector)
         if notes := slide.related("notesSlide"):
             for shape in _flattened(list(SourceLayout(None).shapes(notes.xml, Theme(), collector.pause)), collector):
                 for line in seen_on(ANY_COLOUR, shape.lines, collector.warn):
@@ -45,7 +45,7 @@ def read_presentation(part: OfficePart, collector: Collector) -> None:
 
 
 def _slide(slide: OfficePart, shapes: list[SourceShape], collector: Collector) -> None:
-    title = _title(shapes)
+    title = title_among(shapes)
     text = title.text if title else ""
     collector.slide_titles.append(text)
     others = [shape for shape in shapes if shape is not title]
@@ -61,11 +61,20 @@ def _slide(slide: OfficePart, shapes: list[SourceShape], collector: Collector) -
         collector.pause()
         if shape.cells:
             collector.table(shape.cells, has_header=is_set(find(shape.element, ".//tblPr"), "firstRow"))
-        for line in shape.lines:
-            collector.text(without_breaks(line.text), is_item=line.is_item, number=line.number)
+        _paragraphs(shape.lines, collector)
         collect_embedded(shape.element, slide, collector)
     if find(slide.xml, "cSld/controls") is not None:
         collector.warn(Notice("a check box or another control on a slide was left out. Type its state as text."))
+
+
+def _paragraphs(lines: list[ShapeParagraph], collector: Collector) -> None:
+    """Levels make a list even without bullets."""
+    collector.start_box()
+    has_levels = len({line.level for line in lines}) > 1 and not any(line.is_item for line in lines)
+    for line in lines:
+        collector.text(
+            without_breaks(line.text), is_item=line.is_item or has_levels, number=line.number, indent=line.indent
+        )
 
 
 def _flattened(shapes: list[SourceShape], collector: Collector) -> Iterator[SourceShape]:
@@ -76,16 +85,3 @@ def _flattened(shapes: list[SourceShape], collector: Collector) -> Iterator[Sour
             yield from _flattened(shape.members, collector)
         elif shape.kind != "sp" or shape.lines:
             yield shape
-
-
-def _title(shapes: list[SourceShape]) -> SourceShape | None:
-    """The title placeholder, or else the largest of the first texts that are one short line."""
-    if title := next((shape for shape in shapes if shape.role in TITLES), None):
-        return title
-    lines = {shape: shape.lines[0] for shape in shapes[:4] if len(shape.lines) == 1 and "\n" not in shape.text}
-    named = [
-        shape
-        for shape, line in lines.items()
-        if len(line.text) <= _LONGEST_TITLE and not (line.is_item or ends_sentence(line.text) or is_figure(line.text))
-    ]
-    return max(named, key=lambda shape: lines[shape].points, default=None)

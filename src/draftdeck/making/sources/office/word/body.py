@@ -8,13 +8,13 @@ from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.word.colours import theme_of
 from draftdeck.making.sources.office.word.grounds import Grounds
+from draftdeck.making.sources.office.word.imported import collect_imported
 from draftdeck.making.sources.office.word.lists import Lists
 from draftdeck.making.sources.office.word.paragraphs import Paragraphs, WordParagraph, remove_prompts
 from draftdeck.making.sources.office.word.styles import BODY_LEVEL, WordStyles
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_on, name_of, outermost
 from draftdeck.making.sources.prose import ends_sentence
 from draftdeck.making.sources.tables.cells import COVERED, Grid, cell_name, repeated_below
-from draftdeck.messages import Notice
 
 type _Later = list[tuple[Element, int, int]]
 """Inner tables, drawings and notes, with the row and the column of their cell."""
@@ -24,12 +24,13 @@ _LONGEST_HEADING = 200
 
 
 def read_text_document(part: OfficePart, collector: Collector) -> None:
-    remove_prompts(part.xml)
     _Document(part, collector).blocks(part.xml)
 
 
 class _Document:
-    def __init__(self, part: OfficePart, collector: Collector) -> None:
+    def __init__(self, part: OfficePart, collector: Collector, *, is_imported: bool = False) -> None:
+        remove_prompts(part.xml)
+        self._is_imported = is_imported
         self._part = part
         self._collector = collector
         styles, numbering = part.related("styles"), part.related("numbering")
@@ -43,22 +44,29 @@ class _Document:
             for note in notes.xml
         }
 
-    def blocks(self, container: Element, table_style: str = "") -> None:
+    def blocks(self, container: Element, table_style: str = "") -> str:
+        """Adds them, and returns the text of the paragraphs."""
+        texts = []
+        self._collector.start_box()
         for block in self._paragraphs.blocks(container, table_style):
             if isinstance(block, WordParagraph):
-                self._paragraph(block)
+                texts.append(block.text)
+                self._paragraph(block, texts[-1])
             else:
                 self._attachment(block)
+        return "\n".join(texts)
 
-    def _paragraph(self, paragraph: WordParagraph) -> None:
-        look, text, number = paragraph.look, paragraph.text, paragraph.marker.number
+    def _paragraph(self, paragraph: WordParagraph, text: str) -> None:
+        look, number = paragraph.look, paragraph.marker.number
         if look.is_contents:
             return
         if look.level < BODY_LEVEL and len(text) < _LONGEST_HEADING:
             self._collector.heading(f"{number} {text}" if paragraph.fonts else "", look.level)
         elif fonts := paragraph.fonts:
             size, bold = min(font.size for font in fonts), all(font.bold for font in fonts)
-            self._collector.text(text, is_item=look.list_id != 0, number=number, size=size, bold=bold)
+            self._collector.text(
+                text, is_item=look.list_id != 0, number=number, size=size, bold=bold, indent=paragraph.indent
+            )
         for attached in paragraph.attached:
             self._attachment(attached)
 
@@ -68,7 +76,8 @@ class _Document:
         if kind == "tbl":
             self._table(element, cell)
         elif kind == "altChunk":
-            self._collector.warn(Notice("content imported from another format was left out. Save it again in Word."))
+            chunk = self._part.linked(attribute(element, "id"))
+            collect_imported(chunk, self._collector, None if self._is_imported else self._imported)
         elif (note := self._notes.pop((kind, attribute(element, "id")), None)) is not None:
             text = "\n".join(self._lines(note, "", []))
             self._collector.literal(f"{cell}: {text}" if cell and text else text)
@@ -77,11 +86,15 @@ class _Document:
             for box in outermost(element, "txbxContent"):
                 self.blocks(box)
 
+    def _imported(self, part: OfficePart) -> None:
+        _Document(part, self._collector, is_imported=True).blocks(part.xml)
+
     def _table(self, table: Element, caption: str) -> None:
         rows, style = _rows(table), attribute(find(table, "tblPr/tblStyle"))
         if not self._holds_data(table):
-            for cell in chain.from_iterable(map(_cells, rows)):
-                self.blocks(cell, style)
+            with self._collector.lone_row(names := list[str]()):
+                texts = [self.blocks(cell, style) for cell in chain.from_iterable(map(_cells, rows))]
+                names += texts if len(rows) == 1 else []
             return
         grid: Grid = []
         later: _Later = []
@@ -111,12 +124,16 @@ class _Document:
 
     def _lines(self, container: Element, style: str, attached: list[Element]) -> Iterator[str]:
         """The text of a cell or a note. What cannot be a line of it is added to `attached`."""
+        is_single = len(container.findall("{*}p")) == 1
         for block in self._paragraphs.blocks(container, style):
             if isinstance(block, WordParagraph):
                 attached += block.attached
-                bullet = "•" if block.look.list_id and not block.marker.box else ""
+                bullet = ("◦" if block.marker.depth else "•") if block.look.list_id and not block.marker.box else ""
                 if block.fonts:
                     yield f"{block.marker.number or bullet} {block.text}".lstrip(" ")
+                elif is_single and not any(run.text.strip() for run in block.runs):
+                    # A cell that shows only its automatic number or box.
+                    yield block.marker.number or block.marker.box
             elif name_of(block) == "tbl" and not self._holds_data(block):
                 for cell in chain.from_iterable(map(_cells, _rows(block))):
                     yield from self._lines(cell, style, attached)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from draftdeck.making.sources.list_numbers import numeral
-from draftdeck.making.sources.office.word.styles import Look
+from draftdeck.making.sources.office.word.styles import Look, indent_of
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_on
 from draftdeck.making.sources.prose import tidy
 from draftdeck.making.sources.symbols import bullet_box
@@ -17,6 +17,8 @@ class Marker(NamedTuple):
 
     number: str = ""
     box: str = ""
+    depth: int = 0
+    indent: float = 0
 
 
 class _List(NamedTuple):
@@ -51,15 +53,16 @@ class Lists:
             if depth < integer(find(levels.get(deeper), "lvlRestart"), default=deeper):
                 del counts[deeper]
         pattern = attribute(find(level, "lvlText"))[:_LONGEST_PATTERN]
+        indent = indent_of(find(level, "pPr")) or 0
         if _style(level) == "bullet":
-            return Marker(box=bullet_box(pattern, attribute(find(level, "rPr/rFonts"), "ascii")))
+            return Marker("", bullet_box(pattern, attribute(find(level, "rPr/rFonts"), "ascii")), depth, indent)
 
         def spelled(reference: re.Match[str]) -> str:
             at = int(reference[1]) - 1
             style = "decimal" if is_on(level, "isLgl") else _style(levels.get(at))
             return numeral(counts.setdefault(at, _start(levels.get(at))), style)
 
-        return Marker(tidy(re.sub("%([1-9])", spelled, pattern)))
+        return Marker(tidy(re.sub("%([1-9])", spelled, pattern)), "", depth, indent)
 
     def _list(self, list_id: int) -> _List:
         if list_id not in self._lists:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.equations import linear
+from draftdeck.making.sources.nesting import LEVEL_POINTS
 from draftdeck.making.sources.office.word.fields import drawn
 from draftdeck.making.sources.office.word.grounds import Grounds
 from draftdeck.making.sources.office.word.lists import Lists, Marker
@@ -38,6 +39,11 @@ class WordParagraph:
         text = shown(self.runs)
         return f"{self.marker.box} {text}" if self.marker.box and text.strip() else text
 
+    @property
+    def indent(self) -> float:
+        """A list may leave all its levels at one margin."""
+        return (self.marker.indent if self.look.indent is None else self.look.indent) + self.marker.depth * LEVEL_POINTS
+
 
 @dataclass
 class _Field:
@@ -55,6 +61,7 @@ class Paragraphs:
         self._grounds = grounds
         self._collector = collector
         self._fields: list[_Field] = []
+        self._last_number = 0
 
     def blocks(self, container: Element, table_style: str = "") -> Iterator[WordParagraph | Element]:
         """The paragraphs, and between them the tables and imported chunks as they are."""
@@ -149,6 +156,9 @@ class Paragraphs:
             current.has_result = not drawn(current.instruction, current.form)
             return []
         self._fields.pop()
+        if not current.has_result and current.instruction.strip().upper().startswith("AUTONUM"):
+            self._last_number += 1
+            return [f"{self._last_number}."]
         return [] if current.has_result else [drawn(current.instruction.strip(), current.form)]
 
     def _add(self, texts: Iterable[str], font: WordFont, paragraph: WordParagraph, *, is_formula: bool = False) -> None:

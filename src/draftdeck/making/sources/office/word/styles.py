@@ -51,6 +51,8 @@ class Look(NamedTuple):
     list_id: int = 0
     list_level: int | None = None
     shading: Paint = CLEAR
+    indent: float | None = None
+    """Of its first line, in points, where that is not left to its list."""
 
 
 class WordStyles:
@@ -108,9 +110,22 @@ class WordStyles:
             style_id = attribute(find(style, "basedOn"))
 
 
+def indent_of(properties: Element | None) -> float | None:
+    indent = find(properties, "ind")
+    if not (attribute(indent, "left") or attribute(indent, "start")):
+        return None
+    return (
+        integer(indent, "left") + integer(indent, "start") + integer(indent, "firstLine") - integer(indent, "hanging")
+    ) / 20
+
+
 def _changed(look: Look, properties: Element | None, theme: Theme) -> Look:
     if (shading := find(properties, "shd")) is not None:
         look = look._replace(shading=shading_of(shading, theme))
+    if (indent := indent_of(properties)) is not None:
+        look = look._replace(indent=indent)
+    elif find(properties, "numPr") is not None:
+        look = look._replace(indent=None)
     if (outline := find(properties, "outlineLvl")) is not None:
         look = look._replace(level=min(max(integer(outline), 0) + 1, BODY_LEVEL))
     if (numbering := find(properties, "numPr")) is not None:
