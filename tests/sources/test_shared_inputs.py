@@ -1,6 +1,8 @@
-"""The shared files that were once misread, other than PDFs."""
+"""The shared files that were once misread."""
 
 import json
+
+import pytest
 
 from draftdeck.making.sources import transcript
 from tests.support.places import SHARED, needs_shared
@@ -14,10 +16,11 @@ def read_input(name):
     return read((INPUTS / name).read_bytes(), name)
 
 
-def test_each_kind_prints_what_it_must_and_nothing_that_it_must_not():
-    cases = json.loads((INPUTS / "misread/cases.json").read_text())
-    for name in (name for name in cases if not name.endswith(".pdf")):
-        text = transcript(read_input(f"misread/{name}"))
+@pytest.mark.parametrize(("folder", "skipped"), [("misread", ".pdf"), ("misread-more", (".eml", ".xls"))])
+def test_each_kind_prints_what_it_must_and_nothing_that_it_must_not(folder, skipped):
+    cases = json.loads((INPUTS / folder / "cases.json").read_text())
+    for name in (name for name in cases if not name.endswith(skipped)):
+        text = transcript(read_input(f"{folder}/{name}"))
         assert [wanted for wanted in cases[name]["present"] if wanted not in text] == [], name
         assert [unwanted for unwanted in cases[name]["absent"] if unwanted in text] == [], name
 

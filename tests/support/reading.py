@@ -28,3 +28,8 @@ def pictures(document):
 def texts(document):
     """Each passage, after its number if it has one."""
     return [f"{part.number} {part.text}".lstrip() for part in document.parts if isinstance(part, Passage)]
+
+
+def nested(document):
+    """Each passage, indented by two spaces for each item that it stands under."""
+    return ["  " * len(part.under) + part.text for part in document.parts if isinstance(part, Passage)]

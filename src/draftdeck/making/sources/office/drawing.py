@@ -1,7 +1,7 @@
 """What all three programs can embed: pictures, charts and SmartArt."""
 
 from draftdeck.making.sources.collector import Collector
-from draftdeck.making.sources.office.charts import collect_chart
+from draftdeck.making.sources.office.charts.table import collect_chart
 from draftdeck.making.sources.office.crops import crop_of
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.smart_art import collect_smart_art

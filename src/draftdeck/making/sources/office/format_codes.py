@@ -27,6 +27,8 @@ _TIME_FIELD = re.compile("g+|e+|y+|m+|d+|h+|s+|a{3,}", re.IGNORECASE)
 _DIGIT = re.compile(r"[#0?]|General|G/標準", re.IGNORECASE)
 _CONDITION = re.compile(r"\[(<[=>]?|>=?|=) *(-?\d+(?:\.\d+)?(?:e\+?\d\d?)?)\]", re.IGNORECASE)
 _LONGEST = 255
+# The newer charts store this format in the language of the program that saved them.
+_GENERAL = ("", "Standard", "Standaard", "Estándar", "Geral", "Generale", "Основной", "G/通用格式", "G/표준")
 
 
 class Section(NamedTuple):
@@ -48,7 +50,7 @@ class Section(NamedTuple):
 @lru_cache(maxsize=512)
 def sections_of(code: str) -> tuple[Section, ...]:
     split: list[list[str]] = [[]]
-    for token in _TOKEN.findall(code[:_LONGEST] or "General"):
+    for token in _TOKEN.findall("General" if code in _GENERAL else code[:_LONGEST]):
         if token == ";":
             split.append([])
         else:

@@ -3,14 +3,16 @@
 import re
 
 from draftdeck.making.sources.collector import Collector
-from draftdeck.making.sources.office.colours import Theme, fill_of
+from draftdeck.making.sources.office.colours import Theme
 from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.excel.addresses import Range, SheetCells, ranges
 from draftdeck.making.sources.office.excel.cells import Book, Sheet
 from draftdeck.making.sources.office.excel.styles import cell_styles, rich_text
 from draftdeck.making.sources.office.package import OfficePart
-from draftdeck.making.sources.office.shape_text import lines_of, seen_on
-from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
+from draftdeck.making.sources.office.powerpoint.diagrams import with_diagrams_read
+from draftdeck.making.sources.office.powerpoint.shapes import SourceLayout, SourceShape, leaves
+from draftdeck.making.sources.office.shape_text import seen_on
+from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set
 from draftdeck.making.sources.runs import box
 from draftdeck.making.sources.tables.sheet import Area, collect_sheet
 from draftdeck.making.sources.unseen import CLEAR, UNKNOWN, WHITE, over
@@ -56,20 +58,28 @@ def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], coll
         for place, (_, table) in zip(places, named, strict=True)
     ]
     drawing = part.related("drawing")
-    shapes = list(outermost(drawing.xml, "sp", "pic", "graphicFrame")) if drawing else []
+    shapes = list(leaves(SourceLayout(None).shapes(drawing.xml, book.theme, collector.pause))) if drawing else []
     if grid or shapes:
         collector.section(_own_name(name))
     # A table on its own is found by its layout, and so keeps the rows and columns that were typed next to it.
     collect_sheet(grid, collector, areas if len(areas) > 1 else ())
+    if drawing and shapes:
+        _add_shapes(shapes, drawing, book, sheets, collector)
+
+
+def _add_shapes(
+    shapes: list[SourceShape], drawing: OfficePart, book: Book, sheets: frozenset[str], collector: Collector
+) -> None:
     # Which cells and shapes lie behind a text box is not worked out, so it may be any of them.
-    fills = {UNKNOWN if name_of(shape) != "sp" else book.theme.fill(fill_of(shape)) for shape in shapes}
-    behind = over(CLEAR.union(*fills, *(style.ground for style in book.styles.values())), WHITE) if shapes else WHITE
+    fills = {book.theme.fill(shape.fill) if shape.kind in ("sp", "cxnSp") else UNKNOWN for shape in shapes}
+    behind = over(CLEAR.union(*fills, *(style.ground for style in book.styles.values())), WHITE)
     for shape in shapes:
-        if drawing and not is_set(find(shape, "*/cNvPr"), "hidden"):
-            ground = over(book.theme.fill(fill_of(shape)), behind)
-            for line in seen_on(ground, lines_of(find(shape, "txBody"), theme=book.theme), collector.warn):
-                collector.text(line.text.lstrip(), is_item=line.is_item, number=line.number, indent=line.indent)
-            collect_embedded(shape, drawing, collector, sheets)
+        shape.lines = seen_on(over(book.theme.fill(shape.fill), behind), shape.lines, collector.warn)
+    for shape in with_diagrams_read(shapes, collector):
+        collector.start_box()
+        for line in shape.lines:
+            collector.text(line.text.lstrip(), is_item=line.is_item, number=line.number, indent=line.indent)
+        collect_embedded(shape.element, drawing, collector, sheets)
 
 
 def _filled_parts(area: Range, table: Element) -> list[Range]:

@@ -62,7 +62,8 @@ def _figure(shape: SourceShape) -> ShapeParagraph | None:
     points = max(line.points for line in shape.lines)
     largest = [line for line in shape.lines if line.points == points and not line.is_item]
     figures = [line for line in largest if is_value(tidy_cell(line.text)) or _RATIO.fullmatch(line.text)]
-    return figures[0] if len(figures) == 1 else None
+    # Among lines of its own size, `12 shops opened` is only one more line.
+    return figures[0] if len(figures) == 1 and (len(largest) == 1 or figures[0].text.count(" ") < 2) else None
 
 
 def _is_outshone(shape: SourceShape, figures: dict[SourceShape, ShapeParagraph], pause: Callable[[], None]) -> bool:

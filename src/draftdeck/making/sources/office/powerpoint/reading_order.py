@@ -24,7 +24,9 @@ def in_reading_order(shapes: list[SourceShape], pause: Callable[[], None]) -> It
             yield placed[0][1]
             continue
         gap, before, after = max((_widest_gap(placed, axis) for axis in (1, 0)), key=lambda cut: cut[0])
-        backdrops = [pair for pair in placed if not pair[1].lines and pair[1].kind in ("sp", "pic")]
+        backdrops = [
+            pair for pair in placed if not pair[1].lines and not pair[1].cells and pair[1].kind in ("sp", "pic")
+        ]
         if gap < 0 and backdrops:
             # The card behind these shapes has held them together, and now stands in the way.
             card = max(backdrops, key=lambda pair: pair[0].area)

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from draftdeck.making.sources.office.colours import Theme, fill_in, fill_of
 from draftdeck.making.sources.office.package import OfficePart
-from draftdeck.making.sources.office.powerpoint.geometry import Frame, ShapeBounds, Transform, frame_of, within_group
+from draftdeck.making.sources.office.powerpoint.geometry import (
+    POINT,
+    Frame,
+    ShapeBounds,
+    Transform,
+    frame_of,
+    within_group,
+)
 from draftdeck.making.sources.office.shape_text import ListStyles, ShapeParagraph, lines_of
-from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, is_set, name_of, outermost
+from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set, name_of, outermost
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 TITLES = ("title", "ctrTitle")
@@ -29,6 +37,8 @@ class SourceShape:
     """The settings of its `bodyPr`."""
     cells: list[list[str]] = field(default_factory=list)
     """Of a table."""
+    is_schedule: bool = False
+    """Its cells were read from a drawing."""
 
     @property
     def kind(self) -> str:
@@ -48,6 +58,18 @@ class SourceShape:
         if find(self.element, "spPr/custGeom") is not None:
             return ""
         return attribute(find(self.element, "spPr/prstGeom"), "prst") or "rect"
+
+    @property
+    def line_points(self) -> float:
+        return integer(find(self.element, "spPr/ln"), "w") / POINT
+
+    @cached_property
+    def is_boxed(self) -> bool:
+        """Whether a fill or a line shows its outline, which a plain text box has not."""
+        has_fill = self.fill is not None and name_of(self.fill) != "noFill" and self.fill.get("idx") != "0"
+        stroke = fill_in(find(self.element, "spPr/ln"))
+        is_styled = integer(find(self.element, "style/lnRef"), "idx") > 0
+        return has_fill or (is_styled if stroke is None else name_of(stroke) != "noFill")
 
 
 class _Inherited(NamedTuple):
@@ -121,6 +143,13 @@ def leaves(shapes: Iterable[SourceShape]) -> Iterator[SourceShape]:
     """With the members of each group in its place."""
     for shape in shapes:
         yield from leaves(shape.members) if shape.kind == "grpSp" else [shape]
+
+
+def without(shapes: list[SourceShape], gone: set[SourceShape]) -> list[SourceShape]:
+    """Also takes them out of their groups."""
+    for shape in shapes:
+        shape.members = without(shape.members, gone)
+    return [shape for shape in shapes if shape not in gone and (shape.members or shape.kind != "grpSp")]
 
 
 def _styles_of(shape: Element) -> list[Element]:

@@ -1,11 +1,19 @@
-"""The cells of a table on a slide, as far as they can be seen on their fills."""
+"""The cells of a table on a slide: what can be seen of them on their fills, and where they stand."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+
+from lxml import etree
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.colours import Theme, fill_in
 from draftdeck.making.sources.office.package import OfficePart
+from draftdeck.making.sources.office.powerpoint.geometry import ShapeBounds, around
+from draftdeck.making.sources.office.powerpoint.shapes import SourceShape
 from draftdeck.making.sources.office.shape_text import ListStyles, as_text, lines_of, seen_on
-from draftdeck.making.sources.office.xml import Element, find, find_all, is_set
-from draftdeck.making.sources.tables.cells import COVERED, Grid, repeated_below
+from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, integer, is_set
+from draftdeck.making.sources.tables.cells import COVERED, Grid, is_value, repeated_below
 from draftdeck.making.sources.unseen import ANY_COLOUR, CLEAR, UNKNOWN, Paint, over
 
 # PowerPoint's "No Style", without and with a grid. A file need not define the styles that are built in.
@@ -59,3 +67,55 @@ def cells_of(table: Element, ground: Paint, theme: Theme, styles: TableStyles, c
                 behind = over(styled[edges] if own is None else theme.fill(own), ground)
                 texts.append(as_text(seen_on(behind, lines_of(find(cell, "txBody"), inherited, theme), collector.warn)))
     return grid
+
+
+def cell_places(table: SourceShape) -> Iterator[tuple[ShapeBounds, str, Element]]:
+    """The box, the text and the element of each cell that no other is merged over."""
+    if not table.box:
+        return
+    rows = list(find_all(table.element, ".//tbl/tr"))
+    across = list(
+        accumulate((integer(each, "w") for each in find_all(table.element, ".//gridCol")), initial=table.box.left)
+    )
+    down = list(accumulate((integer(row, "h") for row in rows), initial=table.box.top))
+    for top, (row, texts) in enumerate(zip(rows, table.cells, strict=False)):
+        for left, (cell, text) in enumerate(zip(find_all(row, "tc"), texts[: len(across) - 1], strict=False)):
+            if not is_set(cell, "hMerge") and not is_set(cell, "vMerge"):
+                right = min(left + max(integer(cell, "gridSpan"), 1), len(across) - 1)
+                bottom = min(top + max(integer(cell, "rowSpan"), 1), len(down) - 1)
+                yield ShapeBounds(across[left], down[top], across[right], down[bottom]), text, cell
+
+
+def has_true_rows(table: SourceShape) -> bool:
+    """Whether the heights that its rows state add up to its own."""
+    height = sum(integer(row, "h") for row in find_all(table.element, ".//tbl/tr"))
+    return bool(table.box and abs(height - table.box.height) <= table.box.height * 0.03)
+
+
+def shaded_stretches(table: SourceShape, header: ShapeBounds) -> list[ShapeBounds]:
+    """The cells in a row under the header that are shaded alike, and unlike the rest of the table."""
+    cells = [(box, text, _shade(cell)) for box, text, cell in cell_places(table) if box.top >= header.bottom]
+    shades = Counter(shade for _, _, shade in cells)
+    stretches = []
+    for _, group in groupby(cells, lambda cell: cell[0].top):
+        row = list(group)
+        on_scale = [cell for cell in row if header.left < cell[0].centre.real < header.right]
+        # A row may be striped as a whole, and the column of names shaded.
+        is_even = len({shade for *_, shade in on_scale}) == 1
+        plain = {b"", row[0][2] if is_even else b"" if shades[b""] > len(cells) / 5 else shades.most_common(1)[0][0]}
+        for shade, stretch in groupby(on_scale, lambda cell: cell[2]):
+            boxes, texts, _ = zip(*stretch, strict=True)
+            if shade not in plain and sum(map(bool, texts)) < 2 and not any(is_value(text) for text in texts):
+                stretches.append(around(boxes))
+    # Columns may be striped too.
+    rows, repeats = len({box.top for box, _, _ in cells}), Counter(box[::2] for box in stretches)
+    return [box for box in stretches if repeats[box[::2]] < rows]
+
+
+def _shade(cell: Element) -> bytes:
+    fill = find(cell, "tcPr/solidFill")
+    return (
+        b""
+        if fill is None or (attribute(find(fill, "*")) in ("bg1", "FFFFFF") and find(fill, "*/*") is None)
+        else etree.tostring(fill)
+    )

@@ -8,7 +8,9 @@ from draftdeck.making.sources.office.colours import Theme
 from draftdeck.making.sources.office.drawing import collect_embedded
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.powerpoint.cards import with_cards_joined
+from draftdeck.making.sources.office.powerpoint.diagrams import with_diagrams_read
 from draftdeck.making.sources.office.powerpoint.reading_order import in_reading_order
+from draftdeck.making.sources.office.powerpoint.schedules import with_schedules_read
 from draftdeck.making.sources.office.powerpoint.shapes import SourceLayout, SourceShape
 from draftdeck.making.sources.office.powerpoint.titles import title_among, with_title_marked
 from draftdeck.making.sources.office.powerpoint.visibility import Visibility
@@ -37,6 +39,7 @@ def read_presentation(part: OfficePart, collector: Collector) -> None:
         if (path := layout.path if layout else "") not in layouts:
             layouts[path] = SourceLayout(layout)
         shapes = with_title_marked(visibility.seen(slide, layouts[path]), visibility.page)
+        shapes = with_diagrams_read(with_schedules_read(shapes, collector), collector)
         _slide(slide, list(_flattened(shapes, collector)), collector)
         if notes := slide.related("notesSlide"):
             for shape in _flattened(list(SourceLayout(None).shapes(notes.xml, Theme(), collector.pause)), collector):
@@ -53,13 +56,15 @@ def _slide(slide: OfficePart, shapes: list[SourceShape], collector: Collector) -
     is_cover = (title and title.role == "ctrTitle") or (
         is_bare and sum(len(each.text) for each in others) < _LONGEST_COVER
     )
-    if collector.page == 1 and is_cover and all(shape.kind != "graphicFrame" for shape in others):
+    if collector.page == 1 and is_cover and all(shape.kind != "graphicFrame" and not shape.cells for shape in others):
         collector.heading(text, 0)
-    else:
-        collector.section(text)
+        text = ""
+    collector.section(text)
     for shape in others:
         collector.pause()
-        if shape.cells:
+        if shape.is_schedule:
+            collector.records(shape.cells, "")
+        elif shape.cells:
             collector.table(shape.cells, has_header=is_set(find(shape.element, ".//tblPr"), "firstRow"))
         _paragraphs(shape.lines, collector)
         collect_embedded(shape.element, slide, collector)
@@ -83,5 +88,5 @@ def _flattened(shapes: list[SourceShape], collector: Collector) -> Iterator[Sour
     for shape in in_reading_order(with_cards_joined(shapes, collector.pause), collector.pause):
         if shape.kind == "grpSp":
             yield from _flattened(shape.members, collector)
-        elif shape.kind != "sp" or shape.lines:
+        elif shape.kind != "sp" or shape.lines or shape.cells:
             yield shape

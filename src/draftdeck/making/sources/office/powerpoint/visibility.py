@@ -8,7 +8,7 @@ from draftdeck.making.sources.office.colours import PictureColours, Theme, fill_
 from draftdeck.making.sources.office.crops import crop_further
 from draftdeck.making.sources.office.package import OfficePart
 from draftdeck.making.sources.office.powerpoint.geometry import POINT, Nearby, ShapeBounds, around
-from draftdeck.making.sources.office.powerpoint.shapes import SourceLayout, SourceShape, leaves
+from draftdeck.making.sources.office.powerpoint.shapes import SourceLayout, SourceShape, leaves, without
 from draftdeck.making.sources.office.powerpoint.slide_tables import TableStyles, cells_of
 from draftdeck.making.sources.office.powerpoint.text_places import text_places
 from draftdeck.making.sources.office.shape_text import seen_on
@@ -66,7 +66,7 @@ class Visibility:
             self._collector.pause()
             if not self._shows(shape, order, nearby, theme, is_moving=bool(moving) and _moves(shape.element, moving)):
                 gone.add(shape)
-        return _without(shapes, gone)
+        return without(shapes, gone)
 
     def _shows(self, shape: SourceShape, order: int, nearby: Nearby[_Layer], theme: Theme, *, is_moving: bool) -> bool:
         """Also takes from the shape what does not show."""
@@ -185,7 +185,7 @@ def _layer(shape: SourceShape, order: int, part: OfficePart, theme: Theme, backg
         return _Layer(order, shape.box, None, UNKNOWN)
     paint = background if is_set(shape.element, "useBgFill") else theme.fill(shape.fill)
     if paint == CLEAR or shape.kind == "cxnSp" or min(shape.box.width, shape.box.height) < 2 * POINT:
-        width = integer(find(shape.element, "spPr/ln"), "w")
+        width = shape.line_points * POINT
         is_band = width >= _THICK_LINE and find(shape.element, "spPr/ln/noFill") is None
         return _Layer(order, shape.box.grown(width / 2, width / 2), None, UNKNOWN) if is_band else None
     margin = _MARGINS.get(shape.outline) if shape.frame.fills_box else None
@@ -200,9 +200,3 @@ def _moves(element: Element, moving: set[str]) -> bool:
     """An animation brings a shape in or takes it away, alone or with its group."""
     names: Iterator[Element | None] = (find(each, "*/cNvPr") for each in (element, *element.iterancestors("{*}grpSp")))
     return any(name is not None and name.get("id") in moving for name in names)
-
-
-def _without(shapes: list[SourceShape], gone: set[SourceShape]) -> list[SourceShape]:
-    for shape in shapes:
-        shape.members = _without(shape.members, gone)
-    return [shape for shape in shapes if shape not in gone and (shape.members or shape.kind != "grpSp")]
