@@ -12,7 +12,7 @@ from draftdeck.making.sources.tables.cells import tidy_cell
 def collect_smart_art(model: Element, collector: Collector) -> None:
     points = {point.get("modelId") or str(index): point for index, point in enumerate(find_all(model, "ptLst/pt"))}
     links = [link for link in find_all(model, "cxnLst/cxn") if link.get("type", "parOf") == "parOf"]
-    children = defaultdict(list)
+    children: dict[str, list[str]] = defaultdict(list)
     for link in sorted(links, key=lambda link: integer(link, "srcOrd")):
         # The words on the arrow that follows a box are a point of their own.
         children[link.get("srcId", "")] += [link.get(end, "") for end in ("parTransId", "destId", "sibTransId")]

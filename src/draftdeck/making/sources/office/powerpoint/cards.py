@@ -150,8 +150,8 @@ def _joined(
     words.remove(label)
     # A small figure under a word belongs to that word.
     remarks = words[:1]
-    for last, text in pairwise(words):
-        if not re.search(r"\d", last) and re.match(r"\D{0,2}\d", text):
+    for upper, text in pairwise(words):
+        if not re.search(r"\d", upper) and re.match(r"\D{0,2}\d", text):
             remarks[-1] += f" {text}"
         else:
             remarks.append(text)
