@@ -263,6 +263,22 @@ def test_evidence_is_shown_and_is_downloaded_only_while_it_is_asked_for(page):
     expect(page.locator("#slide-panel blockquote")).to_contain_text(["Revenue rose from $80 million"])
 
 
+def test_reworded_titles_reach_the_writer_and_stay_on_the_page_when_a_file_is_added(page, engine):
+    own = "No region comes near the North"
+    plan(page)
+    page.get_by_label("Message of slide 3").fill(own)
+    follow(page, "Sources")
+    upload(page, "Add documents", {"canteen.md": b"# Canteen\n\nThe canteen opens at noon.\n"})
+
+    with engine.holding() as calls:
+        act(page, "Fit the plan to these documents")
+
+    wait_until(lambda: not kept(page).read().task)
+    assert own in str([call.body["messages"] for call in calls])
+    deck = kept(page).read()
+    assert own in [deck.plan.rows[1].message, *(one.text for one in deck.set_aside)]
+
+
 def test_last_months_plan_gives_the_quick_writer_the_same_sections_and_forms(page):
     def choose_the_quick_writer(memo):
         upload(page, "Add documents", {MEMO.name: memo})
