@@ -16,10 +16,10 @@ SOURCES = {"light": "gallery.md", "dark": "gallery.md", "business": "gallery-ja.
 WIDTH, GAP = 1920, 12
 # The README's slides, row by row, by their theme and number.
 PICKS = (
-    ("light", 4), ("light", 5), ("light", 6),
-    ("business", 5), ("business", 7), ("business", 22),
-    ("dark", 7), ("dark", 26), ("dark", 20),
-    ("business", 16), ("business", 17), ("business", 9),
+    ("light", 5), ("light", 6), ("light", 20),
+    ("business", 1), ("business", 9), ("business", 22),
+    ("dark", 9), ("dark", 10), ("dark", 28),
+    ("business", 7), ("business", 16), ("business", 19),
 )  # fmt: skip
 
 

@@ -132,16 +132,23 @@ parameters:
       llm_description: >-
         The whole deck as Markdown. The first line, `# Title`, is the cover, and a line after it the subtitle.
         Each `## Title` starts a slide, whose title should state its point. Below it use bullets (`- **Lead-in:** text`),
-        a pipe table or one visual. Two to four key figures may stand above these, and a few bullets after a chart or
-        table stand beside it. A visual is an opening `:::` line, its content, and a closing `:::` line.
+        a pipe table or one visual. A sentence or a few bullets after a chart, table or picture stand beside it, and
+        so does a `::: kpi` of one item, which is a large figure. A visual is an opening `:::` line, its content, and a closing `:::` line.
         `::: chart KIND` goes around a pipe table with categories in the first column and units in the header. KIND is
         $chart_kinds. $chart_hints Add `highlight="A, B"` after the kind to colour the categories or series that prove
-        the title. `::: gantt` goes around a table of task, start, end and optionally owner. `::: flow` goes around
+        the title, and `warn="C"` for those that went wrong. There too, `target="95%: Goal"` draws a line,
+        `event="June: New line"` a marker, and `sum="A -> C: Label"` or `difference="A -> C"` a bracket, whose figure
+        is computed for you. `::: gantt` goes around a table of task, start, end and optionally owner; a row with no
+        end is a milestone. `::: flow` goes around
         items `- A -> B` or `- A -> B: label`, and `::: tree` around a nested list. `::: kpi`, `::: steps`,
-        `::: timeline`, `::: cards`, `::: compare` and `::: matrix` go around a list of `- **Label**: detail` items. A
+        `::: timeline`, `::: cards`, `::: compare` and `::: matrix` go around a list of `- **Label**: detail` items.
+        Cards, steps and bullets may start with the name of a Lucide icon, as in `- :truck: **Delivery:** next day`.
+        `::: choices` lists a quiz's answers, with the right one in bold only where it is revealed. `::: calculation`
+        lists terms such as `- 40: Units`, `- × $12: Price` and `- = $480: Total`. A
         table of ◎ ○ △ × rates options, and a bold first cell marks the chosen row. Likewise `::: lead`, `::: takeaway`
         and `::: source` each go around one sentence: the line under the title, the slide's conclusion, and where its
-        figures come from. `::: notes` goes around speaker notes.
+        figures come from. `::: notes` goes around speaker notes. `image: NAME` in front matter puts an uploaded picture
+        on the cover.
 
   written_deck:
     - name: deck

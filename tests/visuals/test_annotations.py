@@ -1,7 +1,9 @@
 """Charts explain themselves, and what we add to them follows an edit of their figures."""
 
+import io
 from itertools import pairwise
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +11,7 @@ from openxml_audit import OpenXmlValidator
 
 from draftdeck.deck import parse_deck
 from draftdeck.deck.chart_traits import CHART_TRAITS, FIRST_HELPER_INDEX
+from draftdeck.making.editing.formulas import evaluate
 from draftdeck.making.render.visuals.charts.end_labels import spread
 from draftdeck.making.sources import read_document
 from tests.support.reading import tables
@@ -164,3 +167,34 @@ def test_any_figures_with_annotations_are_drawn_or_explained(kind, cells, highli
     header = " | ".join(["N", *(f"S{n}" for n in range(len(cells[0])))])
     slides, _ = rendered(chart_slide(options, header, *(" | ".join([f"c{n}", *row]) for n, row in enumerate(cells))))
     assert any(charts(slide) or texts(slide) for slide in slides)
+
+
+def workbook_of(kind, rows, **options):
+    (slide,), _ = rendered(chart_slide(f"{kind} {EVERY_KIND}", *rows))
+    return openpyxl.load_workbook(io.BytesIO(charts(slide)[0].part.chart_workbook.xlsx_part.blob), **options).active
+
+
+def worked_out(cells):
+    def value(row, column):
+        typed = cells.cell(row, column).value
+        if isinstance(typed, str):
+            return evaluate(typed[1:], value) if typed.startswith("=") else typed
+        return None if typed is None else float(typed)
+
+    return [[value(cell.row, cell.column) for cell in row] for row in cells.rows]
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows"), [("column", TWO), ("bar", ONE), ("line", TWO), ("stacked-column", TWO), ("waterfall", BRIDGE)]
+)
+def test_the_formulas_give_the_figures_that_are_drawn(kind, rows):
+    cached = workbook_of(kind, rows, data_only=True).values
+    assert worked_out(workbook_of(kind, rows)) == [pytest.approx(list(row)) for row in cached]
+
+
+def test_a_rise_becomes_a_fall_and_its_bracket_follows_when_its_figure_is_edited():
+    cells = workbook_of("waterfall", BRIDGE)
+    cells["B3"] = -1
+    header, _, may, *_ = worked_out(cells)
+    assert [may[header.index(name)] for name in ("Base", "Increase", "Decrease")] == [9, 0, 1]
+    assert "Total −$16M" in header

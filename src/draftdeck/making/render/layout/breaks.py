@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -90,7 +90,8 @@ def word_edges(text: str) -> list[tuple[int, bool]]:
     return [(match.start(), match["weak"] is not None) for match in _WORD_EDGE.finditer(text)]
 
 
-def phrase_edges(text: str) -> list[int]:
+@lru_cache(maxsize=512)
+def phrase_edges(text: str) -> Sequence[int]:
     """Where its phrases start, and its length last."""
     edges = set(accumulate(map(len, _phrase_parser().parse(text))))
     edges |= {match.end() for match in re.finditer(r"[ 　、：→]+", text)}

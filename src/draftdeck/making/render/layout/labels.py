@@ -22,14 +22,15 @@ def measuring_style(style: Style, level: Level) -> Style:
     return style if stretch == style.stretch else replace(style, stretch=stretch)
 
 
-def phrased(para: Para, width: float, style: Style) -> Spans:
-    """The paragraph's text, broken between phrases if it is Japanese and that adds no line."""
+def phrased(para: Para, width: float, style: Style, spare_lines: int = 0) -> Spans:
+    """The paragraph's text, broken between phrases if it is Japanese and that adds no more lines than are spare."""
 
     def measure(part: Spans) -> float:
         return style.width(replace(para, text=part)) - para.indent + 0.2 * para.size
 
     broken = broken_between_phrases(para.spans, width - para.indent, measure)
-    return broken if style.lines(replace(para, text=broken), width) <= style.lines(para, width) else para.spans
+    added = style.lines(replace(para, text=broken), width) - style.lines(para, width)
+    return broken if added <= spare_lines else para.spans
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from draftdeck.deck.chart_traits import FIRST_HELPER_INDEX, Drawing
@@ -171,8 +172,8 @@ class _Writer:
         stroke = look("", self._stroke(trace) if is_seen else NO_LINE)
 
         def own_look(colour: Colour) -> str:
-            """LibreOffice colours a marker by its point's fill, and not by its own."""
-            return "" if colour == trace.colour else look(fill(colour), self._stroke(trace))
+            """The leg that leads to a warned point. LibreOffice takes the marker's colour from it."""
+            return "" if colour == trace.colour else look("", self._stroke(replace(trace, colour=colour)))
 
         is_sparse = len(trace.series.values) <= _MOST_MARKERS or None in trace.series.values
         has_gaps = None in trace.series.values

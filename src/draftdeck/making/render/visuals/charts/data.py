@@ -68,7 +68,7 @@ def read_data(chart: Chart, lang: str) -> Data:
     """Raises `UnchartableError` where a chart would mislead."""
     data = _read_table(chart)
     if lang.startswith("ja"):
-        signed = (replace(one, minus="▲") if one.minus == "-" else one for one in data.series)
+        signed = (replace(one, minus="▲") if one.minus in "-−" else one for one in data.series)
         data = replace(data, series=tuple(signed))
     return with_callouts(_with_highlights(data, chart), chart, slide_words(lang))
 
@@ -278,7 +278,7 @@ def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> S
         prefix=prefix,
         suffix=suffix if is_short and typed else "%" if unit == "%" else "",
         decimals=decimals,
-        minus=next((cell[0] for cell in cells if cell.startswith(("△", "▲"))), "-"),
+        minus=next((cell[0] for cell in cells if cell.startswith(("△", "▲", "−"))), "-"),
         fewer_decimals={at: one.decimals for at, one in enumerate(figures) if one and one.decimals < decimals},
     )
 

@@ -124,6 +124,15 @@ def _clear_of_targets(side: str, series: Series, at: int, plot: Plot, style: Sty
     return "inEnd" if fits else side
 
 
+def _clear_of_event(side: str, series: Series, at: int, plot: Plot, style: Style) -> tuple[float, float]:
+    """A figure steps aside for an event's line, to where its own line runs away from it."""
+    value = series.values[at] or 0
+    before, after = (series.values[near] if 0 <= near < len(series.values) else None for near in (at - 1, at + 1))
+    rises = (value if after is None else after) > (value if before is None else before)
+    step = style.width(literal(series.shown(value), plot.size, bold=True)) / 2 + 4
+    return -step if rises == (side == "t") else step, -0.25 * plot.size if side == "t" else 0.25 * plot.size
+
+
 def _totals(plot: Plot, sheet: Sheet, style: Style) -> Trace:
     """Over columns they are the labels of an unseen line; after lying bars, of one more bar."""
     assert plot.data.totals
@@ -168,11 +177,10 @@ def _line(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     events = {callout.start for callout in data.callouts if callout.kind == "event"}
     tags = {}
     for at, side in ((at, side) for (own, at), side in plot.labels.items() if own == index):
-        # It steps aside for an event's line.
-        aside = style.width(literal(series.shown(series.values[at] or 0), plot.size, bold=True)) / 2 + 3
+        side = _clear_of_targets(side, series, at, plot, style)
         own_ink = style.warning.readable_on(style.ground) if points.get(at) == style.warning else ink
-        shift = (-aside if at in events else 0, 0)
-        tags[at] = Tag(_clear_of_targets(side, series, at, plot, style), own_ink, at in marked, shift=shift)
+        shift = _clear_of_event(side, series, at, plot, style) if at in events else (0, 0)
+        tags[at] = Tag(side, own_ink, at in marked, shift=shift)
     tags |= {at: Tag("t", ink, is_bold=True) for at in points if at not in tags}
     if plot.names_in_labels:
         tags[len(series.values) - 1] = Tag("r", ink, True, ("series", "value"), shift=end_shifts(plot).names[index])

@@ -26,7 +26,7 @@ def across(sketch: EntrySketch) -> float:
     columns = box.columns(len(entries), between)
     inner = columns[0].width - pad
     widest = max(style.width(Para(text, 1, bold=True)) for _, text in terms)
-    size = min(sketch.points(2), math.floor(inner / max(widest, 1)))
+    size = min(sketch.points(2), math.floor(0.9 * inner / max(widest, 1)))
     if len(entries) > _MOST_ACROSS or size < sketch.points(1.1):
         raise TooNarrowError
     texts = [

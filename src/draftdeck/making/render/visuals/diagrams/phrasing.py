@@ -17,7 +17,7 @@ from draftdeck.making.render.metrics import LINE_PITCH
 from draftdeck.making.render.style import Para, Style
 
 # Longer text is left to flow, so that it can be edited without mending its line breaks.
-_MOST_LINES = 3
+_MOST_LINES = 4
 _LONGEST_NAME = 16
 
 
@@ -36,11 +36,11 @@ def phrased(drawn: Drawn, style: Style) -> Drawn:
     room = box.height - drawn.insets[1] - drawn.insets[3] if drawn.anchor == "middle" and not is_diamond else 0
     for index, para in enumerate(paras):
         spare = room - style.height(paras, width) - 0.4 * para.size
-        paras[index] = _phrased(para, width, spare >= LINE_PITCH * para.size, style)
+        paras[index] = phrased_para(para, width, spare >= LINE_PITCH * para.size, style)
     return replace(drawn, paras=paras)
 
 
-def _phrased(para: Para, width: float, may_grow: bool, style: Style) -> Para:
+def phrased_para(para: Para, width: float, may_grow: bool, style: Style) -> Para:
     lines = style.lines(para, width)
     if not 1 < lines <= _MOST_LINES or para.tail:
         return para

@@ -12,6 +12,7 @@ from draftdeck.making.render.changes import direction_of, has_arrows
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import sliced
 from draftdeck.making.render.style import Para, Style, Tail
+from draftdeck.making.render.visuals.diagrams.phrasing import phrased_para
 from draftdeck.making.render.visuals.diagrams.rows import icon_points
 from draftdeck.making.render.visuals.diagrams.sketch import EntrySketch, Sketcher, TooNarrowError
 from draftdeck.text import read_quantity
@@ -188,8 +189,10 @@ def _grid(sketch: EntrySketch, texts: Sequence[Sequence[Para]], columns: int, wi
     icon = sketch.points(2.3) if sketch.entries[0].icon else 0
     above, beside = (icon + 0.6 * pad, 0.0) if rows == 1 else (0.0, icon + pad)
     above, beside = (above, beside) if icon else (0, 0)
+    texts = [[phrased_para(para, width - 2 * pad - beside, True, style) for para in paras] for paras in texts]
     needed = max(icon, sketch.height(texts, width - 2 * pad - beside) + above) + 2 * padding + edge
     height = sketch.grown(needed, rows, gap * (rows - 1))
+    height = max(height, min(needed + 3 * pad, box.height)) if above else height
     anchor: Anchor = "middle" if all(len(paras) == 1 for paras in texts) else "top"
     air = padding + (height - needed) / 2
     for index, (entry, paras) in enumerate(zip(sketch.entries, texts, strict=True)):
