@@ -1,7 +1,8 @@
 import pytest
 
+from draftdeck.deck import DataLink, Deck, Slide, to_markdown
 from draftdeck.errors import DraftDeckError
-from draftdeck.pipeline import revise_deck
+from draftdeck.pipeline import Upload, revise_deck
 from tests.support.planned import MEMO, asked, planned_model
 from tests.support.reopening import charts, slide_texts
 from tests.support.scripted import scripted_model
@@ -159,3 +160,74 @@ def test_a_small_models_revision_keeps_links_emphasis_numbers_nesting_and_column
     assert left.items[0].text == "Hire **two** drivers"
     assert "https://example.com/n" in left.items[1].text
     assert (right.items[0].text, outcome.warnings) == ("*Soon*", ())
+
+
+OCTOBER = (
+    "## October sales\n\n| Branch | Sales ($K) |\n|---|---|\n| North | 120 |\n| South | 80 |\n| West | 45 |\n\n"
+    "- Returns came to $9K\n"
+)
+NOVEMBER = Upload("november.csv", b"Branch,November sales ($K)\nNorth,131\nSouth,77\nWest,52\n")
+
+
+def november(north=131, south=77, west=52, line=""):
+    rows = f"| North | {north} |\n| South | {south} |\n| West | {west} |"
+    return f"## November sales\n\n| Branch | Sales ($K) |\n|---|---|\n{rows}\n\n{line}"
+
+
+@pytest.mark.parametrize(
+    ("slide", "fault"),
+    [
+        (november(west=45), r'"45" is not in the source, which has 52 \(West'),
+        (november(south=52, west=77), r'"52" is not in the source, which has 77 \(South'),
+        (november(line="- Returns came to $9K"), "is still the old period's"),
+    ],
+    ids=["an old row", "swapped rows", "an old line"],
+)
+def test_nothing_of_last_month_stays_under_this_months_title(slide, fault):
+    with pytest.raises(DraftDeckError, match=fault):
+        revised([("1", "update", "T1")], {"update": slide}, sources=[NOVEMBER], deck=OCTOBER)
+
+
+def test_last_months_figure_may_stay_under_its_own_name():
+    slides = [november(west=45), november(line="- October's returns came to $9K")]
+    outcome = revised([("1", "update", "T1")], {"update": slides}, sources=[NOVEMBER], deck=OCTOBER)
+
+    assert [row[1] for row in outcome.deck.slides[0].blocks[0].rows] == ["131", "77", "52"]
+    assert outcome.warnings == ()
+
+
+@pytest.mark.parametrize("sources", [[NOVEMBER], []], ids=["reworded beside newer data", "renamed with no data"])
+def test_figures_that_may_be_old_are_named_where_nothing_was_to_be_updated(sources):
+    deck = OCTOBER.replace("October s", "S") if sources else OCTOBER
+    slide = OCTOBER.replace("October sales", "Sales by branch" if sources else "November sales")
+    outcome = revised([("1", "retitle")], {"retitle": slide}, sources=sources, deck=deck, instruction="Say November")
+
+    assert [("may be out of date" in one, "South, Sales ($K): 80" in one) for one in outcome.warnings] == [(True, True)]
+
+
+def test_a_rounded_figure_is_never_padded_with_zeros():
+    def redrawn(unit, *values):
+        deck = "## 売上は減った\n- 10月は6,405万円\n- 大阪で762万円減\n- 11月は5,643万円\n"
+        rows = "".join(f"| {name} | {value} |\n" for name, value in zip(["10月", "大阪", "11月"], values, strict=True))
+        slide = f"## 売上は減った\n::: chart waterfall\n| 項目 | 売上（{unit}） |\n|---|---|\n{rows}:::"
+        return [row[1] for row in revised([("1", "draw")], {"draw": slide}, deck=deck).deck.slides[0].blocks[0].rows]
+
+    assert redrawn("万円", "6,405.0", "-762.0", "5,643.0") == ["6,405", "-762", "5,643"]
+    with pytest.raises(DraftDeckError, match="pads the rounded 6,405万円 with zeros"):
+        redrawn("円", "64,050,000", "-7,620,000", "56,430,000")
+
+
+def test_a_rewritten_slide_keeps_its_links_and_evidence_and_the_model_never_sees_the_links():
+    link = DataLink.to({"kind": "passage", "wording": "0123456789ab", "nth": 0}, "$40 million")
+    slide = Slide(title="Fuel cost $40 million", evidence="Fuel cost $40 million in all.", links=[link])
+    requests = []
+    model = planned_model(
+        {"refusal": "", "slides": [{"from": "1", "change": "reword"}]},
+        change=lambda request, _: requests.append(request) or (None if request.schema else "## Fuel took $40 million"),
+    )
+    [new] = revise_deck(to_markdown(Deck(slides=[slide])), None, "Reword it", model).deck.slides
+
+    assert (new.title, new.evidence) == ("Fuel took $40 million", slide.evidence)
+    assert link in new.links
+    assert requests
+    assert not any("0123456789ab" in asked(request.messages) for request in requests)

@@ -46,6 +46,11 @@ _LEVEL_AFTER_JA = re.compile(
 )
 # "Growth slowed to 3%" gives a level that is itself a change.
 _OF_A_CHANGE = re.compile(r"\bgrowth\b|成長|伸び[率はが]|[増減]加?少?[率幅額]", re.IGNORECASE)
+_CHANGE = re.compile(
+    r"\b(?:chang\w+|growth|diff\w*|gap|varian\w+|vs|versus|than|[ymq]o[ymq]|delta|sav\w+|short\w*|ahead|behind)\b"
+    r"|[Δ差増減]|伸び率|成長|[前昨予計]\w{1,3}比",
+    re.IGNORECASE,
+)
 _LOSS = re.compile(r"\b(?:loss(?:es)?|deficit)\b|赤字|損失", re.IGNORECASE)
 _PROFIT = re.compile(r"\b(?:profits?|surplus|earn\w+|income)\b|黒字|利益|損益", re.IGNORECASE)
 _LACK = re.compile(
@@ -64,6 +69,11 @@ class Movement(NamedTuple):
 def trend(text: str) -> int:
     """Returns 1 if the text speaks only of a rise, -1 if only of a fall, and otherwise 0."""
     return bool(RISE.search(text)) - bool(FALL.search(text))
+
+
+def speaks_of_change(text: str, *, is_label: bool = True) -> bool:
+    """Whether its figures are differences, as under "YoY" or 予算比. In a sentence, "rose" may lead to a level."""
+    return bool(_CHANGE.search(text) or (is_label and (RISE.search(text) or FALL.search(text))))
 
 
 def direction_of_label(label: str) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from draftdeck.making.facts.fact import Fact
 from draftdeck.text import CURRENCIES, Quantity
-from draftdeck.text.directions import balance, may_be_negative, trend
+from draftdeck.text.directions import balance, may_be_negative, speaks_of_change, trend
 from draftdeck.text.mentions import POINTS, TIMES, Mention
 from draftdeck.text.units import conversion
 
@@ -93,6 +93,9 @@ def is_turned_round(typed: Mention, fact: Fact) -> bool:
         return True
     if fact.figure.unit in ("", *CURRENCIES) and balance(typed.clause) * balance(words) < 0 and not typed.sign:
         return True
+    is_a_level = fact.figure.unit == "%" or (fact.period and fact.figure.unit in CURRENCIES)
+    if fact.is_cell and is_a_level and typed.role == "change" and said > 0 and not speaks_of_change(words):
+        return True
     if said < 0 and (typed.sign or fact.is_cell or fact.operands):
         return not may_be_negative(words)
     is_a_rate = fact.figure.unit in ("%", POINTS) and not fact.is_cell
@@ -145,8 +148,8 @@ def _gap(size: float, step: float, true: float, typed: Mention) -> float | None:
         )
     if share <= _ROUNDED and abs(size - true) <= step / 2 * _SLACK:
         return share
-    digits = str(round(size / step))
+    digits = "1" if typed.figure.decimals else str(round(size / step))
     coarse = step * 10 ** (len(digits) - len(digits.rstrip("0")))
     # Japanese accounts cut digits off instead of rounding them.
-    is_near = -coarse / 2 * _SLACK <= true - size < coarse
+    is_near = -coarse / 2 * _SLACK <= true - size < coarse / _SLACK
     return share if is_near and share <= (_HEDGED if typed.hedge else _ROUNDED_TO_ZEROS) else None

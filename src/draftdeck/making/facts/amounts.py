@@ -13,7 +13,7 @@ from itertools import islice
 from draftdeck.making.facts.agreement import factors, gap, is_turned_round, spellings
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grids import Field, Grid, Naming
-from draftdeck.making.facts.labels import words_of
+from draftdeck.making.facts.labels import is_wide_text, words_of
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.sizes import Sizes, sign_of
 from draftdeck.making.facts.stated import Stated
@@ -23,7 +23,7 @@ from draftdeck.text.dated import CLOCK, DATE, relation
 from draftdeck.text.mentions import CODE, Mention
 
 _FEW_CELLS, _FEW_IN_PROSE = 3, 12
-_MOST_CHANCE = 0.04
+_MOST_CHANCE = 0.02
 _MOST_HITS = 60
 _MOST_CANDIDATES = 60
 
@@ -179,7 +179,7 @@ class Amounts:
             )
             has_its_own = any(grid.naming(around.own | around.slide).cell for grid in self.grids)
             return Match(typed, fault=fault, is_open=not (around.is_cell and has_its_own), candidates=facts)
-        is_translated = all(_is_wide(" ".join(fact.labels)) != _is_wide(typed.clause) for fact in facts)
+        is_translated = all(is_wide_text(" ".join(fact.labels)) != is_wide_text(typed.clause) for fact in facts)
         is_open = is_translated or any(hit.agreement and not hit.fact.is_cell for hit in hits)
         fault = Notice('the words around "{figure}" do not say which figure of the source it is', figure=text)
         return Match(typed, fault=fault, is_open=is_open, is_crowded=True, candidates=facts)
@@ -261,7 +261,3 @@ def _quoted(fact: Fact) -> str:
     if fact.is_cell or fact.operands:
         return f"{fact.figure.text} ({fact.meaning[:120]})"
     return f'"{fact.labels[-1][:120]}"'
-
-
-def _is_wide(text: str) -> bool:
-    return max(text, default="") >= "\u3000"

@@ -1,7 +1,7 @@
 """What a slide states, claim by claim, whether it comes as Markdown or from anyone's PowerPoint file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from draftdeck import deck
@@ -61,11 +61,12 @@ class Page:
     notes: str = ""
     links: Sequence[object] = ()
     """The addresses, as JSON, that the deck gives for its figures. They are leads, and prove nothing."""
+    more_counts: Collection[int] = ()
 
     @property
     def counts(self) -> set[int]:
         """The lengths that its lists may have. A file does not say which lines are a list."""
-        return {*range(2, len(self.lines) + 1), *(len(table.rows) for table in self.tables)}
+        return {*range(2, len(self.lines) + 1), *(len(table.rows) for table in self.tables), *self.more_counts}
 
     def claims(self) -> list[Claim]:
         """A table's labels are among them only where they hold a figure or a date."""

@@ -1,6 +1,5 @@
 """Finds the sum, change or share that a typed figure stands for, by the labels around it."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,11 +11,11 @@ from draftdeck.making.facts.amounts import is_telling
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grid_sums import GridSums, Selection
-from draftdeck.making.facts.labels import Wording
+from draftdeck.making.facts.labels import Wording, words_of
 from draftdeck.making.facts.matches import Match, Surroundings
 from draftdeck.messages import Notice
 from draftdeck.text import Period, time_order
-from draftdeck.text.directions import trend
+from draftdeck.text.directions import speaks_of_change
 from draftdeck.text.mentions import POINTS, TIMES, Mention
 
 type Pair = tuple[Fact, Fact]
@@ -26,11 +25,6 @@ _FEW_RESULTS = 4
 _MOST_SELECTIONS = 12
 _MOST_COLUMNS = 8
 _MOST_IN_PROSE = 10
-_CHANGE = re.compile(
-    r"\b(?:chang\w+|growth|diff\w*|gap|varian\w+|vs|versus|than|[ymq]o[ymq]|delta|sav\w+|short\w*|ahead|behind)\b"
-    r"|[Δ差増減]|[前昨予計]\w{1,3}比",
-    re.IGNORECASE,
-)
 _SHARE = re.compile(
     r"\b(?:share|of|mix|margin|rate|ratio|attain\w+|achiev\w+)\b|構成|割合|占|率|シェア|比|の\d", re.IGNORECASE
 )
@@ -95,6 +89,7 @@ class _Search:
         own = grid.naming(self.said.undated)
         is_about_it = any(pick.likely or pick.named for pick in grid.naming((self.said | self.wider).undated).picks)
         is_dated = self.said.periods and any(pick.allowed for pick in grid.naming(self.said).picks)
+        is_about_it = is_about_it or bool(self.said.words & words_of(grid.table.header[0]))
         if not (is_about_it or is_dated or len(grid.measures) <= 2):
             return
         named = own.picks[-1].likely or grid.naming((self.said | self.wider).undated).picks[-1].likely
@@ -127,16 +122,16 @@ class _Search:
         is_a_change = _asks_for_a_change(typed)
         if not typed.figure.unit and not is_a_change and (count := sums.count(selection)):
             yield count
-        if not is_a_change or any(
-            trend(grid.table.header[one]) or _CHANGE.search(grid.table.header[one]) for one in current
-        ):
+        if not is_a_change or any(speaks_of_change(grid.table.header[one]) for one in current):
             for parts in sums.series(selection, current):
                 yield from _calculated("mean" if _MEAN.search(typed.clause) else "sum", parts)
         for column in current[-_MOST_COLUMNS:]:
             if not (value := sums.total(selection, column)):
                 continue
-            if value.operands:
-                yield sums.mean(selection, column) or value if _MEAN.search(typed.clause) else value
+            if value.operands and _MEAN.search(typed.clause):
+                yield sums.mean(selection, column) or value
+            elif value.operands and value.figure.unit != "%":
+                yield value
             if _asks_for_a_share(typed):
                 for whole in filter(None, (sums.total(wider, column) for wider in selection.widened())):
                     yield from _calculated("share", (value, whole)) if whole.figure.value != value.figure.value else ()
@@ -149,7 +144,16 @@ class _Search:
         for other in grid.measures:
             is_its_series = grid.header.words(header[other]) == grid.header.words(header[column])
             is_same_time = grid.header.periods.get(header[other]) == grid.header.periods.get(header[column])
-            is_near = len(grid.measures) <= 4 or _YARDSTICK.search(header[other]) or other in named
+            # A margin may be a share of any other column, but nothing grew from an unrelated one.
+            is_near = len(grid.measures) <= (
+                4 if _asks_for_a_share(self.typed) or _PER.search(self.typed.clause) else 2
+            )
+            is_near = (
+                is_near
+                or bool(_YARDSTICK.search(header[other])) != bool(_YARDSTICK.search(header[column]))
+                or (other in named and named != list(grid.measures))
+            )
+            is_near = is_near or {header[other], header[column]} <= grid.naming(self.said.undated).picks[-1].named
             if is_its_series and len(self.said.periods) < 2 and len(grid.measures) > 4:
                 is_its_series = other in (column - 1, column - 12, column + 1, grid.measures[0])
             is_comparable = is_its_series or (is_near and (is_same_time or header[other] not in grid.header.periods))
@@ -167,7 +171,7 @@ def _compared(typed: Mention, pair: Pair) -> Iterator[Fact]:
         yield from _calculated("ratio", pair) if is_per else ()
         if not is_per or first.figure.unit != second.figure.unit:
             return
-    if _comes_before(first, second):
+    if _comes_before(first, second) or any(fact.figure.unit == "%" and fact.calculation == "sum" for fact in pair):
         return
     if unit == TIMES:
         yield from _calculated("ratio", pair)
@@ -195,7 +199,7 @@ def _asks_for_a_change(typed: Mention) -> bool:
     return bool(
         typed.sign > 0
         or typed.role == "change"
-        or _CHANGE.search(typed.clause)
+        or speaks_of_change(typed.clause, is_label=False)
         or (typed.sign and typed.figure.unit == "%")
     )
 
@@ -210,6 +214,10 @@ def _asks_for_a_share(typed: Mention) -> bool:
 
 
 def _calculated(name: str, facts: Sequence[Fact]) -> Iterator[Fact]:
+    # A table's rates have no sum, and none of them is a share of another.
+    if name in ("sum", "share") and any(
+        fact.figure.unit == "%" and (fact.is_cell or name == "share") for fact in facts
+    ):
+        return
     with suppress(CalculationError):
-        if math.isfinite((result := calculate(name, facts)).figure.value):
-            yield result
+        yield calculate(name, facts)

@@ -7,10 +7,13 @@ give the result in, so a model never has to move a decimal point.
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 
+from draftdeck.making.facts.addresses import Address
 from draftdeck.making.facts.arithmetic import Arithmetic, FormulaError
-from draftdeck.making.facts.calculations import CalculationError
+from draftdeck.making.facts.calculations import CALCULATIONS, CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.fact_text import rounded, usual_decimals
 from draftdeck.making.facts.gate import Gate
@@ -82,11 +85,22 @@ def working_of(formula: str, gate: Gate, like: Quantity, decimals: int | None = 
     fact = Fact(
         replace(figure, text=text),
         tuple(dict.fromkeys(label for operand in operands for label in operand.labels)),
+        _named_address(value, operands),
         calculation="formula",
         operands=operands,
         formula=formula.lstrip("+ "),
     )
     return Working(fact, f"{currency}{{{formula}}}{suffix}")
+
+
+def _named_address(value: float, operands: Sequence[Fact]) -> Address | None:
+    """Most formulas are one of the named calculations, and can then be linked as that."""
+    facts = list(dict.fromkeys(operands))
+    for name, order in product(CALCULATIONS, (facts, facts[::-1])):
+        with suppress(CalculationError):
+            if math.isclose((named := calculate(name, order)).figure.value, value):
+                return named.address
+    return None
 
 
 def _wanted(before: str, after: str, labels: Sequence[str]) -> Quantity:

@@ -78,7 +78,9 @@ class Gate:
             return dated
         return [match]
 
-    def objection(self, fact: Fact, text: str, start: int, end: int, labels: Sequence[str] = ()) -> str:
+    def objection(
+        self, fact: Fact, text: str, start: int, end: int, labels: Sequence[str] = (), context: str = ""
+    ) -> str:
         """Returns how the words around a span contradict the fact that is spelled there, if they do."""
         text, spelled = normalise(text), text[start:end]
         if fact.figure.unit in ("date", "clock"):
@@ -89,7 +91,8 @@ class Gate:
             return Notice('the words around "{figure}" give it another direction than it has', figure=spelled)
         others = [one for one in find_mentions(text) if one.figure.end <= start or end <= one.figure.start]
         mentions = sorted([typed, *others], key=lambda one: one.figure.start)
-        if not self.may_be_about(fact, _surroundings(typed, mentions, text, "", labels).own):
+        around = _surroundings(typed, mentions, text, context, labels)
+        if not self.may_be_about(fact, around.own if fact.operands else around.own | around.slide):
             return Notice(
                 '"{figure}" is the figure of {text}, which the words around it do not say',
                 figure=spelled,

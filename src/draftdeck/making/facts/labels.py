@@ -28,6 +28,11 @@ def label_key(label: str) -> str:
     return folded(read_heading(label.strip()).name)
 
 
+def is_wide_text(text: str) -> bool:
+    """Labels in one script name nothing in the other."""
+    return bool(_RUN.search(text))
+
+
 @dataclass(frozen=True)
 class Wording:
     """What a line, or the labels of a slide's cell, may name."""
@@ -162,6 +167,8 @@ class Axis:
             elif found := set().union(*by_grain.values()) & {"same", "within"}:
                 (same if "same" in found else within).update(labels)
         named = frozenset(label for label in pick.named if label in same or label not in self.periods)
+        if not periods and len(pick.named) == 1 and all(map(self.words, pick.named)):
+            named = pick.named  # "Sales" is enough for the one column "November sales".
         if not (apart or same or within):
             return Pick(pick.allowed, pick.likely, named)
         allowed = (

@@ -10,13 +10,17 @@ from draftdeck.deck import Deck, escape, parse_deck, plain, replace_slide, to_ma
 from draftdeck.deck.forms import slide_texts
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.control import Progress
+from draftdeck.making.facts.claims import pages_of_deck
 from draftdeck.making.facts.dossier import Dossier
+from draftdeck.making.facts.index import Index
+from draftdeck.making.facts.whole import whole_excerpts
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import side_by_side
 from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.changes import RevisionError, RevisionStep, plan_changes
+from draftdeck.making.writer.planned.revised_figures import RevisedFigures
 from draftdeck.making.writer.planned.rewrite import Rewrite, lost_links
 from draftdeck.making.writer.quick.revision import revise_cover, revise_slide
 from draftdeck.messages import Notice
@@ -122,7 +126,9 @@ def _one_slide(
         new = revise_cover(deck, instruction, assignment.model, assignment.control)
         return Revised(_assembled(markdown, deck, new, steps), steps)
     slide = revise_slide(deck.slides[index], instruction, assignment.model, assignment.room, assignment.control)
-    warnings = [(None, _SOURCES_UNUSED)] if assignment.documents else []
+    warnings: list[tuple[int | None, str]] = [(None, _SOURCES_UNUSED)] if assignment.documents else []
+    report = RevisedFigures([deck.slides[index]], [""], Dossier([], instruction), Index([])).report(slide, ())
+    warnings += [(index, warning) for warning in report.warnings]
     return Revised(markdown if slide == deck.slides[index] else replace_slide(markdown, index, slide), steps, warnings)
 
 
@@ -158,9 +164,11 @@ def _whole_deck(
 
 
 def _cover(deck: Deck, plan: DeckPlan, instruction: str, assignment: Assignment) -> Deck:
-    known = Dossier(list(assignment.index.excerpts.values()), f"{instruction}\n{to_markdown(deck)}")
-    if figures := known.unbacked(f"{plan.title}\n{plan.subtitle}"):
-        raise RevisionError(Notice('"{figure}" is not in the source', figure=figures[0].text))
+    said = [claim.text for page in pages_of_deck(deck, range(len(deck.slides))) for claim in page.claims()]
+    gate = Dossier(whole_excerpts(assignment.index), "\n".join([instruction, deck.date, *said])).gate
+    for text in sorted({plan.title, plan.subtitle} - {plain(deck.title), plain(deck.subtitle)}):
+        if fault := next((match.fault for match in gate.read(text) if match.fault), ""):
+            raise RevisionError(fault)
     try:
         language = language_tag(plan.language) if plan.language else deck.lang
     except DraftDeckError:

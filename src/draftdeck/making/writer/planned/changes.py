@@ -85,7 +85,9 @@ def plan_changes(
 
 def _shown(deck: Deck, indexes: Mapping[int, int], assignment: Assignment) -> str:
     numbers = {index: number for number, index in sorted(indexes.items(), reverse=True)}
-    texts = [slide_markdown(slide.model_copy(update={"notes": "", "evidence": ""})) for slide in deck.slides]
+    texts = [
+        slide_markdown(slide.model_copy(update={"links": [], "notes": "", "evidence": ""})) for slide in deck.slides
+    ]
     budget = assignment.model.context_tokens // 3
     if sum(map(estimate_tokens, texts)) > budget:
         texts = [first_tokens(text, budget // len(texts)) for text in texts]

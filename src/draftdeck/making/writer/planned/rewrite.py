@@ -1,4 +1,4 @@
-"""Rewrites one slide as Markdown, which keeps its formatting, and checks whatever it says that is new."""
+"""Rewrites one slide as Markdown, which keeps its formatting, and checks the whole of it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,20 +8,18 @@ from functools import cached_property
 from draftdeck.deck import Image, Slide, parse_deck, plain
 from draftdeck.deck.markdown.writer import slide_markdown
 from draftdeck.errors import DraftDeckError
-from draftdeck.making.facts.claims import Claim, contents, page_of_slide
+from draftdeck.making.facts.claims import contents, page_of_slide
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.formulas import FormulaError, Working
-from draftdeck.making.facts.index import Excerpt
 from draftdeck.making.facts.review import refusals, review_question
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Question, prompt
-from draftdeck.making.sources import Part, Passage, Place
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import attempt
 from draftdeck.making.writer.citations import evidence_notes
 from draftdeck.making.writer.plan import CHARTS
-from draftdeck.making.writer.planned.answer_forms import cells
 from draftdeck.making.writer.planned.changes import RevisionError
+from draftdeck.making.writer.planned.revised_figures import FigureReport, RevisedFigures, unpadded
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.messages import Notice, joined, without_stop
 from draftdeck.text.measures import estimate_tokens, first_tokens
@@ -51,15 +49,15 @@ class Rewrite:
             if result.answer is None:
                 raise RevisionError(result.fault)
             try:
-                slide, workings = self._read(result.answer["text"])
+                slide, workings, report = self._checked(result.answer["text"])
                 slide, doubts = self._with_sound_notes(slide, workings)
-                faults, warnings = self._faults(slide, workings)
+                faults, warnings = self._faults(slide, workings, report)
                 faults += [] if is_last else self._flaws(slide)
             except (FormulaError, DraftDeckError) as error:
                 self.assignment.control.raise_if_cancelled()
                 faults = [without_stop(str(error))]
             if not faults:
-                yield WrittenSlide(self._with_notes(slide, workings), "model", [*warnings, *doubts])
+                yield WrittenSlide(self._completed(slide, workings, report), "model", [*warnings, *doubts])
                 return
             fault = joined(faults[:_FAULTS_TO_TELL], "; ")
             told = f"You wrote:\n{result.answer['text']}\n\nIt was refused: {fault}. Write the slide again."
@@ -71,16 +69,9 @@ class Rewrite:
         )
 
     @cached_property
-    def _dossier(self) -> Dossier:
-        """The old slides count as evidence, as do their notes and the passages that they were written from."""
-        excerpts = []
-        for number, slide in enumerate(self.old, 1):
-            page, place = page_of_slide(slide, number), Place("the deck as it was")
-            unseen = self._start_of(slide.notes), self._start_of(slide.evidence)
-            text = " / ".join(filter(None, [page.title, *page.lines, plain(slide.source), *unseen]))
-            parts: list[Part] = [Passage(place, text), *(replace(table, place=place) for table in page.tables)]
-            excerpts += [Excerpt(f"S{number}.{index}", part) for index, part in enumerate(parts, 1)]
-        return replace(self.sources, excerpts=[*excerpts, *self.sources.excerpts])
+    def _figures(self) -> RevisedFigures:
+        unseen = [f"{self._start_of(slide.notes)}\n{self._start_of(slide.evidence)}" for slide in self.old]
+        return RevisedFigures(self.old, unseen, self.sources, self.assignment.index)
 
     def _start_of(self, notes: str) -> str:
         return "" if self.is_new else first_tokens(notes, min(_NOTES_TOKENS, self.assignment.model.context_tokens // 8))
@@ -93,10 +84,12 @@ class Rewrite:
             language=assignment.language_name,
             title_length=assignment.title_length,
             lines=assignment.room.lines,
-            figures=prompt(__package__, "figures"),
             charts=", ".join(CHARTS),
         )
-        cut = [{"notes": self._start_of(one.notes), "evidence": self._start_of(one.evidence)} for one in self.old]
+        cut = [
+            {"notes": self._start_of(one.notes), "evidence": self._start_of(one.evidence), "links": []}
+            for one in self.old
+        ]
         old = [slide_markdown(slide.model_copy(update=own)) for slide, own in zip(self.old, cut, strict=True)]
         shown = first_tokens("\n\n".join(old), assignment.model.context_tokens // 3)
         parts = [
@@ -108,24 +101,34 @@ class Rewrite:
         tokens = min(assignment.model.context_tokens // 3, 1200 + (0 if self.is_new else 2 * estimate_tokens(shown)))
         return Question((Message("system", rules),), "\n\n".join(filter(None, parts)), None, tokens, purpose="revision")
 
-    def _read(self, text: str) -> tuple[Slide, list[Working]]:
-        lines, workings, header, dossier = [], list[Working](), list[str](), self._dossier
+    def _checked(self, text: str) -> tuple[Slide, list[Working], FigureReport]:
+        text, workings = self._filled(text)
+        report = self._figures.report(slide := self._read(text), workings)
+        if report.padded:
+            report = self._figures.report(slide := self._read(unpadded(text, report.padded)), workings)
+        return slide, workings, report
+
+    def _filled(self, text: str) -> tuple[str, list[Working]]:
+        lines, workings, header, dossier = [], list[Working](), list[str](), self._figures.known
         unchanged = {line for slide in self.old for line in slide_markdown(slide).splitlines()}
         for line in text.splitlines():
             is_row = line.lstrip().startswith("|")
-            header = (header or cells(line)) if is_row else []
+            header = (header or _cells(line)) if is_row else []
             if line not in unchanged and _FORMULA.search(line):
-                own = cells(line) if is_row else [line]
+                own = _cells(line) if is_row else [line]
                 results = [dossier.filled(cell, *header[index : index + 1]) for index, cell in enumerate(own)]
                 workings += [working for _, found in results for working in found]
                 line = f"| {' | '.join(cell for cell, _ in results)} |" if is_row else results[0][0]
             lines.append(line)
-        parsed = parse_deck("\n".join(lines), Notice("the model's slide")).deck
+        return "\n".join(lines), workings
+
+    def _read(self, text: str) -> Slide:
+        parsed = parse_deck(text, Notice("the model's slide")).deck
         if parsed.title and not parsed.slides and self.old[0].kind == "section":
-            return Slide(title=parsed.title, kind="section", notes=parsed.notes), workings
+            return Slide(title=parsed.title, kind="section", notes=parsed.notes)
         if len(parsed.slides) != 1 or parsed.title or not parsed.slides[0].title:
             raise DraftDeckError(Notice('it is not one slide under one "## " title'))
-        return parsed.slides[0], workings
+        return parsed.slides[0]
 
     def _counts(self, slide: Slide) -> set[int]:
         """The lengths of its lists and of the old slides', which need no source."""
@@ -133,24 +136,20 @@ class Rewrite:
 
     def _with_sound_notes(self, slide: Slide, workings: Sequence[Working]) -> tuple[Slide, list[str]]:
         """A doubtful figure in the notes costs only the new notes, and not the whole revision."""
-        if not (figures := self._dossier.with_workings(workings).unbacked(slide.notes, self._counts(slide))):
+        if not (figures := self._figures.known.with_workings(workings).unbacked(slide.notes, self._counts(slide))):
             return slide, []
         warning = Notice('its new notes were not taken, as "{figure}" is not in the source.', figure=figures[0].text)
         return slide.model_copy(update={"notes": ""}), [warning]
 
-    def _faults(self, slide: Slide, workings: Sequence[Working]) -> tuple[list[str], list[str]]:
+    def _faults(self, slide: Slide, workings: Sequence[Working], report: FigureReport) -> tuple[list[str], list[str]]:
         """Returns what forbids the slide, and the warnings that go with it if nothing does."""
-        dossier, page = self._dossier.with_workings(workings), page_of_slide(slide, 0)
-        known = {claim.text for old in self.old for claim in page_of_slide(old, 0).claims()}
-        claims = [claim for claim in page.claims() if claim.text not in known]
-        counts = self._counts(slide)
-        labels = [label for table in page.tables for label in (*table.header, *(row[0] for row in table.rows))]
-        faults: list[str] = [fault for claim in claims for fault in _figure_faults(claim, dossier, counts)]
-        for text in (*labels, plain(slide.source)):
-            faults += [
-                Notice('"{figure}" is not in the source', figure=figure.text)
-                for figure in dossier.unbacked(text, counts)
-            ]
+        dossier, page = self._figures.shown.with_workings(workings), page_of_slide(slide, 0)
+        # Beside new figures, an old sentence may have become false.
+        known = (
+            set() if report.is_updated else {claim.text for old in self.old for claim in page_of_slide(old, 0).claims()}
+        )
+        claims = [claim for claim in page.claims() if claim.text not in known and not claim.is_label]
+        faults = list(report.faults)
         pictures = {block.path for old in self.old for block in contents(old) if isinstance(block, Image)}
         faults += [
             Notice('there is no picture "{name}"', name=one.path)
@@ -158,7 +157,7 @@ class Rewrite:
             if isinstance(one, Image) and one.path not in pictures
         ]
         if faults or not claims:
-            return list(dict.fromkeys(faults)), []
+            return list(dict.fromkeys(faults)), report.warnings
         lines = [claim.text for claim in claims]
         context = [claim.text for claim in page.claims() if claim.text in known and not claim.table]
         result = attempt(
@@ -168,13 +167,14 @@ class Rewrite:
         )
         if result.answer is None or result.faults:
             return [], [
-                Notice("its figures were checked, but not all of its meaning: {message}.", message=result.fault)
+                *report.warnings,
+                Notice("its figures were checked, but not all of its meaning: {message}.", message=result.fault),
             ]
         return [
             Notice('"{text}": {message}', text=line, message=reason)
             for line, reason in zip(lines, refusals(result.answer), strict=True)
             if reason
-        ], []
+        ], report.warnings
 
     def _flaws(self, slide: Slide) -> list[str]:
         """Returns what is worth asking again for, though the instruction may have meant it."""
@@ -186,15 +186,16 @@ class Rewrite:
             flaws.append(Notice("it does not fit on one slide"))
         return flaws
 
-    def _with_notes(self, slide: Slide, workings: Sequence[Working]) -> Slide:
+    def _completed(self, slide: Slide, workings: Sequence[Working], report: FigureReport) -> Slide:
+        """Returns it with its notes, its evidence and its links. A link whose figure is gone is dropped later."""
         old = [] if self.is_new else self.old
         # Notes that the model saw only the start of are never replaced by its version of them.
         unseen = [one.notes for one in old if not slide.notes or self._start_of(one.notes) != one.notes]
         evidence = [*(one.evidence for one in old), evidence_notes(self.sources, workings, self.assignment.language)]
         texts = {"notes": [slide.notes, *unseen], "evidence": evidence}
-        return slide.model_copy(
-            update={name: "\n\n".join(filter(None, dict.fromkeys(parts))) for name, parts in texts.items()}
-        )
+        joined_texts = {name: "\n\n".join(filter(None, dict.fromkeys(parts))) for name, parts in texts.items()}
+        links = list(dict.fromkeys([*(link for one in old for link in one.links), *report.links]))
+        return slide.model_copy(update=joined_texts | {"links": links})
 
 
 def lost_links(old: Sequence[Slide], new: Sequence[Slide]) -> list[str]:
@@ -202,18 +203,14 @@ def lost_links(old: Sequence[Slide], new: Sequence[Slide]) -> list[str]:
         dict.fromkeys(
             link
             for slide in slides
-            for link in _LINK.findall(slide_markdown(slide.model_copy(update={"notes": "", "evidence": ""})))
+            for link in _LINK.findall(
+                slide_markdown(slide.model_copy(update={"notes": "", "evidence": "", "links": []}))
+            )
         )
         for slides in (old, new)
     )
     return [link for link in before if link not in after]
 
 
-def _figure_faults(claim: Claim, dossier: Dossier, counts: set[int]) -> Iterator[str]:
-    if claim.is_figure:
-        yield from dossier.cell_faults(claim.words, *claim.labels)
-    else:
-        yield from (
-            Notice('"{figure}" is not in the source', figure=figure.text)
-            for figure in dossier.unbacked(claim.words, counts)
-        )
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.strip().removeprefix("|").removesuffix("|").split("|")]
