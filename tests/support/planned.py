@@ -73,6 +73,8 @@ def planned_model(storyline=STORYLINE, slides=SLIDES, wrong=(), repairs=None, ch
 
     def usual(request):
         fields = request.schema["properties"] if request.schema else {}
+        if request.purpose == "tables":
+            return {name: "amount" if "enum" in shape else [] for name, shape in fields.items()}
         if "verdicts" in fields:
             verdicts = [any(word in line for word in wrong) for line in numbered_lines(request)]
             doubts = [f"{number}: the source says otherwise" for number, bad in enumerate(verdicts, 1) if bad]

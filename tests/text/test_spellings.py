@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from draftdeck.deck import parse_deck
 from draftdeck.making.facts.claims import pages_of_deck
-from draftdeck.making.facts.columns import read_columns
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.index import Index
-from draftdeck.making.facts.totals import total_rows
+from draftdeck.making.facts.tables.columns import read_columns
+from draftdeck.making.facts.tables.totals import total_rows
 from draftdeck.making.render.visuals.diagrams.gantt.cells import read_date
 from draftdeck.making.sources import SourceTable, read_document
 from draftdeck.making.writer.quick.charts import as_chart
@@ -120,7 +120,7 @@ def test_a_total_is_one_to_every_reader(label):
     (slide,), _ = rendered(f"## T\n{table(*rows)}")
     fonts = [row.cells[0].text_frame.paragraphs[0].runs[0].font for row in table_of(slide).table.rows]
 
-    assert total_rows(read_columns(source_table(*rows))) == {2}
+    assert total_rows(read_columns(source_table(*rows)))[0] == {2}
     assert [row[0] for row in as_chart(source_table(*rows), "en-US").chart.rows] == ["North", "South"]
     assert drawn(*rows, kind="pie")[0] == [120, 80]
     assert [bool(font.bold) for font in fonts[1:]] == [False, False, True]

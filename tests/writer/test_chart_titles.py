@@ -47,7 +47,6 @@ def written_from(document, room=None):
         ("FY|Month|Sales;FY25|Dec|5;FY25|Jan|6;FY26|Apr|9", "Sales rose from 5 in FY25 Dec to 9 in FY26 Apr", None),
         ("Item|2026|2025|Total;Sales|9|7|16", "Sales rose from 7 in 2025 to 9 in 2026", "2025|2026"),
         ("月|売上;4月|30;5月|20;6月|10;第1四半期|60", "売上は4月の30から6月の10に減少", "4月|5月|6月"),
-        ("Site|Sales;Japan|245;Kobe|120;Nara|80;Oita|45", "Sales: Kobe is highest at 120", "Kobe|Nara|Oita"),
         ("Site|Sales;Kobe|120;Nara|80;All sites|200", "Sales: Kobe is highest at 120", "Kobe|Nara"),
         ("Name|Sales;Lee, Ann|9;Ito, Ken|7", "Sales: Lee, Ann is highest at 9", None),
         ("Site|Total;Kobe|120;Nara|80", "Total: Kobe is highest at 120", "Kobe|Nara"),
@@ -136,3 +135,17 @@ def test_tables_as_users_save_them(name, title, values):
 
     assert title in slide_texts(outcome.pptx)[1]
     assert list(charts(outcome.pptx)[0].values()) == [values]
+
+
+def test_a_row_that_may_be_a_total_by_chance_stays_in_the_chart_and_no_other_is_called_the_highest():
+    [slide] = deck_of("Site|Sales;North|10;South|20;East|30;West|60").deck.slides
+
+    assert [plain(row[0]) for row in slide.blocks[0].rows] == ["North", "South", "East", "West"]
+    assert "highest" not in plain(slide.title)
+
+
+def test_a_total_that_is_not_named_as_one_is_left_out_with_a_warning():
+    outcome = deck_of("Site|Sales;Japan|2453;Kobe|1204;Nara|802;Oita|447")
+
+    assert plain(outcome.deck.slides[0].title) == "Sales: Kobe is highest at 1204"
+    assert ['"Japan"' in warning for warning in outcome.warnings] == [True]

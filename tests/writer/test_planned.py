@@ -238,7 +238,7 @@ def test_wrong_ids_and_a_bad_query_cost_only_a_warning():
     outcome = made(brief=Brief([MEMO, Upload("orders.csv", orders.encode())], slides=4), storyline=storyline)
 
     assert (outcome.model_slides, outcome.deck.slides[0].title) == (3, "Revenue grew 25% but missed its budget")
-    assert 'no column "Profit"' in outcome.warnings[0]
+    assert "has no column" in outcome.warnings[0]
 
 
 def test_a_storyline_that_was_cut_off_is_kept_and_filled_from_what_it_left_out():

@@ -19,6 +19,7 @@ COMMANDS = (
     "revise",
     "check",
     "read",
+    "sums",
     "template",
     "serve",
     "jobs",

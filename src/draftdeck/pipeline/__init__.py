@@ -17,6 +17,7 @@ from draftdeck.pipeline.decks import (
 )
 from draftdeck.pipeline.gateway_client import GatewayClient
 from draftdeck.pipeline.revisions import check_deck, revise_deck
+from draftdeck.pipeline.sums import Sums, sum_tables
 
 __all__ = [
     "Audit",
@@ -33,6 +34,7 @@ __all__ = [
     "Progress",
     "Reply",
     "Request",
+    "Sums",
     "Upload",
     "check_deck",
     "folder_images",
@@ -42,5 +44,6 @@ __all__ = [
     "read_sources",
     "render_text",
     "revise_deck",
+    "sum_tables",
     "uploaded_images",
 ]

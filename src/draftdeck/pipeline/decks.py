@@ -14,7 +14,7 @@ from draftdeck.deck.forms import UNNAMED
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.control import Control, Progress
 from draftdeck.making.facts.index import Index
-from draftdeck.making.facts.queries import Query
+from draftdeck.making.facts.tables import Query
 from draftdeck.making.llm.model import Model
 from draftdeck.making.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.making.sources import Document, read_document

@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import permutations
 
 from draftdeck.making.facts.calculations import CalculationError, calculate
-from draftdeck.making.facts.columns import read_columns
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.fact_text import spelled
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.labels import Wording
-from draftdeck.making.facts.totals import total_rows
+from draftdeck.making.facts.tables.columns import read_columns
+from draftdeck.making.facts.tables.totals import total_rows
 from draftdeck.text import Period, Quantity, is_total, time_order
 from draftdeck.text.periods import IN_A_YEAR
 
@@ -137,7 +137,7 @@ class GridSums:
 
     @cached_property
     def _total_rows(self) -> set[int]:
-        return total_rows(read_columns(self.grid.table, self._pause), self._pause)
+        return total_rows(read_columns(self.grid.table, self._pause), self._pause)[0]
 
 
 def _named(fact: Fact) -> Fact:

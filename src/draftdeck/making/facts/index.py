@@ -2,31 +2,36 @@
 
 import math
 import re
-import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from string import ascii_lowercase
+from typing import Any
 
-from draftdeck.making.facts.queries import Query, QueryError, answer
-from draftdeck.making.facts.records import Records
+from draftdeck.errors import DraftDeckError
+from draftdeck.making.facts.pieces import passage_pieces, table_pieces, with_unit
 from draftdeck.making.facts.stated import Stated, stated_in
-from draftdeck.making.facts.summaries import summaries
+from draftdeck.making.facts.tables import (
+    Description,
+    Finding,
+    Query,
+    QueryError,
+    Result,
+    Tables,
+    read_descriptions,
+    written,
+)
+from draftdeck.making.facts.tables.findings import findings
+from draftdeck.making.facts.tables.subjects import Subject
+from draftdeck.making.facts.tables.summaries import summaries
+from draftdeck.making.facts.tables.table import Sheet
 from draftdeck.making.sources import Document, Part, Passage, Picture, Place, SourceTable
-from draftdeck.messages import Notice
-from draftdeck.text import normalise, read_heading, read_quantity, sentences
-from draftdeck.text.headings import scale_remark
-from draftdeck.text.measures import ems
+from draftdeck.messages import in_file
+from draftdeck.text import normalise, sentences
 from draftdeck.text.terms import terms
 
-_PASSAGE_EMS = 400
-_TABLE_EMS = 1500
-_UNIT_NOTE_EMS = 30
-_LEAST_RECORDS = 12
-_MOST_ROWS_READ = 60
-_MOST_WORDY_ROWS_READ = 5000
-_WORDY_CELL_EMS = 20
-_SAMPLE_ROWS = 3
+_MOST_TABLES_SUMMED = 8
 _LONGEST_RANGE = 200
 _ID = re.compile(r"\b([PTIQ])(\d{1,7})([a-z]?)(?: ?[-–~] ?\1?(\d{1,7})\b)?", re.IGNORECASE | re.ASCII)
 
@@ -41,6 +46,13 @@ class Excerpt:
     remark: str = ""
     pause: Callable[[], None] = field(default=lambda: None, repr=False, compare=False)
     """Figures and words are found on first use, which may be in a loop over a whole source."""
+    result: Result | None = field(default=None, repr=False, compare=False)
+    recipe: Callable[[], dict[str, Any]] | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def query(self) -> dict[str, Any] | None:
+        """Of a computed table, the JSON from which `Index.rerun` makes it again. It holds no figure."""
+        return self.recipe() if self.recipe else None
 
     @cached_property
     def text(self) -> str:
@@ -50,13 +62,14 @@ class Excerpt:
             case Picture(alt=alt):
                 return f"(picture) {alt}".strip()
             case table:
-                rows = [" | ".join(" ".join(cell.split()) for cell in row) for row in (table.header, *table.values)]
+                cells = (table.header, *(table.rows if self.result else table.values))
+                rows = [" | ".join(" ".join(cell.split()) for cell in row) for row in cells]
                 return "\n".join([" ".join(filter(None, ["Table", table.caption, self.remark])), *rows])
 
     @cached_property
     def stated(self) -> Stated:
         self.pause()
-        return stated_in(self.part, self.id, self.remark, {} if self.is_computed else None, self.pause)
+        return stated_in(self.part, self.id, self.remark, self.query, self.pause)
 
     @cached_property
     def terms(self) -> set[str]:
@@ -65,34 +78,64 @@ class Excerpt:
 
 
 class Index:
-    """It is built on first use, which the quick writer never makes."""
+    """It is built on first use, which the quick writer never makes. Our own tables are labelled in `language`."""
 
-    def __init__(self, documents: Sequence[Document], pause: Callable[[], None] = lambda: None) -> None:
-        self.documents, self.pause = documents, pause
-        self.warnings: list[str] = []
-        self._counts = Counter[str]()
-        self._excerpts: dict[str, Excerpt] = {}
-        self._records: dict[str, Records] = {}
+    def __init__(
+        self, documents: Sequence[Document], pause: Callable[[], None] = lambda: None, language: str = "en"
+    ) -> None:
+        self.documents, self.pause, self.language = documents, pause, language
+        self._reruns: dict[str, Tables] = {}
 
     @cached_property
+    def tables(self) -> Tables:
+        return Tables(self._read.sheets)
+
+    @property
     def excerpts(self) -> dict[str, Excerpt]:
-        for document in self.documents:
-            before = None
-            for position, part in enumerate(document.parts):
-                self.pause()
-                if isinstance(part, SourceTable):
-                    before = _with_unit(part, document.parts[max(0, position - 1) : position + 2], before, document)
-                    self._add_table(before)
-                elif isinstance(part, Picture):
-                    self._add("I", part)
-                else:
-                    for piece, text in enumerate(_pieces(part.text)):
-                        self._add("P", replace(part, text=text, number="" if piece else part.number))
-        return self._excerpts
+        return self._summed[0]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self._summed[1]
 
     @property
     def has_records(self) -> bool:
-        return bool(self.excerpts and self._records)
+        return any(sheet.is_records for sheet in self._read.sheets.values())
+
+    @cached_property
+    def whole_tables(self) -> list[Excerpt]:
+        """Each table with all its rows, under the id of its first piece."""
+        return [Excerpt(one.id, one.source, pause=self.pause) for one in dict.fromkeys(self._read.sheets.values())]
+
+    @property
+    def warnings(self) -> list[str]:
+        tables = self.tables
+        own = [in_file(one.source.place.file, text) for one in tables.records for text in tables.warnings_of(one)]
+        return list(dict.fromkeys([*self._read.warnings, *own]))
+
+    @property
+    def descriptions(self) -> dict[str, Description]:
+        """Those that a plan keeps."""
+        own = self.tables if self.has_records or self.tables.given else ()
+        return {one.id: one.description for one in own if one.sheet.is_records or one.id in self.tables.given}
+
+    def describe(self, descriptions: Mapping[str, Description]) -> dict[str, str]:
+        """Sums the tables anew. Returns for each description whose table is here the id that the table now has."""
+        if not descriptions:
+            return {}
+        self.tables = self.tables.described(descriptions)
+        for name in ("_summed", "_spread", "sentence_count"):
+            self.__dict__.pop(name, None)
+        return self.tables.renamed
+
+    def presuming(self) -> "Index":
+        """Returns an index in which whatever was not described adds up, for matching the figures of a deck."""
+        other = Index(self.documents, self.pause, self.language)
+        other._read, other.tables = self._read, self.tables.presuming()
+        return other
+
+    def findings_listed(self) -> str:
+        return "\n".join(f"- {one.text} [{' '.join(one.ids)}]" for one in self.findings)
 
     @cached_property
     def sentence_count(self) -> int:
@@ -106,10 +149,18 @@ class Index:
 
     def run(self, query: Query, name: str) -> Excerpt:
         """Raises `QueryError` if the query has no answer."""
-        table = query.table.upper().rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-        if not self.has_records or table not in self._records:
-            raise QueryError(Notice('"{table}" is not a table of records', table=query.table))
-        return Excerpt(name, answer(query, self._records[table]), is_computed=True)
+        return self._computed(name, self.tables.run(query), self.tables, self.language)
+
+    def rerun(self, recipe: Mapping[str, Any], name: str = "Q1") -> Excerpt:
+        """Makes an `Excerpt.query` again, from these sources. Raises `QueryError` if it has no answer."""
+        if (key := repr(recipe.get("tables"))) not in self._reruns:
+            try:
+                self._reruns[key] = self.tables.described(read_descriptions(recipe.get("tables"), name))
+            except DraftDeckError as error:
+                raise QueryError(str(error)) from None
+        tables, query = self._reruns[key], Query.of(recipe)
+        result = tables.run(replace(query, table=tables.renamed.get(query.table, query.table)))
+        return self._computed(name, result, tables, str(recipe.get("lang", "en")))
 
     def search(self, text: str, most: int) -> list[Excerpt]:
         """Returns the excerpts that share the most telling words with a text, best first."""
@@ -125,37 +176,79 @@ class Index:
     def _spread(self) -> Counter[str]:
         return Counter(term for excerpt in self.excerpts.values() for term in excerpt.terms)
 
+    @cached_property
+    def _read(self) -> "_Sources":
+        return _Sources(self.documents, self.pause)
+
+    @cached_property
+    def _summed(self) -> tuple[dict[str, Excerpt], list[Finding]]:
+        """Each table of records is followed by its sums, and then by those of its findings."""
+        records = sorted(self.tables.records, key=lambda one: -len(one.source.rows))[:_MOST_TABLES_SUMMED]
+        subjects = [Subject(self.tables, one) for one in records]
+        subjects = [one for one in subjects if one.main and one.main.scenario == "actual"]
+        found = findings(subjects)
+        results = [*(one for own in subjects for one in summaries(own)), *(one for own in found for one in own.results)]
+        computed, ids = {one.id: list[Excerpt]() for one in records}, dict[Query, str]()
+        for result in results:
+            own = computed[result.query.table]
+            if known := next((one for one in own if one.result and one.result.holds(result)), None):
+                ids[result.query] = known.id
+            elif len(own) < len(ascii_lowercase):
+                ids[result.query] = name = result.query.table + ascii_lowercase[len(own)]
+                own.append(self._computed(name, result, self.tables, self.language))
+        excerpts = {}
+        for name, excerpt in self._read.excerpts.items():
+            excerpts[name] = excerpt
+            if (sheet := self._read.sheets.get(name)) and self._read.last_pieces[sheet.id] == name:
+                excerpts |= {one.id: one for one in computed.get(sheet.id, ())}
+        return excerpts, [
+            replace(one, ids=tuple(dict.fromkeys(ids[own.query] for own in one.results if own.query in ids)))
+            for one in found
+        ]
+
+    def _computed(self, name: str, result: Result, tables: Tables, language: str) -> Excerpt:
+        recipe = partial(_recipe, result.query, tables, language)
+        return Excerpt(name, result.in_language(language), True, pause=self.pause, result=result, recipe=recipe)
+
+
+class _Sources:
+    """The sources' own excerpts, which no description changes."""
+
+    def __init__(self, documents: Sequence[Document], pause: Callable[[], None]) -> None:
+        self.excerpts: dict[str, Excerpt] = {}
+        self.sheets: dict[str, Sheet] = {}
+        self.last_pieces: dict[str, str] = {}
+        self.warnings: list[str] = []
+        self._counts, self._pause = Counter[str](), pause
+        for document in documents:
+            before = None
+            for position, part in enumerate(document.parts):
+                pause()
+                if isinstance(part, SourceTable):
+                    before = with_unit(part, document.parts[max(0, position - 1) : position + 2], before, document)
+                    self._add_table(Sheet(f"T{self._counts['T'] + 1}", before, document.title, pause))
+                elif isinstance(part, Picture):
+                    self._add("I", part)
+                else:
+                    for piece, text in enumerate(passage_pieces(part.text)):
+                        self._add("P", replace(part, text=text, number="" if piece else part.number))
+
     def _add(self, letter: str, part: Part, remark: str = "") -> str:
         self._counts[letter] += 1
         name = f"{letter}{self._counts[letter]}"
-        self._excerpts[name] = Excerpt(name, part, remark=remark, pause=self.pause)
+        self.excerpts[name] = Excerpt(name, part, remark=remark, pause=self._pause)
         return name
 
-    def _add_table(self, table: SourceTable) -> None:
-        records = Records(table, self.pause) if len(table.rows) >= _LEAST_RECORDS else None
-        is_long = len(table.rows) > _MOST_ROWS_READ
-        if not records or not (is_long or _repeats_categories(records)):
-            names = [self._add("T", piece) for piece in _row_ranges(table)]
-            self._records |= dict.fromkeys(names, records) if records else {}
-            return
-        is_wordy = any(_mean_ems(column.cells) > _WORDY_CELL_EMS for column in records.labels)
-        if is_long and not (is_wordy and len(table.rows) <= _MOST_WORDY_ROWS_READ):
-            names = [self._add("T", _shown(table, 0, _SAMPLE_ROWS), _description(records))]
-            if is_wordy:
-                self.warnings.append(
-                    Notice(
-                        "{file}: a table of {rows:,} rows was counted and summed, but the text "
-                        "in its cells was not read.",
-                        file=table.place.file,
-                        rows=len(table.rows),
-                    )
-                )
-        else:
-            names = [self._add("T", piece) for piece in _row_ranges(table)]
-        self._records |= dict.fromkeys(names, records)
-        for letter, summary in zip("abcdefghijklmnopqrstuvwxyz", summaries(records), strict=False):
-            self._excerpts[names[0] + letter] = Excerpt(names[0] + letter, summary, is_computed=True)
-        self.warnings += _doubts(records)
+    def _add_table(self, sheet: Sheet) -> None:
+        pieces, remark, warning = table_pieces(sheet)
+        self.warnings += [warning] if warning else []
+        for piece in pieces:
+            self.last_pieces[sheet.id] = name = self._add("T", piece, remark)
+            self.sheets[name] = sheet
+
+
+def _recipe(query: Query, tables: Tables, language: str) -> dict[str, Any]:
+    return query.fields() | {"lang": language, "tables": written(tables.needed(query))}
 
 
 def cited(citation: str) -> list[str]:
@@ -167,113 +260,18 @@ def cited(citation: str) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
-def listed(excerpts: Iterable[Excerpt], remarks: Mapping[str, str] | None = None) -> str:
-    """Returns excerpts as a prompt shows them, under their files and headings."""
+def listed(
+    excerpts: Iterable[Excerpt], remarks: Mapping[str, str] | None = None, documents: Sequence[Document] = ()
+) -> str:
+    """Returns excerpts as a prompt shows them, under their files, with the titles of `documents`, and headings."""
+    titles = {one.name: f" ({one.title})" for one in documents if one.title}
     lines, place = [], Place("")
     for excerpt in excerpts:
         own = excerpt.part.place
         if own.file != place.file:
-            lines.append(f"# File: {own.file}")
+            lines.append(f"# File: {own.file}{titles.get(own.file, '')}")
         if own.headings != (place.headings if own.file == place.file else ()):
             lines.append(f"## {' > '.join(own.headings) or '(no heading)'}")
         lines.append(" ".join(filter(None, [f"[{excerpt.id}]", (remarks or {}).get(excerpt.id), excerpt.text])))
         place = own
     return "\n".join(lines)
-
-
-def _pieces(text: str) -> Iterator[str]:
-    if ems(text) <= _PASSAGE_EMS:
-        yield " ".join(text.split())
-        return
-    piece = ""
-    for sentence in (line for whole in sentences(text) for line in textwrap.wrap(whole, 2 * _PASSAGE_EMS)):
-        if piece and ems(piece) + ems(sentence) > _PASSAGE_EMS:
-            yield piece
-            piece = ""
-        piece += f"{(' ' if piece and piece[-1].isascii() else '')}{sentence}"
-    yield piece
-
-
-def _with_unit(
-    table: SourceTable, neighbours: Sequence[Part], before: SourceTable | None, document: Document
-) -> SourceTable:
-    """A line such as "(in thousands of dollars)" beside a table, or in a heading above it, is part of it."""
-    if read_heading(table.caption).scale > 1:
-        return table
-    near = [part for part in neighbours if part.place.headings == table.place.headings]
-    notes = [part.text for part in near if isinstance(part, Passage) and ems(part.text) <= _UNIT_NOTE_EMS]
-    notes += map(scale_remark, [*reversed(table.place.headings), document.title])
-    notes = [text for text in notes if not re.search("[1-9]", text)]
-    notes += [scale_remark(before.caption)] if before and before.place == table.place else []
-    note = next((text for text in notes if read_heading(text).scale > 1), "")
-    return replace(table, caption=f"{table.caption} {note}".strip()) if note else table
-
-
-def _row_ranges(table: SourceTable) -> Iterator[SourceTable]:
-    start, size = 0, 0.0
-    for end, row in enumerate(table.rows):
-        size += ems(" | ".join(row))
-        if size > _TABLE_EMS and end > start:
-            yield _shown(table, start, end)
-            start, size = end, ems(" | ".join(row))
-    yield _shown(table, start, len(table.rows))
-
-
-def _shown(table: SourceTable, start: int, end: int) -> SourceTable:
-    """Returns some rows, with figures as they are stored and all else as it is shown."""
-    rows = [
-        tuple(
-            re.sub(r"(\.0*\d{4})\d+", r"\1", stored) if stored != shown and read_quantity(stored) else shown
-            for shown, stored in zip(*pair, strict=True)
-        )
-        for pair in zip(table.rows[start:end], table.values[start:end], strict=True)
-    ]
-    return SourceTable(table.place, table.header, tuple(rows), table.caption)
-
-
-def _repeats_categories(records: Records) -> bool:
-    columns = [*records.labels, *records.periods]
-    return bool(records.measures) and any(1 < len(set(column.cells)) <= len(records.rows) / 2 for column in columns)
-
-
-def _mean_ems(cells: Sequence[str]) -> float:
-    sample = cells[:: len(cells) // 100 + 1]
-    return sum(map(ems, sample)) / len(sample)
-
-
-def _description(records: Records) -> str:
-    spans = []
-    for column in records.periods[:1]:
-        days = records.grouping(column, "day").order
-        spans += [f", {column.name} from {days[0]} to {days[-1]}"] if days else []
-    return f"of {len(records.rows):,} records{''.join(spans)}. Only the first rows are shown; its totals follow."
-
-
-def _doubts(records: Records) -> Iterator[str]:
-    file = records.table.place.file
-    # Without an id of their own, two like rows may well be two sales.
-    has_ids = any(column.role == "identifier" and column not in records.labels for column in records.columns)
-    if has_ids and (repeats := len(records.rows) - len({records.table.values[row] for row in records.rows})):
-        yield Notice(
-            "{file}: {repeats:,} rows repeat another row exactly, id and all. The totals count each of them.",
-            file=file,
-            repeats=repeats,
-        )
-    for column in records.columns:
-        readings = column.figures or column.periods
-        unread = [column.cells[row] for row in records.rows if readings and not readings[row]]
-        if column.has_mixed_units:
-            yield Notice(
-                '{file}: the column "{column}" mixes units, so it was not summed.', file=file, column=column.name
-            )
-        elif unread := [cell for cell in unread if any(char.isdigit() for char in cell)]:
-            yield (
-                Notice(
-                    '{file}: {unread:,} cells of the column "{column}" could not be read, such as "{text}", and are '
-                    "not in the totals by that column.",
-                    file=file,
-                    unread=len(unread),
-                    column=column.name,
-                    text=unread[0][:40],
-                )
-            )

@@ -9,7 +9,7 @@ from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.labels import label_key, read_label
-from draftdeck.making.facts.queries import Query, QueryError
+from draftdeck.making.facts.tables import Query, QueryError
 from draftdeck.making.facts.whole import whole_tables
 from draftdeck.text.dated import relation
 

@@ -200,7 +200,7 @@ def _shaped(value: Any, schema: Mapping[str, Any]) -> Any:
         case "array", None | "" if not schema["minItems"]:
             return []
         case "string", _ if "enum" in schema:
-            return next((one for one in schema["enum"] if one == str(value).strip().lower()), schema["enum"][0])
+            return next((one for one in schema["enum"] if one.lower() == str(value).strip().lower()), schema["enum"][0])
         case "string", str() | int() | float():
             return _MARKUP.sub("", " ".join(clean(str(value)).split()))
         case "string", None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.formulas import FormulaError, Working
 from draftdeck.making.facts.index import Excerpt
-from draftdeck.making.facts.queries import QueryError
+from draftdeck.making.facts.tables import QueryError
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan, SlidePlan
 from draftdeck.messages import Notice

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from draftdeck.deck import Deck, Slide
-from draftdeck.making.facts.queries import Query
+from draftdeck.making.facts.tables import Query
 from draftdeck.messages import on_slide
 
 type Author = Literal["model", "fallback", "source"]

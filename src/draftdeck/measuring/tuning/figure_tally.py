@@ -10,7 +10,7 @@ from draftdeck.making.facts.claims import Page
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.index import Excerpt, Index
 from draftdeck.making.facts.pages import PageChecker
-from draftdeck.making.facts.queries import Query, QueryError
+from draftdeck.making.facts.tables import Query, QueryError
 from draftdeck.making.facts.whole import whole_excerpts
 from draftdeck.making.sources import Document
 from draftdeck.making.writer.phrases import phrases
@@ -52,7 +52,7 @@ def tally_figures(pages: Sequence[Page], source: Document, queries: Sequence[Que
 
 
 def _excerpts(source: Document, queries: Sequence[Query]) -> Iterator[Excerpt]:
-    index = Index([source])
+    index = Index([source]).presuming()
     yield from whole_excerpts(index)
     for number, query in enumerate(queries, 1):
         with suppress(QueryError):

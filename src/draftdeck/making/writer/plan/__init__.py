@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from draftdeck.deck import ChartKind
-from draftdeck.making.facts.queries import Query
+from draftdeck.making.facts.tables import Query
 from draftdeck.making.writer.quick.material import Material
 
 CHARTS: tuple[str, ...] = get_args(ChartKind)

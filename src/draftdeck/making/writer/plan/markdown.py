@@ -1,7 +1,7 @@
 """A plan as Markdown that a person can edit, and keep for next month."""
 
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import yaml
@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_TEXT_BYTES, check_size
 from draftdeck.making.facts.index import cited
-from draftdeck.making.facts.queries import Query
+from draftdeck.making.facts.tables import Query
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import VISUALS, DeckPlan, SlidePlan, fingerprint
 from draftdeck.messages import Notice
@@ -43,10 +43,7 @@ def plan_markdown(plan: DeckPlan) -> str:
         "audience": plan.audience,
         "sources": list(plan.source_names),
         "overruled": dict(plan.overruled),
-        "queries": {
-            f"Q{number}": asdict(query) | {"filters": list(query.filters), "groups": list(query.groups)}
-            for number, query in enumerate(plan.queries, 1)
-        },
+        "queries": {f"Q{number}": query.fields() for number, query in enumerate(plan.queries, 1)},
         "stamp": plan.made_from and f"{plan.made_from}-{'edited' if plan.is_edited else _messages_print(plan)}",
     }
     front = yaml.safe_dump(

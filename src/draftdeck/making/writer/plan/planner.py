@@ -10,6 +10,7 @@ from draftdeck.making.facts.index import listed
 from draftdeck.making.llm.model import ModelError
 from draftdeck.making.sources import Place
 from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.descriptions import describe_tables
 from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan, SlidePlan, fingerprint
 from draftdeck.making.writer.planned.grounding import grounded
@@ -51,6 +52,7 @@ def ready_to_save(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
 def _storyline(assignment: Assignment) -> DeckPlan | None:
     """Returns None, with a warning, if the model gives no plan that can be used."""
     assignment.control.on_progress(Progress("outline"))
+    assignment.warnings.extend(describe_tables(assignment.index, assignment.model, assignment.control))
     try:
         plan = write_storyline(assignment.with_half_the_time())
     except (StorylineError, ModelError) as error:

@@ -7,7 +7,7 @@ from typing import Any
 from draftdeck.deck.chart_traits import kinds_by_purpose
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.facts.index import cited
-from draftdeck.making.facts.queries import QUERY_SCHEMA, Query
+from draftdeck.making.facts.tables import Query, query_prompt, query_schema
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record, text_list
 from draftdeck.making.sources import Picture
@@ -117,15 +117,18 @@ def visuals_explained(assignment: Assignment) -> str:
 
 def source_fields(assignment: Assignment) -> str:
     names = ["source-fields"] if assignment.index.excerpts else []
-    if assignment.index.has_records:
-        names.append("query-field")
-    return "\n".join(prompt(__package__, name) for name in names)
+    queries = (
+        [prompt(__package__, "query-field"), query_prompt(assignment.index.tables)]
+        if assignment.index.has_records
+        else []
+    )
+    return "\n".join([*(prompt(__package__, name) for name in names), *queries])
 
 
 def source_schema(assignment: Assignment) -> dict[str, Any]:
     index = assignment.index
     fields = {"sources": text_list(0, len(index.documents)), "overruled": text_list(0, _MOST_OVERRULED)}
-    queries = {"queries": listing(QUERY_SCHEMA, 0, _MOST_QUERIES)} if index.has_records else {}
+    queries = {"queries": listing(query_schema(index.tables), 0, _MOST_QUERIES)} if index.has_records else {}
     return fields | queries if index.excerpts else {}
 
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from draftdeck.deck import Chart, ChartKind, escape
-from draftdeck.making.facts.columns import Column, read_columns
-from draftdeck.making.facts.totals import total_rows
+from draftdeck.making.facts.tables.columns import Column, read_columns
+from draftdeck.making.facts.tables.totals import total_rows
 from draftdeck.making.sources import SourceTable
 from draftdeck.making.writer.phrases import has_own_phrases, phrases
 from draftdeck.making.writer.quick.tables import transposed, with_rows
-from draftdeck.text import is_total, read_heading, read_period, read_quantity, time_order
+from draftdeck.text import is_total, may_be_total, read_heading, read_period, read_quantity, time_order
 from draftdeck.text.measures import ems
 
 _REMARK_HEADER = re.compile(r"comment|note|remark|備考|摘要|コメント|メモ", re.IGNORECASE)
@@ -82,13 +82,23 @@ def as_chart(table: SourceTable, language: str) -> TableChart | None:
         (before, start, was), *_, (after, end, now) = points
         trend = words.rose if after > before else words.fell if after < before else ""
         return TableChart(chart, trend.format(series=first.name, start=start, first=was, end=end, last=now), end)
+    # Of a row that may be the total of the others, it means nothing that it is the highest.
+    if total_rows(columns)[1]:
+        return TableChart(chart, "")
     (top, category, value), (second, *_), *_ = sorted(points, reverse=True)
     pattern = "" if top == second else words.largest_share if _is_whole(series) else words.highest
     return TableChart(chart, pattern.format(series=first.name, category=category, value=value), category)
 
 
+def unnamed_totals(table: SourceTable) -> list[str]:
+    """Returns the rows that its chart leaves out as totals, though their labels do not say so."""
+    columns = read_columns(table)
+    labels = [[one.cells[row] for one in columns if one.role == "label"] for row in sorted(total_rows(columns)[0])]
+    return [" ".join(own).strip() for own in labels if any(own) and not any(map(may_be_total, own))]
+
+
 def _without_totals(table: SourceTable) -> SourceTable:
-    totals = total_rows(read_columns(table))
+    totals, _ = total_rows(read_columns(table))
     return with_rows(table, [row for row in range(len(table.rows)) if row not in totals])
 
 

@@ -14,7 +14,7 @@ from draftdeck.making.writer.citations import citation
 from draftdeck.making.writer.phrases import phrases
 from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.quick import tables
-from draftdeck.making.writer.quick.charts import TableChart, as_chart
+from draftdeck.making.writer.quick.charts import TableChart, as_chart, unnamed_totals
 from draftdeck.making.writer.quick.checks import Evidence
 from draftdeck.making.writer.quick.layout import lay_out
 from draftdeck.making.writer.quick.material import SHORT_PASSAGE_EMS, Material
@@ -279,6 +279,10 @@ class SourceSlide:
             return [Image(path=exhibit.name, alt=exhibit.alt or self.heading)]
         if self._chart:
             chart = self._chart.chart
+            warnings += [
+                Notice('"{row}" is the sum of other rows, so its chart leaves it out.', row=row)
+                for row in (unnamed_totals(exhibit) if exhibit else ())
+            ]
             # Among several series, colour already tells them apart.
             is_named = self._headline and len(chart.header) == 2 and chart.traits.is_clustered
             return [chart.model_copy(update={"highlight": [self._chart.named]}) if is_named else chart]

@@ -1,7 +1,7 @@
 import pytest
 
-from draftdeck.making.facts.columns import read_columns
-from draftdeck.making.facts.totals import total_rows
+from draftdeck.making.facts.tables.columns import read_columns
+from draftdeck.making.facts.tables.totals import total_rows
 from draftdeck.making.sources import Place, SourceTable
 
 
@@ -52,13 +52,13 @@ def test_yen_and_percent_in_one_column_are_told_apart():
 @pytest.mark.parametrize(
     ("table", "totals"),
     [
-        ("x|v;North|120;South|80;East|60;Japan|260", {3}),
-        ("x|v;Japan|260;North|120;South|80;East|60", {0}),
+        ("x|v;North|1203;South|811;East|64;Japan|2078", {3}),
+        ("x|v;Japan|2078;North|1203;South|811;East|64", {0}),
         ("x|v;東京|120;大阪|80;合　計|999", {2}),
         ("x|v;東京|120;大阪|80;全社|200", {2}),
         ("x|v;North|1234;South|811;Japan|2045", {2}),
         ("x|v;A|1,204;B|803;C|611;連結|2,620", {3}),
-        ("x|v|rate;A|12|5%;B|8|9%;C|6|7%;Us|26|6.7%", {3}),
+        ("x|v|rate;A|1,207|5%;B|804|9%;C|611|7%;Us|2,622|6.7%", {3}),
         ("x|v;Jan|1;Feb|2;Mar|3;Q1|6;Apr|4;May|5;Jun|6;Q2|15;H1|21", {3, 7, 8}),
         ("x|v;a|11;b|22;c|35;East|68;d|10;e|20;f|41;West|71;Japan|139", {3, 7, 8}),
         ("x|v;A|10;B|20;Average|15", {2}),
@@ -73,4 +73,12 @@ def test_yen_and_percent_in_one_column_are_told_apart():
     ],
 )
 def test_a_row_that_sums_others_is_a_total_whatever_its_name(table, totals):
-    assert total_rows(columns(table)) == totals
+    assert total_rows(columns(table))[0] == totals
+
+
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [("x|v;North|10;South|20;East|30;West|60", 3), ("x|v;Japan|260;North|120;South|80;East|60", 0)],
+)
+def test_a_row_whose_figure_may_be_a_sum_by_chance_is_kept_and_doubted(table, row):
+    assert total_rows(columns(table)) == (set(), {row})
