@@ -3,11 +3,14 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
 
 from draftdeck.making.facts.fact import Fact
 from draftdeck.text import CURRENCIES, Quantity
 from draftdeck.text.directions import balance, may_be_negative, speaks_of_change, trend
 from draftdeck.text.mentions import POINTS, TIMES, Mention
+from draftdeck.text.spelling import is_rounding_of
 from draftdeck.text.units import conversion
 
 # How far a rounded figure may lie from the true one: 2.8% as 3%; 857 as 860; 412 as "about 400"; 62% as "over half".
@@ -147,6 +150,8 @@ def _gap(size: float, step: float, true: float, typed: Mention) -> float | None:
             else None
         )
     if share <= _ROUNDED and abs(size - true) <= step / 2 * _SLACK:
+        return share
+    if "億" in typed.figure.text and is_rounding_of(replace(typed.figure, value=size), Decimal(repr(true))):
         return share
     digits = "1" if typed.figure.decimals else str(round(size / step))
     coarse = step * 10 ** (len(digits) - len(digits.rstrip("0")))

@@ -167,6 +167,8 @@ class Amounts:
             cell = grid.naming(around.own).cell or grid.naming(around.own | around.slide).cell
             if cell and (fact := grid.fact(*cell)) and fact.figure.unit != DATE:
                 is_alike = around.is_cell or any(factors(typed, fact.figure.unit, 1))
+                # Our own tables are many, and share their labels.
+                is_alike = is_alike and (grid.query is None or (around.is_cell and grid.explains(fact, around.labels)))
                 if is_alike and (gap(typed, fact) is None or is_turned_round(typed, fact)):
                     return fact
         return None
@@ -204,13 +206,22 @@ class Amounts:
 def _fields(grid: Grid, around: Surroundings) -> Iterator[tuple[int, Field]]:
     """Yields ever wider fields, each with the number of the table's two sides that labels narrow."""
     own, wider = grid.naming(around.own), grid.naming(around.own | around.wider.undated | around.slide)
-    rows = [field.rows for field in (own.likely, wider.likely) if field.rows is not None]
-    columns = tuple(column for column in own.likely.columns if column in wider.likely.columns)
-    if not rows and grid.totals:  # What names no row speaks of them all.
-        yield _sides(own, wider) + 1, Field(grid.totals, columns)
-    yield _sides(own, wider), Field(frozenset.intersection(*rows) if rows else None, columns)
+    if around.wider.periods and not around.own.periods:
+        dated = grid.naming(around.own | around.wider)
+        if dated.likely != wider.likely:
+            yield _sides(own, dated), _common(own.likely, dated.likely)
+    likely = _common(own.likely, wider.likely)
+    if likely.rows is None and grid.totals:  # What names no row speaks of them all.
+        yield _sides(own, wider) + 1, Field(grid.totals, likely.columns)
+    yield _sides(own, wider), likely
     yield _sides(own), own.likely
     yield _sides(own, is_whole=True), own.allowed
+
+
+def _common(first: Field, second: Field) -> Field:
+    rows = [field.rows for field in (first, second) if field.rows is not None]
+    columns = tuple(column for column in first.columns if column in second.columns)
+    return Field(frozenset.intersection(*rows) if rows else None, columns)
 
 
 def _sides(*namings: Naming, is_whole: bool = False) -> int:

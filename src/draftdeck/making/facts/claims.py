@@ -9,7 +9,7 @@ from draftdeck.deck import Deck, Slide, plain
 from draftdeck.deck.model import notes_and_evidence
 from draftdeck.making.facts.slide_tables import HEADER, cell_labels
 from draftdeck.making.sources import Document, Passage, Place, SourceTable
-from draftdeck.text import read_heading, read_period, read_quantity
+from draftdeck.text import read_heading, read_period, read_quantity, sentences
 from draftdeck.text.mentions import find_mentions
 
 # Our renderer says so in a chart's title, which is about the drawing and not the sources.
@@ -95,8 +95,9 @@ class Page:
         """A line such as （単位：百万円） anywhere on the slide is about its tables."""
         if read_heading(table.caption).is_known:
             return table
-        lines = (line for line in (*self.lines, self.title) if not any(one.is_amount for one in find_mentions(line)))
-        units = (heading.typed_unit for heading in map(read_heading, lines) if heading.scale > 1)
+        said = (one.rstrip(".。") for line in (*self.lines, self.title) for one in sentences(line))
+        notes = (one for one in said if not any(mention.is_amount for mention in find_mentions(one)))
+        units = (heading.typed_unit for heading in map(read_heading, notes) if heading.scale > 1)
         return replace(table, caption=f"{table.caption} ({unit})") if (unit := next(units, "")) else table
 
 
