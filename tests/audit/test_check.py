@@ -178,3 +178,43 @@ def test_the_command_prints_json_and_exits_1_for_an_unsupported_claim(tmp_path):
 
     assert [result.returncode for result in results] == [0, 1]
     assert list(json.loads(results[1].stdout)["claims"][-1]) == ["slide", "text", "verdict", "reason", "evidence"]
+
+
+def both_forms(text):
+    return markdown(text), Upload("deck.pptx", render_text(text).pptx)
+
+
+@pytest.mark.parametrize(("result", "count"), [("81,000", 0), ("68,400", 2)])
+def test_a_worked_example_is_worked_out_again_and_a_quizs_wrong_answers_are_no_claims(result, count):
+    source = Upload("memo.md", b"The fee is $450 a month for each machine. The plant has 15 machines.")
+    text = f"## Fee\n::: calculation\n- 15: Machines\n- × $450: Each\n- × 12: Months\n- = ${result}: A year\n:::\n"
+    text += "## What is the fee?\n::: choices\n- $300\n- **$450**\n- $600\n:::"
+
+    assert [len(refused(check_deck(deck, [source]))) for deck in both_forms(text)] == [count, count]
+
+
+def test_a_charts_typed_target_and_a_covers_figures_are_checked():
+    text = '---\ntitle: Revenue of $140M\n---\n## Revenue\n::: chart bar target="70: Goal"\n'
+    text += "| Region | Revenue ($M) |\n|---|---|\n| North | 55 |\n| South | 30 |\n:::"
+
+    assert refused(check_deck(markdown(text), [MEMO])) == [(1, "Revenue of $140M"), (2, "Goal: 70")]
+
+
+def test_with_no_source_it_says_that_nothing_was_checked():
+    audit = check_deck(foreign_deck())
+
+    assert audit.counts["unchecked"] == len(audit.claims)
+    assert audit.warnings[0].startswith("No source was given, so nothing was checked")
+
+
+def test_every_row_of_a_long_table_is_checked_and_summed():
+    rows = [f"Store {number},{'East' if number % 2 else 'West'},{1000 + 7 * number}" for number in range(1, 3001)]
+    source = Upload("stores.csv", "\n".join(["Store,Area,Visits", *rows]).encode())
+    east = sum(1000 + 7 * number for number in range(1, 3001, 2))
+    text = "## Visits\n| Store | Visits |\n|---|---|\n| Store 2500 | 18,500 |\n| Store 2999 | 18,500 |\n\n"
+    text += f"## Areas\n| Area | Visits |\n|---|---|\n| East | {east:,} |\n| West | {east:,} |"
+    cells = [claim for claim in check_deck(markdown(text), [source]).claims if ":" in claim.text]
+
+    assert [claim.verdict for claim in cells] == ["supported", "unsupported", "computed", "unsupported"]
+    assert "which has 21993 (Store 2999" in cells[1].reason
+    assert cells[1].evidence.endswith("Store 2999 | East | 21993")

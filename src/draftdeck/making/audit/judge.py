@@ -136,10 +136,10 @@ def _is_computed(checked: CheckedFigures, whole: Dossier) -> bool:
 
 
 def _states_nothing(checked: CheckedFigures) -> bool:
-    """A source line, a step's number, a period that the sources have, or the day on which the deck is presented."""
+    """A source line, a quiz's option, a step's number, a period that the sources have, or the cover's day."""
     claim = checked.claim
-    if claim.table:
-        return False
+    if claim.table or claim.is_an_option:
+        return claim.is_an_option
     period = read_period(claim.words)
     is_a_day = period and period.grain == "day" and period.year
     is_a_label = period and (claim.is_on_the_cover if is_a_day else not checked.refused)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from string import ascii_uppercase
 
 from draftdeck import deck
-from draftdeck.deck import Deck, Slide, plain
-from draftdeck.deck.model import notes_and_evidence
+from draftdeck.deck import Deck, Slide, escape, plain
+from draftdeck.deck.model import Annotation, notes_and_evidence
 from draftdeck.making.facts.slide_tables import HEADER, cell_labels
 from draftdeck.making.sources import Document, Passage, Place, SourceTable
 from draftdeck.text import read_heading, read_period, read_quantity, sentences
@@ -27,6 +28,8 @@ class Claim:
     row: int = 0
     column: int = 0
     is_on_the_cover: bool = False
+    is_an_option: bool = False
+    """It is one of a quiz's answers, and may be wrong on purpose."""
 
     @property
     def is_label(self) -> bool:
@@ -61,6 +64,7 @@ class Page:
     notes: str = ""
     links: Sequence[object] = ()
     """The addresses, as JSON, that the deck gives for its figures. They are leads, and prove nothing."""
+    options: Collection[str] = ()
     more_counts: Collection[int] = ()
 
     @property
@@ -72,7 +76,7 @@ class Page:
         """A table's labels are among them only where they hold a figure or a date."""
         is_cover = self.number == 1 and not self.tables and len(self.lines) <= _MOST_LINES_OF_A_COVER
         found = [
-            Claim(self.number, line, is_on_the_cover=is_cover)
+            Claim(self.number, line, is_on_the_cover=is_cover, is_an_option=line in self.options)
             for line in dict.fromkeys([self.title, *self.lines])
             if line.strip()
         ]
@@ -114,6 +118,8 @@ def pages_of_deck(own: Deck, numbers: Sequence[int]) -> list[Page]:
 def page_of_slide(slide: Slide, number: int) -> Page:
     blocks = list(contents(slide))
     lines = [slide.lead, *(line for block in blocks for line in _lines(block)), slide.takeaway]
+    quizzes = [block for block in blocks if isinstance(block, deck.Diagram) and block.kind == "choices"]
+    options = [plain(line) for block in quizzes for line in _lines(block) if not line.startswith("**")]
     tables = [
         SourceTable(Place(""), tuple(map(plain, block.header)), tuple(tuple(map(plain, row)) for row in block.rows))
         for block in blocks
@@ -126,6 +132,7 @@ def page_of_slide(slide: Slide, number: int) -> Page:
         tables,
         notes_and_evidence(slide),
         _links(slide),
+        options,
     )
 
 
@@ -140,7 +147,9 @@ def pages_of_document(document: Document) -> list[Page]:
         lines += [part.text for part in passages if not part.is_speaker_note]
         lines += [_AXIS_NOTE.sub("", table.caption).strip() for table in tables]
         notes = "\n".join(part.text for part in passages if part.is_speaker_note)
-        pages.append(Page(number, title, list(dict.fromkeys(filter(None, lines))), tables, notes))
+        pages.append(
+            Page(number, title, list(dict.fromkeys(filter(None, lines))), tables, notes, options=_options(lines))
+        )
     return pages
 
 
@@ -152,6 +161,13 @@ def contents(slide: Slide) -> Iterator[deck.Content]:
         )
 
 
+def _options(lines: Sequence[str]) -> list[str]:
+    """A file has a quiz's letters as lines of their own, each after its answer, and does not say which is right."""
+    letters = [at for at, line in enumerate(lines) if len(line) == 1 and line in ascii_uppercase]
+    is_a_quiz = len(letters) > 1 and ascii_uppercase.startswith("".join(lines[at] for at in letters))
+    return [lines[at - 1] for at in letters if at] if is_a_quiz else []
+
+
 def _links(own: Deck | Slide) -> list[object]:
     return [link.fields for link in own.links if link.figure]
 
@@ -160,6 +176,13 @@ def _is_a_time_scale(table: SourceTable) -> bool:
     """Whether the first row is more of the header, as a Gantt chart's months are under its years."""
     first = table.rows[0] if table.rows else ()
     return not table.header[0] and 2 * sum(bool(read_period(cell)) for cell in first) > len(table.header)
+
+
+def _annotation(annotation: Annotation, *, is_in_percent: bool) -> str:
+    """A target's figure is typed. A bracket's is the renderer's own."""
+    figure = read_quantity(annotation.at) if annotation.kind == "target" else None
+    unit = "%" if figure and is_in_percent and not figure.suffix else ""
+    return escape(": ".join(filter(None, [annotation.label, annotation.at + unit if figure else ""])))
 
 
 def _lines(block: deck.Content) -> list[str]:
@@ -173,6 +196,9 @@ def _lines(block: deck.Content) -> list[str]:
             return [*entries, block.x_axis, block.y_axis]
         case deck.Flow():
             return [": ".join(filter(None, [f"{link.source} → {link.target}", link.label])) for link in block.links]
+        case deck.Chart():
+            is_in_percent = len(block.header) > 1 and read_heading(plain(block.header[1])).unit == "%"
+            return [_annotation(one, is_in_percent=is_in_percent) for one in block.annotations]
         case deck.Quote():
             return [" — ".join(filter(None, [block.text, block.author]))]
     return []

@@ -12,6 +12,7 @@ from draftdeck.making.facts.agreement import gap, is_turned_round
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.claims import Claim, Page
 from draftdeck.making.facts.derivations import derived, results_in_prose, results_in_table
+from draftdeck.making.facts.equations import with_equations
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.formulas import FormulaError, working_of
 from draftdeck.making.facts.gate import Gate
@@ -90,6 +91,11 @@ class PageChecker:
             # Our own decks give their workings with their evidence. They are believed no more than a model's.
             one.explain(_NOTED_WORKING.findall(page.notes) if one.refused else (), self.gate)
             one.misses.clear()
+        lines = [one for one in found if not one.claim.table]
+        amounts = [match for one in lines for match in one.matches if match.mention.is_amount]
+        worked = iter(with_equations("\n".join(page.lines), amounts))
+        for one in lines:
+            one.matches = [next(worked) if match.mention.is_amount else match for match in one.matches]
         return found
 
     def _in_a_line(self, match: Match, line: CheckedFigures, shown: Sequence[Fact], leads: Sequence[Fact]) -> Match:
