@@ -57,7 +57,13 @@ def test_a_target_is_put_on_the_scale_of_its_chart(typed):
 
 @pytest.mark.parametrize(
     ("options", "said"),
-    [('target="95%"', "does not suit"), ('target="soon"', "not a figure"), ('event="Dec: Launch"', "no categories")],
+    [
+        ('target="95%"', "does not suit"),
+        ('target="$12B"', "does not suit"),
+        ('target="€12M"', "does not suit"),
+        ('target="soon"', "not a figure"),
+        ('event="Dec: Launch"', "no categories"),
+    ],
 )
 def test_an_annotation_that_does_not_suit_its_chart_is_left_out_with_a_warning(options, said):
     markdown = chart_slide(f"column {options}", *ONE)
@@ -137,6 +143,11 @@ def test_our_reader_finds_the_figures_as_typed_and_no_helper(kind, rows):
     assert [[float(cell) for cell in row[1:]] for row in table.values] == [
         [float(cell) for cell in row.split(" | ")[1:]] for row in rows[1:]
     ]
+
+
+def test_our_reader_finds_a_target_in_the_charts_caption():
+    (table,) = tables(read_document(render(chart_slide(f"column {EVERY_KIND}", *ONE)).pptx, "deck.pptx"))
+    assert table.caption == "Sales ($M) Goal $12M"
 
 
 def test_a_label_stays_text_within_its_formula():

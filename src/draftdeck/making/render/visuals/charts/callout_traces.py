@@ -13,6 +13,8 @@ from draftdeck.making.render.style import Style
 
 # All in ems: what a figure over its bar takes, the shortest leg of a bracket, and one callout above another.
 _FIGURE, _LEG, _TIER = 1.7, 0.8, 2.0
+# A formula names each stack that it clears, and its length is limited.
+_MOST_STACKS = 40
 # Past the longest bar, PowerPoint leaves this much of an axis free, and LibreOffice less.
 _AUTOMATIC_MARGIN = 0.06
 
@@ -40,6 +42,8 @@ def overheads(plot: Plot, style: Style) -> list[Overhead]:
         left, right = min(callout.start, callout.end, middle - half), max(callout.start, callout.end, middle + half)
         below = [other for other, start, end in placed if start <= right and left <= end]
         rows = [max(0, round(left)), min(count - 1, round(right)), *(row for one in below for row in one.cleared)]
+        if plot.traits.is_stacked and max(rows) - min(rows) > _MOST_STACKS:
+            raise CrowdedError
         tier = max((other.tier + 1 for other in below), default=0)
         placed.append((Overhead(callout, range(min(rows), max(rows) + 1), tier), left, right))
     return [overhead for overhead, *_ in placed]

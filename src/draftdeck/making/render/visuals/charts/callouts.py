@@ -12,10 +12,12 @@ from draftdeck.making.render.slide_words import SlideWords
 from draftdeck.making.render.visuals.charts.palette import is_yardstick, measured_series
 from draftdeck.making.render.visuals.charts.waterfall import steps_of
 from draftdeck.messages import Notice
-from draftdeck.text import clean, is_wide, read_heading, read_quantity, unit_key
+from draftdeck.text import Quantity, clean, is_wide, read_heading, read_quantity, unit_key
 
 _LONGEST_LABEL = 60
 _MOST_CALLOUTS = 6
+_MOST_DECIMALS = 6
+_FARTHEST_TARGET = 100
 _CURRENCY_FIRST = re.compile(r"([A-Z]{0,2}[$¥€£₩₹]) ?(.*)")
 
 
@@ -86,24 +88,28 @@ def _index(name: str, labels: Sequence[str]) -> int | None:
 
 
 def _target(typed: str, label: str, data: Data, traits: ChartTraits) -> Callout | None:
-    """A bare figure is on the scale of the first series. One with a unit goes to the series in that unit."""
-    if not (quantity := read_quantity(typed)) or abs(quantity.value) > 1e15:
-        return None
+    """It goes to the first series in its unit. One that would flatten the figures is taken for a slip of scale."""
+    quantity = read_quantity(typed)
     for series in data.series[traits.drawing is Drawing.DOTS :]:
-        heading = read_heading(f"({series.unit})")
-        if quantity.suffix and unit_key(quantity.prefix + quantity.suffix) != unit_key(series.unit):
-            own = heading.on_its_scale(quantity)
-            if own.suffix:
-                continue
-        elif quantity.prefix and not quantity.suffix and heading.scale != 1:  # $900,000 over a column of $M
-            is_in_full = abs(quantity.value) > 100 * max(map(abs, series.present), default=0)
-            own = quantity.rescaled(heading.scale, "") if is_in_full else quantity
-        else:
-            own = quantity
-        return Callout(
-            "target", label, (series.name,), figure=replace(_alone(series, own.number), decimals=own.decimals)
-        )
+        largest = max(map(abs, series.present), default=0)
+        for own in _on_the_scale_of(series, quantity) if quantity else ():
+            if abs(own.number) <= _FARTHEST_TARGET * (largest or 1):
+                figure = replace(_alone(series, own.number), decimals=min(own.decimals, _MOST_DECIMALS))
+                return Callout("target", label, (series.name,), figure=figure)
     return None
+
+
+def _on_the_scale_of(series: Series, target: Quantity) -> list[Quantity]:
+    """What it may mean there, the likeliest first. Over a column of $M, `$900,000` is in full and `$12` is not."""
+    heading = read_heading(f"({series.unit})")
+    if unit_key(target.prefix + target.suffix) in ("", unit_key(series.unit)):
+        return [target]
+    if not series.unit:
+        return [target.rescaled(1, ""), target]
+    if not target.suffix:
+        return [] if target.unit != heading.unit else [target, target.rescaled(heading.scale, "")]
+    own = heading.on_its_scale(target)
+    return [] if own.suffix else [own]
 
 
 def _gap(base: Series, other: Series, label: str, data: Data, words: SlideWords) -> Callout | None:

@@ -113,7 +113,7 @@ def _clear_of_targets(side: str, series: Series, at: int, plot: Plot, style: Sty
     if not scale or side == "ctr" or not (targets := plot.targets(is_on_line_scale)):
         return side
     width = style.width(literal(series.shown(value), plot.size, bold=True))
-    reach = (width + plot.size / 2) / plot.inner.width if plot.traits.is_lying else 1.5 * plot.size / plot.inner.height
+    reach = (width + plot.size / 2) / plot.inner.width if plot.traits.is_lying else 1.8 * plot.size / plot.inner.height
     outwards = -1 if side == "b" or (side == "outEnd" and value < 0) else 1
     if not any(0 < outwards * (scale.share(target) - scale.share(value)) < reach for target in targets):
         return side

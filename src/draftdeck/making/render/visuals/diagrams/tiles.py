@@ -37,10 +37,7 @@ def _large_figure(sketch: EntrySketch) -> float:
     side = 4 * style.scale
     figure = Para(entry.label, 1, style.accent_text, bold=True, align=align)
     most = sketch.points(_LARGE_FIGURE_SIZES.get(sketch.size, 3.5))
-    ems = style.width(figure)
-    if unit := _unit(entry, 1, style):
-        ems -= (1 - _UNIT_SIZE) * style.width(replace(figure, text=sliced(figure.spans, unit.start)))
-    size = min(most, math.floor(0.92 * (box.width - 2 * side) / max(ems, 1)))
+    size = min(most, math.floor((box.width - 2 * side) / _figure_ems(figure, entry, style)))
     if size < sketch.points(1.3):
         raise TooNarrowError
     caption = sketch.points(1.2 if align == "center" else 0.85)
@@ -117,6 +114,13 @@ def _key_figures(sketch: EntrySketch, columns: int) -> float:
             paras.append(Para(text, remark, colour, align="center", before=sketch.pad / 4, mark=sign))
         texts.append(paras)
     return _grid(sketch, texts, columns, width, padding=sketch.pad * 0.7)
+
+
+def _figure_ems(figure: Para, entry: Entry, style: Style) -> float:
+    """Its width with its unit set smaller, and a little to spare for a wider font."""
+    unit = _unit(entry, 1, style)
+    saved = style.width(replace(figure, text=sliced(figure.spans, unit.start), mark="")) if unit else 0
+    return max(1.0, 1.09 * (style.width(figure) - (1 - _UNIT_SIZE) * saved))
 
 
 def _unit(entry: Entry, size: float, style: Style) -> Tail | None:

@@ -31,6 +31,7 @@ def collect_chart(part: OfficePart, collector: Collector, sheets: frozenset[str]
     boxes = part.related("chartUserShapes")
     words = [title_of(find(part.xml, "chart")), *map(text_of, find_all(boxes.xml if boxes else None, ".//txBody"))]
     words += [each.up.title for each in series if each.up.title not in each.heading]
+    words += _targets(area)
     caption = " ".join(dict.fromkeys(filter(None, map(tidy_cell, words))))
     sources = {(formula.text or "").rpartition("!")[0].strip("('") for formula in find_all(part.xml, ".//f")}
     # The newer kinds name the cells of a sheet only by way of hidden names.
@@ -70,6 +71,19 @@ def _table(series: list[ChartSeries], collector: Collector) -> Grid:
     return [row[:width] for row in (header, *rows)]
 
 
+def _is_computed(series: Element) -> bool:
+    return integer(find(series, "idx"), "val") >= FIRST_HELPER_INDEX
+
+
+def _targets(area: Element | None) -> Iterator[str]:
+    """Of the series that our renderer adds, only a target holds a figure that someone typed. Its label shows both."""
+    for series in filter(_is_computed, find_all(area, "*/ser")):
+        for label in find_all(series, "dLbls/dLbl"):
+            if all(attribute(find(label, shown)) == "1" for shown in ("showSerName", "showVal")):
+                figure = next(iter(points_of(find(series, "val"), ChartAxis(), own_format(label)).values()), "")
+                yield f"{series.findtext('{*}tx//{*}v', '')} {figure}"
+
+
 def _all_series(area: Element | None, collector: Collector) -> Iterator[ChartSeries]:
     axes = {
         attribute(find(axis, "axId")): axis_of(axis) for axis in find_all(area, "*") if name_of(axis).endswith("Ax")
@@ -80,7 +94,7 @@ def _all_series(area: Element | None, collector: Collector) -> Iterator[ChartSer
     is_waterfall = bool(signs) or any(
         attribute(find(series, "dLbls/showVal")) not in ("1", "true") for series in invisible
     )
-    computed = {one for one in find_all(area, "*/ser") if integer(find(one, "idx"), "val") >= FIRST_HELPER_INDEX}
+    computed = set(filter(_is_computed, find_all(area, "*/ser")))
     for plot in find_all(area, "*"):
         across, up, *_ = [
             *(axes.get(attribute(axis), ChartAxis()) for axis in find_all(plot, "axId")),
