@@ -1,6 +1,7 @@
 """What every reader fills: it tidies text, keeps the limits and gives the caller its turn."""
 
 import hashlib
+import os
 import re
 import time
 from collections import Counter
@@ -11,7 +12,7 @@ from dataclasses import replace
 from draftdeck import limits
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits.pictures import WHOLE, Crop, checked_image
-from draftdeck.making.sources.model import Document, Passage, Picture, Place, SourceTable
+from draftdeck.making.sources.model import Document, Part, Passage, Picture, Place, SourceTable
 from draftdeck.making.sources.outline import SECTION, OutlineBlock, Text, arrange
 from draftdeck.making.sources.prose import join_lines, paragraphs, tidy
 from draftdeck.making.sources.tables.cells import Grid, is_value, tidy_cell, tidy_row
@@ -45,6 +46,7 @@ class Collector:
         self.fallback_title = ""
         self.slide_titles: list[str] = []
         self._blocks: list[OutlineBlock] = []
+        self._enclosed: list[Part] = []
         self._lone_row: tuple[list[str], int, int] = [], 0, 0
         """The cells of the last row that stood alone, and where their text starts and ends among the blocks."""
         self._starts_box = False
@@ -229,11 +231,32 @@ class Collector:
             alt = "" if crop.cuts or _NAMES_A_FILE.search(alt) else alt
             self._add(Picture(Place(self.name, page=self.page), digest + image.suffix, image.data, tidy(alt)), len(alt))
 
+    def enclose(self, name: str, read: Callable[["Collector"], None]) -> None:
+        """Adds an attached file, after all else and under its own name. It counts towards this file's limits."""
+        inner = Collector(name, self.pause, self._takes_speaker_notes)
+        inner._characters, inner._cells = self._characters, self._cells
+        # A PDF is read by a child process.
+        self._deadline += sum(os.times()[2:4])
+        try:
+            read(inner)
+        finally:
+            self._deadline -= sum(os.times()[2:4])
+        document = inner.document()
+        count = len(self._enclosed) + len(document.parts)
+        limits.check_count(count, limits.MAX_PARAGRAPHS, Notice("paragraphs"), self.name)
+        self._characters, self._cells = inner._characters, inner._cells
+        self._most_cells = max(self._most_cells, inner._most_cells)
+        if document.title:
+            self._enclosed.append(Passage(Place(name), document.title))
+        self._enclosed += document.parts
+        for warning in document.warnings:
+            self.keep_warning(warning)
+
     def document(self) -> Document:
         logos = {digest for digest, uses in self._picture_uses.items() if uses >= _LOGO_REPEATS}
         blocks = [block for block in self._blocks if not isinstance(block, Picture) or block.name[:12] not in logos]
         blocks_with_text = (block for block in blocks if not isinstance(block, Picture))
-        if not any(isinstance(block, SourceTable) or block.text for block in blocks_with_text):
+        if not self._enclosed and not any(isinstance(block, SourceTable) or block.text for block in blocks_with_text):
             cure = (
                 Notice("Its pictures cannot be read: run OCR on them.")
                 if self._picture_uses
@@ -253,6 +276,7 @@ class Collector:
         return replace(
             document,
             title=document.title or tidy(self.fallback_title),
+            parts=(*document.parts, *self._enclosed),
             warnings=tuple(self._warnings),
             slide_titles=tuple(map(_as_heading, self.slide_titles)),
         )

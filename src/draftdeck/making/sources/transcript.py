@@ -35,7 +35,10 @@ def transcript(document: Document, *, escaped: bool = False) -> str:
 
 
 def _opening(before: Place, place: Place, escape: _Escape) -> Iterator[str]:
-    """The page mark and the headings that start between two places."""
+    """The attached file, the page mark and the headings that start between two places."""
+    if place.file != before.file:
+        yield f"# Attachment: {escape(place.file)}"
+        before = Place(place.file)
     if place.page not in (None, before.page):
         yield f"*Page {place.page}*"
     shared = len(place.headings)

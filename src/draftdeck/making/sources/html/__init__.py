@@ -8,6 +8,7 @@ from lxml import etree
 from draftdeck import limits
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.html.page import PageText
+from draftdeck.making.sources.html.styles import HtmlElement
 from draftdeck.messages import Notice
 from draftdeck.text import clean, decode
 
@@ -26,6 +27,18 @@ def read(data: bytes, collector: Collector) -> None:
 
 def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False) -> None:
     """Adds a page's content. With `keeps_lines`, a line end in the markup is one in the text."""
+    if (root := parsed_page(markup, collector)) is None:
+        return
+    collector.fallback_title = root.findtext("head/title") or ""
+    page, main, title = PageText(root, collector, keeps_lines), root.find(".//main"), root.find(".//h1")
+    if main is not None and title is not None and main.find(".//h1") is None:
+        collector.heading(page.text(title, page.around(title)), 0)
+    start = root if main is None else main
+    page.visit(start, page.around(start))
+    page.flush()
+
+
+def parsed_page(markup: str, collector: Collector) -> HtmlElement | None:
     nodes = markup.count("<") - markup.count("</") + markup.count("=")
     limits.check_count(nodes, limits.MAX_ELEMENTS, Notice("elements and attributes"), collector.name)
     # The parser's time grows with the square of one tag's attributes, and it cannot be interrupted.
@@ -37,16 +50,10 @@ def collect_html(markup: str, collector: Collector, *, keeps_lines: bool = False
     # Browsers show what follows the end of the body, and the parser would drop it.
     root = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", markup).encode() or b" ", parser)
     if root is None:
-        return
+        return None
     depth = 0
     for event, _ in etree.iterwalk(root, events=("start", "end")):
         collector.pause()
         depth += 1 if event == "start" else -1
         limits.check_count(depth, limits.MAX_NESTING, Notice("levels of nesting"), collector.name)
-    collector.fallback_title = root.findtext("head/title") or ""
-    page, main, title = PageText(root, collector, keeps_lines), root.find(".//main"), root.find(".//h1")
-    if main is not None and title is not None and main.find(".//h1") is None:
-        collector.heading(page.text(title, page.around(title)), 0)
-    start = root if main is None else main
-    page.visit(start, page.around(start))
-    page.flush()
+    return root
