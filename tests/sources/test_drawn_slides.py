@@ -1,12 +1,17 @@
 """Slides that say something by where their shapes stand: diagrams, schedules, tiles and titles."""
 
+import io
+
 import pytest
+import xlsxwriter
+from lxml import etree
 from pptx.dml.color import RGBColor
 from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
 from pptx.enum.text import PP_ALIGN
 from pptx.util import Pt
 
 from draftdeck.pipeline import render_text
+from tests.support.documents import repacked
 from tests.support.formatted import elements, new_slide, read_deck
 from tests.support.reading import grids, nested, read, texts
 
@@ -109,6 +114,18 @@ def test_block_arrows_make_a_flow_and_an_arrow_to_nowhere_is_told_of():
 
     assert texts(document) == ["受付 → 審査 → 承認"]
     assert ["slide 2" in warning for warning in document.warnings] == [True]
+
+
+def test_a_flow_chart_on_a_sheet():
+    _, slide = new_slide()
+    parts = [box(slide, "Ship", 300, 200), box(slide, "Pack", 100, 200), line(slide, (200, 218), (300, 218), "tailEnd")]
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        book.add_worksheet().insert_textbox("A1", "")
+    drawing = (
+        b"<wsDr>" + b"".join(b"<anchor>" + etree.tostring(part.element) + b"</anchor>" for part in parts) + b"</wsDr>"
+    )
+
+    assert texts(read(repacked(buffer.getvalue(), {"xl/drawings/drawing1.xml": drawing}), "a.xlsx")) == ["Pack → Ship"]
 
 
 def test_rules_between_and_under_cards_join_nothing():

@@ -9,6 +9,7 @@ import pytest
 from draftdeck.making.sources import transcript
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.smart_art import collect_smart_art
+from draftdeck.text import find_quantities
 from tests.support.documents import saved
 from tests.support.formatted import elements, paragraph, read_slide_text, read_word, word_table
 from tests.support.pdf_pages import drawn
@@ -85,7 +86,7 @@ def test_a_sub_item_stays_under_its_item(kind):
     document = LISTS[kind]()
 
     assert nested(document) == NESTED
-    assert document.parts[-1].under == ("Not covered",)
+    assert document.parts[-1].in_context == "Not covered: Travel"
     assert "- Not covered\n  - Travel" in transcript(document)
 
 
@@ -111,6 +112,12 @@ def typed(lines, suffix):
 )
 def test_a_sign_before_a_figure_is_no_bullet(lines, wanted, suffix):
     assert texts(typed(["This is what changed.", *lines], suffix))[1:] == wanted
+
+
+def test_a_dash_that_is_a_sign_makes_its_figure_negative():
+    lines = texts(typed(["+ 7% in the north", "– 4% in the south", "- 3% in the east"], "docx"))
+
+    assert [find_quantities(line)[0].value for line in lines] == [7, -4, -3]
 
 
 def test_a_sign_after_a_real_bullet_stays():

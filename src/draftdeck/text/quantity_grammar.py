@@ -63,7 +63,7 @@ _LABEL = re.compile(
 @cache
 def _grammar(digits: str) -> re.Pattern[str]:
     return re.compile(
-        rf"(?P<sign>(?:(?<![^\s(、はが|:])[-−]|[▲△▼▽])(?=\d|(?:{CURRENCY_BEFORE})(?:(?<=[A-Z]) )?\d))?"
+        rf"(?P<sign>(?:^[−–] |(?<![^\s(、はが|:])[-−]|[▲△▼▽])(?=\d|(?:{CURRENCY_BEFORE})(?:(?<=[A-Z]) )?\d))?"
         rf"(?:(?P<currency>{CURRENCY_BEFORE})(?:(?<=[A-Z€]) )?)?"
         rf"(?:(?P<share>\b(?i:{numerals.SHARE_IN_ENGLISH})|{numerals.SHARE_IN_JAPANESE})"
         rf"|(?:(?P<digits>{digits})(?:千(?P<hundreds>\d百|\d{{1,3}}(?!\d))|(?P<fraction> ?[¼-¾⅓-⅞])"

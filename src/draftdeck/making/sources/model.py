@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+_LONGEST_LABEL = 40
+
 
 @dataclass(frozen=True)
 class Place:
@@ -27,6 +29,14 @@ class Passage:
     """A list item's `2.` or `(a)`, which other passages may refer to. A number such as `Article 2` is in the text."""
     under: tuple[str, ...] = ()
     """The items that a sub-item stands under, outermost first. Without them, it may mean the opposite."""
+
+    @property
+    def in_context(self) -> str:
+        """The text for use apart from its list, as `Not covered: Travel`. A sentence above it is not repeated."""
+        labels = [
+            item.rstrip(":：") for item in self.under if item.endswith((":", "：")) or len(item) <= _LONGEST_LABEL
+        ]
+        return f"{' > '.join(labels)}: {self.text}" if labels else self.text
 
 
 @dataclass(frozen=True)

@@ -129,7 +129,7 @@ def _pieces(parts: Sequence[Part], pause: Callable[[], None]) -> Iterator[Materi
         text: list[Sentence] = []
         for block in _blocks([part for part in section if isinstance(part, Passage)]):
             pause()
-            lines = [(line, passage.place) for passage in block for line in _lines(passage.text)]
+            lines = [(line, passage.place) for passage in block for line in _lines(passage.in_context)]
             # Text that was saved without paragraph breaks must be cut somewhere.
             is_unbroken = sum(ems(line) for line, _ in lines) > _LONGEST_PARAGRAPH_EMS
             text += (Sentence(*line, may_open_slide=is_unbroken or not index) for index, line in enumerate(lines))

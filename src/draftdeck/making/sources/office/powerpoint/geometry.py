@@ -15,6 +15,7 @@ type Transform = Callable[[complex], complex]
 
 _SQUARE = 40 * POINT
 _SQUARES = 50
+_FEW = 60
 
 
 class ShapeBounds(NamedTuple):
@@ -95,13 +96,15 @@ class Nearby[T]:
     def __init__(self, placed: Iterable[tuple[ShapeBounds, T]]) -> None:
         self._placed = list(placed)
         self._squares: dict[tuple[int, int], list[int]] = defaultdict(list)
-        for index, (box, _) in enumerate(self._placed):
+        for index, (box, _) in enumerate(self._placed if len(self._placed) > _FEW else ()):
             for square in _squares(box):
                 self._squares[square].append(index)
 
     def touching(self, box: ShapeBounds) -> list[T]:
         """In the order in which they were given."""
         box = box.grown(1, 1)
+        if len(self._placed) <= _FEW:
+            return [thing for own, thing in self._placed if own.overlaps(box)]
         indexes = {index for square in _squares(box) for index in self._squares.get(square, ())}
         return [self._placed[index][1] for index in sorted(indexes) if self._placed[index][0].overlaps(box)]
 

@@ -57,6 +57,7 @@ class Links:
         self._texts = Nearby((shape.box, shape) for shape in others if shape.box and shape.lines)
         nodes = [node for shape in others if (node := self._node(shape))]
         self._by_id = {node.shape.shape_id: node for node in nodes}
+        self._line_places = Nearby((line.box, index) for index, line in enumerate(self._lines))
         self._nodes = Nearby((node.box, node) for node in nodes)
         self._ends = [[self._attached(line, side) for side in (0, 1)] for line in self._lines]
         self._labelled = {text for ends in self._ends for node in ends if node for text in node.texts}
@@ -105,12 +106,15 @@ class Links:
 
     def _nets(self) -> Iterator[list[int]]:
         """Lines that run into one another, as those from one box to several do."""
-        nearby = Nearby((line.box, index) for index, line in enumerate(self._lines) if not line.is_block)
         joined = defaultdict(set)
         for index, (line, ends) in enumerate(zip(self._lines, self._ends, strict=True)):
             loose = [point for point, node in zip(line.ends, ends, strict=True) if node is None]
-            for other in nearby.touching(line.box.grown(_JUNCTION, _JUNCTION)) if loose and not line.is_block else ():
+            for other in (
+                self._line_places.touching(line.box.grown(_JUNCTION, _JUNCTION)) if loose and not line.is_block else ()
+            ):
                 self._pause()
+                if self._lines[other].is_block:
+                    continue
                 # A bar that ends at no box also joins the lines that cross it on their way to one.
                 crosses = len(loose) == 2 and any(self._ends[other]) and _cross(line, self._lines[other])
                 if crosses or any(self._lines[other].distance(point) <= _JUNCTION for point in loose):
@@ -147,6 +151,9 @@ class Links:
         self.is_unsure |= bool(nodes) and (is_meant or len(nodes) > 2)
         return []
 
+    def _near(self, box: ShapeBounds) -> list[DrawnLine]:
+        return [self._lines[index] for index in self._line_places.touching(box)]
+
     def _label(self, lines: list[DrawnLine]) -> SourceShape | None:
         """A few words on an arrow, or beside it."""
         near = {
@@ -156,7 +163,11 @@ class Links:
             if text.box and text not in self._labelled and len(text.text) <= _LONGEST_LABEL
             if (gap := line.distance(text.box.centre)) <= _LABEL_GAP + min(text.box.width, text.box.height * 2) / 2
             # It belongs to this line only if no other is nearer.
-            if all(other.distance(text.box.centre) >= gap for other in self._lines if other not in lines)
+            if all(
+                other.distance(text.box.centre) >= gap
+                for other in self._near(text.box.grown(gap, gap))
+                if other not in lines
+            )
         }
         self._pause()
         return next((line.shape for line in lines if line.shape.lines), min(near, key=near.__getitem__, default=None))

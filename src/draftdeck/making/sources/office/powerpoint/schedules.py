@@ -79,6 +79,7 @@ class _Schedule:
             found = [bar for bar in found if bar.shape]
         nearby = Nearby((bar.box, bar) for bar in found)
         self._bars = [bar for bar in found if not self._is_backdrop(bar, nearby)]
+        self._bare = Nearby((bar.box, bar) for bar in self._bars if not (bar.shape and bar.shape.lines))
         self._bar_shapes = {bar.shape for bar in self._bars}
 
     @property
@@ -212,17 +213,16 @@ class _Schedule:
                 if label.shape not in self._bar_shapes and label.shape not in self._used and label not in labels
             ]
             on_it = [label for label in near if not bar.box.grown(0, 4 * POINT).distance(label.box.centre)]
-            beside = [label for label in near if not label.is_cell]
-            beside = [
-                label for label in beside if label.box.centre.real > self._box.left and self._is_nearest(bar, label)
-            ]
-            labels += on_it or sorted(beside, key=lambda label: _gap(bar.box, label.box))[:1]
+            beside = [label for label in near if not label.is_cell and label.box.centre.real > self._box.left]
+            beside.sort(key=lambda label: _gap(bar.box, label.box))
+            labels += on_it or [label for label in beside[:3] if self._is_nearest(bar, label)][:1]
         self._used.update(label.shape for label in labels if not label.is_cell)
         return " / ".join(dict.fromkeys(filter(None, [*(label.text for label in labels), own])))
 
     def _is_nearest(self, bar: _Bar, label: Label) -> bool:
-        bare = (other for other in self._bars if not (other.shape and other.shape.lines))
-        return all(_gap(other.box, label.box) >= _gap(bar.box, label.box) for other in bare)
+        self._collector.pause()
+        gap = _gap(bar.box, label.box)
+        return all(_gap(other.box, label.box) >= gap for other in self._bare.touching(label.box.grown(gap, gap)))
 
     def _take_table(self, rows: Grid) -> bool:
         """Whether the rows say all that the table under the bars does, once those without a bar are added."""

@@ -5,12 +5,10 @@ import math
 from draftdeck.making.sources.office.powerpoint.geometry import POINT, ShapeBounds
 from draftdeck.making.sources.office.powerpoint.shapes import SourceShape
 from draftdeck.making.sources.office.shape_text import ShapeParagraph
-from draftdeck.text import is_wide
 
 _INSETS = {"lIns": 91_440, "tIns": 45_720, "rIns": 91_440, "bIns": 45_720}
 _SHARE_BEFORE = {"ctr": 0.5, "r": 1, "b": 1}
 _LEADING = 1.25
-_LONGEST_MEASURED = 2_000
 
 
 def text_places(shape: SourceShape, box: ShapeBounds) -> list[ShapeBounds]:
@@ -42,5 +40,7 @@ def text_places(shape: SourceShape, box: ShapeBounds) -> list[ShapeBounds]:
 
 
 def _widths(line: ShapeParagraph) -> list[float]:
-    pieces = line.text.split("\n")
-    return [(len(each) + sum(map(is_wide, each[:_LONGEST_MEASURED]))) * line.points * POINT / 2 for each in pieces]
+    """A letter of three bytes is about one em wide, and one of a single byte half of that."""
+    return [
+        (len(each) + len(each.encode("utf-8", "replace"))) * line.points * POINT / 4 for each in line.text.split("\n")
+    ]
