@@ -40,6 +40,7 @@ GRIDS = ["xlsx", "csv", "docx", "pptx", "html"]
         ([["Tern Freight Ltd", "", "Load report", "", "Page 1"], HEADER], HEADER),
         ([["", "", "運行月報", "関東", "一般"], ["つばめ運輸", "", "", "", "2026年4月30日"], HEADER], HEADER),
         ([["Tern Freight", "", "", "", "Loads by depot"], ["Period: April", "", "By: Sato", "", ""], HEADER], HEADER),
+        ([["Tern Freight", "", "", "Load report", ""], HEADER], HEADER),
         ([[f"Column{number}" for number in range(1, 6)], HEADER], HEADER),
         ([[f"列{number}" for number in range(1, 6)], ["運行一覧", "", "", "", ""], GAP, HEADER], HEADER),
         ([["Load list", *(f"Unnamed: {number}" for number in range(1, 5))], HEADER], HEADER),

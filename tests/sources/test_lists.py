@@ -11,7 +11,7 @@ from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.smart_art import collect_smart_art
 from draftdeck.text import find_quantities
 from tests.support.documents import saved
-from tests.support.formatted import elements, paragraph, read_slide_text, read_word, word_table
+from tests.support.formatted import elements, paragraph, read_slide_text, read_word, run, word_table
 from tests.support.pdf_pages import drawn
 from tests.support.reading import grids, nested, read, texts
 
@@ -141,6 +141,24 @@ def test_a_cell_that_holds_only_its_automatic_number(cell, numbers):
     document = read_word(word_table([["Step", "Work"], [cell, "Drain"], [cell, "Refill"]]), "", NUMBERING)
 
     assert [row[0] for row in grids(document)[0][1:]] == numbers
+
+
+@pytest.mark.parametrize("suffix", ["docx", "html", "pdf"])
+@pytest.mark.parametrize("is_label_above", [True, False])
+def test_large_figures_take_their_labels(suffix, is_label_above):
+    tiles = [[("受注高", 10), ("52億円", 28)], [("解約率", 10), ("3.1%", 28)]]
+    lines = [
+        ("六月の実績は次のとおりです。", 10),
+        *(line for tile in tiles for line in tile[:: 1 if is_label_above else -1]),
+    ]
+    if suffix == "docx":
+        document = read_word("".join(paragraph(run(text, f'<w:sz w:val="{size * 2}"/>')) for text, size in lines))
+    elif suffix == "html":
+        document = read("".join(f'<div style="font-size:{size}pt">{text}</div>' for text, size in lines), "a.html")
+    else:
+        document = drawn(lambda sheet: [sheet.put(72, 150 + 50 * row, *line) for row, line in enumerate(lines)])
+
+    assert texts(document)[1:] == ["受注高: 52億円", "解約率: 3.1%"]
 
 
 def importing(name, content):

@@ -94,6 +94,16 @@ def test_a_header_that_is_not_sure_is_a_warning(document):
     assert ["not sure" in warning and "pages: 1" in warning for warning in read.warnings] == [True]
 
 
+def test_tiles_side_by_side_keep_their_labels():
+    def draw(sheet):
+        for left, label, figure in ((72, "Orders", "1,240"), (250, "Returns", "3.1%"), (420, "Sales", "$48M")):
+            sheet.put(left, 155, label)
+            sheet.put(left, 190, figure, 28)
+            sheet.put(left, 215, "As planned.")
+
+    assert texts(drawn(draw))[::2] == ["Orders: 1,240", "Returns: 3.1%", "Sales: $48M"]
+
+
 def test_a_letterhead_is_no_part_of_the_header():
     def draw(sheet):
         sheet.rows([["Tern Freight Ltd", "", "Calls", "Printed 30 April"]], [62, 200, 300, 400], top=114)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from draftdeck.making.sources.key_figures import SizedLine, labels_of_figures
 from draftdeck.making.sources.model import Document, Part, Passage, Picture, Place, SourceTable
 from draftdeck.making.sources.nesting import Nesting
 from draftdeck.making.sources.prose import (
@@ -65,7 +66,7 @@ type _Rank = tuple[int, float, int]
 
 def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]) -> Document:
     """Every block as a part under its headings."""
-    blocks = _with_signs(_with_checklists(blocks))
+    blocks = _with_signs(_with_key_figures(_with_checklists(blocks)))
     texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
     ranks = _ranks(texts, len(blocks), pause)
     title_at = _title(texts, ranks)
@@ -118,6 +119,22 @@ def _with_checklists(blocks: Sequence[OutlineBlock]) -> list[OutlineBlock]:
         marked += texts[:start]
         marked += [replace(text, text=_SQUARES[_mark(text)] + text.text[1:]) for text in texts[start:]]
     return marked
+
+
+def _with_key_figures(blocks: list[OutlineBlock]) -> list[OutlineBlock]:
+    """Each large figure and its label become one item, as on a slide."""
+    texts = {
+        index: block
+        for index, block in enumerate(blocks)
+        if isinstance(block, Text) and block.level is None and not block.is_item
+    }
+    labels = set()
+    for figure, label in labels_of_figures({index: SizedLine(text.text, text.size) for index, text in texts.items()}):
+        if label not in labels:
+            labels.add(label)
+            line = f"{texts[label].text.rstrip(':：')}: {texts[figure].text}"
+            blocks[figure] = Text(line, texts[figure].page, is_item=True, is_literal=True, starts_box=True)
+    return [block for index, block in enumerate(blocks) if index not in labels]
 
 
 def _with_signs(blocks: list[OutlineBlock]) -> list[OutlineBlock]:

@@ -13,7 +13,14 @@ _WIDE_GAP = re.compile(r"[ \u3000]{2,}|\u3000")
 
 
 def collect_text(
-    text: str, collector: Collector, *, is_item: bool = False, number: str = "", bold: bool = False, indent: float = 0
+    text: str,
+    collector: Collector,
+    *,
+    is_item: bool = False,
+    number: str = "",
+    bold: bool = False,
+    indent: float = 0,
+    size: float = 0,
 ) -> None:
     """Adds lines of text, of which some may be the rows of a table."""
     collector.check_lines(text)
@@ -25,7 +32,7 @@ def collect_text(
         lines = [line for line in stretch.split("\n") if line.strip() and not _RULE.fullmatch(line)]
         if len(lines) < 2:
             with collector.lone_row(_cells("".join(lines), collector) if not is_item else []):
-                collector.text("".join(lines), is_item=is_item, number=number, bold=bold, indent=indent)
+                collector.text("".join(lines), is_item=is_item, number=number, bold=bold, size=size, indent=indent)
             number = "" if lines else number
             continue
         prose: list[str] = []

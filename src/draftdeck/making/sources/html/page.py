@@ -13,7 +13,7 @@ from draftdeck.making.sources.html.styles import HtmlElement, Styles, inherited,
 from draftdeck.making.sources.html.visibility import Visibility
 from draftdeck.making.sources.prose import join_lines, starts_with_box, with_task_box
 from draftdeck.making.sources.runs import TextRun, box, shown
-from draftdeck.making.sources.tables.cells import Spanning, cell_name, unmerge
+from draftdeck.making.sources.tables.cells import Spanning, cell_name, is_value, unmerge
 from draftdeck.making.sources.typed_text import collect_text
 from draftdeck.making.sources.unseen import LEFT_OUT
 from draftdeck.messages import Notice
@@ -43,6 +43,7 @@ class PageText:
         self._is_item = False
         self._number = ""
         self._depth = 0
+        self._points = 0.0
         self._counters = Counters()
 
     def around(self, element: HtmlElement) -> TextRun:
@@ -79,6 +80,9 @@ class PageText:
                 self._add(look._replace(text=f"{marker} "), bold)
             bold |= tag in ("b", "strong")
             self._add(self._run(element.text, look), bold)
+            # Only the size of a key figure counts, since a page marks its headings.
+            if element.text and is_value(element.text.strip()):
+                self._points = self._visibility.points(element)
             for child in element:
                 self.visit(child, look, bold)
                 self._add(self._run(child.tail, look), bold)
@@ -97,10 +101,11 @@ class PageText:
                 is_item=self._is_item,
                 number=self._number,
                 bold=self._is_bold,
+                size=self._points,
                 indent=self._depth * _LIST_POINTS,
             )
             self._is_item, self._number = False, ""
-        self._runs, self._is_bold = [], True
+        self._runs, self._is_bold, self._points = [], True, 0
 
     def text(self, element: HtmlElement, outer: TextRun = PLAIN, later: list[HtmlElement] | None = None) -> str:
         """All the text of a heading or a cell. Its pictures and tables of data are added to `later`."""

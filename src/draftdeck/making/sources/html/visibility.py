@@ -47,7 +47,7 @@ class Visibility:
         is_classed = self._has_linked_sheet and "class" in element.attrib
         if not style and not is_classed:
             return None
-        outer = next(filter(None, map(self._looks.get, element.iterancestors())), _Look()) if self._looks else _Look()
+        outer = self._around(element)
         ground = ANY_COLOUR if is_classed or "dark" in style.get("color-scheme", "") else outer.ground
         if style.get("position") in ("absolute", "fixed", "relative") and self._may_overlie(element, style):
             ground = ANY_COLOUR
@@ -76,6 +76,13 @@ class Visibility:
         return look.points <= TINY_POINTS or is_lost(
             faded(ANY_COLOUR if look.is_outlined else ink, look.opacity), look.ground
         )
+
+    def points(self, element: HtmlElement) -> float:
+        """The size of the text of an element that was given."""
+        return (self._looks.get(element) or self._around(element)).points
+
+    def _around(self, element: HtmlElement) -> _Look:
+        return next(filter(None, map(self._looks.get, element.iterancestors())), _Look()) if self._looks else _Look()
 
     def _may_overlie(self, element: HtmlElement, style: dict[str, str]) -> bool:
         """Whether a picture or a fill beside it in the markup may lie behind it on the screen."""

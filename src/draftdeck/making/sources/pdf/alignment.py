@@ -94,6 +94,9 @@ def _beside(left: list[PdfLine], strip: list[PdfLine]) -> int:
     column = [line for line in strip if line[0].baseline < bottom.baseline + bottom.size * 0.4]
     if len(level) < 2 or len(column) < 2 or any(len(line) > 1 and not is_number(line[0]) for line in column[1:]):
         return 0
+    # A tile has its figure in large type, and is read whole before the next.
+    if max(line[0].size for line in column) > min(line[0].size for line in column) * 1.6:
+        return 0
     heights = {round(line[0].baseline) + offset for line in level for offset in (-1, 0, 1)}
     is_level = sum(round(line[0].baseline) in heights for line in column) > len(column) * 0.75
     is_right = min(line[0].left for line in column) > max(line[-1].right for line in level)

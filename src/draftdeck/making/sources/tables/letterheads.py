@@ -8,7 +8,9 @@ from draftdeck.text import find_periods
 
 _TOP = 10
 _SAMPLE = 30
-_STAND_IN = re.compile(r"(?:Column|Col|Field|列|フィールド|Spalte|Colonne|Columna|Coluna)[._]?\d{1,3}|Unnamed: \d{1,3}")
+_STAND_IN = re.compile(
+    r"(?:Column|Col|Field|列|フィールド|Spalte|Colonne|Columna|Coluna)[._]?\d{1,3}|Unnamed: \d{1,3}", re.IGNORECASE
+)
 _COMPANY = r"株式会社|有限会社|合同会社|[(（][株有][)）]|㈱|法人 ?\w{3}|御中|\b(?:Inc|Ltd|LLC|PLC|GmbH|Corp)\b"
 _PRINTED = r"(?:作成|出力|印刷|発行)(?:日時?|者) ?[:：\d]|^(?i:printed|prepared|generated|run date)\b.*[:\d]"
 _MARK = re.compile(rf"{_COMPANY}|{_PRINTED}|[社部]外秘|\d ?(?:頁|ページ)$|^(?i:confidential$|page:? ?\d|p\. ?\d)")
@@ -18,7 +20,7 @@ _FIELD = re.compile(r"[^:：\d(（]{1,15}[:：].*")
 def without_stand_in_names(rows: Grid) -> Grid:
     """Without the `Column1`, `Column2` that an import puts above the real header. Among them may stand its title."""
     for index, row in enumerate(rows[:_TOP]):
-        if len(row) > 1 and _STAND_IN.fullmatch(row[filled(row)[-1] if any(row) else 0]):
+        if len(row) > 1 and any(map(_STAND_IN.fullmatch, row[:_SAMPLE])):
             own = ["" if _STAND_IN.fullmatch(cell) else cell for cell in row]
             below = [other for other in rows[index + 1 : index + _TOP] if len(filled(other)) * 2 > len(filled(row))]
             names = next((other for other in below[:-1] if len(filled(other)) > 1), None)
@@ -51,7 +53,7 @@ def letterhead_depth(rows: Grid) -> int:
         marked = [column for column in cells if is_letterhead_text(row[column])]
         if marked and (marked[0] < figures or len(cells) == 1 or figures not in cells):
             return index + 1
-        if header is not None and _is_scattered(row, columns, figures, is_next=index + 1 == header):
+        if header is not None and _is_scattered(row, columns, figures):
             return index + 1
     return 0
 
@@ -62,14 +64,16 @@ def _names_all(row: list[str], columns: set[int]) -> bool:
     return all(names) and len(set(names)) == len(names) and not any(isinstance(name, Repeated) for name in names)
 
 
-def _is_scattered(row: list[str], columns: set[int], figures: int, *, is_next: bool) -> bool:
+def _is_scattered(row: list[str], columns: set[int], figures: int) -> bool:
     """Whether the cells of a row above a whole header cannot be the names of groups of columns."""
     cells = filled(row)
     if any(_FIELD.fullmatch(row[column]) and "単位" not in row[column] for column in cells):
         return True
     is_merged = any(cell is COVERED for cell in row)
     ends_alone = cells[-1] == max(columns) and cells[-1] - 1 not in cells
+    if cells[0] == min(columns) and any("単位" in row[column] for column in cells[1:]):
+        return True
     is_note = "単位" in row[cells[-1]] or any(found.period.day for found in find_periods(row[cells[-1]][:60]))
     if ends_alone and (is_note or cells[0] == min(columns)):
         return is_note or figures not in cells or len(cells) == 3
-    return cells[0] == min(columns) and not is_merged and not is_next and figures not in cells
+    return cells[0] == min(columns) and not is_merged and figures not in cells

@@ -84,8 +84,7 @@ def _is_one_table(left: Grid, right: Grid) -> bool:
     """Of rows that are level with one another: whether the column between them is only a field that is never used."""
     if is_data(right[0], right[1:]):
         is_pairs = all(len(side[0]) == 2 and figure_columns(side) == [1] for side in (left, right))
-        is_even = len({len(filled(row)) for row in left}) == 1 and len(left) > 2
-        return is_even and not is_pairs and bool(is_data(left[0], left[1:]) or not figure_columns(left))
+        return len(left) > 2 and not is_pairs and bool(is_data(left[0], left[1:]) or not figure_columns(left))
     # The figures on the left, if there are any, only number the records.
     has_amounts = any(not _CODE_HEADING.search(left[0][column]) for column in figure_columns(left[1:]))
     return not has_amounts and bool(figure_columns(right[1:])) and left[0][0] != right[0][0]

@@ -16,7 +16,7 @@ from draftdeck.making.sources.office.powerpoint.titles import title_among, with_
 from draftdeck.making.sources.office.powerpoint.visibility import Visibility
 from draftdeck.making.sources.office.shape_text import ShapeParagraph, seen_on
 from draftdeck.making.sources.office.xml import attribute, find, find_all, is_set
-from draftdeck.making.sources.prose import without_breaks
+from draftdeck.making.sources.prose import ends_sentence, without_breaks
 from draftdeck.making.sources.unseen import ANY_COLOUR
 from draftdeck.messages import Notice
 
@@ -58,8 +58,11 @@ def _slide(slide: OfficePart, shapes: list[SourceShape], collector: Collector) -
     )
     if collector.page == 1 and is_cover and all(shape.kind != "graphicFrame" and not shape.cells for shape in others):
         collector.heading(text, 0)
-        text = ""
-    collector.section(text)
+        # A small label above a sentence would be taken for a heading.
+        if text and any(ends_sentence(shape.text) for shape in others):
+            collector.section("")
+    else:
+        collector.section(text)
     for shape in others:
         collector.pause()
         if shape.is_schedule:
