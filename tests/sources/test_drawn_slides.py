@@ -220,6 +220,22 @@ def test_a_column_that_is_named_after_its_start_does_not_end_there(names, dates)
     assert grids(read_deck(deck))[0][1] == ["Pilot", *dates]
 
 
+def test_lines_between_plain_names_mark_the_columns_and_a_lane_is_no_bar():
+    deck, slide = new_slide()
+    box(slide, "", 200, 180, 400, 100)
+    for index, name in enumerate(["FY26 H1", "FY26 H2", "FY27 H1", "FY27 H2"]):
+        words(slide, name, 202 + 100 * index, 140)
+        line(slide, (200 + 100 * index, 140), (200 + 100 * index, 340))
+    box(slide, "Trial", 340, 190, 110, 24)
+    box(slide, "Support", 200, 240, 400, 24)
+    box(slide, "The budget is agreed.", 200, 400, 400)
+
+    document = read_deck(deck)
+
+    assert grids(document)[0][1:] == [["Trial", "FY26 H2", "FY27 H1"], ["Support", "FY26 H1", "FY27 H2"]]
+    assert texts(document) == ["The budget is agreed."]
+
+
 def test_cards_under_years_are_no_schedule():
     deck, slide = new_slide()
     for index, text in enumerate(["Founded", "First shop", "Listed"]):

@@ -122,6 +122,16 @@ def test_a_theme_colour_on_a_word_page(page, is_seen):
     assert shows(read(saved(document.save), "a.docx")) == is_seen
 
 
+@pytest.mark.parametrize(("fill", "is_seen"), [("<a:noFill/>", False), (solid("1F3864"), True)])
+def test_the_white_text_that_a_word_shape_has_by_its_style(fill, is_seen):
+    style = '</a:spPr><a:style><a:fontRef><a:schemeClr val="lt1"/></a:fontRef></a:style>'
+
+    assert (
+        shows(read_word(paragraph("Sales rose.", floating(fill, paragraph(MARK)).replace("</a:spPr>", style))))
+        == is_seen
+    )
+
+
 def add_mark(shapes, look, left=2, size=1800):
     box = shapes.add_textbox(Inches(left), Inches(3), Inches(4), Inches(0.5))
     box.element.txBody[-1].extend(elements(f'<a:r><a:rPr sz="{size}">{look}</a:rPr><a:t>{MARK}</a:t></a:r>'))
@@ -219,6 +229,16 @@ def test_a_line_that_is_blacked_out_goes_and_its_neighbours_stay():
     assert texts(read_deck(deck)) == ["Sales rose.", "Costs fell."]
 
 
+def test_a_deck_may_make_all_its_text_boxes_white():
+    deck, slide = new_slide()
+    colour = deck.element.xpath("p:defaultTextStyle/a:lvl1pPr/a:defRPr/a:solidFill/a:schemeClr")[0]
+    colour.set("val", "bg1")
+    add_panel(slide, solid("000000"))
+    add_mark(slide.shapes, "")
+
+    assert shows(read_deck(deck))
+
+
 def test_what_an_animation_uncovers_is_read():
     deck, slide = new_slide()
     add_mark(slide.shapes, "")
@@ -261,6 +281,7 @@ def test_a_cell_on_a_slide_in_the_colour_of_its_fill():
         ('<table bgcolor="#003366"><tr><td><font color="#FFFFFF">{}</font></table>', True),
         ("<style>body{{background:#111;color:#fff}}</style><main>{}</main>", True),
         ("<style>p{{color:#fff}} p:first-child{{background:navy}}</style><div><p>{}</p></div>", True),
+        ("<link rel=stylesheet href=a.css><body style='color:#fff'>{}", True),
         ('<p style="color:#fff;background:url(a.jpg)">{}</p>', True),
         ('<div><img src=a.jpg><p style="position:absolute;top:0;color:#fff">{}</p></div>', True),
         ('<link rel=stylesheet href=a.css><div class=hero><p style="color:#fff">{}</p></div>', True),

@@ -12,12 +12,13 @@ from dataclasses import replace
 from draftdeck import limits
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits.pictures import WHOLE, Crop, checked_image
+from draftdeck.making.sources.blocks import OutlineBlock, Text
 from draftdeck.making.sources.model import Document, Part, Passage, Picture, Place, SourceTable
-from draftdeck.making.sources.outline import SECTION, OutlineBlock, Text, arrange
+from draftdeck.making.sources.outline import SECTION, arrange
 from draftdeck.making.sources.prose import join_lines, paragraphs, tidy
-from draftdeck.making.sources.tables.cells import Grid, is_value, tidy_cell, tidy_row
+from draftdeck.making.sources.tables.cells import Grid, tidy_cell, tidy_row
 from draftdeck.making.sources.tables.columns import respell
-from draftdeck.making.sources.tables.header import is_data, split_header
+from draftdeck.making.sources.tables.header import as_header_of, split_header
 from draftdeck.making.sources.tables.regions import side_by_side
 from draftdeck.making.sources.tables.rows import line_of
 from draftdeck.messages import Notice, in_file, joined
@@ -303,16 +304,10 @@ class Collector:
 
     def _take_header(self, grid: Grid) -> list[str]:
         cells, start, end = self._lone_row
-        rows = [row for row in grid[:30] if any(row)]
-        if end != len(self._blocks) or len(cells) < 2 or not rows or not is_data(rows[0], rows[1:] or rows):
-            return []
-        # Spaces cannot show the empty corner above the row labels.
-        names = tidy_row([""] * (len(rows[0]) == len(cells) + 1 and bool(cells[0])) + cells)
-        if len(names) != len(rows[0]) or not all(names[1:]) or any(is_value(name) or len(name) > 60 for name in names):
-            return []
-        del self._blocks[start:]
-        self._lone_row = [], 0, 0
-        return names
+        if names := end == len(self._blocks) and as_header_of(grid, cells):
+            del self._blocks[start:]
+            self._lone_row = [], 0, 0
+        return names or []
 
     def _take_caption(self) -> str:
         """Takes back lines such as `表1 月別の売上` and `（単位：百万円）` from just above a table."""

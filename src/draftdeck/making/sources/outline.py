@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import pairwise
 
-from draftdeck.making.sources.key_figures import SizedLine, labels_of_figures
-from draftdeck.making.sources.model import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.making.sources.blocks import OutlineBlock, Text, read_together
+from draftdeck.making.sources.model import Document, Part, Passage, Place
 from draftdeck.making.sources.nesting import Nesting
 from draftdeck.making.sources.prose import (
     ends_sentence,
@@ -17,7 +17,6 @@ from draftdeck.making.sources.prose import (
     starts_with_box,
     without_bullet,
 )
-from draftdeck.making.sources.signs import signed_lines, starts_with_sign, with_sign_attached
 from draftdeck.text import is_wide, read_period
 
 _HEADING_COLUMNS = 90
@@ -29,7 +28,6 @@ SECTION = 50
 """The level of a sheet or a slide."""
 _TYPED = 99
 """The level of every heading that its format does not mark as one."""
-_SQUARES = {"□": "☐", "■": "☑", "☐": "☐", "☑": "☑", "☒": "☒"}
 _PLAIN_NUMBER = re.compile(r"\W?(?:\d+|\w|[ivx]+|[IVX]+)\W?")
 _FORMALITY = re.compile(r"記|以 ?上|.{0,20}(?:各位|御中)|Dear .{1,30},")
 _BRACKETED = re.compile(r"（(?!注|単位|以[上下]|続|つづ)[^\d（）:：。]{2,30}）")
@@ -37,36 +35,13 @@ _FIRST_NUMBER = re.compile(r"①|[(（]?1[.．)）](?!\d)")
 _LETTERHEAD = re.compile(rf"[殿様,、]$|^#|^[^:：]{{1,8}}[:：]|^(?:社外秘|{_FORMALITY.pattern})$")
 
 
-@dataclass(frozen=True)
-class Text:
-    """A paragraph as its reader saw it. `level` is set where the format itself marks a heading."""
-
-    text: str
-    page: int | None
-    level: int | None = None
-    is_item: bool = False
-    is_literal: bool = False
-    is_speaker_note: bool = False
-    size: float = 0
-    bold: bool = False
-    follows_gap: bool = False
-    """In a PDF: more than the usual space stands above it."""
-    number: str = ""
-    """What automatic numbering shows before it."""
-    indent: float = 0
-    """In points."""
-    starts_box: bool = False
-    """It is the first in a shape or a cell, so it stands under no item before it."""
-
-
-type OutlineBlock = Text | SourceTable | Picture
 type _Rank = tuple[int, float, int]
 """A heading stands under the nearest one before it with a smaller rank."""
 
 
 def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]) -> Document:
     """Every block as a part under its headings."""
-    blocks = _with_signs(_with_key_figures(_with_checklists(blocks)))
+    blocks = read_together(blocks)
     texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
     ranks = _ranks(texts, len(blocks), pause)
     title_at = _title(texts, ranks)
@@ -103,54 +78,6 @@ def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]
     title = _heading_text(texts[title_at]) if title_at in texts else ""
     parts = parts or [Passage(Place(name), text.text) for text in texts.values() if text.text]
     return Document(name, title, tuple(parts))
-
-
-def _with_checklists(blocks: Sequence[OutlineBlock]) -> list[OutlineBlock]:
-    """Typed `□` lines in a row are a checklist, in which `■` is a ticked box. Elsewhere both mark headings."""
-    marked: list[OutlineBlock] = []
-    for is_boxed, group in groupby(blocks, lambda block: isinstance(block, Text) and _mark(block) in _SQUARES):
-        stretch = list(group)
-        texts = [block for block in stretch if isinstance(block, Text)] if is_boxed else []
-        marks = "".join(map(_mark, texts))
-        if "□" not in marks or (marks in ("□", "■□") and not texts[-1].is_item):
-            marked += stretch
-            continue
-        start = 1 if marks.rfind("■") == 0 else 0
-        marked += texts[:start]
-        marked += [replace(text, text=_SQUARES[_mark(text)] + text.text[1:]) for text in texts[start:]]
-    return marked
-
-
-def _with_key_figures(blocks: list[OutlineBlock]) -> list[OutlineBlock]:
-    """Each large figure and its label become one item, as on a slide."""
-    texts = {
-        index: block
-        for index, block in enumerate(blocks)
-        if isinstance(block, Text) and block.level is None and not block.is_item
-    }
-    labels = set()
-    for figure, label in labels_of_figures({index: SizedLine(text.text, text.size) for index, text in texts.items()}):
-        if label not in labels:
-            labels.add(label)
-            line = f"{texts[label].text.rstrip(':：')}: {texts[figure].text}"
-            blocks[figure] = Text(line, texts[figure].page, is_item=True, is_literal=True, starts_box=True)
-    return [block for index, block in enumerate(blocks) if index not in labels]
-
-
-def _with_signs(blocks: list[OutlineBlock]) -> list[OutlineBlock]:
-    """A line that starts with a signed figure is kept as it is typed."""
-    lines = [block.text if isinstance(block, Text) and not block.is_item else "" for block in blocks]
-    signed = signed_lines(lines)
-    for index, block in enumerate(blocks):
-        if isinstance(block, Text) and (index in signed or (block.is_item and starts_with_sign(block.text))):
-            blocks[index] = replace(block, text=with_sign_attached(block.text), is_literal=True)
-    return blocks
-
-
-def _mark(text: Text) -> str:
-    """The first character, unless the line offers a choice, as `■ Yes □ No` does."""
-    is_marked = text.text[:1] in _SQUARES and text.level is None and not text.is_literal
-    return text.text[0] if is_marked and _SQUARES.keys().isdisjoint(text.text[1:]) else ""
 
 
 def _ranks(texts: dict[int, Text], count: int, pause: Callable[[], None]) -> dict[int, _Rank]:

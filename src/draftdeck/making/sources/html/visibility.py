@@ -70,6 +70,9 @@ class Visibility:
             outer.opacity * (min(float(opacity[1]) / (100 if opacity[2] else 1), 1) if opacity else 1),
             outer.is_outlined or any(effect != "none" and not effect.endswith("box") for effect in effects),
         )
+        # Nobody hides a whole page, so something that is not followed must lie behind it.
+        if element.tag in ("html", "body") and "color" in style and is_lost(look.ink, look.ground):
+            look = look._replace(ground=ANY_COLOUR)
         if look == outer:
             return None
         self._looks[element] = look

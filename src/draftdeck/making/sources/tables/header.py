@@ -4,13 +4,14 @@ import re
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from draftdeck.making.sources.tables.cells import COVERED, Grid, Repeated, is_figure, is_value, is_year
+from draftdeck.making.sources.tables.cells import COVERED, Grid, Repeated, is_figure, is_value, is_year, tidy_row
 from draftdeck.making.sources.tables.dates import is_whole_date
 from draftdeck.making.sources.tables.letterheads import letterhead_depth, without_stand_in_names
 from draftdeck.making.sources.tables.rows import figure_columns, filled, heads_figures, is_blank, is_note, line_of
 
 _SAMPLE = 30
 _DEEPEST = 6
+_LONGEST_NAME = 60
 
 
 class Split(NamedTuple):
@@ -46,6 +47,17 @@ def split_header(grid: Grid, header_rows: int) -> Split:
     header = _joined(_with_one_corner(rows[:depth], rows[depth:_SAMPLE]))
     header, *body = _with_indents_closed(_without_empty_columns([header, *rows[depth:]]))
     return Split(above, header, _bodies(body, rows[depth:], rows[:depth]), below)
+
+
+def as_header_of(grid: Grid, cells: list[str]) -> list[str]:
+    """The cells of a row that stands alone above a table, if they are the header that it lacks."""
+    rows = [row for row in grid[:_SAMPLE] if any(row)]
+    if len(cells) < 2 or not rows or not is_data(rows[0], rows[1:] or rows):
+        return []
+    # Spaces cannot show the empty corner above the row labels.
+    names = tidy_row(["", *cells] if cells[0] and len(rows[0]) == len(cells) + 1 else cells)
+    are_names = all(names[1:]) and not any(is_value(name) or len(name) > _LONGEST_NAME for name in names)
+    return names if are_names and len(names) == len(rows[0]) else []
 
 
 def header_index(rows: Grid) -> int:

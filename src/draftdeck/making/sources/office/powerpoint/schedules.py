@@ -13,6 +13,7 @@ from draftdeck.making.sources.office.powerpoint.shapes import TITLES, SourceShap
 from draftdeck.making.sources.office.powerpoint.slide_tables import cell_places, has_true_rows, shaded_stretches
 from draftdeck.making.sources.office.powerpoint.text_places import text_places
 from draftdeck.making.sources.office.powerpoint.time_scales import Label, TimeScale, time_scales
+from draftdeck.making.sources.prose import ends_sentence
 from draftdeck.making.sources.tables.cells import Grid, is_value, tidy_cell
 from draftdeck.messages import Notice
 
@@ -25,6 +26,7 @@ _TALLEST_BAR = 130 * POINT
 _LARGEST_MARKER = 36 * POINT
 _NEXT_TO = 24 * POINT
 _MOST_LINES = 3
+_LONGEST_TASK = 30
 _MOST_SCALES = 6
 
 
@@ -142,9 +144,8 @@ class _Schedule:
     def _is_on_scale(self, bar: _Bar) -> bool:
         """A stripe behind a whole row starts at the row's name, and a remark under the schedule is a sentence."""
         is_wide = bar.box.width > self._box.width - self._column / 2
-        is_remark = is_wide and not (
-            self._row_labels(bar) or (bar.shape and bar.shape.outline in ("homePlate", "chevron", "rightArrow"))
-        )
+        text = bar.shape.text if bar.shape else ""
+        is_remark = is_wide and (len(text) > _LONGEST_TASK or ends_sentence(text)) and not self._row_labels(bar)
         is_stripe = is_wide and bar.box.left < self._box.left - self._column / 2
         return self._box.left < bar.box.centre.real < self._box.right and not is_remark and not is_stripe
 

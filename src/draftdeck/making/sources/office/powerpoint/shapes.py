@@ -80,7 +80,9 @@ class _Inherited(NamedTuple):
 class SourceLayout:
     """What the slides of one layout inherit."""
 
-    def __init__(self, part: OfficePart | None) -> None:
+    def __init__(self, part: OfficePart | None, plain_text: Element | None = None) -> None:
+        """`plain_text` is the deck's style for text outside placeholders."""
+        self._plain = _Inherited([], ListStyles([] if plain_text is None else [plain_text]))
         self.part = part
         self.master = part and part.related("slideMaster")
         self._theme = self.master and self.master.related("theme")
@@ -126,7 +128,7 @@ class SourceLayout:
 
     def _inherited(self, role: str, index: str) -> _Inherited:
         if not role:
-            return _Inherited([], ListStyles())
+            return self._plain
         if (role, index) not in self._ancestry:
             same_index = [shape for shape in self._own if attribute(find(shape, "*/nvPr/ph"), "idx") == index]
             same_role = [shape for shape in self._own if _role(shape) == role]

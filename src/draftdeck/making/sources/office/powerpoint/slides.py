@@ -37,7 +37,7 @@ def read_presentation(part: OfficePart, collector: Collector) -> None:
             continue
         layout = slide.related("slideLayout")
         if (path := layout.path if layout else "") not in layouts:
-            layouts[path] = SourceLayout(layout)
+            layouts[path] = SourceLayout(layout, find(part.xml, "defaultTextStyle"))
         shapes = with_title_marked(visibility.seen(slide, layouts[path]), visibility.page)
         shapes = with_diagrams_read(with_schedules_read(shapes, collector), collector)
         _slide(slide, list(_flattened(shapes, collector)), collector)

@@ -28,6 +28,7 @@ class Grounds:
         self._part, self._styles, self._pause = part, styles, pause
         self._theme = styles.theme
         self._pictures = PictureColours()
+        self._has_shapes = next(part.xml.iter("{*}wsp"), None) is not None
         self._known: dict[Element, Paint] = {}
         self._last: tuple[Element | None, Paint] = None, WHITE
 
@@ -48,6 +49,11 @@ class Grounds:
                 self._known[holder] = self._cell(holder) if name_of(holder) == "tc" else self._fill(holder, self._part)
             ground = over(self._known[holder], ground)
         return ground
+
+    def automatic_ink(self, piece: Element) -> Paint | None:
+        """The style of a shape colours the text in it that has no colour of its own."""
+        style = find(next(piece.iterancestors("{*}wsp"), None), "style/fontRef") if self._has_shapes else None
+        return None if style is None or not len(style) else self._theme.colour(style)
 
     def is_off_page(self, drawing: Element) -> bool:
         """Whether it floats wholly beside the page, whichever margins its place is counted from."""

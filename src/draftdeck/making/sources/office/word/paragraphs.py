@@ -14,7 +14,7 @@ from draftdeck.making.sources.office.word.styles import BODY_LEVEL, Look, WordFo
 from draftdeck.making.sources.office.xml import Element, attribute, find, find_all, is_on, name_of, outermost
 from draftdeck.making.sources.runs import TextRun, box, shown
 from draftdeck.making.sources.symbols import in_unicode
-from draftdeck.making.sources.unseen import BLACK, CLEAR, LEFT_OUT, TINY_POINTS, is_lost, over
+from draftdeck.making.sources.unseen import BLACK, CLEAR, LEFT_OUT, TINY_POINTS, WHITE, is_lost, over
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _ATTACHED = ("drawing", "pict", "object", "footnoteReference", "endnoteReference")
@@ -117,6 +117,8 @@ class Paragraphs:
         # Automatic text stays black under a highlight.
         ink = font.text_fill or font.ink or (BLACK if font.highlight != CLEAR else None)
         is_unseen = 0 < font.size * min(font.width_percent * 2, 100) / 100 <= TINY_POINTS
+        # Word may turn automatic text white on a dark fill, but a shape's white text stays so on none.
+        ink = ink or (WHITE if self._grounds.automatic_ink(piece) == WHITE else None)
         if ink and not font.has_edge:
             ground = self._grounds.behind(next(piece.iterancestors("{*}p"), piece))
             is_unseen |= is_lost(ink, over(font.highlight, over(font.shading, over(look.shading, ground))))
