@@ -89,7 +89,9 @@ class _Schedule:
         """Cards under years, and a table of figures made of shapes, have no bar over several periods."""
         bars = [bar for bar in self._bars if not bar.is_point]
         figures = sum(bool(bar.shape and is_value(tidy_cell(bar.shape.text))) for bar in bars)
-        is_long = any(self._column * 1.4 < bar.box.width < self._box.width - self._column / 2 for bar in bars)
+        is_long = any(
+            len(set(self._periods(bar))) > 1 for bar in bars if bar.box.width < self._box.width - self._column / 2
+        )
         is_staggered = len({round(bar.box.left / self._column) for bar in bars}) > 1 and all(
             map(self._row_labels, bars)
         )
