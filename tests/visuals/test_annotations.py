@@ -82,6 +82,12 @@ def test_what_a_kind_cannot_draw_is_said_in_its_footnote():
     assert (texts(slide), warnings) == (["Apr – May: Early $22.5M / Jun: Strike"], ())
 
 
+def test_bars_stand_up_for_a_target_that_they_could_not_draw_lying():
+    (slide,), warnings = rendered(chart_slide("bar target=12", *TWO))
+    (chart,) = charts(slide)
+    assert (chart.chart_type.name, helpers(chart), warnings) == ("COLUMN_CLUSTERED", ["Target"], ())
+
+
 def test_a_target_that_was_typed_as_a_series_becomes_a_line_with_one_label():
     rows = ["M | Rate | Target", "A | 91% | 95%", "B | 97% | 95%", "C | 93% | 95%"]
     (slide,), _ = rendered(chart_slide("column", *rows))

@@ -12,8 +12,10 @@ from draftdeck.making.render.model import LayoutRole
 # The exhibit's shares of the width to try: beside text, as a picture, and beside a column or a square of key figures.
 WIDEST_SHARE = 0.72
 _SHARES, _PICTURE_SHARES, _BESIDE_COLUMN, _BESIDE_SQUARE = (0.64, 0.55, WIDEST_SHARE), (0.56,), 0.75, 0.55
-_BESIDE_SENTENCES, _LARGE_FIGURE_SHARE = (WIDEST_SHARE, 0.64), 0.48
+_BESIDE_SENTENCES, _LARGE_FIGURE_SHARE = (WIDEST_SHARE, 0.65), 0.48
 _FOOTNOTE = re.compile(r"[※*＊(（]|(?:sources?|notes?|fig(?:ure|\.)|図|注|出典|出所)[\s\d]*[:：.）)]", re.IGNORECASE)
+# Bytes weigh Japanese as the three Latin letters that it is worth in a narrow column.
+_LONG_BYTES = 110
 _SHORTEST_SENTENCE, _LONGEST_SENTENCES = 16, 260
 
 
@@ -32,7 +34,7 @@ class SideBySide(NamedTuple):
     figures: Diagram | None = None
     """Key figures that stand in a column before both."""
     is_optional: bool = False
-    """Whether the aside is so little that it had better go under a chart than cost it its figures."""
+    """Whether the aside is so little that it had better go under a chart than make it harder to read."""
 
 
 class Arrangement(NamedTuple):
@@ -67,7 +69,10 @@ def arrangements(
                 )
     elif pair := _paired_with_sentences(blocks):
         first = pair.exhibit[0]
-        shares = _PICTURE_SHARES if isinstance(first, Image) else _BESIDE_SENTENCES
+        is_long = (
+            sum(len(plain(block.text).encode()) for block in pair.aside if isinstance(block, Paragraph)) > _LONG_BYTES
+        )
+        shares = _PICTURE_SHARES if isinstance(first, Image) else _BESIDE_SENTENCES[:: -1 if is_long else 1]
         shares = (_LARGE_FIGURE_SHARE,) if is_large_figure(first) else shares
         yield from (Arrangement(stage, pair._replace(share=share)) for stage in sides for share in shares)
     if Columns in kinds:

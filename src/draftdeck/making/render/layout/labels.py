@@ -28,9 +28,14 @@ def phrased(para: Para, width: float, style: Style, spare_lines: int = 0) -> Spa
     def measure(part: Spans) -> float:
         return style.width(replace(para, text=part)) - para.indent + 0.2 * para.size
 
-    broken = broken_between_phrases(para.spans, width - para.indent, measure)
-    added = style.lines(replace(para, text=broken), width) - style.lines(para, width)
-    return broken if added <= spare_lines else para.spans
+    for between_words in (False, True):
+        broken = broken_between_phrases(para.spans, width - para.indent, measure, between_words)
+        if (
+            broken != para.spans
+            and style.lines(replace(para, text=broken), width) <= style.lines(para, width) + spare_lines
+        ):
+            return broken
+    return para.spans
 
 
 @dataclass(frozen=True)

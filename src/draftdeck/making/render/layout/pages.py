@@ -14,6 +14,7 @@ from draftdeck.making.render.layout.covers import open_with
 from draftdeck.making.render.layout.fitter import Fit, Fitter
 from draftdeck.making.render.layout.footers import Footers
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
+from draftdeck.making.render.layout.pieces import Visual
 from draftdeck.making.render.layout.points import Points, draw_text_alone
 from draftdeck.making.render.layout.remarks import Remarks
 from draftdeck.making.render.layout.stack import LIFT, Piece, draw_stack, stack_heights
@@ -157,7 +158,8 @@ class Composer:
     @staticmethod
     def _draw(fit: Fit, pieces: Sequence[Piece], size: float, canvas: Canvas) -> None:
         area, single = fit.frame.area, len(fit.pages) == 1
-        if fit.frame.lead or fit.frame.takeaway:  # the content must not speak louder than they do
+        # Text must not speak louder than a lead, a takeaway or the figures above it.
+        if fit.frame.lead or fit.frame.takeaway or any(isinstance(piece, Visual) for piece in pieces):
             size = min(size, canvas.style.size)
         if len(pieces) == 1 and isinstance(text := pieces[0], RunningText) and text.look == "plain":
             if single:

@@ -200,7 +200,7 @@ def paired_pieces(pair: SideBySide, width: float, around: Surroundings) -> list[
     exhibit, aside = pieces_of(pair.exhibit, widths[0], around), pieces_of(pair.aside, widths[1], around, "aside")
     if not (exhibit and aside and _stands_narrow(pair, exhibit, widths[0], around)):
         return None
-    if pair.is_optional and _loses_labels(exhibit, width, around):
+    if pair.is_optional and _reads_worse(exhibit, widths[0], width, around):
         return None
     order = 1 if pair.is_exhibit_first else -1
     above, below = (pieces_of(blocks, width, around, shares=True) for blocks in (pair.above, pair.below))
@@ -220,10 +220,11 @@ def _keeps_labels(exhibit: Sequence[Piece]) -> bool:
     return len(exhibit) == 1 and isinstance(exhibit[0], Visual) and exhibit[0].is_labelled
 
 
-def _loses_labels(exhibit: Sequence[Piece], whole_width: float, around: Surroundings) -> bool:
+def _reads_worse(exhibit: Sequence[Piece], width: float, whole_width: float, around: Surroundings) -> bool:
     match exhibit:
-        case [Visual(block=Chart() as chart, is_labelled=False)]:
-            return ChartHeights(chart, whole_width, around.style).labelled <= around.height
+        case [Visual(block=Chart() as chart)]:
+            narrow, wide = (ChartHeights(chart, own, around.style) for own in (width, whole_width))
+            return narrow.drawbacks(around.height) > wide.drawbacks(0.8 * around.height)
     return False
 
 

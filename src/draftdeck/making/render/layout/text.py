@@ -190,7 +190,7 @@ class RunningText:
         return all(line.number is None and lead_in(line.spans) for line in items)
 
     def _phrased(self, para: Para) -> Spans:
-        return phrased(para, self._inner(para.size), self.style, spare_lines=2 if len(self.lines) < 3 else 0)
+        return phrased(para, self._inner(para.size), self.style, spare_lines=int(len(self.lines) < 3))
 
     def _margin(self, line: UnsizedParagraph, size: float) -> tuple[float, float]:
         """The template's indents where they leave room for the bullet and step in at each level; otherwise ours."""

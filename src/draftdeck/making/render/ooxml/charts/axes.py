@@ -56,6 +56,9 @@ def _x_title(plot: Plot, style: Style) -> str:
 
 
 def _category_axis(plot: Plot, style: Style) -> str:
+    # The scale of a low line runs on below zero only to make room for its figures, which the axis must not cross.
+    is_positive = all(value >= 0 for series in plot.data.series for value in series.present)
+    has_figures_under_zero = plot.traits.drawing is Drawing.LINES and is_positive and not plot.shows_scale
     is_lying = plot.traits.is_lying
     return element(
         "catAx",
@@ -67,7 +70,13 @@ def _category_axis(plot: Plot, style: Style) -> str:
         _NO_TICKS + values(tickLblPos="low"),
         look("", line(style.muted, 0.75)),
         markup.text_look(plot.size, style.text, style, f' rot="{_SLANT * plot.is_slanted}" vert="horz"'),
-        values(crossAx=_VALUES, crosses="autoZero", auto=False, lblAlgn="ctr", lblOffset=100),
+        values(
+            crossAx=_VALUES,
+            crosses="min" if has_figures_under_zero else "autoZero",
+            auto=False,
+            lblAlgn="ctr",
+            lblOffset=100,
+        ),
         values(tickLblSkip=plot.label_every, noMultiLvlLbl=True),
     )
 

@@ -8,8 +8,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.plot import Data, Plot, literal
 from draftdeck.making.render.style import Style
 
-# PowerPoint wraps a label that is wider than about a fifth of its chart.
-_WIDEST_LABEL = 0.2
+_WIDEST_LABEL = 0.27
 PITCH = 1.25
 """From one label to the next, in ems."""
 

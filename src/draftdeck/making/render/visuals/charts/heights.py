@@ -13,6 +13,7 @@ from draftdeck.making.render.visuals.charts.panels import Arranged, arranged
 HEIGHTS: tuple[int, ...] = (*range(120, 180, 10), *range(180, 500, 20))
 # From this height on, a chart that can only be read as another kind takes that kind.
 _TALL = 280
+_UNREADABLE = 99
 
 
 class ChartHeights:
@@ -43,6 +44,13 @@ class ChartHeights:
         if not self._is_labelled(HEIGHTS[-1]):
             return math.inf
         return next(filter(self._is_labelled, HEIGHTS)) * self._style.scale
+
+    def drawbacks(self, height: float) -> int:
+        """How much harder than at its best it is to read, in no more than this height."""
+        found = self._at(max((own for own in HEIGHTS if own * self._style.scale <= height), default=HEIGHTS[0]))
+        if not found:
+            return _UNREADABLE
+        return sum(plot.shows_scale + plot.is_slanted + (plot.legend is not None) for plot in found.plots)
 
     def fits(self, height: float) -> bool:
         return self.least <= height + 0.01

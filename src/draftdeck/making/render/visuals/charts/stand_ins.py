@@ -5,6 +5,7 @@ from typing import NamedTuple, assert_never
 
 from draftdeck.deck.chart_traits import CHART_TRAITS, ChartTraits, Drawing
 from draftdeck.making.render.plot import Data
+from draftdeck.making.render.visuals.charts.callouts import can_draw
 from draftdeck.making.render.visuals.charts.data import by_unit
 from draftdeck.making.render.visuals.charts.shares import why_not_shares
 from draftdeck.making.render.visuals.charts.waterfall import mismatch
@@ -21,6 +22,8 @@ class Candidate(NamedTuple):
 def candidates(asked: ChartTraits, data: Data) -> list[Candidate]:
     """The kind asked for if it can show these figures, then those that may stand in."""
     match asked.drawing:
+        case Drawing.BARS if not all(can_draw(callout, asked, data) for callout in data.callouts):
+            return [Candidate(CHART_TRAITS["stacked-column" if asked.is_stacked else "column"]), Candidate(asked)]
         case Drawing.BARS | Drawing.LINES:
             return _or_lying(asked)
         case Drawing.AREAS:

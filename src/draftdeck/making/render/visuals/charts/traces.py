@@ -7,7 +7,7 @@ from typing import assert_never
 
 from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.colours import Colour, is_vivid
-from draftdeck.making.render.plot import Callout, Plot, Series, Tag, Trace, literal
+from draftdeck.making.render.plot import Callout, Plot, Series, Tag, Trace
 from draftdeck.making.render.sheet import Sheet
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
@@ -18,6 +18,10 @@ from draftdeck.making.render.visuals.charts.callout_traces import (
     target_trace,
 )
 from draftdeck.making.render.visuals.charts.end_labels import end_heights, end_shifts
+from draftdeck.making.render.visuals.charts.label_sides import (
+    clear_of_targets,
+    place_on_line,
+)
 from draftdeck.making.render.visuals.charts.palette import Palette, is_yardstick
 from draftdeck.making.render.visuals.charts.waterfall import levels_of, waterfall_traces
 
@@ -97,40 +101,13 @@ def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     for (own, at), side in plot.labels.items():
         if own == index:
             shift = plot.shifts.get((own, at))
-            side = _clear_of_targets(side, series, at, plot, style)
+            side = clear_of_targets(side, series, at, plot, style)
             is_on_bar = side in ("ctr", "inEnd") and not shift and at not in faded
             ink = style.on(points.get(at, colour)) if is_on_bar else style.text
             tags[at] = Tag(side, ink, palette.stands_out(series.name, at), shift=shift or (0, 0))
     if plot.names_in_labels and plot.traits.is_lying:
         tags[0] = tags[0]._replace(shows=("series", "value"))
     return Trace(series, "bars", colour, points, tags, style.surface.shifted(0) if is_stacked else None, faded=faded)
-
-
-def _clear_of_targets(side: str, series: Series, at: int, plot: Plot, style: Style) -> str:
-    """A figure through which a target's line would run moves into its bar, or to the other side of its point."""
-    is_on_line_scale = plot.traits.drawing is Drawing.BARS_AND_LINE and series is plot.data.series[-1]
-    scale, value = plot.line_scale if is_on_line_scale else plot.scale, series.values[at] or 0
-    if not scale or side == "ctr" or not (targets := plot.targets(is_on_line_scale)):
-        return side
-    width = style.width(literal(series.shown(value), plot.size, bold=True))
-    reach = (width + plot.size / 2) / plot.inner.width if plot.traits.is_lying else 1.8 * plot.size / plot.inner.height
-    outwards = -1 if side == "b" or (side == "outEnd" and value < 0) else 1
-    if not any(0 < outwards * (scale.share(target) - scale.share(value)) < reach for target in targets):
-        return side
-    if side != "outEnd":
-        return "t" if side == "b" else "b"
-    thickness = plot.slot / (len(plot.data.series) - bool(plot.line_scale) + plot.gap)
-    fits = abs(scale.share(value) - scale.share(0)) > reach and (plot.traits.is_lying or width <= thickness)
-    return "inEnd" if fits else side
-
-
-def _clear_of_event(side: str, series: Series, at: int, plot: Plot, style: Style) -> tuple[float, float]:
-    """A figure steps aside for an event's line, to where its own line runs away from it."""
-    value = series.values[at] or 0
-    before, after = (series.values[near] if 0 <= near < len(series.values) else None for near in (at - 1, at + 1))
-    rises = (value if after is None else after) > (value if before is None else before)
-    step = style.width(literal(series.shown(value), plot.size, bold=True)) / 2 + 4
-    return -step if rises == (side == "t") else step, -0.25 * plot.size if side == "t" else 0.25 * plot.size
 
 
 def _totals(plot: Plot, sheet: Sheet, style: Style) -> Trace:
@@ -174,12 +151,10 @@ def _line(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     if data.chosen_categories and not is_combo:
         points = {at: style.warning if data.categories[at] in data.warned else colour for at in marked}
     ink = colour.readable_on(style.ground) if len(data.series) > 1 else style.text
-    events = {callout.start for callout in data.callouts if callout.kind == "event"}
     tags = {}
     for at, side in ((at, side) for (own, at), side in plot.labels.items() if own == index):
-        side = _clear_of_targets(side, series, at, plot, style)
+        side, shift = place_on_line(side, series, at, plot, style)
         own_ink = style.warning.readable_on(style.ground) if points.get(at) == style.warning else ink
-        shift = _clear_of_event(side, series, at, plot, style) if at in events else (0, 0)
         tags[at] = Tag(side, own_ink, at in marked, shift=shift)
     tags |= {at: Tag("t", ink, is_bold=True) for at in points if at not in tags}
     if plot.names_in_labels:

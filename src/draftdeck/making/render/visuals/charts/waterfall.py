@@ -123,15 +123,16 @@ def waterfall_traces(plot: Plot, sheet: Sheet, levels: Series, palette: Palette,
     def column(part: str) -> dict[int, _Cell]:
         return {row: cells[part] for row, cells in changes.items()}
 
-    grey, strong = palette.grey(), palette.strong_grey
+    # Only its author knows whether a fall is bad news, so it is grey unless it is picked out.
+    grey, strong, only_warns = palette.grey(), palette.strong_grey, data.chosen_categories == data.warned
     traces = [
         Trace(add(base, column("base")), "bars", None, is_helper=True),
         seen(words.total, totals, strong, strong),
-        seen(increase, column("rise"), palette.accent(0), grey),
-        seen(decrease, column("fall"), palette.accent(1), grey),
+        seen(increase, column("rise"), palette.accent(0), palette.accent(0) if only_warns else grey),
+        seen(decrease, column("fall"), grey, grey),
     ]
     if min(levels.present) < 0:
-        trace = seen(below, column("below"), palette.accent(1), grey)
+        trace = seen(below, column("below"), grey, grey)
         rises = {row: palette.accent(0) for row in changes if steps[row].figure > 0}
         traces.append(replace(trace, points={**rises, **trace.points}))
     traces += [

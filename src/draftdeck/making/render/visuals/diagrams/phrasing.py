@@ -50,9 +50,10 @@ def phrased_para(para: Para, width: float, may_grow: bool, style: Style) -> Para
     def measure(part: Spans) -> float:
         return style.width(replace(bare, text=part))
 
-    broken = replace(para, text=broken_between_phrases(para.spans, room, measure))
-    if broken.spans != para.spans and style.lines(broken, width) <= lines + may_grow:
-        return broken
+    for between_words in (False, True):
+        broken = replace(para, text=broken_between_phrases(para.spans, room, measure, between_words))
+        if broken.spans != para.spans and style.lines(broken, width) <= lines + may_grow:
+            return broken
     return replace(para, text=_halved(para.spans, room, measure)) if lines == 2 else para
 
 

@@ -75,7 +75,7 @@ class Sketch:
         if self.size <= _GENEROUS or lines == 1:
             return False
         has_stub = self.style.width(para) < width + para.size * 1.5
-        return has_stub or (lines > 2 and (para.bold or width < para.size * 8)) or lines > 3
+        return has_stub or (lines > 2 if para.bold else width < para.size * 13) or lines > 3
 
     def grown(self, height: float, rows: int = 1, taken: float = 0) -> float:
         """A row's height with a little more air, if there is room to spare once `taken` is off."""

@@ -196,7 +196,7 @@ def _grid(sketch: EntrySketch, texts: Sequence[Sequence[Para]], columns: int, wi
     texts = [[phrased_para(para, width - 2 * pad - beside, True, style) for para in paras] for paras in texts]
     needed = max(icon, sketch.height(texts, width - 2 * pad - beside) + above) + 2 * padding + edge
     height = sketch.grown(needed, rows, gap * (rows - 1))
-    height = max(height, min(needed + 3 * pad, box.height)) if above else height
+    height = max(height, min(needed + 3 * pad, 0.62 * box.height)) if above else height
     anchor: Anchor = "middle" if all(len(paras) == 1 for paras in texts) else "top"
     air = padding + (height - needed) / 2
     for index, (entry, paras) in enumerate(zip(sketch.entries, texts, strict=True)):
