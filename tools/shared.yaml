@@ -144,7 +144,7 @@ parameters:
         `::: timeline`, `::: cards`, `::: compare` and `::: matrix` go around a list of `- **Label**: detail` items.
         Cards, steps and bullets may start with the name of a Lucide icon, as in `- :truck: **Delivery:** next day`.
         `::: choices` lists a quiz's answers, with the right one in bold only where it is revealed. `::: calculation`
-        lists terms such as `- 40: Units`, `- × $12: Price` and `- = $480: Total`. A
+        lists terms such as `- 40: Units`, `- × 12: Boxes` and `- = 480: Total`. A
         table of ◎ ○ △ × rates options, and a bold first cell marks the chosen row. Likewise `::: lead`, `::: takeaway`
         and `::: source` each go around one sentence: the line under the title, the slide's conclusion, and where its
         figures come from. `::: notes` goes around speaker notes. `image: NAME` in front matter puts an uploaded picture

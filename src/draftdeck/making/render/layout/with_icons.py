@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from draftdeck.deck import Block, Bullets, Diagram, Entry, Item, Tree
+from draftdeck.deck import Block, Bullets, Diagram, Entry, Item, Tree, escape, plain
 from draftdeck.deck.repairs import split_label
 from draftdeck.making.render.icons import STAND_IN, is_icon
 from draftdeck.making.render.visuals.diagrams.sketch import IconPoints
@@ -44,5 +44,7 @@ def _entries(items: Sequence[Item]) -> list[Entry]:
             entries[-1].details.append(item.text)
         else:
             label, *details = split_label(item.text) if item.text.startswith("**") else [item.text]
+            if details:  # with its colon, as every lead-in is shown
+                label = escape(plain(item.text).removesuffix(plain(details[0])).rstrip())
             entries.append(Entry(label=label, details=details, icon=item.icon))
     return entries
