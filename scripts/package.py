@@ -6,15 +6,13 @@ import shlex
 import sys
 from pathlib import Path
 
+from draftdeck.dify.build import ENV_LINES, OVERRIDE, PUBLIC_KEY
 from draftdeck.errors import DraftDeckError
 from scripts.difypkg.archive import public_pem, signed_package, signing_key
 from scripts.difypkg.imports import ROOT
 from scripts.difypkg.plugins import MANIFESTS, plugin_files
 from scripts.difypkg.requirements import MACHINES
 
-PUBLIC_KEY = "draftdeck.public.pem"
-OVERRIDE = "docker-compose.override.yaml"
-ENV_LINES = "dify.env"
 SET_UP = """
 Run this once in Dify's docker folder:
 

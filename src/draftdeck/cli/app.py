@@ -25,6 +25,7 @@ COMMANDS = (
     "jobs",
     "store",
     "doctor",
+    "dify",
     "bench",
     "tune",
 )
