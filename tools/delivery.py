@@ -16,8 +16,10 @@ from draftdeck.messages import Notice
 from draftdeck.pipeline import Outcome
 from draftdeck.text.file_names import file_name
 from tools.job import Job
+from tools.parameters import Parameters
 
 _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+_NOT_IN_THE_MARKDOWN = ("documents", "template", "template_name", "theme", "accent", "logo", "append_to")
 _MAX_RETURNED_BYTES = 30 * MEGABYTE
 
 
@@ -32,6 +34,11 @@ class Result:
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     outcome: Outcome | None = None
     writer: str | None = None
+
+
+def given_inputs(given: Parameters) -> str:
+    """The names of the parameters that a revision must be given again, as the Markdown does not hold them."""
+    return " ".join(name for name in _NOT_IN_THE_MARKDOWN if given.items(name))
 
 
 def deck_result(job: Job, outcome: Outcome) -> Result:

@@ -1,5 +1,6 @@
 """The look that a tool's parameters ask for, and the templates that the gateway has saved."""
 
+import re
 from http import HTTPStatus
 from urllib.parse import quote
 
@@ -24,6 +25,8 @@ def chosen_design(job: Job) -> Design:
         logo=given.one_file("logo"),
         layouts=given.layouts(),
         append_to=given.one_file("append_to"),
+        notes=given.text("notes"),
+        keep=tuple(filter(None, map(str.strip, re.split("[;；\n]", given.text("keep"))))),
     )
 
 

@@ -3,8 +3,7 @@
 from typing import Any
 
 from dify_plugin import ToolProvider
-from dify_plugin.errors.model import InvokeError
-from dify_plugin.errors.tool import ToolProviderCredentialValidationError
+from dify_plugin.errors.model import CredentialsValidateFailedError, InvokeError
 
 from draftdeck.messages import Notice
 from provider.server import SERVED_MODEL
@@ -25,4 +24,5 @@ class DraftDeckTools(ToolProvider):
                     )
                 )
         except InvokeError as error:
-            raise ToolProviderCredentialValidationError(str(error)) from None
+            # Dify shows a traceback for the tools' own class of this error.
+            raise CredentialsValidateFailedError(str(error)) from None

@@ -9,8 +9,8 @@ from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.deck import Deck, Paragraph, Slide, parse_deck, to_markdown
 from draftdeck.errors import DraftDeckError
-from draftdeck.messages import Notice
-from draftdeck.pipeline import render_text, uploaded_images
+from draftdeck.messages import Notice, joined
+from draftdeck.pipeline import GatewayClient, render_text, uploaded_images
 from tools.delivery import Result, deck_result
 from tools.design import chosen_design
 from tools.job import Job
@@ -25,12 +25,12 @@ class RenderDeck(Tool):
 
 def _render(job: Job) -> Result:
     given = job.parameters
-    text, warnings = _with_more_slides(given.deck(), given.values.get("more_slides"))
+    text, warnings = _with_more_slides(job, given.deck(), given.values.get("more_slides"))
     outcome = render_text(text, chosen_design(job), uploaded_images(given.images()), job.control)
     return deck_result(job, replace(outcome, warnings=(*warnings, *outcome.warnings)))
 
 
-def _with_more_slides(text: str, replies: object) -> tuple[str, list[str]]:
+def _with_more_slides(job: Job, text: str, replies: object) -> tuple[str, list[str]]:
     """Parses each reply alone, so that one's code fence or unclosed block cannot swallow the next."""
     if not replies:
         return text, []
@@ -39,23 +39,30 @@ def _with_more_slides(text: str, replies: object) -> tuple[str, list[str]]:
     if replies in ([None], [""]) and parsed.deck.slides:
         return text, []
     slides, warnings = list(parsed.deck.slides), list(parsed.warnings)
-    for number, reply in enumerate(replies, 1):
-        name = Notice("added slide {number}", number=number)
+    for number, reply in enumerate(replies, len(slides) + 1 + bool(parsed.deck.title)):
         try:
             # An iteration that continues on error leaves null where a call failed.
-            part = parse_deck(deck_text(reply), name)
+            if not deck_text(reply).strip():
+                raise DraftDeckError(_cause_of_failure(job))
+            part = parse_deck(deck_text(reply), Notice("slide {number}", number=number))
         except DraftDeckError as error:
-            warnings.append(
-                Notice("The deck lacks {file}; see the node that wrote it. {message}", file=name, message=error)
-            )
+            warnings.append(Notice("Slide {number} of the plan is missing. {message}", number=number, message=error))
             continue
         slides += _as_slides(part.deck)
         warnings += part.warnings
     if len(slides) == len(parsed.deck.slides):
-        raise DraftDeckError(
-            Notice("None of the added slides was written. See the error of the node that writes them.")
-        )
+        raise DraftDeckError(joined([Notice("None of the added slides was written."), _cause_of_failure(job)]))
     return to_markdown(parsed.deck.model_copy(update={"slides": slides})), warnings
+
+
+def _cause_of_failure(job: Job) -> str:
+    """Dify passes on nothing of a failed call, but the gateway saw it."""
+    figures = (job.server and GatewayClient(job.server.url, job.server.key).figures(job.id)) or {}
+    if figures.get("error"):
+        return Notice("The model server failed: {message}", message=figures["error"])
+    if figures.get("cut_off_calls"):
+        return Notice("The model's reply was cut off. Raise max_tokens in the node that writes the slides.")
+    return Notice("The node that writes the slides failed or wrote nothing. Its error is in the run's tracing.")
 
 
 def _as_slides(part: Deck) -> list[Slide]:

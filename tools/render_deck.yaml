@@ -23,6 +23,7 @@ parameters:
     llm_description: Further slides, each a Markdown string. Omit it and put every slide in deck.
   - images
   - design
+  - notes
   - append_to
   - filename
   - job_id

@@ -6,9 +6,12 @@ from typing import Any
 from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
+from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.making.writer.revisions import named_slides
-from tools.delivery import Result
+from draftdeck.messages import Notice
+from draftdeck.pipeline import ModelError
+from tools.delivery import Result, given_inputs
 from tools.job import Job
 from tools.model import chosen_model
 from tools.revision import revision_result
@@ -21,7 +24,21 @@ class ReviseDeck(Tool):
 
 
 def _revise(job: Job) -> Result:
-    model, named = chosen_model(job), named_slides(job.parameters.text("instruction"))
+    given = job.parameters
+    if lacking := [name for name in given.text("needs").split() if name not in given_inputs(given).split()]:
+        raise DraftDeckError(
+            Notice(
+                "This deck was made with {names}, which this message lacks. Send the first message's inputs again.",
+                names=", ".join(lacking),
+            )
+        )
+    model, named = chosen_model(job), named_slides(given.text("instruction"))
     # The quick writer changes one slide at a time, and in a chat only the instruction can say which.
-    is_one_slide = chosen_writer(job.parameters.writer(), model) == "quick" and len(named) == 1
-    return revision_result(job, model, named.pop() if is_one_slide else None)
+    is_one_slide = chosen_writer(given.writer(), model) == "quick" and len(named) == 1
+    try:
+        return revision_result(job, model, named.pop() if is_one_slide else None)
+    except DraftDeckError as error:
+        if not given.flag("answers") or isinstance(error, ModelError):
+            raise
+        summary = Notice("The deck stays as it is. To change it, say which slide, and how.")
+        return Result(summary, {"markdown": given.deck(), "changes": []}, (), [str(error)])

@@ -25,10 +25,26 @@ parameters:
   - sources
   - images
   - design
+  - notes
   - append_to
   - filename
   - job_id
   - model
+  - name: needs
+    type: string
+    form: form
+    label: {en_US: Needs, ja_JP: 必須の入力}
+    human_description:
+      en_US: The output made_with of Write deck. A revision that lacks one of those inputs is refused.
+      ja_JP: 「資料を作成」の出力 made_with です。作成時の文書やテンプレートが渡されていない修正を止めます。
+  - name: answers
+    type: boolean
+    form: form
+    default: false
+    label: {en_US: Answer in place of failing, ja_JP: 修正できないときは回答する}
+    human_description:
+      en_US: For a chat. A message that changes nothing gets an answer, and the deck stays as it is.
+      ja_JP: チャット向けです。修正にならないメッセージには回答だけを返し、資料はそのままにします。
 outputs: [markdown, slides, changes, writer, warnings, progress, job_id, job]
 extra:
   python: {source: tools/revise_deck.py}

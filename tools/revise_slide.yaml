@@ -30,6 +30,7 @@ parameters:
   - sources
   - images
   - design
+  - notes
   - append_to
   - filename
   - job_id

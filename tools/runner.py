@@ -9,7 +9,7 @@ from typing import Any
 
 from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
-from dify_plugin.errors.model import InvokeError
+from dify_plugin.errors.model import InvokeBadRequestError, InvokeError
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
@@ -38,8 +38,9 @@ def run_tool(tool: Tool, values: Mapping[str, Any], kind: str, work: Work) -> Ge
         if gateway:
             gateway.report_failure(job.id, str(error), kind=kind)
         if isinstance(error, DraftDeckError | InvokeError):
-            # A failed node has no outputs, and the tool's warnings may hold the cause.
-            raise DraftDeckError(" ".join(map(job.for_user, [str(error), *job.warnings]))) from None
+            # A failed node has no outputs, and the tool's warnings may hold the cause. Dify shows the message bare
+            # only for its own model errors.
+            raise InvokeBadRequestError(" ".join(map(job.for_user, [str(error), *job.warnings]))) from None
         raise
     finally:
         job.control.cancel.set()

@@ -67,6 +67,14 @@ parameters:
       human_description:
         en_US: The result of a Knowledge Retrieval node. Slides name the documents that its passages came from.
         ja_JP: 知識検索ノードの result です。スライドには元の文書名が出典として入ります。
+    - name: source_notes
+      type: boolean
+      form: form
+      default: false
+      label: {en_US: Use speaker notes as sources, ja_JP: 元の資料のノートも根拠に使う}
+      human_description:
+        en_US: The speaker notes of a PowerPoint file among the documents may then reach the slides.
+        ja_JP: 文書に含まれる PowerPoint の発表者ノートも、スライドの根拠として使います。
 
   brief:
     - name: topic
@@ -219,6 +227,28 @@ parameters:
       human_description:
         en_US: Such as cover=1; content=Title and Text. The command draftdeck template FILE lists roles and layouts.
         ja_JP: 例：cover=1; content=タイトルと本文。役割とレイアウトの一覧は draftdeck template FILE で確認できます。
+    - name: keep
+      type: string
+      form: form
+      label: {en_US: Shapes to keep, ja_JP: 引き継ぐ図形}
+      human_description:
+        en_US: Shapes of the template's own slides that belong to the design, such as 1:Picture 4; 2:Logo.
+        ja_JP: テンプレートのスライド上の図形のうち、デザインとして引き継ぐものです。例：1:Picture 4; 2:Logo
+
+  notes:
+    - name: notes
+      type: select
+      form: llm
+      options:
+        - {value: script, label: {en_US: A talk script, ja_JP: 発表原稿}}
+        - {value: evidence, label: {en_US: The evidence (quotes the sources), ja_JP: 根拠（元の文書を引用します）}}
+      label: {en_US: Speaker notes, ja_JP: 発表者ノート}
+      human_description:
+        en_US: What the notes hold besides your own. Empty adds nothing.
+        ja_JP: 自分で書いたノートのほかに入れる内容です。空欄の場合は何も加えません。
+      llm_description: >-
+        script adds a talk script, and evidence puts quotations of the sources into the file. Omit it unless the user
+        asks for one of them.
 
   append_to:
     - name: append_to
@@ -251,6 +281,7 @@ parameters:
 outputs:
   markdown: {type: string, description: "The deck, to edit or revise / 編集・修正に使える資料の Markdown"}
   slides: {type: number, description: "Slides in the file / ファイルのスライド枚数"}
+  made_with: {type: string, description: "For Needs in Revise deck / 「資料を修正」の「必須の入力」に渡す入力名"}
   writer: {type: string, description: "planned or quick / 使われた書き方（planned または quick）"}
   changes: {type: array, items: {type: string}, description: "What changed / 変更点"}
   cover: {type: string, description: "For Deck in Render deck / 「資料を出力」の「資料の内容」に渡す表紙"}

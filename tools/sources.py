@@ -50,7 +50,7 @@ def given_sources(job: Job) -> Sources:
 
     # Dify has turned these files into text, whatever their names end in.
     as_markdown = [Upload(f"{title}.md", text.encode(errors="replace")) for title, text in retrieved.items()]
-    documents = read_uploads([*uploads, *as_markdown], job.control)
+    documents = read_uploads([*uploads, *as_markdown], job.control, given.flag("source_notes"))
     documents[len(uploads) :] = map(_renamed, documents[len(uploads) :], retrieved)
     if documents and not given.text("language"):
         job.language = language_of(documents)

@@ -1,13 +1,14 @@
 """Write deck: a topic or documents to a PowerPoint file."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from typing import Any
 
 from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.pipeline import make_deck
-from tools.delivery import Result, deck_result
+from tools.delivery import Result, deck_result, given_inputs
 from tools.design import chosen_design
 from tools.job import Job
 from tools.model import chosen_model
@@ -23,4 +24,5 @@ class WriteDeck(Tool):
 def _write(job: Job) -> Result:
     design, sources = chosen_design(job), given_sources(job)
     brief = sources.brief(job.parameters)
-    return deck_result(job, make_deck(brief, chosen_model(job), design, job.control, sources.documents))
+    result = deck_result(job, make_deck(brief, chosen_model(job), design, job.control, sources.documents))
+    return replace(result, variables={**result.variables, "made_with": given_inputs(job.parameters)})

@@ -15,6 +15,7 @@ parameters:
   - brief
   - sources
   - design
+  - notes
   - append_to
   - filename
   - job_id
@@ -27,6 +28,6 @@ parameters:
     human_description:
       en_US: Adds the documents' pictures that the deck uses to the files, for Images in Render deck or a revision.
       ja_JP: 資料に使った文書内の画像も出力します。「資料を出力」や修正ツールの「画像」に渡せます。
-outputs: [markdown, slides, writer, warnings, progress, job_id, job]
+outputs: [markdown, slides, made_with, writer, warnings, progress, job_id, job]
 extra:
   python: {source: tools/write_deck.py}

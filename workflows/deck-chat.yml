@@ -20,6 +20,12 @@ workflow:
       value_type: string
       value: ""
       selector: [conversation, deck]
+    - id: 0b9e7c13-52d4-4a68-8f27-c3a1e6d94b05
+      name: made_with
+      description: The inputs that the deck was made with / 作成時に使った入力
+      value_type: string
+      value: ""
+      selector: [conversation, made_with]
   environment_variables: []
   features:
     opening_statement: |-
@@ -122,6 +128,7 @@ workflow:
           version: "2"
           items:
             - {variable_selector: [conversation, deck], operation: over-write, input_type: variable, value: [write, markdown]}
+            - {variable_selector: [conversation, made_with], operation: over-write, input_type: variable, value: [write, made_with]}
       - id: show_new
         type: custom
         position: {x: 1240, y: 100}
@@ -151,6 +158,8 @@ workflow:
               type: constant
               value: {provider: draftdeck/draftdeck/draftdeck, model: draftdeck, model_type: llm, mode: chat,
                       completion_params: {}}
+            needs: {type: mixed, value: "{{#conversation.made_with#}}"}
+            answers: {type: constant, value: true}
           tool_parameters:
             deck: {type: mixed, value: "{{#conversation.deck#}}"}
             instruction: {type: mixed, value: "{{#sys.query#}}"}

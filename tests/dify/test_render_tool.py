@@ -136,7 +136,7 @@ def test_an_iterations_replies_are_added_each_as_it_came(tools):
     deck = opened(only_file(result))
     assert titles(deck) == ["Plan", "Fenced", "Unclosed", "Wrong level"]
     assert "three" in [shape.text for shape in deck.slides[3].placeholders]
-    assert any("lacks added slide 3" in warning for warning in result.variables["warnings"])
+    assert any("Slide 4 of the plan is missing" in warning for warning in result.variables["warnings"])
 
 
 @pytest.mark.parametrize(
@@ -237,4 +237,4 @@ def test_the_tools_credentials_are_empty_or_a_gateway(tools, gateway, scripted_e
     ]:
         with pytest.raises(PluginError, match=explanation) as raised:
             validate({"url": url})
-        assert raised.value.kind == "ToolProviderCredentialValidationError"
+        assert raised.value.kind == "CredentialsValidateFailedError"

@@ -149,7 +149,7 @@ def test_one_failed_slide_of_an_iteration_is_a_warning(run, gateway, scripted_en
     deck, outputs, _ = run("parallel-slides.yml", gateway, topic="Remote work", slides=4)
 
     assert [title.split()[0] for title in titles(deck)] == ["Remote", "Costs", "Risks"]
-    assert "lacks added slide 2" in outputs["warnings"][0]
+    assert outputs["warnings"][0].startswith("Slide 3 of the plan is missing. The model's reply was cut off.")
 
 
 def test_the_released_topic_workflow_still_runs(run, imported, gateway, scripted_engine):
