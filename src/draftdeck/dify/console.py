@@ -25,7 +25,8 @@ class DifyError(DraftDeckError):
     """Dify refused a request. `said` is its own reason."""
 
     def __init__(self, route: str, status: int, said: str) -> None:
-        super().__init__(f"Dify answered HTTP {status} to {route}: {said}")
+        cure = " Sign in as an owner or admin of the workspace." if status == httpx.codes.FORBIDDEN else ""
+        super().__init__(f"Dify answered HTTP {status} to {route}: {said}{cure}")
         self.status, self.said = status, said
 
 
@@ -121,8 +122,6 @@ class Console:
         if not token:
             raise DraftDeckError(f"Dify set no cookies for {self.url}. Give the address that you use in a browser.")
         self.http.headers["X-CSRF-Token"] = token
-        if self.post(WORKSPACE).get("role") not in ("owner", "admin"):
-            raise DraftDeckError(f"{email} is no owner or admin of the workspace, and so cannot install plugins.")
 
     @contextmanager
     def _exchange(
