@@ -5,7 +5,7 @@ that the fit is no accident.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -93,49 +93,32 @@ class Amounts:
         return absent(typed)
 
     def _in_grids(self, typed: Mention, around: Surroundings) -> Iterator[_Hit]:
+        fields = {grid: list(_fields(grid, around)) for grid in self.grids}
         for grid in self.grids:
-            near = [(row, column) for column in grid.figure_columns for row in grid.sizes(column).near(typed)]
-            if not near:
-                continue
             own = grid.naming(around.own)
-            for agreement, field in _fields(grid, around):
+            near = [(row, column) for column in own.allowed.columns for row in grid.sizes(column).near(typed)]
+            for agreement, field in fields[grid] if near else ():
                 cells = islice((cell for cell in near if field.holds(*cell)), _MOST_HITS)
-                fits = [
-                    (cell, fact, far)
-                    for cell in cells
-                    if (fact := grid.fact(*cell)) and (far := gap(typed, fact)) is not None
-                ]
-                if not fits:
+                facts = (fact for cell in cells if (fact := grid.fact(*cell)))
+                if not (fits := [(fact, far) for fact in facts if (far := gap(typed, fact)) is not None]):
                     continue
-                # A figure that is typed as a fall could only have hit another fall.
-                signs = {sign_of(fact.figure) for _, fact, _ in fits if not is_turned_round(typed, fact)}
-                sign = signs.pop() if signs == {-1} or (signs == {1} and (typed.sign or typed.role)) else None
-                is_crowded = not is_telling(typed, self._crowd(typed, around, agreement, (grid, field), sign))
+                # It is one of the figures under labels that agree at least as well, in every table.
+                others = {
+                    other: [one for level, one in own if level >= agreement][-1:] for other, own in fields.items()
+                }
+                is_crowded = _is_one_of_many(typed, [fact for fact, _ in fits], others | {grid: [field]})
                 dated = grid.naming(around.own | around.slide)
-                for cell, fact, far in fits:
-                    is_named = cell in (own.cell, dated.cell) or cell == grid.naming(around.own | around.wider).cell
-                    yield _Hit(
-                        fact, far, agreement, is_named, is_crowded and not is_named, not dated.allowed.holds(*cell)
-                    )
+                named = own.cell, dated.cell, grid.naming(around.own | around.wider).cell
+                for fact, far in fits:
+                    is_named, is_in_period = fact.place in named, fact.place and dated.allowed.holds(*fact.place)
+                    yield _Hit(fact, far, agreement, is_named, is_crowded and not is_named, not is_in_period)
                 break
-
-    def _crowd(
-        self, typed: Mention, around: Surroundings, agreement: int, home: tuple[Grid, Field], sign: int | None
-    ) -> int:
-        """Counts the figures of its size under labels that agree at least as well, in every table."""
-        sizes = set[float]()
-        for grid in self.grids:
-            fields = [own for level, own in _fields(grid, around) if level >= agreement]
-            for own in [home[1]] if grid is home[0] else fields[-1:]:
-                for column in own.columns:
-                    sizes.update(grid.sizes(column).like(typed, own.rows, sign).values())
-        return len(sizes)
 
     def _in_prose(self, typed: Mention, around: Surroundings) -> Iterator[_Hit]:
         fits = {at: far for at in self._sizes.near(typed) if (far := gap(typed, self.in_prose[at])) is not None}
         if not fits:
             return
-        like = self._sizes.like(typed)
+        like = dict(self._sizes.like(typed))
         is_a_crowd = not is_telling(typed, len(set(like.values())), _FEW_IN_PROSE)
         said = (around.own | around.wider).words
         if is_a_crowd:
@@ -201,6 +184,21 @@ class Amounts:
             for hit in self._in_grids(reading, around)
             if hit.agreement and not (hit.is_crowded or hit.fact.counter or is_turned_round(typed, hit.fact))
         )
+
+
+def _is_one_of_many(typed: Mention, fits: Sequence[Fact], fields: Mapping[Grid, Sequence[Field]]) -> bool:
+    # A figure that is typed as a fall could only have hit another fall.
+    signs = {sign_of(fact.figure) for fact in fits if not is_turned_round(typed, fact)}
+    sign = signs.pop() if signs == {-1} or (signs == {1} and (typed.sign or typed.role)) else None
+    sizes = set[float]()
+    for grid, own in fields.items():
+        for rows, column in ((field.rows, column) for field in own for column in field.columns):
+            for row, size in grid.sizes(column).like(typed, sign):
+                if rows is None or row in rows:
+                    sizes.add(size)
+                    if not is_telling(typed, len(sizes)):
+                        return True
+    return False
 
 
 def _fields(grid: Grid, around: Surroundings) -> Iterator[tuple[int, Field]]:

@@ -15,6 +15,7 @@ from draftdeck.text.mentions import find_mentions
 
 # Our renderer says so in a chart's title, which is about the drawing and not the sources.
 _AXIS_NOTE = re.compile(r"※軸は.*から|\(axis starts at [^)]*\)")
+_PAGE_COUNT = re.compile(r" ?[(（]\d{1,3}/\d{1,3}[)）]$")
 _MOST_LINES_OF_A_COVER = 3
 
 
@@ -127,7 +128,7 @@ def page_of_slide(slide: Slide, number: int) -> Page:
     ]
     return Page(
         number,
-        plain(slide.title),
+        _PAGE_COUNT.sub("", plain(slide.title)),
         [plain(line) for line in lines if line],
         tables,
         notes_and_evidence(slide),
@@ -148,7 +149,14 @@ def pages_of_document(document: Document) -> list[Page]:
         lines += [_AXIS_NOTE.sub("", table.caption).strip() for table in tables]
         notes = "\n".join(part.text for part in passages if part.is_speaker_note)
         pages.append(
-            Page(number, title, list(dict.fromkeys(filter(None, lines))), tables, notes, options=_options(lines))
+            Page(
+                number,
+                _PAGE_COUNT.sub("", title),
+                list(dict.fromkeys(filter(None, lines))),
+                tables,
+                notes,
+                options=_options(lines),
+            )
         )
     return pages
 

@@ -13,7 +13,7 @@ from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.dates import Dates
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grids import cell_figure
-from draftdeck.making.facts.labels import Wording, wording_of, wording_of_labels
+from draftdeck.making.facts.labels import NO_WORDS, Wording, wording_of, wording_of_labels
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.stated import Stated
 from draftdeck.messages import Notice
@@ -28,7 +28,6 @@ _ORDINAL_BEFORE = re.compile(
 _ORDINAL_AFTER = re.compile(r"[.):] ?|$|[^\d.,]")
 _RATE_AFTER = re.compile(r"[^\d\s]{0,3}?[あ当]たり| ?= ?")
 _NTH = ("st", "nd", "rd", "th", "位", "番")
-_NOTHING = Wording(frozenset())
 
 
 class Gate:
@@ -221,12 +220,12 @@ def _surroundings(
     is_alone = (
         len(mentions) == 1 and mention.role != "from" and not (wider.is_relative or wording_of_labels(*labels).periods)
     )
-    return Surroundings(own, wider, _period_of_slide(own, context) if is_alone else _NOTHING)
+    return Surroundings(own, wider, _period_of_slide(own, context) if is_alone else NO_WORDS)
 
 
 def _period_of_slide(own: Wording, context: str) -> Wording:
     periods = tuple(dict.fromkeys(wording_of(context).periods))
-    return Wording(frozenset(), periods) if len(periods) == 1 and not (own.periods or own.is_relative) else _NOTHING
+    return Wording(frozenset(), periods) if len(periods) == 1 and not (own.periods or own.is_relative) else NO_WORDS
 
 
 def _with_movements_checked(matches: list[Match]) -> list[Match]:

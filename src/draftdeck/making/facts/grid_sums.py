@@ -46,7 +46,6 @@ class GridSums:
     def total(self, selection: Selection, column: int) -> Fact | None:
         """Returns the one cell that is selected, or the sum of several."""
         if (selection, column) not in self._totals:
-            self._pause()
             self._totals[selection, column] = self._total(selection, column)
         return self._totals[selection, column]
 
@@ -99,6 +98,7 @@ class GridSums:
                     yield selection.with_labels(at, frozenset(pair[:1])), selection.with_labels(at, frozenset(pair[1:]))
 
     def _total(self, selection: Selection, column: int) -> Fact | None:
+        self._pause()
         values = self._column(column)
         rows = [row for row in self._rows(selection) if values[row] is not None]
         cells = [fact for row in rows[: _MOST_CELLS_LISTED + 1] if (fact := self.grid.fact(row, column))]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,17 @@ from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.labels import Axis, Pick, Wording, read_label, wording_of
 from draftdeck.making.facts.sizes import Sizes
 from draftdeck.making.sources import SourceTable
-from draftdeck.text import CURRENCIES, DecimalMark, Period, Quantity, UnitHeading, is_total, read_heading, read_quantity
+from draftdeck.text import (
+    CURRENCIES,
+    DecimalMark,
+    Period,
+    Quantity,
+    UnitHeading,
+    folded,
+    is_total,
+    read_heading,
+    read_quantity,
+)
 from draftdeck.text.dated import DATE, relation
 from draftdeck.text.measures import ems
 from draftdeck.text.mentions import POINTS, POINTS_AFTER, TIMES
@@ -86,6 +96,7 @@ class Grid:
         self.table, self.excerpt, self.query, self._pause = table, excerpt, query, pause
         self._sizes: dict[int, Sizes] = {}
         self._namings: dict[Wording, Naming] = {}
+        self._rows_by_cells: dict[tuple[int, ...], dict[str, int]] = {}
 
     def fact(self, row: int, column: int) -> Fact | None:
         """Returns None for a cell that holds neither one figure nor a date."""
@@ -142,6 +153,27 @@ class Grid:
         """Whether one of its cells has all these words: in its labels, in their headers or above the table."""
         around = [*fact.labels, *(self.table.header[column] for column in self.axes if column >= 0), *self.name]
         return fact.excerpt == self.excerpt and words <= wording_of(" | ".join([*around, self.table.caption])).words
+
+    def columns_named(self, header: Sequence[str]) -> tuple[int, ...]:
+        """Returns its columns that have these headers, or none unless all do. A chart does not keep its first."""
+        own, wanted = list(map(folded, self.table.header)), list(map(folded, header))
+        if own == wanted:
+            return tuple(range(len(own)))
+        wanted[0] = wanted[0] or own[0]
+        return tuple(map(own.index, wanted)) if all(own.count(name) == 1 for name in wanted) else ()
+
+    def row_with(self, columns: tuple[int, ...], cells: Sequence[str]) -> int | None:
+        """Returns the row that shows these cells. One record of a branch is not the branch's figure."""
+        if columns not in self._rows_by_cells:
+            self._pause()
+            labels = [column for column in columns if column in self.axes]
+            is_whole = len(labels) == sum(column >= 0 for column in self.axes)
+            is_enough = is_whole or len({tuple(row[at] for at in labels) for row in self.table.rows}) == len(
+                self.table.rows
+            )
+            rows = enumerate(self.table.rows if is_enough else ())
+            self._rows_by_cells[columns] = {_key(row[column] for column in columns): at for at, row in rows}
+        return self._rows_by_cells[columns].get(_key(cells))
 
     def rows_with(self, chosen: Sequence[frozenset[str] | None]) -> frozenset[int] | None:
         """`chosen` holds, for each column of labels, those that a row may have."""
@@ -324,6 +356,10 @@ class Grid:
             for row, label in enumerate(cells):
                 found[column][label].append(row)
         return dict(found)
+
+
+def _key(cells: Iterable[str]) -> str:
+    return folded("|".join(cells))
 
 
 def _filled_down(cells: Sequence[str]) -> Iterator[str]:

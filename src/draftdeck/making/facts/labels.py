@@ -57,6 +57,9 @@ class Wording:
         return Wording(self.words, (), self.parts, self.is_relative)
 
 
+NO_WORDS = Wording(frozenset())
+
+
 @lru_cache(maxsize=2048)
 def wording_of(text: str) -> Wording:
     text, periods = normalise(text), []
@@ -73,7 +76,7 @@ def wording_of(text: str) -> Wording:
 
 
 def wording_of_labels(*labels: str) -> Wording:
-    wording = Wording(frozenset())
+    wording = NO_WORDS
     for label in filter(None, labels):
         words, period = read_label(label)
         own = wording_of(label)
@@ -117,18 +120,28 @@ class Axis:
         """`subject` is what the table says of all its cells."""
         self._subject = subject
         self.labels = [label for label in dict.fromkeys(labels) if label]
-        self._pause = pause
+        self._pause, self._is_long = pause, len(self.labels) > _MOST_LABELS_SEARCHED
 
     @cached_property
     def periods(self) -> dict[str, Period]:
-        return {label: period for label, (_, period) in self._read.items() if period}
+        if self._is_long:
+            is_dated = any(read_periods(self.labels[:: len(self.labels) // 50]))
+            found = read_periods(self.labels, self._pause) if is_dated else []
+        else:
+            # Only its column shows whether a date has the day or the month first.
+            in_column = zip(self.labels, read_periods(self.labels, self._pause), strict=True)
+            found = [one if one and one.grain == "day" else read_label(label)[1] for label, one in in_column]
+        return {label: period for label, period in zip(self.labels, found, strict=False) if period}
 
     @cached_property
     def keys(self) -> set[str]:
         return set(map(folded, self.labels))
 
     def words(self, label: str) -> frozenset[str]:
-        return self._read[label][0] if label else frozenset()
+        period = self.periods.get(label)
+        if period and (self._is_long or (period.grain == "day" and not read_label(label)[1])):
+            return frozenset()
+        return words_of(normalise(label)) if self._is_long else read_label(label)[0]
 
     def pick(self, said: Wording) -> Pick:
         hits = defaultdict[str, set[str]](set)
@@ -178,22 +191,6 @@ class Axis:
         return Pick(allowed, likely & same or likely & within or likely, named)
 
     @cached_property
-    def _read(self) -> dict[str, tuple[frozenset[str], Period | None]]:
-        is_long = len(self.labels) > _MOST_LABELS_SEARCHED
-        is_dated = not is_long or any(read_periods(self.labels[:: len(self.labels) // 50]))
-        periods = read_periods(self.labels, self._pause) if is_dated else [None] * len(self.labels)
-        read = {}
-        for label, period in zip(self.labels, periods, strict=True):
-            self._pause()
-            if is_long:
-                read[label] = frozenset() if period else words_of(normalise(label)), period
-            elif period and period.grain == "day":  # Only its column shows whether the day or the month comes first.
-                read[label] = frozenset(), period
-            else:
-                read[label] = read_label(label)
-        return read
-
-    @cached_property
     def _by_period(self) -> dict[Period, list[str]]:
         found = defaultdict[Period, list[str]](list)
         for label, period in self.periods.items():
@@ -203,8 +200,9 @@ class Axis:
     @cached_property
     def _common(self) -> frozenset[str]:
         """The words that tell no label from another."""
-        counts = Counter(word for words, _ in self._read.values() for word in words)
-        least = len(self.labels) if len(self.labels) <= _MOST_LABELS_SEARCHED else len(self.labels) // 2
+        sample = self.labels[:: len(self.labels) // _MOST_LABELS_SEARCHED + 1] if self._is_long else self.labels
+        counts = Counter(word for label in sample for word in self.words(label))
+        least = len(sample) // 2 if self._is_long else len(sample)
         return frozenset(word for word, count in counts.items() if count >= least)
 
     @cached_property
@@ -218,15 +216,20 @@ class Axis:
 
     @cached_property
     def _plain(self) -> list[str]:
-        return [label for label, (words, period) in self._read.items() if words <= self._common and (words or period)]
+        if self._is_long:
+            return list(self.periods)
+        return [
+            one for one in self.labels if (words := self.words(one)) <= self._common and (words or one in self.periods)
+        ]
 
     @cached_property
     def _index(self) -> dict[str, list[str]]:
         index = defaultdict[str, list[str]](list)
-        for label, (words, _) in self._read.items():
-            for word in words - self._common:
+        for label in self.labels:
+            self._pause()
+            for word in self.words(label) - self._common:
                 index[word].append(label)
-        return dict(index)
+        return index
 
 
 @lru_cache(maxsize=8192)

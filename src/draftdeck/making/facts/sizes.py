@@ -1,8 +1,9 @@
 """Finds the figures near a typed one without comparing it with them all."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from draftdeck.making.facts.agreement import FARTHEST, factors
 from draftdeck.text import Quantity
@@ -16,6 +17,10 @@ def sign_of(figure: Quantity) -> int:
     return -1 if figure.value < 0 else int(figure.text.startswith("+"))
 
 
+def _as_arrays(sized: list[tuple[float, int]]) -> "tuple[array[float], array[int]]":
+    return array("d", (size for size, _ in sized)), array("l", (number for _, number in sized))
+
+
 class Sizes:
     """Numbered figures, by their unit, scale and sign, and then by size."""
 
@@ -23,7 +28,7 @@ class Sizes:
         kinds = defaultdict[tuple[str, float, int], list[tuple[float, int]]](list)
         for number, figure in figures:
             kinds[figure.unit, figure.scale, sign_of(figure)].append((abs(figure.value), number))
-        self._kinds = {kind: tuple(zip(*sorted(own), strict=True)) for kind, own in kinds.items()}
+        self._kinds = {kind: _as_arrays(sorted(own)) for kind, own in kinds.items()}
 
     def near(self, typed: Mention) -> list[int]:
         """Returns the numbers of those that a figure may be a rounding of."""
@@ -35,10 +40,9 @@ class Sizes:
             found += [*self._between(typed, 999, 1001), *self._between(typed, 0.000999, 0.001001)]
         return list(dict(found))
 
-    def like(self, typed: Mention, among: Container[int] | None = None, sign: int | None = None) -> dict[int, float]:
-        """Returns those of its order of size, any of which an invented figure might have hit, with their sizes."""
-        found = self._between(typed, 1 / _HALF_AN_ORDER, _HALF_AN_ORDER, sign)
-        return dict(found) if among is None else {number: size for number, size in found if number in among}
+    def like(self, typed: Mention, sign: int | None = None) -> Iterator[tuple[int, float]]:
+        """Yields those of its order of size, any of which an invented figure might have hit, with their sizes."""
+        return self._between(typed, 1 / _HALF_AN_ORDER, _HALF_AN_ORDER, sign)
 
     def _between(self, typed: Mention, low: float, high: float, sign: int | None = None) -> Iterator[tuple[int, float]]:
         for (unit, scale, own), (sizes, numbers) in self._kinds.items():

@@ -5,16 +5,19 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from draftdeck.making.facts.agreement import gap, is_turned_round
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.gate import Gate, cell_surroundings
-from draftdeck.making.facts.labels import Axis, Wording, wording_of
-from draftdeck.making.facts.matches import Match
+from draftdeck.making.facts.gate import Gate, cell_mention, cell_surroundings
+from draftdeck.making.facts.labels import NO_WORDS, Axis, Wording, wording_of
+from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import folded, is_total, read_quantity
+from draftdeck.text.dated import DATE
 
 HEADER = -1
 _LEAST_ALIGNED = 3
+_IN_PLACE = Surroundings(NO_WORDS, NO_WORDS, NO_WORDS, is_cell=True)
 
 type Cell = tuple[int, int]
 """A row and a column. The header is the row `HEADER`."""
@@ -37,8 +40,11 @@ def table_matches(
 ) -> dict[Cell, list[Match]]:
     counts = {*counts, len(table.rows), len(table.header) - 1}
     found = {(HEADER, column): gate.read(label, counts) for column, label in enumerate(table.header)}
+    found |= _copied(gate, table, context)
     for row, cells in enumerate(table.values):
         for column, cell in enumerate(cells):
+            if (row, column) in found:
+                continue
             if column or len(cells) == 1:
                 name, header, corner = cell_labels(table, row, column)
                 found[row, column] = gate.cell(cell, name if column else "", header, corner, context, counts)
@@ -47,6 +53,40 @@ def table_matches(
     for settle in (_swapped, _aligned, _signed_by_their_sum, _whole_of_shares):
         found |= {cell: [match] for cell, match in list(settle(gate, table, found, context))}
     return found
+
+
+def _copied(gate: Gate, table: SourceTable, context: str) -> dict[Cell, list[Match]]:
+    """Returns the cells of the rows that are a source's own, word for word, under its own headers."""
+    found: dict[Cell, list[Match]] = {}
+    for grid in gate.amounts.grids if len(table.header) > 1 else ():
+        if not (columns := grid.columns_named(table.header)):
+            continue
+        allowed = grid.naming(cell_surroundings("", " ".join(table.header), "", context).slide).allowed
+        for row, cells in enumerate(table.rows):
+            if (row, 0) in found or (own := grid.row_with(columns, cells)) is None:
+                continue
+            matches = {column: _copy(table, (row, column), grid.fact(own, at)) for column, at in enumerate(columns)}
+            is_in_period = (
+                allowed.rows is None
+                or own in allowed.rows
+                or any(grid.axes[at].periods for at in columns if at in grid.axes)
+            )
+            if is_in_period and not any(match.fault for copies in matches.values() for match in copies):
+                found |= {(row, column): copies for column, copies in matches.items()}
+    return found
+
+
+def _copy(table: SourceTable, cell: Cell, fact: Fact | None) -> list[Match]:
+    typed = cell_mention(
+        table.values[cell[0]][cell[1]],
+        table.rows[cell[0]][0],
+        table.header[cell[1]],
+        f"{table.header[0]} {table.caption}",
+    )
+    if not (typed and fact and cell[1]) or fact.figure.unit == DATE:
+        return []
+    is_it = gap(typed, fact) is not None and not is_turned_round(typed, fact)
+    return [Match(typed, fact, is_sure=True, is_named=True, around=_IN_PLACE) if is_it else absent(typed)]
 
 
 def _needs_no_source(label: str, row: int, gate: Gate) -> bool:

@@ -149,7 +149,8 @@ def _texts(grid: Grid) -> Iterator[tuple[str, tuple[str, ...]]]:
     for row in table.rows[:_MOST_CELLS_READ_AS_PROSE]:
         for column, cell in enumerate(row):
             axis = grid.axes.get(column)
-            is_read = cell in seen or (axis and cell in axis.periods and not axis.words(cell))
+            is_an_id = axis and len(axis.labels) > _MOST_CELLS_READ_AS_PROSE and " " not in cell
+            is_read = cell in seen or is_an_id or (axis and cell in axis.periods and not axis.words(cell))
             if cell and len(seen) < _MOST_CELLS_READ_AS_PROSE and not is_read and not read_quantity(cell, "."):
                 seen.add(cell if len(table.rows) > 100 else "")
                 yield cell, (row[0], table.header[column]) if column else ()
