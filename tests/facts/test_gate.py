@@ -13,6 +13,7 @@ from draftdeck.making.facts.fact_text import digits, spelled
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.pages import PageChecker
 from draftdeck.making.facts.resolution import resolve
+from draftdeck.making.facts.tables import Query
 from draftdeck.making.facts.whole import whole_excerpts
 from draftdeck.making.sources import read_document
 from tests.support.places import EXAMPLES
@@ -166,3 +167,24 @@ def test_an_address_that_two_rows_fit_resolves_to_nothing():
     address = index_of(SALES).excerpts["T1"].stated.grid.fact(0, 1).address
 
     assert resolve(address, index_of(SALES + "| North | 50 | 51 | 30 |")) is None
+
+
+def test_a_querys_cell_is_found_again_by_its_keys_a_month_later():
+    def orders(months):
+        rows = [
+            f"2026-{month:02}-{day:02},{area},{month * (day + len(area))}"
+            for month in months
+            for day in (1, 15, 28)
+            for area in ("East", "North")
+        ]
+        return index_of("\n".join(["Date,Area,Sales", *rows]), "orders.csv").presuming()
+
+    query = Query("T1", groups=("Area",), measure="Sales", period="latest")
+    grid = orders(range(1, 4)).run(query, "Q1").stated.grid
+    fact = grid.fact([row[0] for row in grid.table.rows].index("East"), 1)
+    later = resolve(read_address(json.loads(json.dumps(address_json(fact.address)))), orders(range(1, 5)))
+
+    assert [(one.figure.value, one.period[:2], one.labels[0]) for one in (fact, later)] == [
+        (3 * 56, (2026, 3), "East"),
+        (4 * 56, (2026, 4), "East"),
+    ]

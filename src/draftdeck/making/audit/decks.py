@@ -85,7 +85,7 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
 
 def checked_figures(pages: Sequence[Page], whole: Dossier, index: Index) -> list[list[CheckedFigures]]:
     """Returns each slide's claims, but for labels whose only figures are dates and codes that the sources have."""
-    checker, found = PageChecker(whole.gate, index.pause), []
+    checker, found = PageChecker(whole.gate, index.pause, index.tables), []
     for page in pages:
         leads = [fact for link in page.links if (address := read_address(link)) and (fact := resolve(address, index))]
         found.append(

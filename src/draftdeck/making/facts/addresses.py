@@ -15,7 +15,7 @@ class CellAddress:
     """As few headers, each with the row's label under it, as tell the row from all others."""
     column: str
     query: dict[str, Any] | None = field(default=None, hash=False)
-    """What makes the table, if we computed it."""
+    """What makes the table, if we computed it. Its row and column are then given by their keys."""
     kind: Literal["cell"] = "cell"
 
 

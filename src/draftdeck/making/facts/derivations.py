@@ -126,11 +126,11 @@ class _Search:
             for parts in sums.series(selection, current):
                 yield from _calculated("mean" if _MEAN.search(typed.clause) else "sum", parts)
         for column in current[-_MOST_COLUMNS:]:
+            if _MEAN.search(typed.clause) and (mean := sums.mean(selection, column)):
+                yield mean
             if not (value := sums.total(selection, column)):
                 continue
-            if value.operands and _MEAN.search(typed.clause):
-                yield sums.mean(selection, column) or value
-            elif value.operands and value.figure.unit != "%":
+            if value.operands and value.figure.unit != "%" and not _MEAN.search(typed.clause):
                 yield value
             if _asks_for_a_share(typed):
                 for whole in filter(None, (sums.total(wider, column) for wider in selection.widened())):

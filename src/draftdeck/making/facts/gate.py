@@ -202,7 +202,9 @@ def cell_surroundings(row: str, column: str, corner: str = "", context: str = ""
     own = wording_of_labels(row, column)
     shared = wording_of_labels(corner)
     words = frozenset[str]().union(*own.parts)
-    own |= shared.undated if own.periods and len(shared.periods) != 1 else shared
+    # A caption may give the year of a table's months, but its own day says nothing of them.
+    gives_the_year = [one.grain for one in shared.periods] == ["year"] and not any(one.year for one in own.periods)
+    own |= shared if gives_the_year or not own.periods else shared.undated
     return Surroundings(own, wording_of(context), _period_of_slide(own, context), is_cell=True, labels=words)
 
 

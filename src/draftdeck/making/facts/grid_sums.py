@@ -10,10 +10,9 @@ from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.fact_text import spelled
 from draftdeck.making.facts.grids import Grid
-from draftdeck.making.facts.labels import Wording
-from draftdeck.making.facts.tables.columns import read_columns
-from draftdeck.making.facts.tables.totals import total_rows
-from draftdeck.text import Period, Quantity, is_total, time_order
+from draftdeck.making.facts.labels import Wording, label_key
+from draftdeck.making.facts.tables.table import Table
+from draftdeck.text import Period, Quantity, folded, is_total, time_order
 from draftdeck.text.periods import IN_A_YEAR
 
 _MOST_CELLS_LISTED = 12
@@ -38,20 +37,30 @@ class Selection:
 
 
 class GridSums:
-    def __init__(self, grid: Grid, pause: Callable[[], None] = lambda: None) -> None:
-        self.grid, self._pause = grid, pause
+    def __init__(self, grid: Grid, pause: Callable[[], None] = lambda: None, table: Table | None = None) -> None:
+        """`table` is what is known of a source's table: its totals, and which of its measures add up."""
+        self.grid, self._pause, self._table = grid, pause, table
         self._totals: dict[tuple[Selection, int], Fact | None] = {}
         self._values: dict[int, list[float | None]] = {}
 
     def total(self, selection: Selection, column: int) -> Fact | None:
-        """Returns the one cell that is selected, or the sum of several."""
+        """Returns the one cell that is selected, or the sum of several if they have one."""
+        total = self._sum(selection, column)
+        if not (total and total.operands):
+            return total
+        dated = [self.grid.label_cells[at] for at, axis in self.grid.axes.items() if axis.periods]
+        rows = self._rows(selection) if not self._adds_up(column, over_time=True) else ()
+        over_time = any(len({cells[row] for row in rows}) > 1 for cells in dated)
+        return total if self._adds_up(column, over_time=over_time) else None
+
+    def _sum(self, selection: Selection, column: int) -> Fact | None:
         if (selection, column) not in self._totals:
             self._totals[selection, column] = self._total(selection, column)
         return self._totals[selection, column]
 
     def mean(self, selection: Selection, column: int) -> Fact | None:
         count = sum(self._column(column)[row] is not None for row in self._rows(selection))
-        if not (total := self.total(selection, column)):
+        if not (total := self._sum(selection, column)) or not total.operands:
             return None
         figure = replace(total.figure, value=total.figure.value / count, step=0)
         return _named(
@@ -75,8 +84,8 @@ class GridSums:
             groups.setdefault((self.grid.header.words(header[column]), period.grain) if period else "", []).append(
                 column
             )
-        for own in groups.values():
-            if len(own) > 1:
+        for key, own in groups.items():
+            if len(own) > 1 and self._adds_up(own[0], over_time=bool(key)):
                 yield [fact for column in own if (fact := self.total(selection, column))]
 
     def neighbours(self, selection: Selection, said: Wording) -> Iterator[tuple[Selection, Selection]]:
@@ -137,7 +146,14 @@ class GridSums:
 
     @cached_property
     def _total_rows(self) -> set[int]:
-        return total_rows(read_columns(self.grid.table, self._pause), self._pause)[0]
+        return set(self.grid.totals) | (set(self._table.structure.left_out) if self._table else set())
+
+    def _adds_up(self, column: int, *, over_time: bool) -> bool:
+        """Twelve months' stock is no stock, and prices have no sum."""
+        measures = self._table.tidy.measures if self._table else ()
+        own = [one for one in measures if folded(one.column) == label_key(self.grid.table.header[column])]
+        kinds = {one.kind for one in own or measures}
+        return not kinds or not kinds <= ({"rate", "score", "level", "balance"} if over_time else {"rate", "score"})
 
 
 def _named(fact: Fact) -> Fact:

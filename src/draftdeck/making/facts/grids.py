@@ -308,7 +308,7 @@ class Grid:
             if rows and len(rows) == 1:
                 break
         is_alone = rows and len(rows) == 1 and self.table.header.count(header) == 1
-        return CellAddress(self.name, tuple(labels), header, self.query) if is_alone and self.query != {} else None
+        return CellAddress(self.name, tuple(labels), header, self.query) if is_alone else None
 
     def _has_labels(self, column: int) -> bool:
         cells = self._samples[column]

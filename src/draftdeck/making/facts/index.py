@@ -69,7 +69,7 @@ class Excerpt:
     @cached_property
     def stated(self) -> Stated:
         self.pause()
-        return stated_in(self.part, self.id, self.remark, self.query, self.pause)
+        return stated_in(self.part, self.id, self.remark, self.query, self.pause, self.result)
 
     @cached_property
     def terms(self) -> set[str]:

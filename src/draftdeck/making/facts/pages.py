@@ -21,6 +21,7 @@ from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.labels import wording_of, words_of
 from draftdeck.making.facts.matches import Match
 from draftdeck.making.facts.slide_tables import Cell, table_matches
+from draftdeck.making.facts.tables import Tables
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import total_kind
@@ -69,8 +70,8 @@ def is_contradicted(claim: Claim, match: Match) -> bool:
 
 
 class PageChecker:
-    def __init__(self, gate: Gate, pause: Callable[[], None] = lambda: None) -> None:
-        self.gate, self._pause = gate, pause
+    def __init__(self, gate: Gate, pause: Callable[[], None] = lambda: None, tables: Tables | None = None) -> None:
+        self.gate, self._pause, self._tables = gate, pause, tables
 
     def checked(self, page: Page, leads: Sequence[Fact] = ()) -> list[CheckedFigures]:
         """`leads` are what the slide's links give. They count only where the slide's own labels allow them."""
@@ -176,7 +177,8 @@ class PageChecker:
 
     @cached_property
     def _sums(self) -> list[GridSums]:
-        return [GridSums(grid, self._pause) for grid in self.gate.amounts.grids if grid.query is None]
+        grids = [grid for grid in self.gate.amounts.grids if grid.query is None]
+        return [GridSums(grid, self._pause, self._tables.get(grid.excerpt) if self._tables else None) for grid in grids]
 
 
 def _as_a_total(match: Match, cell: Cell, table: SourceTable, figures: dict[Cell, Match]) -> Match:

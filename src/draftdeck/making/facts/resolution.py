@@ -9,8 +9,8 @@ from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.labels import label_key, read_label
-from draftdeck.making.facts.tables import Query, QueryError
-from draftdeck.making.facts.whole import whole_tables
+from draftdeck.making.facts.result_grids import ResultGrid
+from draftdeck.making.facts.tables import QueryError
 from draftdeck.text.dated import relation
 
 
@@ -34,8 +34,10 @@ def resolve(address: Address, index: Index) -> Fact | None:
 
 
 def _cells(address: CellAddress, index: Index) -> list[Fact]:
-    excerpts = [index.run(Query.of(address.query), "Q")] if address.query else whole_tables(index)
-    grids = [grid for excerpt in excerpts if (grid := excerpt.stated.grid)]
+    if address.query:
+        answer = index.rerun(address.query).stated.grid
+        return [fact] if isinstance(answer, ResultGrid) and (fact := answer.at(address)) else []
+    grids = [grid for excerpt in index.whole_tables if (grid := excerpt.stated.grid)]
     found = [(grid, fact) for grid in grids for fact in _in_grid(address, grid)]
     # A sheet may have been renamed for its month, so its name only decides among several.
     for is_alike in (_is_the_same, _has_the_same_words):

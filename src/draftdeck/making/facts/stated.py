@@ -10,6 +10,8 @@ from typing import Any
 from draftdeck.making.facts.addresses import PassageAddress
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grids import Grid
+from draftdeck.making.facts.result_grids import ResultGrid
+from draftdeck.making.facts.tables import Result
 from draftdeck.making.sources import Part, Passage, SourceTable
 from draftdeck.text import Period, Quantity, folded, normalise, read_quantity, sentences
 from draftdeck.text.dated import CLOCK, DATE
@@ -43,14 +45,15 @@ def stated_in(
     remark: str = "",
     query: dict[str, Any] | None = None,
     pause: Callable[[], None] = lambda: None,
+    result: Result | None = None,
 ) -> Stated:
-    """`remark` is what we say of the part, and `query` what made it if we computed it."""
+    """`remark` is what we say of the part, and `query` what made its `result` if we computed it."""
     above = stated_in_text("\n".join([*part.place.headings, remark]), excerpt, has_addresses=False)
     if not isinstance(part, SourceTable):
         # An item's number is no figure.
         own = stated_in_text(part.text if isinstance(part, Passage) else part.alt, excerpt)
         return Stated(own.facts, [*own.implied, *above.facts, *above.implied])
-    grid = Grid(part, excerpt, query, pause)
+    grid = ResultGrid(part, excerpt, result, query, pause) if result and query else Grid(part, excerpt, query, pause)
     found = [above]
     for text, labels in _texts(grid):
         pause()

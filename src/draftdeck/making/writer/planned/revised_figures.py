@@ -16,7 +16,6 @@ from draftdeck.making.facts.index import Excerpt, Index
 from draftdeck.making.facts.labels import is_wide_text, wording_of, wording_of_labels
 from draftdeck.making.facts.matches import Match
 from draftdeck.making.facts.pages import CheckedFigures, PageChecker
-from draftdeck.making.facts.whole import whole_tables
 from draftdeck.making.sources import Part, Passage, Place, SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import Period, normalise
@@ -61,7 +60,7 @@ class RevisedFigures:
         kept = {claim.text for old in self._pages for claim in old.claims()}
         fresh = [one for one in workings if not any(name.startswith("S") for name in one.excerpts)]
         before = replace(self.sources, excerpts=self._old_excerpts).with_workings(workings)
-        by_sources = PageChecker(self._new.with_workings(fresh).gate, pause).checked(page)
+        by_sources = PageChecker(self._new.with_workings(fresh).gate, pause, self.index.tables).checked(page)
         by_old = PageChecker(before.gate, pause).checked(page)
         period = new_period(self._pages, page)
         report, stale = FigureReport(is_updated=bool(period)), list[tuple[Claim, Match]]()
@@ -117,7 +116,7 @@ class RevisedFigures:
     def _new(self) -> Dossier:
         """Every row of every table, so that one which the plan did not cite can still show a figure to be old."""
         rest = [one for one in self.sources.excerpts if one.is_computed or not isinstance(one.part, SourceTable)]
-        return replace(self.sources, excerpts=[*whole_tables(self.index), *rest])
+        return replace(self.sources, excerpts=[*self.index.whole_tables, *rest])
 
     @cached_property
     def _old_excerpts(self) -> list[Excerpt]:
