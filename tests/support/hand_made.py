@@ -91,7 +91,7 @@ def chart_of(slide):
 
 
 def drawn(chart):
-    categories = list(chart.plots[0].categories)
+    categories = [label.removesuffix(".0") for label in chart.plots[0].categories]
     return {one.name: dict(zip(categories, one.values, strict=True)) for plot in chart.plots for one in plot.series}
 
 

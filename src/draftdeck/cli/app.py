@@ -17,6 +17,7 @@ COMMANDS = (
     "plan",
     "render",
     "revise",
+    "refresh",
     "check",
     "read",
     "sums",

@@ -15,6 +15,7 @@ from draftdeck.serving.engine import EngineChoice
 
 _STAGES = {"reading": "Reading", "outline": "Outlining", "slides": "Writing slides", "rendering": "Rendering"}
 _CHECK_STAGES = _STAGES | {"outline": "Finding the evidence", "slides": "Checking"}
+_REFRESH_STAGES = _STAGES | {"outline": "Linking", "slides": "Asking the model"}
 # A job whose figures could not be fetched still has every key.
 _UNKNOWN = dict.fromkeys(
     ("calls", "seconds", "completion_tokens", "tokens_per_second", "drafted_tokens", "accepted_tokens")
@@ -98,7 +99,7 @@ def _closing_line(figures: dict[str, Any]) -> str:
 @contextmanager
 def _progress_shown(kind: str) -> Iterator[Callable[[Progress], None]]:
     """A terminal gets one live line, and a log a line for each step."""
-    stages = _CHECK_STAGES if kind == "check" else _STAGES
+    stages = {"check": _CHECK_STAGES, "refresh": _REFRESH_STAGES}.get(kind, _STAGES)
     with stderr.status("Starting") as status:
 
         def show(progress: Progress) -> None:

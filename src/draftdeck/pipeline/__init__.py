@@ -16,6 +16,7 @@ from draftdeck.pipeline.decks import (
     render_text,
 )
 from draftdeck.pipeline.gateway_client import GatewayClient
+from draftdeck.pipeline.refresh import Refreshed, refresh_deck
 from draftdeck.pipeline.revisions import check_deck, revise_deck
 from draftdeck.pipeline.sums import Sums, sum_tables
 
@@ -32,6 +33,7 @@ __all__ = [
     "Outcome",
     "Plan",
     "Progress",
+    "Refreshed",
     "Reply",
     "Request",
     "Sums",
@@ -42,6 +44,7 @@ __all__ = [
     "new_job_id",
     "plan_deck",
     "read_sources",
+    "refresh_deck",
     "render_text",
     "revise_deck",
     "sum_tables",

@@ -16,7 +16,7 @@ FALL = re.compile(rf"\b(?:{_FALL}|down(?= from| by| [$¥€£]?\d))\b|{_FALL_JA}
 
 _ABOUT = r"約|およそ|ほぼ|[~≈]|\b(?:about|around|roughly|approximately|approx\.|some|nearly|almost)"
 _OVER = r"\b(?:over|above|more than|at least|upwards of)|>"
-_UNDER = r"\b(?:under|below|less than|fewer than|at most|up to|within)|<|最大"
+_UNDER = r"\b(?:under|below|less than|fewer than|at most|(?<!add )(?<!adds )(?<!added )up to|within)|<|最大"
 _HEDGE_BEFORE = re.compile(rf"(?:(?P<about>{_ABOUT})|(?P<over>{_OVER})|(?P<under>{_UNDER})) ?$", re.IGNORECASE)
 _HEDGE_AFTER = re.compile(
     r"[^\W\d]{0,2}?(?:(?P<about>近く|前後|程度|ほど|規模)|(?P<over>を?超(?!過)|強(?!化)|余り|以上)|(?P<under>弱|以下|未満|以内))"

@@ -1,5 +1,6 @@
 """The slides of a file in their order, and the shapes on each."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,7 @@ from draftdeck.text import clean
 
 type ShapeKind = Literal["text", "table", "chart", "smartart", "picture", "chartex", "object", "add-in", "other"]
 
+KEY_IN_NAME = re.compile(r" #([0-9a-f]{12})$")
 _TAGS_TYPE = "application/vnd.openxmlformats-officedocument.presentationml.tags+xml"
 _TAGS = "*/p:nvPr/p:custDataLst/p:tags/@r:id"
 _FRAME = "p:spPr/a:xfrm|p:xfrm|p:grpSpPr/a:xfrm"
@@ -134,6 +136,11 @@ class EditedShape:
         for properties in find(self.element, "*/p:cNvPr"):
             properties.set("name", name)
 
+    @property
+    def plain_name(self) -> str:
+        """Without the key to its links."""
+        return KEY_IN_NAME.sub("", self.name)
+
     @cached_property
     def placeholder(self) -> str:
         """Such as `title`, `body` or `ftr`. Empty for a shape that is none."""
@@ -195,8 +202,14 @@ class EditedShape:
     @property
     def tags(self) -> dict[str, str]:
         """What add-ins have noted on it. PowerPoint shows none of this, and writes the names in capitals."""
-        part = self.part.linked(first(self.element, _TAGS), "tags")
+        part = self._tags_part
         return {entry.get("name", "").upper(): entry.get("val", "") for entry in part.xml} if part else {}
+
+    @property
+    def owns_its_tags(self) -> bool:
+        """Whether it has tags that can be changed with no change to the slide, or to another shape's."""
+        part = self._tags_part
+        return part is not None and self.slide.deck.tag_owners.setdefault(part.path, self.element) is self.element
 
     def set_tag(self, name: str, value: str) -> None:
         """The slide's own part changes only if the shape had no tags, or shared them with a copy."""
@@ -207,9 +220,7 @@ class EditedShape:
             f'<p:tag name="{escape(key)}" val="{escape(text)}"/>' for key, text in (tags | {name: value}).items()
         )
         data = f'<p:tagLst xmlns:p="{NAMESPACES["p"]}">{"".join(entries)}</p:tagLst>'.encode()
-        relation_id = first(properties, "p:custDataLst/p:tags/@r:id")
-        part = self.part.linked(relation_id, "tags")
-        if part and self.slide.deck.tag_owners.setdefault(part.path, self.element) is self.element:
+        if (part := self._tags_part) and self.owns_its_tags:
             part.write(data)
             return
         relation_id = self.part.relate(self.part.package.add("ppt/tags/tag{}.xml", _TAGS_TYPE, data), "tags")
@@ -218,6 +229,10 @@ class EditedShape:
         if not find(properties, "p:custDataLst/p:tags"):
             first(properties, "p:custDataLst").append(made("<p:tags/>"))
         first(properties, "p:custDataLst/p:tags").set(tag("r:id"), relation_id)
+
+    @property
+    def _tags_part(self) -> EditedPart | None:
+        return self.part.linked(first(self.element, _TAGS), "tags")
 
     @property
     def _chart_part(self) -> EditedPart | None:

@@ -45,6 +45,9 @@ class EditedTable:
             + first(self.cells[row][column], "(a:txBody/a:p/a:r)[last()]/a:rPr/@b", "0").encode()
         )
 
+    def shading(self, row: int) -> tuple[bytes, ...]:
+        return _shading(first(self.cells[row][0], ".."))
+
     def ink(self, row: int, column: int) -> Element | None:
         """Returns a copy of the colour of a cell's text, if it has one of its own."""
         ink: Element | None = deepcopy(first(self.cells[row][column], "(.//a:r)[last()]/a:rPr/a:solidFill"))

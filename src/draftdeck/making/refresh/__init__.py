@@ -1,0 +1,1 @@
+"""Puts next month's figures into last month's PowerPoint file."""

@@ -1,0 +1,1 @@
+"""Finds the cell or sum behind each figure of a deck."""
