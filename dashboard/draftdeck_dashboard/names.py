@@ -9,7 +9,11 @@ from draftdeck.measuring.insights.acceptance import AcceptanceGroup
 from draftdeck.measuring.results.setting import Setting
 from draftdeck_dashboard.words import Words
 
-_ORDER_OF_WORK = {"digest": 0, "storyline": 1, "slide": 2, "review": 3, "repair": 4, "revision": 5, "check": 6}
+_PREPARATION = ("kind", "screening", "tables", "queries", "digest")
+_ORDER_OF_WORK = {
+    purpose: place
+    for place, purpose in enumerate((*_PREPARATION, "storyline", "slide", "review", "repair", "revision", "check"))
+}
 
 
 def setting_name(t: Words, setting: Setting) -> str:
@@ -44,6 +48,10 @@ def purpose_name(t: Words, purpose: str | None) -> str:
     """Any client can send a purpose of its own, which is shown as it came."""
     names = {
         None: t("Other calls"),
+        "kind": t("Kind of deck"),
+        "screening": t("Screening for a customer"),
+        "tables": t("Describing tables"),
+        "queries": t("Choosing sums"),
         "digest": t("Digest"),
         "storyline": t("Storyline"),
         "slide": t("Slide writing"),

@@ -41,7 +41,7 @@ def test_write_deck_asks_and_gives_what_the_library_does(chain):
     assert deck_titles(result)[1] == "Revenue grew 25% but missed its budget"
     job = result.variables["job"]
     assert (result.variables["writer"], job["writer"], job["kind"], job["decks"]) == ("planned", "planned", "deck", 1)
-    assert job["purposes"] == ["storyline", "slide", "review"]
+    assert job["purposes"] == ["kind", "storyline", "slide", "review"]
 
 
 def test_a_larger_models_recorded_run_replays_through_both_packages(chain):

@@ -12,7 +12,18 @@ def test_every_schema_is_found_has_a_compact_grammar_and_cuts_no_sentence():
     found = writer_schemas()
     schemas = [schema for _, schema in found]
 
-    assert {purpose for purpose, _ in found} >= {"digest", "storyline", "slide", "review", "repair"}
-    assert [visual for visual in VISUALS if visual not in SIGNPOSTS and AnswerForm(visual).schema not in schemas] == []
+    assert {purpose for purpose, _ in found} >= {
+        "digest",
+        "kind",
+        "screening",
+        "queries",
+        "storyline",
+        "slide",
+        "review",
+        "repair",
+    }
+    asked = [schema["properties"].items() for schema in schemas]
+    forms = {visual: AnswerForm(visual).schema["properties"].items() for visual in VISUALS if visual not in SIGNPOSTS}
+    assert [visual for visual, fields in forms.items() if not any(fields <= own for own in asked)] == []
     assert [schema for schema in schemas if compact_grammar(schema) is None] == []
     assert "maxLength" not in json.dumps(schemas)

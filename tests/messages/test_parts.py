@@ -127,14 +127,14 @@ def test_the_deck_formats_and_the_templates_errors(text, design):
 
 
 def test_the_planned_writers_warnings():
-    slides = [{"message": message, "evidence": "P1", "visual": "points"} for message in ("売上が伸びた", "配送が遅い")]
+    slides = [{"title": message, "evidence": "P1", "visual": "points"} for message in ("売上が伸びた", "配送が遅い")]
     storyline = {"title": "上期の報告", "subtitle": "利益は77億円", "slides": slides}
-    points = ["売上 | 100億円", "予算 | 125億円", "利益 | 9億円", "伸び | {100+}%", "差 | {125-7}億円"]
+    points = ["売上は100億円", "予算は125億円", "利益は{z9}", "伸びは{100+}%"]
 
     def break_the_last(request, _):
         return Reply("{", cut_off=True) if request.messages[-1].content.startswith("Write slide 3") else None
 
-    model = planned_model(storyline, {2: {"points": points}}, change=break_the_last)
+    model = planned_model(storyline, {2: {"text": points}}, change=break_the_last)
     warnings = make_deck(Brief([MEMO], slides=3), model).warnings
 
     assert len(warnings) >= 4

@@ -35,20 +35,35 @@ STORYLINE = {
     "sources": ["Half-year memo"],
     "overruled": ["P2 by P3"],
     "slides": [
-        {"message": "Revenue grew {(100-80)/80}% but missed its budget", "evidence": "P1", "visual": "kpi"},
-        {"message": "The North earns the most", "evidence": "T1", "visual": "column"},
-        {"message": "We ask the board to agree a rise of 5%", "evidence": "P2", "visual": "points"},
+        {
+            "title": "Revenue grew {growth($100 million, $80 million)} but missed its budget",
+            "visual": "kpi",
+            "evidence": "P1",
+        },
+        {"title": "The North earns the most", "visual": "column", "evidence": "T1"},
+        {"title": "We ask the board to agree a rise of 5%", "visual": "points", "evidence": "P2"},
     ],
 }
 SLIDES = {
     2: {
-        "tiles": ["$100M | Revenue", "${125-100}M | Short of budget"],
-        "points": ["Growth | up from $80 million", "Budget | $125 million"],
-        "takeaway": "Growth alone did not meet the budget",
+        "tiles": [
+            {"figure": "$100M", "label": "Revenue"},
+            {"figure": "{change($100 million, $125 million)}", "label": "Against budget"},
+        ],
+        "text": ["Growth alone did not meet the budget", "Revenue is up from $80 million"],
     },
-    3: {"rows": ["Region | Revenue ($M)", "North | 55", "South | 30", "West | 15"], "highlight": ["North"]},
-    4: {"points": ["Proposal | 5% from April", "Condition | the board must agree"]},
+    3: {"columns": ["a"], "highlight": ["1"], "text": []},
+    4: {"text": ["We propose 5% from April", "The board must agree"]},
 }
+
+_PREPARATIONS = {"kind": "report", "script": "no", "minutes": "", "internal": []}
+
+
+def _meaning(shape):
+    """Every column of figures adds up."""
+    return (
+        next((one for one in ("amount", "period") if one in shape["enum"]), shape["enum"][0]) if "enum" in shape else []
+    )
 
 
 def asked(messages):
@@ -66,23 +81,27 @@ def slide_number(request):
 
 
 def planned_model(storyline=STORYLINE, slides=SLIDES, wrong=(), repairs=None, change=None, requests=None, **options):
-    """The review refuses lines that hold a word of `wrong`, and a repair gives the lines in `repairs[slide]`.
+    """The review doubts lines that hold a word of `wrong`, and a repair gives the lines in `repairs[slide]`.
 
     `change(request, reply)` may return another reply (a dictionary, a text or a `Reply`), or raise.
     """
 
     def usual(request):
         fields = request.schema["properties"] if request.schema else {}
-        if request.purpose == "tables":
-            return {name: "amount" if "enum" in shape else [] for name, shape in fields.items()}
-        if "verdicts" in fields:
-            verdicts = [any(word in line for word in wrong) for line in numbered_lines(request)]
-            doubts = [f"{number}: the source says otherwise" for number, bad in enumerate(verdicts, 1) if bad]
-            return {"doubts": doubts, "verdicts": ["wrong" if bad else "ok" for bad in verdicts]}
-        if request.purpose == "repair" and fields:
-            return {"lines": (repairs or {}).get(slide_number(request), [""] * fields["lines"]["minItems"])}
+        if "doubts" in fields:
+            lines = enumerate(numbered_lines(request), 1)
+            doubted = [number for number, line in lines if any(word in line for word in wrong)]
+            return {"doubts": [{"line": str(number), "reason": "the source says otherwise"} for number in doubted]}
+        if "These were refused:" in asked(request.messages):
+            return dict(zip(fields, (repairs or {}).get(slide_number(request), ()), strict=False)) or "No."
         if number := slide_number(request):
-            return {"title": ""} | slides.get(number, {"points": ["Staff | 240 people", "Drivers | too few at night"]})
+            return slides.get(number, {"text": ["The depots employ 240 people", "Drivers are too few at night"]})
+        if list(fields) == ["queries"]:
+            return {"queries": storyline.get("queries", [])}
+        if "kind" in fields or "internal" in fields:
+            return {name: storyline.get(name, unasked) for name, unasked in _PREPARATIONS.items() if name in fields}
+        if request.purpose == "tables":
+            return {name: _meaning(shape) for name, shape in fields.items()}
         if request.purpose == "digest":
             found = re.findall(r"^\[([^]]+)\] (.*\d.*)", asked(request.messages), re.MULTILINE)
             return {"findings": [{"evidence": name, "finding": text[:80]} for name, text in found]}

@@ -4,6 +4,7 @@ A reply is filed under what it answers and not under the prompt's bytes, so rewo
 """
 
 import json
+import re
 
 from draftdeck.pipeline import Brief, Model, Reply, Upload
 from tests.support.places import DATA
@@ -21,7 +22,11 @@ BRIEF = Brief(SOURCES, **ASKED)
 
 
 def key_of(request):
-    subject = numbered_lines(request)[0] if request.purpose == "review" else slide_number(request) or ""
+    subject = (
+        re.sub(r" <.*?>", "", numbered_lines(request)[0])
+        if request.purpose == "review"
+        else slide_number(request) or ""
+    )
     return f"{request.purpose} {subject}".strip()
 
 

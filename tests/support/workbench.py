@@ -36,9 +36,8 @@ class CapableEngine(ReplayEngine):
     def _answer(self, seen):
         schema = seen.body.get("response_format", {}).get("json_schema", {}).get("schema")
         messages = tuple(Message(**message) for message in seen.body["messages"])
-        # The gateway keeps a call's purpose to itself, and these two are all that the stand-in asks about.
-        purpose = "repair" if schema and "lines" in schema["properties"] else "check"
-        request = Request(messages, schema, 1000, purpose=purpose)
+        # The gateway keeps a call's purpose to itself.
+        request = Request(messages, schema, 1000, purpose="check")
         return Say(self._model.ask(request).text, hold=self._hold)
 
 

@@ -51,6 +51,8 @@ _JOBS = (
     lambda model: make_deck(Brief([Upload("sales.csv", _RECORDS.encode())], slides=3, writer="planned"), model),
     lambda model: make_deck(Brief([_long_report()], slides=3, writer="planned"), replace(model, context_tokens=4096)),
     lambda model: make_deck(Brief(topic="Grow 5%, 10%, then 20%", slides=len(VISUALS) + 1, writer="planned"), model),
+    lambda model: make_deck(Brief([_example("support-review-en.md")], slides=3, kind="proposal"), model),
+    lambda model: make_deck(Brief([_example("support-review-en.md")], "Teach it", 3, "ja", kind="training"), model),
     lambda model: revise_deck(_DECK, 1, "Shorten the title", model),
     lambda model: revise_deck(_DECK, 2, "Show it as steps", model, writer="quick"),
     lambda model: revise_deck(_DECK, None, "Add the sales", model, sources=[Upload("sales.csv", _RECORDS.encode())]),

@@ -98,9 +98,9 @@ def test_totals_and_queries_of_records_are_computed_and_any_row_is_kept():
     western = sum(int(row[4]) for row in rows if row[1:3] == ("West", "Conveyors"))
     last_month = sum(int(row[4]) for row in rows if row[0] == "2026-06")
     query = {"table": "T1", "filters": ["Region = West"], "groups": ["Product"], "measure": "Revenue", "way": "sum"}
-    slide = {"message": "Conveyors lead in the West", "evidence": "T1a Q1", "visual": "points"}
-    points = [f"Conveyors | ${western:,}", f"Last month | ${last_month:,}"]
-    model = planned_model({"title": "Sales", "queries": [query], "slides": [slide]}, {2: {"points": points}})
+    slide = {"title": "Conveyors lead in the West", "evidence": "T1a Q1", "visual": "points"}
+    points = [f"Conveyors earned ${western:,}", f"Revenue in June 2026 was ${last_month:,}"]
+    model = planned_model({"title": "Sales", "queries": [query], "slides": [slide]}, {2: {"text": points}})
 
     outcome = make_deck(Brief([sheet], slides=2), model)
     quality = assess(outcome, read(sheet))

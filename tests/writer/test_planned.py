@@ -8,7 +8,7 @@ import pytest
 from draftdeck.deck import Chart, Flow, Gantt, Table, Tree
 from draftdeck.making.facts.claims import contents
 from draftdeck.pipeline import Brief, Control, ModelError, Reply, Upload, make_deck
-from tests.support.planned import MEMO, SLIDES, STORYLINE, asked, planned_model, slide_number
+from tests.support.planned import MEMO, SLIDES, STORYLINE, asked, numbered_lines, planned_model, slide_number
 from tests.support.reopening import charts, slide_texts
 
 BRIEF = Brief([MEMO], slides=4, audience="The board")
@@ -34,14 +34,14 @@ def test_a_deck_has_the_storyline_our_arithmetic_and_its_sources():
 
     assert (outcome.writer, outcome.slides, outcome.model_slides, outcome.warnings) == ("planned", 4, 3, ())
     assert summary.title == "Revenue grew 25% but missed its budget"
-    assert "$25M" in slide_texts(outcome.pptx)[1]
+    assert "−$25M" in slide_texts(outcome.pptx)[1]
     assert "Half-year memo" in slide_texts(outcome.pptx)[1]
-    assert "$25M = 125-100" in summary.evidence
+    assert "−$25M = $100 million - $125 million" in summary.evidence
     assert "memo.md, Results" in summary.evidence
     assert list(charts(outcome.pptx)[0].values()) == [[55, 30, 15]]
     assert outcome.deck.slides[1].blocks[0].highlight == ["North"]
-    assert sorted(request.purpose for request in requests) == [*["review"] * 3, *["slide"] * 3, "storyline"]
-    assert "The board" in asked(requests[0].messages)
+    assert sorted(request.purpose for request in requests) == ["kind", *["review"] * 3, *["slide"] * 3, "storyline"]
+    assert "The board" in asked(requests[1].messages)
 
 
 @pytest.mark.parametrize(
@@ -77,78 +77,76 @@ def test_only_the_storyline_thinks_and_only_when_asked():
 
 
 def test_an_invented_figure_is_repaired_with_the_reason_shown():
-    requests, slides = [], with_slide(4, points=["Proposal | 7% from April", "Condition | the board must agree"])
-    outcome = made(slides=slides, repairs={4: ["Proposal | 5% from April"]}, requests=requests)
+    requests, slides = [], with_slide(4, text=["We propose 7% from April", "The board must agree"])
+    outcome = made(slides=slides, repairs={4: ["We propose 5% from April"]}, requests=requests)
 
     [repair] = [asked(request.messages) for request in requests if request.purpose == "repair"]
-    assert 'Proposal | 7% from April\n   Reason: "7%" is not in the source' in repair
+    assert 'We propose 7% from April\n  Reason: "7%" is not in the source' in repair
     assert "5% from April" in slide_texts(outcome.pptx)[3]
     assert outcome.warnings == ()
 
 
-@pytest.mark.parametrize("repair", ["Proposal | 9% from April", ""])
+@pytest.mark.parametrize("repair", ["We propose 9% from April", ""])
 def test_what_fails_its_repair_is_left_out_and_named(repair):
-    outcome = made(
-        slides=with_slide(4, points=["Proposal | 7%", "Condition | the board must agree"]), repairs={4: [repair]}
-    )
+    outcome = made(slides=with_slide(4, text=["We propose 7%", "The board must agree"]), repairs={4: [repair]})
 
-    assert "Proposal" not in slide_texts(outcome.pptx)[3]
+    assert "propose" not in slide_texts(outcome.pptx)[3]
     assert len(outcome.warnings) == 1
-    assert outcome.warnings[0].startswith('Slide 4: "Proposal | ')
+    assert outcome.warnings[0].startswith('Slide 4: "We propose ')
     assert "was left out" in outcome.warnings[0]
 
 
 def test_the_review_refuses_a_meaning_and_judges_the_repair_too():
-    slides = with_slide(4, points=["Decided | prices rise 8% in January", "Condition | the board must agree"])
-    outcome = made(slides=slides, wrong=["8%"], repairs={4: ["Agreed | 8% in January"]})
+    slides = with_slide(4, text=["Prices rise 8% in January", "The board must agree"])
+    outcome = made(slides=slides, wrong=["8%"], repairs={4: ["We agreed 8% in January"]})
 
     assert "8%" not in slide_texts(outcome.pptx)[3]
-    assert outcome.warnings == ('Slide 4: "Agreed | 8% in January" was left out: the source says otherwise.',)
+    assert outcome.warnings == ('Slide 4: "We agreed 8% in January" was left out: the source says otherwise.',)
 
 
-def test_a_refused_title_gives_way_to_the_takeaway():
+def test_the_review_sees_what_each_figure_is_a_figure_of():
+    requests = []
+    made(slides=with_slide(3, text=["The North earns {a1}, or {share(a1, sum(a1, a2, a3))}"]), requests=requests)
+
+    lines = [line for request in requests if request.purpose == "review" for line in numbered_lines(request)]
+    assert any("The North earns $55M <North, Revenue ($M)>, or 55% <share(North" in line for line in lines)
+
+
+def test_a_refused_title_gives_way_to_the_first_sentence():
     outcome = made(wrong=["missed its budget"])
 
     assert outcome.deck.slides[0].title == "Growth alone did not meet the budget"
     assert len(outcome.warnings) == 2
 
 
-def test_a_charts_value_from_another_row_is_refused_and_a_pie_with_a_hole_becomes_bars():
-    slides = with_slide(3, rows=["Region | Revenue ($M)", "North | 55", "South | 30", "West | 30"])
-    outcome = made(storyline=with_planned(1, visual="pie"), slides=slides)
+def test_a_listed_value_from_another_row_is_refused_and_a_pie_with_a_hole_becomes_bars():
+    rows = [["North", "55"], ["South", "{a2}"], ["West", "30"]]
+    slides = SLIDES | {3: {"header": ["Region", "Revenue ($M)"], "rows": rows}}
+    outcome = made(storyline=with_planned(1, visual="pie", evidence="P1 T1"), slides=slides)
 
     assert (outcome.deck.slides[1].blocks[0].kind, len(outcome.deck.slides[1].blocks[0].rows)) == ("bar", 2)
-    assert "which has 15 (West" in outcome.warnings[0]
+    assert outcome.warnings[0].startswith('Slide 3: "West | 30" was left out')
+
+
+def test_only_the_summary_has_key_figures_and_only_the_last_slide_a_takeaway():
+    tiles = [{"figure": "{a1}", "label": "North"}]
+    slides = {number: SLIDES[number] | {"takeaway": "Agree the rise"} for number in (2, 4)} | {
+        3: {"tiles": tiles, "text": ["It leads"]}
+    }
+    requests = []
+    outcome = made(storyline=with_planned(1, visual="kpi"), slides=slides, requests=requests)
+
+    assert [slide.takeaway for slide in outcome.deck.slides] == ["", "", "Agree the rise"]
+    assert next(one for one in requests if slide_number(one) == 3).schema["properties"]["tiles"]["maxItems"] == 1
 
 
 def test_no_invented_figure_reaches_the_cover_a_title_or_a_source_line():
-    storyline = with_planned(2, message="Prices rise 7777%") | {"title": "Review 7777", "sources": ["Memo 7777"]}
+    storyline = with_planned(2, title="Prices rise 7777%") | {"title": "Review 7777", "sources": ["Memo 7777"]}
     outcome = made(storyline=storyline)
 
     assert "7777" not in outcome.markdown
     assert outcome.deck.title == "Depot review"
     assert outcome.warnings[0].startswith('Slide 1: "Review 7777" was left out')
-
-
-def test_a_waterfall_is_balanced_by_us():
-    rows = ["Step | Revenue ($M)", "Before | 80", "North | +55", "After | 100"]
-    outcome = made(storyline=with_planned(1, visual="waterfall", evidence="P1 T1"), slides=with_slide(3, rows=rows))
-
-    assert outcome.deck.slides[1].blocks[0].rows[2] == ["Other", "-35"]
-
-
-def test_a_computed_cell_is_written_like_its_column_and_rounding_makes_no_other_bar():
-    rows = ["Step | Revenue ($M)", "Before | 80.00", "Growth | +{100-80} million", "After | $0.10000 billion"]
-    outcome = made(storyline=with_planned(1, visual="waterfall", evidence="P1"), slides=with_slide(3, rows=rows))
-
-    assert [row[1] for row in outcome.deck.slides[1].blocks[0].rows] == ["80.00", "+20", "100.00"]
-
-
-def test_of_two_periods_side_by_side_the_later_is_highlighted():
-    rows = ["Region | April ($M) | January ($M)", "North | 55 | 55", "South | 30 | 30"]
-    outcome = made(storyline=with_planned(1, evidence="T1 P2"), slides=with_slide(3, rows=rows))
-
-    assert outcome.deck.slides[1].blocks[0].highlight == ["April ($M)"]
 
 
 def test_a_slide_may_repeat_what_another_title_computes_only_with_its_evidence():
@@ -161,21 +159,31 @@ def test_a_slide_may_repeat_what_another_title_computes_only_with_its_evidence()
 @pytest.mark.parametrize(
     ("visual", "fields", "block"),
     [
+        ("table", {"header": ["Region", "Revenue ($M)"], "rows": [["North", "55"]], "highlight": ["north"]}, Table),
+        ("gantt", {"rows": [["Prepare", "January", "April"], ["Raise", "April", ""]]}, Gantt),
         (
-            "table",
-            {"rows": ["| Region | Revenue ($M) |", "|---|---|", "| North | 55 |"], "highlight": ["north"]},
-            Table,
+            "flow",
+            {"links": [["Proposal", "Board"], ["Board", "Rise", "agrees"], ["Board", "Proposal", "refuses"]]},
+            Flow,
         ),
-        ("gantt", {"rows": ["Task | Start | End", "Prepare | January | April", "Raise | April | April"]}, Gantt),
-        ("flow", {"links": ["Proposal | Board", "Board | Rise | agrees", "Board | Proposal | refuses"]}, Flow),
-        ("tree", {"links": ["Depots | North", "Depots | South", "South | Depots"]}, Tree),
+        ("tree", {"links": [["Depots", "North"], ["Depots", "South"], ["South", "Depots"]]}, Tree),
         (
             "combo",
-            {"rows": ["Region | Revenue ($M) | Share (%)", "North | 55 | {55/100}", "West | 15 | {15/100}"]},
+            {
+                "header": ["Region", "Revenue", "Share"],
+                "rows": [["North", "{a1}", "{share(a1, $100 million)}"], ["West", "{a3}", "{share(a3, $100 million)}"]],
+            },
             Chart,
         ),
         *(
-            (kind, {"items": ["North | most", "South | less", "West | least", "All | up"]}, kind)
+            (
+                kind,
+                {
+                    "axes": ["Size", "Growth"],
+                    "items": [{"heading": one, "text": ["It sells"]} for one in ("North", "South", "West", "All")],
+                },
+                kind,
+            )
             for kind in ("cards", "compare", "steps", "timeline", "matrix")
         ),
     ],
@@ -190,8 +198,8 @@ def test_the_model_may_choose_any_visual(visual, fields, block):
 
 def test_what_does_not_fit_goes_to_the_evidence_and_the_count_is_kept():
     verbs = ("meet", "read", "talk", "vote") * 4
-    points = [f"Condition | {' '.join(f'the board must {verb} and agree' for verb in verbs)} {n}" for n in "abcdefghij"]
-    outcome = made(slides=with_slide(4, points=points))
+    points = [f"{' '.join(f'the board must {verb} and agree' for verb in verbs)} {n}" for n in "abcdefgh"]
+    outcome = made(slides=with_slide(4, text=points))
 
     assert outcome.slides == 4
     assert points[-1] in outcome.deck.slides[2].evidence
@@ -199,15 +207,18 @@ def test_what_does_not_fit_goes_to_the_evidence_and_the_count_is_kept():
 
 
 def test_a_translation_is_asked_for_again_until_its_cells_are_whole():
-    slides = with_slide(3, title="北部が最大", rows=["地域 | 売上（百万ドル）", "北部 | 55", "South | 30"])
-    outcome = made(brief=Brief([MEMO], slides=4, language="ja"), slides=slides, repairs={3: ["南部 | 30"]})
+    names = [["Region", "地域"], ["Revenue ($M)", "売上"], ["North", "北部"], ["South", "South"]]
+    slides = with_slide(3, rows=["1", "2"], names=names)
+    storyline, repairs = with_planned(1, title="北部が最大"), {3: [["South", "南部"]]}
+    outcome = made(brief=Brief([MEMO], slides=4, language="ja"), storyline=storyline, slides=slides, repairs=repairs)
 
-    assert outcome.deck.slides[1].blocks[0].rows == [["北部", "55"], ["南部", "30"]]
+    assert outcome.deck.slides[1].blocks[0].header == ["地域", "売上（万ドル）"]
+    assert outcome.deck.slides[1].blocks[0].rows == [["北部", "5,500"], ["南部", "3,000"]]
 
 
 def test_a_topic_marks_the_figures_that_the_user_must_supply():
-    storyline = {"title": "Moving", "subtitle": "", "slides": [{"message": "A move saves money", "visual": "points"}]}
-    slides = {2: {"points": ["Rent | falls by 30% a year", "Staff | all 45 move", "Cost | [to supply: the fit-out]"]}}
+    storyline = {"title": "Moving", "subtitle": "", "slides": [{"title": "A move saves money", "visual": "points"}]}
+    slides = {2: {"text": ["Rent falls by 30% a year", "In all, all 45 move", "It costs [to supply: the fit-out]"]}}
     outcome = made(brief=Brief(topic="Moving 45 staff", slides=2), storyline=storyline, slides=slides)
     text = slide_texts(outcome.pptx)[1]
 
@@ -220,9 +231,9 @@ def test_a_source_beyond_the_context_is_read_in_full_part_by_part():
     text = "\n\n".join([*filler, "The last depot lost 4,321 parcels."])
     storyline = {
         "title": "Losses",
-        "slides": [{"message": "4,321 parcels were lost", "evidence": "P801", "visual": "points"}],
+        "slides": [{"title": "4,321 parcels were lost", "evidence": "P801", "visual": "points"}],
     }
-    requests, slides = [], {2: {"points": ["Parcels | 4,321 lost", "Place | the last depot"]}}
+    requests, slides = [], {2: {"text": ["It was the last depot"]}}
     brief = Brief([Upload("long.txt", text.encode())], slides=2, writer="planned")
     outcome = made(brief=brief, storyline=storyline, slides=slides, requests=requests, context_tokens=8192)
 
@@ -234,7 +245,9 @@ def test_a_source_beyond_the_context_is_read_in_full_part_by_part():
 
 def test_wrong_ids_and_a_bad_query_cost_only_a_warning():
     orders = "Site,Sales\n" + "North,10\nSouth,20\n" * 40
-    storyline = with_planned(0, evidence="P99 Q1") | {"queries": [{"table": "T2", "measure": "Profit"}]}
+    storyline = with_planned(0, evidence="P99 Q1") | {
+        "queries": [{"table": "T2", "measure": "Sales", "filters": ["Profit > 1"]}]
+    }
     outcome = made(brief=Brief([MEMO, Upload("orders.csv", orders.encode())], slides=4), storyline=storyline)
 
     assert (outcome.model_slides, outcome.deck.slides[0].title) == (3, "Revenue grew 25% but missed its budget")
@@ -245,8 +258,8 @@ def test_a_storyline_that_was_cut_off_is_kept_and_filled_from_what_it_left_out()
     def cut(request, reply):
         if request.purpose == "storyline":
             text = Reply(str(reply).replace("'", '"')).text
-            return Reply(text[: text.index('{"message": "We ask') + 20], cut_off=True)
-        return {"title": "Drivers are short", "points": ["Staff | 240 people"]} if slide_number(request) == 3 else None
+            return Reply(text[: text.index('{"title": "We ask') + 20], cut_off=True)
+        return {"title": "Drivers are short", "text": ["We employ 240 people"]} if slide_number(request) == 3 else None
 
     outcome = made(change=cut, slides=SLIDES | {4: SLIDES[3]})
 
@@ -277,7 +290,7 @@ def test_a_failed_slide_falls_back_alone_and_a_failed_storyline_to_the_quick_wri
 
 
 def test_a_failed_review_keeps_the_slide_and_says_so():
-    outcome = made(change=lambda request, _: request.purpose == "review" and {"verdicts": ["ok"]})
+    outcome = made(change=lambda request, _: request.purpose == "review" and "Looks fine.")
 
     assert outcome.model_slides == 3
     assert ["not all of its meaning" in warning for warning in outcome.warnings] == [True] * 3
@@ -322,7 +335,7 @@ def test_a_model_that_never_replies_is_an_error():
 
 
 def test_lines_far_beyond_the_form_are_counted_in_a_warning():
-    outcome = made(slides=with_slide(4, points=[f"Proposal | a rise in depot {name}" for name in ascii_uppercase]))
+    outcome = made(slides=with_slide(4, text=[f"We propose a rise in depot {name}" for name in ascii_uppercase]))
 
     shown = (outcome.deck.slides[-1].evidence + slide_texts(outcome.pptx)[-1]).count("a rise in depot")
     expected = f"Slide 4: the model wrote far more than a slide holds, so {26 - shown} lines were left out."
@@ -334,7 +347,7 @@ def test_evidence_that_one_call_cannot_hold_is_named():
         f"## Depot {name}\n{f'Depot {name} loads its vans by hand. ' * 25}\n\n" for name in ascii_uppercase
     )
     evidence = " ".join(f"P{number}" for number in range(1, 27))
-    storyline = STORYLINE | {"overruled": [], "slides": [{"message": "Vans are loaded by hand", "evidence": evidence}]}
+    storyline = STORYLINE | {"overruled": [], "slides": [{"title": "Vans are loaded by hand", "evidence": evidence}]}
     brief, requests = Brief([Upload("depots.md", sections.encode())], slides=2, writer="planned"), []
     outcome = made(brief=brief, storyline=storyline, requests=requests, context_tokens=14_000)
 

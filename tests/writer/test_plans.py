@@ -2,6 +2,7 @@ import pytest
 
 from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.writer.plan.markdown import read_plan
 from draftdeck.pipeline import Brief, Upload, make_deck, plan_deck
 from tests.support.places import DATA
 from tests.support.planned import MEMO, SLIDES, asked, planned_model, slide_number
@@ -26,14 +27,15 @@ def test_a_plan_is_markdown_with_a_prompt_for_each_slide(plan):
     assert (plan.writer, plan.warnings) == ("planned", ())
 
 
-@pytest.mark.parametrize("saved", [None, DATA / "plans" / "format-1.md"])
+@pytest.mark.parametrize("saved", [None, *sorted((DATA / "plans").glob("format-[12].md"))])
 def test_an_unchanged_plan_gives_the_deck_with_no_second_storyline(plan, saved):
     requests, text = [], saved.read_text(encoding="utf-8") if saved else plan.markdown
     outcome = make_deck(Brief([MEMO], plan="\ufeff" + text.replace("\n", "\r\n")), planned_model(requests=requests))
 
-    assert outcome.markdown == make_deck(Brief([MEMO], "Half-year results", 4), planned_model()).markdown
-    assert {request.purpose for request in requests} == {"slide", "review"}
-    assert "The board" in requests[0].messages[0].content
+    fresh = make_deck(Brief([MEMO], "Half-year results", 4), planned_model())
+    assert (slide_texts(outcome.pptx), outcome.warnings) == (slide_texts(fresh.pptx), ())
+    assert {request.purpose for request in requests} - {"kind"} == {"slide", "review"}
+    assert "The board" in requests[-1].messages[0].content + asked(requests[-1].messages)
 
 
 def test_the_users_order_titles_visuals_and_wishes_are_followed(plan):
@@ -65,21 +67,56 @@ def test_a_figure_typed_into_a_plan_is_checked_like_any_other(plan):
 
 
 def test_next_months_files_give_the_same_slides_with_new_messages_and_name_what_is_gone(plan):
-    messages = {"Revenue fell {(100-90)/100}%": "P1", "The North earns $41 million": "P1 P2", "The price rise": ""}
-    renewed = {"title": "Depot review", "slides": [{"message": m, "evidence": e} for m, e in messages.items()]}
+    titles = {"Revenue fell {growth($90M, $100M)}": "P1", "The North earns $41 million": "P1 P2", "The price rise": ""}
+    renewed = {"title": "Depot review", "slides": [{"title": m, "evidence": e} for m, e in titles.items()]}
     slides = {
-        2: {"tiles": ["$90M | Revenue"], "points": ["Before | $100 million"]},
-        3: {"rows": ["Region | Revenue ($M)", "North | 41", "All | 90"]},
+        2: {"tiles": [{"figure": "$90M", "label": "Revenue"}], "text": ["It was $100 million"]},
+        3: {"header": ["Region", "Revenue ($M)"], "rows": [["North", "41"], ["All", "90"]]},
     }
     outcome = make_deck(Brief([NEXT_MONTH], plan=plan.markdown), planned_model(renewed, slides))
 
     assert [slide.title for slide in outcome.deck.slides] == [
         "Revenue fell 10%",
-        "The North earns $41 million",
+        "The North earns $41M",
         "The price rise",
     ]
     assert outcome.deck.slides[1].blocks[0].kind == "column"
     assert outcome.warnings == ('Slide 4: the sources hold no evidence for "The price rise". Fill it in or delete it.',)
+
+
+def test_the_users_words_outlast_another_file_and_only_stale_figures_are_renewed(plan):
+    reworded = plan.markdown.replace("The North earns the most", "Our North leads the way").replace(
+        "grew 25%", "soared 25%"
+    )
+    titles = ["Revenue fell {growth($90M, $100M)}", "The North is ahead", ""]
+    found = [{"title": title, "evidence": "P1 P2"} for title in titles]
+    slides = {
+        2: {"text": ["It was $100 million"]},
+        3: {"header": ["Region", "Revenue ($M)"], "rows": [["North", "41"], ["All", "90"]]},
+    }
+    brief, model = Brief([NEXT_MONTH], plan=reworded), planned_model({"title": "Depot review", "slides": found}, slides)
+    outcome = make_deck(brief, model)
+
+    assert [slide.title for slide in outcome.deck.slides[:2]] == ["Revenue fell 10%", "Our North leads the way"]
+    assert (
+        'Slide 2: "Revenue soared 25% but missed its budget" was brought up to date with these files.'
+        in outcome.warnings
+    )
+    assert [
+        read_plan(plan_deck(brief, model).markdown).is_users(title)
+        for title in ("Our North leads the way", "Depot review")
+    ] == [True, False]
+
+
+def test_the_quick_writer_keeps_the_users_words_for_new_files_and_says_so(plan):
+    reworded = plan.markdown.replace("The North earns the most", "The North is our pride")
+    outcome = make_deck(Brief([Upload("memo.md", MEMO.data.replace(b"240", b"250"))], plan=reworded), scripted_model())
+
+    assert outcome.deck.slides[1].title == "The North is our pride"
+    assert (
+        'Slide 3: your title "The North is our pride" was kept. Check that it holds for these files.'
+        in outcome.warnings
+    )
 
 
 def test_without_a_capable_model_no_old_conclusion_outlives_its_files(plan):
@@ -106,7 +143,7 @@ def test_the_quick_writer_plans_by_headings_and_follows_an_edited_plan():
         ("# T\n\n## A\n- Visual: donut", 'line 4: "donut" is not a visual'),
         ("---\ntopic: a: b\n---\n## A", "line 2"),
         ("---\ntitle: A deck\n---\n## A", '"title"'),
-        ("---\nplan: 2\n---\n## A", "later DraftDeck"),
+        ("---\nplan: 3\n---\n## A", "later DraftDeck"),
     ],
 )
 def test_a_plan_that_cannot_be_followed_says_where(text, message):

@@ -31,6 +31,7 @@ REPORT = """# Depot report, {month}
 - Fuel: the price is rising
 - Roads: the bridge is shut
 """
+KEPT = 'Slide 3: your title "We are short-handed" was kept. Check that it holds for these files.'
 OCTOBER = REPORT.format(month="October", north=55, drivers=240, weather="fog")
 NOVEMBER = REPORT.format(month="November", north=61, drivers=255, weather="snow")
 
@@ -80,11 +81,12 @@ def test_last_months_plan_gives_the_same_sections_and_forms_from_new_files(plan)
     assert forms(new) == forms(old) == ["table", "bullets", "steps"]
     assert (new.deck.title, new.warnings, old.deck.slides[1].title) == (
         "Depot report, November",
-        (),
+        (KEPT,),
         "We are short-handed",
     )
     assert ["61" in sales, "255" in staff, "snow" in staff, "snow" in risks] == [True, True, False, True]
-    assert not re.search("October|240|fog|short-handed", new.markdown)
+    assert not re.search("October|240|fog", new.markdown)
+    assert new.deck.slides[1].title == "We are short-handed"
 
 
 @pytest.mark.parametrize("names_sections", [True, False], ids=["with sections", "headings alone"])
@@ -124,7 +126,7 @@ def test_a_charts_kind_is_followed_and_a_form_that_cannot_be_had_is_named(plan):
     outcome = make_deck(brief(NOVEMBER, plan=edited), scripted_model())
 
     assert forms(outcome)[0] == "pie"
-    assert outcome.warnings == ('Slide 4: the quick writer could not show it as "gantt", as the plan asks.',)
+    assert outcome.warnings == (KEPT, 'Slide 4: the quick writer could not show it as "gantt", as the plan asks.')
 
 
 def test_the_plan_of_a_topic_gives_the_same_deck_with_no_second_outline():

@@ -8,7 +8,6 @@ import pytest
 
 from draftdeck.pipeline import Model, ModelError, Reply, make_deck, read_sources
 from tests.support.deckcheck import faults, needs_deckcheck
-from tests.support.planned import numbered_lines
 from tests.support.recorded import BRIEF, key_of, recorded_model, replies
 from tests.support.reopening import charts, notes, slide_texts
 
@@ -18,7 +17,7 @@ INVENTED = [
     "77.77%",
     "{7777}",
     "{7777*12}",
-    "{56,431,000/56,431,000*7777}",
+    "{product(a3, 7777)}",
     "７７７７",
     "七千七百七十七円",
 ]
@@ -32,7 +31,7 @@ DAMAGE = [
     lambda text, chance: re.sub(
         r"\[[^\[\]]*\]", lambda own: chance.choice([own[0], "[]", "null", "7777", '"x"']), text
     ),
-    lambda text, chance: text.replace('","', '","' + f'{chance.choice(INVENTED)} | 大阪","' * 30, 1),
+    lambda text, chance: text.replace('","', '","' + f'{chance.choice(INVENTED)}","' * 30, 1),
     lambda text, chance: Reply(text[: chance.randrange(len(text))], cut_off=True),
     lambda text, _: f"<think>7777</think>\n```json\n{text}\n```",
     lambda *_: "売上は7777円でした。",
@@ -74,12 +73,9 @@ def test_damaged_replies_and_a_credulous_review_give_no_crash_and_no_invented_fi
 
     def ask(request):
         if request.purpose == "review":
-            return Reply(json.dumps({"doubts": [], "verdicts": ["ok"] * len(numbered_lines(request))}))
+            return Reply(json.dumps({"doubts": []}))
         chance = random.Random(f"{seed} {request.messages[-1].content}")
-        lines = request.schema["properties"].get("lines", {"minItems": 1})["minItems"]
-        stubborn = json.dumps(
-            {"lines": [f"売上 | {chance.choice(INVENTED)}"] * lines, "title": "7777", "points": ["7777"]}
-        )
+        stubborn = json.dumps({name: f"売上は{chance.choice(INVENTED)}" for name in request.schema["properties"]})
         text = stubborn if request.purpose == "repair" else recorded.get(key_of(request), stubborn)
         reply = chance.choice(DAMAGE)(text, chance) if chance.random() < 0.7 else text
         if isinstance(reply, ModelError):

@@ -2,7 +2,7 @@ import pytest
 
 from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
-from draftdeck.pipeline import Brief, ModelError, Reply, make_deck, plan_deck, revise_deck
+from draftdeck.pipeline import Brief, Design, ModelError, Reply, make_deck, plan_deck, revise_deck
 from tests.support.places import DATA
 from tests.support.reopening import charts, notes, slide_texts
 from tests.support.scripted import scripted_model
@@ -28,7 +28,8 @@ def test_a_topic_gives_a_deck_in_its_language_with_a_warning(topic, language):
     outcome = make_deck(Brief(topic=topic, slides=5), scripted_model())
 
     assert (outcome.slides, outcome.model_slides, outcome.deck.lang) == (5, 4, language)
-    assert all(notes(outcome.pptx)[1:])
+    assert not any(notes(outcome.pptx))
+    assert all(notes(make_deck(Brief(topic=topic, slides=5), scripted_model(), Design(notes="script")).pptx)[1:])
     assert "no source" in outcome.warnings[0]
 
 

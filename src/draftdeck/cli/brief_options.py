@@ -21,6 +21,13 @@ Language = Annotated[str, typer.Option(help="The deck's language, such as ja or 
 Writer = Annotated[
     str, typer.Option(metavar="auto|planned|quick", help="planned needs a capable model; auto goes by the model.")
 ]
+Kind = Annotated[
+    str,
+    typer.Option(
+        metavar="decision|report|proposal|training|talk",
+        help="The occasion. A proposal keeps internal remarks out. By default it follows the topic and the audience.",
+    ),
+]
 PlanFile = Annotated[
     Path | None, typer.Option("--plan", metavar="PLAN.md", help="Follow this plan; see `draftdeck plan`.")
 ]

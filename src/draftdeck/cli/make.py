@@ -19,6 +19,7 @@ def make(
     output: options.Output = None,
     topic: asked.Topic = "",
     audience: asked.Audience = "",
+    kind: asked.Kind = "",
     slides: asked.Slides = None,
     lang: asked.Language = "",
     writer: asked.Writer = "auto",
@@ -40,7 +41,16 @@ def make(
     """Write a deck from documents or a topic, with its Markdown beside it to edit."""
     sources = sources or []
     brief = Brief(
-        asked.uploads(sources), topic, slides, lang, audience, writer, asked.plan_text(plan), thinking, source_notes
+        asked.uploads(sources),
+        topic,
+        slides,
+        lang,
+        audience,
+        writer,
+        asked.plan_text(plan),
+        thinking,
+        source_notes,
+        kind,
     )
     output = output or Path(f"{sources[0].stem if sources and sources[0].suffix.lower() != '.pptx' else 'deck'}.pptx")
     check_output(output, [*sources, *filter(None, [template, append_to])])

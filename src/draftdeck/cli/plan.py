@@ -25,6 +25,7 @@ def plan(
     ),
     topic: asked.Topic = "",
     audience: asked.Audience = "",
+    kind: asked.Kind = "",
     slides: asked.Slides = None,
     lang: asked.Language = "",
     writer: asked.Writer = "auto",
@@ -39,7 +40,16 @@ def plan(
     """Write a deck's storyline as Markdown, to edit and then give to `make --plan`."""
     sources = sources or []
     brief = Brief(
-        asked.uploads(sources), topic, slides, lang, audience, writer, asked.plan_text(earlier), thinking, source_notes
+        asked.uploads(sources),
+        topic,
+        slides,
+        lang,
+        audience,
+        writer,
+        asked.plan_text(earlier),
+        thinking,
+        source_notes,
+        kind,
     )
     check_output(output, sources, ".md")
     design = options.design_from(template, None, None, None, None)

@@ -25,6 +25,7 @@ from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
 from draftdeck.making.writer.plan.markdown import plan_markdown, read_plan
 from draftdeck.making.writer.plan.planner import is_stale, make_plan, ready_to_save
 from draftdeck.making.writer.plan.prompts import slide_prompts
+from draftdeck.making.writer.preparation import check_kind, prepared
 from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.text import clean
 
@@ -44,6 +45,7 @@ class Brief:
 
     With sources, `topic` is the deck's purpose. A `plan` is the Markdown of `plan_deck`, and decides the slides.
     `thinking` lets the model think before it plans. With `source_notes`, a source deck's speaker notes are evidence.
+    `kind` is decision, report, proposal, training or talk; with none, a capable model decides from the topic.
     """
 
     sources: Sequence[Upload] = ()
@@ -55,11 +57,14 @@ class Brief:
     plan: str = ""
     thinking: bool = False
     source_notes: bool = False
+    kind: str = ""
 
     def __post_init__(self) -> None:
         if not (self.sources or self.topic.strip() or self.plan.strip()):
             raise DraftDeckError(Notice("Give a source document or a topic."))
         check_writer(self.writer)
+        object.__setattr__(self, "kind", self.kind.strip().lower())
+        check_kind(self.kind)
         if self.plan.strip() and read_plan(self.plan).made_from and not self.sources:
             raise DraftDeckError(Notice("This plan was made from source files. Give them, or newer ones, with it."))
         object.__setattr__(self, "audience", " ".join(clean(self.audience).split()))
@@ -148,7 +153,7 @@ def make_deck(
 ) -> Outcome:
     """Writes and renders a deck. `documents` are the brief's sources, if they have been read already."""
     control = control or Control()
-    assignment, plan = _assignment(brief, model, design, control, documents)
+    assignment, plan = _prepared(brief, model, design, control, documents)
     written = write_deck(assignment, chosen_writer(brief.writer, model), plan)
     outcome = rendered_outcome(
         written.deck, to_markdown(written.deck), written.warnings, design, uploaded_images(written.images), control
@@ -172,7 +177,7 @@ def plan_deck(
     documents: Sequence[Document] | None = None,
 ) -> Plan:
     """Makes the storyline alone: to be edited, or for a caller that has each slide written by itself."""
-    assignment, given = _assignment(brief, model, design, control or Control(), documents)
+    assignment, given = _prepared(brief, model, design, control or Control(), documents)
     plan, writer = make_plan(assignment, chosen_writer(brief.writer, model), given)
     plan = ready_to_save(plan, assignment)
     blank = assignment.phrases.blank
@@ -196,6 +201,14 @@ def plan_deck(
             )
     cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=assignment.language)
     return Plan(to_markdown(cover), slide_prompts(plan, assignment), tuple(warnings), plan_markdown(plan), writer)
+
+
+def _prepared(
+    brief: Brief, model: Model, design: Design, control: Control, documents: Sequence[Document] | None
+) -> tuple[Assignment, DeckPlan | None]:
+    assignment, plan = _assignment(brief, model, design, control, documents)
+    writer = chosen_writer(brief.writer, model)
+    return prepared(replace(assignment, kind=brief.kind), writer, plan, wants_script=design.notes == "script"), plan
 
 
 def _assignment(

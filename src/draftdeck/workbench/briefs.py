@@ -21,8 +21,8 @@ def brief_of(folder: DeckFolder, deck: KeptDeck, kind: TaskKind) -> Brief:
         if kind == "deck" and deck.plan.asked:
             # A new topic or language under the old storyline would suit neither.
             form = form.model_copy(update={name: getattr(deck.plan.asked, name) for name in _WORDED})
-    ticks = {"thinking": bool(form.thinking), "source_notes": bool(form.source_notes)}
-    return Brief(sources_of(folder, deck), form.topic, slides, form.language, form.audience, form.writer, plan, **ticks)
+    ticks = bool(form.thinking), bool(form.source_notes)
+    return Brief(sources_of(folder, deck), form.topic, slides, form.language, form.audience, form.writer, plan, *ticks)
 
 
 def sources_of(folder: DeckFolder, deck: KeptDeck) -> list[Upload]:

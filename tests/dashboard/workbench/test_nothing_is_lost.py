@@ -276,7 +276,7 @@ def test_reworded_titles_reach_the_writer_and_stay_on_the_page_when_a_file_is_ad
     wait_until(lambda: not kept(page).read().task)
     assert own in str([call.body["messages"] for call in calls])
     deck = kept(page).read()
-    assert own in [deck.plan.rows[1].message, *(one.text for one in deck.set_aside)]
+    assert deck.plan.rows[1].message == own
 
 
 def test_last_months_plan_gives_the_quick_writer_the_same_sections_and_forms(page):

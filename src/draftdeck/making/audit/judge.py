@@ -9,7 +9,6 @@ from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.index import cited
 from draftdeck.making.facts.matches import Match
 from draftdeck.making.facts.pages import CheckedFigures, is_contradicted
-from draftdeck.making.facts.review import meaning_rules
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record, text_list
 from draftdeck.messages import Notice, without_stop
@@ -43,7 +42,12 @@ def judge_question(claims: Sequence[CheckedFigures], page: Page, dossier: Dossie
         verdict=choice(["unclear", "ok", "wrong", "none"]),
     )
     return Question(
-        (Message("system", prompt(__package__, "judge", meaning=meaning_rules(), language=language)),),
+        (
+            Message(
+                "system",
+                prompt(__package__, "judge", meaning=prompt("draftdeck.making.facts", "meaning"), language=language),
+            ),
+        ),
         "\n".join(lines),
         record(claims=listing(entry, len(claims), len(claims))),
         100 + _TOKENS_PER_CLAIM * len(claims),

@@ -216,13 +216,19 @@ def _surroundings(
     own = wording_of(text if len(amounts) == 1 else mention.clause)
     if mention in beside and len(beside) == len(own.periods):
         own = replace(own, periods=(own.periods[beside.index(mention)],))
-    elif mention.role == "from" or (len(beside) > 1 and mention.role != "to"):
+    elif mention.role == "from" or (len(beside) > 1 and (mention.role != "to" or _dates_the_start(beside, mentions))):
         own = own.undated
     wider = wording_of(text) | wording_of(context) | wording_of_labels(*labels)
     is_alone = (
         len(mentions) == 1 and mention.role != "from" and not (wider.is_relative or wording_of_labels(*labels).periods)
     )
     return Surroundings(own, wider, _period_of_slide(own, context) if is_alone else NO_WORDS)
+
+
+def _dates_the_start(beside: Sequence[Mention], mentions: Sequence[Mention]) -> bool:
+    """In 10月の50から44に, the month is that of the first figure alone."""
+    dates = [one for one in mentions if one.period and one.clause == beside[0].clause]
+    return len(dates) == 1 and 0 <= beside[0].figure.start - dates[0].figure.end <= 1 and beside[0].role == "from"
 
 
 def _period_of_slide(own: Wording, context: str) -> Wording:

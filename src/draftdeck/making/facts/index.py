@@ -95,6 +95,11 @@ class Index:
         return self._summed[0]
 
     @property
+    def own_excerpts(self) -> dict[str, Excerpt]:
+        """Without our sums."""
+        return self._read.excerpts
+
+    @property
     def findings(self) -> list[Finding]:
         return self._summed[1]
 

@@ -118,10 +118,19 @@ def _swapped(gate: Gate, table: SourceTable, found: dict[Cell, list[Match]], _: 
     """A figure from a sentence is in the wrong place if the sentence names another of the table's rows or columns."""
     rows, columns = Axis(row[0] for row in table.rows), Axis(table.header[1:])
 
+    def holding(unit: str) -> set[str]:
+        return {
+            table.header[column]
+            for (row, column), own in found.items()
+            if row != HEADER and any(match.mention.is_amount and match.mention.figure.unit == unit for match in own)
+        }
+
     def is_elsewhere(fact: Fact, cell: Cell) -> bool:
         said = Wording(wording_of(" ".join(fact.labels)).words, (fact.period,) if fact.period else ())
         for axis, label in ((rows, table.rows[cell[0]][0]), (columns, table.header[cell[1]])):
             pick = axis.pick(said)
+            if axis is columns and not pick.named & holding(fact.figure.unit):
+                continue  # "Sales of $5M, up on last year" names a column of rates, in which it could not stand.
             if pick.named and pick.allowed is not None and label not in pick.allowed and not is_total(label):
                 return True
         return False

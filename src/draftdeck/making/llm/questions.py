@@ -51,14 +51,30 @@ def text_list(least: int, most: int) -> dict[str, Any]:
 
 
 def choice(values: Iterable[str]) -> dict[str, Any]:
-    """The first value stands in for one that a model makes up."""
+    """For a value that a model makes up, the first stands in; in a list, it is dropped."""
     return {"type": "string", "enum": list(values)}
+
+
+@dataclass(frozen=True)
+class _Optional:
+    shape: object
+
+
+def optional(shape: object) -> _Optional:
+    """A field that a model may leave out, which costs no tokens. An object's first field cannot be one."""
+    return _Optional(shape)
+
+
+def shape_of_field(shape: object) -> Any:
+    shape = shape.shape if isinstance(shape, _Optional) else shape
+    return {"type": "string"} if shape is str else shape
 
 
 def record(**fields: object) -> dict[str, Any]:
     """Returns the schema of an object that has just these fields. It never sets `maxLength`, which cuts sentences."""
-    properties = {name: {"type": "string"} if shape is str else shape for name, shape in fields.items()}
-    return {"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False}
+    properties = {name: shape_of_field(shape) for name, shape in fields.items()}
+    required = [name for at, (name, shape) in enumerate(fields.items()) if not (at and isinstance(shape, _Optional))]
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
 def example(asked: str, **answer: object) -> tuple[Message, Message]:

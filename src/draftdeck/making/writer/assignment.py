@@ -1,19 +1,22 @@
 """What a writer is asked for, and all that it has to work with."""
 
+import hashlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from draftdeck.making.control import Control
-from draftdeck.making.facts.index import Index
+from draftdeck.making.facts.index import Index, listed
 from draftdeck.making.llm.model import Model
 from draftdeck.making.sources import Document, Passage, SourceTable
 from draftdeck.making.writer.phrases import Phrases, language_name, phrases
 from draftdeck.making.writer.room import Room
 from draftdeck.text.language import detect_language, likely_language
 
-_LONGEST_TITLE_EMS = 44
+KINDS = ("report", "decision", "proposal", "training", "talk")
+_WORDS_A_MINUTE, _CHARACTERS_A_MINUTE = 120, 280
+_LONGEST_TITLE_EMS = 38
 _SHORTEST_TITLE_EMS = 24
 _PARTS_TO_TELL_LANGUAGE = 200
 
@@ -34,10 +37,38 @@ class Assignment:
     """Of the whole deck, gathered as the work goes on."""
     deck_text: str = ""
     """Of a deck that is being revised or checked, whose language counts before that of the sources."""
+    kind: str = ""
+    script_minutes: int = 0
+    """How long the talk is, if its script is wanted."""
+    withheld: tuple[str, ...] = ()
+    """The internal lines that were taken out of the sources."""
+    unscreened: Index | None = None
+    """The sources with those lines."""
 
     @property
     def documents(self) -> Sequence[Document]:
         return self.index.documents
+
+    @property
+    def sources_print(self) -> str:
+        """Of what the files hold, whatever they are called."""
+        excerpts = (self.unscreened or self.index).own_excerpts.values()
+        lines = listed(excerpts).splitlines()
+        text = "\n".join(line for line in lines if not line.startswith("# File: "))
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+    @property
+    def names_sources(self) -> bool:
+        """A customer or a class is not told the names of our files."""
+        return self.kind in ("", "report", "decision")
+
+    @property
+    def has_prices(self) -> bool:
+        return self.kind in ("proposal", "training")
+
+    @property
+    def may_invent_examples(self) -> bool:
+        return self.kind in ("training", "talk")
 
     @cached_property
     def source_language(self) -> str:
@@ -98,6 +129,14 @@ class Assignment:
     def length(self, ems: float) -> str:
         """Returns a width in the measure that a model can count in this language."""
         return f"{ems:.0f} characters" if self.language.startswith(("ja", "zh", "ko")) else f"{ems / 3:.0f} words"
+
+    def spoken_length(self, slides: int) -> str:
+        """Returns what can be said over each of so many slides, with a little time left for the cover."""
+        minutes = self.script_minutes / (slides + 0.5)
+        is_wide = self.language.startswith(("ja", "zh", "ko"))
+        return (
+            f"{minutes * _CHARACTERS_A_MINUTE:.0f} characters" if is_wide else f"{minutes * _WORDS_A_MINUTE:.0f} words"
+        )
 
 
 def language_of(documents: Sequence[Document]) -> str:

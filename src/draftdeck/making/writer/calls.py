@@ -194,13 +194,22 @@ def _shaped(value: Any, schema: Mapping[str, Any]) -> Any:
     """Holds a reply to its schema, which not every model in Dify is made to follow."""
     match schema["type"], value:
         case "object", dict() if value.keys() & schema["properties"].keys():
-            return {name: _shaped(value.get(name), shape) for name, shape in schema["properties"].items()}
+            given = {name for name in value if value[name] not in (None, "", {})} | set(schema["required"])
+            return {
+                name: _shaped(value.get(name), shape) for name, shape in schema["properties"].items() if name in given
+            }
+        case "object", list() if value:
+            return _shaped(dict(zip(schema["properties"], value, strict=False)), schema)
+        case "array", list() if "enum" in schema["items"]:
+            return [one for item in value if (one := _chosen(item, schema["items"]["enum"])) is not None]
         case "array", list() if value or not schema["minItems"]:
             return [_shaped(item, schema["items"]) for item in value]
+        case "array", str() if value and schema["items"]["type"] == "string":
+            return _shaped([part.strip() for part in value.strip("| ").split("|")], schema)
         case "array", None | "" if not schema["minItems"]:
             return []
         case "string", _ if "enum" in schema:
-            return next((one for one in schema["enum"] if one.lower() == str(value).strip().lower()), schema["enum"][0])
+            return schema["enum"][0] if (chosen := _chosen(value, schema["enum"])) is None else chosen
         case "string", str() | int() | float():
             return _MARKUP.sub("", " ".join(clean(str(value)).split()))
         case "string", None:
@@ -208,3 +217,8 @@ def _shaped(value: Any, schema: Mapping[str, Any]) -> Any:
         case "string", list():
             return " | ".join(_shaped(item, schema) for item in value)
     raise ValueError(schema["type"])
+
+
+def _chosen(value: Any, choices: Sequence[str]) -> str | None:
+    typed = str(value).strip()
+    return typed if typed in choices else next((one for one in choices if one.lower() == typed.lower()), None)

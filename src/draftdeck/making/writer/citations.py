@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import PurePath
 
 from draftdeck.making.facts.dossier import Dossier
+from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.formulas import Working
 from draftdeck.making.facts.index import Excerpt
 from draftdeck.making.sources import Picture, Place
@@ -31,15 +32,18 @@ def source_line(excerpts: Sequence[Excerpt], names: Mapping[str, str], language:
     for file in dict.fromkeys(excerpt.part.place.file for excerpt in excerpts):
         pages = sorted({page for one in excerpts if one.part.place.file == file and (page := one.part.place.page)})
         listed = ", ".join(map(str, pages)) if len(pages) <= _MOST_PAGES_NAMED else f"{pages[0]}–{pages[-1]}"
-        cited.append(f"{names.get(file) or PurePath(file).stem} {listed and words.page.format(listed)}".strip())
+        cited.append(
+            f"{names.get(file) or PurePath(file).stem.replace('_', ' ')} {listed and words.page.format(listed)}".strip()
+        )
     return words.source.format(words.joint.join(cited)) if cited else ""
 
 
-def evidence_notes(dossier: Dossier, workings: Sequence[Working], language: str) -> str:
+def evidence_notes(dossier: Dossier, facts: Sequence[Fact | Working], language: str) -> str:
     """Returns a slide's workings, and then its evidence under the file, section and page that each part stands in."""
-    lines = [phrases(language).workings, *dict.fromkeys(map(str, workings)), ""] if workings else []
+    workings = dict.fromkeys(filter(None, (one.working if isinstance(one, Fact) else str(one) for one in facts)))
+    lines = [phrases(language).workings, *workings, ""] if workings else []
     for place, own in groupby(dossier.excerpts, key=lambda excerpt: excerpt.part.place):
-        lines.append(citation([place], language))
+        lines += [citation([place], language)] if place.file else []
         for excerpt in own:
             text = excerpt.text.removeprefix("Table").strip()
             quoted = text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS].rsplit(' ', 1)[0]} …"

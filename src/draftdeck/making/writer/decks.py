@@ -8,7 +8,7 @@ from typing import Any
 from draftdeck.deck import Deck, Paragraph, Slide, escape, plain
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.llm.model import Model
-from draftdeck.making.sources import Place
+from draftdeck.making.sources import Picture, Place
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import in_one_round
 from draftdeck.making.writer.citations import citation
@@ -19,7 +19,7 @@ from draftdeck.making.writer.quick.layout import agenda
 from draftdeck.making.writer.quick.topic import NO_SOURCE
 from draftdeck.making.writer.result import WrittenDeck, WrittenSlide, assemble
 from draftdeck.making.writer.slide_writers import SlideWriter, slide_writers, unread_warnings
-from draftdeck.messages import Notice
+from draftdeck.messages import Notice, on_slide
 from draftdeck.text.language import likely_language
 
 _CONTEXT_FOR_PLANNED = 32_768
@@ -62,8 +62,17 @@ def write_deck(assignment: Assignment, writer: str, given: DeckPlan | None = Non
         )
     warnings += unread_warnings(writers.values())
     plan = cover.finished(drafts[-1], warnings) if cover else plan
-    written = assemble(_cover(plan, slides, assignment), slides, warnings)
-    return replace(written, writer=writer, queries=plan.queries)
+    if assignment.kind == "proposal":
+        slides = [
+            replace(one, slide=one.slide.model_copy(update={"source": ""}))
+            if one.author != "model" or is_quick
+            else one
+            for one in slides
+        ]
+    picture = _cover_picture(plan, slides, assignment, warnings) if not is_quick else None
+    written = assemble(_cover(plan, slides, assignment, picture), slides, warnings)
+    images = {**written.images, **({picture.name: picture.data} if picture else {})}
+    return replace(written, images=images, writer=writer, queries=plan.queries)
 
 
 def reading_warnings(assignment: Assignment, plan: DeckPlan) -> list[str]:
@@ -125,13 +134,38 @@ def _with_agendas(slides: Sequence[WrittenSlide], plan: DeckPlan, assignment: As
     return filled
 
 
-def _cover(plan: DeckPlan, slides: Sequence[WrittenSlide], assignment: Assignment) -> Deck:
+def _cover_picture(
+    plan: DeckPlan, slides: Sequence[WrittenSlide], assignment: Assignment, warnings: list[str]
+) -> Picture | None:
+    """Returns the plan's, or else one that a slide cites and has no room for. Any other such picture is named."""
+    shown = {name for one in slides for name in one.images}
+    cited = [(1, plan.picture), *((at, name) for at, slide in enumerate(plan.slides, 2) for name in slide.evidence)]
+    cover = None
+    for number, name in cited:
+        picture = excerpt.part if (excerpt := assignment.index.excerpts.get(name)) else None
+        if isinstance(picture, Picture) and (number == 1 or picture.name not in shown):
+            shown.add(picture.name)
+            if cover:
+                warning = Notice('it had no room for the picture "{name}".', name=picture.alt or picture.name)
+                warnings.append(on_slide(number, warning))
+            cover = cover or picture
+    return cover
+
+
+def _cover(plan: DeckPlan, slides: Sequence[WrittenSlide], assignment: Assignment, picture: Picture | None) -> Deck:
     language = assignment.language
     if language and not (assignment.sure_language or assignment.documents):
         # A topic of a few words tells less than the titles that were written for it.
         language = likely_language("\n".join([plan.title, *(plain(one.slide.title) for one in slides)]))
     evidence = citation([Place(document.name) for document in assignment.documents], language)
-    return Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=language, evidence=evidence)
+    return Deck(
+        title=escape(plan.title),
+        subtitle=escape(plan.subtitle),
+        lang=language,
+        image=picture.name if picture else "",
+        notes=plan.opening if assignment.script_minutes else "",
+        evidence=evidence,
+    )
 
 
 def _unwritten(plan: DeckPlan, position: int, assignment: Assignment) -> WrittenSlide:

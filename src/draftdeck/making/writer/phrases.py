@@ -29,6 +29,10 @@ class Phrases:
     blank_example: str
     no_evidence: str
     workings: str
+    sentence_joint: str
+    incomplete: str
+    example: str
+    gantt_header: tuple[str, ...]
 
 
 _ENGLISH = Phrases(
@@ -51,6 +55,10 @@ _ENGLISH = Phrases(
     blank_example="[to supply: annual cost]",
     no_evidence="[The sources hold nothing for this slide. Fill it in or delete it.]",
     workings="Workings:",
+    sentence_joint=" ",
+    incomplete="Note: {} is incomplete, and is left out.",
+    example="Note: the figures are an example, and not real data.",
+    gantt_header=("Task", "Start", "End", "Owner"),
 )
 _JAPANESE = Phrases(
     agenda="目次",
@@ -72,6 +80,10 @@ _JAPANESE = Phrases(
     blank_example="【要入力：年間費用】",
     no_evidence="【資料に根拠がありません。内容を記入するか、このスライドを削除してください】",
     workings="計算：",
+    sentence_joint="",
+    incomplete="※{}は期間の途中のため除く",
+    example="※数値は説明のための例です",
+    gantt_header=("項目", "開始", "終了", "担当"),
 )
 _LANGUAGES = {
     "en": ("en-US", "English", "英語"),

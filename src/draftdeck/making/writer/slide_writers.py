@@ -40,24 +40,28 @@ def slide_writers(
 ) -> dict[int, SlideWriter[Any]]:
     """Returns, by position, a writer for each slide that has something to be written from.
 
-    `given` is the user's plan. Its messages are kept as titles, unless it is stale and `plan` has renewed them.
+    `given` is the user's plan. The quick writer keeps its messages as titles; of a stale one, only the user's own.
     """
     dossiers, context = Dossiers(plan, assignment), DeckContext.of(assignment, plan.title)
-    users = given if given and given.made_from in ("", plan.made_from) else None
+    is_current = given is not None and given.made_from in ("", plan.made_from)
     found: dict[int, SlideWriter[Any]] = {}
     for position, slide in enumerate(plan.slides):
-        message, visual = users.slides[position].message if users else "", slide.visual if given else ""
-        if slide.visual in SIGNPOSTS or (assignment.documents and not (slide.material or slide.evidence)):
+        visual = slide.visual if given else ""
+        has_evidence = slide.material or slide.evidence or (plan.examples and writer == "planned")
+        if slide.visual in SIGNPOSTS or (assignment.documents and not has_evidence):
             continue
         if writer == "planned":
-            found[position] = PlannedWriter(PlannedSlide(plan, position, dossiers.of(slide), assignment, message))
+            found[position] = PlannedWriter(
+                PlannedSlide(plan, position, dossiers.of(slide), dossiers.sheets, assignment)
+            )
         elif not assignment.documents:
             found[position] = QuickWriter(TopicSlide(plan, position, assignment), assignment, users_visual=visual)
         else:
             material = slide.material or _material(dossiers.of(slide), assignment)
             source = SourceSlide(material, context, is_first=not found, visual=slide.visual)
-            title = "" if source.is_named_by(message) else message
-            found[position] = QuickWriter(source, assignment, title, message == slide.message, visual)
+            is_kept = (is_current or plan.is_users(slide.message)) and assignment.phrases.blank not in slide.message
+            title = slide.message if is_kept and not source.is_named_by(slide.message) else ""
+            found[position] = QuickWriter(source, assignment, title, visual)
     return found
 
 
@@ -68,7 +72,6 @@ class QuickWriter:
     slide: SourceSlide | TopicSlide
     assignment: Assignment
     users_title: str = ""
-    is_title_sound: bool = True
     users_visual: str = ""
 
     @property
@@ -82,10 +85,8 @@ class QuickWriter:
     def finished(self, draft: Attempt | None, previous: Slide | None) -> WrittenSlide:
         written = self.slide.finish((draft or OUT_OF_TIME) if self.question else None, previous)
         warnings, title = list(written.warnings), self.users_title
-        if title and self.is_title_sound:
+        if title:
             written = replace(written, slide=written.slide.model_copy(update={"title": escape(title)}), heading=None)
-        elif title:
-            warnings.append(Notice('the plan\'s title "{text}" did not pass the checks, and was changed.', text=title))
         forms = {getattr(block, "kind", _FORM_NAMES.get(block.type, block.type)) for block in written.slide.blocks}
         if self.users_visual and self.users_visual not in forms:
             warnings.append(
@@ -117,7 +118,8 @@ class PlannedWriter:
     def _fallen_back(self, *, asks: bool) -> WrittenSlide:
         """Unless it `asks`, the source's own words stand in at once."""
         failed, assignment = self.slide, self.slide.assignment
-        if not failed.dossier.excerpts:
+        # A quiz's evidence has its answer.
+        if not any(one.part.place.file for one in failed.dossier.excerpts) or failed.planned.visual == "quiz":
             title = failed.dossier.masked(failed.planned.message, assignment.phrases.blank)
             warning = Notice("only its title was written: {message}.", message=failed.failure)
             return WrittenSlide(Slide(title=escape(title)), "fallback", [warning])
@@ -145,5 +147,6 @@ def unread_warnings(writers: Iterable[SlideWriter[Any]]) -> Iterator[str]:
 
 def _material(dossier: Dossier, assignment: Assignment) -> Material:
     """The quick writer would take an overruled passage at its word, and the first rows of records for all of them."""
-    excerpts = [one for one in dossier.excerpts if one.id not in dossier.remarks and not one.remark] or dossier.excerpts
+    real = [one for one in dossier.excerpts if one.part.place.file]
+    excerpts = [one for one in real if one.id not in dossier.remarks and not one.remark] or real
     return gathered([one.part for one in excerpts], assignment.topic, assignment.control.pause)

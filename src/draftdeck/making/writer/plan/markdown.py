@@ -5,18 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_TEXT_BYTES, check_size
 from draftdeck.making.facts.index import cited
-from draftdeck.making.facts.tables import Query
+from draftdeck.making.facts.tables import Query, read_descriptions, written
+from draftdeck.making.writer.assignment import KINDS
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import VISUALS, DeckPlan, SlidePlan, fingerprint
 from draftdeck.messages import Notice
 from draftdeck.text import clean, normalise
 
-_FORMAT = 1
+_FORMAT = 2
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(#{1,2})(?!#) *")
 _FIELD = re.compile(r" *(?:[-*+・] *)?\**(visual|section|evidence|formula)\** *:\** *", re.IGNORECASE)
@@ -29,22 +30,39 @@ class _Head(BaseModel):
     lang: str = ""
     topic: str = ""
     audience: str = ""
+    kind: str = Field("", pattern=f"^({'|'.join(KINDS)})$")
+    minutes: int = Field(0, ge=0, le=600)
+    opening: str = ""
+    picture: str = ""
     sources: tuple[str, ...] = ()
     overruled: dict[str, str] = {}
-    queries: dict[str, Query] = {}
+    examples: tuple[str, ...] = ()
+    withheld: tuple[str, ...] = ()
+    tables: dict[str, Any] = {}
+    queries: dict[str, dict[str, Any]] = {}
+    written: str = ""
     stamp: str = ""
 
 
 def plan_markdown(plan: DeckPlan) -> str:
+    messages = "edited" if plan.is_edited else _messages_print(plan)
     head: dict[str, Any] = {
         "plan": _FORMAT,
         "lang": plan.language,
         "topic": plan.topic,
         "audience": plan.audience,
+        "kind": plan.kind,
+        "minutes": plan.script_minutes,
+        "opening": plan.opening,
+        "picture": plan.picture,
         "sources": list(plan.source_names),
         "overruled": dict(plan.overruled),
+        "examples": list(plan.examples),
+        "withheld": list(plan.withheld),
+        "tables": written(plan.tables),
         "queries": {f"Q{number}": query.fields() for number, query in enumerate(plan.queries, 1)},
-        "stamp": plan.made_from and f"{plan.made_from}-{'edited' if plan.is_edited else _messages_print(plan)}",
+        "written": " ".join(sorted(plan.having_written(()).written)),
+        "stamp": plan.made_from and "-".join(filter(None, [plan.made_from, messages, plan.derived_from])),
     }
     front = yaml.safe_dump(
         {key: value for key, value in head.items() if value}, allow_unicode=True, sort_keys=False, width=999
@@ -89,11 +107,31 @@ def read_plan(text: str, name: str = Notice("The plan")) -> DeckPlan:
         replace(slide, evidence=tuple(names.get(one, one) for one in slide.evidence if one in names or one[0] != "Q"))
         for slide in slides
     ]
-    made_from, _, messages = head.stamp.partition("-")
-    language = head.lang and language_tag(head.lang)
-    plan = DeckPlan(title, " ".join(subtitle), tuple(slides), language, head.topic, head.audience)
-    plan = replace(plan, queries=tuple(head.queries.values()), overruled=head.overruled, source_names=head.sources)
-    return replace(plan, made_from=made_from, is_edited=messages != _messages_print(plan))
+    made_from, messages, derived_from, *_ = [*head.stamp.split("-"), "", ""]
+    plan = DeckPlan(
+        title,
+        " ".join(subtitle),
+        tuple(slides),
+        head.lang and language_tag(head.lang),
+        head.topic,
+        head.audience,
+        tuple(map(Query.of, head.queries.values())),
+        head.overruled,
+        head.sources,
+        made_from,
+        kind=head.kind,
+        script_minutes=head.minutes,
+        opening=head.opening,
+        picture=head.picture,
+        examples=head.examples,
+        withheld=head.withheld,
+        tables=read_descriptions(head.tables, name),
+        derived_from=derived_from,
+        written=frozenset(head.written.split()),
+    )
+    plan = replace(plan, is_edited=messages != _messages_print(plan))
+    # Format 1 tells only whether any of its words were edited.
+    return plan.having_written(plan.titles) if head.plan == 1 and not plan.is_edited else plan
 
 
 def _read_head(text: str, name: str) -> _Head:

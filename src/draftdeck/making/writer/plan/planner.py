@@ -2,25 +2,22 @@
 
 from dataclasses import replace
 from itertools import groupby
-from pathlib import PurePath
 
 from draftdeck.making.control import Progress
-from draftdeck.making.facts.dossier import Dossier
-from draftdeck.making.facts.index import listed
 from draftdeck.making.llm.model import ModelError
 from draftdeck.making.sources import Place
 from draftdeck.making.writer.assignment import Assignment
-from draftdeck.making.writer.descriptions import describe_tables
-from draftdeck.making.writer.dossiers import Dossiers
-from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan, SlidePlan, fingerprint
+from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan, SlidePlan
+from draftdeck.making.writer.plan.settling import Settler, derived_print
 from draftdeck.making.writer.planned.grounding import grounded
+from draftdeck.making.writer.planned.queries import asked_queries
 from draftdeck.making.writer.planned.storyline import StorylineError, write_storyline
 from draftdeck.making.writer.quick.evidence_ids import EvidenceIds
 from draftdeck.making.writer.quick.headings import SECTION_JOINT, heading_of, plan_by_headings, section_names
 from draftdeck.making.writer.quick.material import gathered, take_stock
 from draftdeck.making.writer.quick.sections import renewed_by_sections, undated
 from draftdeck.making.writer.quick.topic import outline_topic
-from draftdeck.messages import Notice, without_stop
+from draftdeck.messages import Notice, on_slide, without_stop
 from draftdeck.text import folded
 from draftdeck.text.measures import ems
 
@@ -34,7 +31,8 @@ def make_plan(assignment: Assignment, writer: str, given: DeckPlan | None) -> tu
         return _fitted(given, assignment, writer), writer
     if writer == "planned" and (plan := _storyline(assignment)):
         return plan, writer
-    return plan_by_headings(assignment) if assignment.documents else outline_topic(assignment), "quick"
+    plan = plan_by_headings(assignment) if assignment.documents else outline_topic(assignment)
+    return plan.having_written(plan.titles), "quick"
 
 
 def ready_to_save(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
@@ -52,9 +50,9 @@ def ready_to_save(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
 def _storyline(assignment: Assignment) -> DeckPlan | None:
     """Returns None, with a warning, if the model gives no plan that can be used."""
     assignment.control.on_progress(Progress("outline"))
-    assignment.warnings.extend(describe_tables(assignment.index, assignment.model, assignment.control))
     try:
-        plan = write_storyline(assignment.with_half_the_time())
+        hurried = assignment.with_half_the_time()
+        plan = write_storyline(hurried, asked_queries(hurried))
     except (StorylineError, ModelError) as error:
         assignment.warnings.append(
             Notice(
@@ -63,20 +61,21 @@ def _storyline(assignment: Assignment) -> DeckPlan | None:
             )
         )
         return None
-    return _settled(_filled(plan, assignment), assignment, finds_evidence=True)
+    plan = _filled(_with_one_summary(plan), assignment)
+    return _settled(plan.having_written(plan.titles), assignment, finds_evidence=True)
 
 
 def is_stale(plan: DeckPlan, assignment: Assignment) -> bool:
     """Whether a plan was made from other sources than these."""
-    return bool(plan.made_from) and plan.made_from != _sources_print(assignment)
+    return bool(plan.made_from) and plan.made_from != assignment.sources_print
 
 
 def _fitted(plan: DeckPlan, assignment: Assignment, writer: str) -> DeckPlan:
     """Returns the user's plan with its evidence in these sources, and with new messages if it was made from others."""
     assignment.control.on_progress(Progress("outline"))
-    renews = is_stale(plan, assignment)
     if not assignment.documents:
         return _settled(plan, assignment, finds_evidence=False)
+    renews = is_stale(plan, assignment) or plan.derived_from not in ("", derived_print(plan, assignment))
     if writer == "planned" and (renews or plan.is_edited):
         try:
             fitted = grounded(plan, assignment.with_half_the_time(), renews=renews)
@@ -116,10 +115,13 @@ def _names_of(place: Place, assignment: Assignment) -> set[str]:
 
 
 def _renewed(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
-    """Last month's conclusion may be this month's mistake, so each slide that finds evidence gets its heading."""
+    """Last month's conclusion may be this month's mistake, so each slide that finds evidence gets its heading.
+
+    The user's own titles stay, with a notice, and their figures are checked like any.
+    """
     pause = assignment.control.pause
     stock = take_stock(assignment.documents, assignment.topic, pause)
-    slides = renewed_by_sections(plan.slides, stock, assignment)
+    slides = renewed_by_sections(plan, stock, assignment)
     taken = {name for slide in slides for name in slide.evidence}
     for position, slide in enumerate(slides):
         # Where a slide's section is gone, passages that merely share its words would be another section's.
@@ -129,11 +131,35 @@ def _renewed(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
             ]
             if found:
                 heading = heading_of(gathered([one.part for one in found], "", pause), assignment)
+                heading = slide.message if plan.is_users(slide.message) else heading
                 slides[position] = replace(slide, message=heading, evidence=tuple(one.id for one in found))
     is_dated = undated(plan.title) != folded(plan.title)
     title = stock.title if is_dated else assignment.documents[0].title or plan.title
     subtitle = stock.subtitle if any(slide.sections for slide in plan.slides) else ""
-    return DeckPlan(title, subtitle, tuple(slides))
+    title = plan.title if plan.is_users(plan.title) and not is_dated else title
+    subtitle = (
+        plan.subtitle if plan.is_users(plan.subtitle) and undated(plan.subtitle) == folded(plan.subtitle) else subtitle
+    )
+    for old, new in ((plan.title, title), (plan.subtitle, subtitle)):
+        if plan.is_users(old) and old != new:
+            assignment.warnings.append(
+                on_slide(1, Notice('"{text}" was brought up to date with these files.', text=old))
+            )
+    renewed = DeckPlan(title, subtitle, tuple(slides), written=plan.written)
+    for number, slide in enumerate(slides, 2):
+        if slide.message in plan.titles and plan.is_users(slide.message) and slide.visual not in SIGNPOSTS:
+            warning = Notice('your title "{text}" was kept. Check that it holds for these files.', text=slide.message)
+            assignment.warnings.append(on_slide(number, warning))
+    return renewed.having_written(title for title in renewed.titles if title not in plan.titles)
+
+
+def _with_one_summary(plan: DeckPlan) -> DeckPlan:
+    """Key figures belong to the summary. On a later slide they would only repeat it."""
+    later = [position for position, slide in enumerate(plan.slides) if slide.visual == "kpi"][1:]
+    slides = (
+        replace(slide, visual="figure") if position in later else slide for position, slide in enumerate(plan.slides)
+    )
+    return replace(plan, slides=tuple(slides))
 
 
 def _filled(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
@@ -168,40 +194,4 @@ def _filled(plan: DeckPlan, assignment: Assignment) -> DeckPlan:
 
 
 def _settled(plan: DeckPlan, assignment: Assignment, *, finds_evidence: bool) -> DeckPlan:
-    dossiers, documents = Dossiers(plan, assignment), assignment.documents
-    slides = [
-        dossiers.settled(slide, number, finds_evidence=finds_evidence) for number, slide in enumerate(plan.slides, 2)
-    ]
-    whole = Dossier(
-        list(assignment.index.excerpts.values()), " ".join([assignment.given, *(one.name for one in documents)])
-    )
-
-    def on_cover(text: str, instead: str) -> str:
-        figure = next((figure.text for figure in whole.unbacked(text)), "{…}" if "{" in text else "")
-        if figure:
-            assignment.warnings.append(
-                Notice('Slide 1: "{text}" was left out: "{figure}" is not in the source.', text=text, figure=figure)
-            )
-        return instead if figure or not text else text
-
-    own_title = documents[0].title or PurePath(documents[0].name).stem if documents else ""
-    return replace(
-        plan,
-        title=on_cover(plan.title, assignment.topic or own_title),
-        subtitle=on_cover(plan.subtitle, ""),
-        slides=tuple(slides),
-        language=assignment.sure_language,
-        topic=assignment.topic,
-        audience=assignment.audience,
-        source_names=tuple("" if whole.unbacked(name) else name for name in plan.source_names)
-        if len(plan.source_names) == len(documents)
-        else (),
-        made_from=_sources_print(assignment) if documents else "",
-        is_edited=False,
-    )
-
-
-def _sources_print(assignment: Assignment) -> str:
-    """Of what the files hold, whatever they are called."""
-    lines = listed(assignment.index.excerpts.values()).splitlines()
-    return fingerprint("\n".join(line for line in lines if not line.startswith("# File: ")))
+    return Settler(plan, assignment).settled(finds_evidence=finds_evidence)

@@ -7,9 +7,12 @@ from draftdeck.making.writer.plan import CHARTS, DeckPlan
 
 _NEIGHBOURS_SHOWN = 4
 _TABLE = "| … | … (unit) |\n|---|---|\n| … | … |"
-_POINTS = "- **…:** …"
+_POINTS = "- …"
 _BODIES = {
     "kpi": f"::: kpi\n- figure: what it is\n:::\n{_POINTS}",
+    "figure": "::: kpi\n- figure: what it is\n:::\n…",
+    "quiz": "::: lead\nThe question, and never its answer\n:::\n::: choices\n- …\n- …\n:::",
+    "calculation": "::: calculation\n- figure: what it is\n- × figure: what it is\n- = figure: what it is\n:::",
     "table": _TABLE,
     "gantt": "::: gantt\n| Task | Start | End |\n|---|---|---|\n| … | … | … |\n:::",
     "flow": "::: flow\n- … -> …\n- … -> …: condition\n:::",
@@ -25,7 +28,14 @@ def slide_prompts(plan: DeckPlan, assignment: Assignment) -> list[str]:
     for position, slide in enumerate(plan.slides):
         around = plan.slides[max(0, position - _NEIGHBOURS_SHOWN) : position + _NEIGHBOURS_SHOWN + 1]
         title, dossier = escape(slide.message) or "…", dossiers.of(slide)
-        form = f"## {title}\n{_BODIES.get(slide.visual, _POINTS)}\n::: takeaway\n…\n:::\n::: notes\n…\n:::"
+        form = f"## {title}\n{_BODIES.get(slide.visual, _POINTS)}"
+        form += "\n::: takeaway\n…\n:::" if slide is plan.slides[-1] else ""
+        script = (
+            f"Add about {assignment.spoken_length(len(plan.slides))} of notes for the speaker. "
+            if assignment.script_minutes
+            else ""
+        )
+        form += "\n::: notes\n…\n:::" if script else ""
         signposts = {"section": f"# {title} {{.section}}", "agenda": f"## {title}\n::: agenda\n:::"}
         grounds = (
             "State only what the evidence says, and copy its figures. Never tell a plan or a forecast as a fact."
@@ -40,7 +50,7 @@ def slide_prompts(plan: DeckPlan, assignment: Assignment) -> list[str]:
             slide.wish,
             dossier.text and f"\nEvidence:\n{dossier.text}",
             f"\nWrite this one slide in {assignment.language_name}, with 3 to 5 short lines that prove its headline. "
-            f"{grounds} Add two sentences of notes for the speaker. Answer with only Markdown, in this form:\n",
+            f"{grounds} {script}Answer with only Markdown, in this form:\n",
             signposts.get(slide.visual, form),
         ]
         prompts.append("\n".join(filter(None, lines)))

@@ -1,62 +1,123 @@
-"""What a model fills in for each visual."""
+"""What a model fills in for each visual. The schema holds each shape, so that no string has parts."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
 from string import Template
 from typing import Any
 
-from draftdeck.deck.chart_traits import CHART_TRAITS
-from draftdeck.making.llm.questions import record, text_list
+from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
+from draftdeck.deck.icons import ICONS
+from draftdeck.making.llm.questions import choice, listing, optional, record, text_list
 from draftdeck.making.writer.assignment import Assignment
-from draftdeck.making.writer.plan import CHARTS
+from draftdeck.making.writer.planned.sheets import Sheet
+from draftdeck.making.writer.planned.worked_examples import OPERATIONS
 
-_FORMS = tomllib.loads((files(__package__) / "answer_forms.toml").read_text(encoding="utf-8"))
-_LEAD = '"lead": "" or one line of at most $long that gives the scope or explains a term.'
-_WITH_A_LEAD = ("table", "cards", "compare", "steps", "timeline", "matrix", "gantt", "flow", "tree")
-_SHORT_EMS, _MEDIUM_EMS, _LONG_EMS = 14, 30, 54
-_MOST_ROWS = 13
+_WORDS = tomllib.loads((files(__package__) / "answer_forms.toml").read_text(encoding="utf-8"))
+_SHORT_EMS, _MEDIUM_EMS, _LONG_EMS = 12, 28, 44
+_MOST_ROWS, _MOST_CATEGORIES = 13, 36
+OPTION_LETTERS = "ABCD"
+
+type Shapes = dict[str, Any]
+
+
+def _items(least: int, most: int, details: int) -> dict[str, Any]:
+    return listing(record(heading=str, text=text_list(1, details)), least, most)
+
+
+_TILE = record(figure=str, label=str)
+_TERM = record(sign=choice(["", *OPERATIONS, "="]), figure=str, label=str)
+_SHAPES: dict[str, Shapes] = {
+    "points": {"text": text_list(1, 4)},
+    "kpi": {"tiles": listing(record(figure=str, label=str, change=optional(str)), 0, 4), "text": text_list(1, 2)},
+    "figure": {"tiles": listing(_TILE, 1, 1), "text": text_list(1, 2)},
+    "cards": {"items": listing(record(icon=choice(ICONS), heading=str, text=str), 2, 6)},
+    "compare": {"items": _items(2, 4, 4), "highlight": optional(text_list(0, 1))},
+    "steps": {"items": listing(record(heading=str, text=str), 2, 6)},
+    "timeline": {"items": _items(2, 6, 2)},
+    "matrix": {"axes": text_list(2, 2), "items": _items(4, 4, 1)},
+    "quote": {"quote": text_list(2, 2), "text": text_list(0, 1)},
+    "picture": {"text": text_list(1, 3)},
+    "table": {
+        "header": text_list(2, 5),
+        "rows": listing(text_list(2, 5), 1, _MOST_ROWS + 2),
+        "highlight": optional(text_list(0, 2)),
+        "text": optional(text_list(0, 1)),
+    },
+    "gantt": {"rows": listing(text_list(3, 4), 2, 10)},
+    "flow": {"links": listing(text_list(2, 3), 2, 12)},
+    "tree": {"links": listing(text_list(2, 2), 2, 14)},
+    "quiz": {"text": text_list(1, 2), "options": text_list(2, len(OPTION_LETTERS)), "answer": choice(OPTION_LETTERS)},
+    "calculation": {"terms": listing(_TERM, 3, 7), "text": text_list(0, 2)},
+}
 
 
 @dataclass(frozen=True)
 class AnswerForm:
     visual: str
+    sheets: Sequence[Sheet] = ()
+    """The tables from which the model picks its exhibit's columns. With none, it lists the rows itself."""
+    extras: Sequence[str] = ()
+    """Those of `title`, `takeaway`, `script` and `names` that it is to write."""
 
-    @property
-    def _fields(self) -> dict[str, tuple[int, int, str]]:
-        fields: dict[str, tuple[int, int, str]] = _FORMS["chart" if self.visual in CHARTS else self.visual]
-        return fields
+    @cached_property
+    def shapes(self) -> Shapes:
+        body = _SHAPES.get(self.visual) if not self.sheets else None
+        names = {"names": listing(text_list(2, 2), 0, _MOST_CATEGORIES)} if "names" in self.extras else {}
+        return {
+            **({"title": str} if "title" in self.extras else {}),
+            **(body or self._data | names | self._marks),
+            **({"takeaway": optional(str)} if "takeaway" in self.extras else {}),
+            **({"script": str} if "script" in self.extras else {}),
+        }
 
-    @property
+    @cached_property
     def schema(self) -> dict[str, Any]:
-        lead = {"lead": str} if self.visual in _WITH_A_LEAD else {}
-        lists = {name: text_list(least, most) for name, (least, most, _) in self._fields.items()}
-        return record(title=str, **lead, **lists, takeaway=str)
+        return record(**self.shapes)
 
-    def most(self, field: str) -> int:
-        return self._fields[field][1] if field in self._fields else 1
-
-    def explanation(self, assignment: Assignment) -> str:
-        lines = [_LEAD] if self.visual in _WITH_A_LEAD else []
-        for name, (least, most, words) in self._fields.items():
-            count = "" if name == "rows" else f"{least} lines, " if least == most else f"{least} to {most} lines, "
-            lines.append(f'"{name}": {count}{words}.')
-        return Template("\n".join(lines)).substitute(
+    def explanation(self, assignment: Assignment, spoken: str) -> str:
+        chart = CHART_TRAITS.get(self.visual)
+        words = _WORDS["any"] | _WORDS["chart" if chart else self.visual] | (_WORDS["sheet"] if self.sheets else {})
+        columns = "Show only what the title is about."
+        if chart and chart.drawing is Drawing.WATERFALL:
+            columns = "Give two, the earlier or the budget first: we draw each row's change between their totals."
+        return Template("\n".join(f'"{name}": {words[name]}.' for name in self.shapes)).substitute(
+            title=assignment.title_length,
             short=assignment.length(_SHORT_EMS),
             medium=assignment.length(min(_MEDIUM_EMS, assignment.room.line_ems * 0.7)),
-            long=line_length(assignment),
+            long=assignment.length(min(_LONG_EMS, assignment.room.line_ems * 1.2)),
             rows=max(3, min(_MOST_ROWS, assignment.room.lines - 2)),
-            chart=CHART_TRAITS[self.visual].hint if self.visual in CHARTS else "",
+            chart=chart.hint if chart else "",
+            columns=columns,
+            spoken=spoken,
         )
 
+    @property
+    def _data(self) -> Shapes:
+        if not self.sheets:
+            return {"header": text_list(2, 5), "rows": listing(text_list(2, 5), 2, _MOST_CATEGORIES)}
+        rows = optional(listing(choice(self._numbers), 0, _MOST_CATEGORIES))
+        return {"columns": listing(choice(self._letters), 1, _MOST_ROWS), "rows": rows}
 
-def line_length(assignment: Assignment) -> str:
-    return assignment.length(min(_LONG_EMS, assignment.room.line_ems * 1.2))
+    @property
+    def _marks(self) -> Shapes:
+        label = choice([*self._numbers, *self._letters]) if self.sheets else {"type": "string"}
+        marks = {"highlight": optional(listing(label, 0, 3))}
+        if not (chart := CHART_TRAITS.get(self.visual)):
+            return marks | {"text": optional(text_list(0, 1))}
+        marks["warn"] = optional(listing(label, 0, 3))
+        if chart.drawing in (Drawing.BARS, Drawing.LINES, Drawing.BARS_AND_LINE):
+            marks |= {"target": optional(_TILE), "event": optional(record(at=label, label=str))}
+        if chart.drawing is Drawing.BARS:
+            marks["bracket"] = optional(record(kind=choice(["sum", "difference"]), **{"from": label, "to": label}))
+        return marks | {"text": text_list(0, 2)}
 
+    @property
+    def _letters(self) -> list[str]:
+        return [letter for sheet in self.sheets for letter in sheet.columns]
 
-def cells(line: str) -> list[str]:
-    """Returns the parts of a line, which a model may have framed as Markdown frames a row."""
-    line = line.replace("｜", "|").strip()
-    if line.startswith("|") and line.endswith("|"):
-        line = line[1:-1]
-    return [cell.strip() for cell in line.split("|")]
+    @property
+    def _numbers(self) -> list[str]:
+        return [str(number + 1) for number in range(max(len(sheet.table.rows) for sheet in self.sheets))]

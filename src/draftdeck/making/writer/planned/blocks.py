@@ -1,20 +1,26 @@
 """Builds a slide from its checked lines, and fits it to one page."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
 from draftdeck import deck
-from draftdeck.deck import Content, Slide, escape
-from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
+from draftdeck.deck import Content, DataLink, Slide, escape
+from draftdeck.making.facts.addresses import Constant, address_json
 from draftdeck.making.facts.labels import label_key
+from draftdeck.making.llm.questions import Answer
 from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.planned.drawn_exhibits import DrawnExhibit
+from draftdeck.making.writer.planned.exhibits import Exhibit, balanced
+from draftdeck.making.writer.planned.figures import spelling_of
 from draftdeck.making.writer.planned.lines import SlideLine
+from draftdeck.making.writer.planned.spelling import SlideStyle
 from draftdeck.making.writer.quick.words import without_full_stop
-from draftdeck.text import later_of_two, read_heading, read_quantity
+from draftdeck.text.mentions import find_mentions
 
 _DEEPEST = 8
+_MOST_FIGURES_BESIDE_TEXT = 12
+_LINKED = ("title", "text", "tiles", "items", "takeaway", "rows", "terms")
 
 
 @dataclass(frozen=True)
@@ -23,14 +29,15 @@ class SlideArranger:
 
     visual: str
     assignment: Assignment
-    highlight: Sequence[str] = ()
+    answer: Answer
+    copied: Exhibit | None = None
     source: str = ""
     picture: deck.Image | None = None
 
     def fitted(self, lines: Sequence[SlideLine]) -> tuple[Slide, list[SlideLine]]:
         """Returns the fullest slide that takes one page, and the lines that had to be left out."""
         kept, left_out = list(lines), []
-        for line in _least_needed_first(lines):
+        for line in _least_needed_first(lines, has_exhibit=bool(self.copied)):
             if self.assignment.room.fits(self.slide(kept)):
                 break
             kept.remove(line)
@@ -38,99 +45,87 @@ class SlideArranger:
         return self.slide(kept), left_out
 
     def slide(self, lines: Sequence[SlideLine]) -> Slide:
-        def parts(field: str) -> list[list[str]]:
-            return [line.cells for line in lines if line.field == field]
+        exhibit = self.copied or self._listed(lines)
+        facts = [*(fact for line in lines for fact in line.facts), *(exhibit.facts if exhibit else ())]
+        style = SlideStyle(self.assignment.language, facts, has_prices=self.assignment.has_prices)
 
-        def sentence(field: str) -> str:
-            return escape(" ".join(line.text for line in lines if line.field == field))
+        def sentences(field: str) -> list[str]:
+            return [line.cells[0].spelled(style) for line in lines if line.field == field]
 
-        exhibit = self._exhibit(parts("rows"), parts("items"), parts("links"), parts("axes"))
-        figures, statements = parts("tiles"), parts("points")
-        if len(figures) == 1 and isinstance(next(iter(exhibit), None), deck.Chart):
-            # One tile above a chart looks lost.
-            [[figure, *words]], figures = figures, []
-            statements.insert(0, [*words[:1], figure, *words[1:]])
-        tiles: list[Content] = [deck.Diagram(kind="kpi", entries=_entries(figures))] if figures else []
-        items = [deck.Item(text=self._point(point)) for point in statements]
-        points: list[Content] = [deck.Bullets(items=items)] if items else []
-        side_by_side = exhibit and points and not isinstance(exhibit[0], deck.Quote)
-        body: list[deck.Block] = [deck.Columns(columns=[exhibit, points])] if side_by_side else [*exhibit, *points]
+        drawn = DrawnExhibit(exhibit, self.answer, lines, style).block if exhibit else self._diagram(lines, style)
+        text, joint = list(map(escape, sentences("text"))), self.assignment.phrases.sentence_joint
+        is_wide = (
+            isinstance(drawn, deck.Chart) and len(drawn.rows) * (len(drawn.header) - 1) > _MOST_FIGURES_BESIDE_TEXT
+        )
+        has_lead = isinstance(drawn, deck.Table) or (is_wide and len(text) == 1)
+        is_listed = len(text) > 1 and not drawn
+        prose: list[Content] = [deck.Paragraph(text=one) for one in text]
+        prose = [deck.Bullets(items=[deck.Item(text=one) for one in text])] if is_listed else prose
+        shown = list(filter(None, [drawn, self.picture]))
         return Slide(
-            title=without_full_stop(sentence("title")),
-            blocks=[*tiles, *body],
-            lead=sentence("lead"),
-            takeaway=sentence("takeaway"),
-            source=escape(self.source),
+            title=without_full_stop(escape("".join(sentences("title")))),
+            blocks=[*prose, *shown] if self.visual == "quiz" else [*shown, *([] if has_lead else prose)],
+            lead=joint.join(text) if has_lead else "",
+            takeaway=escape("".join(sentences("takeaway"))),
+            source=escape(" ".join(filter(None, [self.source, exhibit.note if exhibit else ""]))),
+            notes=joint.join(sentences("script")),
+            links=[*_links(lines, style), *_no_claims(lines)],
         )
 
-    def _point(self, parts: list[str]) -> str:
-        colon = self.assignment.phrases.led.format("", "")
-        keyword, *rest = [escape(part) for part in parts if part] or [""]
-        return f"**{keyword}{colon.rstrip()}**{colon[1:]}{' '.join(rest)}" if rest else keyword
+    def _listed(self, lines: Sequence[SlideLine]) -> Exhibit | None:
+        header = next((line.cells for line in lines if line.field == "header"), None)
+        rows = [line.cells for line in lines if line.field == "rows"]
+        if not (header and rows):
+            return None
+        exhibit = Exhibit(self.visual, header, rows)
+        return balanced(exhibit, self.assignment.phrases.other) if self.visual == "waterfall" else exhibit
 
-    def _exhibit(
-        self, rows: list[list[str]], items: list[list[str]], links: list[list[str]], axes: list[list[str]]
-    ) -> list[Content]:
-        if len(rows) > 1:
-            return [self._of_rows(rows)]
+    def _diagram(self, lines: Sequence[SlideLine], style: SlideStyle) -> Content | None:
+        def own(field: str) -> list[SlideLine]:
+            return [line for line in lines if line.field == field]
+
+        def parts(line: SlideLine) -> list[str]:
+            return [escape(cell.spelled(style)) for cell in line.cells]
+
+        def entry(line: SlideLine) -> deck.Entry:
+            label, *details = parts(line)
+            if line.field == "terms" and line is not own("terms")[0]:
+                label = f"{escape(line.mark)} {label}"
+            if label_key(deck.plain(label)) in map(label_key, self.answer.get("highlight", ())):
+                label = f"**{label}**"
+            return deck.Entry(
+                label=label, details=list(filter(None, details)), icon=line.mark if line.field == "items" else ""
+            )
+
+        links = [[*parts(line), ""] for line in own("links")]
         if links and self.visual == "tree":
-            return [deck.Tree(items=list(_branches(links)))]
+            return deck.Tree(items=list(_branches(links)))
         if links:
-            arrows = [[*map(escape, link), ""] for link in links]
-            return [deck.Flow(links=[deck.Link(source=a, target=b, label=label) for a, b, label, *_ in arrows])]
-        if items and self.visual == "quote":
-            return [deck.Quote(text=escape(items[0][0]), author=escape(" ".join(items[0][1:])))]
-        if items:
-            kind = "cards" if self.visual == "matrix" and len(items) != 4 else cast(deck.DiagramKind, self.visual)
-            entries = [entry.model_copy(update={"label": self._marked(entry.label)}) for entry in _entries(items)]
-            across, up = [escape(" ".join(axis)) for axis in axes] if len(axes) == 2 and kind == "matrix" else ["", ""]
-            return [deck.Diagram(kind=kind, entries=entries, x_axis=across, y_axis=up)]
-        return [self.picture] if self.picture else []
-
-    def _of_rows(self, rows: list[list[str]]) -> Content:
-        chart = CHART_TRAITS.get(self.visual)
-        if chart and chart.drawing is Drawing.WATERFALL:
-            rows = balanced(rows, self.assignment.phrases.other)
-        header, *body = ([escape(cell) for cell in row] for row in rows)
-        if chart and len(body) > 1:
-            # Greying the other categories of several series would leave bars that the legend does not explain.
-            is_by_series = len(header) > 2 and chart.drawing is not Drawing.BARS_AND_LINE
-            names = rows[0][1:] if is_by_series else [row[0] for row in rows[1:]]
-            highlight = [name for name in names if self._is_chosen(name)] or _latest_of_two(rows[0][1:])
-            return deck.Chart(kind=chart.kind, header=header, rows=body, highlight=highlight)
-        if self.visual == "gantt" and len(header) in (3, 4):
-            return deck.Gantt(header=header, rows=body)
-        header[1:] = map(self._marked, header[1:])
-        return deck.Table(header=header, rows=[[self._marked(first), *rest] for first, *rest in body])
-
-    def _is_chosen(self, name: str) -> bool:
-        return bool(name) and label_key(name) in map(label_key, self.highlight)
-
-    def _marked(self, label: str) -> str:
-        return f"**{label}**" if self._is_chosen(deck.plain(label)) else label
+            return deck.Flow(links=[deck.Link(source=a, target=b, label=label) for a, b, label, *_ in links])
+        if quote := next((parts(line) for line in own("quote")), None):
+            return deck.Quote(text=quote[0], author=" ".join(quote[1:]))
+        if tasks := [parts(line) for line in own("rows")] if self.visual == "gantt" else []:
+            width = 4 if any(any(task[3:4]) for task in tasks) else 3
+            header = list(self.assignment.phrases.gantt_header[:width])
+            return deck.Gantt(header=header, rows=[[*task, "", "", ""][:width] for task in tasks])
+        for field, kind in (("tiles", "kpi"), ("options", "choices"), ("terms", "calculation"), ("items", self.visual)):
+            if entries := list(map(entry, own(field))):
+                kind = "cards" if kind == "matrix" and len(entries) != 4 else kind
+                across, up, *_ = [*(axis for line in own("axes") for axis in parts(line) if kind == "matrix"), "", ""]
+                return deck.Diagram(kind=cast(deck.DiagramKind, kind), entries=entries, x_axis=across, y_axis=up)
+        return None
 
 
-def balanced(rows: list[list[str]], other: str) -> list[list[str]]:
-    """Returns a waterfall's rows, with one more for what its changes leave unexplained beyond their rounding."""
-    figures = [figure for row in rows[1:] if len(row) == 2 and (figure := read_quantity(row[1]))]
-    if not 3 <= len(figures) == len(rows) - 1 or len({figure.suffix for figure in figures}) > 1:
-        return rows
-    decimals = max(figure.decimals for figure in figures)
-    rest = figures[-1].number - math.fsum(figure.number for figure in figures[:-1])
-    if abs(rest) <= sum(10**-figure.decimals for figure in figures) / 2:
-        return rows
-    return [*rows[:-1], [other, f"{rest:+,.{decimals}f}{figures[0].suffix}"], rows[-1]]
+def _links(lines: Sequence[SlideLine], style: SlideStyle) -> Iterator[DataLink]:
+    figures = (placed for line in lines if line.field in _LINKED for cell in line.cells for placed in cell.figures)
+    found = {(spelling_of(one, style), one.fact.address): one.fact.address for one in figures if one.is_sure}
+    return (DataLink.to(address_json(address), figure=text) for (text, _), address in found.items() if address)
 
 
-def _latest_of_two(series: list[str]) -> list[str]:
-    """Of this period beside the last, this one is the news."""
-    later = later_of_two([read_heading(name).name for name in series])
-    return [] if later is None else [series[later]]
-
-
-def _entries(lines: list[list[str]]) -> list[deck.Entry]:
-    parts = ([escape(part) for part in line if part] for line in lines)
-    return [deck.Entry(label=label, details=details) for label, *details in filter(None, parts)]
+def _no_claims(lines: Sequence[SlideLine]) -> Iterator[DataLink]:
+    """A quiz's options claim nothing, and their links must not tell the right one from the others."""
+    figures = (one.figure for line in lines if line.field == "options" for one in find_mentions(line.text))
+    return (DataLink.to(address_json(Constant(figure.value)), figure=figure.text) for figure in figures)
 
 
 def _branches(links: list[list[str]]) -> Iterator[deck.Item]:
@@ -138,7 +133,7 @@ def _branches(links: list[list[str]]) -> Iterator[deck.Item]:
     unplaced = list(dict.fromkeys((parent, child) for parent, child, *_ in links))
 
     def below(name: str, level: int) -> Iterator[deck.Item]:
-        yield deck.Item(text=escape(name), level=min(level, _DEEPEST))
+        yield deck.Item(text=name, level=min(level, _DEEPEST))
         own = [link for link in unplaced if link[0] == name]
         unplaced[:] = [link for link in unplaced if link[0] != name]
         for _, child in own:
@@ -149,11 +144,10 @@ def _branches(links: list[list[str]]) -> Iterator[deck.Item]:
         yield from below(next((parent for parent, _ in unplaced if parent not in children), unplaced[0][0]), 0)
 
 
-def _least_needed_first(lines: Sequence[SlideLine]) -> list[SlideLine]:
+def _least_needed_first(lines: Sequence[SlideLine], *, has_exhibit: bool) -> list[SlideLine]:
     def own(field: str) -> list[SlideLine]:
         return [line for line in reversed(lines) if line.field == field]
 
-    body = own("rows")[:-2] or own("items")[:-1] or own("links")[:-1]
-    points = own("points") if body else own("points")[:-1]
-    tiles = own("tiles") if body else []
-    return [*own("lead"), *tiles, *own("takeaway"), *points, *body]
+    body = own("rows")[:-1] or own("items")[:-1] or own("links")[:-1]
+    text = own("text") if body or has_exhibit else own("text")[:-1]
+    return [*text, *own("takeaway"), *body]

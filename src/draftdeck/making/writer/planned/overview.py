@@ -8,6 +8,7 @@ from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Question, listing, prompt, record
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import Attempt, as_outline, attempt_all
+from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.messages import Notice
 from draftdeck.text.measures import estimate_tokens, first_tokens
 
@@ -19,13 +20,14 @@ _MOST_ROUNDS = 4
 _OPENING_TOKENS = 40
 
 
-def overview(assignment: Assignment, budget: int) -> str:
+def overview(assignment: Assignment, dossiers: Dossiers, budget: int) -> str:
     """Returns at most `budget` tokens, in which everything keeps the ids of the excerpts that it comes from."""
-    excerpts = list(assignment.index.excerpts.values())
-    if estimate_tokens(whole := listed(excerpts)) <= budget:
+    excerpts, found = dossiers.excerpts, assignment.index.findings_listed()
+    found = found and f"\n\nWhat our code found in the tables:\n{found}"
+    if estimate_tokens(whole := dossiers.sheets.listed(excerpts, documents=assignment.documents) + found) <= budget:
         return whole
     # Queries need their tables' columns, and our own sums are short already.
-    sums = listed(one for one in excerpts if one.is_computed or one.remark)
+    sums = dossiers.sheets.listed(one for one in excerpts if one.is_computed or one.remark) + found
     if estimate_tokens(sums) > budget // 3:
         sums = ""
     rest = [one for one in excerpts if not (sums and (one.is_computed or one.remark))]

@@ -11,7 +11,6 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.making.facts.claims import contents, page_of_slide
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.formulas import FormulaError, Working
-from draftdeck.making.facts.review import refusals, review_question
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Question, prompt
 from draftdeck.making.writer.assignment import Assignment
@@ -19,6 +18,7 @@ from draftdeck.making.writer.calls import attempt
 from draftdeck.making.writer.citations import evidence_notes
 from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.planned.changes import RevisionError
+from draftdeck.making.writer.planned.review import evidence_with_given, refusals, review_question
 from draftdeck.making.writer.planned.revised_figures import FigureReport, RevisedFigures, unpadded
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.messages import Notice, joined, without_stop
@@ -161,7 +161,7 @@ class Rewrite:
         lines = [claim.text for claim in claims]
         context = [claim.text for claim in page.claims() if claim.text in known and not claim.table]
         result = attempt(
-            review_question(lines, dossier, self.assignment.language_name, context),
+            review_question(lines, evidence_with_given(dossier, dossier.text), self.assignment.language_name, context),
             self.assignment.model,
             self.assignment.control,
         )
@@ -172,7 +172,7 @@ class Rewrite:
             ]
         return [
             Notice('"{text}": {message}', text=line, message=reason)
-            for line, reason in zip(lines, refusals(result.answer), strict=True)
+            for line, reason in zip(lines, refusals(result.answer, len(lines)), strict=True)
             if reason
         ], report.warnings
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from draftdeck.making.writer.assignment import Assignment
-from draftdeck.making.writer.plan import SIGNPOSTS, SlidePlan
+from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan, SlidePlan
 from draftdeck.making.writer.quick.evidence_ids import EvidenceIds
 from draftdeck.making.writer.quick.headings import SECTION_JOINT, heading_of, rows_that_fit, section_names
 from draftdeck.making.writer.quick.material import SHORT_PASSAGE_EMS, Material, Stock, together
@@ -16,11 +16,12 @@ from draftdeck.text import MONTH, folded
 _MOST_SECTIONS_NAMED = 10
 
 
-def renewed_by_sections(slides: Sequence[SlidePlan], stock: Stock, assignment: Assignment) -> list[SlidePlan]:
+def renewed_by_sections(plan: DeckPlan, stock: Stock, assignment: Assignment) -> list[SlidePlan]:
     """Returns the slides with the heading, evidence and material that their sections have now.
 
     One whose section is gone has no material. One is dropped if its section has shrunk so as not to need it.
     """
+    slides = plan.slides
     sections: dict[str, list[Material]] = {}
     for piece in stock.pieces:
         sections.setdefault(section_names(piece.places, assignment)[0], []).append(piece)
@@ -51,6 +52,8 @@ def renewed_by_sections(slides: Sequence[SlidePlan], stock: Stock, assignment: A
             material = together(shares[position])
             names_now = section_names(material.places, assignment)
             heading, evidence = heading_of(material, assignment), ids.of(material)
+            is_a_heading = undated(slide.message) == undated(heading)
+            heading = slide.message if plan.is_users(slide.message) and not is_a_heading else heading
             renewed.append(SlidePlan(heading, slide.visual, evidence, (), slide.wish, names_now, material))
     return renewed
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from draftdeck.deck import Slide, escape
@@ -154,7 +154,9 @@ class TopicSlide:
         )
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
-        return _finish(self._headline, self._visual, attempt or OUT_OF_TIME, self.assignment.room)
+        written = _finish(self._headline, self._visual, attempt or OUT_OF_TIME, self.assignment.room)
+        notes = written.slide.notes if self.assignment.script_minutes else ""
+        return replace(written, slide=written.slide.model_copy(update={"notes": notes}))
 
     @property
     def _headline(self) -> str:

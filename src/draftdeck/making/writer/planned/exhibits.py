@@ -1,0 +1,188 @@
+"""The data of a chart or table. Code copies it from the columns that a model names, so no label can lose its figure."""
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
+from draftdeck.making.facts.calculations import CalculationError, calculate
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.llm.questions import Answer
+from draftdeck.making.writer.phrases import Phrases
+from draftdeck.making.writer.planned.figures import Filled, Placed
+from draftdeck.making.writer.planned.sheets import Sheet, without_unit
+from draftdeck.text import read_period
+
+_LEAST_PERIODS_FOR_A_TREND = 3
+_MOST_STEPS = 8
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Each row opens with its label."""
+
+    visual: str
+    header: Sequence[Filled]
+    rows: Sequence[Sequence[Filled]]
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """By the number or letter that a model calls a row or a column."""
+    target: tuple[Fact, str] | None = None
+    note: str = ""
+    measure: str = ""
+    """What all its series are figures of, if we know."""
+
+    @property
+    def facts(self) -> list[Fact]:
+        found = [placed.fact for row in (self.header, *self.rows) for cell in row for placed in cell.figures]
+        return [*found, *(self.target[:1] if self.target else ())]
+
+
+def words(text: str) -> Filled:
+    return Filled((text,))
+
+
+def figure(fact: Fact) -> Filled:
+    return Filled((Placed(fact, fact.figure.text, is_signed=True),))
+
+
+def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], phrases: Phrases) -> Exhibit:
+    """Returns the chosen columns and rows of a table, laid out as the visual needs them."""
+    table, chart = sheet.table, CHART_TRAITS.get(visual)
+    columns = sorted({sheet.columns[letter] for letter in answer["columns"] if letter in sheet.columns})
+    every = range(len(table.rows))
+    rows = sorted({int(number) - 1 for number in answer.get("rows", ())} & set(every)) or list(every)
+    left_out = []
+    if chart:
+        columns = [column for column in columns if column in sheet.grid.figure_columns]
+        rows = [row for row in rows if any(sheet.grid.fact(row, column) for column in columns)]
+        # A total would dwarf its parts, and an incomplete period would look like a collapse.
+        rows = [row for row in rows if sheet.row_role(row) not in ("total", "part")] or rows
+        columns = [column for column in columns if sheet.column_role(column) != "part"] or columns
+        left_out = [sheet.row_label(row) for row in every if sheet.row_role(row) == "part" and row not in rows]
+        left_out += [
+            table.header[own]
+            for own in sheet.columns.values()
+            if sheet.column_role(own) == "part" and own not in columns
+        ]
+
+    def named(label: str) -> str:
+        return names.get(without_unit(label)) or without_unit(label)
+
+    def cell(row: int, column: int) -> Filled:
+        fact = sheet.grid.fact(row, column)
+        return figure(fact) if fact else words("" if chart else named(table.rows[row][column]))
+
+    labels = {str(row + 1): named(sheet.row_label(row)) for row in every}
+    titles = _column_titles(sheet, columns)
+    labels |= {letter: named(titles[column]) for letter, column in sheet.columns.items()}
+    if chart and any(titles[column] != sheet.column_name(column) for column in columns):
+        columns.sort(key=lambda column: sheet.column_role(column) != "reference")
+    measures = {sheet.measure_of(column) for column in columns}
+    exhibit = Exhibit(
+        visual,
+        [words(named(table.header[0])), *(words(named(titles[column])) for column in columns)],
+        [[words(labels[str(row + 1)]), *(cell(row, column) for column in columns)] for row in rows],
+        labels,
+        note=phrases.incomplete.format(phrases.joint.join(map(named, left_out))) if left_out else "",
+        measure=measures.pop() if len(measures) == 1 else "",
+    )
+    if not (chart and columns and rows):
+        return exhibit
+    if chart.drawing is Drawing.WATERFALL:
+        return _bridge(
+            exhibit, sheet, sorted(columns, key=lambda one: sheet.column_role(one) != "reference"), rows, phrases
+        )
+    is_across_time = len(columns) > 1 and all(read_period(sheet.column_name(column)) for column in columns)
+    runs_in_time = len(columns) >= _LEAST_PERIODS_FOR_A_TREND or chart.drawing is not Drawing.BARS or chart.is_stacked
+    if len(rows) == 1 or (is_across_time and runs_in_time and chart.drawing is not Drawing.SLICES):
+        return _turned(exhibit)
+    return (
+        _largest_first(_with_a_target(exhibit))
+        if chart.is_lying and not any(map(sheet.row_role, rows))
+        else _with_a_target(exhibit)
+    )
+
+
+def balanced(exhibit: Exhibit, other: str) -> Exhibit:
+    """Returns a waterfall with one more step for what its changes leave unexplained beyond their rounding."""
+    facts = [row[1].figures[0].fact for row in exhibit.rows if len(row) == 2 and row[1].figures]
+    if not 3 <= len(facts) == len(exhibit.rows):
+        return replace(exhibit, visual="column")
+    try:
+        rest = calculate("change", [facts[-1], calculate("sum", facts[:-1])])
+    except CalculationError:
+        return replace(exhibit, visual="column")
+    if abs(rest.figure.value) <= sum(fact.figure.step for fact in facts) / 2 + 1e-9 * abs(facts[-1].signed):
+        return exhibit
+    return replace(exhibit, rows=[*exhibit.rows[:-1], [words(other), figure(rest)], exhibit.rows[-1]])
+
+
+def _bridge(exhibit: Exhibit, sheet: Sheet, columns: Sequence[int], rows: Sequence[int], phrases: Phrases) -> Exhibit:
+    """From one column's total to another's. Figures that do not add up to a total of the table stay columns."""
+    every = range(len(sheet.table.rows))
+    total = next((row for row in every if sheet.row_role(row) == "total"), None)
+    if len(columns) == 1:
+        steps = [fact.signed for row in rows if (fact := sheet.grid.fact(row, columns[0]))]
+        is_a_bridge = len(steps) == len(rows) > 2 and math.isclose(sum(steps[:-1]), steps[-1], rel_tol=0.01)
+        return exhibit if is_a_bridge else replace(exhibit, visual="column")
+    pairs = {row: [fact for column in columns if (fact := sheet.grid.fact(row, column))] for row in every}
+    parts = [row for row in every if sheet.row_role(row) != "total"]
+    with suppress(CalculationError):
+        if len(columns) == 2 and total is not None and all(len(pairs[row]) == 2 for row in (*rows, total)):
+            ends = pairs[total]
+            sums = [math.fsum(fact.signed for row in parts for fact in pairs[row][side : side + 1]) for side in (0, 1)]
+            if ends[0].figure.unit != "%" and all(
+                math.isclose(a, b.signed, rel_tol=0.01) for a, b in zip(sums, ends, strict=True)
+            ):
+                changes = {row: calculate("change", pairs[row][::-1]) for row in rows if row != total}
+                largest = sorted(changes, key=lambda row: -abs(changes[row].signed))[:_MOST_STEPS]
+                way = 1 if ends[1].signed < ends[0].signed else -1
+                name = {column: exhibit.labels[letter] for letter, column in sheet.columns.items()}
+                body = [
+                    [words(name[columns[0]]), figure(ends[0])],
+                    *(
+                        [words(exhibit.labels[str(row + 1)]), figure(changes[row])]
+                        for row in sorted(largest, key=lambda row: way * changes[row].signed)
+                    ),
+                    [words(name[columns[1]]), figure(ends[1])],
+                ]
+                header = [exhibit.header[0], words(exhibit.measure or without_unit(sheet.table.caption))]
+                return balanced(replace(exhibit, header=header, rows=body), phrases.other)
+    return replace(exhibit, visual="column")
+
+
+def _column_titles(sheet: Sheet, columns: Sequence[int]) -> dict[int, str]:
+    """Beside last month's column, this month's is called by its period and not by its measure."""
+    titles = {column: sheet.column_name(column) for column in sheet.columns.values()}
+    if any(sheet.column_role(column) == "reference" and read_period(titles[column]) for column in columns):
+        titles |= {
+            column: sheet.period_of(column) or titles[column] for column in columns if not sheet.column_role(column)
+        }
+    return titles
+
+
+def _turned(exhibit: Exhibit) -> Exhibit:
+    header, *rows = zip([words(""), *exhibit.header[1:]], *exhibit.rows, strict=True)
+    return replace(exhibit, header=header, rows=rows)
+
+
+def _with_a_target(exhibit: Exhibit) -> Exhibit:
+    """A series that never changes is a line to measure the others by."""
+    for column in range(len(exhibit.header) - 1, 0, -1):
+        facts = [placed.fact for row in exhibit.rows for placed in row[column].figures]
+        is_flat = len(facts) == len(exhibit.rows) > 2 and len({fact.signed for fact in facts}) == 1
+        is_like_the_rest = len({fact.figure.unit for fact in exhibit.facts}) == 1
+        if is_flat and is_like_the_rest and len(exhibit.header) > 2 and not CHART_TRAITS[exhibit.visual].is_stacked:
+            header, *rows = ([*row[:column], *row[column + 1 :]] for row in (exhibit.header, *exhibit.rows))
+            return replace(exhibit, header=header, rows=rows, target=(facts[0], exhibit.header[column].text))
+    return exhibit
+
+
+def _largest_first(exhibit: Exhibit) -> Exhibit:
+    if any(read_period(row[0].text) or row[0].text[:1].isdecimal() for row in exhibit.rows):
+        return exhibit
+    return replace(
+        exhibit,
+        rows=sorted(exhibit.rows, key=lambda row: -sum(one.fact.signed for cell in row[1:] for one in cell.figures)),
+    )

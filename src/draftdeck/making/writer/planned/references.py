@@ -1,0 +1,100 @@
+"""Reads what a model writes in braces: a cell such as `{c3}`, or a calculation such as `{growth(c3, 470 tonnes)}`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from draftdeck.making.facts.calculations import CALENDAR_NUMBERS, CalculationError, calculate, constant
+from draftdeck.making.facts.dossier import Dossier
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.writer.planned.sheets import Sheets
+from draftdeck.messages import Notice
+from draftdeck.text import CURRENCIES
+from draftdeck.text.units import conversion
+
+BRACES = re.compile(r"\{([^{}]*)\}")
+_CELL = re.compile(r"([a-z]{1,3})(\d{1,4})", re.IGNORECASE)
+_CALL = re.compile(r"([a-z]+) ?\((.*)\)", re.IGNORECASE)
+# The comma of 6,500 parts nothing.
+_OPERAND_MARK = re.compile(r"[()]|[;、]|,(?!\d{3}(?!\d))|(?<!\d),")
+_LONGEST = 400
+_COMPARISONS = ("change", "growth", "points")
+
+
+def referred(reference: str, dossier: Dossier, sheets: Sheets) -> Fact:
+    """Returns the fact that the inside of a pair of braces names. Raises `CalculationError` with the reason."""
+    reference = reference.strip()
+    if cell := _CELL.fullmatch(reference):
+        fact = sheets.fact(cell[1].lower(), int(cell[2]))
+        if not fact or fact.excerpt not in dossier.by_id:
+            raise CalculationError(Notice("{name} is no figure in this slide's tables", name=f"{{{reference}}}"))
+        return fact
+    if (call := _CALL.fullmatch(reference)) and len(reference) <= _LONGEST:
+        name = call[1].lower()
+        operands = [_as_typed(referred(operand, dossier, sheets), operand) for operand in _operands(call[2])]
+        return worked(name, _newer_first(operands, sheets) if name in _COMPARISONS else operands)
+    matches = dossier.gate.read(reference)
+    if len(matches) != 1 or re.search(r"\d", reference[: matches[0].start] + reference[matches[0].end :]):
+        raise CalculationError(Notice("{name} is neither a cell nor a named calculation", name=f"{{{reference}}}"))
+    fact, typed = matches[0].fact, matches[0].mention.figure
+    is_bare = not re.search(r"[^\d.,]", reference)
+    # A bare 12 is neither $12M nor 12.3, and may be the months of a year.
+    if fact and not (is_bare and (fact.figure.value != typed.value or fact.figure.unit in ("%", *CURRENCIES))):
+        return fact
+    if is_bare and typed.value in CALENDAR_NUMBERS:
+        return constant(typed.value)
+    if fact and matches[0].is_sure and fact.figure.number == typed.value:
+        return fact
+    raise CalculationError(matches[0].fault or Notice('"{figure}" is not in the source', figure=reference))
+
+
+def worked(name: str, operands: Sequence[Fact]) -> Fact:
+    """As `calculate`, but it compares no cells that differ in both their row and their column."""
+    if name in _COMPARISONS and len(operands) == 2:
+        first, second = operands
+        is_in_one_table = first.place and second.place and first.excerpt == second.excerpt
+        if is_in_one_table and all(a != b for a, b in zip(first.place or (), second.place or (), strict=True)):
+            figures = f"{first.meaning}; {second.meaning}"
+            raise CalculationError(Notice("the {name} of {figures} has no meaning", name=name, figures=figures))
+    return calculate(name, _as_factors(operands) if name == "product" else operands)
+
+
+def _as_typed(fact: Fact, typed: str) -> Fact:
+    """Of "fell by 20", an operand of 20 means the size. No address gives that again, so it has none."""
+    if fact.is_cell or fact.operands or fact.signed >= 0 or re.match(r"\W*[-−▲△]", typed):
+        return fact
+    return replace(fact, figure=replace(fact.figure, value=-fact.signed), role="", direction=0, address=None)
+
+
+def _newer_first(operands: list[Fact], sheets: Sheets) -> list[Fact]:
+    """A model may turn a comparison round. A cell is set against its budget or a passage, and never the reverse."""
+    if len(operands) != 2:
+        return operands
+    first, second = operands
+    is_earlier = first.period and second.period and first.period.year and first.period[:3] < second.period[:3]
+    is_a_yardstick = sheets.role_of(first) == "reference" != sheets.role_of(second)
+    is_from_prose = second.is_cell and not (first.is_cell or first.operands or first.period)
+    return [second, first] if is_earlier or is_a_yardstick or is_from_prose else operands
+
+
+def _as_factors(operands: Sequence[Fact]) -> list[Fact]:
+    """Boxes times days are boxes, and hours times days are hours."""
+    is_time = [
+        bool(conversion(fact.figure.unit, "seconds")) or fact.figure.unit in ("months", "years") for fact in operands
+    ]
+    has_money = any(fact.figure.unit in CURRENCIES for fact in operands)
+    return [
+        replace(fact, figure=replace(fact.figure, unit="")) if timed and (position or has_money) else fact
+        for position, (fact, timed) in enumerate(zip(operands, is_time, strict=True))
+    ]
+
+
+def _operands(text: str) -> Iterator[str]:
+    depth = start = 0
+    for mark in _OPERAND_MARK.finditer(text):
+        if mark[0] in "()":
+            depth += 1 if mark[0] == "(" else -1
+        elif not depth:
+            yield text[start : mark.start()]
+            start = mark.end()
+    yield text[start:]

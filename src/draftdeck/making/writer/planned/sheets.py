@@ -1,0 +1,134 @@
+"""Gives each table's columns letters and its rows numbers, by which a model names a cell without copying it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, product
+
+from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.grids import Grid
+from draftdeck.making.facts.index import Excerpt, listed
+from draftdeck.making.facts.tables import Cell, spoken
+from draftdeck.making.sources import Document, SourceTable
+from draftdeck.making.writer.planned.spelling import SlideStyle
+from draftdeck.text import is_total, read_heading
+
+# The others open the ids of excerpts, or look like digits.
+_LETTERS = "abcdfghjkmnrsuvwxyz"
+
+
+def without_unit(label: str) -> str:
+    heading = read_heading(label)
+    return heading.name if heading.is_known or heading.unit or heading.scale != 1 else label
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table that has figures. Rows and columns count from 0 here, and a model's rows from 1."""
+
+    excerpt: Excerpt
+    grid: Grid
+    columns: Mapping[str, int]
+    """By their letters. The columns of labels have none."""
+    language: str
+
+    @property
+    def table(self) -> SourceTable:
+        return self.grid.table
+
+    def row_label(self, row: int) -> str:
+        first = min(self.columns.values())
+        labels = [cells[row] for column, cells in self.grid.label_cells.items() if 0 <= column < first]
+        return " ".join(filter(None, labels)) if len(labels) > 1 else self.table.rows[row][0]
+
+    def row_role(self, row: int) -> str:
+        """`total`, `part` for an incomplete period, `rest`, or nothing."""
+        if result := self.excerpt.result:
+            return result.rows[row].role
+        return "total" if is_total(self.table.rows[row][0]) else ""
+
+    def column_role(self, column: int) -> str:
+        return self.excerpt.result.columns[column - 1].role if self.excerpt.result else ""
+
+    def column_name(self, column: int) -> str:
+        """Without its unit. Of several "Change" columns, each is named after the one before it."""
+        names = [without_unit(header) for header in self.table.header]
+        own = next((name for name in names[column::-1] if names.count(name) == 1), "")
+        return f"{own} {names[column]}".strip() if column and names.count(names[column]) > 1 else names[column]
+
+    def period_of(self, column: int) -> str:
+        """Returns the one period of a computed column, if it has one."""
+        periods = {cell.period for cell in self._cells(column)}
+        return spoken(periods.pop(), self.language) if len(periods) == 1 else ""
+
+    def measure_of(self, column: int) -> str:
+        return without_unit(next((spoken(cell.measure, self.language) for cell in self._cells(column)), ""))
+
+    def _cells(self, column: int) -> list[Cell]:
+        result = self.excerpt.result
+        return (
+            [cell for key, cell in result.cells.items() if key[1] == result.columns[column - 1].key] if result else []
+        )
+
+    def lettered(self) -> Excerpt:
+        """As a prompt shows it. Our own sums are rounded as a slide will have them, which also saves tokens."""
+        header, rows = list(self.table.header), [list(row) for row in self.table.values]
+        if self.excerpt.is_computed:
+            facts = {
+                (row, column): fact
+                for column in self.columns.values()
+                for row in range(len(rows))
+                if (fact := self.grid.fact(row, column))
+            }
+            style = SlideStyle(self.language, facts.values())
+            for (row, column), fact in facts.items():
+                rows[row][column] = style.cell(fact)
+                header[column] = style.heading(without_unit(self.table.header[column]), fact)
+        for letter, column in self.columns.items():
+            header[column] = f"{letter}: {header[column]}"
+        numbered = tuple((f"{number}: {first}", *rest) for number, (first, *rest) in enumerate(rows, 1))
+        return replace(self.excerpt, part=SourceTable(self.table.place, tuple(header), numbered, self.table.caption))
+
+
+class Sheets:
+    """A column has the same letter in the storyline's prompt and in every slide's."""
+
+    def __init__(self, excerpts: Iterable[Excerpt], language: str) -> None:
+        self._excerpts, self._language = list(excerpts), language
+
+    @cached_property
+    def by_id(self) -> dict[str, Sheet]:
+        letters, found = _letters(), {}
+        for excerpt in self._excerpts:
+            # Under a remark stand a few records, which prove nothing.
+            if isinstance(excerpt.part, SourceTable) and not excerpt.remark and (grid := excerpt.stated.grid):
+                figures = [column for column in grid.measures if column]
+                columns = range(figures[0], len(grid.table.header)) if figures else ()
+                if own := {next(letters): column for column in columns}:
+                    found[excerpt.id] = Sheet(excerpt, grid, own, self._language)
+        return found
+
+    @cached_property
+    def by_letter(self) -> dict[str, Sheet]:
+        return {letter: sheet for sheet in self.by_id.values() for letter in sheet.columns}
+
+    def fact(self, letter: str, number: int) -> Fact | None:
+        sheet = self.by_letter.get(letter)
+        if not sheet or not 1 <= number <= len(sheet.table.rows):
+            return None
+        return sheet.grid.fact(number - 1, sheet.columns[letter])
+
+    def role_of(self, fact: Fact) -> str:
+        """That of a cell's column."""
+        sheet = self.by_id.get(fact.excerpt)
+        return sheet.column_role(fact.place[1]) if sheet and fact.place and fact.place[1] else ""
+
+    def listed(
+        self, excerpts: Iterable[Excerpt], remarks: Mapping[str, str] | None = None, documents: Sequence[Document] = ()
+    ) -> str:
+        shown = (self.by_id[one.id].lettered() if one.id in self.by_id else one for one in excerpts)
+        return listed(shown, remarks, documents)
+
+
+def _letters() -> Iterator[str]:
+    return ("".join(letters) for length in count(1) for letters in product(_LETTERS, repeat=length))
