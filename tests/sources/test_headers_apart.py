@@ -57,6 +57,19 @@ def test_only_the_header_names_the_columns(above, header, suffix):
     assert "Column" not in transcript(document)
 
 
+def test_a_title_and_a_unit_above_a_header_of_two_rows():
+    above = [
+        ["Loads by depot", "", "", "", "(thousands)"],
+        ["Depot", "2025", "", "2026", ""],
+        ["", "In", "Out", "In", "Out"],
+    ]
+
+    [table] = tables(read_grid([*above, *ROWS], "xlsx"))
+
+    assert table.header == ("Depot", "2025 In", "2025 Out", "2026 In", "2026 Out")
+    assert "(thousands)" in table.caption
+
+
 def test_stand_in_names_stay_where_there_are_no_others():
     rows = [[f"Column{number}" for number in range(1, 6)], *ROWS]
 

@@ -14,6 +14,7 @@ _STAND_IN = re.compile(
 _COMPANY = r"株式会社|有限会社|合同会社|[(（][株有][)）]|㈱|法人 ?\w{3}|御中|\b(?:Inc|Ltd|LLC|PLC|GmbH|Corp)\b"
 _PRINTED = r"(?:作成|出力|印刷|発行)(?:日時?|者) ?[:：\d]|^(?i:printed|prepared|generated|run date)\b.*[:\d]"
 _MARK = re.compile(rf"{_COMPANY}|{_PRINTED}|[社部]外秘|\d ?(?:頁|ページ)$|^(?i:confidential$|page:? ?\d|p\. ?\d)")
+_UNIT_NOTE = re.compile(r".*単位.*|[(（].{1,30}[)）]")
 _FIELD = re.compile(r"[^:：\d(（]{1,15}[:：].*")
 
 
@@ -52,6 +53,10 @@ def letterhead_depth(rows: Grid) -> int:
         # Companies may be the groups of the columns, but then one stands over the first of the figures.
         marked = [column for column in cells if is_letterhead_text(row[column])]
         if marked and (marked[0] < figures or len(cells) == 1 or figures not in cells):
+            return index + 1
+        # A title with its unit at the far end stands above headers of any depth.
+        is_titled = len(cells) == 2 and cells[0] < figures < cells[1] and _UNIT_NOTE.fullmatch(row[cells[1]])
+        if is_titled and not any(len(filled(above)) > 2 for above in rows[:index]):
             return index + 1
         if header is not None and _is_scattered(row, columns, figures):
             return index + 1

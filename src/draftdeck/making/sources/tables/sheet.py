@@ -74,7 +74,10 @@ def _collect_loose(grid: Grid, collector: Collector, semicolons: bool) -> None:
             lines = [line_of(row).removeprefix("# ") for row in rows[:start]]
             titles = [line for row in rows[:start] if (line := _title_in(row))]
             collector.fallback_title = collector.fallback_title or next(iter(titles), "")
-            scopes = [line for line in lines if _SCOPE.fullmatch(line) and line not in titles[-1:]]
+            noted = [
+                line_of(row) for row in rows[:start] if len(own := filled(row)) == 2 and _UNIT.fullmatch(row[own[1]])
+            ]
+            scopes = [line for line in lines if (_SCOPE.fullmatch(line) or line in noted) and line not in titles[-1:]]
             caption = [*titles[-1:], *scopes] if is_table else []
             for line in lines:
                 if line not in caption:
