@@ -6,6 +6,7 @@ import zipfile
 import docx
 import pytest
 
+from draftdeck.making.facts.index import Index
 from draftdeck.making.sources import transcript
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.office.smart_art import collect_smart_art
@@ -86,7 +87,7 @@ def test_a_sub_item_stays_under_its_item(kind):
     document = LISTS[kind]()
 
     assert nested(document) == NESTED
-    assert document.parts[-1].in_context == "Not covered: Travel"
+    assert [*Index([document]).excerpts.values()][-1].text == "Not covered: Travel"
     assert "- Not covered\n  - Travel" in transcript(document)
 
 

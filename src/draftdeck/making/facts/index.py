@@ -57,7 +57,7 @@ class Excerpt:
     @cached_property
     def text(self) -> str:
         match self.part:
-            case Passage(text=text, number=number):
+            case Passage(in_context=text, number=number):
                 return f"{number} {text}".strip()
             case Picture(alt=alt):
                 return f"(picture) {alt}".strip()
