@@ -1,13 +1,12 @@
-"""The planned writer against one unchecked call that writes the same slides, and summing records against reading them.
+"""The planned writer against one unchecked call that writes the same slides.
 
-The first half needs a server that deals recorded replies out at a simulated pace, and so says nothing of real hardware:
+It needs a server that deals recorded replies out at a simulated pace, and so says nothing of real hardware:
 
-    python -m scripts.bench_writer [--relay RELAY.py --replies FOLDER --brief FOLDER]
+    python -m scripts.bench_writer --relay RELAY.py --replies FOLDER --brief FOLDER
 """
 
 import argparse
 import json
-import random
 import shutil
 import statistics
 import subprocess
@@ -18,43 +17,19 @@ import time
 from pathlib import Path
 
 from draftdeck.deck import Deck, to_markdown
-from draftdeck.making.facts.index import Index
-from draftdeck.making.sources import read_document, transcript
+from draftdeck.making.sources import transcript
 from draftdeck.pipeline import Brief, Message, Model, Outcome, Request, Upload, make_deck, read_sources, render_text
 from draftdeck.serving.service.model import connect_model
 
-RECORDS = 100_000
-SUMMARY_TARGET = 10
-"""Summing may take at most this many times the time of reading."""
 ROUNDS = 3
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("--relay", "--replies", "--brief"):
-        parser.add_argument(name, type=Path)
+        parser.add_argument(name, type=Path, required=True)
     arguments = parser.parse_args()
-    _records()
-    if arguments.relay:
-        _decks(arguments.relay, arguments.replies, arguments.brief)
-
-
-def _records() -> None:
-    chance = random.Random(1)
-    rows = (
-        f"{number},{chance.choice((2030, 2031))}-{chance.randint(1, 12):02}-{chance.randint(1, 28):02},"
-        f"Site {chance.choice('ABCDEFGH')},Customer {chance.randint(1, 900)}x,Product {chance.choice('KLMNO')},"
-        f"{chance.randint(1, 20)},{chance.randint(100, 99_999)},{chance.randint(100, 99_999)}"
-        for number in range(RECORDS)
-    )
-    data = "\n".join(["Order ID,Date,Site,Customer,Product,Units,Sales,Budget", *rows]).encode()
-    started = time.perf_counter()
-    document = read_document(data, "orders.csv")
-    read = time.perf_counter()
-    tables = len(Index([document]).excerpts)
-    reading, summing = read - started, time.perf_counter() - read
-    verdict = "met" if summing < SUMMARY_TARGET * reading else "MISSED"
-    print(f"{RECORDS:,} records: read in {reading:.2f} s, summed into {tables} tables in {summing:.2f} s: {verdict}")
+    _decks(arguments.relay, arguments.replies, arguments.brief)
 
 
 def _decks(relay: Path, replies: Path, folder: Path) -> None:

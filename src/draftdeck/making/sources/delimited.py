@@ -55,12 +55,15 @@ def _rows(text: str, separator: str, collector: Collector) -> tuple[Grid, list[i
     reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=separator != " ")
     grid: Grid = []
     lines, cells = [1], 0
+    # Records repeat their labels, which take a fraction of the memory if each is held once.
+    known: dict[str, str] = {}
     has_formulas = '="' in text
     with suppress(csv.Error):
         for row in reader:
             cells += len(row) or 1
             collector.check_cells(cells)
             row = list(map(str.strip, row))
+            row = list(map(known.setdefault, row, row))
             grid.append([_AS_TEXT.sub(r"\1", cell) for cell in row] if has_formulas else row)
             lines.append(reader.line_num + 1)
     if grid[-1:] != [["\0"]]:

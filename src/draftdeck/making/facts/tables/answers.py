@@ -7,11 +7,13 @@ from itertools import product
 
 from draftdeck.making.facts.tables.axes import TOTAL, Axis, by_focus, by_labels, by_period
 from draftdeck.making.facts.tables.blocks import PART_LABEL
+from draftdeck.making.facts.tables.columns import size_of
 from draftdeck.making.facts.tables.comparisons import Comparison
 from draftdeck.making.facts.tables.query import QueryError
 from draftdeck.making.facts.tables.reading import Reading
 from draftdeck.making.facts.tables.references import Reference
 from draftdeck.making.facts.tables.results import Cell, Line, Result
+from draftdeck.making.facts.tables.selection import Filter, label_named, meeting
 from draftdeck.making.facts.tables.sums import Withheld
 from draftdeck.making.facts.tables.timeline import Span
 from draftdeck.making.facts.tables.views import Slice, View
@@ -20,6 +22,7 @@ from draftdeck.messages import Notice
 
 _MOST_ACROSS = 13
 _MOST_REASONS = 3
+_FEW_STATES, _NEARLY_ALL = 4, 0.9
 
 
 class Answer:
@@ -27,6 +30,7 @@ class Answer:
         self.reading, self.query, self.view = reading, reading.query, reading.views[0]
         self.whole = Slice(span=reading.span)
         self.cells: dict[tuple[str, str], Cell] = {}
+        self.notes: list[str] = []
         self.reasons: dict[str, None] = {}
         self.comparisons = [self._comparison(name, references) for name in dict.fromkeys(self.query.against)]
 
@@ -54,20 +58,45 @@ class Answer:
             tuple(line for line, _ in rows if line.key in filled_rows or line.role in ("", "part")),
             tuple(line for line in columns if line.key in filled_columns),
             self.cells,
-            (*self._part_notes(), *notes),
+            (*self._part_notes(), *dict.fromkeys(self.notes), *notes),
         )
 
     def _comparison(self, name: str, references: Sequence[Reference]) -> Comparison:
         def of(view: View) -> View | None:
             own = (one for one in references if one.target is view.measure and one.measure.scenario == name)
             found = next(own, None)
-            return found.view(view.filters, view.way) if found else None
+            return (
+                found.view([one for one in view.filters if not self._is_beside(one, found)], view.way)
+                if found
+                else None
+            )
 
         reference = of(self.view)
         if reference and self.view.per:
             reference.per = of(self.view.per)
             reference = reference if reference.per else None
         return Comparison(name, self.view, reference, self._title(self.view))
+
+    def _is_beside(self, condition: Filter, reference: Reference) -> bool:
+        """A budget for all orders is one for those that were not cancelled, but none for one region."""
+        tidy, measure = self.view.tidy, self.view.measure
+        name = label_named(tidy, condition.column)
+        if not name or reference.names is None or name in reference.names or len(tidy.values_of(name)) > _FEW_STATES:
+            return False
+        sizes = [
+            sum(size_of(measure.values[row]) for row in rows)
+            for rows in (meeting(tidy, tidy.rows, condition), tidy.rows)
+        ]
+        if sizes[0] < _NEARLY_ALL * sizes[1]:
+            return False
+        self.notes.append(
+            Notice(
+                '"{column}" is not given by "{label}", so all of it is used.',
+                column=reference.measure.title,
+                label=name,
+            )
+        )
+        return True
 
     def _axes(self) -> list[tuple[str, Axis]]:
         reading, query, axes = self.reading, self.query, list[tuple[str, Axis]]()
@@ -114,7 +143,8 @@ class Answer:
         columns, is_by_period = [], self.reading.is_by_period
         for view in self.reading.views:
             label = self._title(view)
-            if view.is_a_level and not is_by_period and (period := self._period(view, self.reading.span)):
+            period, usual = (self._period(one, self.reading.span) for one in (view, self.view))
+            if period and not is_by_period and (view.is_a_level or period != usual):
                 label = Notice("{measure}, {period}", measure=label, period=period)
             columns.append(column := Line(view.measure.name, label))
             for row, part in rows:
@@ -214,6 +244,8 @@ class Answer:
         parts = [", ".join(map(working, reading.views))]
         parts += [f"BY {', '.join(self.query.groups)}"] if self.query.groups else []
         parts += [f"WHERE {' AND '.join(map(str, reading.filters))}"] if reading.filters else []
-        count = len(tidy.within((self.view.per or self.view).rows, reading.span))
+        counted = self.view.per or self.view
+        values = counted.measure.values
+        count = sum(values[row] is not None for row in tidy.within(counted.rows, reading.span))
         period = self._period(self.view, reading.span) if not (self.view.is_a_level and reading.is_by_period) else ""
         return f"{' '.join(parts)}; {period and period + ', '}n = {count:,}"

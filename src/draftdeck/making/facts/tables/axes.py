@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 
+from draftdeck.making.facts.tables.blocks import PART_LABEL
 from draftdeck.making.facts.tables.query import QueryError
 from draftdeck.making.facts.tables.reach import Reach
 from draftdeck.making.facts.tables.results import Line
@@ -47,7 +48,8 @@ def by_labels(
     groups = {
         key: rows
         for key, rows in (view.per or view).groups(names).items()
-        if any(one.values[row] is not None or row in one.faults for one in measures for row in rows)
+        if (key, names) != (("",), (PART_LABEL,))
+        and any(one.values[row] is not None or row in one.faults for one in measures for row in rows)
     }
     is_apart = any(name in view.tidy.apart for name in names)
     slices = {key: Slice((Among(names, frozenset([key])),)) for key in groups}

@@ -85,6 +85,10 @@ def size_of(number: Number | None) -> float:
     return abs(float(number or 0))
 
 
+def spelled(number: Number | None) -> str:
+    return f"{number or 0:,.4f}".rstrip("0").rstrip(".")
+
+
 def read_columns(table: SourceTable, pause: Callable[[], None] = lambda: None) -> list[Column]:
     """Returns the table's columns, in order."""
     cells = list(zip(*table.values, strict=True)) or [()] * len(table.header)
@@ -101,7 +105,9 @@ def read_as(column: Column, role: Form, caption: str, pause: Callable[[], None])
     plain = Column(column.index, column.name, role, column.cells)
     if role == "period":
         # A bare number is taken for a month only after it has failed as a date.
-        return replace(plain, periods=tuple(read_periods(_spelled(_spelled(plain.cells, plain.name), "month"), pause)))
+        return replace(
+            plain, periods=tuple(read_periods(_as_periods(_as_periods(plain.cells, plain.name), "month"), pause))
+        )
     if role == "measure":
         distinct = [cell for cell in column.distinct if not GAP.fullmatch(cell)]
         return replace(_measure(plain, distinct, caption, pause), name=column.name)
@@ -117,7 +123,7 @@ def _column(column: Column, caption: str, pause: Callable[[], None]) -> Column:
     if _IDENTIFIER_HEADER.fullmatch(header) and header.lower() != "number" and _mostly(map(_CODE.fullmatch, sample)):
         return replace(column, role="identifier")
     if _are_periods(sample, header, is_first=column.index == 0):
-        return replace(column, role="period", periods=tuple(read_periods(_spelled(column.cells, header), pause)))
+        return replace(column, role="period", periods=tuple(read_periods(_as_periods(column.cells, header), pause)))
     if column.index == 0 and len(distinct) > 2 and sample == [str(number + 1) for number in range(len(sample))]:
         return replace(column, role="identifier")
     if _mostly(map(_figure, sample)):
@@ -142,14 +148,14 @@ def _are_periods(sample: list[str], header: str, *, is_first: bool) -> bool:
         steps = {later - earlier for earlier, later in pairwise(years)}
         is_a_run = len(years) > 2 and (steps == {1} or (len(years) > 3 and steps in ({2}, {5})))
         return is_first or is_a_run or bool(_YEAR_HEADER.fullmatch(read_heading(header).name))
-    periods = read_periods(_spelled(sample, header))
+    periods = read_periods(_as_periods(sample, header))
     # An amount such as 2026.5 or 2010 can look like a date among others that do not.
     if all(map(_PLAIN_NUMBER.fullmatch, sample)):
         return all(periods) and (is_first or any(names.search(header) for names, _, _ in _BARE_PERIODS))
     return all(periods) if all(map(_figure, sample)) else sum(map(bool, periods)) > len(sample) / 2
 
 
-def _spelled(cells: Sequence[str], header: str) -> Sequence[str]:
+def _as_periods(cells: Sequence[str], header: str) -> Sequence[str]:
     for names, bare, spelling in _BARE_PERIODS:
         if names.search(header):
             spelled = {cell: re.sub(bare, spelling, cell) for cell in set(cells) if len(cell) <= 8}

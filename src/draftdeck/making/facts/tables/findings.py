@@ -15,7 +15,8 @@ def findings(subjects: Iterable[Subject]) -> list[Finding]:
     """Returns the weightiest first. Each figure in a finding's text is a cell of its results."""
     found = [
         one
-        for subject in subjects
+        for whole in subjects
+        for subject in whole.kinds()[1:] or [whole]
         for search in (gap_findings, rate_findings, trend_findings)
         for one in search(subject)
     ]

@@ -45,6 +45,8 @@ class _Mover:
 def gap_findings(subject: Subject) -> Iterator[Finding]:
     measures = [one for one in subject.measures if one is subject.main or subject.scenarios_of(one)]
     for position, measure in enumerate((measures or ([subject.main] if subject.main else []))[:3]):
+        if measure.scenario != "actual":
+            continue
         reach, scenarios = subject.tidy.reach(measure), subject.scenarios_of(measure)
         is_long = reach and reach.year_to_date() != reach.latest()
         periods = [""] if not reach else ["year to date", "latest"] if is_long else ["latest"]
@@ -53,7 +55,7 @@ def gap_findings(subject: Subject) -> Iterator[Finding]:
             asked += [("previous", "latest")]
             asked += [("last year", one) for one in periods if "last year" not in scenarios and reach.usual != "year"]
         for name, period in asked:
-            search = _of_lines if subject.tidy.apart else _of_the_whole
+            search = _of_lines if subject.is_apart else _of_the_whole
             yield from search(subject, measure, name, period)
 
 
@@ -133,7 +135,7 @@ def _compared(result: Result, row: Line, name: str) -> str:
     )
     return Notice(
         "{subject}: {value} against {reference} ({other}), a gap of {gap}.",
-        subject=joined([*own.labels, own.measure, own.period], ", "),
+        subject=joined([own.subject, own.period], ", "),
         value=own.with_unit,
         reference=other.with_unit,
         other=next(line.label for line in result.columns if line.key == name),

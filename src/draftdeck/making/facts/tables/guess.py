@@ -1,6 +1,7 @@
 """The description that code can give by itself, and the part of it that no other description may contradict."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -23,7 +24,7 @@ _REFERENCE = re.compile(
     r"(budget|\bplan|target|quota|予算|計画|目標)|(forecast|見込)|((?:last|prior|previous) year|前[年期])", re.I
 )
 NOT_ADDED = re.compile(
-    r"price|\brate\b|ratio|\bper\b|average|\bavg|mean|score|rating|\bage\b|%|％|単価|率|平均|年齢|評価|点数|スコア|満足度",
+    r"price|\brate\b|\bratio|\bper\b|average|\bavg|\bmean|score|\brating|\bage\b|%|％|単価|率|平均|年齢|評価|点数|スコア|満足度",
     re.I,
 )
 UNIT_HEADER = re.compile(r"currency|units?|uom|metric|measure|通貨|単位|指標", re.I)
@@ -94,14 +95,18 @@ def _scenarios(column: Column, layout: Layout) -> dict[str, str]:
     figures = next((one.column.numbers for one in layout.fields.values() if one.column.role == "measure"), ())
     if not named or len(named) == len(values) or not figures:
         return {}
-    sizes = dict.fromkeys(values, 0.0)
+    sums = Counter[str]()
     for cell, figure in zip(column.cells, figures, strict=True):
-        sizes[cell] = sizes.get(cell, 0) + size_of(figure)
-    usual = max(sizes[value] for value in named)
-    # A variance or a ratio to the budget is of another size than the budget.
-    actual = min((value for value in values if value not in named), key=lambda value: abs(sizes[value] - usual))
-    roles = {value: "actual" if value == actual else named.get(value, "other") for value in values}
-    return {value: "other" if reference_in(value)[1] in ("比", "差") else role for value, role in roles.items()}
+        sums[cell] += round(figure or 0)
+    roles = {value: "other" if reference_in(value)[1] in ("比", "差") else kind for value, kind in named.items()}
+    others = [value for value in values if value not in named]
+    actual = min(others, key=lambda value: min(abs(sums[value] - sums[one]) for one in named))
+    # Beside the actual figures there may be a variance or a rate. Further shops would make it a list of shops.
+    gaps = {abs(sums[actual] - sums[one]) for one in named}
+    for value in (one for one in others if one != actual):
+        if not NOT_ADDED.search(value) and not any(abs(abs(sums[value]) - gap) <= len(figures) for gap in gaps):
+            return {}
+    return {value: roles.get(value, "actual" if value == actual else "other") for value in values}
 
 
 def shown_by(structure: Structure) -> Shown:

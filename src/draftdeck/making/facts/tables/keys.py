@@ -29,7 +29,9 @@ def masters_among(layouts: Sequence[Layout]) -> list[Master]:
     found = []
     for layout in layouts:
         columns = [one.column for one in layout.fields.values() if not one.periods]
-        for key in columns[:2]:
+        # A table of many figures by region says nothing of other tables' regions.
+        is_a_list = sum(one.role == "measure" for one in columns) <= len(columns) / 2 == len(layout.fields) / 2
+        for key in columns[:2] if is_a_list else ():
             if key.role == "period" or key.step != 1 or not 1 < len(key.cells) <= _MOST_CODES:
                 continue
             is_unique = len(key.distinct) + max(0, key.cells.count("") - 1) == len(key.cells)

@@ -11,11 +11,13 @@ from draftdeck.making.facts.tables.columns import GAP, Column, read_columns
 from draftdeck.making.facts.tables.description import UNNAMED
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
-from draftdeck.text import Period, date_order, find_periods, folded, is_total, normalise, read_period
+from draftdeck.text import Period, date_order, find_periods, folded, is_total, normalise, read_period, read_periods
 
 _DITTO = re.compile(r'[〃″"”々]|同上|ditto', re.IGNORECASE)
+_DAY = re.compile(r"day|date|日", re.IGNORECASE)
 _MOST_LABELS_COMPARED = 20_000
 _MOST_VARIANTS_NAMED = 3
+_ROWS_COMPARED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,7 @@ class Layout:
         self.written_once: set[int] = set()
         columns = [one for one in read_columns(source, pause) if not all(map(GAP.fullmatch, one.cells))]
         columns = [self._merged(self._filled(one, columns[at + 1 :])) for at, one in enumerate(columns)]
+        columns = _with_days(columns)
         self.fields = {one.name: one for one in _named(list(_fields(columns, source.header)), source.header)}
 
     def _filled(self, column: Column, later: Sequence[Column]) -> Column:
@@ -115,6 +118,22 @@ def _is_written_once(column: Column, later: Sequence[Column]) -> bool:
     return 4 * cells.count("") >= len(cells) and not any(one and one == other for one, other in pairwise(cells))
 
 
+def _with_days(columns: list[Column]) -> list[Column]:
+    """A year, a month and a day in three columns are one date."""
+    for at, (years, months, days) in enumerate(zip(columns, columns[1:], columns[2:], strict=False)):
+        is_a_day = days.role == "measure" and all(number is None or number in range(1, 32) for number in days.numbers)
+        if (usual_grain(years), usual_grain(months)) == ("year", "month") and is_a_day and _DAY.fullmatch(days.name):
+            if any(period and period.is_fiscal for period in years.periods[:50]) or "度" in years.name:
+                break
+            cells = tuple(
+                f"{year.year}-{month.number:02}-{day:02}" if year and month and day else cell
+                for year, month, day, cell in zip(years.periods, months.periods, days.numbers, years.cells, strict=True)
+            )
+            date = Column(days.index, days.name, "period", cells, periods=tuple(read_periods(cells)))
+            return [*columns[:at], date, *columns[at + 3 :]]
+    return columns
+
+
 def _fields(columns: Sequence[Column], header: Sequence[str]) -> Iterator[Field]:
     order = date_order(header)
     dated = {one: found for one in columns if one.role == "measure" and (found := _dated(one, header, order))}
@@ -174,9 +193,17 @@ def _totalled(column: Column, dated: tuple[Period, str, str] | None, runs: dict[
     text = dated[2] if dated else normalise(column.name)
     for name in sorted(runs, key=lambda name: (name == UNNAMED, -len(name))):
         rest = text.replace(name, "").strip(" ()_-/")
-        if (name in text or name == UNNAMED) and (is_total(rest) or (not rest and name in text)):
-            return name
+        if name in text or name == UNNAMED:
+            return name if is_total(rest) or (not rest and name in text) or _sums(column, runs[name]) else ""
     return ""
+
+
+def _sums(column: Column, parts: Sequence[Column]) -> bool:
+    rows = [row for row, total in enumerate(column.numbers[:_ROWS_COMPARED]) if total]
+    sums = ([value for one in parts if (value := one.numbers[row])] for row in rows)
+    return 2 * sum(len(own) > 1 and sum(own) == column.numbers[row] for row, own in zip(rows, sums, strict=True)) > len(
+        rows
+    )
 
 
 def _named(fields: list[Field], header: Sequence[str]) -> Iterator[Field]:

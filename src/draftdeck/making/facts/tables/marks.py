@@ -10,7 +10,7 @@ from draftdeck.making.facts.tables.layout import usual_grain
 from draftdeck.making.facts.tables.nesting import Mark
 from draftdeck.text import folded, may_be_total, total_kind
 
-_LONGEST_NAME = 40
+_LONGEST_NAME, _RARE = 40, 50
 _MOST_LABELS_READ = 10_000
 _BY_ROLE = {"total": Mark.NAMED, "part": Mark.NEVER}
 
@@ -39,7 +39,8 @@ class Marks:
                 if cell in marks:
                     self._mark(row, column, averages)
         for (column, _), rows in averages.items():
-            if sum(self._is_amid(row, column) for row in rows) <= len(rows) / 2:
+            is_repeated = len({tuple(one.cells[row] for one in keys) for row in rows}) <= len(rows) / 3
+            if not is_repeated and sum(self._is_amid(row, column) for row in rows) <= len(rows) / 2:
                 self.aside |= dict.fromkeys(rows, "average")
         named = [row for row, mark in self.rows.items() if mark == Mark.NAMED]
         # A table of "Total revenue", "Total cost" and the like has nothing else to show.
@@ -56,6 +57,11 @@ class Marks:
 
     def uses(self, row: int) -> int:
         return self._counts[self._rarest(row)][self.name_of(row)]
+
+    def rare_rows(self) -> set[int]:
+        labels = [one for one in self.keys if one.role == "label"]
+        rare = {one: {cell for cell, count in self._counts[one].items() if count <= _RARE} for one in labels}
+        return {row for one, cells in rare.items() if cells for row, cell in enumerate(one.cells) if cell in cells}
 
     def _rarest(self, row: int) -> Column:
         def rank(one: Column) -> tuple[bool, bool, int, int]:
@@ -129,5 +135,42 @@ class Marks:
             and self.of_cells(self.keys, other) == Mark.PLAIN
             and all(one.cells[other] == one.cells[row] for one in before)
         ]
-        is_repeated = not before and self._counts[column][column.cells[row]] > 1 and len(self.keys) == 1
-        return len(near) == 2 or is_repeated or self._is_a_record(row, column) or not self._measures
+        return len(near) == 2 or self._is_a_record(row, column) or not self._measures
+
+
+class Matches:
+    """The rows that have given labels."""
+
+    def __init__(self, keys: Sequence[Column], rows: list[int], sizes: Sequence[float | None]) -> None:
+        self._rows, self._sizes = rows, sizes
+        values = {one: {one.cells[row] for row in rows} for one in keys}
+        self._values = {one: own for one, own in values.items() if len(own) < len(rows)}
+        self._keys = keys
+        self._groups: dict[tuple[Column, ...], dict[tuple[str, ...], list[int]]] = {}
+        self._largest: dict[tuple[tuple[Column, str], ...], float] = {}
+
+    def labels_of(self, row: int, marks: Marks) -> dict[Column, str]:
+        """Those that a total shares with its parts. "Osaka total" names one in its own words."""
+        names = [one.cells[row] for one in self._keys if marks.of_cells([one], row) > Mark.PLAIN]
+        labels = {}
+        for column, values in self._values.items():
+            cell = column.cells[row]
+            if cell in values and cell not in names:
+                labels[column] = cell
+                continue
+            pieces = (piece.strip() for name in names for at in range(1, len(name)) for piece in (name[:at], name[at:]))
+            if named := [piece for piece in pieces if piece in values and not GAP.fullmatch(piece)]:
+                labels[column] = max(named, key=len)
+        return labels
+
+    def rows(self, labels: dict[Column, str]) -> list[int]:
+        if (columns := tuple(labels)) not in self._groups:
+            self._groups[columns] = defaultdict(list)
+            for row in self._rows:
+                self._groups[columns][tuple(one.cells[row] for one in columns)].append(row)
+        return self._groups[columns].get(tuple(labels.values()), [])
+
+    def largest(self, labels: dict[Column, str]) -> float:
+        if (key := tuple(labels.items())) not in self._largest:
+            self._largest[key] = max((abs(self._sizes[row] or 0) for row in self.rows(labels)), default=0)
+        return self._largest[key]

@@ -78,7 +78,7 @@ class Inquiry:
         lists = {name: letters for name, letters in self.lists.items() if letters}
         fields |= {name: listing(choice(letters), 0, len(letters)) for name, letters in lists.items()}
         explained = [
-            f'"{name}": {_LISTS[name].format(currency=self.currency)}. Of {", ".join(lists[name])}; often none.'
+            f'"{name}": {_LISTS[name].format(currency=self.currency)}. Of {", ".join(lists[name])}, or none.'
             for name in lists
         ]
         remarks = _remarks(self.documents, self.currency if "money" in lists else "", asks_year=self.asks_year)

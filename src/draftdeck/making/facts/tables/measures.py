@@ -7,9 +7,10 @@ from dataclasses import replace
 from itertools import chain, repeat
 
 from draftdeck.making.facts.tables.blocks import Blocks, Spread
-from draftdeck.making.facts.tables.columns import GAP, Column, Number
+from draftdeck.making.facts.tables.columns import GAP, Column, Number, spelled
 from draftdeck.making.facts.tables.description import PARTS, REFERENCES, ROW_KINDS, UNNAMED, Description, Role
 from draftdeck.making.facts.tables.guess import NOT_ADDED, UNIT_HEADER, Shown, across_verdicts
+from draftdeck.making.facts.tables.selection import BLANK
 from draftdeck.making.facts.tables.tidy import Measure, Values, signature
 from draftdeck.messages import Notice
 from draftdeck.text import folded, read_heading
@@ -31,6 +32,10 @@ class Measures:
         values = self._unfolded([(start, one.numbers) for start, one in columns])
         title = self.title if spread.name == UNNAMED else spread.name
         unit = "" if role.has_no_unit and first.column.is_captioned else first.column.whole_unit
+        header = read_heading(self.structure.header[first.column.index])
+        # What stands in brackets may be a remark, as in "Deaths (provisional)".
+        if unit and unit == header.typed_unit and not header.is_known and not first.periods and spread.name != UNNAMED:
+            title, unit = f"{header.name} ({unit})", ""
         measure = Measure(spread.name, title, first.name, self._kind(role, first.name), unit or role.unit, values)
         if role.kind in REFERENCES:
             measure.scenario, measure.of = role.kind, role.of
@@ -116,6 +121,10 @@ class Measures:
                     row=self.structure.name_of(unread[0][0]),
                 )
             )
+        blanks = [own for _, one in columns if (own := [one.cells[row] for row in self.structure.rows].count(""))]
+        # A month without sales may be left empty, but a stock or a headcount that is left empty is not known.
+        if measure.kind == "level" and 0 < sum(blanks) < len(columns) * len(self.structure.rows) / 2:
+            absent += [BLANK] * sum(blanks)
         if absent and measure.kind in ("amount", "level"):
             self.warnings.append(
                 Notice(
@@ -170,9 +179,9 @@ class Measures:
                 reason = Notice(
                     'the file\'s row "{row}" says {stated} for "{column}", but its parts add up to {ours}',
                     row=structure.name_of(row),
-                    stated=f"{column.numbers[row]:,}",
+                    stated=spelled(column.numbers[row]),
                     column=column.name,
-                    ours=f"{ours:,}",
+                    ours=spelled(ours),
                 )
                 missed.append(reason)
                 down |= dict.fromkeys((start + part for part in parts), reason)

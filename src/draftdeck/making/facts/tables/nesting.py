@@ -24,6 +24,7 @@ _BELIEVED = {Mark.PLAIN: 0.002, Mark.HINTED: 0.25, Mark.NAMED: math.inf}
 # Parts that were rounded miss their total a little. Without a name to go by, they may miss it by less.
 _ROUNDING, _ROUNDING_IF_PLAIN = 0.02, 0.002
 _COST_OF_A_MISFIT = 30
+_DOUBTED = 0.02
 _LEADS = 3
 _MOST_STARTS, _MOST_SCANNED = 6, 40
 _MOST_ITEMS_SEARCHED_HARD, _MOST_ITEMS_WITH_A_TOTAL = 2_000, 20_000
@@ -84,7 +85,8 @@ def chance_of(columns: Sequence[Figures], item: int, parts: Sequence[int], mark:
             fits += 1
     if not fits or (mark < Mark.NAMED and misfits > fits - (mark == Mark.PLAIN)):
         return math.inf
-    return math.exp(min(0, misfits * math.log(_COST_OF_A_MISFIT) - sum(math.log(max(1, one)) for one in shapes)))
+    exponent = misfits * math.log(_COST_OF_A_MISFIT) - sum(math.log(max(1, one)) for one in shapes)
+    return math.inf if exponent > 0 and misfits >= fits else math.exp(min(0, exponent))
 
 
 class Nesting:
@@ -103,7 +105,8 @@ class Nesting:
         self.is_rising = [all((values[item] or 0) >= 0 for item in marks) for values, _ in self.leads]
 
     def tree(self) -> Tree:
-        best = min((self._parsed(is_below, 0, 2) for is_below in (True, False)), key=self._rank)
+        best = self._parsed(True, 0, 2)
+        best = min(best, self._parsed(False, 0, 2), key=self._rank) if best.sums else best
         is_open = self._unexplained(best) or len(best.top) > 1
         most = _MOST_ITEMS_WITH_A_TOTAL if self._unexplained(best) else _MOST_ITEMS_SEARCHED_HARD
         if is_open and len(self.marks) <= most:
@@ -123,7 +126,9 @@ class Nesting:
             places = 1 if covers_all else len(self.marks)
             evidence = sum(math.log(tree.chances[item] * places + 1e-300) for item in added if len(added[item]) > 1)
             evidence -= 0 if covers_all else math.lgamma(len(added) + 1)
-            is_needed = self._unexplained(tree) < self._unexplained(best)
+            is_needed = self._unexplained(tree) < (
+                self._unexplained(best) if most < 0.1 else min(1, self._unexplained(best))
+            )
             if is_needed or (fewest > 1 and evidence <= math.log(_BELIEVED[Mark.PLAIN])):
                 best = tree
             elif covers_all and fewest > 1:
@@ -144,12 +149,13 @@ class Nesting:
             if mark == Mark.NEVER or item in tree.sums or not self.may_sum(item, parts):
                 continue
             chance, rest = chance_of(self.columns, item, parts, mark), sum(sizes.values()) - sizes[item]
-            if chance <= _BELIEVED[mark]:
+            is_at_an_end = item in (top[0], top[-1])
+            if chance * (1 if is_at_an_end or mark > Mark.PLAIN else 10) <= _BELIEVED[mark]:
                 tree.sums[item], tree.doubts = parts, {}
                 tree.top = [one for one in tree.top if one == item or one not in sizes]
                 return
-            is_near = len(parts) > 4 and item in (top[0], top[-1]) and abs(sizes[item] - rest) <= 0.03 * rest
-            if item == largest and (is_near or (mark == Mark.HINTED and 4 * sizes[item] >= rest > 0)):
+            is_near = chance < _DOUBTED or (len(parts) > 4 and is_at_an_end and abs(sizes[item] - rest) <= 0.03 * rest)
+            if item == largest and (is_near or (mark == Mark.HINTED and 20 * sizes[item] >= rest > 0)):
                 tree.doubts.setdefault(item, parts)
 
     def _parsed(self, is_below: bool, most: float, fewest: int) -> Tree:
@@ -178,7 +184,9 @@ class Nesting:
                 is_sure = chance * (self.counts[mark] or 1) <= _BELIEVED[mark]
                 is_sure = is_sure and chance <= 1 and (len(parts) > 1 or mark > Mark.PLAIN)
                 if (is_sure or (chance <= most and not is_known)) and self.may_sum(item, parts):
-                    (tree.repeats if is_known else tree.sums)[item] = parts
+                    # Of two ways to break a total down, the finer one is summed.
+                    *coarser, tree.sums[item] = sorted(filter(None, (parts, tree.sums.get(item))), key=len)
+                    tree.repeats |= dict.fromkeys([item], coarser[0]) if coarser else {}
                     tree.chances.setdefault(item, chance)
                     taken.update(parts)
                     del stack[start:]

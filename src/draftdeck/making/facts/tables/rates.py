@@ -17,7 +17,7 @@ from draftdeck.messages import Notice
 
 _MOST_CATEGORIES, _MOST_VALUES, _MOST_PERIODS, _MOST_RATES = 5, 50, 12, 4
 _MOST_STATES = 4
-_LEAST_RATE = 0.0005
+_LEAST_RATE, _LEAST_MOVE = 0.0005, 0.001
 # A break is this many standard deviations, and either this many times the old rate or this many points from it.
 _SIGMAS, _TIMES, _POINTS = 4.5, 1.5, 0.05
 
@@ -38,7 +38,7 @@ class _Rate:
 
 
 def rate_findings(subject: Subject) -> Iterator[Finding]:
-    reach = subject.tidy.reach(subject.main) if subject.main and not subject.tidy.apart else None
+    reach = subject.tidy.reach(subject.main) if subject.main and not subject.is_apart else None
     periods = reach.whole_buckets()[-_MOST_PERIODS:] if reach else []
     if len(periods) < 2:
         return
@@ -62,13 +62,13 @@ def _rates(subject: Subject, names: Sequence[str], periods: Sequence[Span]) -> I
     amounts = [
         one for one in subject.measures[:8] if one.kind == "amount" and one.scenario == "actual" and not one.units
     ]
-    pairs = [pair for pair in permutations(amounts, 2) if _is_a_share(*pair, tidy.rows)][:_MOST_RATES]
+    pairs = [pair for pair in permutations(amounts, 2) if _is_a_share(*pair, subject.rows)][:_MOST_RATES]
     states = [name for name in names if subject.size(name) <= _MOST_STATES] if tidy.is_log and len(names) > 1 else []
     if not pairs and not states:
         return
     cells = defaultdict[Key, list[Sequence[int]]](lambda: [()] * len(periods))
     for at, span in enumerate(periods):
-        rows = tidy.within(tidy.rows, span)
+        rows = tidy.within(subject.rows, span)
         for key, own in (tidy.grouped(tuple(names), rows) if names else {(): rows}).items():
             cells[key][at] = own
 
@@ -135,10 +135,11 @@ def _break(rate: _Rate, names: Sequence[str], subject: Subject) -> tuple[float, 
             shift = new - old - (_of(rest[-1:]) - _of(rest[:early]))
             if math.isnan(shift) or shift * (new - old) <= 0 or not (rate.is_of_counts or strays):
                 continue
+            shift = min(abs(shift), abs(new - old))
             pooled = min(0.5, max(_of(series), _of(whole))) if rate.is_of_counts else 0
             noise = max(math.sqrt(max(0, pooled * (1 - pooled))), 2.5 * median(strays or [0]), 1e-9)
-            sigmas = abs(shift) / noise / math.sqrt(1 / series[-1][1] + 1 / sum(pair[1] for pair in series[:early]))
-            is_large = abs(shift) >= _POINTS or max(new, old) >= _TIMES * min(new, old) >= 0
+            sigmas = shift / noise / math.sqrt(1 / series[-1][1] + 1 / sum(pair[1] for pair in series[:early]))
+            is_large = shift >= _POINTS or max(new, old) >= _TIMES * min(new, old) >= 0
             if sigmas >= _SIGMAS and is_large and (not best or sigmas > best[0]):
                 usual = (
                     at for at in range(len(series) - 1) if abs(_of(series[at : at + 1]) - old) <= abs(new - old) / 5
@@ -159,7 +160,7 @@ def _broken(subject: Subject, rate: _Rate, group: dict[str, str], start: int, pe
         text = Notice(
             "{rate} broke in {label} alone: from {old} in {then} to {new} in {now}. All others are at {rest}, and the "
             "whole is at {whole}.",
-            rate=own.measure,
+            rate=whole.subject,
             label=over_time.columns[0].label,
             old=old.with_unit,
             then=old.period,
@@ -177,20 +178,22 @@ def _steady(subject: Subject, rate: _Rate, names: Sequence[str], periods: int) -
     moved = _of(whole[-1:]) - _of(whole[-2:-1])
     for at, name in enumerate(names):
         shifts = [_of(series[-1:]) - _of(series[-2:-1]) for series in _rolled(rate.cube, (at,)).values()]
-        if len(shifts) > 1 and all(shift * moved < 0 for shift in shifts):
+        if len(shifts) > 1 and abs(moved) >= _LEAST_MOVE and all(shift * moved < 0 for shift in shifts):
             result = subject.ask(rate.measure, groups=(name,), period="latest", against=("previous",), **rate.fields)
             below = next(one for one in subject.measures if one.name == rate.fields["per"])
             mix = subject.ask(below, groups=(name, "period"), period="last 2")
             if result and (gap := result.cells.get((TOTAL.key, "previous gap"))):
                 text = Notice(
                     "{rate} moved by {gap} in {now}, but the other way in every {column}: the mix has changed.",
-                    rate=gap.measure,
+                    rate=gap.subject,
                     gap=gap.with_unit,
                     now=gap.period,
                     column=name,
                 )
                 yield Finding(text, tuple(filter(None, (result, mix))), 0.85)
                 return
+    if abs(_of(whole[-1:]) - _of(whole[:1])) < _LEAST_MOVE:
+        return
     if result := subject.ask(rate.measure, groups=("period",), period=f"last {periods}", **rate.fields):
         yield from from_first_to_last(result, result.columns[0].key, 0.3)
 
@@ -200,7 +203,7 @@ def from_first_to_last(result: Result, column: str, weight: float) -> Iterator[F
     if len(cells) > 1:
         text = Notice(
             "{subject} went from {old} in {then} to {new} in {now}.",
-            subject=cells[-1].measure,
+            subject=cells[-1].subject,
             old=cells[0].with_unit,
             then=cells[0].period,
             new=cells[-1].with_unit,

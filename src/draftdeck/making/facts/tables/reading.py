@@ -105,14 +105,15 @@ class Reading:
                 raise QueryError(Notice("the table does not reach that period"))
             return Span(max(first, reach.all.first), min(last, reach.all.last))
         if self.is_by_period or not set(query.against) - {"total"}:
-            return None
+            # A year's budget must not stand beside half a year's sales.
+            return reach.all if any(one.reach and not reach.all.holds(one.reach.all) for one in self.views) else None
         return reach.latest() if query.against[0] == "previous" else reach.year_to_date()
 
 
 def _on_dates(tidy: Tidy, names: Sequence[str]) -> Tidy:
     """A query may go by another column of dates than the table's usual one."""
     for name in names:
-        if (label := label_named(tidy, name)) in tidy.other_dates:
+        if (label := label_named(tidy, name)) in tidy.other_dates and label not in tidy.apart:
             labels = {own: cells for own, cells in tidy.labels.items() if own != label}
             return replace(tidy, timeline=tidy.other_dates[label or ""](), labels=labels)
     return tidy

@@ -13,6 +13,9 @@ _MOST_MEASURES, _MOST_KEYS = 12, 8
 _MOSTLY = 0.85
 _DISCOUNT_OR_TAX = 0.15
 
+type Step = tuple[int, int]
+"""A row, and the next one."""
+
 
 @dataclass(frozen=True)
 class Running:
@@ -35,36 +38,52 @@ class Quotient:
 def running_columns(
     measures: Sequence[Column], labels: Sequence[Column], rows: Sequence[int], pause: Callable[[], None]
 ) -> dict[Column, Running]:
-    measures, found = measures[:_MOST_MEASURES], dict[Column, Running]()
-    for account in (None, *labels[:_MOST_KEYS]):
+    measures, labels, found = measures[:_MOST_MEASURES], labels[:_MOST_KEYS], dict[Column, Running]()
+    for account in (None, *labels):
         chains = defaultdict[str, list[int]](list)
         for row in rows[:_ROWS_FOR_CHAINS]:
             chains[account.cells[row] if account else ""].append(row)
         steps = [pair for chain in chains.values() for pair in pairwise(chain)]
-        steps = steps[:: len(steps) // _SAMPLE + 1]
-        for column in measures:
+        for column in (one for one in measures if one not in found):
             pause()
+            changes = _changes(column, steps[:: len(steps) // _SAMPLE + 1])
+            if len(changes) < _LEAST_ROWS or len({change for _, change in changes}) < 3:
+                continue
             others = [one for one in measures if one is not column]
-            if column not in found and (flows := _flows(column, others, steps)):
-                found[column] = Running(flows, account)
+            for flows in (*combinations(others, 1), *combinations(others, 2)):
+                if _follows(column, flows, changes):
+                    found[column] = Running(flows, account or _restarts_with(column, flows, labels, rows))
+                    break
     return found
 
 
-def _flows(column: Column, others: Sequence[Column], steps: list[tuple[int, int]]) -> tuple[Column, ...]:
+def _restarts_with(
+    column: Column, flows: Sequence[Column], labels: Sequence[Column], rows: Sequence[int]
+) -> Column | None:
+    """In a table that is sorted by account, the chain breaks only where the next one starts."""
+    for label in labels:
+        steps = (pair for pair in pairwise(rows) if label.cells[pair[0]] != label.cells[pair[1]])
+        changes = _changes(column, list(islice(steps, _SAMPLE)))
+        if changes and not any(_follows(column, flows, [one]) for one in changes):
+            return label
+    return None
+
+
+def _changes(column: Column, steps: Sequence[Step]) -> list[tuple[Step, float]]:
     values = column.numbers
-    changes = [
-        ((earlier, later), size_of(new - old))
-        for earlier, later in steps
-        if (old := values[earlier]) is not None and (new := values[later]) is not None and new != old
+    return [
+        (step, size_of(new - old))
+        for step in steps
+        if (old := values[step[0]]) is not None and (new := values[step[1]]) is not None and new != old
     ]
-    if len(changes) < _LEAST_ROWS or len({change for _, change in changes}) < 3:
-        return ()
-    for flows in (*combinations(others, 1), *combinations(others, 2)):
-        # A statement may list its latest row first.
-        for side in (1, 0):
-            if _mostly(abs(change - abs(_net(flows, rows[side]))) < column.step / 2 for rows, change in changes):
-                return flows
-    return ()
+
+
+def _follows(column: Column, flows: Sequence[Column], changes: Sequence[tuple[Step, float]]) -> bool:
+    # A statement may list its latest row first.
+    return any(
+        _mostly(abs(change - abs(_net(flows, step[side]))) < column.step / 2 for step, change in changes)
+        for side in (1, 0)
+    )
 
 
 def _net(flows: Sequence[Column], row: int) -> float:

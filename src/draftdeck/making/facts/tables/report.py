@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from draftdeck.making.facts.tables.collection import Tables
+from draftdeck.making.facts.tables.columns import spelled
 from draftdeck.making.facts.tables.description import MEASURES, UNNAMED
 from draftdeck.making.facts.tables.findings import findings
 from draftdeck.making.facts.tables.results import Result
@@ -21,11 +22,15 @@ def report(tables: Tables, language: str = "en") -> str:
 
 
 def _blocks(subject: Subject, language: str) -> Iterator[str]:
+    said = set[str]()
+
     def say(message: str) -> str:
         return translated(message, language) if isinstance(message, Notice) else message
 
     def listed(messages: Iterable[str]) -> list[str]:
-        text = "\n".join(f"- {_escaped(say(one))}" for one in dict.fromkeys(messages))
+        new = [one for one in dict.fromkeys(messages) if one not in said]
+        said.update(new)
+        text = "\n".join(f"- {_escaped(say(one))}" for one in new)
         return [text] if text else []
 
     def shown(result: Result) -> Iterator[str]:
@@ -90,7 +95,7 @@ def _understanding(subject: Subject) -> Iterator[str]:
             yield Notice(
                 '"{column}" agrees with all of the file\'s own totals, such as {figure} in the row "{row}".',
                 column=one.name,
-                figure=f"{one.column.numbers[row]:,}",
+                figure=spelled(one.column.numbers[row]),
                 row=structure.name_of(row),
             )
     if unknown := [

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from draftdeck.making.facts.tables.query import Query
 from draftdeck.making.sources import Place, SourceTable
-from draftdeck.messages import Notice, translated
+from draftdeck.messages import Notice, joined, translated
 from draftdeck.text import Quantity, read_heading
 
 _SIGNED = ("gap", "growth")
@@ -52,6 +52,10 @@ class Cell:
         heading = read_heading(f"x ({self.unit})")
         value = float(self.value * Decimal(heading.scale))
         return Quantity(value, heading.unit, self.text, scale=heading.scale, step=10.0**-self.decimals * heading.scale)
+
+    @property
+    def subject(self) -> str:
+        return joined([*self.labels, self.measure], ", ")
 
     @property
     def decimals(self) -> int:

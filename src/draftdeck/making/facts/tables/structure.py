@@ -31,6 +31,7 @@ def form_of(role: Role) -> Form:
 class Structure:
     def __init__(self, layout: Layout, roles: Mapping[str, Role], rows: Mapping[str, str]) -> None:
         self.pause, self.count = layout.pause, len(layout.source.rows)
+        self.header = layout.source.header
         self.fields = {
             name: _retyped(one, form_of(roles[name]), layout)
             for name, one in layout.fields.items()
@@ -63,8 +64,8 @@ class Structure:
                 return [row]
             if row not in found:
                 found[row] = []
-                ways = [[leaf for part in own for leaf in of(part)] for own in self.totals.sums.get(row, ())]
-                found[row] = sorted(set(max(ways, key=len))) if ways else []
+                ways = [sorted({leaf for part in own for leaf in of(part)}) for own in self.totals.sums.get(row, ())]
+                found[row] = max(ways, key=lambda own: len(own)) if ways else []
             return found[row]
 
         return {row: of(row) for row in sorted(self.totals.sums) if row in self.left_out}

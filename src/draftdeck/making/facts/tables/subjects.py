@@ -6,6 +6,7 @@ from typing import Any
 
 from draftdeck.making.facts.tables.collection import Tables
 from draftdeck.making.facts.tables.columns import size_of
+from draftdeck.making.facts.tables.guess import NOT_ADDED
 from draftdeck.making.facts.tables.query import Query, QueryError
 from draftdeck.making.facts.tables.results import Result
 from draftdeck.making.facts.tables.table import Table
@@ -14,18 +15,21 @@ from draftdeck.text import CURRENCIES, read_heading
 from draftdeck.text.measures import ems
 
 _LONGEST_LABEL_EMS = 20
-_FEW = 12
+_FEW, _FEW_KINDS, _MOST_KINDS_SUMMED = 12, 6, 3
 
 
 class Subject:
-    def __init__(self, tables: Tables, table: Table) -> None:
+    """A table, or `only` its rows with one value of the label whose rows are never added together."""
+
+    def __init__(self, tables: Tables, table: Table, only: tuple[str, str] | None = None) -> None:
         self.tables, self.table, self.tidy = tables, table, table.tidy
-        self.refusals: dict[str, None] = {}
-        """Why the queries that had no answer had none."""
+        self.filters = (" = ".join(only),) if only else ()
+        self.rows = self.tidy.grouped(only[:1])[only[1:]] if only else self.tidy.rows
+        self.is_apart = bool(self.tidy.apart) and not only
         self._results: dict[Query, Result | None] = {}
 
     def ask(self, measure: Measure, **fields: Any) -> Result | None:
-        query = Query(self.table.id, measure="" if measure is self.tidy.count else measure.name, **fields)
+        query = Query(self.table.id, self.filters, measure="" if measure is self.tidy.count else measure.name, **fields)
         if query not in self._results:
             self._results[query] = None
             with suppress(QueryError):
@@ -40,7 +44,7 @@ class Subject:
             sample = self.tidy.rows[:: len(self.tidy.rows) // 499 + 1]
             size = sum(size_of(measure.values[row]) for row in sample) * measure.scale
             is_money = read_heading(f"x ({measure.unit})").unit in CURRENCIES
-            is_summed = measure.kind in ("amount", "level", "unknown")
+            is_summed = measure.kind in ("amount", "level", "unknown") and not NOT_ADDED.search(measure.name)
             return measure.scenario == "actual", is_summed, bool(self.scenarios_of(measure)), is_money, size
 
         own = [
@@ -95,6 +99,19 @@ class Subject:
         own = sorted((name for name in self.categories if name in self.tidy.apart), key=self.size, reverse=True)
         own = own or list(self.tidy.apart)
         return tuple([*own[:1], *(name for name in own[1:] if not self.nests(own[0], name))][:2])
+
+    def kinds(self) -> list["Subject"]:
+        """Returns itself and, if its rows are of a few unlike kinds, the largest of those."""
+        if not self.is_apart or not self.main or len(self.lines) > 1 or not (self.added or self.tidy.is_log):
+            return [self]
+        groups, values = self.tidy.grouped(self.lines), self.main.values
+        sizes = {key[0]: sum(size_of(values[row]) for row in rows) for key, rows in groups.items() if key[0]}
+        # Cancelled orders beside the invoiced ones need no story of their own.
+        large = [value for value, size in sizes.items() if 10 * len(groups[value,]) > len(self.rows) and size]
+        largest = (
+            sorted(large, key=lambda value: -sizes[value])[:_MOST_KINDS_SUMMED] if len(sizes) <= _FEW_KINDS else []
+        )
+        return [self, *(Subject(self.tables, self.table, (self.lines[0], value)) for value in largest)]
 
     def size(self, name: str) -> int:
         return len(self.tidy.grouped((name,)))

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from draftdeck.making.facts.tables.blocks import PART_LABEL
+from draftdeck.making.facts.tables.description import UNNAMED
 from draftdeck.making.facts.tables.results import Result
 from draftdeck.making.facts.tables.subjects import Subject
+from draftdeck.making.facts.tables.table import MOST_ROWS_READ
 from draftdeck.making.facts.tables.tidy import Measure
 
 _MOST_MEASURES, _MOST_MEASURES_IN_FULL = 6, 16
@@ -14,10 +17,14 @@ _DAYS_IN_A_YEAR = 366
 
 
 def summaries(subject: Subject, *, in_full: bool = False) -> list[Result]:
-    """A prompt gets few, since a model can ask for more. One that only repeats the table's own cells is not given."""
+    """A prompt gets few, since a model can ask for more."""
     if not (main := subject.main):
         return []
-    found = _of_unlike_rows(subject, main) if subject.tidy.apart else _of_parts(subject, main, in_full=in_full)
+    found = [
+        result
+        for one in subject.kinds()
+        for result in (_of_unlike_rows(one, main) if one.is_apart else _of_parts(one, main, in_full=in_full))
+    ]
     return list({one.query: one for one in found if one}.values())
 
 
@@ -41,6 +48,11 @@ def _of_parts(subject: Subject, main: Measure, *, in_full: bool) -> Iterator[Res
         yield subject.ask(main, groups=("period",), against=against, also=also)
     elif not categories:
         yield subject.ask(main, against=scenarios, also=also)
+    if PART_LABEL in categories and main.name != UNNAMED:
+        categories.remove(PART_LABEL)
+        yield from (
+            subject.ask(one, groups=(PART_LABEL,), against=("total",)) for one in measures if one.name == UNNAMED
+        )
     for name in categories:
         if periods > 1 and main.kind != "balance":
             yield subject.ask(
@@ -64,12 +76,10 @@ def _of_unlike_rows(subject: Subject, main: Measure) -> Iterator[Result | None]:
     lines, scenarios = subject.lines, subject.scenarios_of(main)
     also = tuple(one.name for one in subject.measures[1:_MOST_MEASURES])
     if subject.tidy.reach(main):
-        if len(lines) == 1 and subject.added:
-            yield subject.ask(main, groups=(*lines, "period"))
+        if len(lines) == 1 and (subject.added or subject.tidy.height > MOST_ROWS_READ):
+            yield subject.ask(main, groups=(*lines, "period"), period=f"last {_RECENT}")
         if scenarios:
             yield subject.ask(main, groups=lines, period="latest", against=scenarios)
             yield subject.ask(main, groups=lines, period="year to date", against=scenarios)
     if subject.tidy.reach(main) or subject.added:
         yield subject.ask(main, groups=lines, also=also)
-    for name in subject.added[:2] if len(lines) == 1 and subject.size(lines[0]) <= _RECENT else ():
-        yield subject.ask(main, groups=(name, *lines), top=_TOP)

@@ -36,7 +36,8 @@ def summed(tidy: Tidy, measure: Measure, rows: Rows, way: str = "sum") -> tuple[
         return figures[0], unit
     if way in ("min", "max"):
         return min(figures) if way == "min" else max(figures), unit
-    kind, is_proved = kind_of(measure, rows[0]), _is_proved(measure, rows)
+    kind = kind_of(measure, rows[0])
+    is_proved = bool(kind == "unknown" or measure.disputes or tidy.outside) and _is_proved(measure, rows)
     if not is_proved and measure is not tidy.count:
         _check_undisputed(tidy, measure, rows)
     if measure.weights and (weight := sum(measure.weights[row] or 0 for row in rows)):
@@ -83,7 +84,7 @@ def _at_the_end(tidy: Tidy, measure: Measure, rows: Rows) -> Rows:
 def _is_proved(measure: Measure, rows: Rows) -> bool:
     if not measure.proofs:
         return False
-    proofs = {measure.proofs.get(row) for row in rows if measure.values[row]}
+    proofs = set(map(measure.proofs.get, filter(measure.values.__getitem__, rows)))
     return len(proofs) < 2 and None not in proofs
 
 

@@ -121,6 +121,9 @@ class Tidy:
 
     def reach(self, measure: Measure) -> Reach | None:
         """Months to come are often filled with zeros, which reach no further than blanks."""
+        # A day without a withdrawal is still a day of the statement.
+        if self.is_log and measure is not self.count and not self.scenarios and len(self.count.values) == self.height:
+            return self.reach(self.count)
         if measure not in self._reaches:
             values, found = measure.values, None
             if self.timeline:

@@ -17,6 +17,7 @@ MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 NO_YEAR = 1003
 """Stands for the year of periods that state none, and is never shown."""
 _APRIL = 4
+_COUNTED_FROM = 400
 _FISCAL_HEADER = re.compile(r"年度|fiscal|\bFY\b", re.IGNORECASE)
 
 type Typed = tuple[Period, str]
@@ -35,7 +36,7 @@ class Span(NamedTuple):
     def years_later(self, years: int) -> "Span":
         def moved(ordinal: int) -> int:
             day = date.fromordinal(ordinal)
-            return _day(max(1, day.year + years), day.month, day.day)
+            return _day(min(max(2, day.year + years), 9900), day.month, day.day)
 
         return Span(moved(self.first), moved(self.last + 1) - 1)
 
@@ -102,7 +103,7 @@ def timeline_of(
 ) -> Timeline | None:
     """`years` are those of periods that state none. Failing them, a year in the words `around` the table holds."""
     pairs = list(zip(typed, years or [None] * len(typed), strict=True))
-    distinct = [(one, year) for one, year in dict.fromkeys(pairs) if one]
+    distinct = [(one, year) for one, year in dict.fromkeys(pairs) if one and (year or not years)]
     if not distinct:
         return None
     grains = [one[0].grain for one, _ in distinct]
@@ -178,7 +179,8 @@ def carried_years(periods: Sequence[Period]) -> list[Period]:
 
 
 def _span(period: Period, year_start: int) -> Span:
-    year = min(max(2, period.year or NO_YEAR), 9000)
+    # A year that is counted, such as 第1期, is moved far enough from the calendar's start to have years before it.
+    year = period.year + _COUNTED_FROM if 0 < period.year < _COUNTED_FROM else min(period.year or NO_YEAR, 9000)
     if period.grain == "week" or (period.is_counted and period.grain != "year"):
         fourth = _day(year, 1, 4)
         monday = fourth - (fourth - 1) % 7 + 7 * (period.number - 1)

@@ -9,14 +9,15 @@ from typing import Literal
 from draftdeck.making.facts.tables.columns import GAP, Column
 from draftdeck.making.facts.tables.crossings import dimensions, pivoted
 from draftdeck.making.facts.tables.layout import is_a_log, usual_grain
-from draftdeck.making.facts.tables.marks import Marks
+from draftdeck.making.facts.tables.marks import Marks, Matches
 from draftdeck.making.facts.tables.nesting import Figures, Mark, Nesting, Tree, chance_of
 from draftdeck.text import folded, may_be_total
 
 type Aside = Literal["average", "repeat", "outside", "period", "ignored"]
 
-_MOST_MEASURES = 40
-_MOST_CHANCE_IF_HINTED = 0.05
+_MOST_MEASURES, _MOST_SLICES = 40, 40
+_MOST_ROWS_ALL_TRIED = 5_000
+_MOST_CHANCE, _MOST_CHANCE_IN_A_LOG = 0.34, 0.01
 _GRAND_TOTAL = re.compile(r"(?:grand)?totals?:?|[合総]?計|総[数額]")
 
 
@@ -80,6 +81,7 @@ class _Search:
         self.marks = Marks(self.keys, self.measures, roles, self.is_log, pause)
         self.found = Totals(aside=dict(self.marks.aside))
         self.figures: list[Figures] = []
+        self._parents: dict[int, int] = {}
 
     def run(self) -> Totals:
         found, marks = self.found, self.marks
@@ -91,9 +93,12 @@ class _Search:
             for one in self.measures
         ]
         is_crossed = not self.is_log and self._in_each_dimension()
-        if not is_crossed or any(row not in found.sums for row in marks.rows):
+        self._by_labels()
+        if not (is_crossed or self.is_log) or self._marked():
             self._in_order(trusts_plain=not (self.is_log or is_crossed))
             self._by_labels()
+            self._unexplained()
+        self._beside_the_grand_total()
         found.aside |= {row: "period" for row in marks.undated if row not in found.sums}
         doubted = Counter(map(marks.name_of, found.doubts))
         # A label that ordinary rows bear too is no total's.
@@ -118,17 +123,35 @@ class _Search:
             if len(marks) <= 5 and any(len(tree.sums[one]) == 2 and marks[one] == Mark.PLAIN for one in tree.sums):
                 self.found.unlike.update(one.name for one in own)
                 continue
+            for item in [one for one in tree.sums if not self._holds_mostly(tree, one, marks[one], pivot.slices)]:
+                tree.top += tree.sums.pop(item)
             if tree.sums or tree.doubts:
                 for rows_of in pivot.slices:
                     self._take(tree, marks, rows_of)
         return bool(groups)
 
+    def _holds_mostly(self, tree: Tree, item: int, mark: Mark, slices: Sequence[Mapping[int, int]]) -> bool:
+        leaves, fits = list(tree.leaves(item)), []
+        for rows_of in slices[:: len(slices) // _MOST_SLICES + 1] if mark < Mark.NAMED else ():
+            if item in rows_of and (parts := [rows_of[leaf] for leaf in leaves if leaf in rows_of]):
+                fits.append(chance_of(self.figures, rows_of[item], parts, Mark.NAMED) <= 1)
+        return 2 * sum(fits) >= len(fits)
+
     def _in_order(self, *, trusts_plain: bool) -> None:
+        by_size = sorted(
+            ((row, own) for row, ways in self.found.sums.items() for own in ways), key=lambda one: -len(one[1])
+        )
+        self._parents = {part: row for row, parts in by_size for part in parts}
         lists = defaultdict[tuple[str, ...], dict[int, Mark]](dict)
         plain = Mark.PLAIN if trusts_plain and any(one.role != "period" for one in self.keys) else Mark.NEVER
+        # In a long table, a row all of whose labels are common ones is not worth the search.
+        rare = (
+            self.marks.rare_rows() if self.count > _MOST_ROWS_ALL_TRIED and plain == Mark.PLAIN else range(self.count)
+        )
         for row in self._open_rows():
-            lists[tuple(one.cells[row] for one in self.scenarios)][row] = self.marks.rows.get(row, plain)
-        for marks in lists.values():
+            mark = self.marks.rows.get(row, plain if row in rare else Mark.NEVER)
+            lists[tuple(one.cells[row] for one in self.scenarios)][row] = mark
+        for marks in (own for own in lists.values() if max(own.values()) > Mark.NEVER):
             tree = Nesting(self.figures, marks, self.pause, self._may_sum).tree()
             self._take(tree, marks, {row: row for row in marks})
 
@@ -138,8 +161,14 @@ class _Search:
 
         found = self.found
         for item in tree.sums.keys() & rows_of.keys():
-            found.add(rows_of[item], rows([item]))
+            # Where it has no parts, it is all that is known.
+            if parts := rows([item]):
+                found.add(rows_of[item], parts)
         found.aside |= dict.fromkeys(rows(one for parts in tree.repeats.values() for one in parts), "repeat")
+        if any(one in tree.sums for parts in tree.repeats.values() for one in parts):
+            # Sales are the sum of products, and also of costs and a profit that is broken down in turn.
+            labels = [one for one in self.keys if one.role == "label" and one not in self.scenarios]
+            found.unlike.update(one.name for one in sorted(labels, key=lambda one: len(one.distinct))[-1:])
         found.doubts |= {rows_of[item]: tuple(rows(parts)) for item, parts in tree.doubts.items() if item in rows_of}
         roots = [item for item in tree.top if item in tree.sums]
         if len(roots) != 1 or roots[0] not in rows_of:
@@ -147,46 +176,73 @@ class _Search:
         if any(marks[item] == Mark.NAMED and item not in tree.sums for item in tree.top):
             return
         inside, outside = rows(roots), rows(item for item in tree.top if item != roots[0])
-        outside = [row for row in outside if self.marks.rows.get(row) != Mark.NEVER and self._has_figures(row)]
-        if self._is_grand(rows_of[roots[0]], inside, outside):
-            found.aside |= dict.fromkeys(outside, "outside")
-        elif marks[roots[0]] > Mark.PLAIN or len(inside) > len(outside):
-            found.outside.update(outside)
+        # A subtotal says nothing of the other groups, while a whole that leaves some rows out may overlap them.
+        is_a_subtotal = marks[roots[0]] == Mark.NAMED and not self._total_column(rows_of[roots[0]])
+        if not is_a_subtotal and len(inside) > len(outside) and not self._is_one_group(inside, outside):
+            found.outside.update(filter(self._may_be_outside, outside))
 
-    def _is_grand(self, row: int, inside: Sequence[int], outside: Sequence[int]) -> bool:
-        """A bare "Total" is the table's, unless it closes a group and other groups lack one."""
-        column = next((one for one in self.keys if _GRAND_TOTAL.fullmatch(folded(one.cells[row]))), None)
-        if not column or len(outside) > len(inside):
-            return False
-        before = self.keys[: self.keys.index(column)]
-        return not any(len({one.cells[part] for part in inside}) == 1 < len(one.distinct) for one in before)
+    def _beside_the_grand_total(self) -> None:
+        """What a bare "Total" does not cover is something else, such as last year's figure or a rate."""
+        found = self.found
+        covered = {part for ways in found.sums.values() for parts in ways for part in parts}
+        outside = [row for row in self._open_rows() if row not in covered and self._may_be_outside(row)]
+        for row in found.sums if 0 < len(outside) < len(covered) else ():
+            if row not in covered and self._total_column(row):
+                fixed = [one for one in self.keys if one.periods or one in self.scenarios]
+                fixed = [one for one in fixed if self.marks.of_cells([one], row) == Mark.PLAIN]
+                own = [other for other in outside if all(one.cells[other] == one.cells[row] for one in fixed)]
+                inside = [part for parts in found.sums[row] for part in parts]
+                if own and not self._is_one_group(inside, own, row):
+                    found.aside |= dict.fromkeys(own, "outside")
+        found.outside -= found.aside.keys() | covered
+
+    def _total_column(self, row: int) -> Column | None:
+        return next((one for one in self.keys if _GRAND_TOTAL.fullmatch(folded(one.cells[row]))), None)
+
+    def _is_one_group(self, inside: Sequence[int], outside: Sequence[int], total: int | None = None) -> bool:
+        """Whether some rows have a label in common, with their total, that none of the others has."""
+        for column in self.keys:
+            own = {column.cells[row] for row in (*inside, *([] if total is None else [total]))}
+            if len(own) == 1 and not GAP.fullmatch(min(own)) and own.isdisjoint(column.cells[row] for row in outside):
+                return True
+        return False
+
+    def _may_be_outside(self, row: int) -> bool:
+        return self.marks.rows.get(row) != Mark.NEVER and any(values[row] for values, _ in self.figures)
 
     def _by_labels(self) -> None:
-        """A total that stands apart from its parts has the labels that they share, and no others."""
-        marked = [row for row in self._open_rows() if self.marks.rows.get(row, Mark.PLAIN) > Mark.PLAIN]
-        for mark in (Mark.HINTED, Mark.NAMED):
-            own = [row for row in marked if self.marks.rows[row] == mark]
-            leaves = [row for row in self._open_rows() if self.marks.rows.get(row) != Mark.NAMED] if own else []
-            matches = _Matches(self.keys, leaves, self.figures[0].values)
-            for row in own:
+        """A total has the labels that its parts share, and no others, wherever it stands."""
+        marked = self._marked()
+        for leaves in ([row for row in self._open_rows() if row not in marked], None) if marked else ():
+            # A part's name may hint at a total too, so those that were not totals are parts at the second try.
+            others = [row for row in self._open_rows() if self.marks.rows.get(row) != Mark.NAMED]
+            matches = Matches(self.keys, others if leaves is None else leaves, self.figures[0].values)
+            for row, mark in self._marked().items():
                 self.pause()
                 labels = matches.labels_of(row, self.marks)
-                if mark == Mark.NAMED:
-                    self._add_named(row, matches.rows(labels), leaves if len(own) == 1 else None, bool(labels))
-                elif matches.largest(labels) == row:
-                    parts = [one for one in matches.rows(labels) if one != row]
-                    if parts and chance_of(self.figures, row, parts, mark) <= _MOST_CHANCE_IF_HINTED:
-                        self.found.add(row, parts)
-        self._keep_categories([row for row in marked if self.marks.rows[row] == Mark.NAMED])
+                if mark == Mark.HINTED and matches.largest(labels) > abs(self.figures[0].values[row] or 0):
+                    continue
+                is_named = mark == Mark.NAMED or any(one.cells[row] != cell for one, cell in labels.items())
+                most = 1 if is_named else _MOST_CHANCE_IN_A_LOG if self.is_log else _MOST_CHANCE
+                parts = [one for one in matches.rows(labels) if one != row]
+                if parts and chance_of(self.figures, row, parts, mark) <= most and self._may_sum(row, parts):
+                    self.found.add(row, parts)
 
-    def _add_named(self, row: int, matching: list[int], every: list[int] | None, has_labels: bool) -> None:
-        for parts in filter(None, (matching, every)):
-            if chance_of(self.figures, row, parts, Mark.NAMED) <= 1:
-                self.found.add(row, parts)
-                return
-        if row not in self.marks.undated:
-            is_last = row == self.count - 1
-            self.found.add(row, every if every and (is_last or not has_labels) else matching)
+    def _unexplained(self) -> None:
+        """A row that is named as a total is left out even so, and is held against the rows that it seems to sum."""
+        named = [row for row, mark in self._marked().items() if mark == Mark.NAMED and row not in self.marks.undated]
+        leaves = [row for row in self._open_rows() if self.marks.rows.get(row) != Mark.NAMED] if named else []
+        matches = Matches(self.keys, leaves, self.figures[0].values)
+        for row in named:
+            self.pause()
+            own = matches.rows(matches.labels_of(row, self.marks))
+            is_of_all = len(named) == 1 and chance_of(self.figures, row, own, Mark.NAMED) > 1
+            self.found.add(row, leaves if is_of_all and (row == self.count - 1 or not own) else own)
+        self._keep_categories(named)
+
+    def _marked(self) -> dict[int, Mark]:
+        taken = self.found.sums.keys() | self.found.aside.keys()
+        return {row: mark for row, mark in sorted(self.marks.rows.items()) if mark > Mark.PLAIN and row not in taken}
 
     def _keep_categories(self, unexplained: list[int]) -> None:
         """A name that many rows bear, mostly with figures no larger than their neighbours', is a category's."""
@@ -208,11 +264,14 @@ class _Search:
 
     def _may_sum(self, row: int, parts: Sequence[int]) -> bool:
         """A month is no total of other months, nor one of a category's many rows that of the others."""
+        if row not in self.marks.rows and any(self._parents.get(part) != self._parents.get(row) for part in parts):
+            return False
         if row not in self.marks.rows and self.marks.uses(row) > 2:
             name = self.marks.name_of(row)
             if any(one.cells[part] == name == one.cells[row] for one in self.keys for part in parts):
                 return False
-        return self.marks.rows.get(row) == Mark.NAMED or all(
+        # The last row's period may be one that was written once, further up.
+        return (self.marks.rows.get(row) == Mark.NAMED and row == self.count - 1) or all(
             all(one.cells[part] == one.cells[row] for part in parts)
             for one in self.keys
             if one.periods and (period := one.periods[row]) and period.grain == usual_grain(one)
@@ -220,44 +279,3 @@ class _Search:
 
     def _open_rows(self) -> list[int]:
         return [row for row in range(self.count) if row not in self.found.sums and row not in self.found.aside]
-
-    def _has_figures(self, row: int) -> bool:
-        return any(values[row] for values, _ in self.figures)
-
-
-class _Matches:
-    """The rows that have given labels."""
-
-    def __init__(self, keys: Sequence[Column], rows: list[int], sizes: Sequence[float | None]) -> None:
-        self._rows, self._sizes = rows, sizes
-        values = {one: {one.cells[row] for row in rows} for one in keys}
-        self._values = {one: own for one, own in values.items() if len(own) < len(rows)}
-        self._keys = keys
-        self._groups: dict[tuple[Column, ...], dict[tuple[str, ...], list[int]]] = {}
-        self._largest: dict[tuple[tuple[Column, str], ...], int | None] = {}
-
-    def labels_of(self, row: int, marks: Marks) -> dict[Column, str]:
-        """Those that a total shares with its parts. "Osaka total" names one in its own words."""
-        names = [one.cells[row] for one in self._keys if marks.of_cells([one], row) > Mark.PLAIN]
-        labels = {}
-        for column, values in self._values.items():
-            cell = column.cells[row]
-            if cell in values and cell not in names:
-                labels[column] = cell
-                continue
-            pieces = (piece.strip() for name in names for at in range(1, len(name)) for piece in (name[:at], name[at:]))
-            if named := [piece for piece in pieces if piece in values and not GAP.fullmatch(piece)]:
-                labels[column] = max(named, key=len)
-        return labels
-
-    def rows(self, labels: dict[Column, str]) -> list[int]:
-        if (columns := tuple(labels)) not in self._groups:
-            self._groups[columns] = defaultdict(list)
-            for row in self._rows:
-                self._groups[columns][tuple(one.cells[row] for one in columns)].append(row)
-        return self._groups[columns].get(tuple(labels.values()), [])
-
-    def largest(self, labels: dict[Column, str]) -> int | None:
-        if (key := tuple(labels.items())) not in self._largest:
-            self._largest[key] = max(self.rows(labels), key=lambda row: abs(self._sizes[row] or 0), default=None)
-        return self._largest[key]

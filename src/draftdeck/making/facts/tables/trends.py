@@ -8,7 +8,7 @@ from draftdeck.making.facts.tables.rates import from_first_to_last
 from draftdeck.making.facts.tables.results import Cell, Finding, Line, Result
 from draftdeck.making.facts.tables.subjects import Subject
 from draftdeck.making.facts.tables.tidy import Measure
-from draftdeck.messages import Notice
+from draftdeck.messages import Notice, joined
 
 _RUN = 3
 _WINDOW = "last 12"
@@ -17,7 +17,7 @@ _TOP = 3
 
 
 def trend_findings(subject: Subject) -> Iterator[Finding]:
-    if not (main := subject.main) or subject.tidy.apart:
+    if not (main := subject.main) or subject.is_apart:
         return
     for measure in [main, *(one for one in subject.measures if one.kind == "level" and one is not main)][:2]:
         reach = subject.tidy.reach(measure)
@@ -45,7 +45,7 @@ def _run(subject: Subject, measure: Measure) -> Iterator[Finding]:
         text = Notice(
             "{subject} {way} in every period from {then} ({old}) to {now} ({new}).",
             way=way,
-            subject=new.measure,
+            subject=new.subject,
             old=old.with_unit,
             then=old.period,
             new=new.with_unit,
@@ -56,7 +56,7 @@ def _run(subject: Subject, measure: Measure) -> Iterator[Finding]:
         old, new = cells[-2:]
         text = Notice(
             "{subject} turned in {now}, to {new}, after a steady run to {old} in {then}.",
-            subject=new.measure,
+            subject=new.subject,
             old=old.with_unit,
             then=old.period,
             new=new.with_unit,
@@ -86,7 +86,7 @@ def _build_up(_: Subject, __: Measure, result: Result) -> Iterator[Finding]:
             "{subject} stands at {whole} in {now}. Most of its change since {then} is in {label}: from {old} to {new}.",
             whole=whole[-1].with_unit,
             label=row.label,
-            subject=new.measure,
+            subject=whole[-1].subject,
             old=old.with_unit,
             then=old.period,
             new=new.with_unit,
@@ -117,7 +117,7 @@ def _concentration(subject: Subject, measure: Measure) -> Iterator[Finding]:
             shares = ", ".join(f"{row.label} {result.cells[row.key, 'share'].with_unit}" for row in rows[:_TOP])
             text = Notice(
                 "The largest shares of {subject} by {column}: {shares}.",
-                subject=measure.title,
+                subject=joined([*subject.filters, measure.title], ", "),
                 column=name,
                 shares=shares,
             )

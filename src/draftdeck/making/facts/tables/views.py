@@ -56,6 +56,7 @@ class View:
         self.per: View | None = None
         self.factor = 1
         self.reach = tidy.reach(measure)
+        self._figures: dict[Slice, Figure | None] = {}
         self._rows: dict[tuple[Among, ...], Rows] = {}
         self._groups: dict[tuple[str, ...], dict[tuple[str, ...], list[int]]] = {}
 
@@ -77,7 +78,9 @@ class View:
 
     def figure(self, part: Slice) -> Figure | None:
         """Raises `Withheld`."""
-        figure = self._own_figure(part)
+        if part not in self._figures:
+            self._figures[part] = self._own_figure(part)
+        figure = self._figures[part]
         if not self.per:
             return figure
         below = self.per.figure(part)
