@@ -121,6 +121,17 @@ def test_ruled_boxes_count_as_merged_cells():
     assert [row[0] for row in grid[1:]] == ["東北"] * 3 + ["関東"] * 2
 
 
+def test_a_line_above_a_subtotal_does_not_give_it_the_label_of_the_next_group():
+    sheet = sheet_of(rows("区分,品目,売上;冷凍,餃子,10;,うどん,20;,小計,30;常温,カレー,5;,スープ,6;,小計,11"))
+    for row in (2, 4, 7):
+        for cell in sheet[row]:
+            cell.border = Border(top=Side("thin"))
+
+    [grid] = grids(read_sheet(sheet))
+
+    assert [row[0] for row in grid[1:]] == ["冷凍", "冷凍", "", "常温", "常温", ""]
+
+
 def test_a_form_is_lines_of_text_with_a_warning():
     typed = "氏名,,佐藤,,,;住所,,,東京,,;連絡先,電話,,,内線,;,メール,,,,なし;理由,,転居,,,至急;,,,承認,部長,"
     sheet = sheet_of(rows(typed))

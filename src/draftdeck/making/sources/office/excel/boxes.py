@@ -31,7 +31,7 @@ class Boxes:
             boxes = list(_between(edges))
             # One box around all the labels is only the table's frame.
             if sum(any(self._has_values(row) for row in box) for box in boxes) > 1:
-                for box in boxes:
+                for box in self._without_totals(boxes, column):
                     self._label_down(box, column)
         for row in sorted({row for row, _ in self._walls}):
             self._pause()
@@ -39,6 +39,21 @@ class Boxes:
             boxes = list(_between([column for column in columns if self._is_right_of_line(row, column)]))
             for box in boxes if len(boxes) > 1 else ():
                 self._name_across(row, box)
+
+    def _without_totals(self, boxes: list[range], column: int) -> list[range]:
+        """Where labels stand on their first row, a line above a subtotal does not put it in the next one's box."""
+        first = next((box for box in boxes if len(box) > 1 and all(map(self._has_values, box))), None)
+        if not first or not self._text(first.start, column):
+            return boxes
+        return [
+            box[1:]
+            if len(box) > 1
+            and not self._text(box[0], column)
+            and self._text(box[1], column)
+            and not self._is_right_of_line(box[0], column + 1)
+            else box
+            for box in boxes
+        ]
 
     def _label_down(self, rows: range, column: int) -> None:
         """A label beside several rows, which may be spelled down the column one letter to a cell."""
