@@ -71,7 +71,7 @@ def wording_of(text: str) -> Wording:
     words = {_stem(word) for word in _WORD.findall(rest)} | _numbers(rest)
     words |= {f"#{digits}" for *_, digits in _NUMBER.findall(rest)}
     for run in (*_RUN.findall(rest), *_HIRAGANA.findall(rest)):
-        words |= {*run, *_pairs(run)}
+        words |= set(_pairs(run) or [run])
     return Wording(frozenset(words), tuple(periods), is_relative=bool(_RELATIVE.search(text)))
 
 
