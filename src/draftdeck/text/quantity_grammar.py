@@ -161,7 +161,8 @@ def _scan(text: str, digits: str, mark: DecimalMark) -> list[Quantity]:
         if gap is not None and _goes_on(found[-1], gap, quantity):
             quantity = _joined(found.pop(), gap, quantity)
         elif gap and not found[-1].unit and _RANGE_JOINT.fullmatch(gap):  # In "71 to 78%" both are percentages.
-            found[-1] = replace(found[-1], unit=quantity.unit)
+            is_a_month = quantity.unit != "month" or found[-1].value in range(1, 13)
+            found[-1] = replace(found[-1], unit=quantity.unit if is_a_month else "")
         found.append(quantity)
     return found
 

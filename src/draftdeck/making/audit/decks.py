@@ -4,15 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import batched
 
-from draftdeck.making.audit.disagreements import disagreement_question, found_pairs, plain_pairs, with_disagreements
+from draftdeck.making.audit.disagreements import (
+    Pair,
+    disagreement_question,
+    found_pairs,
+    plain_pairs,
+    with_disagreements,
+)
 from draftdeck.making.audit.judge import by_figures, judge_question, judged, needs_judgement
 from draftdeck.making.audit.verdicts import Audit, CheckedClaim
-from draftdeck.making.facts.addresses import read_address
 from draftdeck.making.facts.claims import Page
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.index import Index, listed
 from draftdeck.making.facts.pages import CheckedFigures, PageChecker
-from draftdeck.making.facts.resolution import resolve
+from draftdeck.making.facts.resolution import leads_of
 from draftdeck.making.facts.whole import whole_excerpts
 from draftdeck.making.llm.model import ModelError
 from draftdeck.making.writer.assignment import Assignment
@@ -38,7 +43,7 @@ def audit_figures(pages: Sequence[Page], index: Index) -> Audit:
     for finding in (finding for own in findings for finding in own):
         index.pause()
         checked.append(by_figures(finding, whole))
-    pairs = list(plain_pairs([finding.claim for own in findings for finding in own]))
+    pairs = _plain_pairs(findings)
     return Audit(tuple(with_disagreements(checked, pairs, [])), _warnings(index))
 
 
@@ -77,9 +82,7 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
         assignment.warnings.append(
             Notice("The slides were compared by their words only: {message}.", message=attempts[-1].fault)
         )
-    checked = with_disagreements(
-        checked, list(plain_pairs(claims)), list(found_pairs(answer, claims)) if answer else []
-    )
+    checked = with_disagreements(checked, _plain_pairs(findings), list(found_pairs(answer, claims)) if answer else [])
     return Audit(tuple(checked), tuple(dict.fromkeys([*_warnings(assignment.index), *assignment.warnings])))
 
 
@@ -87,7 +90,7 @@ def checked_figures(pages: Sequence[Page], whole: Dossier, index: Index) -> list
     """Returns each slide's claims, but for labels whose only figures are dates and codes that the sources have."""
     checker, found = PageChecker(whole.gate, index.pause, index.tables), []
     for page in pages:
-        leads = [fact for link in page.links if (address := read_address(link)) and (fact := resolve(address, index))]
+        leads = leads_of(page.links, index)
         found.append(
             [
                 one
@@ -100,6 +103,13 @@ def checked_figures(pages: Sequence[Page], whole: Dossier, index: Index) -> list
             ]
         )
     return found
+
+
+def _plain_pairs(findings: Sequence[Sequence[CheckedFigures]]) -> list[Pair]:
+    """Two examples may give one thing different figures. That is no error where the sources have both."""
+    every = [one for own in findings for one in own]
+    pairs = plain_pairs([one.claim for one in every])
+    return [pair for pair in pairs if not all(every[at].facts and not every[at].refused for at in pair)]
 
 
 def _whole(index: Index) -> Dossier:

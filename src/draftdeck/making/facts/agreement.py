@@ -107,7 +107,9 @@ def is_turned_round(typed: Mention, fact: Fact) -> bool:
 
 def spellings(figure: Quantity) -> int:
     """Returns how many figures of the same order of size have as many digits: 90 for 47%, and 900 for 47.3%."""
-    digits = len(str(round(abs(figure.value) / figure.step)).rstrip("0")) if figure.step else 3
+    digits = (
+        len(str(round(abs(figure.value) / figure.step)).rstrip("" if figure.decimals else "0")) if figure.step else 3
+    )
     return int(9 * 10 ** (max(1, digits) - 1))
 
 

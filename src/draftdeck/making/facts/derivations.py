@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, permutations, product
+from itertools import permutations
 
-from draftdeck.making.facts.agreement import factors, gap, is_turned_round
+from draftdeck.making.facts.agreement import factors, gap, is_turned_round, spellings
 from draftdeck.making.facts.amounts import is_telling
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.grid_sums import GridSums, Selection
+from draftdeck.making.facts.grid_sums import GridSums
 from draftdeck.making.facts.labels import Wording, words_of
 from draftdeck.making.facts.matches import Match, Surroundings
+from draftdeck.making.facts.selections import Selection, selections
 from draftdeck.messages import Notice
 from draftdeck.text import Period, time_order
 from draftdeck.text.directions import speaks_of_change
@@ -24,11 +25,13 @@ type Pair = tuple[Fact, Fact]
 _FEW_RESULTS = 4
 _MOST_SELECTIONS = 12
 _MOST_COLUMNS = 8
+_SPELLINGS_OF_FOUR_DIGITS = 9000
 _MOST_IN_PROSE = 10
 _SHARE = re.compile(
     r"\b(?:share|of|mix|margin|rate|ratio|attain\w+|achiev\w+)\b|構成|割合|占|率|シェア|比|の\d", re.IGNORECASE
 )
 _MEAN = re.compile(r"\b(?:average|mean|avg)\b|平均", re.IGNORECASE)
+_MARGIN = re.compile(r"\b(?:margin|profit)\b|粗利|利益", re.IGNORECASE)
 _PER = re.compile(r"\b(?:per|each)\b|[あ当]たり|単価", re.IGNORECASE)
 _YARDSTICK = re.compile(
     r"\b(?:budget\w*|plan\w*|target|forecast|last|prior|previous|before|LY|PY)\b|予算|計画|目標|[前昨先][年期月週回]",
@@ -68,54 +71,34 @@ def results_in_prose(typed: Mention, facts: Sequence[Fact]) -> Iterator[Fact]:
             yield from _compared(typed, pair)
 
 
-def results_in_table(typed: Mention, around: Surroundings, sums: GridSums) -> Iterator[Fact]:
-    """Yields the sums of the cells that a figure's labels name, and what comparing them gives."""
-    for said in dict.fromkeys([around.own | around.slide, around.own]):
-        found = list(_Search(typed, said, around.wider, sums).results())
-        yield from found
-        if found:
-            return
+def results_in_table(typed: Mention, around: Surroundings, sums: GridSums) -> Iterator[list[Fact]]:
+    """Yields the sums of the cells that a figure's labels name, and what comparing them gives, the likeliest first."""
+    grid, said = sums.grid, (around.own | around.wider).undated
+    is_about_it = any(pick.likely or pick.named for pick in grid.naming(said).picks)
+    is_about_it = is_about_it or bool(around.own.words & words_of(grid.table.header[0]))
+    is_dated = any(pick.allowed for pick in grid.naming(around.own | around.slide).picks)
+    if not (is_about_it or is_dated or len(grid.measures) <= 2):
+        return
+    named = grid.naming(around.own.undated).picks[-1].likely or grid.naming(said).picks[-1].likely
+    columns = [column for column in grid.measures if not named or grid.table.header[column] in named]
+    # "Units" may be "Qty", though a word of the slide happens to be in "Unit price".
+    is_telling_enough = (
+        named and len(columns) < len(grid.measures) and spellings(typed.figure) >= _SPELLINGS_OF_FOUR_DIGITS
+    )
+    is_whole = bool(grid.naming(around.own.undated).picks[-1].named)
+    search = _Search(typed, around.own if around.own.periods else around.own | around.slide, sums)
+    for own in (columns, list(grid.measures))[: 2 if is_telling_enough and not is_whole else 1]:
+        for chosen in selections(typed, around, grid):
+            yield [fact for selection in chosen[:_MOST_SELECTIONS] for fact in search.results(selection, own)]
 
 
 @dataclass(frozen=True)
 class _Search:
     typed: Mention
     said: Wording
-    wider: Wording
     sums: GridSums
 
-    def results(self) -> Iterator[Fact]:
-        grid = self.sums.grid
-        own = grid.naming(self.said.undated)
-        is_about_it = any(pick.likely or pick.named for pick in grid.naming((self.said | self.wider).undated).picks)
-        is_dated = self.said.periods and any(pick.allowed for pick in grid.naming(self.said).picks)
-        is_about_it = is_about_it or bool(self.said.words & words_of(grid.table.header[0]))
-        if not (is_about_it or is_dated or len(grid.measures) <= 2):
-            return
-        named = own.picks[-1].likely or grid.naming((self.said | self.wider).undated).picks[-1].likely
-        columns = [column for column in grid.measures if not named or grid.table.header[column] in named]
-        for selection in islice(self._selections(), _MOST_SELECTIONS):
-            yield from self._of(selection, columns)
-
-    def _selections(self) -> Iterator[Selection]:
-        """Of two labels that are named, the figure may be of either or of both."""
-        grid = self.sums.grid
-        for periods in [(period,) for period in dict.fromkeys(self.said.periods)] + [self.said.periods][
-            : len(self.said.periods) != 1
-        ]:
-            picks = grid.naming(replace(self.said, periods=periods)).picks
-            options = [
-                [None]
-                if pick.allowed is None
-                else [
-                    pick.likely or pick.allowed,
-                    *(frozenset([one]) for one in sorted(pick.named) if 1 < len(pick.named) <= 3),
-                ]
-                for pick in picks[:-1]
-            ]
-            yield from (Selection(labels, periods) for labels in product(*options))
-
-    def _of(self, selection: Selection, columns: list[int]) -> Iterator[Fact]:
+    def results(self, selection: Selection, columns: list[int]) -> Iterator[Fact]:
         typed, sums, grid = self.typed, self.sums, self.sums.grid
         dated = grid.naming(replace(self.said, periods=selection.periods)).allowed.columns
         current = [column for column in columns if column in dated] or ([] if grid.header.periods else columns)
@@ -146,7 +129,9 @@ class _Search:
             is_same_time = grid.header.periods.get(header[other]) == grid.header.periods.get(header[column])
             # A margin may be a share of any other column, but nothing grew from an unrelated one.
             is_near = len(grid.measures) <= (
-                4 if _asks_for_a_share(self.typed) or _PER.search(self.typed.clause) else 2
+                6
+                if _asks_for_a_share(self.typed) or _MARGIN.search(self.typed.clause) or _PER.search(self.typed.clause)
+                else 2
             )
             is_near = (
                 is_near
@@ -173,6 +158,10 @@ def _compared(typed: Mention, pair: Pair) -> Iterator[Fact]:
             return
     if _comes_before(first, second) or any(fact.figure.unit == "%" and fact.calculation == "sum" for fact in pair):
         return
+    if _MARGIN.search(typed.clause) and first.period == second.period and first.figure.value > second.figure.value > 0:
+        for profit in _calculated("change", pair):  # Sales less their cost have not risen.
+            profit = replace(profit, role="", direction=0)
+            yield from _calculated("share", (profit, first)) if unit == "%" else [profit]
     if unit == TIMES:
         yield from _calculated("ratio", pair)
     if unit == POINTS or _asks_for_a_change(typed):

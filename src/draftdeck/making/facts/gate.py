@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
 
+from draftdeck.making.facts.addresses import CellAddress
 from draftdeck.making.facts.agreement import gap, is_turned_round
 from draftdeck.making.facts.amounts import Amounts
 from draftdeck.making.facts.calculations import CalculationError, calculate
@@ -103,7 +104,9 @@ class Gate:
         """Whether some words name no row, column or period other than those of a fact's cells."""
         cells = [one for one in _leaves(fact) if one.is_cell]
         for grid in self.amounts.grids:
-            if own := [one for one in cells if one.excerpt == grid.excerpt]:
+            if own := [
+                one for one in cells if one.excerpt == grid.excerpt or (_is_of_a_query(one) and grid.query is None)
+            ]:
                 labels = {label for one in own for label in one.labels}
                 for axis, pick in zip((*grid.axes.values(), grid.header), grid.naming(said).picks, strict=True):
                     has_a_label = not labels.isdisjoint(axis.labels)
@@ -267,6 +270,11 @@ def _ratios(in_line: Sequence[Fact], near: Sequence[Fact]) -> Iterator[Fact]:
     for pair in (*pairs, *(pair for pair in moves if pair[0].labels == pair[1].labels)):
         with suppress(CalculationError):
             yield calculate("ratio", pair)
+
+
+def _is_of_a_query(fact: Fact) -> bool:
+    """Its labels include its query's filters, which stand in the table that was queried."""
+    return isinstance(fact.address, CellAddress) and bool(fact.address.query)
 
 
 def _leaves(fact: Fact) -> Iterator[Fact]:

@@ -1,8 +1,9 @@
 """Adds up the rows of a table that have some labels. This only recognises a figure that a deck has; it offers none."""
 
 import math
+from array import array
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
 
@@ -11,6 +12,7 @@ from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.fact_text import spelled
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.labels import Wording, label_key
+from draftdeck.making.facts.selections import Selection
 from draftdeck.making.facts.tables.table import Table
 from draftdeck.text import Period, Quantity, folded, is_total, time_order
 from draftdeck.text.periods import IN_A_YEAR
@@ -19,28 +21,12 @@ _MOST_CELLS_LISTED = 12
 _FEW_LABELS = 3
 
 
-@dataclass(frozen=True)
-class Selection:
-    labels: tuple[frozenset[str] | None, ...]
-    """For each column of labels, those that a row may have; None for any."""
-    periods: tuple[Period, ...] = ()
-
-    def with_labels(self, axis: int, labels: frozenset[str] | None) -> "Selection":
-        return replace(self, labels=(*self.labels[:axis], labels, *self.labels[axis + 1 :]))
-
-    def widened(self) -> Iterator["Selection"]:
-        """Yields the wholes of which it is a part."""
-        narrowed = [axis for axis, labels in enumerate(self.labels) if labels is not None]
-        yield from (self.with_labels(axis, None) for axis in narrowed)
-        if len(narrowed) > 1:
-            yield Selection((None,) * len(self.labels))
-
-
 class GridSums:
     def __init__(self, grid: Grid, pause: Callable[[], None] = lambda: None, table: Table | None = None) -> None:
         """`table` is what is known of a source's table: its totals, and which of its measures add up."""
-        self.grid, self._pause, self._table = grid, pause, table
+        self.grid, self._pause, self._table = _joined(grid, table, pause) if table else grid, pause, table
         self._totals: dict[tuple[Selection, int], Fact | None] = {}
+        self._selected: dict[Selection, Sequence[int]] = {}
         self._values: dict[int, list[float | None]] = {}
 
     def total(self, selection: Selection, column: int) -> Fact | None:
@@ -132,9 +118,21 @@ class GridSums:
         return tuple(" + ".join(own) if len(own) <= _FEW_LABELS else f"{own[0]} … {own[-1]}" for own in chosen)
 
     def _rows(self, selection: Selection) -> Sequence[int]:
-        rows = self.grid.rows_with(selection.labels)
-        chosen = range(len(self.grid.table.values)) if rows is None else sorted(rows)
-        return [row for row in chosen if row not in self._total_rows] or chosen[:1] if len(chosen) > 1 else chosen
+        if selection not in self._selected:
+            rows = self.grid.rows_with(selection.labels)
+            chosen = range(len(self.grid.table.values)) if rows is None else sorted(rows)
+            left_out = self._total_rows | ((self.grid.rows_with(selection.but) or set()) if selection.but else set())
+            kept = [row for row in chosen if row not in left_out] or ([] if selection.but else list(chosen[:1]))
+            self._selected[selection] = array("l", self._closing(kept) if selection.is_closing else kept)
+        return self._selected[selection]
+
+    def _closing(self, rows: list[int]) -> list[int]:
+        for at, axis in self.grid.axes.items():
+            cells = self.grid.label_cells[at]
+            labels = list({cells[row]: None for row in rows if cells[row] in axis.periods})
+            if order := time_order([axis.periods[label] for label in labels]):
+                return [row for row in rows if cells[row] == labels[order[-1]]]
+        return rows
 
     def _column(self, column: int) -> list[float | None]:
         if column not in self._values:
@@ -154,6 +152,16 @@ class GridSums:
         own = [one for one in measures if folded(one.column) == label_key(self.grid.table.header[column])]
         kinds = {one.kind for one in own or measures}
         return not kinds or not kinds <= ({"rate", "score", "level", "balance"} if over_time else {"rate", "score"})
+
+
+def _joined(grid: Grid, table: Table, pause: Callable[[], None]) -> Grid:
+    """Returns a table with the labels that a master sheet gives its rows."""
+    source, own = grid.table, set(map(label_key, grid.table.header))
+    joined = {name: cells for name, cells in table.tidy.labels.items() if label_key(name) not in own}
+    if not joined or table.tidy.height != len(source.values):
+        return grid
+    rows = tuple((*row, *(cells[at] for cells in joined.values())) for at, row in enumerate(source.values))
+    return Grid(replace(source, header=(*source.header, *joined), rows=rows, stored=()), grid.excerpt, None, pause)
 
 
 def _named(fact: Fact) -> Fact:

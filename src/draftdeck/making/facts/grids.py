@@ -175,6 +175,11 @@ class Grid:
             self._rows_by_cells[columns] = {_key(row[column] for column in columns): at for at, row in rows}
         return self._rows_by_cells[columns].get(_key(cells))
 
+    def rare_labels(self, axis: int) -> list[str]:
+        """Returns the labels that few rows have, of the column of labels with this index among them."""
+        rows = self._rows_by_label[list(self.axes)[axis]]
+        return [label for label, own in rows.items() if label and 0 < 5 * len(own) < len(self.table.values)]
+
     def rows_with(self, chosen: Sequence[frozenset[str] | None]) -> frozenset[int] | None:
         """`chosen` holds, for each column of labels, those that a row may have."""
         rows: frozenset[int] | None = None

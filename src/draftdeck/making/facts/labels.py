@@ -137,6 +137,10 @@ class Axis:
     def keys(self) -> set[str]:
         return set(map(folded, self.labels))
 
+    @property
+    def distinct_periods(self) -> Iterable[Period]:
+        return self._by_period.keys()
+
     def words(self, label: str) -> frozenset[str]:
         period = self.periods.get(label)
         if period and (self._is_long or (period.grain == "day" and not read_label(label)[1])):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.labels import Wording
+from draftdeck.making.facts.labels import NO_WORDS, Wording
 from draftdeck.messages import Notice
 from draftdeck.text.mentions import Mention
 
@@ -21,6 +21,8 @@ class Surroundings:
     is_cell: bool = False
     labels: frozenset[str] = frozenset()
     """The words of a cell's row and column. "Revenue target" names the column "Revenue", but says more."""
+    siblings: Wording = NO_WORDS
+    """The other labels of a cell's table, which "Others" leaves out."""
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 
-from draftdeck.making.facts.agreement import gap, is_turned_round
+from draftdeck.making.facts.addresses import CellAddress
+from draftdeck.making.facts.agreement import gap, is_turned_round, spellings
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.claims import Claim, Page
 from draftdeck.making.facts.derivations import derived, results_in_prose, results_in_table
@@ -18,8 +19,9 @@ from draftdeck.making.facts.formulas import FormulaError, working_of
 from draftdeck.making.facts.gate import Gate
 from draftdeck.making.facts.grid_sums import GridSums
 from draftdeck.making.facts.grids import Grid
-from draftdeck.making.facts.labels import wording_of, words_of
+from draftdeck.making.facts.labels import wording_of, wording_of_labels, words_of
 from draftdeck.making.facts.matches import Match
+from draftdeck.making.facts.selections import REST
 from draftdeck.making.facts.slide_tables import Cell, table_matches
 from draftdeck.making.facts.tables import Tables
 from draftdeck.making.sources import SourceTable
@@ -27,6 +29,8 @@ from draftdeck.messages import Notice
 from draftdeck.text import total_kind
 
 _NOTED_WORKING = re.compile(r"^.{1,40} = (.+)$", re.MULTILINE)
+_NO_LEADS = Gate([])
+_SPELLINGS_OF_THREE_DIGITS = 900
 
 
 @dataclass
@@ -64,6 +68,8 @@ def is_contradicted(claim: Claim, match: Match) -> bool:
     """Whether the sources have another figure under a cell's labels, or this one with the other sign."""
     if not match.fault or not (rival := match.rival):
         return False
+    if isinstance(rival.address, CellAddress) and rival.address.query:  # The slide may be about a part of our sum.
+        return gap(match.mention, rival) is not None
     return gap(match.mention, rival) is not None or (
         claim.is_figure and rival.figure.unit == match.mention.figure.unit and not match.is_open and match.is_named
     )
@@ -73,8 +79,8 @@ class PageChecker:
     def __init__(self, gate: Gate, pause: Callable[[], None] = lambda: None, tables: Tables | None = None) -> None:
         self.gate, self._pause, self._tables = gate, pause, tables
 
-    def checked(self, page: Page, leads: Sequence[Fact] = ()) -> list[CheckedFigures]:
-        """`leads` are what the slide's links give. They count only where the slide's own labels allow them."""
+    def checked(self, page: Page, leads: Gate = _NO_LEADS) -> list[CheckedFigures]:
+        """`leads` holds the tables and facts that the slide's links give. The slide's own labels must still agree."""
         tables = {id(table): self._table(table, page, leads) for table in page.tables}
         found = []
         for claim in page.claims():
@@ -99,7 +105,7 @@ class PageChecker:
             one.matches = [next(worked) if match.mention.is_amount else match for match in one.matches]
         return found
 
-    def _in_a_line(self, match: Match, line: CheckedFigures, shown: Sequence[Fact], leads: Sequence[Fact]) -> Match:
+    def _in_a_line(self, match: Match, line: CheckedFigures, shown: Sequence[Fact], leads: Gate) -> Match:
         if not match.fault or not match.mention.is_amount or is_contradicted(line.claim, match):
             return match
         own = [fact for fact in line.facts if fact in shown]
@@ -108,19 +114,25 @@ class PageChecker:
             found = found or derived(match.mention, results_in_prose(match.mention, facts))
         return replace(found, around=match.around) if found else match
 
-    def _table(self, table: SourceTable, page: Page, leads: Sequence[Fact]) -> dict[Cell, list[Match]]:
+    def _table(self, table: SourceTable, page: Page, leads: Gate) -> dict[Cell, list[Match]]:
         found = table_matches(self.gate, page.with_its_unit(table), page.counts, page.title)
         figures = {
             cell: own[0] for cell, own in found.items() if len(own) == 1 and own[0].around and own[0].around.is_cell
         }
         for cell, match in figures.items():
             self._pause()
+            if match.around and REST.search(match.mention.clause):
+                siblings = wording_of_labels(
+                    *(table.header[1:] if REST.search(table.header[cell[1]]) else (row[0] for row in table.rows))
+                )
+                match = figures[cell] = replace(match, around=replace(match.around, siblings=siblings))
             if match.fault and not is_contradicted(Claim(0, table.values[cell[0]][cell[1]], table), match):
                 worked_out = self._led(match, leads) or self._from_tables(match)
                 figures[cell] = replace(worked_out, around=match.around) if worked_out else match
         for cell, match in figures.items():
             if total_kind(table.rows[cell[0]][0]) == "sum" and not match.is_named:
                 figures[cell] = _as_a_total(match, cell, table, figures)
+        figures |= _rest_of_a_bridge(table, figures)
         sound = {cell for cell, match in figures.items() if not match.fault}
         for cell, match in figures.items():
             if (
@@ -130,14 +142,19 @@ class PageChecker:
                 and not is_contradicted(Claim(0, table.values[cell[0]][cell[1]], table), match)
             ):
                 own = GridSums(Grid(_with_only(page.with_its_unit(table), sound)))
-                if worked_out := derived(match.mention, results_in_table(match.mention, match.around, own)):
+                if worked_out := derived(match.mention, next(results_in_table(match.mention, match.around, own), ())):
                     figures[cell] = replace(worked_out, around=match.around)
         return found | {cell: [match] for cell, match in figures.items()}
 
-    def _led(self, match: Match, leads: Sequence[Fact]) -> Match | None:
-        for fact in leads:
+    def _led(self, match: Match, leads: Gate) -> Match | None:
+        if not (around := match.around) or not (leads.stated or leads.computed):
+            return None
+        for gate in (Gate([one]) for one in leads.stated):
+            if (fact := gate.amounts.match(match.mention, around).fact) and self.gate.may_be_about(fact, around.own):
+                return Match(match.mention, replace(fact, calculation="query"), is_named=True)
+        for fact in leads.computed:
             is_it = gap(match.mention, fact) is not None and not is_turned_round(match.mention, fact)
-            if is_it and match.around and self.gate.may_be_about(fact, match.around.own):
+            if is_it and all(gate.may_be_about(fact, around.own) for gate in (self.gate, leads)):
                 return Match(match.mention, fact)
         return None
 
@@ -151,13 +168,19 @@ class PageChecker:
             return sum(2 * bool(pick.named) + bool(pick.likely) for pick in picks)
 
         # The tables whose labels agree best come first, and the others cannot crowd them out.
-        for _, alike in groupby(sorted(self._sums, key=agreement, reverse=True), key=agreement):
-            if results := [fact for sums in alike for fact in results_in_table(match.mention, around, sums)]:
-                if found := derived(match.mention, results):
-                    return found
-                if any(fact.figure.unit == match.mention.figure.unit for fact in results):
-                    break
-        return None
+        turned = None
+        for rank, (_, alike) in enumerate(groupby(sorted(self._sums, key=agreement, reverse=True), key=agreement)):
+            if (
+                rank
+                and spellings(match.mention.figure) < _SPELLINGS_OF_THREE_DIGITS
+                and any(map(agreement, self._sums))
+            ):
+                break
+            for found in zip_longest(*(results_in_table(match.mention, around, sums) for sums in alike), fillvalue=()):
+                if (worked_out := derived(match.mention, chain(*found))) and not worked_out.fault:
+                    return turned or worked_out
+                turned = turned or worked_out
+        return turned
 
     def _nearest_amounts(self, text: str) -> Iterator[list[Fact]]:
         """Yields the amounts of the passage that shares the most words with a line: the likeliest, and then all."""
@@ -179,6 +202,22 @@ class PageChecker:
     def _sums(self) -> list[GridSums]:
         grids = [grid for grid in self.gate.amounts.grids if grid.query is None]
         return [GridSums(grid, self._pause, self._tables.get(grid.excerpt) if self._tables else None) for grid in grids]
+
+
+def _rest_of_a_bridge(table: SourceTable, figures: dict[Cell, Match]) -> dict[Cell, Match]:
+    """A waterfall's "Other" is what its steps leave unexplained."""
+    steps = [figures.get((row, 1)) for row in range(len(table.rows))]
+    refused = [row for row, step in enumerate(steps) if not (step and step.fact)]
+    if len(refused) != 1 or not 0 < (row := refused[0]) < len(steps) - 1 or not REST.search(table.rows[row][0]):
+        return {}
+    *parts, end = (replace(step.fact, figure=step.mention.figure, role="") for step in steps if step and step.fact)
+    with suppress(CalculationError):
+        rest = calculate("change", [end, calculate("sum", parts) if parts[1:] else parts[0]])
+        if (own := steps[row]) and abs(own.mention.figure.value - rest.figure.value) <= len(
+            steps
+        ) * own.mention.figure.step / 2:
+            return {(row, 1): Match(own.mention, rest)}
+    return {}
 
 
 def _as_a_total(match: Match, cell: Cell, table: SourceTable, figures: dict[Cell, Match]) -> Match:

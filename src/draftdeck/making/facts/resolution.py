@@ -1,11 +1,13 @@
 """Finds an address again, in the same files or in next month's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import Any
 
-from draftdeck.making.facts.addresses import Address, Calculated, CellAddress, Constant, PassageAddress
+from draftdeck.making.facts.addresses import Address, Calculated, CellAddress, Constant, PassageAddress, read_address
 from draftdeck.making.facts.calculations import CalculationError, calculate, constant
 from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.gate import Gate
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.labels import label_key, read_label
@@ -78,3 +80,21 @@ def _is_the_same(label: str, other: str) -> bool:
 
 def _has_the_same_words(label: str, other: str) -> bool:
     return read_label(label)[0] == read_label(other)[0]
+
+
+def leads_of(links: Iterable[object], index: Index) -> Gate:
+    """Returns what a deck's links give in these sources: each one's fact, and the whole answer to each query."""
+    addresses = [address for link in links if (address := read_address(link))]
+    answers = []
+    for query in {repr(query): query for address in addresses for query in _queries(address)}.values():
+        with suppress(QueryError):
+            answers.append(index.rerun(query).stated)
+    facts = [resolve(address, index) for address in addresses if not isinstance(address, Constant)]
+    return Gate(answers, [fact for fact in facts if fact])
+
+
+def _queries(address: Address) -> Iterator[dict[str, Any]]:
+    if isinstance(address, CellAddress) and address.query:
+        yield address.query
+    elif isinstance(address, Calculated):
+        yield from (query for operand in address.operands for query in _queries(operand))
