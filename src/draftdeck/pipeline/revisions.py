@@ -93,28 +93,31 @@ def check_deck(
     `design` gives a Markdown deck's slides the numbers that they have when rendered with it.
     """
     control = control or Control()
-    pages, warnings = read_pages(deck, design, control)
+    pages, warnings, pptx = read_pages(deck, design, control)
     index = Index(documents or read_uploads(sources, control), control.pause)
     warnings += [warning for document in index.documents for warning in document.warnings]
     if model and chosen_writer(writer, model) == "planned":
-        audit = audit_meaning(pages, Assignment(index, model, measure_room(design), control, deck_text=_text_of(pages)))
+        audit = audit_meaning(
+            pages, Assignment(index, model, measure_room(design), control, deck_text=_text_of(pages)), pptx
+        )
     else:
-        audit = audit_figures(pages, index)
+        audit = audit_figures(pages, index, pptx)
         warnings += [_ONLY_FIGURES] if model else []
     return replace(audit, warnings=(*warnings, *audit.warnings))
 
 
-def read_pages(deck: Upload, design: Design, control: Control) -> tuple[list[Page], list[str]]:
-    """Returns a deck's slides, and the warnings of reading it."""
+def read_pages(deck: Upload, design: Design, control: Control) -> tuple[list[Page], list[str], bytes]:
+    """Returns a deck's slides, the warnings of reading it, and its PowerPoint file."""
     if PurePath(deck.name).suffix.lower() in ("", ".md", ".markdown", ".txt", ".json") and deck.data[:2] != b"PK":
         own, warnings = parse_deck(deck.data, deck.name)
-        return pages_of_deck(own, _numbers(render_deck(own, design, pause=control.pause))), list(warnings)
+        rendered = render_deck(own, design, pause=control.pause)
+        return pages_of_deck(own, _numbers(rendered)), list(warnings), rendered.pptx
     document = read_document(deck.data, deck.name, pause=control.pause)
     if not document.slide_titles:
         raise DraftDeckError(
             Notice("{file} is not a deck. Give a .pptx or Markdown deck first, and then its sources.", file=deck.name)
         )
-    return pages_of_document(document), list(document.warnings)
+    return pages_of_document(document), list(document.warnings), deck.data
 
 
 def _numbers(rendered: Rendered) -> list[int]:

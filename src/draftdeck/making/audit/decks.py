@@ -12,6 +12,7 @@ from draftdeck.making.audit.disagreements import (
     with_disagreements,
 )
 from draftdeck.making.audit.judge import by_figures, judge_question, judged, needs_judgement
+from draftdeck.making.audit.linked import linked_facts
 from draftdeck.making.audit.verdicts import Audit, CheckedClaim
 from draftdeck.making.facts.claims import Page
 from draftdeck.making.facts.dossier import Dossier
@@ -35,10 +36,10 @@ _SLIDES_IN_A_SEARCH = 30
 _TOKENS_TO_FIND_A_SLIDE_BY = 250
 
 
-def audit_figures(pages: Sequence[Page], index: Index) -> Audit:
-    """Needs no model, and so leaves every meaning unchecked."""
+def audit_figures(pages: Sequence[Page], index: Index, pptx: bytes = b"") -> Audit:
+    """Needs no model, and so leaves every meaning unchecked. `pptx` is the deck's file."""
     whole = _whole(index)
-    findings = checked_figures(pages, whole, index)
+    findings = _checked_figures(pages, whole, index, pptx)
     checked = []
     for finding in (finding for own in findings for finding in own):
         index.pause()
@@ -47,10 +48,10 @@ def audit_figures(pages: Sequence[Page], index: Index) -> Audit:
     return Audit(tuple(with_disagreements(checked, pairs, [])), _warnings(index))
 
 
-def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
+def audit_meaning(pages: Sequence[Page], assignment: Assignment, pptx: bytes = b"") -> Audit:
     """A claim whose call fails is checked by its figures, with a warning. Raises if no call gets any reply."""
     whole = _whole(assignment.index)
-    findings = checked_figures(pages, whole, assignment.index)
+    findings = _checked_figures(pages, whole, assignment.index, pptx)
     dossiers = _dossiers(pages, findings, assignment)
     claims = [finding.claim for own in findings for finding in own]
     batches = [
@@ -86,23 +87,23 @@ def audit_meaning(pages: Sequence[Page], assignment: Assignment) -> Audit:
     return Audit(tuple(checked), tuple(dict.fromkeys([*_warnings(assignment.index), *assignment.warnings])))
 
 
-def checked_figures(pages: Sequence[Page], whole: Dossier, index: Index) -> list[list[CheckedFigures]]:
+def _checked_figures(pages: Sequence[Page], whole: Dossier, index: Index, pptx: bytes) -> list[list[CheckedFigures]]:
     """Returns each slide's claims, but for labels whose only figures are dates and codes that the sources have."""
-    checker, found = PageChecker(whole.gate, index.pause, index.tables), []
-    for page in pages:
-        leads = leads_of(page.links, index)
-        found.append(
-            [
-                one
-                for one in checker.checked(page, leads)
-                if not one.claim.is_label
-                or (
-                    whole.excerpts
-                    and any(match.fault or (match.fact and match.mention.is_amount) for match in one.matches)
-                )
-            ]
-        )
-    return found
+    checker = PageChecker(whole.gate, index.pause, index.tables)
+    found = [checker.checked(page, leads_of(page.links, index)) for page in pages]
+    unexplained = [
+        at for at, own in enumerate(found) if any(match.mention.is_amount for one in own for match in one.refused)
+    ]
+    linked = linked_facts(pptx, index) if pptx and unexplained and index.whole_tables else {}
+    for at in unexplained:
+        if facts := linked.get(pages[at].number):
+            found[at] = checker.checked(pages[at], leads_of(pages[at].links, index, facts))
+
+    def is_a_claim(one: CheckedFigures) -> bool:
+        has_a_figure = any(match.fault or (match.fact and match.mention.is_amount) for match in one.matches)
+        return not one.claim.is_label or bool(whole.excerpts and has_a_figure)
+
+    return [list(filter(is_a_claim, own)) for own in found]
 
 
 def _plain_pairs(findings: Sequence[Sequence[CheckedFigures]]) -> list[Pair]:

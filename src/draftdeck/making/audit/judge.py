@@ -132,11 +132,8 @@ def _is_in_place(checked: CheckedFigures) -> bool:
 
 def _is_computed(checked: CheckedFigures, whole: Dossier) -> bool:
     amounts = [match.fact for match in checked.matches if match.fact and match.mention.is_amount]
-    return any(
-        fact.operands or fact.excerpt not in whole.by_id or whole.by_id[fact.excerpt].is_computed
-        for fact in amounts
-        if fact.excerpts
-    )
+    tables = [whole.by_id.get(fact.excerpt) for fact in amounts]
+    return any(fact.calculation for fact in amounts) or any(table and table.is_computed for table in tables)
 
 
 def _states_nothing(checked: CheckedFigures) -> bool:

@@ -182,7 +182,8 @@ class Amounts:
             hit.fact
             for reading in readings
             for hit in self._in_grids(reading, around)
-            if hit.agreement and not (hit.is_crowded or hit.fact.counter or is_turned_round(typed, hit.fact))
+            if (hit.is_named or words_of(" ".join(hit.fact.labels)) & around.own.words)
+            and not (hit.is_crowded or hit.fact.counter or is_turned_round(typed, hit.fact))
         )
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import permutations, product
 
-from draftdeck.making.facts.agreement import factors, gap, is_turned_round, spellings
+from draftdeck.making.facts.agreement import factors, gap, is_money_of_no_currency, is_turned_round, spellings
 from draftdeck.making.facts.amounts import is_telling
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
@@ -15,7 +15,7 @@ from draftdeck.making.facts.labels import Wording, words_of
 from draftdeck.making.facts.matches import Match, Surroundings
 from draftdeck.making.facts.selections import Selection, selections
 from draftdeck.messages import Notice
-from draftdeck.text import Period, time_order
+from draftdeck.text import Period, Quantity, time_order
 from draftdeck.text.directions import speaks_of_change
 from draftdeck.text.mentions import POINTS, TIMES, Mention
 
@@ -51,6 +51,8 @@ def derived(typed: Mention, results: Iterable[Fact]) -> Match | None:
         if not is_turned_round(typed, alike[at]):
             return Match(typed, alike[at])
     fact = alike[fits[0][1]]
+    if bool(fact.role) != bool(typed.sign or typed.role or speaks_of_change(typed.clause, is_label=False)):
+        return None  # A level that happens to be the size of some change is just not there.
     fault = Notice(
         '"{figure}" has another sign or direction in the source: {text}', figure=typed.figure.text, text=fact.working
     )
@@ -90,6 +92,19 @@ def results_in_table(typed: Mention, around: Surroundings, sums: GridSums) -> It
     for own in (columns, list(grid.measures))[: 2 if is_telling_enough and not is_whole else 1]:
         for chosen in selections(typed, around, grid):
             yield [fact for selection in chosen[:_MOST_SELECTIONS] for fact in search.results(selection, own)]
+
+
+def results_against_prose(
+    typed: Mention, around: Surroundings, tables: Sequence[GridSums], prose: Sequence[Fact]
+) -> Iterator[Fact]:
+    """Yields what a table's sums come to against a budget or a target that only a sentence gives."""
+    wanted = _YARDSTICK.search(typed.clause)
+    yardsticks = [fact for fact in prose if wanted and wanted[0].lower() in fact.labels[-1].lower()][:_FEW_RESULTS]
+    plain = Mention(typed.figure if typed.figure.unit != "%" else Quantity(1, "¥"))
+    for sums in tables if yardsticks else ():
+        for total, yardstick in product(next(results_in_table(plain, around, sums), ()), yardsticks):
+            unit = yardstick.figure.unit if is_money_of_no_currency(total) else total.figure.unit
+            yield from _compared(typed, (replace(total, figure=replace(total.figure, unit=unit)), yardstick))
 
 
 @dataclass(frozen=True)

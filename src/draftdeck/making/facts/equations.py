@@ -8,7 +8,7 @@ from itertools import product
 from draftdeck.making.facts.agreement import gap
 from draftdeck.making.facts.calculations import CALENDAR_NUMBERS, constant
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.fact_text import spelled
+from draftdeck.making.facts.fact_text import with_its_text
 from draftdeck.making.facts.matches import Match
 from draftdeck.text import CURRENCIES, normalise
 
@@ -57,7 +57,7 @@ def _results(match: Match, terms: Sequence[Fact | None], signs: Sequence[str]) -
                 formula = " ".join(f"{sign} {one.figure.text}" for sign, one in zip(("", *between), facts, strict=True))
                 figure = replace(typed, value=100 * value if typed.unit == "%" else value, step=0, text="")
                 result = Fact(figure, calculation="formula", operands=facts, formula=formula.strip())
-                yield count, replace(result, figure=replace(figure, text=spelled(result)))
+                yield count, with_its_text(result)
 
 
 def _value(facts: Sequence[Fact], signs: Sequence[str]) -> float | None:

@@ -1,6 +1,7 @@
 """Spells a fact as a slide gives it. A figure never gains digits that its source does not have."""
 
 import math
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from draftdeck.making.facts.fact import Fact
@@ -41,6 +42,10 @@ def spelled(fact: Fact, language: str = "", *, signed: bool = True) -> str:
         return f"{sign}{figure.unit}{' ' if figure.unit.isalpha() else ''}{number}{_LETTERS.get(scale, '')}"
     unit = {"": "", "%": "%", TIMES: "×"}.get(figure.unit, f" {figure.unit}")
     return f"{sign}{number}{scales.get(scale, '')}{unit}"
+
+
+def with_its_text(result: Fact) -> Fact:
+    return replace(result, figure=replace(result.figure, text=spelled(result)))
 
 
 def digits(fact: Fact, scale: float | None = None, decimals: int | None = None) -> str:

@@ -9,7 +9,7 @@ from itertools import permutations
 
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.fact_text import spelled
+from draftdeck.making.facts.fact_text import with_its_text
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.labels import Wording, label_key
 from draftdeck.making.facts.selections import Selection
@@ -49,7 +49,7 @@ class GridSums:
         if not (total := self._sum(selection, column)) or not total.operands:
             return None
         figure = replace(total.figure, value=total.figure.value / count, step=0)
-        return _named(
+        return with_its_text(
             replace(total, figure=figure, address=None, calculation="mean", formula=f"({total.formula}) / {count}")
         )
 
@@ -109,7 +109,7 @@ class GridSums:
         if len(rows) <= _MOST_CELLS_LISTED:
             return total
         figure = replace(total.figure, value=math.fsum(values[row] or 0 for row in rows))
-        return _named(
+        return with_its_text(
             replace(total, figure=figure, address=None, formula=f"sum({', '.join(labels)}; {len(rows):,} rows)")
         )
 
@@ -162,10 +162,6 @@ def _joined(grid: Grid, table: Table, pause: Callable[[], None]) -> Grid:
         return grid
     rows = tuple((*row, *(cells[at] for cells in joined.values())) for at, row in enumerate(source.values))
     return Grid(replace(source, header=(*source.header, *joined), rows=rows, stored=()), grid.excerpt, None, pause)
-
-
-def _named(fact: Fact) -> Fact:
-    return replace(fact, figure=replace(fact.figure, text=spelled(fact)))
 
 
 def _compared_periods(

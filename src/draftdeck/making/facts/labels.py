@@ -153,6 +153,7 @@ class Axis:
             for label in self._index[word]:
                 hits[label].add(word)
         whole = {label for label, own in hits.items() if self.words(label) - self._common - self._ambient <= own}
+        is_short = not whole  # "Units" may be short for "Unit price", but is no proof against "Qty".
         whole = whole or {
             label for label, own in hits.items() if any(part <= self.words(label) and part & own for part in said.parts)
         }
@@ -169,7 +170,7 @@ class Axis:
             # A label that has only the words of all the others is named by those, or by its period alone.
             is_said = not self._common or self._common <= said.words or any(part <= self._common for part in said.parts)
             named = set(self._plain) if is_said else set()
-        pick = Pick(frozenset(kept) if whole else None, frozenset(likely) or None, frozenset(named))
+        pick = Pick(frozenset(kept) if whole and not is_short else None, frozenset(likely) or None, frozenset(named))
         return self._in_periods(pick, said.periods) if self.periods else pick
 
     def _in_periods(self, pick: Pick, periods: Sequence[Period]) -> Pick:

@@ -12,7 +12,7 @@ from draftdeck.making.facts.addresses import CellAddress
 from draftdeck.making.facts.agreement import gap, is_turned_round, spellings
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.claims import Claim, Page
-from draftdeck.making.facts.derivations import derived, results_in_prose, results_in_table
+from draftdeck.making.facts.derivations import derived, results_against_prose, results_in_prose, results_in_table
 from draftdeck.making.facts.equations import with_equations
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.formulas import FormulaError, working_of
@@ -23,10 +23,12 @@ from draftdeck.making.facts.labels import wording_of, wording_of_labels, words_o
 from draftdeck.making.facts.matches import Match
 from draftdeck.making.facts.selections import REST
 from draftdeck.making.facts.slide_tables import Cell, table_matches
+from draftdeck.making.facts.stated import Stated
 from draftdeck.making.facts.tables import Tables
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import total_kind
+from draftdeck.text.dated import relation
 
 _NOTED_WORKING = re.compile(r"^.{1,40} = (.+)$", re.MULTILINE)
 _NO_LEADS = Gate([])
@@ -110,6 +112,11 @@ class PageChecker:
             return match
         own = [fact for fact in line.facts if fact in shown]
         found = self._led(match, leads) or self._from_tables(match)
+        if not found and match.around:
+            found = derived(
+                match.mention,
+                results_against_prose(match.mention, match.around, self._sums, self.gate.amounts.in_prose),
+            )
         for facts in (own, *self._nearest_amounts(line.claim.words), list(dict.fromkeys(shown))):
             found = found or derived(match.mention, results_in_prose(match.mention, facts))
         return replace(found, around=match.around) if found else match
@@ -150,11 +157,15 @@ class PageChecker:
         if not (around := match.around) or not (leads.stated or leads.computed):
             return None
         for gate in (Gate([one]) for one in leads.stated):
-            if (fact := gate.amounts.match(match.mention, around).fact) and self.gate.may_be_about(fact, around.own):
+            if (fact := gate.amounts.match(match.mention, around).fact) and self._with_masters.may_be_about(
+                fact, around.own
+            ):
                 return Match(match.mention, replace(fact, calculation="query"), is_named=True)
         for fact in leads.computed:
             is_it = gap(match.mention, fact) is not None and not is_turned_round(match.mention, fact)
-            if is_it and all(gate.may_be_about(fact, around.own) for gate in (self.gate, leads)):
+            named = {relation(fact.period, one) for one in around.own.periods} if fact.period else set()
+            is_it = is_it and (named != {"apart"} or fact.role == "change")
+            if is_it and all(gate.may_be_about(fact, around.own) for gate in (self._with_masters, leads)):
                 return Match(match.mention, fact)
         return None
 
@@ -179,7 +190,7 @@ class PageChecker:
             for found in zip_longest(*(results_in_table(match.mention, around, sums) for sums in alike), fillvalue=()):
                 if (worked_out := derived(match.mention, chain(*found))) and not worked_out.fault:
                     return turned or worked_out
-                turned = turned or worked_out
+                turned = turned or (worked_out if not rank else None)
         return turned
 
     def _nearest_amounts(self, text: str) -> Iterator[list[Fact]]:
@@ -197,6 +208,10 @@ class PageChecker:
     @cached_property
     def _words(self) -> list[frozenset[str]]:
         return [words_of(" ".join(label for fact in one.amounts for label in fact.labels)) for one in self.gate.stated]
+
+    @cached_property
+    def _with_masters(self) -> Gate:
+        return Gate([Stated(grid=sums.grid) for sums in self._sums])
 
     @cached_property
     def _sums(self) -> list[GridSums]:

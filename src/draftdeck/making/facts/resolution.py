@@ -82,7 +82,7 @@ def _has_the_same_words(label: str, other: str) -> bool:
     return read_label(label)[0] == read_label(other)[0]
 
 
-def leads_of(links: Iterable[object], index: Index) -> Gate:
+def leads_of(links: Iterable[object], index: Index, found: Iterable[Fact] = ()) -> Gate:
     """Returns what a deck's links give in these sources: each one's fact, and the whole answer to each query."""
     addresses = [address for link in links if (address := read_address(link))]
     answers = []
@@ -90,7 +90,7 @@ def leads_of(links: Iterable[object], index: Index) -> Gate:
         with suppress(QueryError):
             answers.append(index.rerun(query).stated)
     facts = [resolve(address, index) for address in addresses if not isinstance(address, Constant)]
-    return Gate(answers, [fact for fact in facts if fact])
+    return Gate(answers, [*filter(None, facts), *found])
 
 
 def _queries(address: Address) -> Iterator[dict[str, Any]]:

@@ -74,14 +74,14 @@ def selections(typed: Mention, around: Surroundings, grid: Grid) -> Iterator[lis
 
 
 def _labels(picks: Sequence[Pick]) -> Labels:
-    return tuple(pick.allowed and (pick.likely or pick.allowed) for pick in picks)
+    return tuple((pick.likely or pick.allowed) if pick.allowed or pick.named else None for pick in picks)
 
 
 def _named(said: Wording, periods: tuple[Period, ...], grid: Grid) -> Iterator[Selection]:
     """Of two labels that are named, the figure may be of either or of both."""
     options = [
         [None]
-        if pick.allowed is None
+        if pick.allowed is None and not (pick.named and pick.likely)
         else [
             pick.likely or pick.allowed,
             *(frozenset([one]) for one in sorted(pick.named) if 1 < len(pick.named) < _FEW_LABELS and len(periods) < 2),
