@@ -83,7 +83,7 @@ class Amounts:
                 fault = Notice(
                     '"{figure}" has another sign or direction in the source: {text}', figure=text, text=_quoted(fact)
                 )
-                return Match(typed, fault=fault, rival=fact if best.is_named else None)
+                return Match(typed, fault=fault, is_turned=True, rival=fact if best.is_named else None)
         if guessed := self._with_a_unit_added(typed, around):
             fault = Notice('"{figure}" has a unit that the source does not give it', figure=text)
             return Match(typed, fault=fault, is_open=True, candidates=guessed)

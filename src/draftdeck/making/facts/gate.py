@@ -14,7 +14,7 @@ from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.dates import Dates
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grids import cell_figure
-from draftdeck.making.facts.labels import NO_WORDS, Wording, wording_of, wording_of_labels
+from draftdeck.making.facts.labels import NO_WORDS, Wording, read_label, wording_of, wording_of_labels
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.stated import Stated
 from draftdeck.messages import Notice
@@ -56,7 +56,7 @@ class Gate:
                 if len(passed) >= (len(others) if mention.period else 1):
                     match = replace(passed[0], mention=mention)
             matches.append(match)
-        return [self._as_a_multiple(match, matches) for match in _with_movements_checked(matches)]
+        return [self._as_a_multiple(match, matches) for match in with_movements_checked(matches)]
 
     def cell(
         self, cell: str, row: str, column: str, corner: str = "", context: str = "", counts: Collection[int] = ()
@@ -109,8 +109,11 @@ class Gate:
             ]:
                 labels = {label for one in own for label in one.labels}
                 for axis, pick in zip((*grid.axes.values(), grid.header), grid.naming(said).picks, strict=True):
-                    has_a_label = not labels.isdisjoint(axis.labels)
-                    if has_a_label and pick.allowed is not None and labels.isdisjoint(pick.allowed):
+                    mine = labels.intersection(axis.labels)
+                    if not mine and axis is grid.header:  # The measure "Revenue" stands under "Revenue 2025".
+                        words = {read_label(label)[0] for label in labels} - {frozenset()}
+                        mine = {label for label in axis.labels if axis.words(label) in words} if len(own) == 1 else mine
+                    if mine and pick.allowed is not None and mine.isdisjoint(pick.allowed):
                         return False
         return True
 
@@ -239,7 +242,7 @@ def _period_of_slide(own: Wording, context: str) -> Wording:
     return Wording(frozenset(), periods) if len(periods) == 1 and not (own.periods or own.is_relative) else NO_WORDS
 
 
-def _with_movements_checked(matches: list[Match]) -> list[Match]:
+def with_movements_checked(matches: list[Match]) -> list[Match]:
     """Nothing falls from 48 to 55, whatever the source holds."""
     checked = list(matches)
     for at, last in enumerate(matches):

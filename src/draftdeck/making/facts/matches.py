@@ -38,6 +38,8 @@ class Match:
     """Its labels name the row and column of the fact, or of the rival, and say nothing more."""
     is_open: bool = False
     """It is refused only because code cannot tell. It may well be true."""
+    is_turned: bool = False
+    """It is refused for its sign, or for the direction that its words give it."""
     is_crowded: bool = False
     """It is refused because it might fit one of so many facts by chance."""
     candidates: tuple[Fact, ...] = ()

@@ -16,7 +16,7 @@ from draftdeck.making.facts.derivations import derived, results_against_prose, r
 from draftdeck.making.facts.equations import with_equations
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.formulas import FormulaError, working_of
-from draftdeck.making.facts.gate import Gate
+from draftdeck.making.facts.gate import Gate, with_movements_checked
 from draftdeck.making.facts.grid_sums import GridSums
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.labels import wording_of, wording_of_labels, words_of
@@ -96,7 +96,9 @@ class PageChecker:
         shown = [fact for one in found for fact in one.facts if fact.figure.unit not in ("date", "clock")]
         for one in found:
             if not one.claim.table:
-                one.matches = [self._in_a_line(match, one, shown, leads) for match in one.matches]
+                one.matches = with_movements_checked(
+                    [self._in_a_line(match, one, shown, leads) for match in one.matches]
+                )
             # Our own decks give their workings with their evidence. They are believed no more than a model's.
             one.explain(_NOTED_WORKING.findall(page.notes) if one.refused else (), self.gate)
             one.misses.clear()
@@ -109,6 +111,8 @@ class PageChecker:
 
     def _in_a_line(self, match: Match, line: CheckedFigures, shown: Sequence[Fact], leads: Gate) -> Match:
         if not match.fault or not match.mention.is_amount or is_contradicted(line.claim, match):
+            return match
+        if not match.around or (match.mention.role == "to" and match.is_turned):
             return match
         own = [fact for fact in line.facts if fact in shown]
         found = self._led(match, leads) or self._from_tables(match)
