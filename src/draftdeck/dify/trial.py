@@ -19,7 +19,7 @@ def trial_deck(console: Console, build: Build, say: Callable[[str], None]) -> by
         inputs = {"documents": [uploaded(console, "memo.md", memo)], "slides": _SLIDES}
         for event in console.events(f"/apps/{app}/workflows/draft/run", inputs=inputs):
             match event:
-                case {"event": "text_chunk", "data": {"text": str(line)}} if line.strip():
+                case {"event": "text_chunk", "data": {"from_variable_selector": [_, "progress"], "text": line}} if line:
                     say(line.strip())
                 case {"event": "workflow_finished", "data": {"status": "succeeded", "outputs": outputs}}:
                     return console.download(outputs["deck"][0]["url"])
