@@ -41,15 +41,19 @@ def given_inputs(given: Parameters) -> str:
     return " ".join(name for name in _NOT_IN_THE_MARKDOWN if given.items(name))
 
 
-def deck_result(job: Job, outcome: Outcome) -> Result:
-    if len(outcome.pptx) > _MAX_RETURNED_BYTES:
+def check_returnable(pptx: bytes) -> None:
+    if len(pptx) > _MAX_RETURNED_BYTES:
         raise DraftDeckError(
             Notice(
                 "The deck is {count:.0f} MB, and Dify takes at most 30 MB from a tool. Use smaller pictures, in "
                 "the template too.",
-                count=len(outcome.pptx) / MEGABYTE,
+                count=len(pptx) / MEGABYTE,
             )
         )
+
+
+def deck_result(job: Job, outcome: Outcome) -> Result:
+    check_returnable(outcome.pptx)
     given = job.parameters
     job.language = outcome.deck.lang or job.language
     appended_to = next((PurePosixPath(name).stem for name in given.file_names("append_to")), "")

@@ -28,6 +28,7 @@ tools:
   - tools/render_deck.yaml
   - tools/revise_deck.yaml
   - tools/revise_slide.yaml
+  - tools/refresh_deck.yaml
   - tools/check_deck.yaml
   - tools/plan_slides.yaml
   - tools/list_templates.yaml

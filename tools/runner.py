@@ -27,7 +27,7 @@ type Work = Callable[[Job], Result]
 
 
 def run_tool(tool: Tool, values: Mapping[str, Any], kind: str, work: Work) -> Generator[ToolInvokeMessage]:
-    """`kind` is what the gateway counts the job as: `deck`, `revision`, `plan` or `check`."""
+    """`kind` is what the gateway counts the job as: `deck`, `revision`, `refresh`, `plan` or `check`."""
     parameters, server = Parameters(values), gateway_server(tool.runtime.credentials)
     gateway = GatewayClient(server.url, server.key) if server else None
     key = job_id(values.get("job_id")) or new_job_id("dify")

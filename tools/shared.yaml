@@ -284,6 +284,8 @@ outputs:
   made_with: {type: string, description: "For Needs in Revise deck / 「資料を修正」の「必須の入力」に渡す入力名"}
   writer: {type: string, description: "planned or quick / 使われた書き方（planned または quick）"}
   changes: {type: array, items: {type: string}, description: "What changed / 変更点"}
+  left: {type: array, items: {type: string}, description: "What was not updated, and why / 更新しなかった箇所と理由"}
+  marked: {type: number, description: "Places marked on the slides to check / スライド上で要確認の印を付けた件数"}
   cover: {type: string, description: "For Deck in Render deck / 「資料を出力」の「資料の内容」に渡す表紙"}
   prompts: {type: array, items: {type: string}, description: "One for each slide / スライドごとのプロンプト"}
   plan: {type: string, description: "To edit, for Plan in Write deck / 編集して「資料を作成」に渡せる構成案"}

@@ -57,6 +57,8 @@ workflow:
               allowed_file_upload_methods: [local_file]
             - {variable: theme, label: "Theme, if no template / デザイン（テンプレートなしの場合）", type: select, required: false,
                options: [light, dark, business]}
+            - {variable: notes, label: "Speaker notes / 発表者ノート（script：原稿、evidence：根拠）", type: select, required: false,
+               options: [script, evidence]}
       - id: write
         type: custom
         position: {x: 340, y: 200}
@@ -84,6 +86,7 @@ workflow:
             template_name: {type: mixed, value: "{{#start.template_name#}}"}
             template: {type: variable, value: [start, template]}
             theme: {type: variable, value: [start, theme]}
+            notes: {type: variable, value: [start, notes]}
             job_id: {type: mixed, value: "run-{{#sys.workflow_run_id#}}"}
       - id: end
         type: custom

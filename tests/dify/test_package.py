@@ -96,7 +96,7 @@ def test_the_signature_holds_under_the_public_key(dist, plugin):
 def test_the_workflows_name_the_packages_that_were_built(dist):
     workflows = [yaml.safe_load(path.read_bytes()) for path in dist.glob("*.yml")]
 
-    assert len(workflows) == 7
+    assert len(workflows) == len(list((ROOT / "workflows").iterdir())) > 7
     for workflow in workflows:
         named = [dependency["value"]["plugin_unique_identifier"] for dependency in workflow["dependencies"]]
         assert named == [identifier(contents(dist, plugin)) for plugin in PLUGINS]

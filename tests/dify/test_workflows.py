@@ -239,6 +239,25 @@ def test_an_uploaded_deck_is_checked(run_capable, upload):
     assert '"270" is not in the sources' in outputs["report"]
 
 
+def test_last_months_deck_takes_new_figures(run_capable, upload):
+    deck = render_text(
+        "# Sales\n\n## By region\n| Region | Sales |\n|---|---|\n| North | 1250 |\n| South | 2310 |\n| East | 4870 |"
+    ).pptx
+    old, new = (f"Region,Sales\nNorth,{north}\nSouth,2310\nEast,4870\n".encode() for north in (1250, 1390))
+    inputs = {
+        "deck": upload("sales.pptx", deck),
+        "documents": [upload("new.csv", new)],
+        "was": [upload("old.csv", old)],
+    }
+
+    outputs = run_capable("refresh-deck.yml", planned_model(), **inputs)
+
+    refreshed = deck_in(outputs["deck"])
+    assert "1390" in outputs["report"].replace(",", "")
+    (table,) = [shape.table for shape in refreshed.slides[1].shapes if getattr(shape, "has_table", False)]
+    assert [cell.text.replace(",", "") for cell in table.rows[1].cells] == ["North", "1390"]
+
+
 @pytest.mark.engine
 def test_a_workflow_on_the_real_embedded_model(run, upload):
     memo = upload("memo.md", (EXAMPLES / "support-review-en.md").read_bytes())

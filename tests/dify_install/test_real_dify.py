@@ -14,6 +14,7 @@ import pytest
 from draftdeck.dify.apps import installed_apps
 from draftdeck.dify.build import read_build
 from draftdeck.dify.console import WORKSPACE, Console, DifyError
+from draftdeck.pipeline import render_text
 from tests.support import dify_decks as files
 from tests.support.command import draftdeck
 from tests.support.dify_decks import opened, titles
@@ -24,7 +25,6 @@ from tests.support.serving import serving
 
 pytestmark = [pytest.mark.opt_in, pytest.mark.timeout(1800)]
 MEMO = "memo.md", (EXAMPLES / "support-review-en.md").read_bytes()
-SALES = "Region,Sales\nNorth,{}\nSouth,2310\nEast,4870\n"
 
 
 def scripted(seen):
@@ -190,3 +190,19 @@ def test_knowledge_is_retrieved_into_a_deck(dify):
         console.call("DELETE", route)
 
     assert "memo.md" in events[-1]["data"]["outputs"]["markdown"]
+
+
+def test_last_months_deck_takes_new_figures(dify):
+    deck = render_text(
+        "# Sales\n\n## By region\n| Region | Sales |\n|---|---|\n| North | 1250 |\n| South | 2310 |\n| East | 4870 |"
+    ).pptx
+    old, new = (f"Region,Sales\nNorth,{north}\nSouth,2310\nEast,4870\n".encode() for north in (1250, 1390))
+    app = App(dify, "refresh-deck.yml")
+
+    result = app.run(
+        deck=app.file("sales.pptx", deck), documents=[app.file("new.csv", new)], was=[app.file("old.csv", old)]
+    )
+
+    (refreshed,) = app.decks(result)
+    (table,) = [shape.table for shape in refreshed.slides[1].shapes if getattr(shape, "has_table", False)]
+    assert [cell.text.replace(",", "") for cell in table.rows[1].cells] == ["North", "1390"]
