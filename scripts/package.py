@@ -14,7 +14,11 @@ from scripts.difypkg.plugins import MANIFESTS, plugin_files
 from scripts.difypkg.requirements import MACHINES
 
 SET_UP = """
-Run this once in Dify's docker folder:
+To install, run this on Dify's host:
+
+  draftdeck dify install --url http://localhost --packages {folder} --dify-folder /path/to/dify/docker
+
+Or, by hand, run this once in Dify's docker folder:
 
   sudo install -D -m 644 {folder}/{key} volumes/plugin_daemon/public_keys/{key}
   cp -i {folder}/{override} .

@@ -56,7 +56,7 @@ def _install(console: Console, plugin: Plugin, installed: str | None) -> None:
             raise
         raise DraftDeckError(
             "Dify does not know the key that signed these packages. On Dify's host, run this again with "
-            "--dify-folder, or do step 3 of docs/dify.md."
+            "--dify-folder, or set Dify up by hand, as docs/dify.md shows."
         ) from None
     if installed:
         # Only this route swaps a package that was uploaded. Uninstalling first would delete the credentials.
