@@ -131,7 +131,7 @@ def test_two_decks_are_written_at_once(dify):
     dify.engine.answer = lambda _: f"# Plan {both.wait()}\n\n## A point\n- One"
     try:
         with ThreadPoolExecutor() as pool:
-            results = list(pool.map(lambda topic: app.run(topic=topic), ["One", "Two"]))
+            results = list(pool.map(lambda topic: app.run(topic=topic, slides=2), ["One", "Two"]))
     finally:
         dify.engine.answer = scripted
 
