@@ -7,8 +7,16 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches
 
+from draftdeck.deck import Bullets, DataLink, Deck, Item, Slide, to_markdown
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.audit.scores import score_claims
+from draftdeck.making.editing import EditedDeck
+from draftdeck.making.facts.addresses import address_json
+from draftdeck.making.facts.calculations import calculate
+from draftdeck.making.facts.index import Index
+from draftdeck.making.refresh.own_decks import with_links
+from draftdeck.making.render import render_deck
+from draftdeck.making.sources import read_document
 from draftdeck.pipeline import Brief, Control, Design, Upload, check_deck, folder_images, make_deck, render_text
 from tests.support.command import draftdeck
 from tests.support.places import EXAMPLES
@@ -218,3 +226,34 @@ def test_every_row_of_a_long_table_is_checked_and_summed():
     assert [claim.verdict for claim in cells] == ["supported", "unsupported", "computed", "unsupported"]
     assert "which has 21993 (Store 2999" in cells[1].reason
     assert cells[1].evidence.endswith("Store 2999 | East | 21993")
+
+
+def test_a_link_is_followed_in_both_forms_and_believed_only_where_the_slides_labels_agree():
+    source = Upload("sites.csv", b"Site,Shops,Fee ($)\nNorth,3,68000\nSouth,4,51000\nWest,2,47000")
+    index = Index([read_document(source.data, source.name)])
+    fee = calculate("product", [index.excerpts["T1"].stated.grid.fact(0, column) for column in (1, 2)])
+
+    def refusals(site):
+        line = Bullets(items=[Item(text=f"The {site} owes $204,000")])
+        deck = Deck(
+            slides=[Slide(title="Bills", blocks=[line], links=[DataLink.to(address_json(fee.address), "$204,000")])]
+        )
+        _, pptx = with_links(deck, render_deck(deck, Design()), (), None, lambda: None)
+        return [
+            len(refused(check_deck(one, [source]))) for one in (markdown(to_markdown(deck)), Upload("deck.pptx", pptx))
+        ]
+
+    assert (refusals("North"), refusals("South")) == ([0, 0], [1, 1])
+    assert refused(check_deck(markdown("## Bills\n- The North owes $204,000"), [source]))
+
+
+def test_the_workings_of_links_version_1_are_read():
+    stored = (
+        '{"version":1,"addresses":[{"name":"product","operands":[{"table":[],"row":[["Site","North"]],'
+        '"column":"Fee ($)","kind":"cell"},{"number":12,"kind":"constant"}],"kind":"calculated"}]}'
+    )
+    file = EditedDeck(render_text("## The North owes $816,000").pptx, "deck.pptx")
+    file.slides[0].shapes[0].set_tag("DRAFTDECK_WORKINGS", stored)
+    source = Upload("sites.csv", b"Site,Fee ($)\nNorth,68000\nSouth,51000")
+
+    assert check_deck(Upload("deck.pptx", file.saved()), [source]).claims[0].evidence.startswith("816,000 = 68000 * 12")

@@ -94,10 +94,11 @@ def _checked_figures(pages: Sequence[Page], whole: Dossier, index: Index, pptx: 
     unexplained = [
         at for at, own in enumerate(found) if any(match.mention.is_amount for one in own for match in one.refused)
     ]
-    linked = linked_facts(pptx, index) if pptx and unexplained and index.whole_tables else {}
+    linked = linked_facts(pptx, index) if pptx and unexplained and whole.excerpts else {}
     for at in unexplained:
-        if facts := linked.get(pages[at].number):
-            found[at] = checker.checked(pages[at], leads_of(pages[at].links, index, facts))
+        links, facts = linked.get(pages[at].number, ([], []))
+        if links or facts:
+            found[at] = checker.checked(pages[at], leads_of([*pages[at].links, *links], index, facts))
 
     def is_a_claim(one: CheckedFigures) -> bool:
         has_a_figure = any(match.fault or (match.fact and match.mention.is_amount) for match in one.matches)

@@ -16,6 +16,7 @@ from draftdeck.making.refresh.linking.decks import link_deck
 from draftdeck.making.refresh.linking.listings import labels_of
 from draftdeck.making.refresh.slides.pages import Page, read_pages
 from draftdeck.making.refresh.slides.store import attach, stored_links
+from draftdeck.making.refresh.slides.workings import stored_workings
 from draftdeck.messages import Notice
 from draftdeck.text import Period, Quantity, read_period
 from draftdeck.text.mentions import POINTS, TIMES
@@ -24,10 +25,12 @@ type Use = tuple[Formula, Moment | None, tuple[Label, ...]]
 """A formula, with the period and the labels of the cell that it is for."""
 
 
-def linked_facts(pptx: bytes, index: Index) -> dict[int, list[Fact]]:
-    """Returns them by slide. Each is worked out from the sources, but may not be what the slide says it is."""
+def linked_facts(pptx: bytes, index: Index) -> dict[int, tuple[list[object], list[Fact]]]:
+    """Returns each slide's stored addresses, and its facts. Those are true, but may not be what the slide says."""
     file = EditedDeck(pptx, Notice("The deck"))
     pages = read_pages(file, index.pause)
+    if not index.whole_tables:
+        return {page.number: (stored_workings(page), []) for page in pages}
     stored = stored_links(file, pages)[0]
     for page in pages:
         attach(page, stored)
@@ -36,7 +39,7 @@ def linked_facts(pptx: bytes, index: Index) -> dict[int, list[Fact]]:
     for page in pages:
         own = next(iter(page.calendars.values()), calendar)
         uses = dict.fromkeys(_uses(page, own, ledger) if own.pace == ledger.pace else ())
-        found[page.number] = [fact for use in uses if (fact := _fact(use, own, ledger))]
+        found[page.number] = stored_workings(page), [fact for use in uses if (fact := _fact(use, own, ledger))]
     return found
 
 

@@ -57,8 +57,11 @@ class Dates:
             if grain in _DEPTHS
             else set()
         )
+        # The last of many may be under way, and left out.
         is_a_part = _A_RUN_BEFORE.search(text[: figure.start]) or _A_RUN.search(text[figure.start : figure.end + 12])
-        return figure.value >= 2 and (figure.value == len(periods) or bool(is_a_part and figure.value < len(periods)))
+        return figure.value >= 2 and (
+            0 <= len(periods) - figure.value <= (len(periods) > 3) or bool(is_a_part and figure.value < len(periods))
+        )
 
     def _has_the_year(self, own: Period, wanted: Period) -> bool:
         """Sources seldom repeat the year."""

@@ -232,9 +232,8 @@ def _rest_of_a_bridge(table: SourceTable, figures: dict[Cell, Match]) -> dict[Ce
     *parts, end = (replace(step.fact, figure=step.mention.figure, role="") for step in steps if step and step.fact)
     with suppress(CalculationError):
         rest = calculate("change", [end, calculate("sum", parts) if parts[1:] else parts[0]])
-        if (own := steps[row]) and abs(own.mention.figure.value - rest.figure.value) <= len(
-            steps
-        ) * own.mention.figure.step / 2:
+        slack = sum(step.mention.figure.step for step in steps if step) / 2
+        if (own := steps[row]) and abs(own.mention.figure.value - rest.figure.value) <= slack:
             return {(row, 1): Match(own.mention, rest)}
     return {}
 

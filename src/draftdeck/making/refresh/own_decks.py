@@ -12,6 +12,7 @@ from draftdeck.making.refresh.linking.decks import link_deck
 from draftdeck.making.refresh.slides.links import links_json, read_shape_links
 from draftdeck.making.refresh.slides.pages import Outcome, Page, read_pages
 from draftdeck.making.refresh.slides.store import attach_figures, located, store_links, stored_links
+from draftdeck.making.refresh.slides.workings import store_workings
 from draftdeck.making.render import Rendered
 from draftdeck.making.sources import Document
 from draftdeck.messages import Notice
@@ -37,6 +38,7 @@ def with_links(
     leads = defaultdict[tuple[int, str], list[Address]](list)
     for page, part in zip(pages, parts, strict=True):
         _attach(page, part.links)
+        store_workings(page, part.links)
         for link in part.links:
             if link.figure and (address := read_address(link.fields)):
                 leads[page.number, link.figure].append(address)
