@@ -28,8 +28,9 @@ FLOOR_MEGABYTES = 5
 def main() -> None:
     sys.path.insert(0, str(Path(__file__).parents[1]))
     documents, oversized = import_module("tests.support.documents"), import_module("tests.support.oversized")
+    scalable = documents.SCALABLE | import_module("tests.support.long_sources").SCALABLE
     print("| file | usual size | seconds | at 10× | MB | at 10× | linear |\n|---|---|---|---|---|---|---|")
-    for name, (build, size, unit) in documents.SCALABLE.items():
+    for name, (build, size, unit) in scalable.items():
         (seconds, megabytes, _), (more_seconds, more_megabytes, error) = (
             min(_measure(name, data) for _ in range(RUNS)) for data in (build(size), build(size * 10))
         )
@@ -62,7 +63,7 @@ def _measure(name: str, data: bytes) -> tuple[float, float, str]:
 
 
 def _read(path: Path) -> None:
-    for reader in ("office", "pdf", "plain", "delimited"):
+    for reader in ("office", "pdf", "plain", "delimited", "workbooks.xls", "workbooks.ods", "workbooks.exports"):
         import_module(f"draftdeck.making.sources.{reader}")
     # Like the imports, loading chardet's tables is paid once in a process.
     decode("読む".encode(), "")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from draftdeck.dify.build import ENV_LINES, OVERRIDE, PUBLIC_KEY
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.sources import SUFFIXES
 from scripts.difypkg.archive import public_pem, signed_package, signing_key
 from scripts.difypkg.imports import ROOT
 from scripts.difypkg.plugins import MANIFESTS, plugin_files
@@ -38,7 +39,7 @@ def build(key_file: Path, offline_arch: str | None) -> dict[str, bytes]:
     files = {f"draftdeck-{plugin}.difypkg": package.data for plugin, package in packages.items()}
     for workflow in sorted((ROOT / "workflows").glob("*.yml")):
         text = re.sub(r"\$\{(\w+)_package\}", lambda match: packages[match[1]].identifier, workflow.read_text("utf-8"))
-        files[workflow.name] = text.encode()
+        files[workflow.name] = text.replace("${source_suffixes}", f"[{', '.join(SUFFIXES)}]").encode()
     files |= {name: (ROOT / "deploy" / "dify" / name).read_bytes() for name in (OVERRIDE, ENV_LINES)}
     return files | {PUBLIC_KEY: public_pem(key)}
 

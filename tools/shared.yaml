@@ -46,8 +46,8 @@ parameters:
       form: llm
       label: {en_US: Documents, ja_JP: 文書}
       human_description:
-        en_US: Word, PDF, Excel, CSV, TSV, PowerPoint, HTML, Markdown or text files, several at once.
-        ja_JP: Word、PDF、Excel、CSV、TSV、PowerPoint、HTML、Markdown、テキストのファイルです。複数指定できます。
+        en_US: Word, PDF, Excel, CSV, TSV, PowerPoint, HTML, Markdown, text, mail or transcript files, several at once.
+        ja_JP: Word、PDF、Excel、CSV、TSV、PowerPoint、HTML、Markdown、テキスト、メール、文字起こしのファイルです。複数指定できます。
       llm_description: Uploaded documents that hold the facts.
     - name: source_text
       type: string

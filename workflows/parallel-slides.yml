@@ -44,9 +44,7 @@ workflow:
               required: false
               max_length: 10
               allowed_file_types: [document, custom]
-              allowed_file_extensions:
-                [.docx, .docm, .pdf, .xlsx, .xlsm, .csv, .tsv, .pptx, .pptm, .html, .htm, .md, .markdown, .txt,
-                 .eml, .vtt, .srt]
+              allowed_file_extensions: ${source_suffixes}
               allowed_file_upload_methods: [local_file]
             - {variable: audience, label: "Audience / 対象者", type: text-input, required: false, max_length: 256}
             - {variable: slides, label: "Slides / 枚数", type: number, required: false, default: 8}

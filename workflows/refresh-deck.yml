@@ -44,9 +44,7 @@ workflow:
               required: true
               max_length: 10
               allowed_file_types: [document, custom]
-              allowed_file_extensions:
-                [.docx, .docm, .pdf, .xlsx, .xlsm, .csv, .tsv, .pptx, .pptm, .html, .htm, .md, .markdown, .txt,
-                 .eml, .vtt, .srt]
+              allowed_file_extensions: ${source_suffixes}
               allowed_file_upload_methods: [local_file]
             - variable: was
               label: "Earlier documents, the first time / 前回の文書（初回のみ）"
@@ -54,9 +52,7 @@ workflow:
               required: false
               max_length: 10
               allowed_file_types: [document, custom]
-              allowed_file_extensions:
-                [.docx, .docm, .pdf, .xlsx, .xlsm, .csv, .tsv, .pptx, .pptm, .html, .htm, .md, .markdown, .txt,
-                 .eml, .vtt, .srt]
+              allowed_file_extensions: ${source_suffixes}
               allowed_file_upload_methods: [local_file]
             - {variable: period, label: "Period / 対象期間 (2026-08)", type: text-input, required: false, max_length: 48}
       - id: refresh

@@ -63,6 +63,8 @@ def srt(*cues):
         (["We sold", "418", "units."], ["We sold 418 units."]),
         (["It was in 2025", "300 people came."], ["It was in 2025", "300 people came."]),
         (["山田：売上は", "山田：三億円です。", "佐藤：はい。"], ["山田: 売上は三億円です。", "佐藤: はい。"]),
+        (["[Music]", "(laughs) Yes.", "[Music]", "(laughs) No."], ["[Music] (laughs) Yes. [Music] (laughs) No."]),
+        (["Ann: Ready?", "0412 山田: はい。"], ["Ann: Ready?", "0412 山田: はい。"]),
         (["- Ready?\n- Yes."], ["Ready?", "Yes."]),
         (
             ["We start at 10:30.", "One thing: be early.", "Thanks."],
@@ -80,3 +82,7 @@ def test_every_passage_of_a_long_speech_names_its_speaker():
     passages = texts(read(srt(*(f"Ann: Shop {shop} sold more than it did a year ago." for shop in range(30))), "a.srt"))
     assert len(passages) > 2
     assert all(passage.startswith("Ann: Shop") and passage.count("Ann") == 1 for passage in passages)
+
+
+def test_an_agenda_with_arrows_is_no_transcript():
+    assert texts(read("10:00 --> 11:00 We review sales.", "a.txt")) == ["10:00 --> 11:00 We review sales."]

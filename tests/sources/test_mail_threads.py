@@ -1,5 +1,6 @@
 import pytest
 
+from draftdeck.making.sources import without_repeated_messages
 from tests.support.mails import eml, message, thread
 from tests.support.reading import grids, read
 
@@ -105,6 +106,21 @@ def test_answers_between_quoted_lines_stay_beside_their_questions():
     ]
 
 
+def test_a_line_that_is_answered_is_not_read_again_in_the_whole_mail_below():
+    text = "> 税込ですか。\n税抜です。\n\nOn 2026/11/12 15:04, 山田 wrote:\n> 見積を拝見しました。\n> 税込ですか。\n"
+    assert thread(read(eml(text), "a.eml")) == [
+        ("山田, 2026-11-12 15:04", ["見積を拝見しました。", "税込ですか。"]),
+        (ANN, ["税抜です。"]),
+    ]
+
+
+def test_several_mails_of_one_thread_give_each_message_once():
+    first = eml(OLD, sender="Bo <bo@example.com>", date="Thu, 12 Nov 2026 15:04:00 +0900")
+    reply = eml(f"{NEW}\n\nOn 12 Nov 2026, at 15:04, Bo <bo@example.com> wrote:\n> {OLD}\n")
+    documents = without_repeated_messages([read(reply, "b.eml"), read(first, "a.eml"), read(OLD, "c.txt")])
+    assert list(map(thread, documents)) == [[(ANN, [NEW])], [("Bo, 2026-11-12 15:04", [OLD])], [("", [OLD])]]
+
+
 def test_a_message_that_is_both_quoted_and_attached_is_read_once():
     earlier = message(OLD, sender="Bo <bo@example.com>", date="Thu, 12 Nov 2026 15:04:00 +0900")
     text = f"{NEW}\n\nOn 12 Nov 2026, at 15:04, Bo <bo@example.com> wrote:\n> The price is\n> $72,000.\n"
@@ -161,4 +177,10 @@ def test_japanese_lines_broken_at_a_pause_are_one_sentence():
     text = "お世話になっております。\n\n3台契約の月額は、\n1台68,000円に\n変わります。\n・保守込み\n・税抜\n"
     assert thread(read(eml(text), "a.eml")) == [
         (ANN, ["3台契約の月額は、1台68,000円に変わります。", "保守込み", "税抜"])
+    ]
+
+
+def test_a_date_at_the_top_of_a_mail_is_content():
+    assert thread(read(eml("2027年3月1日\n\nこの日に納品します。"), "a.eml")) == [
+        (ANN, ["2027年3月1日", "この日に納品します。"])
     ]

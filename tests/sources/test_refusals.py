@@ -15,6 +15,7 @@ from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.limits.archives import OLE_SIGNATURE, checked_zip
 from draftdeck.limits.pictures import checked_image
 from draftdeck.making.sources import read_document
+from tests.support.compound import compound
 from tests.support.documents import REPORTS, TITLE, pdf, pdf_text, picture, report_docx, report_xlsx, saved
 from tests.support.oversized import ENTITIES, OVERSIZED, huge_png, word_with
 from tests.support.reading import read, tables
@@ -46,16 +47,26 @@ def test_what_passes_a_limit_is_refused_by_name(name):
     [
         ("a.txt", lambda: b"", "is empty"),
         ("a.md", lambda: b" \n\n", "is empty"),
-        ("a.doc", lambda: OLE, "old binary.*save it as .docx"),
-        ("a.xlsx", lambda: OLE, "old binary"),
-        ("a.xls", lambda: b"<table></table>", "save it as .xlsx"),
+        ("a.doc", lambda: compound({"WordDocument": b"x"}), "old or unsupported.*save it as .docx"),
+        ("a.pptx", lambda: compound({"PowerPoint Document": b"x"}), "old or unsupported.*save it as .pptx"),
+        ("a.docx", lambda: compound({"Other": b"x"}), "old binary"),
+        ("a.xls", lambda: OLE, "damaged"),
+        ("a.xls", lambda: b"\x09\x08\x10\0" + bytes(16) + b"\x2f\0\0\0", "encrypted. Remove its password"),
+        ("a.xls", lambda: b"<frameset><frame src='a.files/1.htm'></frameset>", "folder beside it"),
+        ("a.txt", lambda: b"{\\rtf1 a}", "save it as .docx"),
+        ("a.xlsb", lambda: b"PK\x03\x04", "save it as .xlsx"),
+        ("a.pst", lambda: b"!BDN", "mailbox.*as .eml or .msg"),
+        ("a.m4a", lambda: b"ftyp", "recording.*transcript"),
+        ("a.7z", lambda: b"7z", "Unpack it"),
+        ("a.gsheet", lambda: b"{}", "only a link"),
         ("a.docx", lambda: OLE + "EncryptedPackage".encode("utf-16-le"), "encrypted. Remove its password"),
         ("a.pdf", lambda: pdf([pdf_text("秘密")], encrypt="word"), "encrypted. Remove its password"),
         ("a.pdf", lambda: b"%PDF-1.7 cut off", "damaged"),
         ("a.docx", lambda: report_docx()[:9000], "damaged"),
         ("a.docx", lambda: word_with(b"<w:p>"), "damaged"),
         ("a.zip", lambda: saved(lambda to: zipfile.ZipFile(to, "w").writestr("a.md", "a")), "Unpack it"),
-        ("a.png", picture, "Save it as one of: .docx"),
+        ("a.png", picture, "is a picture"),
+        ("a.bin", picture, "Save it as one of: .docx"),
         ("a.txt", picture, "not text"),
     ],
 )

@@ -16,7 +16,7 @@ def read_input(name):
     return read((INPUTS / name).read_bytes(), name)
 
 
-@pytest.mark.parametrize(("folder", "skipped"), [("misread", ".pdf"), ("misread-more", ".xls")])
+@pytest.mark.parametrize(("folder", "skipped"), [("misread", ".pdf"), ("misread-more", ())])
 def test_each_kind_prints_what_it_must_and_nothing_that_it_must_not(folder, skipped):
     cases = json.loads((INPUTS / folder / "cases.json").read_text())
     for name in (name for name in cases if not name.endswith(skipped)):

@@ -22,8 +22,11 @@ from pptx.util import Pt
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from tests.support.compound import msg
 from tests.support.documents import saved
 from tests.support.formatted import NAMESPACES
+from tests.support.mails import eml
+from tests.support.workbooks import WORKBOOKS, Cell
 
 SEEN = "The Quillon depot shipped 480 crates in March, and the night shift needs 12 more drivers."
 UNSEEN_COLOUR = (255, 0, 255)
@@ -133,7 +136,36 @@ def markdown(mark):
     return f"# Nights\n\n<!-- {mark} -->\n\n{SEEN}\n\n[{mark}]: https://example.com/{mark}\n".encode()
 
 
-SOURCES = {"a.docx": word, "b.xlsx": excel, "c.pptx": powerpoint, "d.pdf": pdf, "e.html": html, "f.md": markdown}
+def workbook(build):
+    def marked(mark):
+        rows = [["Depot", "Crates", mark], ["North", 55, mark], [mark, 70], ["South", 30], ["West", 15], [""]]
+        rows += [[Cell(mark, colour="white")], [Cell(mark, struck=True)]]
+        return build(rows, hidden_rows=[2], hidden_columns=[2], hidden_sheet=mark)
+
+    return marked
+
+
+def mail(mark):
+    hidden = {"Bcc": f"{mark}@example.com", "Keywords": mark, "Message-ID": f"<{mark}@example.com>"}
+    return eml(f"{SEEN} {mark}", html(mark).decode(), files={"b.xlsx": excel(mark)}, **hidden)
+
+
+def outlook(mark):
+    attachment = {0x3707: "a.txt", 0x3701: mark.encode(), 0x7FFE: 1}
+    return msg({0x1013: html(mark), 0x1000: mark, 0xE02: mark, 0x7D: f"X-Note: {mark}"}, [attachment])
+
+
+def captions(mark):
+    return (
+        f"WEBVTT {mark}\nKind: {mark}\n\nNOTE {mark}\n\n{mark}\n00:01.000 --> 00:04.000\n<v.{mark} Ann>{SEEN}".encode()
+    )
+
+
+SOURCES = {
+    **{"a.docx": word, "b.xlsx": excel, "c.pptx": powerpoint, "d.pdf": pdf, "e.html": html, "f.md": markdown},
+    **{"g.eml": mail, "h.msg": outlook, "i.vtt": captions},
+    **{f"j-{name}": workbook(build) for name, build in WORKBOOKS.items()},
+}
 
 
 def template(mark):

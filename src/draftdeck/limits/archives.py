@@ -25,7 +25,7 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, V
 
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _XML_START = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
-_SHEET = re.compile(r"xl/(?:worksheets/[^/]*|sharedStrings)\.xml", re.IGNORECASE)
+_SHEET = re.compile(r"(?:xl/(?:worksheets/[^/]*|sharedStrings)|content)\.xml", re.IGNORECASE)
 
 
 def count_elements(xml: bytes) -> int:

@@ -74,8 +74,8 @@ def test_bad_input_is_explained_a_job_can_be_cancelled_and_every_control_has_a_n
     expect(page.get_by_role("button", name="Add documents")).to_have_count(1)
     act(page, "Make the deck")
     expect(page.locator("#refusal")).to_have_text("Give a source document or a topic.")
-    upload(page, "Add documents", {"old.xls": b"x", "売上.CSV": "月,売上\r\n4月,120\r\n5月,135\r\n".encode("cp932")})
-    expect(page.locator("#refusal")).to_contain_text("old.xls is in an old or unsupported format.")
+    upload(page, "Add documents", {"old.doc": b"x", "売上.CSV": "月,売上\r\n4月,120\r\n5月,135\r\n".encode("cp932")})
+    expect(page.locator("#refusal")).to_contain_text("old.doc is in an old or unsupported format.")
     expect(page.locator("#sources li")).to_have_count(1)
 
     page.get_by_label("Topic or purpose").fill(MARKUP)

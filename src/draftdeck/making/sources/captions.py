@@ -10,7 +10,7 @@ from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.prose import ends_sentence, join_lines, tidy
 
 _TIME = r"\d{1,4}(?::\d{1,2}){1,2}(?:[.,]\d{1,3})?"
-_TIMING = re.compile(rf"\s*{_TIME} *--> *{_TIME}(?:\s.*)?|\d:\d\d:\d\d\.\d{{3}},\d:\d\d:\d\d\.\d{{3}}\s*")
+_TIMING = re.compile(rf"\s*{_TIME} *--> *\d.*|\d:\d\d:\d\d\.\d{{3}},\d:\d\d:\d\d\.\d{{3}}\s*")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,60})?(?:[ \t]([^<>]{0,200}))?>")
 # Only the formats' own tags, since `a < 3 and b > 2` is often typed without escapes.
@@ -23,8 +23,9 @@ _REFERENCE = re.compile(r"&#?\w{1,8};")
 _NEW_VOICE = re.compile(r">> ?|- (?!\d)")
 _LABEL = re.compile(
     r"[(（\[【](?P<enclosed>[^\W\d][^\[\]【】]{0,60}?)[)）\]】](?![)）])[:：]?\s*"
-    r"|(?P<bare>[^\W\d][^:：。、!?！？]{0,60}?)(?:：|:(?!\d|//))\s*"
+    r"|(?P<bare>\w[^:：。、!?！？]{0,60}?)(?:：|:(?!\d|//))\s*"
 )
+_SOUND = re.compile("[a-z ]+|Music|Applause|Laughter|笑い?|拍手|音楽")
 _TURN_CHARACTERS = 250
 _FIGURES_MEET = re.compile(r"[\d十百千万億兆][.,]?\n[\d十百千万億兆]")
 
@@ -36,7 +37,11 @@ class _Words(NamedTuple):
 
 
 def is_captions(start: str) -> bool:
-    return start.startswith("WEBVTT") or any(map(_TIMING.fullmatch, start.lstrip().splitlines()[:2]))
+    """An agenda's `10:00 --> 11:00` has no fractions of a second."""
+    lines = start.lstrip().splitlines()[:2]
+    return start.startswith("WEBVTT") or any(
+        _TIMING.fullmatch(line) and re.search(r":\d+[.,]\d", line) for line in lines
+    )
 
 
 def read(data: bytes, collector: Collector) -> None:
@@ -93,7 +98,14 @@ def _without_repeats(cues: list[list[str]]) -> list[list[str]]:
 
 def _names(cues: list[list[str]]) -> set[str]:
     """The labels that are speakers: all where most cues have one, and otherwise those that recur."""
-    labels = Counter(_name(label) for cue in cues if (label := _LABEL.match(_NEW_VOICE.sub("", cue[0], count=1))))
+    found = ((cue, _LABEL.match(_NEW_VOICE.sub("", cue[0], count=1))) for cue in cues)
+    # `[Music]` and `(laughs)` are sounds.
+    labels = Counter(
+        _name(label)
+        for cue, label in found
+        if label
+        and (label["bare"] or ((cue[1:] or label.end() < len(label.string)) and not _SOUND.fullmatch(_name(label))))
+    )
     return {name for name, count in labels.items() if count > 1 or labels.total() * 2 > len(cues)}
 
 

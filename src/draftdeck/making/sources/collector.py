@@ -45,6 +45,7 @@ class Collector:
         self._takes_speaker_notes = speaker_notes
         self.page: int | None = None
         self.fallback_title = ""
+        self.sections_are_messages = False
         self.slide_titles: list[str] = []
         self._blocks: list[OutlineBlock] = []
         self._enclosed: list[Part] = []
@@ -247,8 +248,9 @@ class Collector:
         limits.check_count(count, limits.MAX_PARAGRAPHS, Notice("paragraphs"), self.name)
         self._characters, self._cells = inner._characters, inner._cells
         self._most_cells = max(self._most_cells, inner._most_cells)
-        if document.title:
-            self._enclosed.append(Passage(Place(name), document.title))
+        title = Passage(Place(name), document.title)
+        if document.title and title not in document.parts[:1]:
+            self._enclosed.append(title)
         self._enclosed += document.parts
         for warning in document.warnings:
             self.keep_warning(warning)
@@ -271,13 +273,14 @@ class Collector:
                     ]
                 )
             )
-        document = arrange(self.name, blocks, self.pause)
+        document = arrange(self.name, blocks, self.pause, is_mail=self.sections_are_messages)
         if any(isinstance(part, Passage) and _has_unreadable(part.text) for part in document.parts):
             self._warn_of_symbols()
+        parts = tuple(map(_in_message, document.parts)) if self.sections_are_messages else document.parts
         return replace(
             document,
             title=document.title or tidy(self.fallback_title),
-            parts=(*document.parts, *self._enclosed),
+            parts=(*parts, *self._enclosed),
             warnings=tuple(self._warnings),
             slide_titles=tuple(map(_as_heading, self.slide_titles)),
         )
@@ -318,6 +321,10 @@ class Collector:
             lines.insert(0, last.text)
             self._blocks.pop()
         return " ".join(lines)
+
+
+def _in_message(part: Part) -> Part:
+    return replace(part, place=replace(part.place, is_message=bool(part.place.headings)))
 
 
 def _as_heading(text: str) -> str:

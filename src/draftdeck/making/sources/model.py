@@ -14,6 +14,13 @@ class Place:
     """The headings above it, outermost first, without the document's title. A sheet's name is a heading."""
     page: int | None = None
     """The page of a PDF or the slide of a deck, from 1."""
+    is_message: bool = field(default=False, repr=False)
+    """In a mail, where the first heading names no subject, but who wrote the message and when."""
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """The headings that may name a slide."""
+        return self.headings[1:] if self.is_message else self.headings
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,8 @@ type _Rank = tuple[int, float, int]
 """A heading stands under the nearest one before it with a smaller rank."""
 
 
-def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]) -> Document:
-    """Every block as a part under its headings."""
+def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None], *, is_mail: bool = False) -> Document:
+    """Every block as a part under its headings. A mail has its date elsewhere, so one at its top is content."""
     blocks = read_together(blocks)
     texts = {index: block for index, block in enumerate(blocks) if isinstance(block, Text)}
     ranks = _ranks(texts, len(blocks), pause)
@@ -72,7 +72,7 @@ def arrange(name: str, blocks: Sequence[OutlineBlock], pause: Callable[[], None]
             headings = tuple(text for _, text in above if text)
             if is_empty and block.text:
                 parts.append(_passage(block, Place(name, headings, block.page)))
-        elif index != title_at and not _is_formality(block, is_at_top=index < 3):
+        elif index != title_at and not _is_formality(block, is_at_top=index < 3 and not is_mail):
             nesting = Nesting() if block.starts_box else nesting
             parts.append(nesting.placed(_passage(block, Place(name, headings, block.page)), block.indent))
     title = _heading_text(texts[title_at]) if title_at in texts else ""

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
 from draftdeck.making.sources.collector import Collector
@@ -13,7 +14,7 @@ from draftdeck.making.sources.html.styles import HtmlElement, Styles, inherited,
 from draftdeck.making.sources.html.visibility import Visibility
 from draftdeck.making.sources.prose import join_lines, starts_with_box, with_task_box
 from draftdeck.making.sources.runs import TextRun, box, shown
-from draftdeck.making.sources.tables.cells import Spanning, cell_name, is_value, unmerge
+from draftdeck.making.sources.tables.cells import COVERED, Spanning, cell_name, is_value, unmerge
 from draftdeck.making.sources.typed_text import collect_text
 from draftdeck.making.sources.unseen import LEFT_OUT
 from draftdeck.messages import Notice
@@ -175,14 +176,30 @@ class PageText:
         later: list[tuple[HtmlElement, int, int]] = []
         cells = (self._cells(row, row_look, index, later) for index, (row, row_look) in enumerate(rows))
         grid = unmerge(cells, self._collector.check_cells)
+        hidden = self._hidden_columns(table)
         caption = "".join(self.text(own, look) for own in table.iterfind("caption")) or caption
         has_header = bool(rows) and rows[0][0].find("td") is None
-        self._collector.table(grid, caption, header_rows=len(table.findall("thead/tr")) or has_header)
+        seen = [_without(hidden, row) for row in grid] if hidden else grid
+        self._collector.table(seen, caption, header_rows=len(table.findall("thead/tr")) or has_header)
         for element, row, column in later:
+            if column in hidden:
+                continue
             if element.tag == "img":
                 self._image(element, look)
             else:
                 self._table(element, self._look(element, look) or look, cell_name(grid, row, column))
+
+    def _hidden_columns(self, table: HtmlElement) -> set[int]:
+        """Excel marks a hidden column only on its `col`, and leaves the cells as they are."""
+        hidden, start = set[int](), 0
+        for column in [*table.iterfind("col"), *table.iterfind("colgroup/col")][:1000]:
+            style, end = self._styles.of(column), start + max(1, min(integer(column, "span", 1), 1000))
+            if is_undisplayed(style) or style.get("visibility") == "collapse":
+                hidden.update(range(start, end))
+            start = end
+        # Where the cells are hidden too, they have gone already.
+        is_done = hidden and any(is_undisplayed(self._styles.of(cell)) for cell in islice(table.iter("td"), 2000))
+        return set() if is_done else hidden
 
     def _rows(self, parent: HtmlElement, outer: TextRun) -> Iterator[tuple[HtmlElement, TextRun]]:
         for child in parent:
@@ -232,6 +249,17 @@ def _drawn(element: HtmlElement, look: TextRun) -> TextRun:
     else:
         text = "\n"
     return look._replace(text=text, font="", is_formula=True)
+
+
+def _without(hidden: set[int], row: list[str]) -> list[str]:
+    """A merged cell that starts in a hidden column still shows in the next."""
+    seen, unshown = [], None
+    for column, cell in enumerate(row):
+        cell = unshown if cell is COVERED and unshown is not None else cell
+        unshown = cell if column in hidden else None
+        if column not in hidden:
+            seen.append(cell)
+    return seen
 
 
 def _bullet(item: HtmlElement) -> str:

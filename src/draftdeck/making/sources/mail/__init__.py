@@ -8,41 +8,54 @@ from pathlib import PureWindowsPath
 
 from draftdeck import limits
 from draftdeck.errors import CancelledError, DraftDeckError
+from draftdeck.limits.archives import OLE_SIGNATURE
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.formats import collect_file
-from draftdeck.making.sources.mail.letter import MOST_NESTED, MOST_PARTS, Attachment, Letter, Line
+from draftdeck.making.sources.mail.letter import MOST_NESTED, MOST_PARTS, Attachment, Body, Letter, Line
 from draftdeck.making.sources.mail.lines import lines_of
 from draftdeck.making.sources.mail.mime import read_letter
 from draftdeck.making.sources.mail.openings import sender_name, when
+from draftdeck.making.sources.mail.outlook import read_outlook_letter
 from draftdeck.making.sources.mail.threads import Message, messages_of
 from draftdeck.making.sources.prose import starts_block, tidy
+from draftdeck.making.sources.repeats import message_key
 from draftdeck.making.sources.typed_text import collect_text
 from draftdeck.messages import Notice
 
 _REPLY_MARKS = re.compile(
-    r"^(?:(?:re|fwd?|aw|返信|転送)(?:\[\d+\]|\^?\d+)? ?[:：] ?|\[ext(?:ernal)?\] ?)+", re.IGNORECASE
+    r"^(?:(?:re|fwd?|aw|tr|返信|転送)(?:\[\d+\]|\^?\d+)? ?[:：] ?|\[ext(?:ernal)?\] ?)+", re.IGNORECASE
 )
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8")
 _MID_SENTENCE = re.compile("(?:、|[^ぁ-ん][をにはがのでとへも]|[しっいれ]て|ので|ため|から|より)$")
-_DISTINCTIVE_CHARACTERS = 40
 
 
 def read(data: bytes, collector: Collector) -> None:
     collect_letter(_opened(data, collector), collector)
 
 
+def collect_saved_text(text: str, collector: Collector) -> None:
+    """A mail that Outlook saved as text has its headers in the form of a quoted message's."""
+    collect_letter(Letter(bodies=[Body(text)]), collector)
+
+
 def collect_letter(letter: Letter, collector: Collector) -> None:
+    collector.sections_are_messages = True
     letters = list(_letters(letter, collector, 0))
-    collector.fallback_title = subject = _REPLY_MARKS.sub("", tidy(letter.subject))
     messages = [message for one in letters for message in _messages(one, collector)]
     limits.check_count(len(messages), 5 * MOST_PARTS, Notice("parts"), collector.name)
+    subject = letter.subject or next((message.subject for message in reversed(messages)), "")
+    collector.fallback_title = subject = _REPLY_MARKS.sub("", tidy(subject))
     for message in _once_only(messages, collector):
-        collector.section(", ".join(filter(None, [sender_name(message.sender), when(message.sent)])))
+        collector.section(_heading(message))
         if (own := _REPLY_MARKS.sub("", tidy(message.subject))).replace(" ", "") not in subject.replace(" ", ""):
             collector.literal(own)
             subject += own
+        elif not any(line.text.strip() for line in message.lines):
+            collector.literal(own)
         _add_lines(message.lines, collector)
-    attachments = {file.data: file for one in letters for file in one.attachments if not _is_in_body(file, one)}
+    attachments = {
+        file.data: file for one in letters for file in one.attachments if not (file.is_hidden or _is_in_body(file, one))
+    }
     limits.check_count(len(attachments), MOST_PARTS, Notice("parts"), collector.name)
     names: set[str] = set()
     for attachment in attachments.values():
@@ -52,8 +65,12 @@ def collect_letter(letter: Letter, collector: Collector) -> None:
 
 
 def _opened(data: bytes, collector: Collector, depth: int = 0) -> Letter:
+    if data.startswith(OLE_SIGNATURE):
+        return read_outlook_letter(data, collector, depth)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = collector.decode(data).encode()
+    if b"\n" not in data[:4096]:
+        data = data.replace(b"\r", b"\n")
     return read_letter(data.removeprefix(b"\xef\xbb\xbf").lstrip(), collector, depth)
 
 
@@ -80,17 +97,15 @@ def _messages(letter: Letter, collector: Collector) -> list[Message]:
     return messages_of(letter, lines, collector)
 
 
+def _heading(message: Message) -> str:
+    return ", ".join(filter(None, [sender_name(message.sender), when(message.sent)]))
+
+
 def _once_only(messages: list[Message], collector: Collector) -> Iterator[Message]:
-    """Two people may well both write "Agreed", but not a whole paragraph alike."""
-    seen: set[tuple[str, ...]] = set()
+    seen: set[tuple[str, str]] = set()
     for message in messages:
         collector.pause()
-        words = "".join("".join(line.text for line in message.lines).split())
-        key = (
-            (words,)
-            if len(words) > _DISTINCTIVE_CHARACTERS
-            else (words, sender_name(message.sender), when(message.sent))
-        )
+        words, _ = key = message_key("".join(line.text for line in message.lines), _heading(message))
         if key not in seen or not words:
             yield message
         seen.add(key)

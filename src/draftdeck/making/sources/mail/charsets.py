@@ -53,7 +53,7 @@ def from_base64(data: bytes) -> bytes:
 
 def _text(data: bytes, charset: str, collector: Collector) -> str:
     name = re.sub("[^a-z0-9]", "", charset)
-    is_wide = name.startswith(("utf16", "utf7"))
+    is_wide = name == "utf7" or (name.startswith("utf16") and b"\0" in data)
     if not is_wide and re.search(rb"\x1b\$\(?[@-Q]|\x1b\(I", data):
         return _from_iso_2022(data, collector)
     with suppress(UnicodeError):
@@ -62,7 +62,8 @@ def _text(data: bytes, charset: str, collector: Collector) -> str:
     if name in ("eucjp", "xeucjp"):
         return "".join(map(_from_euc, _EUC_PAIRS.split(data)))
     with suppress(UnicodeError, LookupError, ValueError):
-        if _CHARSET.fullmatch(codec := codecs.lookup(_SUPERSETS.get(name, charset)).name):
+        codec = codecs.lookup(_SUPERSETS.get(name, charset)).name
+        if _CHARSET.fullmatch(codec) and (is_wide or not codec.startswith("utf-16")):
             return data.decode(codec)
     return decode(data, collector.name, collector.keep_warning)
 

@@ -19,6 +19,8 @@ class Attachment(NamedTuple):
     data: bytes
     content_id: str = ""
     """By which the body shows it in place."""
+    is_hidden: bool = False
+    """It is not listed among the attachments."""
 
 
 @dataclass

@@ -18,6 +18,7 @@ from draftdeck.messages import Notice
 
 _HEADERS = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]{1,100}:.*\n?(?:[ \t].*\n?)*+)*+")
 _PARAMETER = re.compile(r';\s*+([\w-]{1,40})(?:\*(\d{1,3}))?(\*)?\s*+=\s*+(?:"([^"]*+)"|([^;]*+))')
+_LONGEST_HEADER = 4000
 _MOST_HEADER_BYTES = limits.MEGABYTE
 _UNSEEN_KINDS = re.compile(r"application/(?:x-)?(?:pkcs7-signature|pgp-signature)|message/(?!rfc822|global$).*")
 
@@ -53,7 +54,9 @@ class Part(NamedTuple):
     def text(self, collector: Collector) -> str:
         data = self.data
         limits.check_size(len(data), Notice("The text of {file}", file=collector.name), limits.MAX_CSV_BYTES)
-        return decoded(data, self.parameter("content-type", "charset", collector), collector)
+        text = decoded(data, self.parameter("content-type", "charset", collector), collector)
+        collector.check_lines(text)
+        return text
 
     def parts(self, collector: Collector) -> Iterator["Part"]:
         boundary = re.escape(self.parameter("content-type", "boundary", collector)[:200].encode())
@@ -82,7 +85,9 @@ def part_of(data: bytes | memoryview) -> Part:
 
 def read_letter(data: bytes, collector: Collector, depth: int = 0) -> Letter:
     root = part_of(data)
-    sender, sent, subject = (header_text(root.header(name), collector) for name in ("from", "date", "subject"))
+    sender, sent, subject = (
+        header_text(root.header(name)[:_LONGEST_HEADER], collector) for name in ("from", "date", "subject")
+    )
     letter = Letter(sender, sent, subject)
     _gather(root, letter, collector, depth)
     return letter

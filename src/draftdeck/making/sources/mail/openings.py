@@ -20,6 +20,7 @@ _FIELD = re.compile(rf"\*?(?:{'|'.join(f'(?P<{key}>{names})' for key, names in _
 _SEPARATOR = re.compile(
     r"[-_= ]*(?:(?:begin )?(?:original|forwarded) message(?: follows)?"
     r"|(?:元の|転送(?:された)?|オリジナル ?)(?:メッセージ|メール)"
+    r"|メッセージを転送"
     r"|(?<=-- )(?:forwarded by|message from) .{1,150}?|ursprüngliche nachricht)[-_=:： ]*",
     re.IGNORECASE,
 )
@@ -112,7 +113,7 @@ def _header_block(lines: Sequence[Line], start: int) -> Opening | None:
     sender, sent = fields.get("sender", ""), fields.get("sent", "")
     # An itinerary also has a From, a To and a Date.
     is_mail = "subject" in fields or ADDRESS.search(sender)
-    if is_announced or (sender and is_mail and when(sent)):
+    if is_announced or (sender and is_mail and (when(sent) or len(fields) == len(_FIELDS))):
         return Opening(sender, sent, end - start, fields.get("subject", ""), depth not in (None, lines[start].depth))
     return None
 

@@ -1,12 +1,14 @@
 """Cuts a body into the messages that it quotes, oldest first."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from draftdeck.making.sources.collector import Collector
 from draftdeck.making.sources.mail.letter import Letter, Line
 from draftdeck.making.sources.mail.openings import opening_at
 from draftdeck.making.sources.mail.signatures import without_signature
+from draftdeck.making.sources.prose import ends_sentence
 
 
 @dataclass(eq=False)
@@ -29,18 +31,47 @@ def messages_of(letter: Letter, lines: list[Line], collector: Collector) -> list
     ]
     # An answer between quoted lines means nothing without them, so these take turns as they stand.
     last = max((index for index, (message, _) in enumerate(stretches) if message is own), default=0)
-    is_inline = sum(message is not own for message, _ in stretches[:last]) > 0
+    quotations = [is_own for is_own, _ in groupby(stretches, lambda stretch: stretch[0] is own)].count(False)
+    is_inline = quotations > 1 and any(message is not own for message, _ in stretches[:last])
     turns, history = (stretches[: last + 1], stretches[last + 1 :]) if is_inline else ([], stretches)
     for message, stretch in history:
         message.lines += [*stretch, Line("")]
     earlier = list(dict.fromkeys(message for message, _ in history))[::-1]
+    earlier.sort(key=lambda message: message is own)
+    turns = [(_quoted_from(earlier, lines, collector) or one if one is not own else own, lines) for one, lines in turns]
     # What is left of a message that was answered line by line goes on from there.
-    rest = [message for message in earlier if any(message is other for other, _ in turns)]
+    answered = {message for message, _ in stretches[: last + 1]} if is_inline else set()
+    rest = [message for message in earlier if message in answered]
     return [
-        *(message for message in earlier if message not in rest),
+        *(
+            message
+            for message in earlier
+            if message not in rest and any(one.draw or _bare(one) for one in message.lines)
+        ),
         *(Message(message.sender, message.sent, message.subject, stretch) for message, stretch in _in_turn(turns, own)),
         *rest,
     ]
+
+
+def _quoted_from(earlier: list[Message], lines: list[Line], collector: Collector) -> Message | None:
+    """The message below the reply that has these lines too. It gives them up, if they are whole sentences of it."""
+    words = "".join(_bare(line) for line in lines)
+    for message in earlier if words else ():
+        collector.pause()
+        own = list(map(_bare, message.lines))
+        if (at := "".join(own).find(words)) < 0:
+            continue
+        ends = list(accumulate(map(len, own), initial=0))
+        if at in ends and at + len(words) in ends and ends_sentence(words):
+            start, end = bisect_right(ends, at) - 1, ends.index(at + len(words))
+            if not start or not own[start - 1] or ends_sentence(own[start - 1]):
+                message.lines[start:end] = [Line("")]
+        return message
+    return None
+
+
+def _bare(line: Line) -> str:
+    return "".join(line.text.split())
 
 
 def _in_turn(turns: list[_Stretch], own: Message) -> list[_Stretch]:

@@ -115,7 +115,7 @@ def is_data(row: list[str], below: Grid) -> bool:
         ):
             return True
     columns = [column for column in figure_columns(below) if column or row[column]]
-    cells = [row[column] for column in columns]
+    cells = ["".join(row[column : column + 1]) for column in columns]
     numbers = [re.fullmatch(r"(\d{1,3})\D*", cell) for cell in cells]
     counts_up = len(cells) > 2 and all(a and b and int(b[1]) == int(a[1]) + 1 for a, b in pairwise(numbers))
     is_bare = all(is_figure(cell) and not re.search("[代歳日週年]$", cell) for cell in cells)

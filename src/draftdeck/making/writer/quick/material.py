@@ -53,18 +53,18 @@ class Material:
     @property
     def headings(self) -> list[str]:
         """The heading that all of it stands under or, if there is none, those of its parts."""
-        paths = list(dict.fromkeys(place.headings for place in self.places if place.headings))
+        paths = list(dict.fromkeys(place.subjects for place in self.places if place.subjects))
         shared = [level[0] for level in zip(*paths, strict=False) if len(set(level)) == 1]
         return shared[-1:] or list(dict.fromkeys(path[0] for path in paths))
 
     def subheading(self, sentence: Sentence) -> str:
         """Returns the headings that tell a sentence's section from the others here, or else its subheading."""
-        path = sentence.place.headings
+        path = sentence.place.subjects
         return " > ".join(map(without_numbering, path[min(len(self._shared_path), max(1, len(path) - 1)) :]))
 
     @cached_property
     def _shared_path(self) -> list[str]:
-        levels = zip(*(place.headings for place in self.places), strict=False)
+        levels = zip(*(place.subjects for place in self.places), strict=False)
         return [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
 
     def __add__(self, other: "Material") -> "Material":

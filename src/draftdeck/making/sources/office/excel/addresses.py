@@ -35,3 +35,8 @@ def column_number(letters: str) -> int:
     for letter in letters if re.fullmatch("[A-Z]{1,3}", letters) else "":
         number = number * 26 + ord(letter) - 64
     return number
+
+
+def column_letters(number: int) -> str:
+    above, letter = divmod(number - 1, 26)
+    return (column_letters(above) if above > 0 else "") + chr(65 + letter)

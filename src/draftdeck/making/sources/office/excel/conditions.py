@@ -30,12 +30,17 @@ class ConditionalFormat(NamedTuple):
     """None where the condition is more than one comparison."""
     code: str
     """The number format that it sets; empty where it strikes the cell or turns it white."""
+    corner: tuple[int, int] | None = None
+    """The row and column of the cell that the formula is written for, where that is not the top left one."""
 
     def applies(self, row: int, column: int, stored: Stored) -> bool:
         if self.comparison is None:
             return False
-        # The formula is written for the top left cell.
-        shift = row - min(area.rows.start for area in self.areas), column - min(a.columns.start for a in self.areas)
+        top, left_edge = self.corner or (
+            min(area.rows.start for area in self.areas),
+            min(area.columns.start for area in self.areas),
+        )
+        shift = row - top, column - left_edge
         left, right = (_value(operand, shift, stored) for operand in self.comparison.group(1, 3))
         compare = COMPARISONS[self.comparison[2]]
         if (
@@ -58,7 +63,7 @@ def rules_of(formatting: Element, styles: Element | None) -> list[ConditionalFor
         is_constant = rule.get("type") == "expression" and re.fullmatch('"[^"]*"', rule.findtext("{*}formula", ""))
         if (hides or code not in ("", "General")) and not is_constant:
             corner = formatting.get("sqref", "").split()[0].partition(":")[0].replace("$", "")
-            rules.append(ConditionalFormat(areas, _COMPARISON.fullmatch(_formula(rule, corner)), "" if hides else code))
+            rules.append(ConditionalFormat(areas, comparison_in(_formula(rule, corner)), "" if hides else code))
     return rules
 
 
@@ -66,9 +71,14 @@ def _formula(rule: Element, corner: str) -> str:
     formula = (rule.findtext("{*}formula") or "").strip().removeprefix("=")
     if rule.get("type") == "cellIs":
         return corner + _OPERATORS.get(rule.get("operator", ""), "?") + formula
+    return formula
+
+
+def comparison_in(formula: str) -> re.Match[str] | None:
+    """Of a formula as Excel spells it."""
     if (test := re.fullmatch(rf"([A-Z]+)\(({_CELL})\)", formula)) and test[1] in _TESTS:
-        return _TESTS[test[1]].format(test[2])
-    return f"{formula}=TRUE" if re.fullmatch(_CELL, formula) else formula
+        formula = _TESTS[test[1]].format(test[2])
+    return _COMPARISON.fullmatch(f"{formula}=TRUE" if re.fullmatch(_CELL, formula) else formula)
 
 
 def _value(operand: str, shift: tuple[int, int], stored: Stored) -> str:

@@ -18,6 +18,7 @@ from draftdeck.making.sources.tables.sheet import Area, collect_sheet
 from draftdeck.making.sources.unseen import CLEAR, UNKNOWN, WHITE, over
 from draftdeck.messages import Notice
 
+HIDDEN_SHEETS = Notice("hidden sheets were left out. Unhide them to use them.")
 _UNNAMED = re.compile(r"(?:Sheet|シート|Tabelle|Feuil|Hoja|Table|テーブル|Tableau|Tabla) ?[\d_]*", re.IGNORECASE)
 
 
@@ -38,7 +39,7 @@ def read_workbook(part: OfficePart, collector: Collector) -> None:
     for entry in visible:
         _sheet(part.required(attribute(entry, "id")), entry.get("name", ""), book, names, collector)
     if len(visible) < len(entries):
-        collector.warn(Notice("hidden sheets were left out. Unhide them to use them."))
+        collector.warn(HIDDEN_SHEETS)
 
 
 def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], collector: Collector) -> None:
@@ -52,7 +53,7 @@ def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], coll
         Area(
             slice(place.rows.start, place.rows.stop),
             slice(place.columns.start, place.columns.stop),
-            _own_name(table.get("displayName", "")).replace("_", " "),
+            own_name(table.get("displayName", "")).replace("_", " "),
             integer(table, "headerRowCount", 1),
         )
         for place, (_, table) in zip(places, named, strict=True)
@@ -60,7 +61,7 @@ def _sheet(part: OfficePart, name: str, book: Book, sheets: frozenset[str], coll
     drawing = part.related("drawing")
     shapes = list(leaves(SourceLayout(None).shapes(drawing.xml, book.theme, collector.pause))) if drawing else []
     if grid or shapes:
-        collector.section(_own_name(name))
+        collector.section(own_name(name))
     # A table on its own is found by its layout, and so keeps the rows and columns that were typed next to it.
     collect_sheet(grid, collector, areas if len(areas) > 1 else ())
     if drawing and shapes:
@@ -92,7 +93,7 @@ def _filled_parts(area: Range, table: Element) -> list[Range]:
     return [Range(rows, area.columns) for rows in ends]
 
 
-def _own_name(name: str) -> str:
+def own_name(name: str) -> str:
     return "" if _UNNAMED.fullmatch(name) else name
 
 
