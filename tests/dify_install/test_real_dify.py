@@ -88,8 +88,10 @@ class App:
 
 
 def test_the_installation_ends_with_a_deck_whose_job_is_recorded(dify):
+    home = {"DRAFTDECK_HOME": str(dify.folder / "home")}
+
     assert len(opened((dify.folder / "trial.pptx").read_bytes()).slides) == 4
-    assert [job["status"] for job in dify.gateway.http.get("/v1/jobs").json()["data"]] == ["done"]
+    assert [job["status"] for job in json.loads(draftdeck("jobs", "--json", env=os.environ | home).stdout)] == ["done"]
 
 
 def test_documents_a_mail_and_a_potx_make_a_deck(dify):
