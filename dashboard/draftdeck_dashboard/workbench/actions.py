@@ -27,8 +27,11 @@ def act(runner: Runner, folder: DeckFolder, place: DeckPlace, action: str) -> De
             return DeckPlace(place.address, "slides")
         case "revise":
             runner.start(folder, DeckTask(kind="revision", slide=(place.slide or 1) if value == "slide" else None))
-        case "check":
-            runner.start(folder, DeckTask(kind="check"))
+        case "sums":
+            runner.start(folder, DeckTask(kind="sums", language=value))
+            return DeckPlace(place.address, "sums")
+        case "check" | "refresh":
+            runner.start(folder, DeckTask(kind=name))
             return replace(place, view="slides")
         case "cancel":
             runner.cancel(folder)

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -16,6 +17,8 @@ from draftdeck_dashboard.workbench.actions import act
 from draftdeck_dashboard.workbench.fields import set_field
 from draftdeck_dashboard.workbench.place import DeckPlace
 from draftdeck_dashboard.workbench.views import View, view_of
+
+_PURPOSES: dict[str, Literal["make", "check", "refresh"]] = {"check": "check", "refresh": "refresh"}
 
 
 class PageRequest(BaseModel):
@@ -39,7 +42,7 @@ def exchange(site: Site, t: Words, browser: str, call: PageRequest) -> PageReply
     place, refusal = DeckPlace.read(call.place), ""
     try:
         if not place.address and (call.fields or call.action):
-            deck = KeptDeck(purpose="check" if place.view == "check" else "make")
+            deck = KeptDeck(purpose=_PURPOSES.get(place.view, "make"))
             place = DeckPlace(site.deck_store.create(browser, deck).address, place.view or "brief")
         if place.address:
             folder = site.deck_store.find(place.address)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-_VIEWS = ("brief", "check", "plan", "slides", "text", "versions", "source")
+_VIEWS = ("brief", "check", "refresh", "sums", "plan", "slides", "text", "versions", "source")
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class DeckPlace:
     @classmethod
     def read(cls, text: str) -> "DeckPlace":
         first, view, item, *_ = (*text.split("/"), "", "")
-        if first in ("", "check", "text"):
+        if first in ("", "check", "refresh", "text"):
             return cls("", first)
         return cls(first, view, item[:20]) if view in _VIEWS else cls(first)
 

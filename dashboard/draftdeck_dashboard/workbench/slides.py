@@ -27,7 +27,7 @@ class ShownSlide:
     """Its address below the deck's, or empty."""
     warnings: list[str]
     claims: list[KeptClaim]
-    is_changed: bool
+    changes: list[str]
 
     @property
     def unsupported(self) -> int:
@@ -60,7 +60,7 @@ def slides_shown(
             pictures.get(page.number, ""),
             [warning for warning in dict.fromkeys(warnings) if slide_of(warning) == page.number],
             [claim for claim in claims if claim.slide == page.number],
-            page.number in map(slide_of, latest.changes),
+            [change for change in latest.changes if slide_of(change) == page.number],
         )
         for page in latest.pages
     ]

@@ -52,13 +52,13 @@ def view_of(site: Site, t: Words, browser: str, place: DeckPlace) -> View:
         "has_pending_edits": has_pending_edits(deck, latest),
         "departures": departures(deck),
         "fits_plan": fits_plan(deck),
-        "is_check": deck.purpose == "check" or place.view == "check",
+        "purpose": place.view if place.view in ("check", "refresh") else deck.purpose,
         "run": folder and deck.task and site.runner.follow(folder, deck.task),
         "expires_at": folder and site.deck_store.expires_at(folder),
         "retention_days": site.deck_store.retention_days,
         "max_file_bytes": MAX_FILE_BYTES,
     }
-    template = {"": "brief", "check": "brief", "text": "slides"}.get(place.view, place.view)
+    template = {"": "brief", "check": "brief", "refresh": "brief", "text": "slides"}.get(place.view, place.view)
     is_busy = bool(deck.task) or own.get("previews") == "drawing"
     html = draw(f"workbench/{template}", t, **common, **own)
     return View(html=html, place=str(place), version=deck.latest, is_busy=is_busy)
@@ -73,10 +73,10 @@ def _shown_place(place: DeckPlace, deck: KeptDeck, latest: Version | None) -> De
     if not view:
         has_plan = deck.plan or working_on == "plan"
         view = "slides" if latest or working_on == "deck" else "plan" if has_plan else "text" if deck.edit else "brief"
-    if deck.purpose == "check":
-        view = {"brief": "check", "plan": "check", "text": "slides"}.get(view, view)
-    elif view == "check":
-        view = "brief"
+    if view in ("brief", "check", "refresh"):
+        view = "brief" if deck.purpose == "make" else deck.purpose
+    elif deck.purpose != "make":
+        view = {"plan": deck.purpose, "text": "slides"}.get(view, view)
     if view == "source" and all(file.key != place.item for file in deck.sources):
         return _shown_place(DeckPlace(place.address, "brief"), deck, latest)
     if view not in ("slides", "text") or not latest:
@@ -97,12 +97,19 @@ def _values_of_view(
             return {"versions": folder.versions(deck) if folder else []}
         case "source" if folder:
             file = next(file for file in deck.sources if file.key == place.item)
-            text = folder.get(file.transcript).decode()
-            # These rules make no link, picture or raw HTML of anything.
-            shown = Markup(_MARKDOWN.render(text[:_TRANSCRIPT_CHARACTERS]))
-            return {"file": file, "transcript": shown, "is_cut": len(text) > _TRANSCRIPT_CHARACTERS}
+            return {"file": file} | _shown_markdown(folder, file.transcript)
+        case "sums" if folder:
+            is_current = deck.sums and deck.sums.sources == deck.source_digests
+            return _shown_markdown(folder, deck.sums.digest) if deck.sums and is_current else {"transcript": ""}
     listed = [
         (own.changed_at, DeckPlace(own.address), kept) for own, kept in site.deck_store.decks(browser) if kept.name
     ]
     listed.sort(key=lambda entry: -entry[0])
     return {"listed": listed, "themes": THEMES, "saved": saved_templates().names(), "suffixes": SUFFIXES}
+
+
+def _shown_markdown(folder: DeckFolder, digest: str) -> dict[str, Any]:
+    text = folder.get(digest).decode()
+    # These rules make no link, picture or raw HTML of anything.
+    shown = Markup(_MARKDOWN.render(text[:_TRANSCRIPT_CHARACTERS]))
+    return {"transcript": shown, "is_cut": len(text) > _TRANSCRIPT_CHARACTERS}

@@ -53,6 +53,8 @@ class Form(BaseModel):
     notes: str = ""
     """`script` has one written with the deck, and `evidence` puts that in the notes of what is downloaded."""
     source_notes: str = ""
+    period: str = ""
+    """The one that a refresh reports on, if it is not the latest."""
 
 
 class KeptDesign(BaseModel):
@@ -133,7 +135,8 @@ class Edit(BaseModel):
     text: str
 
 
-type TaskKind = Literal["plan", "deck", "revision", "check"]
+type TaskKind = Literal["plan", "deck", "revision", "check", "refresh", "sums"]
+NEED_NO_MODEL: tuple[TaskKind, ...] = ("check", "refresh", "sums")
 
 
 class DeckTask(BaseModel):
@@ -143,18 +146,31 @@ class DeckTask(BaseModel):
     kind: TaskKind
     slide: int | None = None
     instruction: str = ""
+    language: str = "en"
+    """That of the page which asked for the sums."""
     asked_at: float = Field(default_factory=time.time)
     starts: int = 0
 
 
+class KeptSums(KeepsNotices):
+    """How the tables of these `sources` were understood. `digest` names the Markdown in the deck's folder."""
+
+    digest: str
+    sources: list[str]
+    warnings: list[_KeptMessage] = []
+
+
 class KeptDeck(KeepsNotices):
-    """`deck.json`. A deck whose `purpose` is `check` was made elsewhere, and uploaded as `checked`."""
+    """`deck.json`. A deck whose `purpose` is not `make` was made elsewhere, and uploaded as `checked`."""
 
     format: int = FORMAT
-    purpose: Literal["make", "check"] = "make"
+    purpose: Literal["make", "check", "refresh"] = "make"
     form: Form = Form()
     sources: list[KeptFile] = []
     checked: KeptFile | None = None
+    earlier_sources: list[KeptFile] = []
+    """What the uploaded deck was made from."""
+    sums: KeptSums | None = None
     design: KeptDesign = KeptDesign()
     plan: KeptPlan | None = None
     edit: Edit | None = None
@@ -218,7 +234,7 @@ class Version(KeepsNotices):
     """A version keeps the format that it was made in. Format 1 did not say, and its file holds the evidence."""
     number: int = 0
     made_at: float = Field(default_factory=time.time)
-    cause: Literal["made", "edited", "revised", "restored", "undone", "uploaded"]
+    cause: Literal["made", "edited", "revised", "restored", "undone", "uploaded", "refreshed"]
     instruction: str = ""
     restored_from: int | None = None
     title: str
@@ -233,6 +249,8 @@ class Version(KeepsNotices):
     writers_warnings: list[_KeptMessage] = []
     """Those of `warnings` that rendering the Markdown would not give again."""
     changes: list[_KeptMessage] = []
+    summary: Said = ""
+    """Of a refresh."""
     figures: dict[str, float | None] = {}
     check: KeptCheck | None = None
 

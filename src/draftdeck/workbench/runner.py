@@ -5,13 +5,13 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.making.render import measure_room
 from draftdeck.messages import Notice
-from draftdeck.pipeline import Control, GatewayClient, ModelError, Outcome, Progress, new_job_id
+from draftdeck.pipeline import Control, GatewayClient, Outcome, Progress, new_job_id
 from draftdeck.pipeline.gateway_client import Figures
 from draftdeck.serving.engine import EngineError, EngineState
 from draftdeck.serving.service import Session, find_session
@@ -19,7 +19,7 @@ from draftdeck.serving.service.model import connect_model
 from draftdeck.workbench.briefs import brief_of
 from draftdeck.workbench.designs import design_of
 from draftdeck.workbench.differences import matching_slides
-from draftdeck.workbench.records import DeckTask, KeptDeck
+from draftdeck.workbench.records import NEED_NO_MODEL, DeckTask, KeptDeck
 from draftdeck.workbench.set_aside import set_aside
 from draftdeck.workbench.store import DeckFolder, DeckStore, NoSuchDeckError, not_saved
 from draftdeck.workbench.tasks import Result, TaskWork
@@ -29,8 +29,6 @@ _MOST_STARTS = 3
 _POLL_SECONDS = 0.5
 _SECONDS_BETWEEN_SAVES = 1
 _KEPT_FIGURES = ("seconds", "tokens_per_second", "acceptance", "model_slides", "fallback_slides")
-# Everyone who can open the dashboard sees its jobs, so a job's name, warnings and error quote nothing of the deck.
-_WITHHELD = Notice("Its text is shown only at the deck's own address.")
 
 
 @dataclass
@@ -43,8 +41,7 @@ class TaskState:
 
 
 def report_job(session: Session | None, job: str, outcome: Outcome | None, **labels: str | None) -> Figures:
-    withheld = outcome and replace(outcome, warnings=(_WITHHELD,) * len(outcome.warnings))
-    return (session and GatewayClient(session.url, session.key).report(job, withheld, **labels)) or {}
+    return (session and GatewayClient(session.url, session.key).report(job, outcome, **labels)) or {}
 
 
 class Runner:
@@ -98,17 +95,19 @@ def _prepare(folder: DeckFolder, deck: KeptDeck, task: DeckTask) -> None:
     if task.kind in ("plan", "deck"):
         brief_of(folder, deck, task.kind)
         measure_room(design_of(folder, deck.design))
-    elif not (deck.latest or deck.edit):
+    elif task.kind != "sums" and not (deck.latest or deck.edit):
         raise DraftDeckError(Notice("Give the deck first."))
+    if task.kind in ("refresh", "sums") and not deck.sources:
+        raise DraftDeckError(Notice("Add the documents that hold the figures first."))
     if task.kind == "revision":
         task.instruction, deck.form.instruction = deck.form.instruction.strip(), ""
         if not task.instruction:
             raise DraftDeckError(
                 Notice("Say how the slide should change.") if task.slide else Notice("Say how the deck should change.")
             )
-    if task.kind != "check" and not find_session():
+    if task.kind not in NEED_NO_MODEL and not find_session():
         raise DraftDeckError(Notice("No engine is running. Start one with: draftdeck serve"))
-    if task.kind == "plan" or (task.kind == "deck" and not deck.edit):
+    if task.kind in ("plan", "sums") or (task.kind == "deck" and not deck.edit):
         return
     if keep_edits(folder, deck) and task.slide and deck.latest > 1:
         task.slide = matching_slides(folder.version(deck.latest - 1), folder.version(deck.latest)).get(task.slide)
@@ -118,7 +117,7 @@ def _prepare(folder: DeckFolder, deck: KeptDeck, task: DeckTask) -> None:
 
 def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
     """False if `serve` ended meanwhile: what was written then is no result, since every later call failed."""
-    session = None if task.kind == "check" and not find_session() else _ready_session(folder, task, run)
+    session = None if task.kind in NEED_NO_MODEL and not find_session() else _ready_session(folder, task, run)
     with folder.changing() as deck:
         current = _still_wanted(deck, task)
         if current.starts >= _MOST_STARTS:
@@ -142,12 +141,15 @@ def _attempt(folder: DeckFolder, task: DeckTask, run: TaskState) -> bool:
         if session and not run.cancel.is_set() and not _is_alive(session):
             return False
         if session:
-            cause = str(error) if isinstance(error, ModelError | CancelledError) else _WITHHELD
-            cause = not_saved(error) if isinstance(error, OSError) else run.obstacle or cause
+            cause = not_saved(error) if isinstance(error, OSError) else run.obstacle or str(error)
             is_cancelled = run.cancel.is_set() or isinstance(error, CancelledError | NoSuchDeckError)
-            GatewayClient(session.url, session.key).report_failure(job, cause, is_cancelled, task.kind)
+            GatewayClient(session.url, session.key).report_failure(job, cause, is_cancelled, _job_kind(task))
         raise
     return True
+
+
+def _job_kind(task: DeckTask) -> str:
+    return "check" if task.kind == "sums" else task.kind
 
 
 def _until_saved(run: TaskState, save: Callable[[], None]) -> None:
@@ -193,7 +195,7 @@ def _keep(folder: DeckFolder, task: DeckTask, result: Result, session: Session |
     with folder.changing() as deck:
         _still_wanted(deck, task)
         result.keep(deck)
-        figures = report_job(session, job, result.outcome, kind=task.kind, writer=result.writer)
+        figures = report_job(session, job, result.outcome, kind=_job_kind(task), writer=result.writer)
         if result.outcome:
             kept = {name: figures.get(name) for name in _KEPT_FIGURES}
             folder.write_version(folder.version(deck.latest).model_copy(update={"figures": kept}))

@@ -106,10 +106,12 @@ class DeckFolder:
     def remove_unused_files(self, deck: KeptDeck) -> None:
         """Versions keep their design and their pictures, so that each can be had back, but not their sources."""
         versions = self.versions(deck)
-        files = [*deck.sources, *filter(None, [deck.checked]), *deck.design.files]
+        files = [*deck.sources, *deck.earlier_sources, *filter(None, [deck.checked]), *deck.design.files]
         files += [file for version in versions for file in version.design.files]
         used = {digest for file in files for digest in (file.digest, file.transcript)}
         used |= {digest for version in versions for digest in version.pictures.values()}
+        if deck.sums:
+            used.add(deck.sums.digest)
         for path in (self.path / "files").glob("*"):
             if path.name not in used:
                 path.unlink()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
 from draftdeck.making.sources import Document
-from draftdeck.messages import Notice, slide_of
+from draftdeck.messages import Notice, on_slide, slide_of
 from draftdeck.pipeline import (
     Control,
     Design,
@@ -15,18 +15,20 @@ from draftdeck.pipeline import (
     check_deck,
     make_deck,
     plan_deck,
+    refresh_deck,
     render_text,
     revise_deck,
+    sum_tables,
     uploaded_images,
 )
 from draftdeck.pipeline.decks import read_uploads
 from draftdeck.workbench.briefs import brief_of, departures, fits_plan, follows_plan, sources_of
 from draftdeck.workbench.designs import design_of, image_loader
-from draftdeck.workbench.plans import kept_plan, own_words
-from draftdeck.workbench.records import DeckTask, KeptCheck, KeptDeck
+from draftdeck.workbench.plans import kept_plan, markdown_of, own_words
+from draftdeck.workbench.records import NEED_NO_MODEL, DeckTask, KeptCheck, KeptDeck, KeptSums, Version
 from draftdeck.workbench.set_aside import replace_plan
 from draftdeck.workbench.store import DeckFolder
-from draftdeck.workbench.versions import inherit, version_of
+from draftdeck.workbench.versions import changed_file, inherit, version_of
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Result:
 
 @dataclass(frozen=True)
 class TaskWork:
-    """`deck` is the record as it was when the work started. Only a check can do without a model."""
+    """`deck` is the record as it was when the work started. Only some kinds can do without a model."""
 
     folder: DeckFolder
     deck: KeptDeck
@@ -48,8 +50,8 @@ class TaskWork:
     control: Control
 
     def run(self, model: Model | None) -> Result:
-        if self.task.kind == "check" or model is None:
-            return self._check(model)
+        if self.task.kind in NEED_NO_MODEL or model is None:
+            return {"check": self._check, "refresh": self._refresh, "sums": self._sums}[self.task.kind](model)
         return {"plan": self._plan, "deck": self._make, "revision": self._revise}[self.task.kind](model)
 
     def _plan(self, model: Model) -> Result:
@@ -101,13 +103,50 @@ class TaskWork:
     def _check(self, model: Model | None) -> Result:
         version = self.folder.version(self.deck.latest)
         own = version.markdown.encode()
-        checked = Upload("deck.md", own) if own else Upload("deck.pptx", self.folder.pptx(version.number).read_bytes())
+        checked = Upload("deck.md", own) if own else self._file(version)
         documents, design = self._documents(), design_of(self.folder, version.design)
         audit = check_deck(checked, (), model, self.control, design, self.deck.form.writer, documents)
         version.check = KeptCheck.model_validate(asdict(audit) | {"sources": self.deck.source_digests})
         if model is None and documents:
             version.check.warnings.append(Notice("No engine is running, so only figures were checked."))
         return Result(lambda _: self.folder.write_version(version))
+
+    def _refresh(self, model: Model | None) -> Result:
+        old, form = self.folder.version(self.deck.latest), self.deck.form
+        earlier = [Upload(file.name, self.folder.get(file.digest)) for file in self.deck.earlier_sources]
+        new = refresh_deck(
+            self._file(old), self._documents(), earlier, model, self.control, period=form.period, writer=form.writer
+        )
+        changes, left = (
+            [on_slide(one.slide, one.message) for one in some] for some in (new.report.changes, new.report.left)
+        )
+        version = changed_file(
+            old,
+            new.pptx,
+            cause="refreshed",
+            changes=changes,
+            warnings=[*new.warnings, *left],
+            summary=new.report.summary,
+        )
+
+        def keep(deck: KeptDeck) -> None:
+            self.folder.add_version(deck, version, new.pptx)
+
+        return Result(keep)
+
+    def _sums(self, model: Model | None) -> Result:
+        plan = markdown_of(self.deck.plan) if self.deck.plan else ""
+        options = {"writer": self.deck.form.writer, "plan": plan, "language": self.task.language}
+        found = sum_tables((), model, self.control, documents=self._documents(), **options)
+
+        def keep(deck: KeptDeck) -> None:
+            digest = self.folder.put(found.markdown.encode(errors="replace"))
+            deck.sums = KeptSums(digest=digest, sources=self.deck.source_digests, warnings=list(found.warnings))
+
+        return Result(keep)
+
+    def _file(self, version: Version) -> Upload:
+        return Upload(f"{version.title}.pptx", self.folder.pptx(version.number).read_bytes())
 
     def _documents(self) -> list[Document]:
         return read_uploads(sources_of(self.folder, self.deck), self.control, bool(self.deck.form.source_notes))

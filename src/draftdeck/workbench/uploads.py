@@ -8,6 +8,7 @@ from typing import Literal
 from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MEGABYTE, check_size
 from draftdeck.limits.pictures import checked_image
+from draftdeck.making.editing import EditedDeck
 from draftdeck.making.sources import Document, read_document, transcript
 from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, Upload, render_text, uploaded_images
@@ -21,7 +22,7 @@ from draftdeck.workbench.set_aside import replace_plan
 from draftdeck.workbench.store import DeckFolder
 from draftdeck.workbench.versions import keep_edits, set_text, uploaded_version, version_of
 
-Role = Literal["source", "template", "logo", "image", "plan", "markdown", "checked"]
+Role = Literal["source", "earlier", "template", "logo", "image", "plan", "markdown", "checked"]
 _MAX_DECK_BYTES = 300 * MEGABYTE
 
 
@@ -29,7 +30,7 @@ def add_file(folder: DeckFolder, role: Role, name: str, data: bytes) -> None:
     name = " ".join(clean(PurePosixPath(name.replace("\\", "/")).name).split("\n"))[-255:]
     check_size(len(data), name)
     # Reading may take long, and others may type meanwhile.
-    document = _read_source(folder.read(), Upload(name, data)) if role == "source" else None
+    document = _read_source(folder.read(), Upload(name, data)) if role in ("source", "earlier") else None
     if role in ("logo", "image"):
         checked_image(data, name)
     with folder.changing() as deck:
@@ -48,6 +49,7 @@ def remove_file(folder: DeckFolder, key: str) -> None:
     with folder.changing() as deck:
         chosen = deck.design
         deck.sources = [file for file in deck.sources if file.key != key]
+        deck.earlier_sources = [file for file in deck.earlier_sources if file.key != key]
         chosen.images = [file for file in chosen.images if file.key != key]
         if chosen.logo and chosen.logo.key == key:
             chosen.logo = None
@@ -72,7 +74,7 @@ def _keep_reading(folder: DeckFolder, file: KeptFile, document: Document) -> Non
 
 
 def _check_total_size(deck: KeptDeck, name: str) -> None:
-    if sum(file.size for file in (*deck.sources, *deck.design.files)) > _MAX_DECK_BYTES:
+    if sum(file.size for file in (*deck.sources, *deck.earlier_sources, *deck.design.files)) > _MAX_DECK_BYTES:
         raise DraftDeckError(
             Notice(
                 "A deck's files may hold {count} MB, so {name} was not added.",
@@ -103,7 +105,9 @@ def _plain_name(name: str) -> str:
 def _add(folder: DeckFolder, deck: KeptDeck, role: Role, upload: Upload, document: Document | None) -> None:
     name, data, chosen = upload.name, upload.data, deck.design
     file = _kept_file(folder, name, data)
-    if document:
+    if role == "earlier":
+        deck.earlier_sources = _with_file(deck.earlier_sources, file)
+    elif document:
         _keep_reading(folder, file, document)
         deck.sources = [one for one in _with_file(deck.sources, file) if one is file or one.digest != file.digest]
     elif role == "template":
@@ -140,7 +144,9 @@ def _open_markdown(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
 
 
 def _add_checked(folder: DeckFolder, deck: KeptDeck, upload: Upload) -> None:
-    if PurePosixPath(upload.name).suffix.lower() in (".md", ".markdown", ".txt", ".json", ".zip"):
+    if deck.purpose == "refresh":
+        EditedDeck(upload.data, upload.name)
+    elif PurePosixPath(upload.name).suffix.lower() in (".md", ".markdown", ".txt", ".json", ".zip"):
         markdown, pictures = unpacked(upload)
         outcome = render_text(markdown.data, images=uploaded_images(pictures), name=markdown.name)
         folder.add_version(deck, version_of(outcome, KeptDesign(), cause="uploaded"), outcome.pptx)

@@ -7,7 +7,7 @@ from typing import Any
 from draftdeck.deck import Slide, plain
 from draftdeck.deck.model import notes_and_evidence
 from draftdeck.errors import DraftDeckError
-from draftdeck.making.sources import Document
+from draftdeck.making.sources import Document, read_document
 from draftdeck.making.writer.plan import fingerprint
 from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.pipeline import Outcome, render_text
@@ -44,6 +44,11 @@ def version_of(outcome: Outcome, chosen: KeptDesign, **fields: Any) -> Version:
 def uploaded_version(document: Document) -> Version:
     pages = [KeptSlide(number=number, title=title) for number, title in enumerate(document.slide_titles, 1)]
     return Version(format=FORMAT, cause="uploaded", title=PurePath(document.name).stem, pages=pages)
+
+
+def changed_file(old: Version, pptx: bytes, **fields: Any) -> Version:
+    """The next version of an uploaded PowerPoint file."""
+    return uploaded_version(read_document(pptx, "deck.pptx")).model_copy(update={"title": old.title, **fields})
 
 
 def inherit(old: Version, new: Version) -> None:
