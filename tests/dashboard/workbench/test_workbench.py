@@ -108,7 +108,8 @@ def test_a_deck_takes_a_theme_a_saved_template_or_a_deck_to_add_to(page, home):
     expect(page.locator("#slide-panel .notice")).to_contain_text("図.png is not among the uploaded files")
     # Everyone can see the jobs.
     warnings = [warning for job in stored(Job) for warning in job.warnings or ()]
-    assert set(warnings) == {"Its text is shown only at the deck's own address."}
+    assert any("is not among the uploaded files" in warning for warning in warnings)
+    assert not any("図" in warning for warning in warnings)
     follow(page, "Edit the text")
     upload(page, "Add pictures", {"図.png": picture("blue")})
     follow(page, "Sources")
