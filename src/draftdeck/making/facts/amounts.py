@@ -12,7 +12,8 @@ from itertools import islice
 
 from draftdeck.making.facts.agreement import factors, gap, is_turned_round, spellings
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.grids import Field, Grid, Naming
+from draftdeck.making.facts.fields import fields_of
+from draftdeck.making.facts.grids import Field, Grid
 from draftdeck.making.facts.labels import is_wide_text, words_of
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.sizes import Sizes, sign_of
@@ -93,7 +94,7 @@ class Amounts:
         return absent(typed)
 
     def _in_grids(self, typed: Mention, around: Surroundings) -> Iterator[_Hit]:
-        fields = {grid: list(_fields(grid, around)) for grid in self.grids}
+        fields = {grid: list(fields_of(grid, around)) for grid in self.grids}
         for grid in self.grids:
             own = grid.naming(around.own)
             near = [(row, column) for column in own.allowed.columns for row in grid.sizes(column).near(typed)]
@@ -200,34 +201,6 @@ def _is_one_of_many(typed: Mention, fits: Sequence[Fact], fields: Mapping[Grid, 
                     if not is_telling(typed, len(sizes)):
                         return True
     return False
-
-
-def _fields(grid: Grid, around: Surroundings) -> Iterator[tuple[int, Field]]:
-    """Yields ever wider fields, each with the number of the table's two sides that labels narrow."""
-    own, wider = grid.naming(around.own), grid.naming(around.own | around.wider.undated | around.slide)
-    if around.wider.periods and not around.own.periods:
-        dated = grid.naming(around.own | around.wider)
-        if dated.likely != wider.likely:
-            yield _sides(own, dated), _common(own.likely, dated.likely)
-    likely = _common(own.likely, wider.likely)
-    if likely.rows is None and grid.totals:  # What names no row speaks of them all.
-        yield _sides(own, wider) + 1, Field(grid.totals, likely.columns)
-    yield _sides(own, wider), likely
-    yield _sides(own), own.likely
-    yield _sides(own, is_whole=True), own.allowed
-
-
-def _common(first: Field, second: Field) -> Field:
-    rows = [field.rows for field in (first, second) if field.rows is not None]
-    columns = tuple(column for column in first.columns if column in second.columns)
-    return Field(frozenset.intersection(*rows) if rows else None, columns)
-
-
-def _sides(*namings: Naming, is_whole: bool = False) -> int:
-    def is_narrowed(naming: Naming, side: slice) -> bool:
-        return any(pick.named or (pick.allowed if is_whole else pick.likely) for pick in naming.picks[side])
-
-    return sum(any(is_narrowed(naming, side) for naming in namings) for side in (slice(-1), slice(-1, None)))
 
 
 def _outweighs_a_cell(hit: _Hit, around: Surroundings) -> bool:

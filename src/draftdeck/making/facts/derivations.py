@@ -66,6 +66,11 @@ def results_in_prose(typed: Mention, facts: Sequence[Fact]) -> Iterator[Fact]:
     kinds: dict[tuple[str, bool], list[Fact]] = {}
     for fact in facts:
         kinds.setdefault((fact.figure.unit, fact.role == "change"), []).append(fact)
+    if not _asks_for_a_change(typed):
+        for level, change in product(
+            kinds.get((typed.figure.unit, False), ()), kinds.get((typed.figure.unit, True), ())
+        ):
+            yield from (replace(before, role="", direction=0) for before in _calculated("change", (level, change)))
     for own in kinds.values():
         if not _asks_for_a_change(typed) or own[0].role == "change":
             yield from _calculated("sum", own)

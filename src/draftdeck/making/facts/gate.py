@@ -13,22 +13,16 @@ from draftdeck.making.facts.amounts import Amounts
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.dates import Dates
 from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.free_figures import NTH, counts_what_is_shown, is_a_rates_unit
 from draftdeck.making.facts.grids import cell_figure
 from draftdeck.making.facts.labels import NO_WORDS, Wording, read_label, wording_of, wording_of_labels
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.stated import Stated
 from draftdeck.messages import Notice
-from draftdeck.text import CURRENCIES, folded, normalise
+from draftdeck.text import folded, normalise
 from draftdeck.text.directions import direction_of_label
 from draftdeck.text.headings import names_a_scale
-from draftdeck.text.mentions import CODE, POINTS, TIMES, Mention, find_mentions, mention_at
-
-_ORDINAL_BEFORE = re.compile(
-    r"(?:\b(?:step|phase|stage|option|priority|top|no\.)|第|案|上位|ステップ|フェーズ) ?$|^\(?$", re.IGNORECASE
-)
-_ORDINAL_AFTER = re.compile(r"[.):] ?|$|[^\d.,]")
-_RATE_AFTER = re.compile(r"[^\d\s]{0,3}?[あ当]たり| ?= ?")
-_NTH = ("st", "nd", "rd", "th", "位", "番")
+from draftdeck.text.mentions import CODE, TIMES, Mention, find_mentions, mention_at
 
 
 class Gate:
@@ -126,10 +120,10 @@ class Gate:
                 return Match(mention, backers[0], is_sure=len(backers) == 1)
             is_free = mention.period and self._dates.is_counted_off(mention.period, counts)
             return Match(mention) if is_free else absent(mention)
-        if _is_a_rates_unit(mention, text) or (names_a_scale(figure, text) and figure.value in (1e4, 1e8)):
+        if is_a_rates_unit(mention, text) or (names_a_scale(figure, text) and figure.value in (1e4, 1e8)):
             return Match(mention)
         match = self.amounts.match(mention, around)
-        is_a_count = _counts_what_is_shown(mention, text, {*counts, *self._row_counts})
+        is_a_count = counts_what_is_shown(mention, text, {*counts, *self._row_counts})
         if (
             is_a_count
             and not match.is_named
@@ -141,9 +135,9 @@ class Gate:
         if match.fault and not match.rival and self._dates.spans(mention, text):
             return Match(mention)
         # "Three causes" and "2nd" may count what the source only lists.
-        is_worded = (figure.is_in_words and figure.value <= 12) or mention.counter in _NTH or mention.counter == "つ"
+        is_worded = (figure.is_in_words and figure.value <= 12) or mention.counter in NTH or mention.counter == "つ"
         if match.fault and is_worded and not figure.unit and not match.rival:
-            counted = {fact.counter.rstrip("s") for fact in self.amounts.in_prose} - {"", *_NTH, "つ"}
+            counted = {fact.counter.rstrip("s") for fact in self.amounts.in_prose} - {"", *NTH, "つ"}
             return replace(match, is_open=mention.counter.rstrip("s") not in counted)
         return match
 
@@ -282,22 +276,3 @@ def _is_of_a_query(fact: Fact) -> bool:
 
 def _leaves(fact: Fact) -> Iterator[Fact]:
     yield from (leaf for operand in fact.operands for leaf in _leaves(operand)) if fact.operands else [fact]
-
-
-def _is_a_rates_unit(mention: Mention, text: str) -> bool:
-    """The 1 of "£1 = ¥196" or "1人あたり" states no amount."""
-    figure, after = mention.figure, text[mention.figure.end :]
-    return figure.value == 1 and bool(_RATE_AFTER.match(after) or (figure.unit in CURRENCIES and after[:1].isdecimal()))
-
-
-def _counts_what_is_shown(mention: Mention, text: str, counts: Collection[int]) -> bool:
-    """Saying "three risks" above three points, or "Phase 2" among them, adds nothing to what the slide shows."""
-    figure = mention.figure
-    is_bare = figure.unit in ("", POINTS) and figure.scale == 1 and not (mention.sign or mention.role)
-    if not is_bare or not 1 <= figure.value <= max(counts, default=0) or figure.value % 1:
-        return False
-    before, after = text[: figure.start], text[figure.end :]
-    is_ordinal = _ORDINAL_BEFORE.search(before) and (before or after[:1] in ".):") and _ORDINAL_AFTER.match(after)
-    is_a_length = figure.value in counts and (mention.counter or figure.text.endswith("points"))
-    is_small = figure.value <= 12 and (figure.text.isalpha() or mention.counter in (*_NTH, "つ"))
-    return bool(is_a_length or is_small or is_ordinal)

@@ -1,6 +1,5 @@
 """Passes every figure of a slide through the gate, and works out those that the sources do not state."""
 
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -10,7 +9,6 @@ from itertools import chain, groupby, zip_longest
 
 from draftdeck.making.facts.addresses import CellAddress
 from draftdeck.making.facts.agreement import gap, is_turned_round, spellings
-from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.claims import Claim, Page
 from draftdeck.making.facts.derivations import derived, results_against_prose, results_in_prose, results_in_table
 from draftdeck.making.facts.equations import with_equations
@@ -19,14 +17,14 @@ from draftdeck.making.facts.formulas import FormulaError, working_of
 from draftdeck.making.facts.gate import Gate, with_movements_checked
 from draftdeck.making.facts.grid_sums import GridSums
 from draftdeck.making.facts.grids import Grid
-from draftdeck.making.facts.labels import wording_of, wording_of_labels, words_of
+from draftdeck.making.facts.labels import Wording, wording_of, wording_of_labels, words_of
 from draftdeck.making.facts.matches import Match
 from draftdeck.making.facts.selections import REST
 from draftdeck.making.facts.slide_tables import Cell, table_matches
+from draftdeck.making.facts.slide_totals import as_a_total, rest_of_a_bridge
 from draftdeck.making.facts.stated import Stated
 from draftdeck.making.facts.tables import Tables
 from draftdeck.making.sources import SourceTable
-from draftdeck.messages import Notice
 from draftdeck.text import total_kind
 from draftdeck.text.dated import relation
 
@@ -139,11 +137,14 @@ class PageChecker:
                 match = figures[cell] = replace(match, around=replace(match.around, siblings=siblings))
             if match.fault and not is_contradicted(Claim(0, table.values[cell[0]][cell[1]], table), match):
                 worked_out = self._led(match, leads) or self._from_tables(match)
+                is_long = spellings(match.mention.figure) >= _SPELLINGS_OF_THREE_DIGITS
+                for facts in self._nearest_amounts(match.mention.clause) if is_long else ():
+                    worked_out = worked_out or derived(match.mention, results_in_prose(match.mention, facts))
                 figures[cell] = replace(worked_out, around=match.around) if worked_out else match
         for cell, match in figures.items():
             if total_kind(table.rows[cell[0]][0]) == "sum" and not match.is_named:
-                figures[cell] = _as_a_total(match, cell, table, figures)
-        figures |= _rest_of_a_bridge(table, figures)
+                figures[cell] = as_a_total(match, cell, table, figures)
+        figures |= rest_of_a_bridge(table, figures)
         sound = {cell for cell, match in figures.items() if not match.fault}
         for cell, match in figures.items():
             if (
@@ -165,11 +166,13 @@ class PageChecker:
                 fact, around.own
             ):
                 return Match(match.mention, replace(fact, calculation="query"), is_named=True)
+        # A chart's caption may name other things than its bars, such as a target.
+        said = Wording(around.labels, around.own.periods) if around.is_cell else around.own
         for fact in leads.computed:
             is_it = gap(match.mention, fact) is not None and not is_turned_round(match.mention, fact)
             named = {relation(fact.period, one) for one in around.own.periods} if fact.period else set()
             is_it = is_it and (named != {"apart"} or fact.role == "change")
-            if is_it and all(gate.may_be_about(fact, around.own) for gate in (self._with_masters, leads)):
+            if is_it and all(gate.may_be_about(fact, said) for gate in (self._with_masters, leads)):
                 return Match(match.mention, fact)
         return None
 
@@ -221,64 +224,6 @@ class PageChecker:
     def _sums(self) -> list[GridSums]:
         grids = [grid for grid in self.gate.amounts.grids if grid.query is None]
         return [GridSums(grid, self._pause, self._tables.get(grid.excerpt) if self._tables else None) for grid in grids]
-
-
-def _rest_of_a_bridge(table: SourceTable, figures: dict[Cell, Match]) -> dict[Cell, Match]:
-    """A waterfall's "Other" is what its steps leave unexplained."""
-    steps = [figures.get((row, 1)) for row in range(len(table.rows))]
-    refused = [row for row, step in enumerate(steps) if not (step and step.fact)]
-    if len(refused) != 1 or not 0 < (row := refused[0]) < len(steps) - 1 or not REST.search(table.rows[row][0]):
-        return {}
-    *parts, end = (replace(step.fact, figure=step.mention.figure, role="") for step in steps if step and step.fact)
-    with suppress(CalculationError):
-        rest = calculate("change", [end, calculate("sum", parts) if parts[1:] else parts[0]])
-        slack = sum(step.mention.figure.step for step in steps if step) / 2
-        if (own := steps[row]) and abs(own.mention.figure.value - rest.figure.value) <= slack:
-            return {(row, 1): Match(own.mention, rest)}
-    return {}
-
-
-def _as_a_total(match: Match, cell: Cell, table: SourceTable, figures: dict[Cell, Match]) -> Match:
-    """A total is the sum of its own rows or of its source's, or else the source states it of more rows."""
-    total = match.mention.figure
-    groups = list(_parts_of_total(cell, table, figures))
-    values = [part.mention.figure.value for part in groups[-1]] if groups else []
-    # Rates and prices have a total that lies among them.
-    if (
-        not values
-        or total.unit == "%"
-        or min(values) <= total.value <= max(values)
-        or (match.fact and match.fact.operands)
-    ):
-        return match
-    for parts in groups:
-        steps = [total.step, *(part.mention.figure.step for part in parts)]
-        slack = sum(steps) / 2 if total.scale > 1 or total.step < 1 else 0
-        if abs(math.fsum(part.mention.figure.value for part in parts) - total.value) <= slack + 1e-9 * total.step:
-            with suppress(CalculationError):
-                facts = [replace(part.fact, figure=part.mention.figure, role="") for part in parts if part.fact]
-                if len(facts) == len(parts):
-                    return Match(match.mention, calculate("sum", facts), around=match.around)
-            return match
-    if match.fact and total.value > math.fsum(values):
-        return match
-    fault = Notice(
-        'the rows above it add up to {count:,.15g}, not to "{figure}"',
-        count=round(math.fsum(values) / total.scale, 9),
-        figure=total.text,
-    )
-    return replace(match, fact=None, fault=fault, is_open=False)
-
-
-def _parts_of_total(cell: Cell, table: SourceTable, figures: dict[Cell, Match]) -> Iterator[list[Match]]:
-    """A subtotal sums the rows since the last one, and a grand total all of them, wherever it stands."""
-    row, column = cell
-    totals = [at for at, cells in enumerate(table.rows) if total_kind(cells[0]) in ("sum", "average")]
-    start = max((at + 1 for at in totals if at < row), default=0)
-    for span in (range(start, row), range(row) if row else range(len(table.rows))):
-        parts = [figures[at, column] for at in span if at not in totals and (at, column) in figures]
-        if len(parts) > 1 and len({part.mention.figure.unit for part in parts}) == 1:
-            yield parts
 
 
 def _with_only(table: SourceTable, sound: set[Cell]) -> SourceTable:

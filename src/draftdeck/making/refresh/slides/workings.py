@@ -48,5 +48,5 @@ def _is_alike(typed: Quantity, value: float) -> bool:
     """An exhibit may hold a figure on its heading's scale, and with more digits."""
     if not (typed.value and value):
         return False
-    size = abs(value) * 10 ** round(math.log10(abs(typed.value / value)))
+    size = abs(value) * 10.0 ** round(math.log10(abs(typed.value / value)))
     return abs(size - abs(typed.value)) <= max(typed.step / 2, 0.005 * size)
