@@ -107,7 +107,8 @@ def test_totals_and_queries_of_records_are_computed_and_any_row_is_kept():
     copied = assess(render_text(f"## Sales\n- One row had ${int(rows[200][4]):,}"), read(sheet))
 
     assert (quality.figures_kept, quality.figures_computed, quality.figures_invented) == (0, 2, 0)
-    assert assess(replace(outcome, queries=()), read(sheet)).figures_invented == 1
+    assert assess(replace(outcome, queries=()), read(sheet)).figures_computed == 2
+    assert assess(render_text(f"## Sales\n- Conveyors earned ${western + 7777:,}"), read(sheet)).figures_invented == 1
     assert (copied.figures_kept, copied.figures_invented) == (1, 0)
 
 
