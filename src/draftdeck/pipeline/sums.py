@@ -38,7 +38,7 @@ def sum_tables(
     control = control or Control()
     index = Index(documents or read_uploads(sources, control), control.pause)
     warnings = [warning for document in index.documents for warning in document.warnings]
-    index.describe(getattr(read_plan(plan), "tables", {}) if plan else {})
+    index.describe(read_plan(plan).tables if plan else {})
     if model and chosen_writer(writer, model) == "planned":
         warnings += describe_tables(index, model, control, every=True)
     elif model:

@@ -20,7 +20,9 @@ from draftdeck.text.units import (
     unit_named,
 )
 
-_AT_THE_END = re.compile(r"\s?[(\[【](?P<bracketed>[^()\[\]【】]{1,24})[)\]】]$|(?:, | in )(\S{1,8})$|(?<=.)\s?(%)$")
+_AT_THE_END = re.compile(
+    r"\s?[(\[【](?P<bracketed>[^()\[\]【】]{1,24})[)\]】]$|(?:, | in )(\S{1,8})$|(?<=.)\s?(?<!\d)(%)$"
+)
 _REMARK = re.compile(
     r"\([^()]*\)|\[[^\]]*\]|【[^】]*】|(?:単位|\b[Uu]nits?) ?:[^()]*|\bin .*|[,、/].*|[千万億兆百十]+(?:円|ドル).*|%"
     rf"|(?:{CURRENCY_BEFORE}) ?['’]?(?:{SCALE_IN_WORDS}|(?i:000s?|k|m)\b)|(?i:thousands|[mb]illions) of .*"

@@ -116,3 +116,11 @@ def test_the_start_of_the_year_is_read_however_it_is_typed(month):
 def test_a_description_that_cannot_be_followed_says_where_and_why(text, cause):
     with pytest.raises(DraftDeckError, match=cause):
         described(text)
+
+
+def test_a_description_that_the_user_typed_into_a_plan_gives_sums_with_no_model():
+    plan = "---\ntables:\n  T1:\n    columns: {Art: apart, Wert: amount}\n---\n## Results\n"
+
+    found = sum_tables([Upload("t.csv", TABLE.encode())], plan=plan)
+
+    assert "| Ist | 616 |" in found.markdown

@@ -223,3 +223,28 @@ def test_years_that_are_only_counted_stay_apart():
     index = index_of("Site,前々期,前期,当期\nQuay,1,2,4\nHill,8,16,32\n", T1="value: amount")
 
     assert first_column(index, measure="value", groups=["period"]) == {"前々期": 9, "前期": 18, "当期": 36, "Total": 63}
+
+
+def test_two_sides_that_have_one_total_are_not_added():
+    text = "Line,Amount\nCash,1103\nStock,2307\nTotal assets,3410\nLoans,2699\nEquity,711\nTotal funding,3410\n"
+    lines = first_column(index_of(text, T1="Amount: amount"), measure="Amount", groups=["Line"])
+
+    assert (lines["Total assets"], "Total" in lines) == (3_410, False)
+
+
+def test_a_row_that_the_file_does_not_total_is_not_summed_over_time():
+    text = "Line,Jan,Feb,Mar,Total\nReceipts,101,112,123,336\nPayments,71,82,93,246\nClosing cash,530,560,590,\n"
+    lines = first_column(index_of(text, T1="Line: apart, value: amount"), measure="value", groups=["Line"])
+
+    assert lines == {"Receipts": 336, "Payments": 246, "Closing cash": None}
+
+
+def test_a_total_is_found_in_a_table_without_labels():
+    assert total(index_of("Men,Women\n4115,5230\n1103,2011\n2307,1412\n705,1807\n"), "Men") == 4_115
+
+
+def test_an_incomplete_month_is_named_in_japanese():
+    days = [f"2031-{month}-{day:02}" for month, last in ((10, 31), (11, 10)) for day in range(1, last + 1)]
+    result = index_of(csv("日付,売上", [(day, 100) for day in days]), T1="売上: amount").excerpts["T1a"].result
+
+    assert result.in_language("ja").rows[1][0] == "2031年11月（1日〜10日のみ）"

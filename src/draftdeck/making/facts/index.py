@@ -23,9 +23,9 @@ from draftdeck.making.facts.tables import (
     written,
 )
 from draftdeck.making.facts.tables.findings import findings
+from draftdeck.making.facts.tables.sheet import Sheet
 from draftdeck.making.facts.tables.subjects import Subject
 from draftdeck.making.facts.tables.summaries import summaries
-from draftdeck.making.facts.tables.table import Sheet
 from draftdeck.making.sources import Document, Part, Passage, Picture, Place, SourceTable
 from draftdeck.messages import in_file
 from draftdeck.text import normalise, sentences

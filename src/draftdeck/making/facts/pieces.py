@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from draftdeck.making.facts.tables.table import MOST_ROWS_READ, Sheet
+from draftdeck.making.facts.tables.sheet import MOST_ROWS_READ, Sheet
 from draftdeck.making.sources import Document, Part, Passage, SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import read_heading, read_quantity, sentences

@@ -13,7 +13,8 @@ from draftdeck.making.facts.tables.reading import Reading
 from draftdeck.making.facts.tables.references import Reference, paired
 from draftdeck.making.facts.tables.results import Result
 from draftdeck.making.facts.tables.selection import Filter, label_named
-from draftdeck.making.facts.tables.table import Sheet, Table
+from draftdeck.making.facts.tables.sheet import Sheet
+from draftdeck.making.facts.tables.table import Table
 from draftdeck.making.facts.tables.timeline import stated_year_start
 from draftdeck.messages import Notice
 from draftdeck.text import folded

@@ -146,7 +146,7 @@ def measure_roles(structure: Structure, shown: Shown) -> dict[str, Role]:
         is_a_rate = NOT_ADDED.search(one.name) and not any(structure.reconciled(own).roots for own in one.columns)
         kind = "amount" if one.name in shown.adding else "rate" if is_a_rate else "unknown"
         roles[one.name] = shown.binding.get(one.name, Role(kind))
-    sizes = {one.name: _size(one, structure) for one in structure.measures}
+    sizes = {one.name: mean_size(one, structure) for one in structure.measures}
     for one in structure.measures:
         scenario, rest = reference_in(one.name)
         targets = [
@@ -170,7 +170,11 @@ def measure_roles(structure: Structure, shown: Shown) -> dict[str, Role]:
 
 
 def across_verdicts(one: Field, rows: list[int]) -> Iterator[tuple[int, bool]]:
-    """Yields each row that has a total of its periods, and whether they add up to it."""
+    """Yields rows, each with whether its periods add up to a total of its own."""
+    for row in rows if any(total.numbers[row] for total in one.totals for row in rows) else ():
+        # The file totals other rows but not this one, as it would not a closing balance.
+        if all(total.numbers[row] is None for total in one.totals) and all(own.numbers[row] for own in one.columns):
+            yield row, False
     edges = sorted([-1, *(total.index for total in one.totals), 10**6])
     for total in one.totals:
         at = edges.index(total.index)
@@ -209,7 +213,7 @@ def _running_kind(running: Running, structure: Structure) -> str:
     return "level" if is_once_a_period and not structure.is_log else "balance"
 
 
-def _size(one: Field, structure: Structure) -> float:
+def mean_size(one: Field, structure: Structure) -> float:
     rows = structure.rows[:: len(structure.rows) // 500 + 1]
     figures = [size_of(value) for column in one.columns for row in rows if (value := column.numbers[row])]
     return sum(figures) / (len(figures) or 1)

@@ -18,6 +18,7 @@ from draftdeck.making.facts.tables.description import (
     Description,
     Role,
 )
+from draftdeck.making.facts.tables.guess import mean_size
 from draftdeck.making.facts.tables.layout import Field, usual_grain
 from draftdeck.making.facts.tables.table import Table
 from draftdeck.making.llm.model import Message
@@ -28,6 +29,7 @@ from draftdeck.text import CURRENCIES, find_quantities, folded, sentences
 _KINDS = ("unknown", "amount", "level", "rate", "score", "balance", "mixed", "label", "period", *PARTS)
 _MOST_COLUMNS, _MOST_ROWS_ASKED, _MOST_VALUES, _SAMPLES, _LONGEST = 40, 60, 12, 4, 32
 _MOST_REMARKS = 3
+_MOST_IN_A_BUDGET, _MOST_TIMES = 6, 4
 _TOKENS_PER_ITEM = 16
 _FISCAL = re.compile(r"年度|決算|fiscal|financial year|\bFY", re.IGNORECASE)
 _LISTS = {
@@ -161,7 +163,7 @@ class Inquiry:
         choices: dict[str, Role | str] = {kind: Role(kind) for kind in _KINDS}
         for own, other in self.items.items():
             is_measure = other.table.structure.fields[other.name].column.role == "measure"
-            if is_measure and other is not item:
+            if is_measure and other is not item and _may_be_for(item, other):
                 choices |= {f"{kind} for {own}": Role(kind, other.name) for kind in REFERENCES}
             elif other.table is table and other.name in table.shown.parents.get(item.name, ()):
                 choices[f"repeated for each {own}"] = Role("repeated", other.name)
@@ -187,6 +189,18 @@ class Inquiry:
                 letter = self._letter(_Item(table, label, is_row=True))
                 self.choices[letter] = {one: one for one in choices}
                 yield f'{letter}: the row "{label[:80]}" {remark} ({", ".join(choices[1:])})'
+
+
+def _may_be_for(reference: _Item, target: _Item) -> bool:
+    """A budget is of the size of its measure, or has a table of few columns to itself."""
+    own, other = reference.table.structure, target.table.structure
+    if own is not other:
+        return len(own.measures) <= _MOST_IN_A_BUDGET
+    sizes = [mean_size(own.fields[one.name], own) for one in (reference, target)]
+    return (
+        max(sizes) <= _MOST_TIMES * min(sizes)
+        or own.fields[target.name].column.unit != own.fields[reference.name].column.unit
+    )
 
 
 def _is_dates(item: _Item) -> bool:

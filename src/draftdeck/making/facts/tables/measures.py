@@ -196,7 +196,7 @@ class Measures:
         measure.proofs, measure.disputes = proofs, [down] if down else []
         if misfits := [row for row, fits in across.items() if not fits and measure.kind != "level"]:
             reasons = {
-                row: Notice('the periods of "{row}" do not add up to its own total', row=structure.name_of(row))
+                row: Notice('the file has no total that the periods of "{row}" add up to', row=structure.name_of(row))
                 for row in misfits
             }
             starts = [start for start, _ in self.blocks.starts(spread)]

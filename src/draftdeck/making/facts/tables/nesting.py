@@ -220,7 +220,8 @@ class Nesting:
         return sum(self.marks[item] == Mark.NAMED and item not in tree.sums for item in tree.top)
 
     def _rank(self, tree: Tree) -> tuple[int, int, int]:
-        return self._unexplained(tree), sum(item not in tree.sums for item in tree.top), len(tree.top)
+        loose = sum(item not in tree.sums for item in tree.top) + len(tree.repeats)
+        return self._unexplained(tree), loose, len(tree.top)
 
     def _worth(self, column: Figures) -> tuple[bool, bool, float]:
         """Large whole numbers in most rows are the likeliest to add up, and the least likely to do so by chance."""

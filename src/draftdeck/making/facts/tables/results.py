@@ -18,7 +18,9 @@ _IN_JAPANESE = (
     (r"\bFY(\d{4})/\d\d H1\b", r"\1年度上期"),
     (r"\bFY(\d{4})/\d\d H2\b", r"\1年度下期"),
     (r"\bFY(\d{4})/\d\d\b", r"\1年度"),
-    (r"^(\d{4}年)(\d\d?月) ?〜 ?\1", r"\1\2〜"),
+    (r"(\d{4}年\d\d?月)(\d\d?日) ?〜 ?\1", r"\1\2〜"),
+    (r"(\d{4}年)(\d\d?月(?:\d\d?日)?) ?〜 ?\1", r"\1\2〜"),
+    (r"(\d{4}年\d\d?月) ?（ ?\1", r"\1（"),
 )
 
 
@@ -134,7 +136,7 @@ def spoken(label: str, language: str) -> str:
         return label
     text = translated(label, language) if isinstance(label, Notice) else label
     for period, spelling in _IN_JAPANESE:
-        text = re.sub(period, spelling, text)
+        text = re.sub(period, spelling, text, flags=re.ASCII)
     return text
 
 

@@ -96,7 +96,8 @@ class Structure:
 
     def short_name_of(self, row: int) -> str:
         """Without its period, so that a whole in each month is named once."""
-        cells = [one.cells[row] for one in self.labels if not GAP.fullmatch(one.cells[row])]
+        named = [one for one in self.labels if one.role == "label"] or self.labels
+        cells = [one.cells[row] for one in named if not GAP.fullmatch(one.cells[row])]
         is_of_periods = self.totals.aside.get(row) == "period" or any(not one.periods[row] for one in self.dates)
         return " / ".join(list(dict.fromkeys(cells))[:4]) if cells and not is_of_periods else self.name_of(row)
 

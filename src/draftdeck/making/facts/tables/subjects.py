@@ -66,7 +66,8 @@ class Subject:
     def is_counted(self) -> bool:
         """Whether a row is a thing or an event, and not one cell of a grid."""
         tidy = self.tidy
-        return len(tidy.count.values) == tidy.height and (tidy.is_log or not tidy.timeline) and not tidy.scenarios
+        is_a_list = not tidy.timeline and not self.table.structure.totals.unlike and not self.table.structure.left_out
+        return len(tidy.count.values) == tidy.height and (tidy.is_log or is_a_list) and not tidy.scenarios
 
     @cached_property
     def categories(self) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from draftdeck.making.facts.tables.blocks import PART_LABEL
 from draftdeck.making.facts.tables.description import UNNAMED
 from draftdeck.making.facts.tables.results import Result
+from draftdeck.making.facts.tables.sheet import MOST_ROWS_READ
 from draftdeck.making.facts.tables.subjects import Subject
-from draftdeck.making.facts.tables.table import MOST_ROWS_READ
 from draftdeck.making.facts.tables.tidy import Measure
 
 _MOST_MEASURES, _MOST_MEASURES_IN_FULL = 6, 16

@@ -1,43 +1,19 @@
 """Which rows of a table only total the others, by their labels, their places and their figures."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
-from draftdeck.making.facts.tables.columns import GAP, Column
+from draftdeck.making.facts.tables.columns import Column
 from draftdeck.making.facts.tables.crossings import dimensions, pivoted
 from draftdeck.making.facts.tables.layout import is_a_log, usual_grain
 from draftdeck.making.facts.tables.marks import Marks, Matches
 from draftdeck.making.facts.tables.nesting import Figures, Mark, Nesting, Tree, chance_of
+from draftdeck.making.facts.tables.wholes import Totals, Wholes
 from draftdeck.text import folded, may_be_total
-
-type Aside = Literal["average", "repeat", "outside", "period", "ignored"]
 
 _MOST_MEASURES, _MOST_SLICES = 40, 40
 _MOST_ROWS_ALL_TRIED = 5_000
 _MOST_CHANCE, _MOST_CHANCE_IN_A_LOG = 0.34, 0.01
-_GRAND_TOTAL = re.compile(r"(?:grand)?totals?:?|[合総]?計|総[数額]")
-
-
-@dataclass
-class Totals:
-    sums: dict[int, list[tuple[int, ...]]] = field(default_factory=dict)
-    """Each total's parts. A row may be a total in two directions, and a named one need not agree with its parts."""
-    aside: dict[int, Aside] = field(default_factory=dict)
-    """Other rows that are no parts."""
-    doubts: dict[int, tuple[int, ...]] = field(default_factory=dict)
-    """Rows that may total others, or be parts like them."""
-    names: dict[int, str] = field(default_factory=dict)
-    """The label by which a description can settle each doubt."""
-    outside: set[int] = field(default_factory=set)
-    """Rows beside the one subtotal that there is, which may or may not be of its kind."""
-    unlike: set[str] = field(default_factory=set)
-    """The columns in which one value is the difference of two others, as with budget, actual and variance."""
-
-    def add(self, row: int, parts: Iterable[int]) -> None:
-        self.sums.setdefault(row, []).append(tuple(parts))
 
 
 def find_totals(
@@ -47,6 +23,8 @@ def find_totals(
     scenarios: Sequence[Column] = (),
 ) -> Totals:
     """`roles` are a description's, by label. No total spans the values of `scenarios`."""
+    if columns and all(one.role == "measure" for one in columns):
+        columns = [Column(-1, "", "label", tuple(f"#{row + 1}" for row in range(len(columns[0].cells)))), *columns]
     return _Search(columns, pause, roles or {}, scenarios).run()
 
 
@@ -81,6 +59,7 @@ class _Search:
         self.marks = Marks(self.keys, self.measures, roles, self.is_log, pause)
         self.found = Totals(aside=dict(self.marks.aside))
         self.figures: list[Figures] = []
+        self.wholes = Wholes(self.found, self.marks, self.figures, scenarios)
         self._parents: dict[int, int] = {}
 
     def run(self) -> Totals:
@@ -88,7 +67,7 @@ class _Search:
         if not self.keys or not self.measures or (self.is_log and not marks.rows):
             found.sums = {row: [()] for row, mark in marks.rows.items() if mark == Mark.NAMED}
             return found
-        self.figures = [
+        self.figures += [
             Figures([None if value is None else float(value) for value in one.numbers], one.step)
             for one in self.measures
         ]
@@ -98,7 +77,8 @@ class _Search:
             self._in_order(trusts_plain=not (self.is_log or is_crossed))
             self._by_labels()
             self._unexplained()
-        self._beside_the_grand_total()
+        self.wholes.beside_the_grand_total(self._open_rows())
+        self.wholes.one_whole_twice()
         found.aside |= {row: "period" for row in marks.undated if row not in found.sums}
         doubted = Counter(map(marks.name_of, found.doubts))
         # A label that ordinary rows bear too is no total's.
@@ -138,10 +118,7 @@ class _Search:
         return 2 * sum(fits) >= len(fits)
 
     def _in_order(self, *, trusts_plain: bool) -> None:
-        by_size = sorted(
-            ((row, own) for row, ways in self.found.sums.items() for own in ways), key=lambda one: -len(one[1])
-        )
-        self._parents = {part: row for row, parts in by_size for part in parts}
+        self._parents = self.found.parents(widest=False)
         lists = defaultdict[tuple[str, ...], dict[int, Mark]](dict)
         plain = Mark.PLAIN if trusts_plain and any(one.role != "period" for one in self.keys) else Mark.NEVER
         # In a long table, a row all of whose labels are common ones is not worth the search.
@@ -167,48 +144,13 @@ class _Search:
         found.aside |= dict.fromkeys(rows(one for parts in tree.repeats.values() for one in parts), "repeat")
         if any(one in tree.sums for parts in tree.repeats.values() for one in parts):
             # Sales are the sum of products, and also of costs and a profit that is broken down in turn.
-            labels = [one for one in self.keys if one.role == "label" and one not in self.scenarios]
-            found.unlike.update(one.name for one in sorted(labels, key=lambda one: len(one.distinct))[-1:])
+            self.wholes.set_lines_apart()
         found.doubts |= {rows_of[item]: tuple(rows(parts)) for item, parts in tree.doubts.items() if item in rows_of}
         roots = [item for item in tree.top if item in tree.sums]
-        if len(roots) != 1 or roots[0] not in rows_of:
-            return
-        if any(marks[item] == Mark.NAMED and item not in tree.sums for item in tree.top):
-            return
-        inside, outside = rows(roots), rows(item for item in tree.top if item != roots[0])
-        # A subtotal says nothing of the other groups, while a whole that leaves some rows out may overlap them.
-        is_a_subtotal = marks[roots[0]] == Mark.NAMED and not self._total_column(rows_of[roots[0]])
-        if not is_a_subtotal and len(inside) > len(outside) and not self._is_one_group(inside, outside):
-            found.outside.update(filter(self._may_be_outside, outside))
-
-    def _beside_the_grand_total(self) -> None:
-        """What a bare "Total" does not cover is something else, such as last year's figure or a rate."""
-        found = self.found
-        covered = {part for ways in found.sums.values() for parts in ways for part in parts}
-        outside = [row for row in self._open_rows() if row not in covered and self._may_be_outside(row)]
-        for row in found.sums if 0 < len(outside) < len(covered) else ():
-            if row not in covered and self._total_column(row):
-                fixed = [one for one in self.keys if one.periods or one in self.scenarios]
-                fixed = [one for one in fixed if self.marks.of_cells([one], row) == Mark.PLAIN]
-                own = [other for other in outside if all(one.cells[other] == one.cells[row] for one in fixed)]
-                inside = [part for parts in found.sums[row] for part in parts]
-                if own and not self._is_one_group(inside, own, row):
-                    found.aside |= dict.fromkeys(own, "outside")
-        found.outside -= found.aside.keys() | covered
-
-    def _total_column(self, row: int) -> Column | None:
-        return next((one for one in self.keys if _GRAND_TOTAL.fullmatch(folded(one.cells[row]))), None)
-
-    def _is_one_group(self, inside: Sequence[int], outside: Sequence[int], total: int | None = None) -> bool:
-        """Whether some rows have a label in common, with their total, that none of the others has."""
-        for column in self.keys:
-            own = {column.cells[row] for row in (*inside, *([] if total is None else [total]))}
-            if len(own) == 1 and not GAP.fullmatch(min(own)) and own.isdisjoint(column.cells[row] for row in outside):
-                return True
-        return False
-
-    def _may_be_outside(self, row: int) -> bool:
-        return self.marks.rows.get(row) != Mark.NEVER and any(values[row] for values, _ in self.figures)
+        is_open = any(marks[item] == Mark.NAMED and item not in tree.sums for item in tree.top)
+        if len(roots) == 1 and roots[0] in rows_of and not is_open:
+            others = rows(item for item in tree.top if item != roots[0])
+            self.wholes.beside_a_lone_total(rows_of[roots[0]], marks[roots[0]], rows(roots), others)
 
     def _by_labels(self) -> None:
         """A total has the labels that its parts share, and no others, wherever it stands."""
