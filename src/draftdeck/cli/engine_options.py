@@ -37,16 +37,20 @@ _OPTIONS: dict[str, tuple[type, str, str]] = {
 
 
 def with_engine_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Replaces the command's parameter `choice: EngineChoice` with the options that make one."""
+    """Replaces the command's parameter `choice: EngineChoice` with the options that make one.
+
+    An option that the command declares itself, under the same name, is left to it.
+    """
+    own = inspect.signature(command, eval_str=True).parameters
+    options = {name: details for name, details in _OPTIONS.items() if name not in own}
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        values = {name: arguments.pop(name) for name in _OPTIONS}
+        values = {name: arguments.pop(name) for name in options}
         command(choice=_choice(values), **arguments)
 
-    own = inspect.signature(command, eval_str=True).parameters.values()
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in own if each.name != "choice"]
-    parameters += [_parameter(name, *details) for name, details in _OPTIONS.items()]
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in own.values() if each.name != "choice"]
+    parameters += [_parameter(name, *details) for name, details in options.items()]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run

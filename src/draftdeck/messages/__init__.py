@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
@@ -10,6 +11,11 @@ from string import Formatter
 from typing import Any, Self
 
 _FORMATTER = Formatter()
+# How vLLM and llama.cpp refuse a call that does not fit their context.
+_TOO_LONG = re.compile(
+    r"(?:maximum context length is |maximum model length of |greater than max_model_len=(?:\w+=)?"
+    r"|exceeds the available context size \()(\d+)"
+)
 
 
 class Notice(str):
@@ -89,15 +95,24 @@ def translated(message: str, language: str) -> str:
     """Returns a message for a reader of this language. Plain text is translated only if it is a whole template."""
     if not message or not language.startswith("ja"):
         return message
-    if not isinstance(message, Notice):
+    if not isinstance(message := _in_our_words(message), Notice):
         return _japanese().gettext(message)
     template = _japanese().gettext(message.template) if message.template else ""
     if template.startswith("{part0}"):
         template = template.replace("; ", "。").replace(", ", "・")
-    fields = {
-        name: translated(text, language) if isinstance(text, Notice) else text for name, text in message.fields.items()
-    }
+    fields = {name: _in_our_words(text) if name == "message" else text for name, text in message.fields.items()}
+    fields = {name: translated(text, language) if isinstance(text, Notice) else text for name, text in fields.items()}
     return _filled(template, fields, is_japanese=True)
+
+
+def _in_our_words(text: str) -> str:
+    """An engine's words stay as they are, except for the one refusal that users meet every day."""
+    if isinstance(text, Notice) or not (found := _TOO_LONG.search(text)):
+        return text
+    return Notice(
+        "The prompt and its reply do not fit the model's {tokens} tokens. Shorten them, or raise --context.",
+        tokens=found[1],
+    )
 
 
 def stored(message: str) -> Any:

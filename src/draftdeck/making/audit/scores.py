@@ -29,11 +29,15 @@ class Score:
     """The false claims that passed and the true ones that were refused, each with its kind."""
 
 
-def score_claims(model: Model | None, control: Control) -> Score:
-    """Checks each claim as a slide of its own. With no model, scores the check of figures alone."""
+def score_claims(model: Model | None, control: Control, language: str = "", most: int | None = None) -> Score:
+    """Checks each claim as a slide of its own. With no model, scores the check of figures alone.
+
+    `language` is `en` or `ja`, and `most` keeps only the first claims.
+    """
     cases = [
         json.loads(line) for line in (files(__package__) / "claims.jsonl").read_text(encoding="utf-8").splitlines()
     ]
+    cases = [case for case in cases if language in ("", case["lang"])][:most]
     room = measure_room(Design())
 
     def check(passage: str, claim: str) -> Iterator[CheckedClaim]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, cast, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
@@ -32,7 +32,7 @@ LOOKUPS: tuple[Method, ...] = ("ngram", "suffix", "ngram-gpu")
 AnySpelling = BeforeValidator(lambda name: name.replace("_", "-") if isinstance(name, str) else name)
 Quantization = Literal["Q8_0", "Q4_0", "F16"]
 Writer = Literal["auto", "planned", "quick"]
-DepthSchedule = tuple[tuple[PositiveInt, PositiveInt, PositiveInt], ...]
+DepthSchedule = tuple[tuple[PositiveInt, PositiveInt, NonNegativeInt], ...]
 
 # These mean something only together with the method that they were chosen for.
 DRAFTING_FIELDS = frozenset({"method", "drafter", "depth", "confidence", "depth_schedule", "adaptive_verification"})
@@ -61,7 +61,7 @@ class EngineChoice(BaseModel):
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None
     """llama.cpp stops a draft at a token less likely than this."""
     depth_schedule: DepthSchedule | None = None
-    """vLLM's depth by batch size: (smallest batch, largest batch, depth) for each range."""
+    """vLLM's depth by batch size: (smallest batch, largest batch, depth) for each range. Depth 0 drafts nothing."""
     adaptive_verification: bool | None = None
 
     context: Annotated[int, Field(ge=256)] | None = None

@@ -187,6 +187,8 @@ class LaunchedEngine(SupervisedEngine):
             thinking_budget_field=process.launch.thinking_budget_field,
             hardware=str(blueprint.hardware),
             ceiling_tokens_per_second=blueprint.ceiling_tokens_per_second,
+            active_billions=blueprint.profile.active_billions,
+            experts=blueprint.profile.experts,
             max_depths=max_depths(blueprint.profile, blueprint.runtime, blueprint.choice),
             tunable=tunables(blueprint.profile, blueprint.runtime, blueprint.choice),
             choice=self.choice,

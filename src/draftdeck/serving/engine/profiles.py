@@ -17,6 +17,7 @@ from draftdeck.serving.engine.choice import (
     first_fault,
     main_method,
 )
+from draftdeck.serving.engine.experts import Experts
 from draftdeck.serving.engine.flags import Flags
 from draftdeck.serving.settings import Settings
 
@@ -55,6 +56,7 @@ class Profile(BaseModel):
     memory_gb: PositiveFloat | None = None
     active_billions: PositiveFloat | None = None
     """The parameters that are read for each token."""
+    experts: Experts | None = None
     weight_bits: PositiveFloat | None = None
     needs_gpu: bool = False
     mamba: bool = False

@@ -8,6 +8,7 @@ from pydantic import ConfigDict
 
 from draftdeck.messages.records import KeepsNotices, Said
 from draftdeck.serving.engine.choice import EngineChoice, Method, Writer
+from draftdeck.serving.engine.experts import Experts
 
 
 class EngineState(StrEnum):
@@ -51,6 +52,8 @@ class EngineRun(KeepsNotices):
     hardware: Said | None = None
     ceiling_tokens_per_second: float | None = None
     """What memory bandwidth allows one stream without drafting."""
+    active_billions: float | None = None
+    experts: Experts | None = None
     max_depths: dict[Method, int] = {}
     """The methods that a restart can use without being given a drafter, each with its greatest depth."""
     tunable: tuple[Literal["confidence", "depth_schedule", "adaptive_verification"], ...] = ()
@@ -60,6 +63,13 @@ class EngineRun(KeepsNotices):
     writer: Writer = "auto"
     thinking_budget_field: str | None = None
     """The field of a request that limits thinking, where the engine is known to take one."""
+
+    def ceiling_at(self, streams: float) -> float | None:
+        """What memory bandwidth allows each of so many streams without drafting."""
+        ceiling, active = self.ceiling_tokens_per_second, self.active_billions
+        if not (ceiling and active and self.experts):
+            return ceiling
+        return ceiling * active / self.experts.billions_read(active, streams)
 
     @property
     def options(self) -> str:

@@ -117,6 +117,8 @@ class GatewayServer:
         """Lets the live jobs finish and holds all others, so that the engine can be restarted inside."""
         async with self.ledger.traffic.drained(lambda: self._engine.status.state is EngineState.READY):
             await self.ledger.settled()
+            # The gate must have seen which profile is the user's before another one runs.
+            self.gate.outage()
             yield
             self.ledger.notice(self._engine.status)
 

@@ -8,11 +8,15 @@ from dataclasses import dataclass
 from draftdeck.messages import Notice
 from draftdeck.serving.engine import EngineState, Supervisor
 from draftdeck.serving.gateway.errors import ApiError, not_ready
-from draftdeck.serving.gateway.traffic import Traffic
+from draftdeck.serving.gateway.traffic import Traffic, is_measuring
 
 _PROBE_SECONDS = 0.2
 _DOUBT = Notice("The engine dropped a call, and has not answered a health check since.")
 _DRAINING = Notice("Running jobs finish first, and then the engine restarts.")
+_ON_LOAN = Notice(
+    "`draftdeck bench` is measuring another profile, which is not to answer your jobs. "
+    "If it no longer runs, restart `draftdeck serve`."
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Gate:
         self._warn = warn
         self._probing: asyncio.Task[None] | None = None
         self._open_at = time.monotonic()
+        self._users_profile: str | None = None
 
     def outage(self, job: str | None = None) -> Outage | None:
         """What keeps this job's calls from the engine, or with no job those of a new one."""
@@ -65,6 +70,10 @@ class Gate:
         if self._probing:
             return Outage(EngineState.UNREACHABLE, _DOUBT, is_recent)
         self._open_at = time.monotonic()
+        profile = status.run.profile if status.run else None
+        self._users_profile = self._users_profile or profile
+        if profile != self._users_profile and not is_measuring(job):
+            return Outage(EngineState.RESTARTING, _ON_LOAN, may_pass=True)
         return None if self._traffic.admits(job) else Outage(EngineState.RESTARTING, _DRAINING, may_pass=True)
 
     def doubt(self) -> None:

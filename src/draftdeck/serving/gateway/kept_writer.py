@@ -1,21 +1,19 @@
 """Writes answered calls to the kept calls, on a thread of its own, and holds them within their limits."""
 
 import queue
-import re
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from draftdeck.messages import Notice
+from draftdeck.serving.gateway.traffic import is_measuring
 from draftdeck.serving.jobs import KeptCall, KeptCalls
 from draftdeck.serving.settings import Settings
 
 _MAX_WAITING_CALLS = 256
 _SWEEP_SECONDS = 600
 _CLOSE_SECONDS = 10
-# Their replays would be kept again, and push the real traffic out.
-_MEASURING_JOB = re.compile(r"(?:bench|tune)-.+-\d{4}-\d{6}-[0-9a-f]{4}")
 
 
 class KeptCallWriter:
@@ -31,7 +29,8 @@ class KeptCallWriter:
         self._thread.start()
 
     def wants(self, job: str) -> bool:
-        return bool(self._days) and not _MEASURING_JOB.fullmatch(job)
+        # Replays would be kept again, and push the real traffic out.
+        return bool(self._days) and not is_measuring(job)
 
     def keep(self, call: KeptCall) -> None:
         if self._waiting.qsize() < _MAX_WAITING_CALLS:

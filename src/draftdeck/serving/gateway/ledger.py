@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from draftdeck import __version__
-from draftdeck.serving.engine import EngineStatus, ServerMetrics
+from draftdeck.serving.engine import EngineRun, EngineStatus, ServerMetrics
 from draftdeck.serving.gateway.counters import DraftingCounters
 from draftdeck.serving.gateway.metrics import Metrics
+from draftdeck.serving.gateway.queue import Ticket
 from draftdeck.serving.gateway.reply import ReplyReader
+from draftdeck.serving.gateway.shown_drafting import ShownDrafting
 from draftdeck.serving.gateway.traffic import Traffic
 from draftdeck.serving.jobs import (
     CallEnded,
@@ -83,6 +85,8 @@ class Ledger:
         self._open_calls: Counter[str] = Counter()
         self._noticed: tuple[int, int] | None = None
         self._run_id: str | None = None
+        self._run_started_at = 0.0
+        self._shown = ShownDrafting()
         self._counters: DraftingCounters | None = None
         self.metrics.gauge("running_calls", "Calls at the engine.", self.traffic.calls.total)
         self.metrics.gauge("live_jobs", "Jobs under way.", lambda: len(self.traffic.live_jobs()))
@@ -100,20 +104,16 @@ class Ledger:
         """Records a start of the engine or a change of its `parallel`, if there has been one."""
         if engine.run is None or (engine.starts, engine.run.parallel) == self._noticed:
             return
-        self._noticed, self._run_id = (engine.starts, engine.run.parallel), uuid.uuid4().hex
-        self._counters = (
-            None if engine.run.method == "none" else DraftingCounters(self._read_counters, self.recorder.record)
-        )
-        run = StoredRun(
-            id=self._run_id,
-            started_at=self.now(),
-            draftdeck_version=__version__,
-            gateway_host=socket.gethostname(),
-            gateway_pid=os.getpid(),
-            options=engine.run.options,
-            **engine.run.model_dump(include=_RUN_COLUMNS),
-        )
-        self.recorder.record(run)
+        self._noticed, self._counters = (engine.starts, engine.run.parallel), None
+        self._run_id, self._run_started_at = uuid.uuid4().hex, self.now()
+        self._shown.begin(engine.run)
+        self._record_run(engine.run)
+
+    def as_shown(self, engine: EngineStatus) -> EngineStatus:
+        """The status, with the drafting under which calls are being recorded."""
+        self.notice(engine)
+        is_attached = engine.run and engine.run.attached
+        return engine.model_copy(update={"run": self._shown.run}) if is_attached else engine
 
     def open_call(self, job: str | None, streamed: bool, purpose: str | None) -> OpenCall:
         call = uuid.uuid4().hex
@@ -139,13 +139,19 @@ class Ledger:
         call.queued_at = time.monotonic()
         self.metrics.requeued.inc()
 
-    def close_call(self, call: OpenCall, status: Status, reply: ReplyReader) -> CallEnded:
+    def close_call(self, call: OpenCall, status: Status, reply: ReplyReader, ticket: Ticket) -> CallEnded:
         at, was_queued = self.now(), call.queued_at is not None
         call.leave_queue()
         call.seconds = time.monotonic() - call.started_at
         first_token_at = reply.first_token_at and self._clock.time_of(reply.first_token_at)
-        times = {"first_token_at": first_token_at, "gateway_queue_seconds": call.queue_seconds}
-        end = CallEnded(call.job, at, call.start.call, status, reply.columns() | times, was_queued)
+        columns = reply.columns() | {
+            "first_token_at": first_token_at,
+            "gateway_queue_seconds": call.queue_seconds,
+            "gateway_held_seconds": min(ticket.held_seconds, call.queue_seconds) or None,
+        }
+        job_held_seconds = min(ticket.first_held_seconds, call.queue_seconds) or None
+        run_id = self._follow_drafting(columns, at - call.seconds) if status in (Status.DONE, Status.CUT_OFF) else None
+        end = CallEnded(call.job, at, call.start.call, status, columns, was_queued, job_held_seconds, run_id)
         self.recorder.record(end)
         self._open_calls -= Counter([call.job])
         self.metrics.count(end, at - call.seconds)
@@ -174,6 +180,34 @@ class Ledger:
     def close(self) -> None:
         for job in self.traffic.live_jobs():
             self.recorder.record(GatewayClosed(job, self.now()))
+
+    def _follow_drafting(self, columns: dict[str, Any], started_at: float) -> str | None:
+        """Returns the run of an attached engine's call.
+
+        A new one begins at the first sign of a change, so that it holds all its calls once the change is certain.
+        """
+        before = self._shown.run
+        if not before.attached:
+            return None
+        if is_new := self._shown.read(columns):
+            self._run_id, self._run_started_at = uuid.uuid4().hex, started_at
+        if is_new or self._shown.run != before:
+            self._record_run(self._shown.run)
+        return self._run_id
+
+    def _record_run(self, run: EngineRun) -> None:
+        if run.method != "none" and not self._counters:
+            self._counters = DraftingCounters(self._read_counters, self.recorder.record)
+        stored = StoredRun(
+            id=self._run_id,
+            started_at=self._run_started_at,
+            draftdeck_version=__version__,
+            gateway_host=socket.gethostname(),
+            gateway_pid=os.getpid(),
+            options=run.options,
+            **run.model_dump(include=_RUN_COLUMNS),
+        )
+        self.recorder.record(stored)
 
     def _leave_engine(self, call: OpenCall, end: CallEnded | None) -> None:
         self.traffic.call_ended(call.job)

@@ -29,6 +29,8 @@ class Ticket:
     size_bytes: int
     held_seconds: float = 0
     """How long it has waited while the gate was shut."""
+    first_held_seconds: float = 0
+    """The part of that in which it was first in its lane. Over a job's calls, these add up to the job's own wait."""
     turn: asyncio.Future[ApiError | None] = field(init=False)
 
     @property
@@ -138,8 +140,10 @@ class Queue:
         # While new jobs may pass, all may.
         for lane in self._lanes.values() if self.waiting and self._gate.outage() else ():
             if outage := self._gate.outage(lane.job):
-                for ticket in list(lane.waiting):
+                for place, ticket in enumerate(list(lane.waiting)):
                     ticket.held_seconds += seconds
+                    if place == 0:
+                        ticket.first_held_seconds += seconds
                     if not self._may_hold(ticket, outage):
                         self._take_out(lane, ticket, outage.refusal())
 

@@ -233,7 +233,8 @@ class Relay:
     def _record(self, status: Status) -> None:
         if not self._end:
             failed_first = status is Status.CANCELLED and self._reader.error is not None
-            self._end = self._ledger.close_call(self._call, Status.FAILED if failed_first else status, self._reader)
+            status = Status.FAILED if failed_first else status
+            self._end = self._ledger.close_call(self._call, status, self._reader, self._ticket)
 
     def _new_reader(self) -> ReplyReader:
         return ReplyReader(keep_usage=bool(self._options.get("include_usage")))

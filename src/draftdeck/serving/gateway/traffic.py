@@ -1,12 +1,19 @@
 """Which jobs are under way, so that a restart can let them finish."""
 
 import asyncio
+import re
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 _MAX_DRAIN_SECONDS = 600
+_MEASURING_JOB = re.compile(r"(?:bench|tune)-.+-\d{4}-\d{6}-[0-9a-f]{4}")
+
+
+def is_measuring(job: str | None) -> bool:
+    """Whether it is a job of `bench` or `tune`."""
+    return bool(_MEASURING_JOB.fullmatch(job or ""))
 
 
 class Traffic:

@@ -9,10 +9,12 @@ from draftdeck.messages.transport import notices_in
 from draftdeck.serving.jobs.drafts import Drafts, choose_drafting, plus
 from draftdeck.serving.jobs.tables import CallFigures, Job, Render, ReportKind, Status
 from draftdeck.serving.jobs.totals import (
+    INTERRUPTED,
     begin_new_work,
     count_engine_time,
     end_unreported,
     index_messages,
+    interrupt,
     shift_times,
     skip_idle_time,
     work_totals,
@@ -21,6 +23,7 @@ from draftdeck.serving.jobs.totals import (
 _DRAFT_COLUMNS = tuple(asdict(Drafts()))
 _SUMMED_COLUMNS = tuple(name for name in CallFigures.model_fields if name not in _DRAFT_COLUMNS)
 _MAX_PURPOSES = 20
+_WITHOUT_A_RENDER = (ReportKind.PLAN, ReportKind.CHECK, ReportKind.REFRESH)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,9 @@ class CallStarted(JobEvent):
 
     def apply(self, job: Job) -> None:
         super().apply(job)
+        if job.error == INTERRUPTED:
+            job.error = None
+            index_messages(job)
         job.status = Status.RUNNING
         job.tagged = self.tagged
         job.engine_run_id = self.engine_run or job.engine_run_id
@@ -104,6 +110,10 @@ class CallEnded(JobEvent):
     columns: Mapping[str, Any]
     queued: bool = False
     """It ended in the gateway's queue."""
+    job_held_seconds: float | None = None
+    """Its part of the time for which the job was held, which only one of the calls that wait together counts."""
+    engine_run: str | None = None
+    """The run that its reply showed it to belong to, if that is not the one to which it was sent."""
 
     @property
     def drafts(self) -> Drafts:
@@ -112,6 +122,8 @@ class CallEnded(JobEvent):
     def apply(self, job: Job) -> None:
         super().apply(job)
         self._add_up(job)
+        job.held_seconds = plus(job.held_seconds, self.job_held_seconds)
+        job.engine_run_id = self.engine_run or job.engine_run_id
         match self.status:
             case Status.FAILED:
                 job.failed_calls += 1
@@ -123,7 +135,7 @@ class CallEnded(JobEvent):
             case Status.CANCELLED:
                 job.cancelled_calls += 1
             case Status.INTERRUPTED if job.status is Status.RUNNING:
-                job.status = Status.INTERRUPTED
+                interrupt(job)
         job.running_calls = max(0, job.running_calls - 1)
         job.queued_calls = max(0, job.queued_calls - self.queued)
         count_engine_time(job, self.at)
@@ -217,7 +229,8 @@ class Reported(JobEvent):
         return Render(
             job_id=self.job,
             ended_at=self.at,
-            work_seconds=work["seconds"] + max(0, self.at - job.last_event_at),
+            work_seconds=max(0, work["seconds"] + max(0, self.at - job.last_event_at) - work.get("held_seconds", 0)),
+            held_seconds=work.get("held_seconds") or None,
             engine_run_id=job.engine_run_id if work["calls"] else None,
             calls=work["calls"],
             prompt_tokens=work.get("prompt_tokens") or None,
@@ -229,9 +242,11 @@ class Reported(JobEvent):
     def apply(self, job: Job) -> None:
         render = self.row(job)
         super().apply(job)
-        job.status = self.status
+        # What is left of a plan whose last call was refused is no success, unless a deck follows.
+        is_refused_plan = self.kind == ReportKind.PLAN and self.status is Status.DONE and job.last_call_failed
+        job.status = Status.FAILED if is_refused_plan else self.status
         job.error = self.error or (job.error if job.failed_calls else None)
-        if self.kind not in (ReportKind.PLAN, ReportKind.CHECK) or job.slides is None:
+        if self.kind not in _WITHOUT_A_RENDER or job.slides is None:
             job.render_seconds, job.warnings = self.seconds, self.warnings
             job.slides, job.model_slides, job.fallback_slides = self.slides, self.model_slides, self.fallback_slides
         if self.kind == ReportKind.DECK or job.kind != ReportKind.DECK:

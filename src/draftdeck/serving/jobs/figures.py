@@ -29,7 +29,7 @@ def job_figures(job: Job, run: StoredRun | None = None) -> dict[str, Any]:
         "queue_seconds": job.queue_seconds,
         "prompt_seconds": job.prompt_seconds,
         "decode_seconds": job.decode_seconds,
-        "tokens_per_second": ratio(job.completion_tokens, job.engine_seconds),
+        "tokens_per_second": ratio(job.completion_tokens, job.engine_seconds_so_far),
         "stream_tokens_per_second": ratio(job.decoded_tokens, job.decode_seconds),
         "drafted_tokens": job.drafted_tokens,
         "accepted_tokens": job.accepted_tokens,
@@ -52,4 +52,5 @@ def job_figures(job: Job, run: StoredRun | None = None) -> dict[str, Any]:
         "gateway_queue_seconds": job.gateway_queue_seconds,
         "language": job.language,
         "purposes": job.purposes or [],
+        "held_seconds": job.held_seconds,
     }

@@ -20,7 +20,7 @@ from draftdeck.serving.jobs.events import CallEnded, CallSent, CallStarted, Cloc
 from draftdeck.serving.jobs.figures import job_figures
 from draftdeck.serving.jobs.kept import KeptCalls
 from draftdeck.serving.jobs.tables import Call, Job, Render, Status, StoredRun
-from draftdeck.serving.jobs.totals import end_unreported
+from draftdeck.serving.jobs.totals import end_unreported, interrupt
 from draftdeck.serving.settings import Settings
 
 type Event = JobEvent | StoredRun
@@ -96,7 +96,7 @@ class Store:
                 end_unreported(job)
                 if has_died and was_awaited and job.status is Status.DONE:
                     # Its gateway could not record how it ended, as on a full disk.
-                    job.status = Status.INTERRUPTED
+                    interrupt(job)
                 unfinished = update(Call).where(col(Call.job_id) == job.id, col(Call.status) == Status.RUNNING)
                 session.exec(unfinished.values(status=Status.INTERRUPTED))
 
@@ -187,6 +187,7 @@ def _write_rows(session: Session, event: JobEvent, job: Job, calls: dict[str, Ca
             call.sent_at, call.engine_run_id = event.at, event.engine_run
         case CallEnded() if call := calls.get(event.call):
             call.sqlmodel_update({**event.columns, "status": event.status, "ended_at": event.at})
+            call.engine_run_id = event.engine_run or call.engine_run_id
         case Reported():
             session.add(event.row(job))
         case ClockSet():

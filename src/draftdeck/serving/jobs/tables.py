@@ -28,6 +28,7 @@ class ReportKind(StrEnum):
     REVISION = "revision"
     PLAN = "plan"
     CHECK = "check"
+    REFRESH = "refresh"
 
 
 def _status() -> Any:
@@ -83,6 +84,8 @@ class CallFigures(SQLModel):
     reasoning_tokens: int | None = _count()
     gateway_queue_seconds: float | None = _seconds()
     """The wait in the gateway, for a free slot or for the engine to return."""
+    gateway_held_seconds: float | None = _seconds()
+    """The part of that wait in which the engine was restarting or away."""
     queue_seconds: float | None = _seconds()
     """The wait inside the engine."""
     prompt_seconds: float | None = _seconds()
@@ -109,6 +112,8 @@ class Job(CallFigures, table=True):
     """The run that served its latest call."""
     idle_seconds: float = Field(default=0, sa_type=Double)
     """The time between the uses of its key."""
+    held_seconds: float | None = _seconds()
+    """The time for which it was held, however many of its calls were. It is no part of a deck's time."""
 
     kind: str | None = None
     """`deck` once it has reported one, and else the kind of its latest report. `writer` goes with it."""
@@ -135,7 +140,7 @@ class Job(CallFigures, table=True):
     """For each draft position, the number of steps at which it was accepted."""
 
     render_seconds: float | None = _seconds()
-    """This and the four below are those of its latest render. A plan or a check does not replace a deck's."""
+    """This and the four below are those of its latest render. No plan, check or refresh replaces a deck's."""
     slides: int | None = None
     model_slides: int | None = None
     fallback_slides: int | None = None
@@ -162,6 +167,12 @@ class Job(CallFigures, table=True):
     @property
     def seconds(self) -> float:
         return self.last_event_at - self.started_at - self.idle_seconds
+
+    @property
+    def engine_seconds_so_far(self) -> float | None:
+        if self.busy_since is None:
+            return self.engine_seconds
+        return (self.engine_seconds or 0) + self.last_event_at - self.busy_since
 
 
 class Call(CallFigures, table=True):
@@ -209,6 +220,8 @@ class Render(SQLModel, table=True):
 
     work_seconds: float | None = _seconds()
     """This and all below tell of the work that it ends: since the last report that was no plan, or a long pause."""
+    held_seconds: float | None = _seconds()
+    """Left out of `work_seconds`."""
     engine_run_id: str | None = None
     calls: int | None = None
     prompt_tokens: int | None = _count()

@@ -2,25 +2,37 @@
 
 from typing import Any
 
-from draftdeck.messages import translated
+from draftdeck.messages import Notice, translated
 from draftdeck.messages.transport import notices_in, with_notices
 from draftdeck.serving.jobs.drafts import plus
 from draftdeck.serving.jobs.search import searchable
 from draftdeck.serving.jobs.tables import Job, Status
 
-_WORK_TOTALS = ("seconds", "calls", "prompt_tokens", "completion_tokens")
+_WORK_TOTALS = ("seconds", "held_seconds", "calls", "failed_calls", "prompt_tokens", "completion_tokens")
+INTERRUPTED = Notice("DraftDeck was stopped, or could no longer record, before this job ended. Run the job again.")
 
 
 def end_unreported(job: Job) -> None:
     """Ends a job that sent no render report, by how its calls went."""
     if job.status is Status.RUNNING:
         if job.running_calls:
-            job.status = Status.INTERRUPTED
-        elif job.calls > job.failed_calls + job.cancelled_calls and not job.last_call_failed:
+            interrupt(job)
+        elif job.calls > job.failed_calls + job.cancelled_calls and not _ended_on_a_failure(job):
             job.status = Status.DONE
         else:
             job.status = Status.FAILED if job.failed_calls else Status.CANCELLED
     job.running_calls, job.queued_calls, job.busy_since = 0, 0, None
+
+
+def interrupt(job: Job) -> None:
+    job.status, job.error = Status.INTERRUPTED, INTERRUPTED
+    index_messages(job)
+
+
+def _ended_on_a_failure(job: Job) -> bool:
+    """A client that has reported before would have reported again, had it got over a failed call."""
+    has_failed_since = job.failed_calls > (job.totals_before_work or {}).get("failed_calls", 0)
+    return job.last_call_failed or (job.kind is not None and has_failed_since)
 
 
 def skip_idle_time(job: Job, at: float, work_seconds: float, idle_seconds: float) -> float:

@@ -33,7 +33,8 @@ class ControlApi:
         )
 
     async def _status(self, _: web.Request) -> web.Response:
-        ledger, engine = self._gateway.ledger, self._engine.status
+        ledger = self._gateway.ledger
+        engine = ledger.as_shown(self._engine.status)
         if stall := self._gateway.gate.stall:
             engine = engine.model_copy(update={"state": EngineState.UNREACHABLE, "detail": stall})
         status = ServiceStatus(
