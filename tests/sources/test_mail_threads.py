@@ -1,6 +1,6 @@
 import pytest
 
-from draftdeck.making.sources import without_repeated_messages
+from draftdeck.making.facts.index import Index
 from tests.support.mails import eml, message, thread
 from tests.support.reading import grids, read
 
@@ -117,7 +117,7 @@ def test_a_line_that_is_answered_is_not_read_again_in_the_whole_mail_below():
 def test_several_mails_of_one_thread_give_each_message_once():
     first = eml(OLD, sender="Bo <bo@example.com>", date="Thu, 12 Nov 2026 15:04:00 +0900")
     reply = eml(f"{NEW}\n\nOn 12 Nov 2026, at 15:04, Bo <bo@example.com> wrote:\n> {OLD}\n")
-    documents = without_repeated_messages([read(reply, "b.eml"), read(first, "a.eml"), read(OLD, "c.txt")])
+    documents = Index([read(reply, "b.eml"), read(first, "a.eml"), read(OLD, "c.txt")]).documents
     assert list(map(thread, documents)) == [[(ANN, [NEW])], [("Bo, 2026-11-12 15:04", [OLD])], [("", [OLD])]]
 
 

@@ -26,7 +26,7 @@ from draftdeck.making.facts.tables.findings import findings
 from draftdeck.making.facts.tables.sheet import Sheet
 from draftdeck.making.facts.tables.subjects import Subject
 from draftdeck.making.facts.tables.summaries import summaries
-from draftdeck.making.sources import Document, Part, Passage, Picture, Place, SourceTable
+from draftdeck.making.sources import Document, Part, Passage, Picture, Place, SourceTable, without_repeated_messages
 from draftdeck.messages import in_file
 from draftdeck.text import normalise, sentences
 from draftdeck.text.terms import terms
@@ -83,7 +83,7 @@ class Index:
     def __init__(
         self, documents: Sequence[Document], pause: Callable[[], None] = lambda: None, language: str = "en"
     ) -> None:
-        self.documents, self.pause, self.language = documents, pause, language
+        self.documents, self.pause, self.language = without_repeated_messages(documents), pause, language
         self._reruns: dict[str, Tables] = {}
 
     @cached_property

@@ -29,7 +29,7 @@ def without_repeated_messages(documents: Sequence[Document]) -> list[Document]:
         parts = tuple(part for key, own in messages if key not in seen for part in own)
         seen.update(key for key, _ in messages if key)
         if parts or not document.parts:
-            kept[index] = replace(document, parts=parts)
+            kept[index] = document if len(parts) == len(document.parts) else replace(document, parts=parts)
     return [kept[index] for index in sorted(kept)]
 
 
