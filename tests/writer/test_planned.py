@@ -109,7 +109,7 @@ def test_the_review_sees_what_each_figure_is_a_figure_of():
     made(slides=with_slide(3, text=["The North earns {a1}, or {share(a1, sum(a1, a2, a3))}"]), requests=requests)
 
     lines = [line for request in requests if request.purpose == "review" for line in numbered_lines(request)]
-    assert any("The North earns $55M <North, Revenue ($M)>, or 55% <share(North" in line for line in lines)
+    assert any("The North earns $55M <T1: North, Revenue ($M)>, or 55% <share(T1: North" in line for line in lines)
 
 
 def test_a_refused_title_gives_way_to_the_first_sentence():

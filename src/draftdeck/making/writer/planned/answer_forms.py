@@ -107,6 +107,7 @@ class AnswerForm:
         marks = {"highlight": optional(listing(label, 0, 3))}
         if not (chart := CHART_TRAITS.get(self.visual)):
             return marks | {"text": optional(text_list(0, 1))}
+        marks |= {"measure": optional(str)} if self.sheets else {}
         marks["warn"] = optional(listing(label, 0, 3))
         if chart.drawing in (Drawing.BARS, Drawing.LINES, Drawing.BARS_AND_LINE):
             marks |= {"target": optional(_TILE), "event": optional(record(at=label, label=str))}

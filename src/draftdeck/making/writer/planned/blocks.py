@@ -52,7 +52,9 @@ class SlideArranger:
         def sentences(field: str) -> list[str]:
             return [line.cells[0].spelled(style) for line in lines if line.field == field]
 
-        drawn = DrawnExhibit(exhibit, self.answer, lines, style).block if exhibit else self._diagram(lines, style)
+        *caption, drawn = (
+            DrawnExhibit(exhibit, self.answer, lines, style).blocks if exhibit else [self._diagram(lines, style)]
+        )
         text, joint = list(map(escape, sentences("text"))), self.assignment.phrases.sentence_joint
         is_wide = (
             isinstance(drawn, deck.Chart) and len(drawn.rows) * (len(drawn.header) - 1) > _MOST_FIGURES_BESIDE_TEXT
@@ -61,7 +63,7 @@ class SlideArranger:
         is_listed = len(text) > 1 and not drawn
         prose: list[Content] = [deck.Paragraph(text=one) for one in text]
         prose = [deck.Bullets(items=[deck.Item(text=one) for one in text])] if is_listed else prose
-        shown = list(filter(None, [drawn, self.picture]))
+        shown = list(filter(None, [*caption, drawn, self.picture]))
         return Slide(
             title=without_full_stop(escape("".join(sentences("title")))),
             blocks=[*prose, *shown] if self.visual == "quiz" else [*shown, *([] if has_lead else prose)],

@@ -8,29 +8,49 @@ from draftdeck.making.facts.labels import Pick, wording_of, wording_of_labels, w
 from draftdeck.making.writer.planned.figures import FigureReader, Filled
 from draftdeck.making.writer.planned.sheets import Sheet, without_unit
 from draftdeck.messages import Notice
-from draftdeck.text.directions import hedge_of
+from draftdeck.text.directions import direction_of_label, hedge_of
 
 
-def captioned(figure: Filled, label: Filled, reader: FigureReader, *, is_translated: bool) -> tuple[Filled, Filled]:
-    """Returns a tile. Where its label could be that of another cell, the cell's own labels take its place."""
-    if figure.fault or label.fault or len(figure.figures) != 1 or is_translated:
+def captioned(
+    figure: Filled, label: Filled, note: str, reader: FigureReader, *, is_translated: bool
+) -> tuple[Filled, Filled]:
+    """Returns a tile. Where its words could be those of another cell, they get the cell's own labels."""
+    if figure.fault or label.fault or len(figure.figures) != 1:
         return figure, label
+    figure = _as_a_headline(figure, label.text)
     fact = figure.figures[0].fact
-    if isinstance(first := figure.pieces[0], str) and hedge_of(first, "") == "about" and first.isascii():
-        figure = Filled(("~", *figure.pieces[1:]))
-    if (alone := figure.alone) and fact.figure.unit and not alone.is_ours and alone.text[-1:].isdecimal():
-        figure = Filled((replace(alone, is_ours=True),))
+    if figure.fault or is_translated:
+        return figure, label
     if fault := misplaced(fact, label.text, reader):
         return replace(figure, fault=fault), label
-    if not (missing := unnamed(fact, label.text, reader)):
+    missing = min(unnamed(fact, label.text, reader), unnamed(fact, f"{label.text} {note}", reader), key=len)
+    if not missing:
         return figure, label
-    if fact.is_cell:
-        sheet = reader.sheets.by_id[fact.excerpt]
-        row, column = fact.place or (0, 0)
-        labels = [sheet.row_label(row) if sheet.row_role(row) != "total" else "", sheet.column_name(column)]
-        return figure, Filled((" ".join(without_unit(one) for one in labels if one),))
+    sheet, (row, column) = reader.sheets.by_id[next(_cells(fact)).excerpt], fact.place or (0, 0)
+    if fact.is_cell and missing[-1] == without_unit(sheet.table.header[column]):
+        own = [sheet.row_label(row) if sheet.row_role(row) != "total" else "", sheet.column_name(column)]
+        own += [sheet.measure_of(column)] if sheet.measure_of(column) not in own else []
+        return figure, Filled((" ".join(without_unit(one) for one in own if one),))
     brackets = "（{}）" if reader.language.startswith("ja") else " ({})"
     return figure, Filled((*label.pieces, brackets.format(" ".join(missing))))
+
+
+def _as_a_headline(figure: Filled, label: str) -> Filled:
+    """A large figure has its unit and no long word, and no sign that its label says already."""
+    [placed] = figure.figures
+    fact, mine = placed.fact, placed
+    if figure.alone and fact.figure.unit and placed.text[-1:].isdecimal():
+        mine = replace(mine, is_ours=True)
+    if placed.reference and fact.role == "change" and direction_of_label(label) < 0:
+        # Only among cells do we know which of two figures is the later.
+        if fact.signed > 0 and next(_cells(fact), None):
+            fault = Notice('the words around "{figure}" give it another direction than it has', figure=placed.text)
+            return replace(figure, fault=fault)
+        mine = replace(mine, is_signed=False, text=placed.text.lstrip("+−▲"))
+    pieces = [mine if piece is placed else piece for piece in figure.pieces]
+    if isinstance(first := pieces[0], str) and first.isascii() and hedge_of(first, "") == "about":
+        pieces[0] = "~"
+    return Filled(tuple(pieces))
 
 
 def unnamed(fact: Fact, words: str, reader: FigureReader) -> list[str]:

@@ -65,7 +65,7 @@ class Examiner:
         if line.field in ("tiles", "target"):
             figure, label, *change = line.typed
             read = reader.read(label), reader.read(figure, [reader.referred(label).text])
-            tile = captioned(read[1], read[0], reader, is_translated=self.assignment.is_translated)
+            tile = captioned(read[1], read[0], "".join(change), reader, is_translated=self.assignment.is_translated)
             return *tile, *(reader.read(text, [tile[1].text]) for text in change)
         if line.field == "names":
             source, translation = line.typed[0], line.typed[-1]
@@ -83,7 +83,10 @@ class Examiner:
             label = reader.read(line.typed[1])
             if line.mark == "=":
                 figure = self._result(first, steps)
-                first, steps = next((one.fact for one in figure.figures), None), []
+                first, steps = (
+                    next((replace(one.fact, counter=str(figure.pieces[-1]).strip()) for one in figure.figures), None),
+                    [],
+                )
             else:
                 figure = reader.read(line.typed[0], [label.text])
                 if not figure.fault and len(figure.figures) != 1:
@@ -102,8 +105,15 @@ class Examiner:
             result = result_of(first, steps)
         except CalculationError as error:
             return Filled(fault=error.args[0])
+        result = replace(result, counter="")
         text = SlideStyle(self.reader.language, [result], has_prices=True).text(result, is_signed=True)
-        noun = f" {result.counter}" if result.counter.isascii() and result.counter else ""
+        counters = [fact.counter for fact in (first, *(fact for sign, fact in steps if sign in "+−"))]
+        counter = (
+            ""
+            if result.figure.unit or any(sign == "÷" for sign, _ in steps)
+            else next(filter(None, counters[::-1]), "")
+        )
+        noun = f" {counter}" if counter and counter.isascii() else counter
         return Filled((Placed(result, text, is_signed=True), noun))
 
     def _faults(self, line: SlideLine, answer: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from draftdeck import deck
 from draftdeck.deck import escape
 from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
 from draftdeck.deck.model import Annotation
+from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.labels import label_key
 from draftdeck.making.llm.questions import Answer
 from draftdeck.making.writer.planned.exhibits import Exhibit
@@ -15,10 +16,10 @@ from draftdeck.making.writer.planned.figures import Filled
 from draftdeck.making.writer.planned.lines import SlideLine
 from draftdeck.making.writer.planned.sheets import without_unit
 from draftdeck.making.writer.planned.spelling import SlideStyle
-from draftdeck.text import later_of_two
+from draftdeck.text import later_of_two, read_period
 
 _YEAR = re.compile(r"^\d{4}年(?=\d+月$)|(?<=^[A-Z][a-z]{2}) \d{4}$")
-_MOST_COLUMNS, _MOST_WITH_A_YEAR = 8, 3
+_MOST_WITH_A_YEAR = 3
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -43,53 +44,91 @@ class DrawnExhibit:
     style: SlideStyle
 
     @property
-    def block(self) -> deck.Chart | deck.Table:
+    def blocks(self) -> list[deck.Content]:
+        """The chart or table, under a caption if nothing in it says what is measured."""
         exhibit = self.exhibit
         columns = [self._column(column) for column in range(1, len(exhibit.header))]
+        is_uniform = all(is_uniform for _, is_uniform in columns)
         first = [row[0].spelled(self.style) for row in (exhibit.header, *exhibit.rows)]
-        if all(is_uniform for _, is_uniform in columns):
-            first = list(map(without_unit, first))
+        first = list(map(without_unit, first)) if is_uniform else first
         header, *rows = ([*row] for row in zip(first, *(cells for cells, _ in columns), strict=True))
-        chart = CHART_TRAITS.get(exhibit.visual)
-        if not chart or len(rows) < 2:
-            chosen = {*self._marked("highlight", header[1:]), *self._marked("highlight", first[1:])}
+        if exhibit.visual not in CHART_TRAITS or len(rows) < 2:
+            return [self._table(header, rows)]
+        for row, label in zip(rows, _without_shared_year(first[1:], self.style.language), strict=True):
+            row[0] = label
+        header, caption = self._titled(header, [row[0] for row in rows]) if is_uniform else (header, "")
+        return [*([deck.Paragraph(text=escape(caption), heading=True)] if caption else []), self._chart(header, rows)]
 
-            def marked(label: str) -> str:
-                return f"**{escape(label)}**" if label in chosen else escape(label)
+    def _table(self, header: list[str], rows: list[list[str]]) -> deck.Table:
+        chosen = self._marked("highlight", [*header[1:], *(row[0] for row in rows)])
 
-            body = [[marked(label), *map(escape, cells)] for label, *cells in rows]
-            return deck.Table(header=[escape(header[0]), *map(marked, header[1:])], rows=body)
-        names = list(map(without_unit, header[1:]))
+        def marked(label: str) -> str:
+            return f"**{escape(label)}**" if label in chosen else escape(label)
+
+        body = [[marked(label), *map(escape, cells)] for label, *cells in rows]
+        return deck.Table(header=[escape(header[0]), *map(marked, header[1:])], rows=body)
+
+    def _titled(self, header: list[str], categories: Sequence[str]) -> tuple[list[str], str]:
+        """Returns a header that says its measure and its unit once, and the caption if it has no place for them."""
+        named = next((line.cells[0].spelled(self.style) for line in self.lines if line.field == "measure"), "")
+        measure, names = without_unit(named) or self.exhibit.measure, list(map(without_unit, header[1:]))
         units = {own.removeprefix(name) for own, name in zip(header[1:], names, strict=True)}
-        if len(names) > 1 and len(units) == 1 and all(is_uniform for _, is_uniform in columns):
-            # The unit is said once, above the chart.
-            title = self.style.heading(exhibit.measure or header[0], exhibit.facts[0])
-            header = [
-                title
-                if units != {""} or not exhibit.measure
-                else f"{title} (%)"
-                if exhibit.facts[0].figure.unit == "%"
-                else title,
-                *names,
-            ]
-        first[1:] = categories = _without_shared_year(first[1:], self.style.language)
-        rows = [[label, *row[1:]] for label, row in zip(categories, rows, strict=True)]
+        if len(units) > 1:
+            return header, ""
+        [unit] = units
+        if len(names) == 1:
+            return [header[0], (without_unit(named) or names[0]) + unit], ""
+        # A chart over time takes its title from its corner, if that has a unit.
+        if measure and unit and all(map(read_period, categories)):
+            return [measure + unit, *names], ""
+        return [header[0] + unit, *names], measure
+
+    def _chart(self, header: list[str], rows: list[list[str]]) -> deck.Chart:
+        chart, series, categories = CHART_TRAITS[self.exhibit.visual], header[1:], [row[0] for row in rows]
         annotations = list(self._annotations(categories))
-        has_a_line = any(one.kind in ("target", "event") for one in annotations)
+        has_an_event = any(one.kind == "event" for one in annotations)
         # Greying the other categories of several series would leave bars that the legend does not explain.
-        is_by_series = len(header) > 2 and chart.drawing is not Drawing.BARS_AND_LINE
-        warn = self._marked("warn", [*header[1:], *first[1:]] if len(header) > 2 else first[1:])
-        highlight = self._marked("highlight", header[1:] if is_by_series else first[1:])
-        if not (highlight or warn) and (later := later_of_two(list(map(without_unit, header[1:])))) is not None:
-            highlight = [header[1 + later]]
+        is_by_series = len(series) > 1 and chart.drawing is not Drawing.BARS_AND_LINE
+        warn = self._marked("warn", [*series, *categories] if len(series) > 1 else categories)
+        highlight = self._marked("highlight", series if is_by_series else categories)
+        if len(series) == 1 and not (highlight or warn) and self._marked("warn", series):
+            warn = series
+        if chart.is_clustered and len(warn) == 1 and warn[0] in series:
+            warn += self._beyond_the_target(1 + series.index(warn[0]), categories)
+        if not (highlight or warn) and (later := later_of_two(list(map(without_unit, series)))) is not None:
+            highlight = [series[later]]
         return deck.Chart(
-            kind="column" if has_a_line and chart.kind == "bar" and len(rows) <= _MOST_COLUMNS else chart.kind,
+            kind="column" if has_an_event and chart.kind == "bar" else chart.kind,
             header=list(map(escape, header)),
             rows=[list(map(escape, row)) for row in rows],
             highlight=[name for name in highlight if name not in warn],
             warn=warn,
             annotations=annotations,
         )
+
+    def _beyond_the_target(self, column: int, categories: Sequence[str]) -> list[str]:
+        """Returns the categories in which a series stands on the other side of the target than most bars do."""
+        if not (target := self._target):
+            return []
+        sides = [
+            [placed.fact.signed > target[0].signed for cell in row[1:] for placed in cell.figures]
+            for row in self.exhibit.rows
+        ]
+        usual = 2 * sum(map(sum, sides)) > sum(map(len, sides))
+        own = [
+            any((one.fact.signed > target[0].signed) != usual for one in row[column].figures)
+            for row in self.exhibit.rows
+        ]
+        return [category for category, is_beyond in zip(categories, own, strict=True) if is_beyond]
+
+    @property
+    def _units(self) -> set[str]:
+        return {placed.fact.figure.unit for row in self.exhibit.rows for placed in row[1].figures}
+
+    @property
+    def _target(self) -> tuple[Fact, str] | None:
+        named = [(line.facts[0], line.cells[1].spelled(self.style)) for line in self.lines if line.field == "target"]
+        return next((one for one in (*named, self.exhibit.target) if one and one[0].figure.unit in self._units), None)
 
     def _column(self, column: int) -> tuple[list[str], bool]:
         """Returns a column under its heading, and whether all its figures have one unit."""
@@ -115,18 +154,17 @@ class DrawnExhibit:
         return [style.heading(without_unit(name), facts[0]), *texts], True
 
     def _annotations(self, categories: Sequence[str]) -> Iterator[Annotation]:
-        targets = [(line.facts[0], line.cells[1].spelled(self.style)) for line in self.lines if line.field == "target"]
-        units = {placed.fact.figure.unit for row in self.exhibit.rows for placed in row[1].figures}
-        for fact, label in [*targets, *filter(None, [self.exhibit.target])][:1]:
-            if fact.figure.unit in units:
-                yield Annotation(kind="target", at=self.style.text(fact, is_signed=fact.signed < 0), label=label)
+        if self._target:
+            fact, label = self._target
+            yield Annotation(kind="target", at=self.style.text(fact, is_signed=fact.signed < 0), label=label)
         for line in (line for line in self.lines if line.field == "event"):
             for at in self._named([line.mark], categories)[:1]:
                 yield Annotation(kind="event", at=at, label=line.cells[0].spelled(self.style))
         if bracket := self.answer.get("bracket"):
             ends = self._named([bracket["from"], bracket["to"]], categories)
-            is_additive = bracket["kind"] != "sum" or "%" not in units
-            if len(ends) == 2 and is_additive and len(self.exhibit.header) == 2:
+            is_additive = bracket["kind"] != "sum" or "%" not in self._units
+            has_one_height = len(self.exhibit.header) == 2 or CHART_TRAITS[self.exhibit.visual].is_stacked
+            if len(ends) == 2 and is_additive and has_one_height:
                 yield Annotation(kind=bracket["kind"], at=ends[0], to=ends[1])
 
     def _marked(self, field: str, labels: Sequence[str]) -> list[str]:

@@ -13,9 +13,11 @@ from draftdeck.making.writer.phrases import Phrases
 from draftdeck.making.writer.planned.figures import Filled, Placed
 from draftdeck.making.writer.planned.sheets import Sheet, without_unit
 from draftdeck.text import read_period
+from draftdeck.text.measures import ems
 
 _LEAST_PERIODS_FOR_A_TREND = 3
 _MOST_STEPS = 8
+_LONGEST_CAPTION_EMS = 24
 
 
 @dataclass(frozen=True)
@@ -52,19 +54,15 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
     columns = sorted({sheet.columns[letter] for letter in answer["columns"] if letter in sheet.columns})
     every = range(len(table.rows))
     rows = sorted({int(number) - 1 for number in answer.get("rows", ())} & set(every)) or list(every)
-    left_out = []
     if chart:
         columns = [column for column in columns if column in sheet.grid.figure_columns]
         rows = [row for row in rows if any(sheet.grid.fact(row, column) for column in columns)]
         # A total would dwarf its parts, and an incomplete period would look like a collapse.
         rows = [row for row in rows if sheet.row_role(row) not in ("total", "part")] or rows
         columns = [column for column in columns if sheet.column_role(column) != "part"] or columns
-        left_out = [sheet.row_label(row) for row in every if sheet.row_role(row) == "part" and row not in rows]
-        left_out += [
-            table.header[own]
-            for own in sheet.columns.values()
-            if sheet.column_role(own) == "part" and own not in columns
-        ]
+    roles = {*map(sheet.row_role, rows), *map(sheet.column_role, columns)}
+    is_over_time = any(read_period(label) for label in (*map(sheet.row_label, rows), *map(sheet.column_name, columns)))
+    left_out = sheet.incomplete if is_over_time and "part" not in roles else ""
 
     def named(label: str) -> str:
         return names.get(without_unit(label)) or without_unit(label)
@@ -79,13 +77,14 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
     if chart and any(titles[column] != sheet.column_name(column) for column in columns):
         columns.sort(key=lambda column: sheet.column_role(column) != "reference")
     measures = {sheet.measure_of(column) for column in columns}
+    is_captioned = not sheet.excerpt.result and ems(table.caption) <= _LONGEST_CAPTION_EMS
     exhibit = Exhibit(
         visual,
         [words(named(table.header[0])), *(words(named(titles[column])) for column in columns)],
         [[words(labels[str(row + 1)]), *(cell(row, column) for column in columns)] for row in rows],
         labels,
-        note=phrases.incomplete.format(phrases.joint.join(map(named, left_out))) if left_out else "",
-        measure=measures.pop() if len(measures) == 1 else "",
+        note=phrases.incomplete.format(left_out) if left_out else "",
+        measure=(measures.pop() if len(measures) == 1 else "") or (named(table.caption) if is_captioned else ""),
     )
     if not (chart and columns and rows):
         return exhibit

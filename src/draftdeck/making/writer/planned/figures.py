@@ -104,6 +104,7 @@ class FigureReader:
 
     def referred(self, typed: str) -> Filled:
         """Returns a text with its references spelled, and nothing checked but them."""
+        typed = BRACES.sub(lambda braces: self.sheets.words(braces[1]) or braces[0], typed)
         plain, pieces, position = normalise(typed), list[str | Placed](), 0
         if re.search("[{}]", BRACES.sub("", plain)):
             return Filled((typed,), Notice("its braces do not hold one reference each"))

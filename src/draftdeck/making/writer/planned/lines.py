@@ -15,7 +15,7 @@ _IDS = re.compile(r" ?[\[(（](?:[PTI]\d+[a-z]?[-,、 ]*)+[\])）]")
 _CHOICES = ("columns", "highlight", "warn", "bracket", "answer")
 _ONE_LINE = ("header", "axes", "quote")
 _MARKS = ("icon", "sign", "at")
-_LONGEST_MEANING = 120
+_LONGEST_MEANING = 240
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,14 @@ class SlideLine:
 
 def _with_meaning(placed: Placed) -> str:
     fact = placed.fact
-    return f"{placed.text} <{fact.meaning[:_LONGEST_MEANING]}>" if fact.is_cell or fact.operands else placed.text
+    return f"{placed.text} <{_meaning(fact)[:_LONGEST_MEANING]}>" if fact.is_cell or fact.operands else placed.text
+
+
+def _meaning(fact: Fact) -> str:
+    """The reviewer has the evidence, so a table's id stands for its caption, and a passage's figure for its clause."""
+    if fact.operands:
+        return f"{fact.calculation}({'; '.join(map(_meaning, fact.operands))})"
+    return f"{fact.excerpt}: {fact.labels[0]}, {fact.labels[-1]}" if fact.is_cell else fact.figure.text
 
 
 def lines_of(answer: Answer, form: AnswerForm, ids: Mapping[str, object]) -> list[SlideLine]:

@@ -7,13 +7,12 @@ from dataclasses import replace
 from draftdeck.making.facts.calculations import CALENDAR_NUMBERS, CalculationError, calculate, constant
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.writer.planned.sheets import Sheets
+from draftdeck.making.writer.planned.sheets import CELL, Sheets
 from draftdeck.messages import Notice
 from draftdeck.text import CURRENCIES
 from draftdeck.text.units import conversion
 
 BRACES = re.compile(r"\{([^{}]*)\}")
-_CELL = re.compile(r"([a-z]{1,3})(\d{1,4})", re.IGNORECASE)
 _CALL = re.compile(r"([a-z]+) ?\((.*)\)", re.IGNORECASE)
 # The comma of 6,500 parts nothing.
 _OPERAND_MARK = re.compile(r"[()]|[;、]|,(?!\d{3}(?!\d))|(?<!\d),")
@@ -24,7 +23,7 @@ _COMPARISONS = ("change", "growth", "points")
 def referred(reference: str, dossier: Dossier, sheets: Sheets) -> Fact:
     """Returns the fact that the inside of a pair of braces names. Raises `CalculationError` with the reason."""
     reference = reference.strip()
-    if cell := _CELL.fullmatch(reference):
+    if cell := CELL.fullmatch(reference):
         fact = sheets.fact(cell[1].lower(), int(cell[2]))
         if not fact or fact.excerpt not in dossier.by_id:
             raise CalculationError(Notice("{name} is no figure in this slide's tables", name=f"{{{reference}}}"))

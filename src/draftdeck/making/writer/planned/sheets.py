@@ -1,5 +1,6 @@
 """Gives each table's columns letters and its rows numbers, by which a model names a cell without copying it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,9 @@ from draftdeck.making.facts.tables import Cell, spoken
 from draftdeck.making.sources import Document, SourceTable
 from draftdeck.making.writer.planned.spelling import SlideStyle
 from draftdeck.text import is_total, read_heading
+from draftdeck.text.mentions import find_mentions
 
+CELL = re.compile(r"([a-z]{1,3})(\d{1,4})", re.IGNORECASE)
 # The others open the ids of excerpts, or look like digits.
 _LETTERS = "abcdfghjkmnrsuvwxyz"
 
@@ -31,6 +34,8 @@ class Sheet:
     columns: Mapping[str, int]
     """By their letters. The columns of labels have none."""
     language: str
+    incomplete: str = ""
+    """The period of its records that has not ended, if there is one."""
 
     @property
     def table(self) -> SourceTable:
@@ -105,8 +110,15 @@ class Sheets:
                 figures = [column for column in grid.measures if column]
                 columns = range(figures[0], len(grid.table.header)) if figures else ()
                 if own := {next(letters): column for column in columns}:
-                    found[excerpt.id] = Sheet(excerpt, grid, own, self._language)
+                    found[excerpt.id] = Sheet(excerpt, grid, own, self._language, self._incomplete(excerpt))
         return found
+
+    def _incomplete(self, excerpt: Excerpt) -> str:
+        table = excerpt.result.query.table if excerpt.result else None
+        results = [one.result for one in self._excerpts if one.result and one.result.query.table == table]
+        parts = [line.label for one in results for line in (*one.rows, *one.columns) if line.role == "part"]
+        # Its label goes on to say, in brackets, which days it has.
+        return re.split(" ?[(（]", spoken(parts[-1], self._language))[0] if parts else ""
 
     @cached_property
     def by_letter(self) -> dict[str, Sheet]:
@@ -117,6 +129,16 @@ class Sheets:
         if not sheet or not 1 <= number <= len(sheet.table.rows):
             return None
         return sheet.grid.fact(number - 1, sheet.columns[letter])
+
+    def words(self, reference: str) -> str:
+        """Returns a cell that says more than one figure, as "80 cm or more" does, and so is quoted and not spelled."""
+        named = CELL.fullmatch(reference.strip())
+        sheet = self.by_letter.get(named[1].lower()) if named else None
+        if not (named and sheet and 1 <= int(named[2]) <= len(sheet.table.rows)):
+            return ""
+        row, column = int(named[2]) - 1, sheet.columns[named[1].lower()]
+        text = sheet.table.rows[row][column]
+        return text if not sheet.grid.fact(row, column) or any(one.hedge for one in find_mentions(text)) else ""
 
     def role_of(self, fact: Fact) -> str:
         """That of a cell's column."""

@@ -32,7 +32,12 @@ def examined_rows(lines: Sequence[SlideLine], visual: str, reader: FigureReader)
             fault = Notice("it has {row} cells under a header of {header}", row=len(line.typed), header=len(header))
             done[position] = replace(rows.pop(position), cells=(Filled((" | ".join(line.typed),), fault),))
     chart = CHART_TRAITS.get(visual)
-    filled = _filled([header, *(line.typed for line in rows.values())], reader, is_chart=bool(chart))
+    filled = _filled(
+        [header, *(line.typed for line in rows.values())],
+        reader,
+        is_chart=bool(chart),
+        is_stacked=bool(chart and chart.is_stacked),
+    )
     if chart and chart.drawing is Drawing.WATERFALL and len(header) == 2:
         filled = _with_signs_proved([header, *(line.typed for line in rows.values())], filled, reader)
         filled = _as_a_bridge(filled)
@@ -41,13 +46,23 @@ def examined_rows(lines: Sequence[SlideLine], visual: str, reader: FigureReader)
     return done
 
 
-def _filled(typed: Sequence[Sequence[str]], reader: FigureReader, *, is_chart: bool) -> list[list[Filled]]:
+def _filled(
+    typed: Sequence[Sequence[str]], reader: FigureReader, *, is_chart: bool, is_stacked: bool = False
+) -> list[list[Filled]]:
     found = [[reader.referred(cell) for cell in row] for row in typed]
     header, *rows = (tuple(cell.text for cell in row) for row in found)
     table = SourceTable(Place(""), header, tuple(rows))
     matches = table_matches(reader.dossier.gate, table, reader.counts, reader.context)
 
     def cell(row: int, column: int) -> Filled:
+        if (
+            is_stacked
+            and row != HEADER
+            and column
+            and (typed_figure := read_quantity(rows[row][column]))
+            and not typed_figure.value
+        ):
+            return Filled()  # A part that is nothing has no bar.
         own, labels = found[row + 1][column], [rows[row][0], header[column]] if row != HEADER and column else []
         if own.fault or own.figures:
             own = reader.read(typed[row + 1][column], labels)
