@@ -1,84 +1,72 @@
-"""The planned writer against one unchecked call that writes the same slides.
+"""The planned writer's tokens and time on a recorded run.
 
-It needs a server that deals recorded replies out at a simulated pace, and so says nothing of real hardware:
+It deals a larger model's recorded replies out at a simulated pace, and so says nothing of real hardware:
 
-    python -m scripts.bench_writer --relay RELAY.py --replies FOLDER --brief FOLDER
+    python -m scripts.bench_writer --relay RELAY.py
 """
 
 import argparse
-import json
-import shutil
+import runpy
 import statistics
-import subprocess
-import sys
-import tempfile
-import threading
 import time
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
-from draftdeck.deck import Deck, to_markdown
-from draftdeck.making.sources import transcript
-from draftdeck.pipeline import Brief, Message, Model, Outcome, Request, Upload, make_deck, read_sources, render_text
-from draftdeck.serving.service.model import connect_model
+from draftdeck.pipeline import Model, Reply, Request, make_deck
+from tests.support.recorded import BRIEF, recorded_model
 
+MOST_TOKENS = 1600
+MOST_SECONDS = {"dspark": 40, "nvfp4": 16}
 ROUNDS = 3
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("--relay", "--replies", "--brief"):
-        parser.add_argument(name, type=Path, required=True)
-    arguments = parser.parse_args()
-    _decks(arguments.relay, arguments.replies, arguments.brief)
+    parser.add_argument("--relay", type=Path, required=True, help="the script with the paces and the count of tokens")
+    relay = runpy.run_path(str(parser.parse_args().relay))
+    _tokens(relay)
+    for pace in MOST_SECONDS:
+        _seconds(relay, pace)
 
 
-def _decks(relay: Path, replies: Path, folder: Path) -> None:
-    asked = json.loads((folder / "brief.json").read_text(encoding="utf-8"))
-    sources = [Upload(name, (folder / name).read_bytes()) for name in asked["sources"]]
-    brief = Brief(sources, asked["topic"], asked["slides"], asked["lang"], asked["audience"])
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copytree(replies, Path(scratch) / "replies"))
-        with subprocess.Popen(
-            [sys.executable, relay, copy, "--pace", "dspark"], stdout=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                assert server.stdout
-                _compare(brief, connect_model(server.stdout.readline().strip(), None, "bench", 16), copy)
-            finally:
-                server.kill()
+def _prompt(request: Request) -> str:
+    return "".join(f"# {message.role}\n{message.content}\n\n" for message in request.messages)
 
 
-def _compare(brief: Brief, model: Model, replies: Path) -> None:
-    planned, one_call = [], []
+def _tokens(relay: dict[str, Any]) -> None:
+    recorded, calls = recorded_model(), list[tuple[Request, Reply]]()
+
+    def ask(request: Request) -> Reply:
+        reply: Reply = recorded.ask(request)
+        calls.append((request, reply))
+        return reply
+
+    make_deck(BRIEF, Model(ask, recorded.context_tokens))
+    read, written = Counter[str](), Counter[str]()
+    for request, reply in calls:
+        read[request.purpose] += round(relay["tokens"](_prompt(request)))
+        written[request.purpose] += round(relay["tokens"](reply.text))
+    for purpose in written:
+        print(f"{purpose}: {read[purpose]:,} tokens read, {written[purpose]:,} written")
+    verdict = "met" if written.total() <= MOST_TOKENS else "MISSED"
+    print(f"in all: {read.total():,} tokens read, {written.total():,} written: {verdict}")
+
+
+def _seconds(relay: dict[str, Any], pace: str) -> None:
+    """From the files to the finished deck."""
+    recorded, spark, seconds = recorded_model(), relay["Spark"](pace), []
+
+    def ask(request: Request) -> Reply:
+        return Reply("".join(spark.deal(_prompt(request), [recorded.ask(request).text])))
+
     for _ in range(ROUNDS):
         started = time.perf_counter()
-        outcome = make_deck(brief, model)
-        planned.append(time.perf_counter() - started)
-        threading.Thread(target=_supply, args=(replies, _as_one_reply(outcome)), daemon=True).start()
-        started = time.perf_counter()
-        source = "\n".join(map(transcript, read_sources(brief)))
-        messages = (Message("user", f"{source}\n\nWrite {brief.slides} slides on {brief.topic} for {brief.audience}."),)
-        render_text(model.ask(Request(messages, None, 20_000)).text)
-        one_call.append(time.perf_counter() - started)
-    for name, seconds in (("planned, with its review", planned), ("one unchecked call", one_call)):
-        print(f"{name}: {statistics.median(seconds):.1f} s ({min(seconds):.1f} to {max(seconds):.1f})")
-    print("met" if statistics.median(planned) <= statistics.median(one_call) else "MISSED")
-
-
-def _as_one_reply(outcome: Outcome) -> str:
-    """Without the evidence and source lines, which our code writes and no model would be asked for."""
-    slides = [slide.model_copy(update={"evidence": "", "source": ""}) for slide in outcome.deck.slides]
-    return to_markdown(Deck(title=outcome.deck.title, subtitle=outcome.deck.subtitle, slides=slides))
-
-
-def _supply(replies: Path, text: str) -> None:
-    """Answers the one request that has no recorded reply."""
-    known = set(replies.glob("*.request.md"))
-    for _ in range(1000):
-        for request in set(replies.glob("*.request.md")) - known:
-            request.with_name(request.name.replace("request.md", "reply.txt")).write_text(text, encoding="utf-8")
-            return
-        time.sleep(0.005)
+        make_deck(BRIEF, Model(ask, recorded.context_tokens, parallel=16))
+        seconds.append(time.perf_counter() - started)
+    median = statistics.median(seconds)
+    verdict = "met" if median <= MOST_SECONDS[pace] else "MISSED"
+    print(f"{pace}, simulated: {median:.1f} s ({min(seconds):.1f} to {max(seconds):.1f}): {verdict}")
 
 
 if __name__ == "__main__":

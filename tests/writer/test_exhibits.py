@@ -22,14 +22,6 @@ SALES = """# 売上
 
 月の目標は5,000万円である。営業で1,900万円を得て、設備に2,600万円を使い、現金は4,100万円から3,400万円になった。
 """
-PLAN = """# Output
-
-| Month | Output (tonnes) | Goal (tonnes) |
-|---|---|---|
-| January | 410 | 450 |
-| February | 470 | 450 |
-| March | 440 | 450 |
-"""
 
 
 def slide_of(visual, fields, source=SALES, evidence="T1 P1", title="売上が減った"):
@@ -58,11 +50,38 @@ def test_periods_across_the_columns_become_the_axis_with_a_target_and_an_event()
     ]
 
 
-def test_a_series_that_never_changes_is_drawn_as_a_target():
-    [chart] = slide_of("column", {"columns": ["a", "b"]}, PLAN, "T1", "Output varies")[0].blocks
+def test_an_incomplete_month_is_left_off_a_chart_and_named():
+    days = [f"2030-{month:02}-{day:02}" for month in (1, 2, 3, 4) for day in range(1, 29) if (month, day) < (4, 9)]
+    orders = "Date,Site,Sales ($)\n" + "".join(
+        f"{day},{site},{10 + len(site)}\n" for day in days for site in ("Hull", "Leeds")
+    )
+    storyline = {"title": "Sales", "slides": [{"title": "Sales are steady", "visual": "column", "evidence": "T1a"}]}
+    model = planned_model(storyline, {2: {"columns": ["a"]}})
+    [slide] = make_deck(Brief([Upload("orders.csv", orders.encode())], slides=2), model).deck.slides
 
-    assert chart.header == ["Month", "Output (tonnes)"]
-    assert [(one.at, one.label) for one in chart.annotations] == [("450 tonnes", "Goal")]
+    assert slide.blocks[0].rows == [["Jan 2030", "812"], ["Feb 2030", "812"], ["Mar 2030", "812"]]
+    assert "2030-04 is incomplete, and is left out" in slide.source
+
+
+def test_several_series_say_their_measure_and_unit_once_even_where_a_header_has_a_figure():
+    rows = [["Before", "$41,000", "$0"], ["After", "$12,000", "$9,000"]]
+    source = "# Costs\n\nAt 3 sites, labour was $41,000 before. After, labour is $12,000. After, the lease is $9,000."
+    fields = {
+        "header": ["Cost of 3 sites", "Labour", "Lease"],
+        "rows": rows,
+        "bracket": {"kind": "difference", "from": "Before", "to": "After"},
+    }
+    slide, warnings = slide_of("stacked-column", fields, source, "P1", "Costs fall")
+
+    assert (slide.blocks[0].header, warnings) == (["Cost of 3 sites ($)", "Labour", "Lease"], ())
+    assert [one.kind for one in slide.blocks[0].annotations] == ["difference"]
+
+
+def test_a_cell_that_says_more_than_a_figure_is_quoted():
+    source = "# Robot\n\n| Item | Value |\n|---|---|\n| 通路幅 | 80cm以上 |\n| 稼働 | 3.5時間 |\n| 能力 | 毎時900㎡ |"
+    slide, warnings = slide_of("points", {"text": ["通路幅は{a1}", "能力は{a3}"]}, source, "T1", "店に合う")
+
+    assert ([item.text for item in slide.blocks[0].items], warnings) == (["通路幅は80cm以上", "能力は毎時900㎡"], ())
 
 
 def test_a_waterfall_is_worked_out_from_two_columns_and_what_is_left_out_is_other():

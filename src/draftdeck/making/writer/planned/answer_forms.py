@@ -28,6 +28,7 @@ def _items(least: int, most: int, details: int) -> dict[str, Any]:
 
 
 _TILE = record(figure=str, label=str)
+_LEAD = optional(text_list(0, 1))
 _TERM = record(sign=choice(["", *OPERATIONS, "="]), figure=str, label=str)
 _SHAPES: dict[str, Shapes] = {
     "points": {"text": text_list(1, 4)},
@@ -35,19 +36,19 @@ _SHAPES: dict[str, Shapes] = {
     "figure": {"tiles": listing(_TILE, 1, 1), "text": text_list(1, 2)},
     "cards": {"items": listing(record(icon=choice(ICONS), heading=str, text=str), 2, 6)},
     "compare": {"items": _items(2, 4, 4), "highlight": optional(text_list(0, 1))},
-    "steps": {"items": listing(record(heading=str, text=str), 2, 6)},
-    "timeline": {"items": _items(2, 6, 2)},
-    "matrix": {"axes": text_list(2, 2), "items": _items(4, 4, 1)},
+    "steps": {"items": listing(record(heading=str, text=str), 2, 6), "text": _LEAD},
+    "timeline": {"items": _items(2, 6, 2), "text": _LEAD},
+    "matrix": {"axes": text_list(2, 2), "items": _items(4, 4, 1), "text": _LEAD},
     "quote": {"quote": text_list(2, 2), "text": text_list(0, 1)},
     "picture": {"text": text_list(1, 3)},
     "table": {
         "header": text_list(2, 5),
         "rows": listing(text_list(2, 5), 1, _MOST_ROWS + 2),
         "highlight": optional(text_list(0, 2)),
-        "text": optional(text_list(0, 1)),
+        "text": _LEAD,
     },
-    "gantt": {"rows": listing(text_list(3, 4), 2, 10)},
-    "flow": {"links": listing(text_list(2, 3), 2, 12)},
+    "gantt": {"rows": listing(text_list(3, 4), 2, 10), "text": _LEAD},
+    "flow": {"links": listing(text_list(2, 3), 2, 12), "text": _LEAD},
     "tree": {"links": listing(text_list(2, 2), 2, 14)},
     "quiz": {"text": text_list(1, 2), "options": text_list(2, len(OPTION_LETTERS)), "answer": choice(OPTION_LETTERS)},
     "calculation": {"terms": listing(_TERM, 3, 7), "text": text_list(0, 2)},
@@ -106,7 +107,7 @@ class AnswerForm:
         label = choice([*self._numbers, *self._letters]) if self.sheets else {"type": "string"}
         marks = {"highlight": optional(listing(label, 0, 3))}
         if not (chart := CHART_TRAITS.get(self.visual)):
-            return marks | {"text": optional(text_list(0, 1))}
+            return marks | {"text": _LEAD}
         marks |= {"measure": optional(str)} if self.sheets else {}
         marks["warn"] = optional(listing(label, 0, 3))
         if chart.drawing in (Drawing.BARS, Drawing.LINES, Drawing.BARS_AND_LINE):

@@ -19,6 +19,7 @@ from draftdeck.making.writer.quick.words import without_full_stop
 from draftdeck.text.mentions import find_mentions
 
 _DEEPEST = 8
+_WITH_A_LEAD = ("steps", "timeline", "matrix", "gantt", "flow")
 _MOST_FIGURES_BESIDE_TEXT = 12
 _LINKED = ("title", "text", "tiles", "items", "takeaway", "rows", "terms")
 
@@ -59,7 +60,11 @@ class SlideArranger:
         is_wide = (
             isinstance(drawn, deck.Chart) and len(drawn.rows) * (len(drawn.header) - 1) > _MOST_FIGURES_BESIDE_TEXT
         )
-        has_lead = isinstance(drawn, deck.Table) or (is_wide and len(text) == 1)
+        has_lead = (
+            (bool(drawn) and self.visual in _WITH_A_LEAD)
+            or isinstance(drawn, deck.Table)
+            or (is_wide and len(text) == 1)
+        )
         is_listed = len(text) > 1 and not drawn
         prose: list[Content] = [deck.Paragraph(text=one) for one in text]
         prose = [deck.Bullets(items=[deck.Item(text=one) for one in text])] if is_listed else prose

@@ -61,7 +61,10 @@ class Examiner:
             # A speaker counts off what is on the screen, and on the slides before.
             return (replace(reader, counts={*reader.counts, *range(2, 7)}).read(line.typed[0]),)
         if line.field == "title":
-            return (replace(reader, context="").read(line.typed[0]),)
+            # It may count some of the slide's rows, as in "the three main units".
+            return (
+                replace(reader, context="", counts=range(2, max(reader.counts, default=0) + 1)).read(line.typed[0]),
+            )
         if line.field in ("tiles", "target"):
             figure, label, *change = line.typed
             read = reader.read(label), reader.read(figure, [reader.referred(label).text])

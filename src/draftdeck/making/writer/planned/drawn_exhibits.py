@@ -79,17 +79,19 @@ class DrawnExhibit:
         if len(names) == 1:
             return [header[0], (without_unit(named) or names[0]) + unit], ""
         # A chart over time takes its title from its corner, if that has a unit.
-        if measure and unit and all(map(read_period, categories)):
-            return [measure + unit, *names], ""
+        title_unit = unit or (" (%)" if self._units == {"%"} else "")
+        if measure and title_unit and all(map(read_period, categories)):
+            return [measure + title_unit, *names], ""
         return [header[0] + unit, *names], measure
 
     def _chart(self, header: list[str], rows: list[list[str]]) -> deck.Chart:
         chart, series, categories = CHART_TRAITS[self.exhibit.visual], header[1:], [row[0] for row in rows]
         annotations = list(self._annotations(categories))
-        has_an_event = any(one.kind == "event" for one in annotations)
+        # Lying bars can carry only a target or a sum, and only with one series.
+        must_stand = any(one.kind in ("event", "difference") or len(series) > 1 for one in annotations)
         # Greying the other categories of several series would leave bars that the legend does not explain.
         is_by_series = len(series) > 1 and chart.drawing is not Drawing.BARS_AND_LINE
-        warn = self._marked("warn", [*series, *categories] if len(series) > 1 else categories)
+        warn = self._marked("warn", series if is_by_series else categories)
         highlight = self._marked("highlight", series if is_by_series else categories)
         if len(series) == 1 and not (highlight or warn) and self._marked("warn", series):
             warn = series
@@ -98,7 +100,7 @@ class DrawnExhibit:
         if not (highlight or warn) and (later := later_of_two(list(map(without_unit, series)))) is not None:
             highlight = [series[later]]
         return deck.Chart(
-            kind="column" if has_an_event and chart.kind == "bar" else chart.kind,
+            kind="column" if must_stand and chart.kind == "bar" else chart.kind,
             header=list(map(escape, header)),
             rows=[list(map(escape, row)) for row in rows],
             highlight=[name for name in highlight if name not in warn],
@@ -128,7 +130,7 @@ class DrawnExhibit:
     @property
     def _target(self) -> tuple[Fact, str] | None:
         named = [(line.facts[0], line.cells[1].spelled(self.style)) for line in self.lines if line.field == "target"]
-        return next((one for one in (*named, self.exhibit.target) if one and one[0].figure.unit in self._units), None)
+        return next((one for one in named if one[0].figure.unit in self._units), None)
 
     def _column(self, column: int) -> tuple[list[str], bool]:
         """Returns a column under its heading, and whether all its figures have one unit."""

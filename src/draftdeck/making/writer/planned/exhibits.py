@@ -29,15 +29,13 @@ class Exhibit:
     rows: Sequence[Sequence[Filled]]
     labels: Mapping[str, str] = field(default_factory=dict)
     """By the number or letter that a model calls a row or a column."""
-    target: tuple[Fact, str] | None = None
     note: str = ""
     measure: str = ""
     """What all its series are figures of, if we know."""
 
     @property
     def facts(self) -> list[Fact]:
-        found = [placed.fact for row in (self.header, *self.rows) for cell in row for placed in cell.figures]
-        return [*found, *(self.target[:1] if self.target else ())]
+        return [placed.fact for row in (self.header, *self.rows) for cell in row for placed in cell.figures]
 
 
 def words(text: str) -> Filled:
@@ -96,11 +94,7 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
     runs_in_time = len(columns) >= _LEAST_PERIODS_FOR_A_TREND or chart.drawing is not Drawing.BARS or chart.is_stacked
     if len(rows) == 1 or (is_across_time and runs_in_time and chart.drawing is not Drawing.SLICES):
         return _turned(exhibit)
-    return (
-        _largest_first(_with_a_target(exhibit))
-        if chart.is_lying and not any(map(sheet.row_role, rows))
-        else _with_a_target(exhibit)
-    )
+    return _largest_first(exhibit) if chart.is_lying and not any(map(sheet.row_role, rows)) else exhibit
 
 
 def balanced(exhibit: Exhibit, other: str) -> Exhibit:
@@ -164,18 +158,6 @@ def _column_titles(sheet: Sheet, columns: Sequence[int]) -> dict[int, str]:
 def _turned(exhibit: Exhibit) -> Exhibit:
     header, *rows = zip([words(""), *exhibit.header[1:]], *exhibit.rows, strict=True)
     return replace(exhibit, header=header, rows=rows)
-
-
-def _with_a_target(exhibit: Exhibit) -> Exhibit:
-    """A series that never changes is a line to measure the others by."""
-    for column in range(len(exhibit.header) - 1, 0, -1):
-        facts = [placed.fact for row in exhibit.rows for placed in row[column].figures]
-        is_flat = len(facts) == len(exhibit.rows) > 2 and len({fact.signed for fact in facts}) == 1
-        is_like_the_rest = len({fact.figure.unit for fact in exhibit.facts}) == 1
-        if is_flat and is_like_the_rest and len(exhibit.header) > 2 and not CHART_TRAITS[exhibit.visual].is_stacked:
-            header, *rows = ([*row[:column], *row[column + 1 :]] for row in (exhibit.header, *exhibit.rows))
-            return replace(exhibit, header=header, rows=rows, target=(facts[0], exhibit.header[column].text))
-    return exhibit
 
 
 def _largest_first(exhibit: Exhibit) -> Exhibit:

@@ -10,6 +10,7 @@ from draftdeck.making.facts.fact import Fact
 from draftdeck.making.writer.planned.sheets import CELL, Sheets
 from draftdeck.messages import Notice
 from draftdeck.text import CURRENCIES
+from draftdeck.text.mentions import TIMES
 from draftdeck.text.units import conversion
 
 BRACES = re.compile(r"\{([^{}]*)\}")
@@ -60,6 +61,9 @@ def worked(name: str, operands: Sequence[Fact]) -> Fact:
 
 def _as_typed(fact: Fact, typed: str) -> Fact:
     """Of "fell by 20", an operand of 20 means the size. No address gives that again, so it has none."""
+    if fact.counter == TIMES and fact.figure.unit == TIMES and typed.strip()[-1:].isdecimal():
+        # Of "17 times", a bare 17 counts occasions.
+        return replace(fact, figure=replace(fact.figure, unit=""), counter="")
     if fact.is_cell or fact.operands or fact.signed >= 0 or re.match(r"\W*[-−▲△]", typed):
         return fact
     return replace(fact, figure=replace(fact.figure, value=-fact.signed), role="", direction=0, address=None)

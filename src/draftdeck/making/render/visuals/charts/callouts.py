@@ -130,7 +130,8 @@ def _bracket(
 ) -> Callout | None:
     subject = _subject(data, traits)
     rows = range(min(start, end), max(start, end) + 1) if is_sum else (start, end)
-    if start == end or any(series.values[row] is None for series in subject for row in rows):
+    # A stack that lacks one of its parts still has a height.
+    if start == end or any(all(series.values[row] is None for series in subject) for row in rows):
         return None
     # A waterfall's changes add up and its totals differ, but neither mixes with the other.
     if traits.drawing is Drawing.WATERFALL and (
