@@ -73,7 +73,11 @@ def writer_schemas():
             return Reply("")
         found.setdefault(json.dumps(request.schema), request.purpose)
         cited = " ".join(re.findall(r"^\[(\w+)]", request.messages[-1].content, re.MULTILINE)[:2])
-        return Reply(re.sub(r'"evidence": "[^"]*"', f'"evidence": "{cited}"', json.dumps(sample_of(request.schema))))
+        reply = sample_of(request.schema)
+        for slide in reply.get("slides", ()):
+            if isinstance(slide, list) and len(slide) == 3:
+                slide[-1] = cited
+        return Reply(re.sub(r'"evidence": "[^"]*"', f'"evidence": "{cited}"', json.dumps(reply)))
 
     for job in _JOBS:
         # The replies are nonsense, so a job may well refuse them; it has asked by then.
@@ -89,6 +93,8 @@ def sample_of(schema, turn=0):
     match schema["type"]:
         case "object":
             return {name: sample_of(shape, turn) for name, shape in schema["properties"].items()}
+        case "array" if "prefixItems" in schema:
+            return [sample_of(shape, turn) for shape in schema["prefixItems"]]
         case "array":
             count = min(max(schema.get("minItems", 0), 2), schema.get("maxItems", 2**31))
             return [sample_of(schema["items"], each) for each in range(count)]

@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 import time
@@ -287,6 +288,16 @@ def test_a_failed_slide_falls_back_alone_and_a_failed_storyline_to_the_quick_wri
     assert "8%" not in slide_texts(one.pptx)[3]
     assert (whole.writer, whole.slides) == ("quick", 4)
     assert "gave no storyline" in whole.warnings[0]
+
+
+def test_a_storyline_is_written_as_rows_and_one_cut_off_inside_a_reference_keeps_its_whole_slides():
+    rows = [[slide["title"], slide["visual"], slide["evidence"]] for slide in STORYLINE["slides"][::-1]]
+    text = json.dumps(STORYLINE | {"slides": rows})
+    cut = Reply(text[: text.index("} but missed") + 4], cut_off=True)
+    slides = {2: SLIDES[4], 3: SLIDES[3]}
+    outcome = made(brief=Brief([MEMO]), slides=slides, change=lambda request, _: request.purpose == "storyline" and cut)
+
+    assert [slide.title for slide in outcome.deck.slides] == [row[0] for row in rows[:2]]
 
 
 def test_a_failed_review_keeps_the_slide_and_says_so():

@@ -77,6 +77,12 @@ def record(**fields: object) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
+def row(**fields: object) -> dict[str, Any]:
+    """As `record`, but a model writes only the values, in a list. The answer has them under their names."""
+    items = [shape_of_field(shape) | {"title": name} for name, shape in fields.items()]
+    return {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
+
+
 def example(asked: str, **answer: object) -> tuple[Message, Message]:
     """Returns a question and its answer for an opening. A small model follows an example far better than rules."""
     return Message("user", asked), Message("assistant", json.dumps(answer, ensure_ascii=False, separators=(",", ":")))

@@ -19,6 +19,7 @@ _RETRY_TEMPERATURE = 0.4
 _FAULTS_TO_TELL = 2
 _POLL_SECONDS = 0.1
 _CUT_OFF = Notice("it was too long and was cut off")
+_ITEM_END = re.compile(r'["\]]\s*[}\]]')
 _MARKUP = re.compile(r"^(?:[-*•・]\s+|・|#+\s+|\d+[.)]\s+|Slide \d+:\s*)|\*\*")
 
 type Task[Result] = Callable[[], Iterable[Result]]
@@ -184,14 +185,16 @@ def _answer(reply: Reply, schema: Mapping[str, Any] | None) -> Answer:
     if schema is None:
         return {"text": clean(text).strip()}
     if reply.cut_off:
-        # Up to the last object that was finished, which is an item of the list that was being written.
-        text = text[: text.rindex("}") + 1] + "]}"
+        # Up to the last item that was finished of the list that was being written.
+        text = text[: max(end.end() for end in _ITEM_END.finditer(text))] + "]}"
     answer: Answer = _shaped(read_json_reply(text), schema)
     return answer
 
 
 def _shaped(value: Any, schema: Mapping[str, Any]) -> Any:
     """Holds a reply to its schema, which not every model in Dify is made to follow."""
+    if "prefixItems" in schema:
+        return _shaped(value, record(**{shape["title"]: shape for shape in schema["prefixItems"]}))
     match schema["type"], value:
         case "object", dict() if value.keys() & schema["properties"].keys():
             given = {name for name in value if value[name] not in (None, "", {})} | set(schema["required"])

@@ -56,7 +56,9 @@ class Dossiers:
         return dossier.with_facts([*self._in_title(slide, dossier), *shared])
 
     def reader(self, slide: SlidePlan) -> FigureReader:
-        return FigureReader(self.of(slide), self.sheets, self._assignment.language)
+        return FigureReader(
+            self.of(slide), self.sheets, self._assignment.language, has_prices=self._assignment.has_prices
+        )
 
     @cached_property
     def _computed(self) -> list[Fact]:

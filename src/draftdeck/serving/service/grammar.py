@@ -10,7 +10,8 @@ from typing import Any
 # Denied its line break, a small model reaches for tokens such as `[".`, so a string cannot open with such a mark.
 _STRING = r"""string ::= "\"" (([^"\\\x00-\x20.,;:\x7F] | escape) ([^"\\\x00-\x1F\x7F] | escape)*)? "\""
 escape ::= "\\" (["\\/nt] | "u" [0-9a-fA-F]{4})"""
-_KNOWN_KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "minItems", "maxItems", "enum"}
+_KNOWN_KEYWORDS = {"type", "properties", "required", "additionalProperties", "enum", "title"}
+_KNOWN_KEYWORDS |= {"items", "prefixItems", "minItems", "maxItems"}
 
 
 class _UnsupportedError(Exception):
@@ -28,7 +29,9 @@ def compact_grammar(schema: Mapping[str, Any]) -> str | None:
             body = " | ".join(_literal(json.dumps(value, ensure_ascii=False)) for value in node["enum"])
         elif node.get("type") == "string":
             return "string"
-        elif node.get("type") == "array" and "items" in node:
+        elif "prefixItems" in node and node.get("minItems") == node.get("maxItems") == len(node["prefixItems"]):
+            body = '"[" ' + ' "," " "? '.join(map(rule, node["prefixItems"])) + ' "]"'
+        elif node.get("type") == "array" and "items" in node and "prefixItems" not in node:
             body = _array(rule(node["items"]), node.get("minItems", 0), node.get("maxItems"))
         elif node.get("type") == "object" and "properties" in node:
             body = _object({name: rule(shape) for name, shape in node["properties"].items()}, node.get("required", ()))

@@ -148,9 +148,13 @@ class DrawnExhibit:
                 for cell, placed in zip(cells, lone, strict=True)
             ]
             return [without_unit(name) if is_spelled and facts else name, *texts], False
+        # What is left of a whole was worked out as a change, but beside the other parts it is none.
+        are_changes = all(fact.role == "change" or fact.signed <= 0 for fact in facts)
         is_a_bridge = is_chart and CHART_TRAITS[exhibit.visual].drawing is Drawing.WATERFALL
         texts = [
-            style.cell(placed.fact, is_change=is_a_bridge and 0 < row < len(cells) - 1) if placed else cell.text
+            style.cell(placed.fact, is_signed=0 < row < len(cells) - 1 if is_a_bridge else are_changes)
+            if placed
+            else cell.text
             for row, (cell, placed) in enumerate(zip(cells, lone, strict=True))
         ]
         return [style.heading(without_unit(name), facts[0]), *texts], True

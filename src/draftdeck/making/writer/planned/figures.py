@@ -80,6 +80,7 @@ class FigureReader:
     """The lengths of the slide's lists."""
     context: str = ""
     """The slide's title."""
+    has_prices: bool = False
 
     def with_facts(self, facts: Sequence[Fact]) -> "FigureReader":
         return replace(self, dossier=self.dossier.with_facts([fact for fact in facts if fact.operands]))
@@ -112,7 +113,7 @@ class FigureReader:
             before, after = plain[position : braces.start()], plain[braces.end() :].partition("{")[0]
             try:
                 fact = referred(braces[1], self.dossier, self.sheets)
-                style = SlideStyle(self.language, [fact])
+                style = SlideStyle(self.language, [fact], has_prices=self.has_prices)
                 lead, trail = _said_again(fact, style.text(fact, is_signed=False), before, after)
             except CalculationError as error:
                 return Filled((typed,), error.args[0])
@@ -153,7 +154,9 @@ class FigureReader:
         text, signed = found.text, {}
         for start, end, placed in _spans(found):
             if not direction_at(text, start, end):
-                spelled = SlideStyle(self.language, [placed.fact]).text(placed.fact, is_signed=True)
+                spelled = SlideStyle(self.language, [placed.fact], has_prices=self.has_prices).text(
+                    placed.fact, is_signed=True
+                )
                 signed[id(placed)] = replace(placed, text=spelled, is_signed=True)
         return Filled(tuple(signed.get(id(piece), piece) for piece in found.pieces))
 

@@ -44,6 +44,13 @@ class Finisher:
         """Returns the lines that the review is to judge. A quiz's wrong options are none."""
         return [line for line in lines if line.field != "options"]
 
+    def with_marks_named(self, lines: Sequence[SlideLine]) -> list[SlideLine]:
+        exhibit = self._copied(()) if any(line.field == "event" for line in lines) else None
+        labels = (
+            {mark: f"at {exhibit.header[0].text} {label}:" for mark, label in exhibit.labels.items()} if exhibit else {}
+        )
+        return [replace(line, at=labels.get(line.mark, "")) if line.field == "event" else line for line in lines]
+
     def finished(self, lines: Sequence[SlideLine]) -> WrittenSlide | None:
         """Returns None if too little is left for a slide."""
         warnings = list[str]()

@@ -18,7 +18,7 @@ def grounded(plan: DeckPlan, assignment: Assignment, *, renews: bool) -> DeckPla
     if not all(slide.evidence for slide in plan.slides):
         asked = asked_queries(assignment, _shown(plan, assignment))
         plan = replace(plan, queries=(*plan.queries, *(query for query in asked if query not in plan.queries)))
-    slide_fields = [f"  - {prompt(__package__, 'evidence-field')} Empty if the source has nothing for it."]
+    slide_fields = [f'  - "evidence": {prompt(__package__, "evidence-field")} Empty if the source has nothing for it.']
     shapes: dict[str, object] = {"evidence": str}
     fields = storyline.deck_fields(assignment)
     if renews:

@@ -28,6 +28,8 @@ class SlideLine:
     mark: str = ""
     """Its icon, its sign in a sum, or the category that it points at."""
     cells: tuple[Filled, ...] = ()
+    at: str = ""
+    """What a mark that is a number or a letter stands for."""
     fault: str = ""
 
     @property
@@ -45,7 +47,7 @@ class SlideLine:
     @property
     def shown(self) -> str:
         """As the review sees it: each figure from a table or a calculation with what it is a figure of."""
-        mark = f"{self.mark} " if self.field in ("terms", "event") else ""
+        mark = f"{self.at or self.mark} " if self.field in ("terms", "event") else ""
         return f"({self.field}) {mark}{' | '.join(cell.joined(_with_meaning) for cell in self.cells)}"
 
 

@@ -87,7 +87,7 @@ class Sheet:
             }
             style = SlideStyle(self.language, facts.values())
             for (row, column), fact in facts.items():
-                rows[row][column] = style.cell(fact)
+                rows[row][column] = style.cell(fact, is_signed=fact.role == "change")
                 header[column] = style.heading(without_unit(self.table.header[column]), fact)
         for letter, column in self.columns.items():
             header[column] = f"{letter}: {header[column]}"

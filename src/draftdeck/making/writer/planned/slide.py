@@ -47,7 +47,9 @@ class PlannedSlide:
         written = lines_of({"title": with_references(self.planned)} | answer, self.form, self.dossier.by_id)
         lines = self._within_form(written)
         self._surplus = len(written) - len(lines)
-        reader = FigureReader(self.dossier, self.sheets, self.assignment.language)
+        reader = FigureReader(
+            self.dossier, self.sheets, self.assignment.language, has_prices=self.assignment.has_prices
+        )
         right = OPTION_LETTERS.index(answer["answer"]) if "answer" in answer else None
         examiner = Examiner(reader, self.form.visual, self.assignment, right)
         finisher = Finisher(self.plan, self.planned, self.form, answer, examiner)
@@ -83,6 +85,7 @@ class PlannedSlide:
         return kept
 
     def _reviewed(self, lines: list[SlideLine], finisher: Finisher) -> list[SlideLine]:
+        lines = finisher.with_marks_named(lines)
         sound = [line for line in lines if line.fault in ("", UNTRANSLATED)]
         fresh = list(dict.fromkeys(line.shown for line in finisher.claims(sound) if line.shown not in self._verdicts))
         if fresh and self.assignment.documents:

@@ -47,11 +47,10 @@ class SlideStyle:
         # In English the sentence has the noun.
         return text.removesuffix(f" {fact.counter}") if fact.counter and not fact.figure.unit else text
 
-    def cell(self, fact: Fact, *, is_change: bool = False) -> str:
-        """Under a heading that has its unit."""
+    def cell(self, fact: Fact, *, is_signed: bool) -> str:
+        """Under a heading that has its unit. A minus always shows, and a plus if it `is_signed`."""
         if fact.figure.unit in (DATE, CLOCK, TIMES):
             return self.text(fact, is_signed=True)
-        is_signed = is_change or fact.role == "change"
         if self._keeps_every_digit(fact):
             return ("+" if is_signed and fact.signed > 0 else "") + self._with_our_minus(fact_text.digits(fact, 1))
         return self._style.cell(self._figure(fact, fact.signed), signed=is_signed)

@@ -11,7 +11,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.making.facts.index import cited
 from draftdeck.making.facts.tables import Query, query_prompt, query_schema
 from draftdeck.making.llm.model import Message
-from draftdeck.making.llm.questions import Answer, Question, choice, listing, optional, prompt, record, text_list
+from draftdeck.making.llm.questions import Answer, Question, choice, listing, optional, prompt, record, row, text_list
 from draftdeck.making.sources import Picture
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import Attempt, attempt_one
@@ -57,7 +57,7 @@ def write_storyline(assignment: Assignment, queries: tuple[Query, ...]) -> DeckP
         fields=explained(fields),
         count=f"exactly {most}" if least == most else f"as many as the material deserves, from {least} to {most}",
         length=assignment.title_length,
-        evidence=f"  - {prompt(__package__, 'evidence-field')}" if index.excerpts else "",
+        evidence=f"  3. Its evidence: {prompt(__package__, 'evidence-field')}" if index.excerpts else "",
         visuals=visuals_explained(assignment),
     )
 
@@ -65,7 +65,7 @@ def write_storyline(assignment: Assignment, queries: tuple[Query, ...]) -> DeckP
         if not any(one["title"] for one in slides):
             yield Notice("no slide has a message")
 
-    slide = record(title=str, visual=choice(visuals(assignment)), **({"evidence": str} if index.excerpts else {}))
+    slide = row(title=str, visual=choice(visuals(assignment)), **({"evidence": str} if index.excerpts else {}))
     shapes = {name: shape for name, (shape, _) in fields.items()}
     schema = record(title=str, subtitle=str, **shapes, slides=listing(slide, least, most))
     question = Question((), assignment.briefing, schema, tokens_for(most, assignment), {"slides": slide_faults})
