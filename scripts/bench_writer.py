@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from draftdeck.pipeline import Model, Reply, Request, make_deck
-from tests.support.recorded import BRIEF, recorded_model
 
+RECORDING = runpy.run_module("tests.support.recorded")
+BRIEF, RECORDED = RECORDING["BRIEF"], RECORDING["recorded_model"]()
 MOST_TOKENS = 1600
 MOST_SECONDS = {"dspark": 40, "nvfp4": 16}
 ROUNDS = 3
@@ -35,14 +36,14 @@ def _prompt(request: Request) -> str:
 
 
 def _tokens(relay: dict[str, Any]) -> None:
-    recorded, calls = recorded_model(), list[tuple[Request, Reply]]()
+    calls = list[tuple[Request, Reply]]()
 
     def ask(request: Request) -> Reply:
-        reply: Reply = recorded.ask(request)
+        reply: Reply = RECORDED.ask(request)
         calls.append((request, reply))
         return reply
 
-    make_deck(BRIEF, Model(ask, recorded.context_tokens))
+    make_deck(BRIEF, Model(ask, RECORDED.context_tokens))
     read, written = Counter[str](), Counter[str]()
     for request, reply in calls:
         read[request.purpose] += round(relay["tokens"](_prompt(request)))
@@ -55,14 +56,14 @@ def _tokens(relay: dict[str, Any]) -> None:
 
 def _seconds(relay: dict[str, Any], pace: str) -> None:
     """From the files to the finished deck."""
-    recorded, spark, seconds = recorded_model(), relay["Spark"](pace), []
+    spark, seconds = relay["Spark"](pace), []
 
     def ask(request: Request) -> Reply:
-        return Reply("".join(spark.deal(_prompt(request), [recorded.ask(request).text])))
+        return Reply("".join(spark.deal(_prompt(request), [RECORDED.ask(request).text])))
 
     for _ in range(ROUNDS):
         started = time.perf_counter()
-        make_deck(BRIEF, Model(ask, recorded.context_tokens, parallel=16))
+        make_deck(BRIEF, Model(ask, RECORDED.context_tokens, parallel=16))
         seconds.append(time.perf_counter() - started)
     median = statistics.median(seconds)
     verdict = "met" if median <= MOST_SECONDS[pace] else "MISSED"

@@ -34,7 +34,7 @@ def replies():
     return json.loads((FOLDER / "replies.json").read_text(encoding="utf-8"))
 
 
-def recorded_model() -> Model:
+def recorded_model():
     """Raises `KeyError` for a call that the recorded run did not make."""
     recorded = replies()
     return Model(lambda request: Reply(recorded[key_of(request)]), 131_072)

@@ -20,6 +20,9 @@ OFFER = Upload(
 ## Terms
 A van costs $1,450 a month. Their buyer is a pushover. Service is included.
 
+- What a pushover would pay:
+    - 1,333 at most
+
 | Van | Price ($) | Our cost ($) |
 |---|---|---|
 | Small | 1,450 | 917 |
@@ -76,7 +79,7 @@ def test_no_writer_of_a_proposal_sees_what_is_internal(asked_for):
     assert [secret for secret in SECRETS if secret in "".join(slide_texts(outcome.pptx))] == []
     assert [secret for secret in ("pushover", "Our cost", "haggling") if secret in whole_file(outcome.pptx)] == []
     assert outcome.deck.slides[0].blocks[0].rows == [["Small", "1,450"], ["Large", "2,100"]]
-    assert "3 internal lines" in outcome.warnings[0]
+    assert "4 internal lines" in outcome.warnings[0]
 
 
 def test_a_proposals_plan_lists_what_is_withheld_and_is_not_screened_again():

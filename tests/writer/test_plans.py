@@ -119,6 +119,42 @@ def test_the_quick_writer_keeps_the_users_words_for_new_files_and_says_so(plan):
     )
 
 
+def test_a_plan_keeps_its_tables_and_queries_and_a_corrected_description_changes_the_sums():
+    rows = "".join(f"2030-{month:02}-28,{site},{10 * month}\n" for month in range(1, 8) for site in ("Hull", "York"))
+    stock = Upload("stock.csv", f"Date,Site,Crates\n{rows}".encode())
+    slides = [{"title": "Hull is like York", "visual": "column", "evidence": "Q1"}]
+    storyline = {
+        "title": "Crates",
+        "queries": [{"table": "T1", "measure": "Crates", "groups": ["Site"]}],
+        "slides": slides,
+    }
+
+    def first_column(request, _):
+        return slide_number(request) and {"columns": request.schema["properties"]["columns"]["items"]["enum"][:1]}
+
+    def charted(text):
+        requests = []
+        outcome = make_deck(Brief([stock], plan=text), planned_model(storyline, change=first_column, requests=requests))
+        return outcome.deck.slides[0].blocks[0].rows[0][1], "tables" in {request.purpose for request in requests}
+
+    saved = (DATA / "plans" / "format-2-with-tables.md").read_text(encoding="utf-8")
+    fresh = plan_deck(Brief([stock], slides=2), planned_model(storyline)).markdown
+
+    assert charted(saved) == charted(fresh) == ("280", False)
+    assert charted(saved.replace("Crates: amount", "Crates: level")) == ("70", False)
+
+
+def test_a_plan_of_format_1_still_runs_its_query():
+    orders = Upload("orders.csv", ("Site,Sales ($)\n" + "North,10\nSouth,20\n" * 40).encode())
+    query = "{table: T1, filters: [], groups: [Site], measure: Sales, way: sum}"
+    head = f"---\nplan: 1\nqueries:\n  Q1: {query}\nstamp: 0123456789-edited\n---\n"
+    text = f"{head}# Sales\n## South leads\n- Visual: points\n- Evidence: Q1\n"
+    found = {"title": "Sales", "slides": [{"title": "", "evidence": "Q1"}]}
+    outcome = make_deck(Brief([orders], plan=text), planned_model(found, {2: {"text": ["South sold $800"]}}))
+
+    assert (slide_texts(outcome.pptx)[1].splitlines()[:2], outcome.warnings) == (["South leads", "South sold $800"], ())
+
+
 def test_without_a_capable_model_no_old_conclusion_outlives_its_files(plan):
     outcome = make_deck(Brief([NEXT_MONTH], plan=plan.markdown), scripted_model())
     texts = " ".join(slide_texts(outcome.pptx))

@@ -278,6 +278,10 @@ def test_reworded_titles_reach_the_writer_and_stay_on_the_page_when_a_file_is_ad
     deck = kept(page).read()
     assert deck.plan.rows[1].message == own
 
+    act(page, "Make the deck")
+
+    expect(page.locator("#slides a").nth(2)).to_have_attribute("aria-label", re.compile(own))
+
 
 def test_last_months_plan_gives_the_quick_writer_the_same_sections_and_forms(page):
     def choose_the_quick_writer(memo):

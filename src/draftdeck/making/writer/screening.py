@@ -132,6 +132,11 @@ def _batches(documents: Sequence[Document], tokens: int) -> Iterator[tuple[str, 
 
 def _without(part: Part, withheld: Collection[str]) -> Part | None:
     lines = _lines(part)
+    # An item of a list is shown with the items above it, and is as internal as they are.
+    if isinstance(part, Passage) and any(
+        line in withheld for item in part.under for line in _lines(replace(part, text=item))
+    ):
+        return None
     if not any(line in withheld for line in lines):
         return part
     if isinstance(part, SourceTable):
