@@ -93,6 +93,20 @@ parameters:
         en_US: Who will see it, and what they must decide.
         ja_JP: 誰に見せ、何を判断してもらう資料かを指定します。
       llm_description: Who will see the deck and what they must decide, in the user's language. Omit it if unknown.
+    - name: kind
+      type: select
+      form: llm
+      options:
+        - {value: decision, label: {en_US: Decision, ja_JP: 意思決定}}
+        - {value: report, label: {en_US: Report, ja_JP: 報告}}
+        - {value: proposal, label: {en_US: Proposal to a customer, ja_JP: 顧客への提案}}
+        - {value: training, label: {en_US: Training, ja_JP: 研修}}
+        - {value: talk, label: {en_US: Talk, ja_JP: 講演}}
+      label: {en_US: Kind of deck, ja_JP: 資料の種類}
+      human_description:
+        en_US: Empty leaves it to the topic and the audience. A proposal leaves out margins and internal remarks.
+        ja_JP: 空欄の場合はテーマと対象者から決まります。提案では、利益率や社内向けの記述を除きます。
+      llm_description: What the deck is for. Give proposal whenever it goes to a customer. Omit it if unknown.
     - name: slides
       type: number
       form: llm

@@ -36,6 +36,7 @@ class Sources:
             writer=given.writer(),
             plan=given.text("plan"),
             thinking=given.flag("thinking"),
+            kind=given.text("kind"),
         )
 
 

@@ -68,6 +68,8 @@ workflow:
               allowed_file_extensions: ${source_suffixes}
               allowed_file_upload_methods: [local_file]
             - {variable: audience, label: "Audience / 対象者", type: text-input, required: false, max_length: 256}
+            - {variable: kind, label: "Kind / 資料の種類", type: select, required: false,
+               options: [decision, report, proposal, training, talk]}
             - {variable: slides, label: "Slides / 枚数", type: number, required: false}
             - {variable: language, label: "Language / 言語 (ja, en)", type: text-input, required: false, max_length: 48}
             - {variable: template_name, label: "Saved template / 保存済みテンプレート", type: text-input, required: false,
@@ -112,6 +114,7 @@ workflow:
             topic: {type: mixed, value: "{{#sys.query#}}"}
             documents: {type: variable, value: [start, documents]}
             audience: {type: mixed, value: "{{#start.audience#}}"}
+            kind: {type: variable, value: [start, kind]}
             slides: {type: variable, value: [start, slides]}
             language: {type: mixed, value: "{{#start.language#}}"}
             template_name: {type: mixed, value: "{{#start.template_name#}}"}

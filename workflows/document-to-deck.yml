@@ -41,6 +41,8 @@ workflow:
               allowed_file_upload_methods: [local_file]
             - {variable: topic, label: "Purpose / 目的", type: paragraph, required: false, max_length: 4000}
             - {variable: audience, label: "Audience / 対象者", type: text-input, required: false, max_length: 256}
+            - {variable: kind, label: "Kind / 資料の種類", type: select, required: false,
+               options: [decision, report, proposal, training, talk]}
             - {variable: slides, label: "Slides / 枚数", type: number, required: false}
             - {variable: language, label: "Language / 言語 (ja, en)", type: text-input, required: false, max_length: 48}
             - {variable: plan, label: "Plan to follow / 構成案", type: paragraph, required: false, max_length: 60000}
@@ -78,6 +80,7 @@ workflow:
             documents: {type: variable, value: [start, documents]}
             topic: {type: mixed, value: "{{#start.topic#}}"}
             audience: {type: mixed, value: "{{#start.audience#}}"}
+            kind: {type: variable, value: [start, kind]}
             slides: {type: variable, value: [start, slides]}
             language: {type: mixed, value: "{{#start.language#}}"}
             plan: {type: mixed, value: "{{#start.plan#}}"}

@@ -22,7 +22,9 @@ def brief_of(folder: DeckFolder, deck: KeptDeck, kind: TaskKind) -> Brief:
             # A new topic or language under the old storyline would suit neither.
             form = form.model_copy(update={name: getattr(deck.plan.asked, name) for name in _WORDED})
     ticks = bool(form.thinking), bool(form.source_notes)
-    return Brief(sources_of(folder, deck), form.topic, slides, form.language, form.audience, form.writer, plan, *ticks)
+    return Brief(
+        sources_of(folder, deck), form.topic, slides, form.language, form.audience, form.writer, plan, *ticks, form.kind
+    )
 
 
 def sources_of(folder: DeckFolder, deck: KeptDeck) -> list[Upload]:

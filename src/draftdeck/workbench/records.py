@@ -45,6 +45,7 @@ class Form(BaseModel):
 
     topic: str = ""
     audience: str = ""
+    kind: str = ""
     slides: str = ""
     language: str = ""
     writer: str = "auto"
