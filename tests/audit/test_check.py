@@ -14,7 +14,7 @@ from draftdeck.making.editing import EditedDeck
 from draftdeck.making.facts.addresses import address_json
 from draftdeck.making.facts.calculations import calculate
 from draftdeck.making.facts.index import Index
-from draftdeck.making.refresh.own_decks import with_links
+from draftdeck.making.refresh.own_decks import OwnDeck
 from draftdeck.making.render import render_deck
 from draftdeck.making.sources import read_document
 from draftdeck.pipeline import Brief, Control, Design, Upload, check_deck, folder_images, make_deck, render_text
@@ -240,7 +240,7 @@ def test_a_link_is_followed_in_both_forms_and_believed_only_where_the_slides_lab
         deck = Deck(
             slides=[Slide(title="Bills", blocks=[line], links=[DataLink.to(address_json(fee.address), "$204,000")])]
         )
-        _, pptx = with_links(deck, render_deck(deck, Design()), (), None, lambda: None)
+        pptx = OwnDeck(deck, render_deck(deck, Design()), lambda: None).saved()
         return [
             len(refused(check_deck(one, [source]))) for one in (markdown(to_markdown(deck)), Upload("deck.pptx", pptx))
         ]

@@ -85,7 +85,7 @@ def test_last_months_plan_gives_the_same_sections_and_forms_from_new_files(plan)
         "We are short-handed",
     )
     assert ["61" in sales, "255" in staff, "snow" in staff, "snow" in risks] == [True, True, False, True]
-    assert not re.search("October|240|fog", new.markdown)
+    assert not re.search(r"October|\b240\b|fog", new.markdown)
     assert new.deck.slides[1].title == "We are short-handed"
 
 

@@ -16,6 +16,7 @@ from draftdeck.making.control import Control, Progress
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.tables import Query
 from draftdeck.making.llm.model import Model
+from draftdeck.making.refresh.own_decks import OwnDeck, has_links
 from draftdeck.making.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
 from draftdeck.making.sources import Document, read_document
 from draftdeck.making.writer.assignment import Assignment
@@ -27,6 +28,7 @@ from draftdeck.making.writer.plan.planner import is_stale, make_plan, ready_to_s
 from draftdeck.making.writer.plan.prompts import slide_prompts
 from draftdeck.making.writer.preparation import check_kind, prepared
 from draftdeck.messages import Notice, renumbered, slide_of
+from draftdeck.pipeline.links import linked
 from draftdeck.text import clean
 
 MOST_SLIDES_WRITTEN = 200
@@ -159,7 +161,7 @@ def make_deck(
         written.deck, to_markdown(written.deck), written.warnings, design, uploaded_images(written.images), control
     )
     return replace(
-        outcome,
+        linked(outcome, assignment.index, control),
         images=written.images,
         model_slides=written.authors.count("model"),
         fallback_slides=written.authors.count("fallback"),
@@ -266,12 +268,13 @@ def rendered_outcome(
     control.on_progress(Progress("rendering"))
     started = time.perf_counter()
     rendered = render_deck(deck, design, images, pause=control.pause)
+    file = OwnDeck(deck, rendered, control.pause).saved() if has_links(deck) else rendered.pptx
     seconds = time.perf_counter() - started
     warnings = (*(_renumbered(warning, rendered.kept) for warning in warnings), *rendered.warnings)
     return Outcome(
         deck,
         markdown,
-        rendered.pptx,
+        file,
         rendered.slides,
         warnings,
         seconds,

@@ -19,6 +19,7 @@ from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.making.writer.revisions import changes, revised
 from draftdeck.messages import Notice, on_slide
 from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
+from draftdeck.pipeline.links import linked
 from draftdeck.text import clean
 
 _ONLY_FIGURES = Notice("This model is too small to judge meaning, so only figures were checked.")
@@ -63,6 +64,8 @@ def revise_deck(
     result = revised(markdown, indexes, slide, instruction, assignment, writer)
     parsed = parse_deck(result.markdown)
     outcome = rendered_outcome(parsed.deck, result.markdown, parsed.warnings, design, images, control)
+    rewritten = {index for index, one in enumerate(parsed.deck.slides) if one not in deck.slides}
+    outcome = linked(outcome, source, control, only=rewritten)
     after = [outcome.kept_slides + 1 + outcome.origins.index(index) for index in range(len(parsed.deck.slides))]
     warnings = [warning for document in documents for warning in document.warnings]
     warnings += [text if index is None else on_slide(after[index], text) for index, text in result.warnings]

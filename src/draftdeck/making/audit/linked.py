@@ -34,7 +34,7 @@ def linked_facts(pptx: bytes, index: Index) -> dict[int, tuple[list[object], lis
     stored = stored_links(file, pages)[0]
     for page in pages:
         attach(page, stored)
-    ledger, calendar, _ = link_deck(pages, index.documents, index, {}, index.pause)
+    ledger, calendar, _ = link_deck(pages, index, {}, index.pause)
     found = {}
     for page in pages:
         own = next(iter(page.calendars.values()), calendar)

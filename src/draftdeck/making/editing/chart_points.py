@@ -1,5 +1,6 @@
 """What a chart says of single points and of its axes, which must follow when the points move or change."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -7,8 +8,11 @@ from copy import deepcopy
 from itertools import zip_longest
 
 from draftdeck.making.editing.markup import Element, find, first, likeness, local_name, remove
+from draftdeck.making.editing.text import paragraphs_in
 
 type Values = Sequence[float | None]
+
+_MOST_STEPS = 30
 
 
 def cached_values(series: Element) -> list[float | None]:
@@ -51,29 +55,57 @@ def move_formats(series: Element, origins: Sequence[int | None], latest: tuple[i
 
 
 def widen_axes(chart: Element) -> None:
-    """Frees a limit that was set by hand, where it would now cut a bar or a line off."""
+    """Moves a limit that was set by hand, where it would now cut a bar or a line off."""
     for axis in find(chart, "c:chart/c:plotArea/c:valAx"):
         axis_id = first(axis, "c:axId/@val")
         plots = [plot for plot in find(axis, "../*[c:ser]") if find(plot, "c:axId[2]/@val") == [axis_id]]
-        levels = [level for plot in plots for level in _levels(plot)]
-        for limit in find(axis, "c:scaling/c:max|c:scaling/c:min") if levels else ():
-            value = float(limit.get("val"))
-            if max(levels) > value * (1 + 1e-9) if local_name(limit) == "max" else min(levels) < value:
-                for stale in (limit, *find(axis, "c:majorUnit|c:minorUnit")):
-                    remove(stale)
+        if not (levels := [level for plot in plots for level in _levels(plot)]):
+            continue
+        limits = {local_name(one): one for one in find(axis, "c:scaling/c:max|c:scaling/c:min")}
+        old = {name: float(one.get("val")) for name, one in limits.items()}
+        low, high = min(levels), max(levels)
+        span = max(high, old.get("max", high)) - min(low, old.get("min", 0)) or 1
+        step = 10.0 ** math.floor(math.log10(span / 2))
+        if (unit := float(first(axis, "c:majorUnit/@val", 0))) and span <= _MOST_STEPS * unit:
+            step = unit
+        new = {"max": math.ceil((high + span / 10) / step) * step, "min": math.floor((low - span / 10) / step) * step}
+        new["min"] = max(0, new["min"]) if low >= 0 else new["min"]
+        for name in (name for name in old if (high > old[name] * (1 + 1e-9) if name == "max" else low < old[name])):
+            limits[name].set("val", f"{new[name]:.12g}")
+            for stale in find(axis, "c:majorUnit|c:minorUnit") if step != unit else ():
+                remove(stale)
+            if name == "min":
+                _restate(chart, old[name], new[name])
+
+
+def axis_floors(chart: Element) -> list[float]:
+    """Returns where the value axes start that do not start at zero."""
+    return [float(value) for value in find(chart, "//c:valAx/c:scaling/c:min[@val != 0]/@val")]
+
+
+def _restate(chart: Element, old: float, new: float) -> None:
+    """A title may say where the axis starts."""
+    for title in find(chart, "c:chart/c:title//c:rich") if old else ():
+        for paragraph in paragraphs_in(title):
+            if found := re.search(rf"(?<![\d,.]){re.escape(f'{old:,.12g}')}(?:\.0+)?(?![\d,.])", paragraph.text):
+                paragraph.replace(*found.span(), f"{new:,.12g}")
 
 
 def _levels(plot: Element) -> list[float]:
-    grouping, series = first(plot, "c:grouping/@val"), [cached_values(one) for one in find(plot, "c:ser")]
+    grouping, series = first(plot, "c:grouping/@val"), find(plot, "c:ser")
     if grouping == "percentStacked":
         return []
     if grouping != "stacked":
-        return [value for values in series for value in values if value is not None]
-    # Bars that are unseen but labelled stand on the others only to carry their labels.
-    carriers = find(plot, "c:ser[c:spPr/a:noFill][c:dLbls//c:showVal/@val='1']")
-    seen = [cached_values(one) for one in find(plot, "c:ser") if one not in carriers]
-    stacks = [[value for value in stack if value] for stack in zip_longest(*seen)]
-    return [level for stack in stacks for sign in (1, -1) if (level := sum(one for one in stack if one * sign > 0))]
+        return [value for one in series for value in cached_values(one) if value is not None]
+    # Unseen bars under the others lift them. Those on top only carry labels.
+    unseen = find(plot, "c:ser[c:spPr/a:noFill]")
+    while series and series[-1] in unseen:
+        series.pop()
+    stacks = [[value for value in stack if value] for stack in zip_longest(*map(cached_values, series))]
+    bases = [value for one in series[:1] if one in unseen for value in cached_values(one) if value]
+    return bases + [
+        level for stack in stacks for sign in (1, -1) if (level := sum(one for one in stack if one * sign > 0))
+    ]
 
 
 def _number(text: str) -> float | None:

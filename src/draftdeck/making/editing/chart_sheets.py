@@ -46,7 +46,9 @@ class ChartSheet:
         ):
             raise UneditableError(_SCATTERED)
 
-    def write(self, given: Contents, origins: Origins) -> tuple[Contents, dict[Element, Origins]]:
+    def write(
+        self, given: Contents, origins: Origins, latest: tuple[int, int] | None
+    ) -> tuple[Contents, dict[Element, Origins]]:
         """Returns what every reference now holds, and for each series where its points were before."""
         formulas = self._sheet.formulas
         if any(holder not in self._spots for holder in given if not find(holder, "c:v")):
@@ -57,7 +59,9 @@ class ChartSheet:
         self._check_room(given_here, len(origins))
         firsts = {self._spots[line][0] for line in self._lines}
         written = {self._spots[holder][0] for holder in given_here}
-        moves = {start: self._move(start, origins, formulas) for start in (firsts | self._beside(firsts)) - written}
+        moves = {
+            start: self._move(start, origins, latest, formulas) for start in (firsts | self._beside(firsts)) - written
+        }
         for holder, cells in given_here.items():
             start = self._spots[holder][0]
             for index in range(max(len(cells), len(self._spots[holder]))):
@@ -121,29 +125,41 @@ class ChartSheet:
             if any(spot in formulas or (self._sheet.value(spot) is not None and not is_prepared) for spot in spots):
                 raise UneditableError(Notice("its workbook has other cells where the new figures would go"))
 
-    def _move(self, start: Spot, origins: Origins, formulas: Mapping[Spot, str]) -> Origins:
+    def _move(
+        self, start: Spot, origins: Origins, latest: tuple[int, int] | None, formulas: Mapping[Spot, str]
+    ) -> Origins:
         """Rearranges a line that gets no new figures, and returns where each of its points was before."""
         spots = [self._along(start, index) for index in range(self._count)]
         old = [(self._sheet.value(spot), formulas.get(spot, "")) for spot in spots]
-        if list(origins) == list(range(self._count)):
+        computed = [at for at, (_, formula) in enumerate(old) if formula]
+        # The first cell of a running total or a target differs from those that follow from it.
+        rest = list(enumerate(old))[bool(old[-1][1]) :]
+        is_constant = len({formula or value for _, (value, formula) in rest}) == 1
+        is_even = is_constant or len({filled_down(own, self._count - at) or value for at, (value, own) in rest}) == 1
+        sources = origins
+        if is_even:
+            sources = [min(index, self._count - 1) for index in range(len(origins))]
+        elif len(computed) > 1:  # A bracket spans places, whatever now stands in them.
+            origins = sources = [index if index < self._count else None for index in range(len(origins))]
+        elif latest and computed == [latest[0]] and not self._is_an_event(spots[latest[0]], formulas):
+            origins = sources = [latest[0] if index == latest[1] else None for index in range(len(origins))]
+        if list(sources) == list(range(self._count)):
             return origins
         if any(spot in formulas and (self._is_across or not formulas[spot]) for spot in spots):
             raise UneditableError(_ON_FORMULAS)
-        contents = [filled_down(formula, self._count - at) or value for at, (value, formula) in enumerate(old)]
-        # The first cell of a running total or a target differs from those that follow from it.
-        is_even = len(set(contents[1:] if old[-1][1] else contents)) == 1
-        if not is_even and sum(bool(formula) for _, formula in old) > 1:
-            # A bracket spans places, whatever now stands in them.
-            origins = [index if index < self._count else None for index in range(len(origins))]
-        for index in range(max(len(origins), self._count)):
-            origin = None if index >= len(origins) else min(index, self._count - 1) if is_even else origins[index]
+        for index, source in enumerate([*sources, *[None] * (self._count - len(sources))]):
             spot = self._along(start, index)
-            if origin is not None:
-                formula = with_last_row(old[origin][1], spots[-1][0], start[0] + len(origins) - 1)
-                self._sheet.write(spot, old[origin][0], filled_down(formula, index - origin), like=spots[-1])
+            if source is not None:
+                formula = with_last_row(old[source][1], spots[-1][0], start[0] + len(origins) - 1)
+                formula = formula if is_constant else filled_down(formula, index - source)
+                self._sheet.write(spot, old[source][0], formula, like=spots[-1])
             elif index < self._count:
                 self._sheet.write(spot, None)
         return origins
+
+    def _is_an_event(self, spot: Spot, formulas: Mapping[Spot, str]) -> bool:
+        """A mark with a name of its own belongs to its period. One that repeats a series' name ends that series."""
+        return (1, spot[1]) not in formulas
 
     def _worked_out(self) -> Contents:
         formulas = self._sheet.formulas

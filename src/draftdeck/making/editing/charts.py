@@ -12,7 +12,14 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from draftdeck.deck.chart_traits import FIRST_HELPER_INDEX
-from draftdeck.making.editing.chart_points import Values, cached_texts, cached_values, move_formats, widen_axes
+from draftdeck.making.editing.chart_points import (
+    Values,
+    axis_floors,
+    cached_texts,
+    cached_values,
+    move_formats,
+    widen_axes,
+)
 from draftdeck.making.editing.chart_sheets import ChartSheet, UneditableError
 from draftdeck.making.editing.formulas import CellValue
 from draftdeck.making.editing.markup import Element, find, first, insert_before, made, remove
@@ -67,6 +74,17 @@ class EditedChart:
         return [paragraph for holder in holders for paragraph in paragraphs_in(holder)]
 
     @property
+    def unseen(self) -> list[int]:
+        """The indexes of the series that only lift others or carry labels."""
+        bars = "self::*[parent::c:barChart][c:spPr/a:noFill][not(c:spPr/a:ln/a:solidFill)]"
+        lines = "self::*[parent::c:lineChart][c:spPr/a:ln/a:noFill][c:marker/c:symbol/@val='none']"
+        return [at for at, one in enumerate(self._series) if find(one, f"{bars}|{lines}")]
+
+    @property
+    def axis_floors(self) -> list[float]:
+        return axis_floors(self.part.xml)
+
+    @property
     def refusal(self) -> str:
         """Why its data cannot be changed, as far as that shows without its workbook. Otherwise empty."""
         root = self.part.xml
@@ -100,7 +118,7 @@ class EditedChart:
         workbook = None
         if self._workbook:
             sheet = ChartSheet(self._workbook, root, len(self.categories))
-            contents, moves = sheet.write(contents, new.origins)
+            contents, moves = sheet.write(contents, new.origins, new.latest)
             workbook = sheet.saved()
         elif len(series) < len(find(root, "//c:ser")):
             raise UneditableError(Notice("its workbook is gone, so its totals or marks cannot follow the figures"))

@@ -19,7 +19,7 @@ from draftdeck.text import clean
 
 type ShapeKind = Literal["text", "table", "chart", "smartart", "picture", "chartex", "object", "add-in", "other"]
 
-KEY_IN_NAME = re.compile(r" #([0-9a-f]{12})$")
+KEY_IN_NAME = re.compile(r" #([b-v]{12})$")
 _TAGS_TYPE = "application/vnd.openxmlformats-officedocument.presentationml.tags+xml"
 _TAGS = "*/p:nvPr/p:custDataLst/p:tags/@r:id"
 _FRAME = "p:spPr/a:xfrm|p:xfrm|p:grpSpPr/a:xfrm"

@@ -38,12 +38,10 @@ class EditedTable:
     def has_merged_columns(self) -> bool:
         return bool(find(self._table, "a:tr/a:tc[@gridSpan > 1]"))
 
-    def look(self, row: int, column: int) -> bytes:
+    def look(self, row: int, column: int) -> tuple[bytes, bool]:
         """Returns what is equal for two cells whose text is set alike."""
-        return (
-            likeness(find(self.cells[row][column], "(a:txBody/a:p/a:r)[last()]/a:rPr/*"))
-            + first(self.cells[row][column], "(a:txBody/a:p/a:r)[last()]/a:rPr/@b", "0").encode()
-        )
+        cell, run = self.cells[row][column], "(a:txBody/a:p/a:r)[last()]/a:rPr"
+        return likeness(find(cell, f"{run}/*")), first(cell, f"{run}/@b") in ("1", "true")
 
     def shading(self, row: int) -> tuple[bytes, ...]:
         return _shading(first(self.cells[row][0], ".."))

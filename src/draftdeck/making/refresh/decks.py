@@ -11,7 +11,7 @@ from draftdeck.making.control import Control, Progress
 from draftdeck.making.editing import EditedDeck, EditedShape
 from draftdeck.making.facts.index import Index
 from draftdeck.making.llm.model import Model, ModelError
-from draftdeck.making.refresh.data.calendars import Calendar, Pace
+from draftdeck.making.refresh.data.calendars import Calendar
 from draftdeck.making.refresh.data.formulas import Sum
 from draftdeck.making.refresh.data.ledger import Ledger
 from draftdeck.making.refresh.linking.decks import formulas_of, link_deck
@@ -20,7 +20,8 @@ from draftdeck.making.refresh.report import Report
 from draftdeck.making.refresh.slides.links import ShapeLinks
 from draftdeck.making.refresh.slides.pages import Page, Wording, read_pages
 from draftdeck.making.refresh.slides.store import attach, store_links, stored_links
-from draftdeck.making.refresh.updating.claims import Judge, Suspect, topics_of
+from draftdeck.making.refresh.updating.claims import Judge, Suspect, marked_earlier, topics_of
+from draftdeck.making.refresh.updating.descriptions import retitle
 from draftdeck.making.refresh.updating.doubts import period_doubts, rivalries, settle
 from draftdeck.making.refresh.updating.grid_updates import GridUpdate
 from draftdeck.making.refresh.updating.leftovers import Leftovers
@@ -47,10 +48,10 @@ class Refresh:
     def __init__(
         self, deck: EditedDeck, new: Sequence[Document], model: Model | None, control: Control, period: str
     ) -> None:
-        self.deck, self.new, self.model, self.control, self.period = deck, new, model, control, period
+        self.deck, self.model, self.control, self.period = deck, model, control, period
         self.pages, self.report = read_pages(deck, control.pause), Report()
         self._index = Index(new, control.pause)
-        self._ledgers: dict[Pace, Ledger] = {}
+        self._ledgers: dict[object, Ledger] = {}
         self._steps: dict[Calendar, Step] = {}
         self._before: Ledger | None = None
 
@@ -74,7 +75,7 @@ class Refresh:
             for wording in page.wordings:
                 follows = announces_the_deck(page) or wording.shape.placeholder == "ftr"
                 write_wording(page, wording, main, of_deck if follows and not wording.rules else None, self.report)
-        suspects, read = self._claims(steps) if self.report.changes else ([], set())
+        suspects, read = self._claims(steps)
         by_page = defaultdict[int, list[Suspect]](list)
         for suspect in suspects:
             by_page[suspect.wording.shape.slide.number].append(suspect)
@@ -86,7 +87,9 @@ class Refresh:
             left.of_words(read)
             left.of_exhibits(updates[page][0])
             left.of_objects()
-        if not current:
+        if current:
+            retitle(self.deck, Renaming(main).add(()))
+        else:
             self.report.warnings.append(
                 Notice("None of the deck's links could be found in the new data, so nothing was changed.")
             )
@@ -105,7 +108,7 @@ class Refresh:
         doubts: list[Doubt] = []
         if was:
             self.control.on_progress(Progress("outline"))
-            self._before, _, doubts = link_deck(self.pages, was, Index(was, self.control.pause), {}, self.control.pause)
+            self._before, _, doubts = link_deck(self.pages, Index(was, self.control.pause), {}, self.control.pause)
         if not doubts and not any(next(formulas_of(page), None) for page in self.pages):
             if was:
                 message = Notice(
@@ -122,11 +125,11 @@ class Refresh:
 
     def _step(self, calendar: Calendar) -> Step:
         if calendar not in self._steps:
-            if calendar.pace not in self._ledgers:
-                self._ledgers[calendar.pace] = ledger = Ledger(self.new, self._index, calendar.pace, self.control.pause)
+            if (key := (calendar.pace, calendar.scope)) not in self._ledgers:
+                self._ledgers[key] = Ledger(self._index, calendar.pace, self.control.pause, calendar.scope)
                 if calendar.latest is not None:
-                    ledger.align(calendar.latest)
-            ledger = self._ledgers[calendar.pace]
+                    self._ledgers[key].align(calendar.latest)
+            ledger = self._ledgers[key]
             self._steps[calendar] = Step(ledger, calendar, advanced(calendar, ledger, self._asked(calendar)))
         return self._steps[calendar]
 
@@ -224,8 +227,14 @@ class Refresh:
         return True
 
     def _claims(self, steps: dict[Page, Step]) -> tuple[list[Suspect], set[Wording]]:
+        marked = {page: marked_earlier(page) if self.model else [] for page in self.pages}
+        if not (self.report.changes or any(marked.values())):
+            return [], set()
         judge = Judge([one for page, step in steps.items() for one in topics_of(page, step.ledger)], self._before)
-        found = [(page, step, list(judge.suspects(page, step))) for page, step in steps.items()]
+        found = [
+            (page, step, [*(judge.suspects(page, step) if self.report.changes else ()), *marked[page]])
+            for page, step in steps.items()
+        ]
         if self.model:
             try:
                 return rewrite_claims(found, judge, self.model, self.control, self.report)

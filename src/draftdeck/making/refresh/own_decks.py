@@ -1,66 +1,81 @@
-"""Links the decks that we write, and carries those links from the deck model into each file rendered from it."""
+"""Links the decks that we write, and carries those links from the deck model into each file rendered from it.
+
+The model's links are as the file's, and are matched to shapes by their figures, so they outlast edits of the Markdown
+and another template.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
-from draftdeck.deck import DataLink, Deck, Slide
-from draftdeck.making.editing import EditedDeck
+from draftdeck.deck import DataLink, Deck
+from draftdeck.making.editing import EditedDeck, EditedShape
 from draftdeck.making.facts.addresses import Address, read_address
 from draftdeck.making.facts.index import Index
+from draftdeck.making.refresh.data.formulas import Label
 from draftdeck.making.refresh.decks import links_of
 from draftdeck.making.refresh.linking.decks import link_deck
-from draftdeck.making.refresh.slides.links import links_json, read_shape_links
+from draftdeck.making.refresh.slides.links import ShapeLinks, links_json, read_shape_links
 from draftdeck.making.refresh.slides.pages import Outcome, Page, read_pages
 from draftdeck.making.refresh.slides.store import attach_figures, located, store_links, stored_links
 from draftdeck.making.refresh.slides.workings import store_workings
 from draftdeck.making.render import Rendered
-from draftdeck.making.sources import Document
 from draftdeck.messages import Notice
 
 
 def has_links(deck: Deck) -> bool:
-    every = [*deck.links, *(link for slide in deck.slides for link in slide.links)]
-    return any(not link.figure for link in every)
+    return bool(deck.links) or any(slide.links for slide in deck.slides)
 
 
-def with_links(
-    deck: Deck, rendered: Rendered, documents: Sequence[Document], index: Index | None, pause: Callable[[], None]
-) -> tuple[Deck, bytes]:
-    """Returns the deck and its file, both with links. Those that it lacks are looked for if there are `documents`.
+class OwnDeck:
+    """A deck and the file that was rendered from it. A slide is known by its index in the deck, the cover by None."""
 
-    The model's links are as the file's, and are matched to the shapes by their figures, so they outlast edits of the
-    Markdown and another template.
-    """
-    file = EditedDeck(rendered.pptx, Notice("The deck"))
-    every = read_pages(file, pause)
-    pages = every[rendered.kept :]
-    parts: list[Deck | Slide] = [deck if origin is None else deck.slides[origin] for origin in rendered.origins]
-    leads = defaultdict[tuple[int, str], list[Address]](list)
-    for page, part in zip(pages, parts, strict=True):
-        _attach(page, part.links)
-        store_workings(page, part.links)
-        for link in part.links:
-            if link.figure and (address := read_address(link.fields)):
-                leads[page.number, link.figure].append(address)
-    if documents:
-        link_deck(pages, documents, index or Index(documents, pause), leads, pause)
-    links = stored_links(file, every[: rendered.kept])[0]
-    found = defaultdict[int | None, list[DataLink]](list)
-    for page, origin in zip(pages, rendered.origins, strict=True):
-        for wording in page.wordings:
-            wording.outcomes = {at: Outcome(wording.figures[at], rule, None) for at, rule in wording.rules.items()}
-        own = links_of(page, page.calendars)
-        found[origin] += [DataLink.to(links_json(one)) for one in own.values()]
-        links |= own
-    store_links(file, every, links, new=pages)
-    if not documents:
-        return deck, file.saved()
-    # The writer's own links stay, since a check of the Markdown follows them.
-    slides = [
-        slide.model_copy(update={"links": [*(link for link in slide.links if link.figure), *found[at]]})
-        for at, slide in enumerate(deck.slides)
-    ]
-    return deck.model_copy(update={"slides": slides, "links": found[None]}), file.saved()
+    def __init__(self, deck: Deck, rendered: Rendered, pause: Callable[[], None]) -> None:
+        self._deck, self._pause = deck, pause
+        self._file = EditedDeck(rendered.pptx, Notice("The deck"))
+        self._every = read_pages(self._file, pause)
+        self._kept = self._every[: rendered.kept]
+        self._origins = dict(zip(self._every[rendered.kept :], rendered.origins, strict=True))
+        for page, origin in self._origins.items():
+            _attach(page, self._links_at(origin))
+            store_workings(page, self._links_at(origin))
+
+    def link(self, index: Index, only: Container[object] | None = None, scope: Label | None = None) -> Deck:
+        """Returns the deck with links for the figures that had none, on all its slides or `only` on some.
+
+        A deck that was made from the rows of one label, such as a branch, has that as its `scope`.
+        """
+        pages = [page for page, origin in self._origins.items() if only is None or origin in only]
+        leads = defaultdict[tuple[int, str], list[Address]](list)
+        for page in pages:
+            for link in self._links_at(self._origins[page]):
+                if link.figure and (address := read_address(link.fields)):
+                    leads[page.number, link.figure].append(address)
+        link_deck(pages, index, leads, self._pause, scope=scope, context=list(self._origins))
+        found = {
+            origin: [one for one in self._links_at(origin) if one.figure] for origin in map(self._origins.get, pages)
+        }
+        for page in pages:
+            found[self._origins[page]] += [DataLink.to(links_json(one)) for one in _links_of(page).values()]
+        slides = [
+            slide.model_copy(update={"links": found.get(at, slide.links)}) for at, slide in enumerate(self._deck.slides)
+        ]
+        return self._deck.model_copy(update={"slides": slides, "links": found.get(None, self._deck.links)})
+
+    def saved(self) -> bytes:
+        links = stored_links(self._file, self._kept)[0]
+        for page in self._origins:
+            links |= _links_of(page)
+        store_links(self._file, self._every, links, new=self._origins)
+        return self._file.saved()
+
+    def _links_at(self, origin: int | None) -> list[DataLink]:
+        return self._deck.links if origin is None else self._deck.slides[origin].links
+
+
+def _links_of(page: Page) -> dict[EditedShape, ShapeLinks]:
+    for wording in page.wordings:
+        wording.outcomes = {at: Outcome(wording.figures[at], rule, None) for at, rule in wording.rules.items()}
+    return links_of(page, page.calendars)
 
 
 def _attach(page: Page, links: Sequence[DataLink]) -> None:
@@ -70,6 +85,6 @@ def _attach(page: Page, links: Sequence[DataLink]) -> None:
         if options:
             exhibit.link, own = max(options, key=lambda pair: sum(len(row.cells) for row in pair[0].rows))
             page.calendars[exhibit.shape] = own.calendar
-    if figures := [link for own in stored for link in own.figures]:
-        attach_figures(page.wordings, figures)
-        page.calendars = {one.shape: stored[0].calendar for one in page.wordings} | page.calendars
+    for calendar in dict.fromkeys(own.calendar for own in stored):
+        attach_figures(page.wordings, [link for own in stored if own.calendar == calendar for link in own.figures])
+        page.calendars = {one.shape: calendar for one in page.wordings if one.rules} | page.calendars

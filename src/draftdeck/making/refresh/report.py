@@ -81,9 +81,8 @@ class Report:
     @property
     def summary(self) -> str:
         return Notice(
-            "{changes:,} changed, on {slides:,} slides; {left:,} left, {marked:,} of them marked to check.",
+            "{changes:,} changed, {left:,} left, {marked:,} marked to check.",
             changes=len(self.changes),
-            slides=len({one.slide for one in self.changes}),
             left=len(self.left),
             marked=sum(one.is_marked for one in self.left),
         )

@@ -122,6 +122,14 @@ class Book:
             self._totals[key] = dict.fromkeys(known, (Decimal(0), 0)), ""
         return [moment for moment in self._totals[key][0] if moment is not None]
 
+    def keep_to(self, label: Label | None) -> None:
+        """Forgets the figures of all other rows, and of totals over them."""
+        column = next((name for name in self.labels if label and folded(name) == folded(label[0])), None)
+        if label and column:
+            kept = set(self.members[column].get(folded(label[1]), ()))
+            for figures in self.measures.values():
+                figures.values = [value if row in kept else None for row, value in enumerate(figures.values)]
+
     def move(self, periods: int) -> None:
         self.moments = [None if moment is None else moment + periods for moment in self.moments]
         self.unfinished = self.unfinished and self.unfinished + periods
@@ -148,9 +156,11 @@ def book_of(table: Table, pace: Pace, titled: Moment | None) -> Book:
     book.labels = {column: list(cells) for column, cells in tidy.labels.items()}
     book.measures = {one.name: _figures(one, table) for one in tidy.measures}
     book.measures[""] = Figures("", [None if one is None else Decimal(1) for one in tidy.count.values], [""] * count)
+    # Among accounts, which are never added up, the tidy table keeps the totals as rows like any other.
+    totals = table.structure.totals
     for row in tidy.rows:
-        book.is_total[row] = False
-    book.parts = table.structure.parts
+        book.is_total[row] = row % tidy.height in totals.sums or row % tidy.height in totals.aside
+    book.parts = {row: sorted({part for parts in ways for part in parts}) for row, ways in totals.sums.items()}
     timeline = tidy.timeline
     if timeline and (moments := _moments(timeline, pace)):
         book.moments = [moments.get(span) if span else None for span in timeline.spans]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
-from draftdeck.making.refresh.data.formulas import Moment, Sum
+from draftdeck.making.refresh.data.formulas import Label, Moment, Sum
 from draftdeck.text import Period
 from draftdeck.text.calendar_words import MONTHS
 
@@ -29,6 +29,8 @@ class Calendar:
     """The figures whose last period is the latest. With none, the sources' titles name it."""
     lag: int = 0
     """How many periods past the deck's those figures ran."""
+    scope: Label | None = None
+    """The label of the only rows that the deck is about, in the tables that have its column."""
 
     @property
     def per_year(self) -> int:

@@ -8,13 +8,13 @@ from functools import cached_property
 
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.resolution import resolve
+from draftdeck.making.facts.tables import Tables
 from draftdeck.making.facts.tables.guess import reference_in
 from draftdeck.making.refresh.data.books import Book, book_of, moment_named, stacked
 from draftdeck.making.refresh.data.calendars import PER_YEAR, Calendar, Pace
 from draftdeck.making.refresh.data.formulas import Comparison, Formula, Label, Moment, Quoted, Stretch, Sum, sums_in
 from draftdeck.making.refresh.data.period_names import periods_in
 from draftdeck.making.refresh.slides.links import checksum
-from draftdeck.making.sources import Document
 from draftdeck.messages import Notice, joined
 from draftdeck.text import folded, may_be_total
 
@@ -27,12 +27,16 @@ _MOST_PERIODS = 600
 class Ledger:
     """Raises nothing: what cannot be computed is None, and `why` says why."""
 
-    def __init__(self, documents: Sequence[Document], index: Index, pace: Pace, pause: Callable[[], None]) -> None:
+    def __init__(self, index: Index, pace: Pace, pause: Callable[[], None], scope: Label | None = None) -> None:
         self.index, self.pace, self.pause = index, pace, pause
-        titled = {one.name: moment_named([one.title, one.name.rpartition(".")[0]], pace) for one in documents}
+        titled = {one.name: moment_named([one.title, one.name.rpartition(".")[0]], pace) for one in index.documents}
         self.titled = max(filter(None, titled.values()), default=None)
         """The period that the sources' titles or names give."""
-        self.books = _arranged([book_of(table, pace, titled.get(table.source.place.file)) for table in index.tables])
+        # Without a model's descriptions, which next month's refresh will not have.
+        books = [book_of(table, pace, titled.get(table.source.place.file)) for table in _undescribed(index)]
+        for book in books if scope else ():
+            book.keep_to(scope)
+        self.books = _arranged(books)
         self._found: dict[tuple[str, str], Book | None] = {}
         self._quoted: dict[Quoted, Decimal | None] = {}
         self._reaches: dict[tuple[Book, str], frozenset[Moment]] = {}
@@ -179,13 +183,17 @@ def compared(name: str, of: Decimal | None, to: Decimal | None) -> Decimal | Non
     return of / to if name == "ratio" else 100 * (of - to if name == "growth" else of) / to
 
 
-def paces_of(index: Index, documents: Sequence[Document]) -> list[Pace]:
+def _undescribed(index: Index) -> Tables:
+    return Tables(index.tables.sheets) if index.tables.given else index.tables
+
+
+def paces_of(index: Index) -> list[Pace]:
     """Returns the lengths of period that a deck from these sources may go by, the likeliest first."""
     grains = Counter[str]()
     for table in index.tables:
         if timeline := table.tidy.timeline:
             grains[timeline.grain] += len(table.tidy.rows)
-    titles = [*(table.name for table in index.tables), *(one.title or one.name for one in documents)]
+    titles = [*(table.name for table in index.tables), *(one.title or one.name for one in index.documents)]
     named = {one.period.grain for title in titles for one in periods_in(title.replace("_", " "))}
     paces: list[Pace] = ["month", "week", "quarter", "half", "year"]
     if "day" in grains:

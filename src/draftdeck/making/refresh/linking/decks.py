@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from draftdeck.making.facts.index import Index
 from draftdeck.making.refresh.data.calendars import NO_YEAR, PER_YEAR, Calendar, Pace, moment_of
-from draftdeck.making.refresh.data.formulas import Formula, Sum, sums_in
+from draftdeck.making.refresh.data.formulas import Formula, Label, Sum, sums_in
 from draftdeck.making.refresh.data.ledger import Ledger, paces_of
 from draftdeck.making.refresh.data.period_names import periods_in
 from draftdeck.making.refresh.linking.figure_links import Doubt, Leads, link_figures
@@ -16,7 +16,6 @@ from draftdeck.making.refresh.linking.search import Search
 from draftdeck.making.refresh.linking.stretches import is_a_whole_period
 from draftdeck.making.refresh.linking.subjects import Filter
 from draftdeck.making.refresh.slides.pages import Exhibit, Page
-from draftdeck.making.sources import Document
 from draftdeck.text import Period
 
 _APRIL = 4
@@ -29,12 +28,17 @@ class Linked(NamedTuple):
 
 
 def link_deck(
-    pages: Sequence[Page], documents: Sequence[Document], index: Index, leads: Leads, pause: Callable[[], None]
+    pages: Sequence[Page],
+    index: Index,
+    leads: Leads,
+    pause: Callable[[], None],
+    *,
+    scope: Label | None = None,
+    context: Sequence[Page] = (),
 ) -> Linked:
-    """Gives rules to the figures and exhibits that have none yet."""
-    pace = _pace(pages, paces_of(index, documents))
-    ledger = Ledger(documents, index, pace, pause)
-    search = Search(ledger, _calendar(pages, ledger))
+    """Gives rules to the figures and exhibits that have none yet. `context` is the whole deck, if they are a part."""
+    ledger = Ledger(index, _pace(context or pages, paces_of(index)), pause, scope)
+    search = Search(ledger, replace(_calendar(context or pages, ledger), scope=scope))
     waiting = [(page, one) for page in pages for one in page.exhibits if not one.link]
     # The first round shows which records the deck leaves out, such as cancelled orders, and how it rounds.
     for is_second in (False, True):

@@ -63,8 +63,9 @@ class Shown:
         """How unlikely it is that another number happens to read the same. Zeros at its end count half."""
         digits = str(int(abs(self.value) / self.step))
         bits = math.log2(int(digits) or 1) + 2 - 1.7 * (len(digits) - len(digits.rstrip("0") or "0"))
-        # Percentages crowd into a few dozen points.
-        return min(bits, math.log2(40 / self.step)) if self.unit in ("%", POINTS) else bits
+        # Percentages crowd into a few dozen points, and small changes into a few.
+        is_a_rate = self.unit in ("%", POINTS)
+        return min(max(bits, math.log2(8 / self.step)), math.log2(40 / self.step)) if is_a_rate else bits
 
 
 def habits_of(texts: Iterable[str], mark: DecimalMark, *, is_japanese: bool) -> Habits:

@@ -19,6 +19,8 @@ from draftdeck.text import folded
 
 type Rounding = Literal["nearest", "down", "up", "none"]
 
+_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -116,7 +118,12 @@ class ShapeLinks:
 
 def checksum(content: str | Decimal) -> str:
     text = folded(content) if isinstance(content, str) else f"{float(content):.10g}"
-    return hashlib.blake2s(text.encode(errors="replace"), digest_size=3).hexdigest()
+    return in_letters(hashlib.blake2s(text.encode(errors="replace"), digest_size=3).hexdigest())
+
+
+def in_letters(hexadecimal: str) -> str:
+    """So that whoever searches a file for a figure finds none by chance."""
+    return hexadecimal.translate(_LETTERS)
 
 
 def links_json(links: ShapeLinks) -> dict[str, Any]:

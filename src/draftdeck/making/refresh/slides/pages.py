@@ -77,6 +77,8 @@ class Exhibit:
     """With an entry for each of the grid's rows and columns."""
     before: Grid | None = None
     """The grid as it was, once it has changed."""
+    was_linked: bool = False
+    """The file had a link for it, though that may no longer fit."""
     is_stuck: bool = False
     """It could not be changed, and so stays in its period."""
 
@@ -200,13 +202,14 @@ def _read_shape(page: Page, shape: EditedShape, paragraphs: list[tuple[EditedPar
         page.wordings += _in_cells(page, shape, grid)
         return
     is_heading = shape is page.title_shape or shape.placeholder in ("subTitle", "ftr") or bool(shape.chart)
+    floors = shape.chart.axis_floors if shape.chart else []
     twins: dict[object, Wording] = {}
     for paragraph, text in paragraphs:
         if text.strip():
             key = text if shape.kind == "smartart" else paragraph
-            twins.setdefault(
-                key, Wording(shape, [], text, figures_in(text, page.habits), is_heading)
-            ).paragraphs.append(paragraph)
+            # A chart sees to the words that say where its axis starts.
+            figures = tuple(one for one in figures_in(text, page.habits) if float(one.value) not in floors)
+            twins.setdefault(key, Wording(shape, [], text, figures, is_heading)).paragraphs.append(paragraph)
     page.wordings += twins.values()
 
 

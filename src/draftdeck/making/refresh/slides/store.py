@@ -1,8 +1,8 @@
 """Keeps a deck's links in its file, and finds what each belongs to after the slides have been edited.
 
 A shape's links are in its tags, which PowerPoint carries along when it is moved or copied. LibreOffice drops tags, so a
-custom XML part has a copy of all. Each copy is sealed with a key that only its shape gives, from the end of its name or
-else from its words, so that nothing can be read of a shape that was deleted.
+custom XML part has a copy of all. Each copy is sealed with a key that only its shape gives, so that nothing can be read
+of a shape that was deleted. The key ends its name or, since LibreOffice renames placeholders, is made of its words.
 """
 
 import base64
@@ -24,6 +24,7 @@ from draftdeck.making.refresh.slides.links import (
     GridLink,
     ShapeLinks,
     checksum,
+    in_letters,
     links_json,
     read_shape_links,
 )
@@ -73,7 +74,7 @@ def store_links(
             text = json.dumps(links_json(links[shape]), ensure_ascii=False, separators=(",", ":"))
             if is_open and shape.part is page.slide.part and shape.tags.get(TAG) != text:
                 shape.set_tag(TAG, text)
-                if shape is not page.title_shape:
+                if not (shape.placeholder and shape.kind == "text"):
                     shape.name = f"{shape.plain_name} #{_digest(text + _words(page, shape))[:12]}"
             elif has_tag and shape.owns_its_tags:
                 shape.set_tag(TAG, text)
@@ -97,7 +98,7 @@ def attach(page: Page, stored: Mapping[EditedShape, ShapeLinks]) -> None:
     page.calendars = {shape: stored[shape].calendar for shape in _shapes(page) if shape in stored}
     for exhibit in page.exhibits:
         if exhibit.shape in stored and (link := stored[exhibit.shape].grid):
-            exhibit.link = located(link, exhibit.grid)
+            exhibit.link, exhibit.was_linked = located(link, exhibit.grid), True
     for shape in page.calendars:
         attach_figures([one for one in page.wordings if one.shape is shape], stored[shape].figures)
 
@@ -217,7 +218,7 @@ def _key(page: Page, shape: EditedShape) -> str:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+    return in_letters(hashlib.sha256(text.encode(errors="replace")).hexdigest())
 
 
 def _id(key: str) -> str:
@@ -229,16 +230,16 @@ def _masked(data: bytes, key: bytes) -> bytes:
 
 
 def _sealed(text: str, key: str) -> str:
-    salt = bytes.fromhex(_digest(key + text)[:8])
-    return base64.b64encode(salt + _masked(zlib.compress(text.encode()), salt + key.encode(errors="replace"))).decode()
+    salt = _digest(key + text)[:8].encode()
+    return base64.b32encode(salt + _masked(zlib.compress(text.encode()), salt + key.encode(errors="replace"))).decode()
 
 
 def _unsealed(sealed: str, key: str) -> str:
     try:
-        data = base64.b64decode(sealed)
+        data = base64.b32decode(sealed)
         return (
             zlib.decompressobj()
-            .decompress(_masked(data[4:], data[:4] + key.encode(errors="replace")), _MOST_BYTES)
+            .decompress(_masked(data[8:], data[:8] + key.encode(errors="replace")), _MOST_BYTES)
             .decode()
         )
     except (ValueError, zlib.error):

@@ -116,11 +116,9 @@ def listed_anew(
         for one in ledger.family(book, column, listing.total)
         if folded(one) not in shown and checksum(one) not in listing.left_out
     ]
-    others = [
-        one
-        for one in others
-        if listing.extent != "chosen" and has_figures(link, (column, one), ledger, step.new.latest)
-    ]
+    others = [one for one in others if has_figures(link, (column, one), ledger, step.new.latest)]
+    newcomers = [one for one in others if not has_figures(link, (column, one), ledger, step.old.latest)]
+    others, unplaced = ([], newcomers) if listing.extent == "chosen" else (others, [])
     is_ranked = listing.order in ("largest", "smallest") and can_sort and len(leaves) > 1
     if is_ranked:
         values = [figure.value for at in leaves if (figure := ranks[at])]
@@ -129,10 +127,10 @@ def listed_anew(
     if not leaves or (not can_grow and listing.extent == "all" and others):
         return (_ranked(lines, link, listing, leaves, [], step, column) if is_ranked else lines), others
     if is_ranked:
-        return _ranked(lines, link, listing, leaves, others, step, column), []
+        return _ranked(lines, link, listing, leaves, others, step, column), unplaced
     for label in others if listing.extent == "all" else ():
         lines = _with_member(lines, listing, book, column, label)
-    return lines, others if listing.extent == "top" and not can_sort else []
+    return lines, others if listing.extent == "top" and not can_sort else unplaced
 
 
 def _ranked(

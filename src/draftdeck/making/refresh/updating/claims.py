@@ -18,6 +18,7 @@ from draftdeck.making.refresh.data.formulas import (
 from draftdeck.making.refresh.data.ledger import Ledger
 from draftdeck.making.refresh.linking.subjects import REFERENCES
 from draftdeck.making.refresh.slides.cues import Cue, Words, with_synonyms, words_of
+from draftdeck.making.refresh.slides.figures import MARKS, without_marks
 from draftdeck.making.refresh.slides.grids import Grid
 from draftdeck.making.refresh.slides.pages import Outcome, Page, Wording, sentence_spans
 from draftdeck.making.refresh.updating.moves import Step
@@ -47,6 +48,15 @@ class Topic:
     sum: Sum
     words: frozenset[str]
     slide: int
+
+
+def marked_earlier(page: Page) -> list[Suspect]:
+    return [
+        Suspect(one, number, is_false=False)
+        for one in page.wordings
+        for number, (start, _) in enumerate(sentence_spans(one.was) if one.was != without_marks(one.was) else ())
+        if one.was.startswith(MARKS, start)
+    ]
 
 
 def topics_of(page: Page, ledger: Ledger) -> list[Topic]:

@@ -11,10 +11,12 @@ from draftdeck.making.refresh.slides.links import GridLink
 from draftdeck.making.refresh.slides.pages import Exhibit, Page
 from draftdeck.making.refresh.updating.arrangements import NewLine, as_they_are, listed_anew, moved_in_time
 from draftdeck.making.refresh.updating.cells import CellUpdates
+from draftdeck.making.refresh.updating.descriptions import list_anew
 from draftdeck.making.refresh.updating.grid_writers import NewGrid, write_grid
 from draftdeck.making.refresh.updating.moves import Renaming, Step
 from draftdeck.messages import Notice, on_slide
 
+_NOT_CHOSEN = Notice("it is new in the data, and only some of its kind are shown here")
 _NO_PLACE = Notice("it is new in the data, and this cannot gain a series or column for it")
 
 
@@ -69,7 +71,8 @@ class GridUpdate:
             can_sort = can_grow and not (table and table.has_merged_rows([line.at for line in self.exhibit.grid.rows]))
             rows, unplaced = listed_anew(rows, link, ranks, self.step, can_grow=can_grow, can_sort=can_sort)
             for label in unplaced:
-                self.cells.leave(label, self.name, _NO_PLACE, label)
+                is_chosen = listing.extent == "chosen"
+                self.cells.leave(label, self.name, _NOT_CHOSEN if is_chosen else _NO_PLACE, "" if is_chosen else label)
         self.link = replace(link, rows=tuple(line.entry for line in rows))
         self.cells.changes += [
             *self._line_changes(rows, self.grid.rows),
@@ -104,6 +107,7 @@ class GridUpdate:
         exhibit = self.exhibit
         self.page.is_changed, exhibit.before, exhibit.link = True, exhibit.grid, None
         exhibit.grid = grid_of(exhibit.shape, self.page.habits) or exhibit.grid
+        list_anew(exhibit.shape, exhibit.before, exhibit.grid)
         grid = exhibit.grid.turned(new.is_transposed)
         if exhibit.grid is exhibit.before or (len(grid.rows), len(grid.columns)) != (len(new.rows), len(new.columns)):
             return

@@ -51,6 +51,8 @@ def write_grid(exhibit: Exhibit, new: NewGrid, step: Step) -> bool:
 def _write_chart(chart: EditedChart, exhibit: Exhibit, new: NewGrid, step: Step) -> None:
     if [line.look for line in new.columns] != list(range(len(exhibit.grid.columns))):
         raise UneditableError(Notice("its series would have to change places"))
+    if any(cells[at].value and not cells[at].is_linked for at in chart.unseen for cells in new.cells):
+        raise UneditableError(Notice("it has an unseen series that would not follow the others"))
     link = exhibit.link
     old = [one.moment for one in (link.columns if link.is_transposed else link.rows)] if link else []
     ends = [_latest(old, step.old.latest), _latest([line.entry.moment for line in new.rows], step.new.latest)]

@@ -81,7 +81,8 @@ class Leftovers:
             self.report.left += left if is_marked else (replace(one, is_marked=False) for one in left)
         for exhibit in (one for one in self.page.exhibits if not one.link and not one.before):
             chart = exhibit.shape.chart
-            self._leave_shape(exhibit.shape, with_figures(exhibit), (chart and chart.refusal) or self.no_link)
+            reason, is_stale = (chart and chart.refusal) or self.no_link, exhibit.was_linked and self.is_moving
+            self._leave_shape(exhibit.shape, with_figures(exhibit), reason, is_stale=is_stale)
 
     def of_objects(self) -> None:
         """An add-in's chart is many loose shapes, which are named as one."""
@@ -92,8 +93,8 @@ class Leftovers:
                 words = " ".join(own.text for one in add_ins if shape in add_ins for own in one.paragraphs).strip()
                 self._leave_shape(shape, f'"{shape.plain_name}"' + (f" ({quoted(words)})" if words else ""), reason)
 
-    def _leave_shape(self, shape: EditedShape, name: str, reason: str) -> None:
-        is_marked = self.is_renewed and shape.kind != "picture"
+    def _leave_shape(self, shape: EditedShape, name: str, reason: str, *, is_stale: bool = False) -> None:
+        is_marked = (self.is_renewed or is_stale) and shape.kind != "picture"
         self._leave("object", name, "", reason, is_marked=is_marked)
         if is_marked:
             self._remark(shape, [])
@@ -119,6 +120,7 @@ class Leftovers:
             is_exposed = sentence_at(wording.was, figure.start) in changed and not (
                 is_read or index in wording.dismissed
             )
+            is_exposed |= self._is_of_the_period(wording, figure.clause) and not (is_read or index in wording.dismissed)
             is_fixed = (figure.bits < _BITS_OF_A_COUNT and not figure.unit) or "unmeasured" in words_of(
                 figure.clause
             ).cues
@@ -126,6 +128,12 @@ class Leftovers:
             self._leave("figure", figure.text, where, wording.reasons.get(index, self.no_link), is_marked=is_marked)
             if is_marked:
                 self._put_mark(wording, now[index].start)
+
+    def _is_of_the_period(self, wording: Wording, clause: str) -> bool:
+        """Whether a figure on a slide that has moved on stands alone on a tile, or compares two times."""
+        is_on_a_tile = self.page.where(wording) != wording.was and not wording.cell
+        is_relative = not words_of(clause).cues.isdisjoint({"previous", "last year", "to date"})
+        return self.is_moving and self.page.is_changed and (is_on_a_tile or is_relative)
 
     def _periods(self, wording: Wording) -> None:
         if not (periods := words_of(wording.was).periods):

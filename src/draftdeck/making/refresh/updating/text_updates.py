@@ -8,6 +8,7 @@ from draftdeck.making.refresh.slides.cues import words_of
 from draftdeck.making.refresh.slides.figures import figures_in, respelled
 from draftdeck.making.refresh.slides.links import FigureLink, Rule, checksum
 from draftdeck.making.refresh.slides.pages import Outcome, Page, Wording, sentence_at, sentence_spans
+from draftdeck.making.refresh.updating.descriptions import restate
 from draftdeck.making.refresh.updating.moves import Renaming, Step
 
 _LONGEST_DIVIDER = 60
@@ -67,6 +68,8 @@ def write_wording(page: Page, wording: Wording, step: Step, of_slide: Renaming |
                 report.changes.append(Change(page.number, "period", quoted(sentence), found.text, name))
     for start, end, new in sorted(edits, reverse=True):
         wording.replace(start, end, new)
+    if edits:
+        restate(wording.shape, {wording.was[start:end]: new for start, end, new in edits})
 
 
 def announces_the_deck(page: Page) -> bool:
