@@ -43,7 +43,14 @@ def chosen_writer(asked: str, model: Model) -> str:
 
 def write_deck(assignment: Assignment, writer: str, given: DeckPlan | None = None) -> WrittenDeck:
     plan, writer = make_plan(assignment, writer, given)
-    is_quick, writers = writer == "quick", slide_writers(plan, assignment, writer, given)
+    return write_slides(plan, slide_writers(plan, assignment, writer, given), assignment, writer)
+
+
+def write_slides(
+    plan: DeckPlan, writers: dict[int, SlideWriter[Any]], assignment: Assignment, writer: str
+) -> WrittenDeck:
+    """`writers` are by the position of their slides."""
+    is_quick = writer == "quick"
     cover = CoverTranslation(plan, assignment) if is_quick and CoverTranslation.is_needed(plan, assignment) else None
     # Only a quick call's time follows from the length of its text.
     drafts = _drafts([*writers.values(), *([cover] if cover else [])], assignment, longest_first=is_quick)

@@ -11,12 +11,14 @@ from draftdeck.making.facts.tables.guess import measure_roles, roles_by_form
 from draftdeck.making.facts.tables.keys import Master
 from draftdeck.making.facts.tables.layout import usual_grain
 from draftdeck.making.facts.tables.measures import Measures
+from draftdeck.making.facts.tables.selection import is_named
 from draftdeck.making.facts.tables.sheet import Sheet
 from draftdeck.making.facts.tables.tidy import Measure, Tidy
 from draftdeck.making.facts.tables.timeline import Timeline, timeline_of
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import folded, is_total, read_heading
+from draftdeck.text.totals import total_kind
 
 _MOST_NAMED = 8
 _LONGEST_TITLE = 24
@@ -116,27 +118,40 @@ class Table:
         return any(name in self.given.columns and self.description.columns[name].has_no_unit for name in own)
 
     def values_of(self, column: str) -> list[str]:
-        cells = self._cells_of(column)
+        cells = self.cells_of(column)
         return list(dict.fromkeys(cells[row] for row in self.structure.rows if cells[row])) if cells else []
 
-    def rows_of(self, column: str, value: str) -> SourceTable | None:
-        """Returns the rows of one value, with only those totals that sum nothing else; None without such a column."""
-        if not (cells := self._cells_of(column)):
+    def rows_of(self, column: str, *values: str) -> SourceTable | None:
+        """Returns the rows of some values, with only the totals that sum nothing else; None without such a column."""
+        if not (cells := self.cells_of(column)):
             return None
-        matches = {cell for cell in set(cells) if folded(cell) == folded(value)}
+        wanted = set(map(folded, values))
+        matches = {cell for cell in set(cells) if folded(cell) in wanted}
         sums = self.structure.totals.sums
         rows = [
             row
             for row, cell in enumerate(cells)
-            if cell in matches and all(cells[part] in matches for parts in sums.get(row, ()) for part in parts)
+            if cell in matches
+            and all(cells[part] in matches for parts in sums.get(row, ()) for part in parts)
+            and (row in sums or not self._is_a_stray_total(row))
         ]
         source = self.filled
         stored = tuple(source.stored[row] for row in rows) if source.stored else ()
         return replace(source, rows=tuple(source.rows[row] for row in rows), stored=stored)
 
-    def _cells_of(self, column: str) -> Sequence[str]:
-        labels = {one.name: one.cells for one in self.structure.keys} | self._joined
-        return next((cells for name, cells in labels.items() if folded(name) == folded(column)), ())
+    def cells_of(self, column: str) -> Sequence[str]:
+        return next((cells for name, cells in self.labels.items() if is_named(name, column)), ())
+
+    @cached_property
+    def labels(self) -> dict[str, Sequence[str]]:
+        """For each of the source's rows, with those of the master sheets."""
+        return {one.name: one.cells for one in self.structure.keys} | self._joined
+
+    def _is_a_stray_total(self, row: int) -> bool:
+        """The label that is written once above a last line says nothing of what that line totals."""
+        cells = self.source.rows[row]
+        is_filled = any(not cells[at] for at in self.sheet.layout.written_once)
+        return is_filled and any(total_kind(one.cells[row]) for one in self.structure.keys)
 
     @cached_property
     def _joined(self) -> dict[str, Sequence[str]]:

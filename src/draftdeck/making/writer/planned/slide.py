@@ -34,6 +34,9 @@ class PlannedSlide:
     assignment: Assignment
     failure: str = Notice("time ran out")
     """Why there is no slide, if there is none."""
+    answer: Answer = field(default_factory=dict)
+    lines: Sequence[SlideLine] = ()
+    """Those of the latest version that passed all checks, the review too."""
     _verdicts: dict[str, str] = field(default_factory=dict)
     _review_failure: str = Notice("time ran out")
     _surplus: int = 0
@@ -45,13 +48,13 @@ class PlannedSlide:
             self.failure = result.fault
             return
         written = lines_of({"title": with_references(self.planned)} | answer, self.form, self.dossier.by_id)
-        lines = self._within_form(written)
+        yield from self.versions_of(answer, written)
+
+    def versions_of(self, answer: Answer, written: Sequence[SlideLine]) -> Iterator[WrittenSlide | None]:
+        """As `versions`, for lines that are written already. `answer` has the slide's choices, such as its columns."""
+        self.answer, lines = answer, self._within_form(written)
         self._surplus = len(written) - len(lines)
-        reader = FigureReader(
-            self.dossier, self.sheets, self.assignment.language, has_prices=self.assignment.has_prices
-        )
-        right = OPTION_LETTERS.index(answer["answer"]) if "answer" in answer else None
-        examiner = Examiner(reader, self.form.visual, self.assignment, right)
+        examiner = self.examiner(answer)
         finisher = Finisher(self.plan, self.planned, self.form, answer, examiner)
         lines = examiner.examined(lines)
         yield self._finished(lines, finisher)
@@ -59,6 +62,13 @@ class PlannedSlide:
         yield self._finished(lines, finisher)
         if any(line.fault for line in lines):
             yield self._finished(self._reviewed(self._repaired(lines, examiner), finisher), finisher)
+
+    def examiner(self, answer: Answer) -> Examiner:
+        reader = FigureReader(
+            self.dossier, self.sheets, self.assignment.language, has_prices=self.assignment.has_prices
+        )
+        right = OPTION_LETTERS.index(answer["answer"]) if "answer" in answer else None
+        return Examiner(reader, self.form.visual, self.assignment, right)
 
     @property
     def planned(self) -> SlidePlan:
@@ -135,6 +145,7 @@ class PlannedSlide:
                 )
             )
         unread = [line for line in finisher.claims(lines) if not line.fault and line.shown not in self._verdicts]
+        self.lines = [line for line in lines if line.fault in ("", UNTRANSLATED) and line not in unread]
         if self.assignment.documents and unread:
             warnings.append(
                 Notice("its figures were checked, but not all of its meaning: {message}.", message=self._review_failure)
