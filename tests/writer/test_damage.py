@@ -113,7 +113,9 @@ def figures_in_exhibits(slide):
             for label, *cells in block.rows:
                 for header, cell in zip(block.header[1:], cells, strict=True):
                     if figure := read_quantity(plain(cell)):
-                        heading = max(map(read_heading, (plain(header), plain(label))), key=lambda one: one.unit)
+                        heading = max(
+                            map(read_heading, map(plain, (header, label, block.header[0]))), key=lambda one: one.unit
+                        )
                         own = figure if figure.unit else heading.applied_to(figure)
                         yield own, plain(f"{label} {header}")
         elif isinstance(block, Diagram):

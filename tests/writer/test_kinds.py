@@ -157,6 +157,31 @@ def test_a_quiz_keeps_its_answer_off_its_question_and_its_script():
     assert sum("gives the answer away" in warning for warning in outcome.warnings) == 2
 
 
+def test_an_input_in_another_unit_does_not_give_a_quizs_answer_away():
+    fields = {
+        "text": ["A tin costs $6, and we spend $36."],
+        "options": ["4 tins", "{ratio($36, $6)} tins"],
+        "answer": "B",
+    }
+    outcome = lesson("quiz", fields, examples=["Suppose that a tin costs $6, and that we spend $36."])
+
+    assert ("A tin costs $6" in slide_texts(outcome.pptx)[1], outcome.warnings) == (True, ())
+
+
+def test_a_cost_over_a_difference_of_prices_is_a_count():
+    fields = {
+        "terms": terms(("", "$900"), ("÷", "{change($50, $20)}"), ("=", "")),
+        "text": ["Sell {ratio($900, change($50, $20))} tins"],
+    }
+    outcome = lesson("calculation", fields, examples=["Suppose rent of $900, a price of $50 and a cost of $20."])
+
+    [drawn, sentence] = contents(outcome.deck.slides[0])
+    assert ([plain(entry.label) for entry in drawn.entries], sentence.text) == (
+        ["$900", "÷ $30", "= 30"],
+        "Sell 30 tins",
+    )
+
+
 def test_invented_figures_stand_only_as_a_marked_example():
     fields = {"terms": terms(("", "7 tins"), ("×", "$21"), ("=", "")), "text": []}
     marked = lesson("calculation", fields, examples=["Suppose that a shed needs 7 tins at $21."])

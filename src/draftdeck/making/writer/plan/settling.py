@@ -45,7 +45,9 @@ class Settler:
         title, subtitle = self._on_cover(plan.title) or assignment.topic or own_title, self._on_cover(plan.subtitle)
         before = [plan.title, plan.subtitle, *(slide.message for slide in plan.slides)]
         after = [title, subtitle, *(slide.message for slide in slides)]
-        names = tuple("" if self._whole.dossier.unbacked(name) else name for name in plan.source_names)
+        names = tuple(
+            "" if _BRACES.search(name) or self._whole.dossier.unbacked(name) else name for name in plan.source_names
+        )
         return replace(
             plan,
             title=title,

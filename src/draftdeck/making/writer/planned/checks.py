@@ -16,6 +16,7 @@ from draftdeck.making.writer.planned.typed_rows import examined_rows
 from draftdeck.making.writer.planned.worked_examples import result_of
 from draftdeck.messages import Notice
 from draftdeck.text import figure_sizes, folded
+from draftdeck.text.mentions import find_mentions
 
 _WIDE = re.compile("[ぁ-ヺ一-鿿가-힣]")
 _LATIN_WORD = re.compile(r"\b[A-Z]?[a-z]{3,}\b")
@@ -141,6 +142,8 @@ class Examiner:
 
 
 def _gives_away(text: str, answer: str) -> bool:
-    if figures := set(figure_sizes(answer)):
-        return figures <= set(figure_sizes(text))
+    """A price of $800 does not tell that 800 must be sold, though a bare 800 would."""
+    if figures := [one.figure for one in find_mentions(answer) if one.is_amount]:
+        said = [one.figure for one in find_mentions(text) if one.is_amount]
+        return all(any(one.value == own.value and one.unit in ("", own.unit) for one in said) for own in figures)
     return folded(answer) in folded(text)

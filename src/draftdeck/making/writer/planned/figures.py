@@ -11,10 +11,10 @@ from draftdeck.making.facts.matches import Match
 from draftdeck.making.writer.planned.references import BRACES, referred
 from draftdeck.making.writer.planned.sheets import Sheets
 from draftdeck.making.writer.planned.spelling import SlideStyle, is_restyled
-from draftdeck.making.writer.planned.worked_examples import with_equations_checked
+from draftdeck.making.writer.planned.worked_examples import as_a_count, with_equations_checked
 from draftdeck.messages import Notice
 from draftdeck.text import normalise
-from draftdeck.text.mentions import POINTS, direction_at, find_mentions
+from draftdeck.text.mentions import POINTS, TIMES, direction_at, find_mentions
 
 _DERIVED = ("gap", "growth", "attainment", "share")
 _SIGNS = "-−▲△+"
@@ -113,6 +113,8 @@ class FigureReader:
             before, after = plain[position : braces.start()], plain[braces.end() :].partition("{")[0]
             try:
                 fact = referred(braces[1], self.dossier, self.sheets)
+                if any(one.counter not in ("", TIMES) for one in find_mentions(f"7{after}")[:1]):
+                    fact = as_a_count(fact)
                 style = SlideStyle(self.language, [fact], has_prices=self.has_prices)
                 lead, trail = _said_again(fact, style.text(fact, is_signed=False), before, after)
             except CalculationError as error:

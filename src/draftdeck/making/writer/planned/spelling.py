@@ -40,6 +40,8 @@ class SlideStyle:
         self._style = HouseStyle(language, figures)
 
     def text(self, fact: Fact, *, is_signed: bool) -> str:
+        # In an offer or a worked example, one price less another has not risen.
+        is_signed = is_signed and not (self._is_in_full and fact.figure.unit in CURRENCIES and fact.signed > 0)
         if fact.figure.unit in (DATE, CLOCK, TIMES) or self._keeps_every_digit(fact):
             return self._with_our_minus(fact_text.spelled(fact, self.language, signed=is_signed))
         figure = self._figure(fact, fact.signed if is_signed else abs(fact.signed))

@@ -11,6 +11,7 @@ from draftdeck.making.facts.matches import Match
 from draftdeck.making.writer.planned.references import worked
 from draftdeck.messages import Notice
 from draftdeck.text import normalise
+from draftdeck.text.mentions import TIMES
 
 OPERATIONS = {"×": "product", "÷": "ratio", "+": "sum", "−": "change"}
 _AS_TYPED = {"x": "×", "*": "×", "/": "÷", "-": "−"}
@@ -30,7 +31,12 @@ def result_of(first: Fact, steps: Sequence[tuple[str, Fact]]) -> Fact:
     for sign, fact in terms[1:]:
         result = worked(OPERATIONS[sign], [result, fact])
     # What is left of a stock has not fallen or risen by that much.
-    return replace(result, role="", direction=0) if result.operands else result
+    return as_a_count(replace(result, role="", direction=0)) if result.operands else result
+
+
+def as_a_count(fact: Fact) -> Fact:
+    """A cost over a price is a number of things, and no multiple."""
+    return replace(fact, figure=replace(fact.figure, unit="")) if fact.operands and fact.figure.unit == TIMES else fact
 
 
 def with_equations_checked(text: str, matches: Sequence[Match]) -> list[Match]:
