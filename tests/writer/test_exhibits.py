@@ -1,6 +1,7 @@
 """Charts, tables and tiles that code fills from the cells that a model names."""
 
 import io
+import re
 
 import docx
 import pytest
@@ -75,6 +76,33 @@ def test_several_series_say_their_measure_and_unit_once_even_where_a_header_has_
 
     assert (slide.blocks[0].header, warnings) == (["Cost of 3 sites ($)", "Labour", "Lease"], ())
     assert [one.kind for one in slide.blocks[0].annotations] == ["difference"]
+
+
+def test_a_tile_whose_change_is_refused_keeps_its_figure():
+    tiles = [
+        {"figure": "{c4}", "label": "6月の売上", "change": "前月比77%減"},
+        {"figure": "{c1}", "label": "仙台の6月"},
+    ]
+    slide, warnings = slide_of("kpi", {"tiles": tiles, "text": ["減収だった"]})
+
+    assert (slide.blocks[0].entries[0].details, ["77%" in warning for warning in warnings]) == (["6月の売上"], [True])
+
+
+def test_a_gap_may_be_spoken_of_by_the_name_of_the_budget():
+    rows = "".join(f"2030-{month:02},{site},{90 + month},100\n" for month in range(1, 8) for site in ("Hull", "York"))
+    storyline = {"title": "Sales", "slides": [{"title": "Sales lag", "visual": "points", "evidence": "T1a"}]}
+
+    def about_the_gap(request, _):
+        gap = re.search(r"(\w+): Gap to Budget", asked(request.messages))
+        return slide_number(request) and gap and {"text": [f"In 2030-01 sales missed the budget by {{{gap[1]}1}}"]}
+
+    brief = Brief([Upload("sales.csv", f"Month,Site,Sales ($),Budget ($)\n{rows}".encode())], slides=2)
+    outcome = make_deck(brief, planned_model(storyline, change=about_the_gap))
+
+    assert (outcome.deck.slides[0].blocks[0].text, outcome.warnings) == (
+        "In 2030-01 sales missed the budget by $18",
+        (),
+    )
 
 
 def test_a_cell_that_says_more_than_a_figure_is_quoted():

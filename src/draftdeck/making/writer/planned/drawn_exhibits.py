@@ -20,6 +20,7 @@ from draftdeck.text import later_of_two, read_period
 
 _YEAR = re.compile(r"^\d{4}年(?=\d+月$)|(?<=^[A-Z][a-z]{2}) \d{4}$")
 _MOST_WITH_A_YEAR = 3
+_MOST_TIMES_LARGER = 5
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -99,8 +100,16 @@ class DrawnExhibit:
             warn += self._beyond_the_target(1 + series.index(warn[0]), categories)
         if not (highlight or warn) and (later := later_of_two(list(map(without_unit, series)))) is not None:
             highlight = [series[later]]
+        # On an axis of its own, a part would stand above its whole.
+        is_one_measure = (
+            len({placed.fact.figure.unit for row in self.exhibit.rows for cell in row[1:] for placed in cell.figures})
+            == 1
+        )
+        is_plain = (must_stand and chart.kind == "bar") or (
+            is_one_measure and chart.kind == "combo" and self._are_alike
+        )
         return deck.Chart(
-            kind="column" if must_stand and chart.kind == "bar" else chart.kind,
+            kind="column" if is_plain else chart.kind,
             header=list(map(escape, header)),
             rows=[list(map(escape, row)) for row in rows],
             highlight=[name for name in highlight if name not in warn],
@@ -122,6 +131,15 @@ class DrawnExhibit:
             for row in self.exhibit.rows
         ]
         return [category for category, is_beyond in zip(categories, own, strict=True) if is_beyond]
+
+    @property
+    def _are_alike(self) -> bool:
+        """Whether the series are near enough in size to share an axis."""
+        columns = zip(*(row[1:] for row in self.exhibit.rows), strict=True)
+        sizes = [
+            max((abs(one.fact.signed) for cell in column for one in cell.figures), default=0) for column in columns
+        ]
+        return max(sizes) <= _MOST_TIMES_LARGER * min(sizes)
 
     @property
     def _units(self) -> set[str]:
@@ -168,7 +186,8 @@ class DrawnExhibit:
                 yield Annotation(kind="event", at=at, label=line.cells[0].spelled(self.style))
         if bracket := self.answer.get("bracket"):
             ends = self._named([bracket["from"], bracket["to"]], categories)
-            is_additive = bracket["kind"] != "sum" or "%" not in self._units
+            whole = sum(placed.fact.signed for row in self.exhibit.rows for placed in row[1].figures)
+            is_additive = bracket["kind"] != "sum" or "%" not in self._units or abs(whole - 100) <= 2
             has_one_height = len(self.exhibit.header) == 2 or CHART_TRAITS[self.exhibit.visual].is_stacked
             if len(ends) == 2 and is_additive and has_one_height:
                 yield Annotation(kind=bracket["kind"], at=ends[0], to=ends[1])

@@ -94,7 +94,7 @@ class FigureReader:
             fact = placed.fact
             if self.sheets.role_of(fact) in _DERIVED:
                 # A gap or a share is spoken of by the name of the column that it comes from.
-                fact = replace(fact, labels=fact.labels[:-1])
+                fact = replace(fact, labels=fact.labels[: len(self.sheets.by_id[fact.excerpt].grid.axes)])
             if objection := gate.objection(fact, text, start, end, labels, self.context):
                 return replace(found, fault=objection)
             beside = f"{' '.join(labels)} {text}"

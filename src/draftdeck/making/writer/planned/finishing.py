@@ -109,6 +109,16 @@ class Finisher:
             blanked = [dossier.masked(text, assignment.phrases.blank) for text in line.texts]
             if blanked != line.texts and len(blanked) == len(line.typed) and "{" not in line.text:
                 return replace(line, cells=tuple(Filled((text,)) for text in blanked), fault="")
+        if (
+            line.field == "tiles"
+            and line.cells[2:]
+            and line.cells[2].fault
+            and not any(one.fault for one in line.cells[:2])
+        ):
+            warnings.append(
+                Notice('"{text}" was left out: {message}.', text=line.texts[2], message=line.cells[2].fault)
+            )
+            return replace(line, cells=line.cells[:2], fault="")
         if line.fault:
             warnings.append(Notice('"{text}" was left out: {message}.', text=line.text, message=line.fault))
             return None

@@ -1,5 +1,6 @@
 """Spells the facts of one slide in house style."""
 
+import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -12,6 +13,7 @@ from draftdeck.text.spelling import Figure, HouseStyle
 
 _MOST_DIGITS_SPOKEN = 4
 _LARGEST_PRICE = 10**7
+_IDLE_ZEROS = re.compile(r"\.0+(?=[万億KMB])")
 _MYRIAD = Decimal(10**4)
 
 
@@ -46,6 +48,7 @@ class SlideStyle:
             return self._with_our_minus(fact_text.spelled(fact, self.language, signed=is_signed))
         figure = self._figure(fact, fact.signed if is_signed else abs(fact.signed))
         text = self._style.text(figure, signed=is_signed and fact.role == "change")
+        text = _IDLE_ZEROS.sub("", text) if figure.is_exact else text
         # In English the sentence has the noun.
         return text.removesuffix(f" {fact.counter}") if fact.counter and not fact.figure.unit else text
 
