@@ -1,9 +1,10 @@
-"""Converts a SmolLM2 checkpoint from safetensors to GGUF, one tensor at a time and without torch."""
+"""Converts a SmolLM2 or Granite checkpoint from safetensors to GGUF, one tensor at a time and without torch."""
 
 import json
 import math
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from draftdeck.serving.engine.choice import EngineError, Quantization
 
 _STORED_TYPES = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 _QUANTIZATION_BLOCK = 32
+# By model type and the steps that split its text: llama.cpp's name for that splitting.
+_SPLITTINGS = {("llama", "Digits", "ByteLevel"): "smollm", ("granite", "ByteLevel"): "refact"}
 
 
 @dataclass(frozen=True)
@@ -36,19 +39,17 @@ class _Tensor:
 
 def convert_to_gguf(folder: Path, target: Path, quantization: Quantization) -> None:
     """Writes the checkpoint in `folder` to `target`."""
-    writer = gguf.GGUFWriter(target, "llama")
     try:
         config = _read_json(folder / "config.json")
-        _check_family(folder, config)
-        _add_shape(writer, config, quantization)
-        add_tokenizer(writer, folder)
-        _write_tensors(writer, list(_tensors(folder)), config, quantization)
+        _splitting(folder)
+        with closing(gguf.GGUFWriter(target, config["model_type"])) as writer:
+            _add_shape(writer, config, quantization)
+            add_tokenizer(writer, folder)
+            _write_tensors(writer, list(_tensors(folder)), config, quantization)
     except (ValueError, LookupError, FileNotFoundError) as error:
         raise EngineError(
             Notice("The checkpoint in {path} is damaged ({message}). Download it again.", path=folder, message=error)
         ) from None
-    finally:
-        writer.close()
     # Otherwise a power cut could leave a file with the final name and half its bytes.
     with target.open("r+b") as file:
         os.fsync(file)
@@ -64,7 +65,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
         kinds[added["id"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
     indices = range(_read_json(folder / "config.json")["vocab_size"])
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_splitting(folder))
     writer.add_token_list([tokens.get(index, f"[PAD{index}]") for index in indices])
     writer.add_token_types([kinds.get(index, gguf.TokenType.UNUSED) for index in indices])
     special = gguf.SpecialVocab(folder, load_merges=True)
@@ -76,16 +77,18 @@ def _read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def _check_family(folder: Path, config: dict[str, Any]) -> None:
-    """Another tokenizer or RoPE would convert without complaint and then write nonsense."""
-    if config.get("model_type") == "llama" and not config.get("rope_scaling"):
-        splitting = _read_json(folder / "tokenizer.json").get("pre_tokenizer") or {}
-        if [step["type"] for step in splitting.get("pretokenizers", ())] == ["Digits", "ByteLevel"]:
-            return
+def _splitting(folder: Path) -> str:
+    """Raises for any other family: another tokenizer or RoPE would convert without complaint and write nonsense."""
+    config = _read_json(folder / "config.json")
+    if any(config.get("model_type") == known for known, *_ in _SPLITTINGS) and not config.get("rope_scaling"):
+        whole = _read_json(folder / "tokenizer.json").get("pre_tokenizer") or {}
+        steps = [step.get("type") for step in whole.get("pretokenizers", [whole])]
+        if name := _SPLITTINGS.get((config["model_type"], *steps)):
+            return name
     raise EngineError(
         Notice(
-            "{path} is not a SmolLM2 checkpoint, the only kind that DraftDeck converts. Name a GGUF file of "
-            "it (llama.cpp's convert_hf_to_gguf.py makes one), or use --profile vllm.",
+            "{path} is not a SmolLM2 or Granite 3 checkpoint, the only kinds that DraftDeck converts. Name a GGUF "
+            "file of it (llama.cpp's convert_hf_to_gguf.py makes one), or use --profile vllm.",
             path=folder,
         )
     )
@@ -104,6 +107,11 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any], quantization: Qu
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_vocab_size(config["vocab_size"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _tensors(folder: Path) -> Iterator[_Tensor]:
