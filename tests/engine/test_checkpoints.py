@@ -49,16 +49,20 @@ def tiny(tmp_path, monkeypatch):
 
 @pytest.fixture
 def hub(tmp_path):
-    """Serves `hub.files` as the repository test/tiny, and refuses everything else."""
+    """Serves `hub.files` as the repository test/tiny, and refuses everything else.
+
+    It first answers with the statuses in `hub.busy`, and lists its files only while `hub.lists` is set.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
-            if "/tree/" in self.path:
-                body = json.dumps([{"type": "file", "path": name, "size": 1, "oid": "0"} for name in server.files])
-                body = body.encode()
+            if self.path.startswith("/api/models/"):
+                server.lists.wait()
+                listing = {"id": "test/tiny", "siblings": [{"rfilename": name} for name in server.files]}
+                body = json.dumps(listing).encode()
             else:
                 body = server.files.get(self.path.rpartition("/")[2]) if "test/tiny" in self.path else None
-            self.send_response(403 if body is None else 200)
+            self.send_response(server.busy.pop() if server.busy else 403 if body is None else 200)
             self.send_header("X-Repo-Commit", "1" * 40)
             self.send_header("ETag", hashlib.sha256(body or b"").hexdigest())
             self.send_header("Content-Length", str(len(body or b"")))
@@ -72,7 +76,8 @@ def hub(tmp_path):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files = {}
+        server.files, server.busy, server.lists = {}, [], threading.Event()
+        server.lists.set()
         server.environment = {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
             "HF_HOME": str(tmp_path / "hub"),
@@ -82,6 +87,7 @@ def hub(tmp_path):
         }
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
+        server.lists.set()
         server.shutdown()
 
 
@@ -124,10 +130,24 @@ def test_a_changed_folder_is_converted_again(tiny):
     assert convert(tiny) != first
 
 
+def test_granite_keeps_its_scales_and_its_way_of_splitting_text(tiny):
+    scales = {"attention_multiplier": 0.25, "embedding_multiplier": 12, "residual_multiplier": 0.5, "logits_scaling": 8}
+    for name, change in (
+        ("config.json", {"model_type": "granite"} | scales),
+        ("tokenizer.json", {"pre_tokenizer": {"type": "ByteLevel"}}),
+    ):
+        (tiny / name).write_text(json.dumps(json.loads((tiny / name).read_text()) | change))
+    fields = gguf.GGUFReader(convert(tiny)).fields
+    names = ("attention.scale", "embedding_scale", "residual_scale", "logit_scale")
+
+    assert [fields[f"granite.{name}"].contents() for name in names] == list(scales.values())
+    assert [fields[name].contents() for name in ("general.architecture", "tokenizer.ggml.pre")] == ["granite", "refact"]
+
+
 def test_another_family_is_refused_rather_than_garbled(tiny):
     (tiny / "config.json").write_text('{"model_type": "qwen3"}')
 
-    with pytest.raises(EngineError, match="not a SmolLM2 checkpoint"):
+    with pytest.raises(EngineError, match="not a SmolLM2 or Granite 3 checkpoint"):
         convert(tiny)
 
 
@@ -152,6 +172,30 @@ def test_two_processes_fetch_one_model_and_a_third_needs_no_hub(tiny, hub):
 
     assert paths == {fetch().communicate()[0].strip()}
     assert len(gguf.GGUFReader(paths.pop().decode()).tensors) == 2
+
+
+@pytest.mark.parametrize("name", ["a/b--c", "a/b.git", "a/b-"])
+def test_a_name_that_the_hub_does_not_allow_is_explained(name):
+    with pytest.raises(EngineError, match=f"{name} is neither a path"):
+        Checkpoint.parse(name).fetch(print)
+
+
+@pytest.mark.slow
+def test_a_busy_hub_is_asked_again_and_a_silent_one_is_given_up(tiny, hub):
+    def last_words():
+        hasty = "from draftdeck.serving.engine import hub; hub.ANSWER_SECONDS, hub._PAUSES_SECONDS = 2, (0, 0); "
+        command = [sys.executable, "-c", hasty + FETCH]
+        done = subprocess.run(command, env=os.environ | hub.environment, capture_output=True, text=True, check=False)
+        return (done.stderr if done.returncode else done.stdout).splitlines()[-1]
+
+    hub.files = {path.name: path.read_bytes() for path in tiny.iterdir()}
+    hub.busy = [429] * 4
+    assert "too busy to hand out test/tiny (HTTP 429)" in last_words()
+    hub.lists.clear()
+    assert "Cannot download test/tiny: timed out" in last_words()
+    hub.lists.set()
+    hub.busy = [503, 429]
+    assert last_words().endswith("test--tiny-Q8_0.gguf")
 
 
 @pytest.mark.engine

@@ -12,22 +12,15 @@ from typing import Self
 
 from filelock import FileLock
 
-from draftdeck.messages import Notice, without_stop
+from draftdeck.messages import Notice
 from draftdeck.serving.engine.choice import EngineError, Quantization
+from draftdeck.serving.engine.hub import ANSWER_SECONDS, explained, patiently
 from draftdeck.serving.settings import Settings
 
 Say = Callable[[str], None]
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*?)(/(?P<file>[\w./-]+\.gguf))?(@(?P<revision>[\w./-]+))?", re.A)
 _NEEDED_FILE = re.compile(r"[^/]+\.(safetensors|json|jinja|model|tiktoken|py|txt)")
-
-
-class HubRefusedError(EngineError):
-    """The hub, or a company's mirror of it, does not hand out this model."""
-
-
-class HubUnreachableError(EngineError):
-    """The model is not cached, and the hub does not answer."""
 
 
 @dataclass(frozen=True)
@@ -120,8 +113,14 @@ class Checkpoint:
         if self.path:
             return self.path
         from huggingface_hub import try_to_load_from_cache
+        from huggingface_hub.errors import HFValidationError
 
-        found = try_to_load_from_cache(self.repo, self._main_file, revision=self.revision)
+        try:
+            found = try_to_load_from_cache(self.repo, self._main_file, revision=self.revision)
+        except HFValidationError:
+            raise EngineError(
+                Notice("{name} is neither a path on this machine nor a name that the model hub allows.", name=self)
+            ) from None
         if not isinstance(found, str):
             return None
         if self.file:
@@ -163,20 +162,28 @@ class Checkpoint:
         """Raises unless the hub would hand this out. Unlike a download, it fails at once without a network."""
         from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
-        with _explained(self):
-            get_hf_file_metadata(hf_hub_url(self.repo, self._main_file, revision=self.revision), timeout=10)
+        with explained(str(self)):
+            url = hf_hub_url(self.repo, self._main_file, revision=self.revision)
+            patiently(lambda: get_hf_file_metadata(url, timeout=ANSWER_SECONDS))
 
     @property
     def _main_file(self) -> str:
         return self.file or "config.json"
 
+    def _listed_files(self) -> list[str]:
+        from huggingface_hub import model_info
+
+        # `list_repo_files` takes no time limit.
+        listing = patiently(lambda: model_info(self.repo, revision=self.revision, timeout=ANSWER_SECONDS))
+        return [file.rfilename for file in listing.siblings or ()]
+
     def _download(self, say: Say) -> Path:
-        from huggingface_hub import hf_hub_download, list_repo_files
+        from huggingface_hub import hf_hub_download
 
         self.check_hub()
         say(Notice("Downloading {word}.", word=self))
-        with _explained(self):
-            names = [] if self.file else list_repo_files(self.repo, revision=self.revision)
+        with explained(str(self)):
+            names = [] if self.file else self._listed_files()
             # Weights come last, so that having them all means having everything.
             for name in sorted(filter(_NEEDED_FILE.fullmatch, names), key=lambda name: name.endswith(".safetensors")):
                 hf_hub_download(self.repo, name, revision=self.revision)
@@ -216,33 +223,3 @@ def _missing_file(folder: Path) -> str | None:
     except (OSError, ValueError, KeyError):
         needed.append(next(folder.glob("*.safetensors"), Path("model.safetensors")).name)
     return next((name for name in needed if not (folder / name).is_file()), None)
-
-
-@contextmanager
-def _explained(checkpoint: Checkpoint) -> Iterator[None]:
-    try:
-        yield
-    # The hub's client raises its HTTP library's errors, its own, and plain ones.
-    except Exception as error:
-        responses = [getattr(each, "response", None) for each in (error, error.__cause__)]
-        status = next((response.status_code for response in responses if response is not None), None)
-        if status in (401, 403, 404):
-            raise HubRefusedError(
-                Notice(
-                    "The model hub refused {name} (HTTP {status}). Check the name and HF_TOKEN, or name a local copy "
-                    "with --model or --drafter.",
-                    name=checkpoint,
-                    status=status,
-                )
-            ) from None
-        if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
-            raise
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise HubUnreachableError(
-            Notice(
-                "Cannot download {name}: {error}. Check the network, HTTPS_PROXY and HF_ENDPOINT, or name a "
-                "local copy with --model or --drafter.",
-                name=checkpoint,
-                error=without_stop(reason),
-            )
-        ) from None
