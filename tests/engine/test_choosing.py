@@ -116,6 +116,21 @@ def test_a_tuned_winner_applies_to_its_own_profile_and_model_only():
     assert settings(profile="nemotron-nvfp4") == settings(model="someone/else") == ("dspark", 3, 16)
 
 
+@pytest.mark.parametrize(
+    ("winner", "drafter"),
+    [({"method": "none"}, None), ({"method": "dflash"}, "DFlash"), ({"method": "dspark", "depth": 5}, "my checkpoint")],
+)
+def test_a_drafter_alone_only_says_where_its_weights_are(stand_ins, winner, drafter):
+    given = {"profile": "nemotron-bf16", "model": str(stand_ins.checkpoint), "drafter": str(stand_ins.checkpoint)}
+    save_choice(plan(SPARK, **given).choice.updated(EngineChoice(**winner)))
+    chosen = plan(SPARK, **given)
+
+    assert winner.items() <= chosen.choice.given().items()
+    assert str(chosen.drafting.drafter).endswith(str(drafter))
+    assert chosen.notes == ("Using the settings that `draftdeck tune` found.",)
+    assert plan(SPARK, **given, depth=2).notes[0].startswith("Your drafting options replace")
+
+
 def test_a_winner_whose_drafter_has_gone_gives_way_to_the_profile():
     save_choice(EngineChoice(profile="qwen3-4b", method="dspark", drafter="/gone/drafter.gguf"))
     chosen = plan(profile="qwen3-4b")

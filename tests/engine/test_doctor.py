@@ -4,7 +4,10 @@ import json
 import re
 import socket
 
-from draftdeck.serving.engine import EngineChoice, examine
+import pytest
+
+from draftdeck.serving.engine import EngineChoice, diagnosis, examine
+from draftdeck.serving.engine.hardware import Hardware
 from tests.support.command import draftdeck
 from tests.support.models import TEST_PROFILE, model_gguf
 from tests.support.replay import ReplayEngine
@@ -69,3 +72,18 @@ def test_an_attached_server_is_asked():
         assert findings(url=server.url)["engine"] == ("ok", f"vllm 0.32.0 at {server.url} serves smol.")
 
     assert findings(url=server.url)["engine"][0] == "problem"
+
+
+@pytest.mark.parametrize(
+    ("has_avx512", "name", "is_advised"), [(True, "Q4_0", True), (True, "Q8_0", False), (False, "Q4_0", False)]
+)
+def test_a_native_llama_server_is_advised_only_where_it_is_faster(tmp_path, monkeypatch, has_avx512, name, is_advised):
+    monkeypatch.setattr(diagnosis, "probe_hardware", lambda: Hardware("a CPU", 4, 32, 30, has_avx512=has_avx512))
+    model = tmp_path / f"model-{name}.gguf"
+    model.write_bytes(b"GGUF")
+
+    assert ("--program" in findings(model=str(model)).get("speed", ("ok", ""))[1]) == is_advised
+
+
+def test_a_name_that_the_hub_does_not_allow_is_a_problem():
+    assert findings(model="a/b--c")["profile"][0] == "problem"

@@ -43,6 +43,15 @@ def test_it_listens_on_loopback_and_wants_its_key(engine):
     assert post(engine, key="wrong").status_code == 401
 
 
+def test_no_web_page_may_call_it_and_it_lists_no_slots(engine):
+    with httpx.Client(base_url=engine.url.removesuffix("/v1"), trust_env=False, timeout=300) as client:
+        preflight = client.options("/v1/chat/completions", headers={"Origin": "https://example.com"})
+        slots = client.get("/slots", headers={"Authorization": f"Bearer {engine.key}"})
+
+    assert not preflight.headers.get("Access-Control-Allow-Origin")
+    assert slots.status_code == 501
+
+
 def test_ngram_drafting_is_on_by_default(engine):
     assert (engine.status.run.context, engine.status.run.slots) == (512, 2)
     assert read_reply(post(engine).json()).drafting.accepted_tokens > 0

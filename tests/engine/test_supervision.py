@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from draftdeck.serving.engine import ChildProcess, EngineChoice, EngineError, EngineState, Supervisor
+from draftdeck.serving.engine import ChildProcess, EngineChoice, EngineError, EngineState, Supervisor, save_choice
 from draftdeck.serving.engine.failures import explain_failure
 from draftdeck.serving.engine.supervised import Patience
 from tests.support.command import draftdeck
@@ -59,6 +59,32 @@ def test_an_engine_gets_its_key_in_secret_and_ends_with_all_its_workers(supervis
 
     assert survivors(stand_ins) == []
     assert engine.status.state is EngineState.STOPPED
+
+
+def test_another_port_is_tried_when_a_program_takes_the_engines(supervised, stand_ins):
+    stand_ins.order("squat")
+    with supervised() as engine:
+        assert engine.wait_ready().context == 2048
+        assert len(stand_ins.starts()) == 2
+
+
+def test_ports_are_not_tried_for_ever(supervised, stand_ins):
+    stand_ins.order("fail", "OSError: [Errno 98] Address already in use")
+    with supervised() as engine, pytest.raises(EngineError, match="took the engine's port"):
+        engine.wait_ready()
+
+    assert len(stand_ins.starts()) == 4
+
+
+def test_a_drafter_that_the_tuned_winner_does_not_use_is_kept_for_a_restart(stand_ins, own_profile):
+    stand_ins.add("vllm")
+    own_profile("mine", 'base = "vllm"\nmethod = "dspark"')
+    choice = EngineChoice(profile="mine", model=str(stand_ins.checkpoint), drafter=str(stand_ins.checkpoint))
+    save_choice(choice.model_copy(update={"method": "none", "drafter": None}))
+    with Supervisor(choice) as engine:
+        assert engine.wait_ready().method == "none"
+        assert engine.conflicts(choice) == []
+        assert engine.restart(EngineChoice(method="dspark")).drafter == choice.drafter
 
 
 def test_a_crashed_engine_comes_back(supervised, stand_ins):

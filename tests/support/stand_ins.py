@@ -39,7 +39,7 @@ class StandIns:
         """`fail` is printed before exiting, if the arguments hold the text of `only`; `print` before serving.
 
         `sick` fails health checks, and `hang` never serves. `chat` is the port of a `ReplayEngine` that answers
-        calls, and `context` the tokens that it says it takes.
+        calls, and `context` the tokens that it says it takes. With `squat`, another server takes the next start's port.
         """
         (self.folder / name).write_text(text)
 
@@ -107,6 +107,12 @@ def _vllm(folder, arguments):
 
     address = arguments[arguments.index("--host") + 1], int(arguments[arguments.index("--port") + 1])
     ThreadingHTTPServer.request_queue_size = 64
+    if (folder / "squat").exists():
+        (folder / "squat").unlink()
+        pages = {}
+        squatter = ThreadingHTTPServer(address, Handler)
+        for _ in range(3):
+            squatter.handle_request()
     ThreadingHTTPServer(address, Handler).serve_forever()
 
 

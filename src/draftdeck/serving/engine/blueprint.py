@@ -139,14 +139,17 @@ def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
             )
         )
 
-    if tuned := _with_tuned(named):
+    if tuned := _with_tuned(named, profile):
         try:
             blueprint = _blueprint(tuned, profile, runtime, hardware)
             if blueprint.drafting.drafter:
                 blueprint.drafting.drafter.check()
-            return replace(
-                blueprint, notes=(*notes, Notice("Using the settings that `draftdeck tune` found."), *blueprint.notes)
+            notes.append(
+                Notice("Your drafting options replace the drafting that `draftdeck tune` found.")
+                if _chooses_drafting(named)
+                else Notice("Using the settings that `draftdeck tune` found.")
             )
+            return replace(blueprint, notes=(*notes, *blueprint.notes))
         except EngineError as error:
             notes.append(
                 Notice(
@@ -157,11 +160,19 @@ def resolve(choice: EngineChoice, hardware: Hardware) -> Blueprint:
     return replace(blueprint, notes=(*notes, *blueprint.notes))
 
 
-def _with_tuned(choice: EngineChoice) -> EngineChoice | None:
+def _chooses_drafting(choice: EngineChoice) -> bool:
+    """A drafter alone only says where the weights of the profile's method are."""
+    return bool(DRAFTING_FIELDS & choice.given().keys() - {"drafter"})
+
+
+def _with_tuned(choice: EngineChoice, profile: Profile) -> EngineChoice | None:
     """`choice` completed by the tuner's winner; None if that changes nothing."""
     given, saved = choice.given(), (load_choice(choice) or EngineChoice()).given()
-    if DRAFTING_FIELDS & given.keys():
+    method = _method(choice, profile)
+    if _chooses_drafting(choice):
         saved = {name: value for name, value in saved.items() if name not in DRAFTING_FIELDS}
+    elif main_method(saved.get("method", method)) != main_method(method):
+        given.pop("drafter", None)
     return EngineChoice(**saved | given) if saved.keys() - given.keys() else None
 
 

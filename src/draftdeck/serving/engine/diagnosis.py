@@ -1,5 +1,6 @@
 """Checks whether this machine can run a choice, without starting or downloading anything."""
 
+import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -43,6 +44,8 @@ def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[D
     try:
         blueprint = resolve(choice, hardware)
         launch_of(blueprint, port=0)
+        for checkpoint in blueprint.checkpoints:
+            checkpoint.on_disk()
     except EngineError as error:
         yield Diagnosis("profile", "problem", str(error))
         return
@@ -51,6 +54,13 @@ def examine(choice: EngineChoice, engine_is_running: bool = False) -> Iterator[D
         if note.startswith("Warning: "):
             yield Diagnosis("profile", "warning", note.removeprefix("Warning: "))
     yield _engine(blueprint)
+    if _gains_from_a_native_build(blueprint):
+        yield Diagnosis(
+            "speed",
+            "warning",
+            "This CPU has AVX-512, which the embedded engine does not use. A llama-server that is built on this "
+            "machine can read this model's prompts faster. Pass one as --program; see docs/engines.md.",
+        )
     yield _memory(blueprint, engine_is_running)
     yield from _disks(blueprint)
     yield _checkpoint(
@@ -90,6 +100,13 @@ def _engine(blueprint: Blueprint) -> Diagnosis:
                 "engine", "warning", f"{blueprint.runtime}. The first start pulls that image, which is large."
             )
     return Diagnosis("engine", "ok", f"Runs on {blueprint.runtime}.")
+
+
+def _gains_from_a_native_build(blueprint: Blueprint) -> bool:
+    """llama.cpp repacks 4-bit weights for AVX-512, and gains nothing on 8-bit ones."""
+    is_four_bits = re.search("Q4_[0K]", blueprint.model_name, re.IGNORECASE)
+    is_embedded_on_cpu = blueprint.runtime.kind == "embedded" and not blueprint.on_gpu
+    return bool(is_embedded_on_cpu and blueprint.hardware.has_avx512 and is_four_bits)
 
 
 def _memory(blueprint: Blueprint, engine_is_running: bool) -> Diagnosis:

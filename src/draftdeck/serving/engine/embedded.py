@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
 from functools import reduce
 from typing import Any
@@ -50,6 +51,8 @@ _SWITCHES = {
     "--no-warmup": ("warmup", "false"),
     "--no-repack": ("no_extra_bufts", "true"),
 }
+# No web page is a client, and the list of slots would show one caller another's settings.
+_CLOSED = (("ui", "false"), ("endpoint_slots", "false"), ("cors_origins", ""), ("cors_credentials", "false"))
 _ENUM_WORDS = {"on": "ENABLED", "off": "DISABLED"}
 _LAYER_WORDS = {"auto": -1, "all": -2}
 
@@ -92,6 +95,15 @@ def _typed(text: str, current: Any) -> Any:
     return _LAYER_WORDS[text] if text in _LAYER_WORDS else json.loads(text)
 
 
+@contextmanager
+def _setting(shown: str) -> Iterator[None]:
+    """Ends in the words of `llama-server` if this release of xllamacpp lacks a field or refuses its value."""
+    try:
+        yield
+    except (AttributeError, TypeError, ValueError, OverflowError) as error:
+        sys.exit(f"error: invalid argument: {shown} ({error})")
+
+
 def main(arguments: Sequence[str]) -> None:
     import xllamacpp
 
@@ -102,19 +114,18 @@ def main(arguments: Sequence[str]) -> None:
         return
 
     params = xllamacpp.CommonParams()
-    params.ui = False
     # Fitting the model to a GPU's memory loads its vocabulary a second time.
-    params.fit_params = bool(gpus)
-    for field, text in settings(arguments):
+    fitting = ("fit_params", json.dumps(bool(gpus)))
+    for field, text in (*_CLOSED, fitting, *settings(arguments)):
         *path, name = field.split(".")
-        try:
+        with _setting(f"{field}={text}"):
             owner = reduce(getattr, path, params)
             setattr(owner, name, _typed(text, getattr(owner, name)))
-        except (AttributeError, TypeError, ValueError, OverflowError) as error:
-            sys.exit(f"error: invalid argument: {field}={text} ({error})")
-    params.load_mtp = any(kind.name.endswith("MTP") for kind in params.speculative.types)
+    with _setting("load_mtp"):
+        params.load_mtp = any(kind.name.endswith("MTP") for kind in params.speculative.types)
     if key := os.environ.get("LLAMA_API_KEY"):
-        params.api_keys = [key]
+        with _setting("api_keys"):
+            params.api_keys = [key]
 
     server = xllamacpp.Server(params)
     # llama.cpp's own handler would end its loop and leave this process waiting.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from draftdeck.messages import Notice
 
+PORT_TAKEN = r"Address already in use|couldn't bind HTTP server socket"
 # The first that matches wins, so the particular come before the general.
 _KNOWN = (
     (
@@ -75,7 +76,7 @@ _KNOWN = (
         Notice("--per-request-spec-decode-metrics needs drafting. Remove that flag, or choose a --method."),
     ),
     (
-        r"Address already in use|couldn't bind HTTP server socket",
+        PORT_TAKEN,
         Notice("Another program took the engine's port. Start again: a free port is chosen each time."),
     ),
     (

@@ -64,6 +64,7 @@ class Hardware:
     total_gb: float
     free_gb: float
     gpu: Gpu | None = None
+    has_avx512: bool = False
 
     def __str__(self) -> str:
         return Notice(
@@ -79,7 +80,8 @@ def probe_hardware() -> Hardware:
     """Reads the machine, with `nvidia-smi` for its GPU."""
     memory = psutil.virtual_memory()
     total_gb, free_gb = memory.total / 1e9, memory.available / 1e9
-    return Hardware(_cpu_name(), _usable_cores(), total_gb, free_gb, _gpu(total_gb, free_gb))
+    cpu, has_avx512 = _cpu_fact("model name") or platform.machine(), "avx512_vnni" in _cpu_fact("flags").split()
+    return Hardware(cpu, _usable_cores(), total_gb, free_gb, _gpu(total_gb, free_gb), has_avx512)
 
 
 def output_of(*command: str, timeout: float = 60) -> str | None:
@@ -110,11 +112,11 @@ def _gpu(system_total_gb: float, system_free_gb: float) -> Gpu | None:
         return Gpu(name, system_total_gb, system_free_gb, unified=True)
 
 
-def _cpu_name() -> str:
+def _cpu_fact(name: str) -> str:
     with suppress(OSError):
-        if found := re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE):
+        if found := re.search(rf"^{name}\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE):
             return found[1]
-    return platform.machine()
+    return ""
 
 
 def _usable_cores() -> int:

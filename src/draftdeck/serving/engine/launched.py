@@ -6,14 +6,18 @@ import time
 
 from draftdeck.messages import Notice
 from draftdeck.serving.engine.blueprint import Blueprint, resolve
-from draftdeck.serving.engine.checkpoints import HubRefusedError, HubUnreachableError, Say
+from draftdeck.serving.engine.checkpoints import Say
 from draftdeck.serving.engine.choice import EngineChoice, EngineError
+from draftdeck.serving.engine.hub import HubRefusedError, HubUnreachableError
 from draftdeck.serving.engine.methods import max_depths, tunables
 from draftdeck.serving.engine.process import EngineProcess, log_path
 from draftdeck.serving.engine.status import EngineRun, EngineState
 from draftdeck.serving.engine.supervised import Patience, Report, SupervisedEngine, is_out_of_files
 
 _LOADING_POLL_SECONDS = 0.02
+_MOST_PORTS = 4
+# vLLM imports for this long at most before it finds that its port is taken.
+_STRANGER_SECONDS = 120
 
 
 class LaunchedEngine(SupervisedEngine):
@@ -46,7 +50,7 @@ class LaunchedEngine(SupervisedEngine):
 
     def _supervise(self) -> None:
         self._prepare()
-        crashes = 0
+        crashes, ports = 0, 1
         while process := self._spawn():
             try:
                 fault = self._load(process)
@@ -58,6 +62,11 @@ class LaunchedEngine(SupervisedEngine):
                 self._stop_process()
             if self._halted.is_set():
                 return
+            if process.lost_its_port() and ports < _MOST_PORTS:
+                self._say(Notice("Another program took the engine's port, so another one is tried."))
+                ports += 1
+                continue
+            ports = 1
             cause = (
                 Notice("{message} The log is {path}.", message=fault, path=log_path()) if fault else process.explain()
             )
@@ -144,18 +153,29 @@ class LaunchedEngine(SupervisedEngine):
         )
         self._say(loading)
         self._enter(EngineState.LOADING, loading)
-        while not process.endpoint.is_healthy():
+        while not (run := self._once_ready(process)):
             # A small model is noticed at once, and a large one is not asked fifty times a second.
             pause = min(max(_LOADING_POLL_SECONDS, (time.monotonic() - started) / 100), 1)
             if self._halted.wait(pause) or process.has_ended():
                 return ""
             if time.monotonic() - process.last_output > self._patience.silent_loading_seconds:
                 return Notice("It hung while loading.")
-        self.endpoint, self.run = process.endpoint, self._describe(process)
+        self.endpoint, self.run = process.endpoint, run
         process.forget_output()
         self._fault = None
         self._enter(EngineState.READY)
         return None
+
+    def _once_ready(self, process: EngineProcess) -> EngineRun | None:
+        if not process.endpoint.is_healthy():
+            return None
+        try:
+            return self._describe(process)
+        except EngineError:
+            # Whatever answers may be a program that took the port, in which case the engine is about to end.
+            if time.monotonic() - process.last_output > _STRANGER_SECONDS:
+                raise
+            return None
 
     def _watch(self, process: EngineProcess) -> str:
         missed, checked_at = 0, time.monotonic()

@@ -45,6 +45,9 @@ def llama_arguments(blueprint: Blueprint, port: int) -> list[str]:
         "spec-draft-n-max": depth,
         "spec-draft-p-min": False if drafting.confidence is None else f"{drafting.confidence:g}",
     }
+    # The embedded engine closes these itself, and not every build of the program can.
+    usage = blueprint.runtime.help or ""
+    flags |= {"no-slots": "--no-slots" in usage, "cors-origins": "--cors-origins" in usage and "none"}
     if drafting.match_tokens:
         # It never drafts if the depth is less than the run that it looks for.
         flags |= {"spec-ngram-simple-size-n": min(drafting.match_tokens, depth), "spec-ngram-simple-size-m": depth}

@@ -17,7 +17,7 @@ from draftdeck.serving.engine.child_process import ChildProcess
 from draftdeck.serving.engine.choice import EngineError
 from draftdeck.serving.engine.command import launch_of
 from draftdeck.serving.engine.endpoint import Endpoint
-from draftdeck.serving.engine.failures import explain_failure
+from draftdeck.serving.engine.failures import PORT_TAKEN, explain_failure
 from draftdeck.serving.engine.flags import HOST
 from draftdeck.serving.settings import Settings
 
@@ -88,6 +88,10 @@ class EngineProcess:
     def forget_output(self) -> None:
         """What a start that succeeded wrote cannot explain a later crash."""
         self._tail.clear()
+
+    def lost_its_port(self) -> bool:
+        """Whether it ended because another program took the port first. Call it after `stop`."""
+        return bool(re.search(PORT_TAKEN, "\n".join(self._tail), re.IGNORECASE))
 
     def explain(self) -> str:
         """Why it ended, and the cure. Call it after `stop`, when the log is whole."""

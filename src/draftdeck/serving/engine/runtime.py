@@ -17,7 +17,7 @@ from draftdeck.serving.engine.hardware import Hardware, output_of
 from draftdeck.serving.engine.profiles import Profile
 
 OLDEST_VLLM = Version("0.27.1")
-NEWEST_VLLM = Version("0.35.0")
+NEWEST_VLLM = Version("0.36.0")
 _IMAGE = "vllm/vllm-openai"
 # The newest tag that is known to exist for arm64.
 _IMAGE_VERSION = "0.32.0"

@@ -154,6 +154,8 @@ class Supervisor:
             }
             running = resolved | running
         wanted = choice.given() | ({"url": Endpoint.parse(choice.url).url} if choice.url else {})
+        if not choice.method and choice.drafter in self._named_drafters.values():
+            del wanted["drafter"]
         return [
             f"{flag_of(name)} {value} (running: {running.get(name) or 'not set'})"
             for name, value in wanted.items()
@@ -201,6 +203,9 @@ class Supervisor:
         for note in blueprint.notes:
             self._say(note)
         blueprint.check_memory(self._say)
+        if choice.drafter:
+            # The tuner's winner may not draft with it, and a later restart may.
+            self._named_drafters[main_method(choice.method or blueprint.profile.method)] = choice.drafter
         # A profile that the user named is never swapped for another.
         if blueprint.profile.fallback and choice.profile is None and choice.drafter is None:
             return self._launched(blueprint, choice.model_copy(update={"profile": blueprint.profile.fallback}))
