@@ -5,13 +5,13 @@ import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import Pool
+from sqlalchemy import URL, Pool, create_engine
 from sqlalchemy import event as sqlalchemy_event
 from sqlmodel import SQLModel
 
@@ -29,7 +29,7 @@ from draftdeck.serving.jobs import (
     StillRunning,
     Store,
 )
-from draftdeck.serving.jobs.database import SCHEMA_REVISION, StoreError
+from draftdeck.serving.jobs.database import SCHEMA_REVISION, StoreError, StoreUnavailableError, connect, explained
 from draftdeck.serving.service import open_session
 from draftdeck.serving.settings import Settings
 from tests.support.command import draftdeck
@@ -250,4 +250,29 @@ def test_a_retention_that_makes_no_sense_is_refused_by_name(monkeypatch, days):
     monkeypatch.setenv("DRAFTDECK_RETENTION_DAYS", days)
 
     with pytest.raises(DraftDeckError, match="DRAFTDECK_RETENTION_DAYS"):
+        Store()
+
+
+def test_every_thread_of_the_dashboard_gets_a_connection(tmp_path):
+    engine = connect(URL.create("sqlite", database=str(tmp_path / "jobs.db")))
+    with ExitStack() as held:
+        held.callback(engine.dispose)
+        connections = [held.enter_context(engine.connect()) for _ in range(40)]
+        assert connections[-1].exec_driver_sql("SELECT 1").scalar() == 1
+
+
+def test_a_full_pool_may_pass_and_a_missing_table_will_not(tmp_path):
+    engine = create_engine(f"sqlite:///{tmp_path / 'jobs.db'}", pool_size=1, max_overflow=0, pool_timeout=0.01)
+    with engine.connect() as connection:
+        with pytest.raises(StoreUnavailableError, match="is in use"), explained(engine):
+            engine.connect()
+        with pytest.raises(StoreError, match="is damaged: no such table"), explained(engine):
+            connection.exec_driver_sql("SELECT * FROM job")
+    engine.dispose()
+
+
+def test_an_sqlite_that_is_too_old_is_named(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.35"):
         Store()

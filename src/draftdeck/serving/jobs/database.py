@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
@@ -17,6 +18,9 @@ SCHEMA_REVISION = "0003"
 _LOCK_WAIT_SECONDS = 5
 _MIGRATION_LOCK = 0xDD_DECC
 _DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002")
+_MISSING_PARTS = ("no such table", "no such column")
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
 
 
 class StoreError(DraftDeckError):
@@ -50,7 +54,16 @@ def database_url(settings: Settings) -> URL:
 def connect(url: URL) -> Engine:
     """An engine that has not yet touched the database."""
     if url.drivername == "sqlite":
-        engine = create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS})
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise StoreError(
+                Notice(
+                    "The job store needs SQLite 3.35 or later, and this Python has {version}. Use another build of "
+                    "Python, or PostgreSQL through DRAFTDECK_DATABASE_URL.",
+                    version=sqlite3.sqlite_version,
+                )
+            )
+        # A connection to a file costs nothing, and the dashboard has more threads than a pool has places.
+        engine = create_engine(url, max_overflow=-1, connect_args={"timeout": _LOCK_WAIT_SECONDS})
         event.listen(engine, "do_connect", lambda *_: _make_folder(Path(str(url.database)).parent))
         event.listen(engine, "connect", _set_pragmas)
         return engine
@@ -72,11 +85,15 @@ def explained(engine: Engine) -> Iterator[None]:
     """Turns the driver's errors into ours."""
     try:
         yield
+    except PoolTimeoutError:
+        raise StoreUnavailableError(
+            Notice("Every connection to the job store {store} is in use. Try again.", store=describe(engine.url))
+        ) from None
     except (DBAPIError, sqlite3.Error, OSError) as error:
         original = getattr(error, "orig", error)
         cause = str(original).strip().partition("\n")[0]
         code = getattr(original, "sqlite_errorname", None) or getattr(original, "sqlstate", None)
-        if str(code).startswith(_DAMAGE_CODES):
+        if str(code).startswith(_DAMAGE_CODES) or cause.startswith(_MISSING_PARTS):
             raise _damaged(engine, cause) from None
         message = Notice("Cannot use the job store {store}: {error}.", store=describe(engine.url), error=cause)
         if isinstance(error, OperationalError | sqlite3.OperationalError | OSError):
