@@ -1,6 +1,10 @@
 """Rough sizes of text that need no font or tokenizer."""
 
+from string import ascii_letters
+
 from draftdeck.text.characters import is_wide
+
+_IN_WORDS = f"{ascii_letters} ".encode()
 
 
 def ems(text: str) -> float:
@@ -9,9 +13,21 @@ def ems(text: str) -> float:
 
 
 def estimate_tokens(text: str) -> int:
-    """Returns a generous guess at a text's tokens: small vocabularies spend two on a Japanese character."""
-    extra_bytes = len(text.encode()) - len(text)
-    return 1 + len(text) // 3 + extra_bytes * 4 // 5
+    """Returns a slightly high guess at a text's tokens in a multilingual vocabulary, which spends one on each digit."""
+    return _tokens(text, 1.1)
+
+
+def most_tokens(text: str) -> int:
+    """The same for any model: an English vocabulary spends two tokens on a Japanese character."""
+    return _tokens(text, 2)
+
+
+def _tokens(text: str, beyond_ascii: float) -> int:
+    plain = text.encode("ascii", errors="ignore")
+    rest = plain.translate(None, _IN_WORDS)
+    marks = len(rest.translate(None, b"0123456789"))
+    letters, digits = len(plain) - len(rest), len(rest) - marks
+    return 1 + int(0.25 * letters + digits + 0.75 * marks + beyond_ascii * (len(text) - len(plain)))
 
 
 def first_tokens(text: str, tokens: int) -> str:

@@ -10,7 +10,7 @@ from draftdeck.making.writer.phrases import example_language, has_own_phrases, l
 from draftdeck.making.writer.quick.checks import Evidence, line_faults, point_faults
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.messages import Notice
-from draftdeck.text.measures import ems, estimate_tokens
+from draftdeck.text.measures import ems, most_tokens
 from draftdeck.text.terms import terms
 
 # Each is short, since on a CPU reading is half a deck's time.
@@ -77,7 +77,7 @@ def condensing(passages: Passages, most_points: int, title_ems: float | None) ->
         del fields["title"]
     if evidence.translated:
         fields["notes"], checks["notes"] = str, evidence.faults
-        allowance += 2 * estimate_tokens(text)
+        allowance += 2 * most_tokens(text)
     return Question(_opening(passages), text, record(**fields), allowance, checks, purpose="slide")
 
 

@@ -29,7 +29,7 @@ from draftdeck.making.writer.quick.visuals import DIAGRAM_KINDS, as_bullets
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
-from draftdeck.text.measures import estimate_tokens
+from draftdeck.text.measures import most_tokens
 
 _RULES = "Revise this slide as told. Change nothing else, keep its language, and add no numbers or names of your own."
 _KEEP = "keep"
@@ -116,7 +116,7 @@ def _ask(
         "subtitle": evidence.faults,
         **dict.fromkeys(("headline", "title"), lambda title: point_faults([title], evidence=evidence)),
     }
-    allowance = min(model.context_tokens // 2, 300 + 2 * estimate_tokens(shown))
+    allowance = min(model.context_tokens // 2, 300 + 2 * most_tokens(shown))
     question = Question(
         (Message("system", _RULES), *examples),
         f"{shown}\n\nInstruction: {instruction}",

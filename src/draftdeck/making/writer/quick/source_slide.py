@@ -27,7 +27,7 @@ from draftdeck.making.writer.quick.words import as_line
 from draftdeck.making.writer.result import Author, WrittenSlide
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
-from draftdeck.text.measures import ems, estimate_tokens
+from draftdeck.text.measures import ems, most_tokens
 
 # The rest of a context goes to the instruction, a correction and the answer.
 _SHARE_OF_CONTEXT_FOR_SOURCE = 5
@@ -76,7 +76,7 @@ class SourceSlide:
     @cached_property
     def excerpt(self) -> list[Sentence]:
         """The sentences that the slide cites: all of its material, or as many of the best as one call can read."""
-        return best(self.material.sentences, self.context.source_tokens, estimate_tokens)
+        return best(self.material.sentences, self.context.source_tokens, most_tokens)
 
     @cached_property
     def heading(self) -> str:

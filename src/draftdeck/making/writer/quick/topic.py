@@ -22,7 +22,7 @@ from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
 from draftdeck.text import MONTH
-from draftdeck.text.measures import estimate_tokens
+from draftdeck.text.measures import most_tokens
 
 NO_SOURCE = Notice(
     "There is no source document, so the model supplied every fact and figure. Check them before you present."
@@ -87,7 +87,7 @@ def outline_topic(assignment: Assignment) -> DeckPlan:
     count = (assignment.slides or _DEFAULT_SLIDES) - 1
     entry = record(headline=str, visual={"type": "string", "enum": list(_FORMS)})
     allowance = _TOKENS_PER_OUTLINE_ENTRY * (count + 2)
-    if allowance + estimate_tokens(topic) > model.context_tokens:
+    if allowance + most_tokens(topic) > model.context_tokens:
         raise DraftDeckError(
             Notice(
                 "The topic and an outline of {count} slides do not fit the model's {context_tokens:,} tokens. "
