@@ -49,6 +49,8 @@ class ServedModel:
     behind_gateway: bool
     writer: Literal["auto", "planned", "quick"]
     takes_thinking_budget: bool
+    owned_by: str | None
+    engine_version: str | None
 
     @classmethod
     def from_entry(cls, entry: Mapping[str, Any]) -> Self:
@@ -61,6 +63,8 @@ class ServedModel:
             behind_gateway=bool(gateway),
             writer=gateway.get("writer") or "auto",
             takes_thinking_budget=bool(gateway.get("thinking_budget_field")),
+            owned_by=entry.get("owned_by"),
+            engine_version=gateway.get("version"),
         )
 
 
@@ -104,6 +108,14 @@ class Server:
                 )
             )
         return matches[0]
+
+    def engine_version(self, model: ServedModel) -> str | None:
+        if model.behind_gateway or model.owned_by != "vllm":
+            return model.engine_version
+        try:
+            return str(self.get("../version").json()["version"])
+        except (InvokeError, ValueError, LookupError, TypeError):
+            return None
 
     def get(self, route: str, deadline: float = 0) -> httpx.Response:
         """Raises every refusal but a 404, whose meaning depends on the route."""

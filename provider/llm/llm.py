@@ -16,6 +16,7 @@ from dify_plugin.entities.model.llm import LLMResultChunk, LLMResultChunkDelta
 from dify_plugin.entities.model.message import AssistantPromptMessage, PromptMessage, PromptMessageTool
 from dify_plugin.errors.model import (
     CredentialsValidateFailedError,
+    InvokeBadRequestError,
     InvokeConnectionError,
     InvokeError,
     InvokeServerUnavailableError,
@@ -23,9 +24,10 @@ from dify_plugin.errors.model import (
 from openai.types.chat import ChatCompletionChunk
 
 from draftdeck.messages import Notice
+from draftdeck.network.completions import refuses_grammars
 from draftdeck.network.protocol import JSON_HEADERS, PURPOSE_HEADER, job_header
 from provider.llm.reply import StreamedReply
-from provider.llm.request import chat_request, estimate_tokens
+from provider.llm.request import chat_request, estimate_tokens, writers_forms
 from provider.notices import TOOLS_NAME, attached
 from provider.server import SERVED_MODEL, TIME_LIMIT_SECONDS, TLS, Server, job_id
 
@@ -49,7 +51,7 @@ class DraftDeckModel(LargeLanguageModel):
         try:
             yield from self._chunks(model, credentials, prompt_messages, model_parameters, tools, stop, stream)
         except InvokeError as error:
-            if any(message.name == TOOLS_NAME for message in prompt_messages):
+            if _is_from_our_tools(prompt_messages):
                 raise type(error)(attached(str(error))) from None
             raise
 
@@ -69,11 +71,13 @@ class DraftDeckModel(LargeLanguageModel):
         served = server.find_model(model, deadline)
         request = chat_request(served, prompt_messages, model_parameters, tools or [], stop or [])
         request["extra_headers"] = _labels(model_parameters)
+        is_ours = _is_from_our_tools(prompt_messages)
+        forms = writers_forms(request, served, server.engine_version(served)) if is_ours else [request]
 
         reply = StreamedReply(json_only="response_format" in request)
         held_back, next_chunk_at = "", 0.0
         try:
-            for chunk in _stream(server, request, seconds, deadline):
+            for chunk in _first_taken(server, forms, seconds, deadline):
                 held_back += reply.add(chunk)
                 if stream and time.monotonic() >= next_chunk_at:
                     # Empty chunks go out too: they tell a tool that its call has left the queue.
@@ -131,11 +135,32 @@ class DraftDeckModel(LargeLanguageModel):
         return schema
 
 
+def _is_from_our_tools(messages: list[PromptMessage]) -> bool:
+    return any(message.name == TOOLS_NAME for message in messages)
+
+
 def _labels(parameters: Mapping[str, Any]) -> dict[str, str]:
     """Returns the headers under which the gateway records a call."""
     job, purpose = job_id(parameters.get("job_id")), parameters.get("purpose", "").strip()
     headers = job_header(job) if job else {}
     return headers | ({PURPOSE_HEADER: quote(purpose, errors="replace")} if purpose else {})
+
+
+def _first_taken(
+    server: Server, forms: list[dict[str, Any]], seconds: int, deadline: float
+) -> Iterator[ChatCompletionChunk]:
+    """Goes on to a call's next form if its grammar is refused, which vLLM does inside the stream."""
+    for form in forms:
+        has_begun = False
+        try:
+            for chunk in _stream(server, form, seconds, deadline):
+                has_begun = True
+                yield chunk
+        except InvokeBadRequestError as refusal:
+            if has_begun or form is forms[-1] or not refuses_grammars(str(refusal)):
+                raise
+        else:
+            return
 
 
 def _stream(server: Server, request: dict[str, Any], seconds: int, deadline: float) -> Iterator[ChatCompletionChunk]:

@@ -9,6 +9,7 @@ from openai.types import CompletionUsage
 from openai.types.chat.chat_completion_chunk import ChatCompletionChunk, ChoiceDeltaToolCall
 
 from draftdeck.messages import Notice
+from draftdeck.network.completions import text_of
 from provider.server import CUT_OFF, RUNAWAY
 
 ToolCall = AssistantPromptMessage.ToolCall
@@ -45,7 +46,9 @@ class StreamedReply:
         self.finish_reason = choice.finish_reason or self.finish_reason
         # vLLM and llama.cpp name the field differently.
         thought = getattr(choice.delta, "reasoning", None) or getattr(choice.delta, "reasoning_content", None) or ""
-        content = getattr(choice.delta, "content", None) or ""
+        content = text_of(getattr(choice.delta, "content", None))
+        if getattr(choice.delta, "refusal", None) or choice.finish_reason == "content_filter":
+            raise InvokeBadRequestError(Notice("The model refused to answer."))
         self.answer += content
         self._has_thought |= bool(thought)
         self._stop_runaway(thought + content)

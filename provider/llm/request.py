@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from string import digits
 from typing import Any
 
 from dify_plugin.entities.model.message import (
@@ -16,6 +17,7 @@ from dify_plugin.entities.model.message import (
 from dify_plugin.errors.model import InvokeBadRequestError
 
 from draftdeck.messages import Notice
+from draftdeck.network.completions import grammar_fields, loop_guard, sendable
 from provider.server import ServedModel
 
 DEFAULT_MAX_TOKENS = 16_384
@@ -51,13 +53,25 @@ def chat_request(
     request["extra_body"] = {"chat_template_kwargs": {"enable_thinking": thinking}}
     if thinking and "thinking_budget" in parameters:
         request["extra_body"] |= dict.fromkeys(_BUDGET_FIELDS, parameters["thinking_budget"])
-    return request
+    return sendable(request)
+
+
+def writers_forms(request: dict[str, Any], model: ServedModel, version: str | None) -> list[dict[str, Any]]:
+    """Returns the ways to send a call of our own tools: under our grammar, if the engine takes one, and its schema."""
+    extra = request["extra_body"] | loop_guard(model.owned_by)
+    plain = request | {"extra_body": extra}
+    schema = request.get("response_format", {}).get("json_schema", {}).get("schema")
+    thinking = extra["chat_template_kwargs"]["enable_thinking"]
+    if schema and (grammar := grammar_fields(schema, model.owned_by, version, thinking=thinking)):
+        rest = {name: value for name, value in request.items() if name != "response_format"}
+        return [rest | {"extra_body": extra | grammar}, plain]
+    return [plain]
 
 
 def estimate_tokens(messages: Sequence[PromptMessage], tools: Sequence[PromptMessageTool]) -> int:
-    """Returns a slightly high guess: three bytes are one Japanese character, or most of an English token."""
+    """Returns a slightly high guess: a token is a digit, a Japanese character, or three other bytes."""
     texts = [message.get_text_content() for message in messages] + [tool.model_dump_json() for tool in tools]
-    return sum(4 + len(text.encode(errors="replace")) // 3 for text in texts)
+    return sum(4 + (len(text.encode(errors="replace")) + 2 * sum(map(text.count, digits))) // 3 for text in texts)
 
 
 def _message(message: PromptMessage) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def engine():
     def reply(seen):
-        return answer(seen.body["messages"], seen.body["response_format"]["json_schema"]["schema"])
+        return answer(seen.body["messages"], seen.schema)
 
     with ReplayEngine(reply) as engine:
         yield engine

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from draftdeck.serving.service.grammar import compact_grammar
+from draftdeck.network.grammar import compact_grammar
 from draftdeck.text import figure_sizes
 from tests.support.command import draftdeck
 from tests.support.deckcheck import faults, needs_deckcheck
@@ -56,11 +56,13 @@ def test_the_decks_have_no_faults(jobs):
 
 def test_the_compact_grammar_holds_a_real_model_to_the_schema_on_one_line(gateway):
     colours = {"type": "array", "items": {"type": "string", "enum": ['r"ed', "青"]}, "minItems": 2, "maxItems": 3}
-    schema = {"type": "object", "properties": {"colours": colours}, "required": ["colours"]}
+    fields = {"colours": colours, "数": {"type": "integer"}, "dry": {"type": "boolean"}}
+    schema = {"type": "object", "properties": fields, "required": list(fields)}
 
     reply = gateway.chat(grammar=compact_grammar(schema), max_tokens=80, temperature=0).json()
 
     assert re.fullmatch(
-        r'\{"colours": ?\[("r\\"ed"|"青")(, ?("r\\"ed"|"青")){1,2}\]\}', reply["choices"][0]["message"]["content"]
+        r'\{"colours": ?\[("r\\"ed"|"青")(, ?("r\\"ed"|"青")){1,2}\], ?'
+        r'"数": ?-?\d+, ?"dry": ?(true|false)\}',
+        reply["choices"][0]["message"]["content"],
     )
-    assert compact_grammar({"type": "integer"}) is None

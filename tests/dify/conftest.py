@@ -121,7 +121,7 @@ def scripted_engine(attached):
     """The engine behind `gateway`. It answers the writer's calls until a test gives it another `answer`."""
     engine, _ = attached
     engine.requests.clear()
-    engine.answer = lambda seen: answer(seen.body["messages"], seen.body["response_format"]["json_schema"]["schema"])
+    engine.answer = lambda seen: answer(seen.body["messages"], seen.schema)
     return engine
 
 

@@ -14,6 +14,8 @@ from tests.support.replay import Raw, ReplayEngine, Say, capture
 KEY = "the-key"
 NEMOTRON = "NVIDIA-Nemotron-3.5-Lightning-30B-A3B-BF16"
 SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}}
+WRITERS_SCHEMA = SCHEMA | {"required": ["name"], "additionalProperties": False}
+FROM_OUR_TOOLS = [{"role": "user", "content": "Hello", "name": "draftdeck-tools"}]
 LOADING = Raw(b'{"error": {"message": "Loading model", "code": 503}}', 503)
 
 
@@ -256,6 +258,33 @@ def test_structured_output_sends_the_schema_and_hides_the_thinking(ask, engine, 
     assert engine.requests[0].body["response_format"]["json_schema"]["schema"] == SCHEMA
 
 
+@pytest.mark.parametrize(("kind", "field"), [("vllm", "structured_outputs"), ("llama.cpp", "grammar")])
+def test_only_our_own_tools_get_the_compact_grammar(ask, engine, kind, field):
+    engine.kind, engine.answer = kind, lambda _: '{"name":"Mars"}'
+
+    ask(FROM_OUR_TOOLS, json_schema=json.dumps(WRITERS_SCHEMA))
+    ask(json_schema=json.dumps(WRITERS_SCHEMA))
+
+    ours, theirs = engine.requests
+    assert [{field, "response_format"} & seen.body.keys() for seen in (ours, theirs)] == [{field}, {"response_format"}]
+    assert ours.schema == WRITERS_SCHEMA
+    assert ["repetition_detection" in seen.body for seen in (ours, theirs)] == [kind == "vllm", False]
+
+
+def test_a_refused_grammar_gives_way_to_the_schema(ask, engine):
+    refused = capture("vllm-0.32/err_schema_bad_stream.sse")
+    engine.answer = lambda seen: refused if "structured_outputs" in seen.body else '{"name":"Mars"}'
+
+    assert text(ask(FROM_OUR_TOOLS, json_schema=json.dumps(WRITERS_SCHEMA))) == '{"name":"Mars"}'
+    assert len(engine.requests) == 2
+
+
+def test_content_that_comes_in_parts_is_their_text(ask, engine):
+    engine.answer = lambda _: sse({"content": [{"type": "text", "text": "Hel"}]}, {"content": "lo"})
+
+    assert text(ask()) == "Hello"
+
+
 def test_json_goes_out_in_few_chunks(ask, engine):
     reply = json.dumps({"name": list(range(400))})
     engine.answer = lambda _: reply
@@ -311,6 +340,7 @@ def test_tool_calls_are_put_together_and_can_be_answered(ask, engine):
         (capture("vllm-0.32/reasoning_budget_stream.sse"), "InvokeBadRequestError", "cut off.*Raise Max tokens"),
         (capture("vllm-0.32/repetition_detection.sse"), "InvokeBadRequestError", "repeating itself"),
         (Say("", "length", reasoning="Hmm"), "InvokeBadRequestError", "Thinking used every token"),
+        (sse({"refusal": "No."}), "InvokeBadRequestError", "refused to answer"),
         (Say("## Half a deck", die=True), "InvokeConnectionError", "broke"),
         (sse({"content": "## Half"}, finish_reason=None), "InvokeConnectionError", "before the reply was complete"),
         (Raw(b"data: {oops\n\n", content_type="text/event-stream"), "InvokeServerUnavailableError", "not JSON"),

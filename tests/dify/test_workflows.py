@@ -84,7 +84,7 @@ def answer_slide_prompts(engine, failing=None):
     outline = engine.answer
 
     def answer(seen):
-        if "response_format" in seen.body:
+        if seen.schema:
             return outline(seen)
         title = re.search(r"^## .*", seen.prompt, re.MULTILINE)[0]
         return Say(f"{title}\n- One point\n- Another", "length" if failing and failing in title else "stop")

@@ -119,7 +119,7 @@ def test_slides_are_written_in_parallel_and_eight_decks_at_once(call, gateway, s
     scripted, all_arrived = scripted_engine.answer, threading.Barrier(8 * 2, timeout=120)
 
     def once_every_slide_is_asked_for(seen):
-        if "slides" not in seen.body["response_format"]["json_schema"]["schema"]["properties"]:
+        if "slides" not in seen.schema["properties"]:
             all_arrived.wait()
         return scripted(seen)
 

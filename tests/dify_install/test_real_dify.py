@@ -28,8 +28,8 @@ MEMO = "memo.md", (EXAMPLES / "support-review-en.md").read_bytes()
 
 
 def scripted(seen):
-    if "response_format" in seen.body:
-        return answer(seen.body["messages"], seen.body["response_format"]["json_schema"]["schema"])
+    if seen.schema:
+        return answer(seen.body["messages"], seen.schema)
     if "\n## People" in seen.prompt:
         return Say("## People", "length")
     return "## A point\n- One\n- Two"

@@ -14,6 +14,7 @@ from draftdeck.serving.service.live import LiveCheck, write_report
 from tests.support import scripted
 from tests.support.command import draftdeck
 from tests.support.drafter import fixture_drafter
+from tests.support.grammars import schema_in
 from tests.support.models import TEST_PROFILE
 from tests.support.replay import Raw, ReplayEngine, Say, capture
 from tests.support.serving import serving
@@ -34,7 +35,7 @@ exec(sys.stdin.read())
 
 
 def kind_of(body):
-    schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
+    schema = schema_in(body)
     if schema is None:
         return "thought" if body["chat_template_kwargs"]["enable_thinking"] else "text"
     return "schema" if "colour" in schema["properties"] else "slide"
@@ -49,7 +50,7 @@ def server(broken=None, **options):
             return broken[kind]
         if kind in ("text", "thought"):
             return "42"
-        schema = seen.body["response_format"]["json_schema"]["schema"]
+        schema = seen.schema
         if kind == "schema":
             return json.dumps({name: shape["enum"][0] for name, shape in schema["properties"].items()})
         return scripted.answer(seen.body["messages"], schema)

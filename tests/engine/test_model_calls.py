@@ -29,6 +29,10 @@ def refusal(status=503, state="restarting", retry_after="0"):
     return Raw(body, status, headers={"Retry-After": retry_after} if retry_after else {})
 
 
+def whole(finish_reason="stop", **message):
+    return Raw(json.dumps({"choices": [{"message": message, "finish_reason": finish_reason}]}).encode())
+
+
 def in_turn(*answers):
     answers = iter(answers)
     return lambda _: next(answers)
@@ -100,6 +104,50 @@ def test_llama_cpps_compact_grammar_gives_way_to_a_thought():
     ]
 
 
+@pytest.mark.parametrize(
+    ("version", "field"),
+    [("0.36.0", "structured_outputs"), ("0.11.0rc1", "structured_outputs"), ("0.9.2", "response_format")],
+)
+@pytest.mark.parametrize("thinking", [False, True])
+def test_a_vllm_that_knows_grammars_gets_the_compact_one(version, field, thinking):
+    with gateway(version=version) as server:
+        connect_model(server.url, None, "job").ask(request(thinking=thinking))
+
+    (seen,) = server.requests
+    assert {"grammar", "response_format", "structured_outputs"} & seen.body.keys() == {field}
+    assert seen.schema["properties"] == SCHEMA["properties"]
+
+
+def test_a_vllm_that_refuses_the_grammar_gets_the_schema():
+    refused = Raw(b'{"error": {"message": "Outlines backend does not support grammar specifications"}}', 400)
+    with gateway(in_turn(refused, "Done"), version="0.36.0") as server:
+        assert connect_model(server.url, None, "job").ask(request()).text == "Done"
+
+    assert server.requests[1].body["response_format"]["json_schema"]["schema"] == SCHEMA
+    assert "structured_outputs" not in server.requests[1].body
+
+
+@pytest.mark.parametrize(("owned_by", "is_asked"), [("vllm", True), ("other", False)])
+def test_vllm_is_asked_to_end_a_loop_which_counts_as_cut_off(owned_by, is_asked):
+    with gateway(lambda _: Say("and and", "repetition"), owned_by) as server:
+        assert connect_model(server.url, None, "job").ask(request()).cut_off
+
+    assert ("repetition_detection" in server.requests[0].body) == is_asked
+
+
+def test_content_that_comes_in_parts_is_their_text():
+    parts = [{"type": "thinking", "text": "Hmm"}, {"type": "text", "text": "Hel"}, {"type": "text", "text": "lo"}]
+    with gateway(lambda _: whole(content=parts)) as server:
+        assert connect_model(server.url, None, "job").ask(request()).text == "Hello"
+
+
+def test_half_a_surrogate_pair_and_a_pasted_keys_newline_stop_no_call():
+    with ReplayEngine(key="secret") as server:
+        connect_model(server.url, "secret\n", "job").ask(Request((Message("user", "売上\ud83d 📈"),), None, 10))
+
+    assert server.requests[0].prompt == "売上\ufffd 📈"
+
+
 @pytest.mark.parametrize("first", [Say("", "length", reasoning="Hmm"), refusal(400, retry_after=None)])
 def test_a_thought_that_leaves_no_answer_is_asked_again_without_thinking(first):
     with gateway(in_turn(first, "Done")) as server:
@@ -136,6 +184,9 @@ def test_the_wait_ends_at_the_deadline_or_else_with_our_patience(monkeypatch):
         (Raw(b"<h1>Bad\ngateway</h1>", 502, "text/html"), "Bad gateway"),
         (Raw(b"<h1>Hello</h1>", 200, "text/html"), "no answer"),
         (Say(die=True), "Lost the connection"),
+        (Say("Half", "abort"), "broke off"),
+        (Say("Half", "content_filter"), "refused to answer"),
+        (whole(content=None, refusal="No."), "refused to answer"),
     ],
 )
 def test_any_other_failure_is_told_after_one_try(answer, message):

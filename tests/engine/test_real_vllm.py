@@ -9,6 +9,7 @@ import psutil
 import pytest
 from pptx import Presentation
 
+from draftdeck.network.completions import grammar_fields, loop_guard
 from draftdeck.serving.engine import METHODS, EngineChoice, dry_run
 from draftdeck.serving.jobs import Call
 from draftdeck.serving.service import find_session
@@ -21,6 +22,7 @@ from tests.support.writer_schemas import sample_of, writer_schemas
 
 pytestmark = [pytest.mark.opt_in, pytest.mark.timeout(3600)]
 
+MARKS = ((",", ":"), (", ", ": "))
 SHAPE = {
     "hidden_size": 256,
     "intermediate_size": 512,
@@ -83,7 +85,7 @@ def run_in(programs, script, *arguments):
     )
 
 
-@pytest.mark.parametrize("version", ["0.27.1", "0.35.0"])
+@pytest.mark.parametrize("version", ["0.27.1", "0.36.0"])
 def test_every_profile_and_method_passes_vllms_parser_and_speculative_config(version, tmp_path):
     programs = install_vllm("vllm", version)
     for name, config in CONFIGS.items():
@@ -123,7 +125,7 @@ def test_every_profile_and_method_passes_vllms_parser_and_speculative_config(ver
     assert verdicts["nemotron-bf16 mtp"]["architecture"] == "NemotronHMTPModel"
 
 
-@pytest.mark.parametrize("version", ["0.27.1", "0.35.0"])
+@pytest.mark.parametrize("version", ["0.27.1", "0.36.0"])
 def test_every_schema_of_the_writers_passes_vllms_validation_and_grammar_compiler(version, tmp_path):
     programs = install_vllm("vllm", version)
     command = shlex.split(dry_run(EngineChoice(profile="nemotron-bf16", program=str(programs / "vllm"))))
@@ -131,10 +133,14 @@ def test_every_schema_of_the_writers_passes_vllms_validation_and_grammar_compile
 
     def case(schema):
         # The versions differ in whether a space follows a comma or a colon.
-        spellings = [json.dumps(sample_of(schema), separators=marks) for marks in ((",", ":"), (", ", ": "))]
-        return {"schema": schema, "texts": [*spellings, '{"unasked":1}']}
+        spellings = [json.dumps(sample_of(schema), ensure_ascii=False, separators=marks) for marks in MARKS]
+        texts = [*spellings, '{"unasked":1}', json.dumps(sample_of(schema), indent=1)]
+        fields = grammar_fields(schema, "vllm", version, thinking=False) | loop_guard("vllm")
+        return {"schema": schema, "fields": fields, "texts": texts}
 
     cases = {f"{purpose} {number}": case(schema) for number, (purpose, schema) in enumerate(writer_schemas())}
+    plain = {"数": {"type": "integer"}, "share": {"type": "number"}, "dry": {"type": "boolean"}}
+    cases["plain values"] = case({"type": "object", "properties": plain, "required": list(plain)})
     cases["wrong"] = case({"type": "array", "items": {"type": "string"}, "uniqueItems": True})
     (tmp_path / "cases.json").write_text(json.dumps(cases))
     run_in(programs, "vllm_grammars.py", model_folder(), config, tmp_path / "cases.json", tmp_path / "verdicts.json")
@@ -142,8 +148,11 @@ def test_every_schema_of_the_writers_passes_vllms_validation_and_grammar_compile
 
     print(f"{len(verdicts) - 1} schemas")
     assert "not supported" in verdicts.pop("wrong")["error"]
-    sound = ([True, False, False], [False, True, False])
-    assert {name: verdict for name, verdict in verdicts.items() if verdict.get("accepts") not in sound} == {}
+    sound = [
+        {"schema": [is_tight, not is_tight, False, False], "grammar": [True, True, False, False]}
+        for is_tight in (True, False)
+    ]
+    assert {name: verdict for name, verdict in verdicts.items() if verdict not in sound} == {}
 
 
 def test_serve_launches_measures_and_stops_a_real_vllm(own_profile, tmp_path):

@@ -122,8 +122,10 @@ def test_a_reply_that_the_engine_aborted_has_failed(gateway, engine):
     engine.answer = lambda _: Say(finish_reason="abort")
 
     gateway.chat("job", stream=True)
+    whole = gateway.chat("whole")
 
-    assert ended_call(gateway, "job").status == "failed"
+    assert ended_call(gateway, "job").status == ended_call(gateway, "whole").status == "failed"
+    assert (whole.status_code, whole.json()["error"]["type"]) == (502, "engine_error")
 
 
 def test_the_engines_prompt_cache_is_cleared_by_a_new_salt(engine):

@@ -128,9 +128,7 @@ def test_revise_and_render_keep_the_slides_that_a_deck_was_appended_to(tmp_path)
     draftdeck("render", deck, "--append-to", file)
     file.unlink()
 
-    with ReplayEngine(
-        lambda seen: answer(seen.body["messages"], seen.body["response_format"]["json_schema"]["schema"])
-    ) as engine:
+    with ReplayEngine(lambda seen: answer(seen.body["messages"], seen.schema)) as engine:
         revised = draftdeck("revise", deck, "--slide", 4, "We must leave", "--url", engine.url)
     assert revised.returncode == 0, revised.stderr
     draftdeck("render", deck)

@@ -42,7 +42,7 @@ def echo(seen):
         text = next(ids) if name == "evidence" else next(lines)[:100]
         return {"integer": schema.get("minimum", 1), "number": 1, "boolean": False}.get(str(schema.get("type")), text)
 
-    schema = seen.body.get("response_format", {}).get("json_schema", {}).get("schema")
+    schema = seen.schema
     return json.dumps(filled(schema)) if schema else shown
 
 

@@ -42,7 +42,7 @@ def vllm(engine, tmp_path):
 
 
 def slide(seen):
-    return answer(seen.body["messages"], seen.body["response_format"]["json_schema"]["schema"])
+    return answer(seen.body["messages"], seen.schema)
 
 
 @pytest.mark.parametrize(("hard_limit", "statuses"), [(4096, {200: 640}), (1024, {200: 516, 429: 124})])

@@ -58,7 +58,7 @@ class DifyChain:
             messages = _messages(seen.body["messages"])
             request = Request(
                 messages,
-                seen.body.get("response_format", {}).get("json_schema", {}).get("schema"),
+                seen.schema,
                 seen.body["max_tokens"],
                 seen.body["temperature"],
                 purpose=purposes.get(messages, ""),

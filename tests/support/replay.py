@@ -17,6 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.grammars import schema_in
 from tests.support.places import DATA
 
 CAPTURES = DATA / "captures"
@@ -61,6 +62,11 @@ class Seen:
     body: dict
     headers: dict
     left: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def schema(self):
+        """What the reply must fit, whether it came as a schema or as a grammar; None for free text."""
+        return schema_in(self.body)
 
     @property
     def prompt(self):

@@ -34,7 +34,7 @@ class CapableEngine(ReplayEngine):
             self._hold.set()
 
     def _answer(self, seen):
-        schema = seen.body.get("response_format", {}).get("json_schema", {}).get("schema")
+        schema = seen.schema
         messages = tuple(Message(**message) for message in seen.body["messages"])
         # The gateway keeps a call's purpose to itself.
         request = Request(messages, schema, 1000, purpose="check")

@@ -9,6 +9,7 @@ import threading
 import time
 from pathlib import Path
 
+from tests.support.grammars import schema_in
 from tests.support.replay import ReplayEngine, Say, capture
 
 ONE_CALL_SLIDE = {"title": "Tickets rose 18%", "bullets": ["Overtime cost $62,000", "Some 77 agents left"]}
@@ -55,7 +56,7 @@ def journal(folder):
 
 def reply_to(body):
     """The kind of a call, and a reply that fits its schema."""
-    schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
+    schema = schema_in(body)
     if "grammar" in body:
         return _reply_to_grammar(body)
     if schema is None:

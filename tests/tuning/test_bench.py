@@ -120,7 +120,7 @@ def test_the_other_flags_turn_flash_attention_round(command, other):
 
 def test_a_large_context_gets_the_long_documents_and_a_failed_storyline_does_not_count():
     def answer(seen):
-        fields = seen.body["response_format"]["json_schema"]["schema"].get("properties", {})
+        fields = seen.schema.get("properties", {})
         return "No." if "overruled" in fields else reply_to(seen.body)[1]
 
     with ReplayEngine(answer, context=131_072) as engine:

@@ -28,6 +28,7 @@ _ENGINE_GONE = Notice(
     "The engine stopped or could not be reached before its reply was complete. Try again once it is ready."
 )
 _ENGINE_STALLED = Notice("The engine stalled: it produced nothing for as long as DRAFTDECK_STALL_SECONDS allows.")
+_ABORTED = Notice("The server broke off before the reply was complete; see the engine's log.")
 _GATEWAY_CLOSING = Notice("DraftDeck was stopped before the reply was complete.")
 _KEY_REFUSED = Notice("The engine refused the gateway's key. Set DRAFTDECK_API_KEY where the gateway runs.")
 
@@ -163,6 +164,8 @@ class Relay:
         # A server that ends its replies by closing the connection leaves half of a 200 when it dies.
         if self._reader.error is not None and not 300 <= reply.status < 500:
             await self._raise_if_engine_is_dead()
+        if self._reader.error is None and self._reader.status is Status.FAILED:
+            return await self._fail(ApiError(502, "engine_error", _ABORTED))
         if self._reader.error is None:
             upstream.silent_seconds = 0
             if shares and self._may_share():

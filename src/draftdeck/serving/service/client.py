@@ -14,6 +14,7 @@ from draftdeck.making.control import Control
 from draftdeck.making.llm.model import ModelError, Reply
 from draftdeck.messages import Notice
 from draftdeck.messages.transport import unpacked
+from draftdeck.network.completions import sendable, text_of
 from draftdeck.network.protocol import JSON_HEADERS
 
 _POLL_SECONDS = 0.1
@@ -41,7 +42,7 @@ class Client:
         self._refused_since: float | None = None
         self._openai = _OpenAI(
             base_url=url,
-            api_key=key or "none",
+            api_key=(key or "").strip() or "none",
             timeout=None,
             max_retries=0,
             http_client=openai.DefaultAsyncHttpxClient(
@@ -55,7 +56,7 @@ class Client:
 
     def complete(self, arguments: Mapping[str, Any], control: Control) -> Reply:
         """The reply to one chat completion. `arguments` are those of `chat.completions.create`."""
-        call = asyncio.run_coroutine_threadsafe(self._complete(arguments, control), self._loop)
+        call = asyncio.run_coroutine_threadsafe(self._complete(sendable(arguments), control), self._loop)
         try:
             while not wait([call], _POLL_SECONDS).done:
                 if control.should_stop:
@@ -108,8 +109,12 @@ def _reply(parse: Callable[[], Any]) -> Reply:
         body = None
     match body:
         case {"choices": [{"message": dict(message)} as choice, *_]}:
-            cut_off = choice.get("finish_reason") in ("length", "repetition")
-            return Reply(message.get("content") or "", cut_off, (body.get("usage") or {}).get("completion_tokens"))
+            ending, text = choice.get("finish_reason"), text_of(message.get("content"))
+            if message.get("refusal") or ending == "content_filter":
+                raise ModelError(Notice("The model refused to answer."))
+            if ending in ("abort", "error"):
+                raise ModelError(Notice("The server broke off before the reply was complete; see the engine's log."))
+            return Reply(text, ending in ("length", "repetition"), (body.get("usage") or {}).get("completion_tokens"))
         case {"error": {"message": cause}} | {"error": str(cause)}:
             raise ModelError(Notice("The model server failed: {message}", message=cause))
     raise ModelError(Notice("The server's reply held no answer."))

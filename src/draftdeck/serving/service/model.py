@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from draftdeck.making.llm.model import Model, ModelError, Reply, Request
 from draftdeck.messages import Notice
+from draftdeck.network.completions import grammar_fields, loop_guard, refuses_grammars
 from draftdeck.network.http_client import fetch
 from draftdeck.network.protocol import PURPOSE_HEADER, SHARE_HEADER, job_header
-from draftdeck.serving.service.grammar import compact_grammar
 
 _THINKING_BUDGET_TOKENS = 1024
 # Where the engine takes no budget, only the limit of the whole reply can end a thought.
@@ -32,7 +32,13 @@ def connect_model(
 
     def call(request: Request, headers: Mapping[str, str] = {}) -> Reply:
         purpose = {PURPOSE_HEADER: quote(request.purpose)} if request.purpose else {}
-        return client.complete(_arguments(request, served) | {"extra_headers": {**purpose, **headers}}, request.control)
+        labels, grammar = {"extra_headers": {**purpose, **headers}}, _grammar(request, served)
+        try:
+            return client.complete(_arguments(request, served, grammar) | labels, request.control)
+        except BadRequestError as refusal:
+            if not (grammar and refuses_grammars(str(refusal))):
+                raise
+        return client.complete(_arguments(request, served, {}) | labels, request.control)
 
     def ask(request: Request) -> Reply:
         if request.thinking:
@@ -75,26 +81,25 @@ def _served_model(url: str, key: str | None) -> dict[str, Any]:
     raise ModelError(Notice("The server lists no model."))
 
 
-def _arguments(request: Request, served: Mapping[str, Any]) -> dict[str, Any]:
-    extra: dict[str, Any] = {"chat_template_kwargs": {"enable_thinking": request.thinking}}
+def _grammar(request: Request, served: Mapping[str, Any]) -> dict[str, Any]:
+    if request.schema is None:
+        return {}
+    version = served.get("draftdeck", {}).get("version")
+    return grammar_fields(request.schema, served.get("owned_by"), version, thinking=request.thinking)
+
+
+def _arguments(request: Request, served: Mapping[str, Any], grammar: Mapping[str, Any]) -> dict[str, Any]:
+    extra: dict[str, Any] = {"chat_template_kwargs": {"enable_thinking": request.thinking}, **grammar}
+    if request.schema is not None and not grammar:
+        extra["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": request.schema}}
     thinking_tokens = _UNBUDGETED_THINKING_TOKENS if request.thinking else 0
     if request.thinking and (budget_field := served.get("draftdeck", {}).get("thinking_budget_field")):
         extra[budget_field] = _THINKING_BUDGET_TOKENS
         thinking_tokens = _THINKING_BUDGET_TOKENS + _CLOSING_TOKENS
-    # Our own grammar holds from the first token, so it would leave no place for a thought.
-    takes_grammar = served.get("owned_by") == "llamacpp" and not request.thinking
     return {
         "model": served["id"],
         "messages": [asdict(message) for message in request.messages],
         "max_tokens": request.max_tokens + thinking_tokens,
         "temperature": request.temperature,
-        "extra_body": extra | _format(request.schema, takes_grammar=takes_grammar),
+        "extra_body": extra | loop_guard(served.get("owned_by")),
     }
-
-
-def _format(schema: Mapping[str, Any] | None, *, takes_grammar: bool) -> dict[str, Any]:
-    if schema is None:
-        return {}
-    if takes_grammar and (grammar := compact_grammar(schema)):
-        return {"grammar": grammar}
-    return {"response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}}

@@ -1,6 +1,6 @@
-"""Writes a JSON schema as a llama.cpp grammar that allows no line breaks or indentation.
+"""Writes a JSON schema as a grammar, for llama.cpp and vLLM, that allows no line breaks or indentation.
 
-Given the schema itself, llama.cpp lets the model choose the white space, which costs a third more tokens.
+Given the schema itself, both let the model choose the white space, which costs up to a third more tokens.
 """
 
 import json
@@ -10,6 +10,12 @@ from typing import Any
 # Denied its line break, a small model reaches for tokens such as `[".`, so a string cannot open with such a mark.
 _STRING = r"""string ::= "\"" (([^"\\\x00-\x20.,;:\x7F] | escape) ([^"\\\x00-\x1F\x7F] | escape)*)? "\""
 escape ::= "\\" (["\\/nt] | "u" [0-9a-fA-F]{4})"""
+_SCALARS = {
+    "integer": '"-"? ("0" | [1-9] [0-9]{0,15})',
+    "number": '"-"? ("0" | [1-9] [0-9]{0,15}) ("." [0-9]{1,15})?',
+    "boolean": '"true" | "false"',
+}
+_MOST_LISTED_INTEGERS = 1000
 _KNOWN_KEYWORDS = {"type", "properties", "required", "additionalProperties", "enum", "title"}
 _KNOWN_KEYWORDS |= {"items", "prefixItems", "minItems", "maxItems"}
 
@@ -19,16 +25,20 @@ class _UnsupportedError(Exception):
 
 
 def compact_grammar(schema: Mapping[str, Any]) -> str | None:
-    """Returns the grammar of a schema of objects, arrays and strings, or None for any other."""
-    rules = [_STRING]
+    """Returns the grammar of a schema of objects, arrays and plain values, or None for any other."""
+    # Names by their bodies, so that a shape that recurs is written once.
+    rules: dict[str, str] = {}
 
     def rule(node: Mapping[str, Any]) -> str:
+        node = _listed(node)
         if not node.keys() <= _KNOWN_KEYWORDS:
             raise _UnsupportedError
         if "enum" in node:
             body = " | ".join(_literal(json.dumps(value, ensure_ascii=False)) for value in node["enum"])
         elif node.get("type") == "string":
             return "string"
+        elif (kind := str(node.get("type"))) in _SCALARS:
+            return rules.setdefault(_SCALARS[kind], kind)
         elif "prefixItems" in node and node.get("minItems") == node.get("maxItems") == len(node["prefixItems"]):
             body = '"[" ' + ' "," " "? '.join(map(rule, node["prefixItems"])) + ' "]"'
         elif node.get("type") == "array" and "items" in node and "prefixItems" not in node:
@@ -37,14 +47,22 @@ def compact_grammar(schema: Mapping[str, Any]) -> str | None:
             body = _object({name: rule(shape) for name, shape in node["properties"].items()}, node.get("required", ()))
         else:
             raise _UnsupportedError
-        rules.append(f"rule{len(rules)} ::= {body}")
-        return f"rule{len(rules) - 1}"
+        return rules.setdefault(body, f"rule{len(rules)}")
 
     try:
         root = rule(schema)
     except _UnsupportedError:
         return None
-    return "\n".join([f"root ::= {root}", *rules])
+    return "\n".join([f"root ::= {root}", _STRING, *(f"{name} ::= {body}" for body, name in rules.items())])
+
+
+def _listed(node: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A short range of integers as the list of them."""
+    match node:
+        case {"type": "integer", "minimum": int(least), "maximum": int(most), **rest}:
+            if not rest and 0 <= most - least < _MOST_LISTED_INTEGERS:
+                return {"enum": list(range(least, most + 1))}
+    return node
 
 
 def _array(item: str, least: int, most: int | None) -> str:
@@ -55,7 +73,8 @@ def _array(item: str, least: int, most: int | None) -> str:
 
 
 def _object(fields: Mapping[str, str], required: Any) -> str:
-    members = [(f'{_literal(json.dumps(name) + ":")} " "? {value}', name in required) for name, value in fields.items()]
+    keys = {name: _literal(f"{json.dumps(name, ensure_ascii=False)}:") for name in fields}
+    members = [(f'{keys[name]} " "? {value}', name in required) for name, value in fields.items()]
     if not members or not members[0][1]:
         raise _UnsupportedError
     rest = " ".join(f'("," " "? {member}){"" if needed else "?"}' for member, needed in members[1:])
