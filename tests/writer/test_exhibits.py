@@ -92,7 +92,9 @@ def test_a_gap_may_be_spoken_of_by_the_name_of_the_budget():
     rows = "".join(f"2030-{month:02},{site},{90 + month},100\n" for month in range(1, 8) for site in ("Hull", "York"))
     storyline = {"title": "Sales", "slides": [{"title": "Sales lag", "visual": "points", "evidence": "T1a"}]}
 
-    def about_the_gap(request, _):
+    def about_the_gap(request, reply):
+        if request.purpose == "tables":
+            return reply | {"d": "budget for c"}
         gap = re.search(r"(\w+): Gap to Budget", asked(request.messages))
         return slide_number(request) and gap and {"text": [f"In 2030-01 sales missed the budget by {{{gap[1]}1}}"]}
 
