@@ -65,12 +65,14 @@ def save_deck(outcome: Outcome, output: Path, markdown: Path, *, force: bool) ->
     save({**pictures, markdown: outcome.markdown.encode(), output: outcome.pptx}, keep_earlier=not force)
 
 
-def print_deck(outcome: Outcome, figures: dict[str, Any], output: Path, markdown: Path, *, as_json: bool) -> None:
+def print_deck(
+    outcome: Outcome, figures: dict[str, Any], output: Path, markdown: Path | None, *, as_json: bool
+) -> None:
     figures |= {
         "slides": outcome.slides,
         "warnings": outcome.warnings,
         "output": str(output),
-        "markdown": str(markdown),
+        "markdown": markdown and str(markdown),
     }
     figures |= {name: getattr(outcome, name) for name in ("model_slides", "fallback_slides", "source_slides", "writer")}
     if outcome.kind == "revision":
@@ -79,7 +81,8 @@ def print_deck(outcome: Outcome, figures: dict[str, Any], output: Path, markdown
         say(change)
     for warning in outcome.warnings:
         warn(warning)
-    say(f"To change it, edit {markdown} and run `draftdeck render` on it.")
+    if markdown:
+        say(f"To change it, edit {markdown} and run `draftdeck render` on it.")
     say(f"{output}: {_closing_line(figures)}")
     if as_json:
         print_json(figures)

@@ -11,13 +11,14 @@ from draftdeck.cli import options
 from draftdeck.cli.console import warn
 from draftdeck.cli.earlier import design_as_before
 from draftdeck.cli.engine_options import with_engine_options
-from draftdeck.cli.files import check_output, deck_beside, read_file
+from draftdeck.cli.files import check_output, deck_beside, read_file, save
 from draftdeck.cli.model_job import model_job, print_deck, save_deck
 from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.decks import check_writer
-from draftdeck.pipeline import Control, Design, folder_images, new_job_id, render_text, revise_deck
+from draftdeck.pipeline import Control, Design, folder_images, new_job_id, render_text, revise_deck, revise_file
 from draftdeck.pipeline.decks import read_uploads
+from draftdeck.pipeline.file_revisions import open_for_revision
 from draftdeck.serving.engine import EngineChoice
 from draftdeck.text import decode
 
@@ -25,7 +26,9 @@ from draftdeck.text import decode
 @with_engine_options
 def revise(
     choice: EngineChoice,
-    deck: Annotated[Path, typer.Argument(metavar="DECK.md", help="The deck's Markdown, which is changed in place.")],
+    deck: Annotated[
+        Path, typer.Argument(metavar="DECK", help="Any .pptx, or a deck's Markdown, which is changed in place.")
+    ],
     instruction: Annotated[str, typer.Argument(help='What to change, such as "make it shorter".')],
     slide: Annotated[
         int | None, typer.Option(metavar="N", help="Only this slide, by its number in PowerPoint; the cover is 1.")
@@ -48,9 +51,28 @@ def revise(
     force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Change a deck as told, leave its other slides as they are, and render it again."""
-    if deck.suffix.lower() in (".pptx", ".json"):
-        raise DraftDeckError(f"Revise the deck's Markdown, which `make` writes beside it, not {deck}.")
+    """Change a deck as told, and leave its other slides as they are. A .pptx is saved as DECK.revised.pptx."""
+    if deck.suffix.lower() == ".json":
+        raise DraftDeckError(f"Revise a .pptx or a deck's Markdown, not {deck}.")
+    if deck.suffix.lower().startswith((".ppt", ".pot", ".pps")):
+        design = options.design_from(template, theme, accent, logo, layouts, append_to, notes, keep)
+        if design.has_look or keep:
+            raise DraftDeckError(f"{deck} keeps its own design. Only --layout and --notes apply, to new slides.")
+        output = output or deck.with_suffix(".revised.pptx")
+        check_output(output, source or [])
+        check_writer(writer)
+        [own] = asked.uploads([deck])
+        open_for_revision(own, instruction, slide)
+        documents = read_uploads(asked.uploads(source or []), Control(), source_notes)
+        with model_job(new_job_id("revise"), choice, time_limit, "revision") as job:
+            outcome = revise_file(
+                own, instruction, job.model, documents, job.control, slide=slide, writer=writer, design=design
+            )
+            # Nothing could make the deck that was given again, so even --force keeps it.
+            save({output: outcome.pptx}, keep_earlier=not force or (output.exists() and output.samefile(deck)))
+            figures = job.report(outcome)
+        print_deck(outcome, figures, output, None, as_json=as_json)
+        return
     markdown, output = decode(read_file(deck), deck.name, warn), output or deck_beside(deck)
     check_output(output, [deck, *(source or []), *filter(None, [template, append_to])])
     design = options.design_from(template, theme, accent, logo, layouts, append_to, notes, keep)

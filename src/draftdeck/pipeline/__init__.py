@@ -15,6 +15,7 @@ from draftdeck.pipeline.decks import (
     read_sources,
     render_text,
 )
+from draftdeck.pipeline.file_revisions import revise_file
 from draftdeck.pipeline.gateway_client import GatewayClient
 from draftdeck.pipeline.refresh import Refreshed, refresh_deck
 from draftdeck.pipeline.revisions import check_deck, revise_deck
@@ -47,6 +48,7 @@ __all__ = [
     "refresh_deck",
     "render_text",
     "revise_deck",
+    "revise_file",
     "sum_tables",
     "uploaded_images",
 ]

@@ -49,6 +49,19 @@ class EditedPackage:
     def part(self, path: str | None) -> "EditedPart | None":
         return self._parts.get(path.lower()) if path else None
 
+    @property
+    def parts(self) -> "list[EditedPart]":
+        """Without the lists of relations and of content types."""
+        return [
+            part for path, part in self._parts.items() if path != _CONTENT_TYPES and not path.endswith((".rels", "/"))
+        ]
+
+    def content_type(self, part: "EditedPart") -> str | None:
+        """None where the extension's default holds."""
+        entries = self._parts[_CONTENT_TYPES].xml
+        name = f"/{part.path.lower()}"
+        return next((entry.get("ContentType") for entry in entries if entry.get("PartName", "").lower() == name), None)
+
     def add(self, pattern: str, content_type: str | None, data: bytes) -> "EditedPart":
         """`{}` in the pattern stands for a free number. With no `content_type`, the extension's default holds."""
         numbers = self._numbers.setdefault(pattern, count(1))

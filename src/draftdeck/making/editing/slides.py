@@ -27,6 +27,7 @@ _FRAME_KINDS: dict[str, ShapeKind] = {"table": "table", "chart": "chart", "diagr
 # The tags by which add-ins know the shapes that they redraw.
 _ADD_INS = ("THINKCELL", "MEKKO", "EMPOWER", "MIO_", "UPSLIDE", "MACABACUS", "POWERUSER")
 _NOTE_HEIGHT = 280_000
+_ON_THE_MASTER = {"title": "title", "ctrTitle": "title", "dt": "dt", "ftr": "ftr", "sldNum": "sldNum"}
 
 
 class Frame(NamedTuple):
@@ -92,11 +93,11 @@ class EditedSlide:
     @cached_property
     def shapes(self) -> "list[EditedShape]":
         """From the back to the front, with a group's members in place of the group."""
-        return _shapes(self, self.part)
+        return shapes_in(self, self.part)
 
     @cached_property
     def notes(self) -> "EditedShape | None":
-        shapes = (shape for part in self.part.related("notesSlide") for shape in _shapes(self, part))
+        shapes = (shape for part in self.part.related("notesSlide") for shape in shapes_in(self, part))
         return next((shape for shape in shapes if shape.placeholder == "body"), None)
 
     @property
@@ -168,10 +169,10 @@ class EditedShape:
         """Where it shows, through any groups. A placeholder that has no place of its own has its layout's."""
         if (own := first(self.element, _FRAME)) is None:
             return self._inherited_frame()
-        frame = _frame(own)
+        frame = frame_of(own)
         for group in self.element.iterancestors(tag("p:grpSp")):
             if (place := first(group, _FRAME)) is not None:
-                outer, inner = _frame(place), _frame(place, "a:chOff", "a:chExt")
+                outer, inner = frame_of(place), frame_of(place, "a:chOff", "a:chExt")
                 across, down = outer.width / (inner.width or 1), outer.height / (inner.height or 1)
                 x, y = outer.x + (frame.x - inner.x) * across, outer.y + (frame.y - inner.y) * down
                 frame = Frame(x, y, frame.width * across, frame.height * down)
@@ -238,18 +239,25 @@ class EditedShape:
     def _chart_part(self) -> EditedPart | None:
         return self.part.linked(first(self.element, "a:graphic/a:graphicData/c:chart/@r:id"), "chart")
 
-    def _inherited_frame(self) -> Frame | None:
-        index = first(self.element, "*/p:nvPr/p:ph/@idx", "0")
+    @cached_property
+    def ancestors(self) -> list[Element]:
+        """The placeholders of its layout and its master, from which it takes what it does not say itself."""
+        found: list[Element] = []
+        index = first(self.element, "*/p:nvPr/p:ph/@idx")
+        kind = _ON_THE_MASTER.get(self.placeholder, "body")
         for layout in self.part.related("slideLayout") if self.placeholder else ():
             for part in (layout, *layout.related("slideMaster")):
-                for shape in find(part.xml, "p:cSld/p:spTree/p:sp[p:nvSpPr/p:nvPr/p:ph][p:spPr/a:xfrm]"):
-                    own = first(shape, "*/p:nvPr/p:ph")
-                    if own.get("idx", "0") == index if part is layout else own.get("type") == self.placeholder:
-                        return _frame(first(shape, _FRAME))
-        return None
+                holders = find(part.xml, "p:cSld/p:spTree/p:sp/p:nvSpPr/p:nvPr/p:ph")
+                same = [one for one in holders if part is layout and one.get("idx", "0") == (index or "0")]
+                alike = [one for one in holders if _ON_THE_MASTER.get(one.get("type", ""), "body") == kind]
+                found += [first(one, "../../..") for one in (same or alike)[:1]]
+        return found
+
+    def _inherited_frame(self) -> Frame | None:
+        return next((frame_of(place) for shape in self.ancestors for place in find(shape, _FRAME)), None)
 
 
-def _shapes(slide: EditedSlide, part: EditedPart) -> list[EditedShape]:
+def shapes_in(slide: EditedSlide, part: EditedPart) -> list[EditedShape]:
     def leaves(parent: Element, is_alternative: bool) -> Iterator[EditedShape]:
         for child in parent:
             name = local_name(child)
@@ -263,6 +271,6 @@ def _shapes(slide: EditedSlide, part: EditedPart) -> list[EditedShape]:
     return [shape for tree in find(part.xml, "p:cSld/p:spTree") for shape in leaves(tree, False)]
 
 
-def _frame(place: Element, corner: str = "a:off", size: str = "a:ext") -> Frame:
+def frame_of(place: Element, corner: str = "a:off", size: str = "a:ext") -> Frame:
     paths = (f"{corner}/@x", f"{corner}/@y", f"{size}/@cx", f"{size}/@cy")
     return Frame(*(float(first(place, path, 0)) for path in paths))

@@ -19,7 +19,7 @@ from draftdeck.making.writer.calls import side_by_side
 from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
-from draftdeck.making.writer.planned.changes import RevisionError, RevisionStep, plan_changes
+from draftdeck.making.writer.planned.changes import Changes, RevisionError, RevisionStep, plan_changes
 from draftdeck.making.writer.planned.revised_figures import RevisedFigures
 from draftdeck.making.writer.planned.rewrite import Rewrite, lost_links
 from draftdeck.making.writer.quick.revision import revise_cover, revise_slide
@@ -39,7 +39,7 @@ _NEEDS_MORE = Notice(
     "Revising more than one slide's text needs a capable model. Name one slide and what to change on "
     "it, edit the Markdown, or choose the planned writer."
 )
-_SOURCES_UNUSED = Notice("The sources were not used: bringing in new facts needs a capable model.")
+SOURCES_UNUSED = Notice("The sources were not used: bringing in new facts needs a capable model.")
 
 
 @dataclass(frozen=True)
@@ -114,10 +114,36 @@ def named_slides(instruction: str) -> set[int]:
     return {int(one) for groups in _NAMES_SLIDES.findall(normalise(instruction)) for one in groups if one}
 
 
+def is_about_one_slide(instruction: str, number: int) -> bool:
+    return not (named_slides(instruction) - {number} or _RESHAPES_DECK.search(normalise(instruction)))
+
+
+def briefs(planned: Changes, instruction: str, assignment: Assignment) -> Iterator[tuple[int, str, Dossier]]:
+    """Yields for each step that changes something its position, what its writer is told, and its evidence."""
+    dossiers = Dossiers(planned.plan, assignment)
+    for position, step in enumerate(planned.steps):
+        if step.change:
+            shared = [one.change for one in planned.steps if one is not step and set(one.origins) & set(step.origins)]
+            task = [f"The instruction for the deck: {instruction}", f"For this slide: {step.change}"]
+            task += [
+                f"Another slide is made from it too, so leave this to that one: {other}" for other in shared if other
+            ]
+            sources = dossiers.of(SlidePlan(step.change, evidence=step.evidence, wish=instruction))
+            yield position, "\n".join(task), sources
+
+
+def new_language(plan: DeckPlan) -> str:
+    """Returns the tag of the language that a plan names, if it names one."""
+    try:
+        return plan.language and language_tag(plan.language)
+    except DraftDeckError:
+        raise RevisionError(Notice('"{text}" is not a language', text=plan.language)) from None
+
+
 def _one_slide(
     markdown: str, deck: Deck, index: int | None, number: int, instruction: str, assignment: Assignment
 ) -> Revised:
-    if named_slides(instruction) - {number} or _RESHAPES_DECK.search(normalise(instruction)):
+    if not is_about_one_slide(instruction, number):
         raise DraftDeckError(
             _NEEDS_MORE if index is not None else Notice("That is more than the cover. Revise the whole deck.")
         )
@@ -126,7 +152,7 @@ def _one_slide(
         new = revise_cover(deck, instruction, assignment.model, assignment.control)
         return Revised(_assembled(markdown, deck, new, steps), steps)
     slide = revise_slide(deck.slides[index], instruction, assignment.model, assignment.room, assignment.control)
-    warnings: list[tuple[int | None, str]] = [(None, _SOURCES_UNUSED)] if assignment.documents else []
+    warnings: list[tuple[int | None, str]] = [(None, SOURCES_UNUSED)] if assignment.documents else []
     report = RevisedFigures([deck.slides[index]], [""], Dossier([], instruction), Index([])).report(slide, ())
     warnings += [(index, warning) for warning in report.warnings]
     return Revised(markdown if slide == deck.slides[index] else replace_slide(markdown, index, slide), steps, warnings)
@@ -139,18 +165,10 @@ def _whole_deck(
     planned = plan_changes(deck, indexes, instruction, only, assignment)
     cover = _cover(deck, planned.plan, instruction, assignment)
     assignment = replace(assignment, asked_language=cover.lang or assignment.asked_language)
-    dossiers, titles = Dossiers(planned.plan, assignment), [plain(slide.title) for slide in deck.slides]
-    rewrites = {}
-    for position, step in enumerate(planned.steps):
-        if step.change:
-            shared = [one.change for one in planned.steps if one is not step and set(one.origins) & set(step.origins)]
-            task = [f"The instruction for the deck: {instruction}", f"For this slide: {step.change}"]
-            task += [
-                f"Another slide is made from it too, so leave this to that one: {other}" for other in shared if other
-            ]
-            sources = dossiers.of(SlidePlan(step.change, evidence=step.evidence, wish=instruction))
-            old = [deck.slides[origin] for origin in step.origins] or deck.slides
-            rewrites[position] = Rewrite(old, not step.origins, "\n".join(task), titles, sources, assignment)
+    titles, rewrites = [plain(slide.title) for slide in deck.slides], {}
+    for position, task, sources in briefs(planned, instruction, assignment):
+        old = [deck.slides[origin] for origin in planned.steps[position].origins]
+        rewrites[position] = Rewrite(old or deck.slides, not old, task, titles, sources, assignment)
     written = side_by_side([one.versions for one in rewrites.values()], assignment.model, assignment.control)
     if not all(written):
         raise RevisionError(Notice("time ran out"))
@@ -169,10 +187,7 @@ def _cover(deck: Deck, plan: DeckPlan, instruction: str, assignment: Assignment)
     for text in sorted({plan.title, plan.subtitle} - {plain(deck.title), plain(deck.subtitle)}):
         if fault := next((match.fault for match in gate.read(text) if match.fault), ""):
             raise RevisionError(fault)
-    try:
-        language = language_tag(plan.language) if plan.language else deck.lang
-    except DraftDeckError:
-        raise RevisionError(Notice('"{text}" is not a language', text=plan.language)) from None
+    language = new_language(plan) or deck.lang
     texts = {"title": plan.title, "subtitle": plan.subtitle}
     fields = {
         name: escape(text)

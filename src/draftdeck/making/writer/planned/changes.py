@@ -23,6 +23,7 @@ _NUMBERS = re.compile(r"(\d{1,4})(?: ?[-–~〜] ?(\d{1,4}))?")
 class RevisionError(DraftDeckError):
     def __init__(self, reason: str) -> None:
         super().__init__(Notice("The deck is unchanged: {message}.", message=without_stop(reason)))
+        self.reason = without_stop(reason)
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,25 @@ class Changes:
     steps: Sequence[RevisionStep]
     plan: DeckPlan
     """The new cover and language where they change, and the queries of the sources."""
+    translated: frozenset[int] = frozenset()
+    """In a PowerPoint file, the indexes of the slides to translate."""
+    redrawn: frozenset[int] = frozenset()
+    """In a PowerPoint file, the indexes of the slides whose change is more than one of words."""
 
 
 def plan_changes(
-    deck: Deck, indexes: Mapping[int, int], instruction: str, only: int | None, assignment: Assignment
+    deck: Deck,
+    indexes: Mapping[int, int],
+    instruction: str,
+    only: int | None,
+    assignment: Assignment,
+    *,
+    in_file: bool = False,
 ) -> Changes:
-    """`indexes` gives the slide that each of PowerPoint's numbers shows, and `only` the number that the user chose."""
+    """`indexes` gives the slide that each of PowerPoint's numbers shows, and `only` the number that the user chose.
+
+    A deck that is changed `in_file` has its cover among its slides.
+    """
     has_sources = bool(assignment.documents)
     rules = prompt(
         __package__,
@@ -53,6 +67,8 @@ def plan_changes(
         grounds="New facts may come only from the source or the instruction."
         if has_sources
         else "There is no source document, so refuse what needs facts that neither the deck nor the instruction has.",
+        form=prompt(__package__, "changes-in-file" if in_file else "changes-in-markdown"),
+        which="with any cover" if in_file else "after its cover",
         fields=storyline.source_fields(assignment),
         evidence='  - "evidence": the ids of the source\'s passages and tables that the change needs, if any.'
         if has_sources
@@ -60,10 +76,11 @@ def plan_changes(
     )
     entry = record(**{"from": str, "change": str}, **({"evidence": str} if has_sources else {}))
     most = len(deck.slides) + _MOST_ADDED
-    fields = {"refusal": str, "title": str, "subtitle": str, "language": str, **storyline.source_schema(assignment)}
+    own = ("language", "translate", "redraw") if in_file else ("title", "subtitle", "language")
+    fields = {"refusal": str, **dict.fromkeys(own, str), **storyline.source_schema(assignment)}
     schema = record(**fields, remove=str, slides=listing(entry, 0, most))
     scope = f"It is about slide {only}. Leave the others as they are unless it names them.\n" if only else ""
-    material = f"{_shown(deck, indexes, assignment)}\n\n{scope}Instruction: {instruction}"
+    material = f"{_shown(deck, indexes, assignment, in_file)}\n\n{scope}Instruction: {instruction}"
     question = Question((), material, schema, storyline.tokens_for(most // 2, assignment), purpose="revision")
     fault = ""
     for correction in (False, True):
@@ -77,13 +94,15 @@ def plan_changes(
         if result.answer["refusal"]:
             raise RevisionError(result.answer["refusal"])
         if not (fault := next(_faults(result.answer, indexes, only, instruction), "")):
-            plan = DeckPlan(result.answer["title"], result.answer["subtitle"], (), result.answer["language"])
-            steps = [step for one in result.answer["slides"] for step in _steps(one, indexes)]
-            return Changes(steps, storyline.with_source_fields(plan, result.answer))
+            answer = result.answer
+            plan = DeckPlan(answer.get("title", ""), answer.get("subtitle", ""), (), answer["language"])
+            steps = [step for one in answer["slides"] for step in _steps(one, indexes)]
+            translated, redrawn = (_indexes(answer.get(name, ""), indexes) for name in ("translate", "redraw"))
+            return Changes(steps, storyline.with_source_fields(plan, answer), translated, redrawn)
     raise RevisionError(fault)
 
 
-def _shown(deck: Deck, indexes: Mapping[int, int], assignment: Assignment) -> str:
+def _shown(deck: Deck, indexes: Mapping[int, int], assignment: Assignment, in_file: bool) -> str:
     numbers = {index: number for number, index in sorted(indexes.items(), reverse=True)}
     texts = [
         slide_markdown(slide.model_copy(update={"links": [], "notes": "", "evidence": ""})) for slide in deck.slides
@@ -92,12 +111,17 @@ def _shown(deck: Deck, indexes: Mapping[int, int], assignment: Assignment) -> st
     if sum(map(estimate_tokens, texts)) > budget:
         texts = [first_tokens(text, budget // len(texts)) for text in texts]
     cover = f"Cover: {plain(deck.title)} / {plain(deck.subtitle)}" if deck.title else "There is no cover."
-    return "\n\n".join(["The deck:", cover, *(f"[Slide {numbers[index]}]\n{text}" for index, text in enumerate(texts))])
+    slides = [f"[Slide {numbers[index]}]\n{text}" for index, text in enumerate(texts)]
+    return "\n\n".join(["The deck:", *([] if in_file else [cover]), *slides])
 
 
 def _numbers(text: str) -> list[int]:
     spans = _NUMBERS.findall(normalise(text))
     return [number for first, last in spans for number in range(int(first), max(int(first), int(last or 0)) + 1)]
+
+
+def _indexes(text: str, indexes: Mapping[int, int]) -> frozenset[int]:
+    return frozenset(indexes[number] for number in _numbers(text) if number in indexes)
 
 
 def _steps(entry: Answer, indexes: Mapping[int, int]) -> list[RevisionStep]:
@@ -124,5 +148,6 @@ def _faults(answer: Answer, indexes: Mapping[int, int], only: int | None, instru
     if only:
         allowed = {indexes.get(number) for number in (only, *_numbers(instruction))}
         changed = [step.origins for step in steps if step.change and step.origins] + [(index,) for index in gone]
+        changed += [(index,) for index in _indexes(answer.get("translate", ""), indexes)]
         if any(not allowed & set(origins) for origins in changed):
             yield Notice("it changes other slides than slide {only}", only=only)

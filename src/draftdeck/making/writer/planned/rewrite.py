@@ -81,6 +81,7 @@ class Rewrite:
         rules = prompt(
             __package__,
             "rewrite",
+            grounds=prompt(__package__, "revised-facts"),
             language=assignment.language_name,
             title_length=assignment.title_length,
             lines=assignment.room.lines,

@@ -9,7 +9,7 @@ from draftdeck.making.writer.quick.words import as_line
 
 def with_points(slide: Slide, old: Sequence[str], new: Sequence[str]) -> Slide:
     """`old` are the slide's paragraphs and items, in order and as plain lines."""
-    successors = iter(_successors(old, new))
+    successors = iter(successors_of(old, new))
 
     def edited(blocks: Sequence[Content]) -> Iterator[Content]:
         for block in blocks:
@@ -59,7 +59,7 @@ def _text(line: str, old: str) -> str:
     return old if line == as_line(plain(old)) else restyled(line, old)
 
 
-def _successors(old: Sequence[str], new: Sequence[str]) -> list[list[str]]:
+def successors_of(old: Sequence[str], new: Sequence[str]) -> list[list[str]]:
     """Returns the lines that take each old one's place. A new line goes to the old one that it is most like."""
     found: list[list[str]] = [[] for _ in old]
     for _, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():

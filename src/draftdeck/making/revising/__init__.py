@@ -1,0 +1,1 @@
+"""Revises anyone's PowerPoint file in place, with the plan and the checks of a revision of Markdown."""
