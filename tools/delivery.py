@@ -56,8 +56,9 @@ def deck_result(job: Job, outcome: Outcome) -> Result:
     check_returnable(outcome.pptx)
     given = job.parameters
     job.language = outcome.deck.lang or job.language
-    appended_to = next((PurePosixPath(name).stem for name in given.file_names("append_to")), "")
-    filename = file_name(given.text("filename") or appended_to or plain(outcome.deck.title), ".pptx")
+    earlier = [*given.file_names("deck_file"), *given.file_names("append_to")]
+    earlier_name = next((PurePosixPath(name).stem for name in earlier), "")
+    filename = file_name(given.text("filename") or earlier_name or plain(outcome.deck.title), ".pptx")
     pictures = {PurePosixPath(path).name: data for path, data in outcome.images.items() if given.flag("return_images")}
 
     slides = outcome.kept_slides + outcome.slides

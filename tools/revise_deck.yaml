@@ -12,7 +12,22 @@ description:
     as they are. New facts may come only from the instruction and source_text. It returns the new markdown and the
     list of changes, or fails with the reason. Tell the user the changes and any warnings.
 parameters:
-  - written_deck
+  - name: deck
+    type: string
+    form: llm
+    label: {en_US: Deck, ja_JP: 資料の内容}
+    human_description:
+      en_US: The deck as Markdown, such as the output markdown of Write deck. Give this or a deck file.
+      ja_JP: 「資料を作成」の出力 markdown など、Markdown で書かれた資料です。これか、資料のファイルを指定します。
+    llm_description: The markdown that a DraftDeck tool last returned for this deck, whole and unchanged.
+  - name: deck_file
+    type: file
+    form: llm
+    label: {en_US: Deck file, ja_JP: 資料のファイル}
+    human_description:
+      en_US: Any .pptx. It keeps its own design, pictures and formatting.
+      ja_JP: 任意の .pptx です。デザイン・画像・書式はそのまま残ります。
+    llm_description: An uploaded .pptx to revise, in place of deck.
   - name: instruction
     type: string
     form: llm

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from draftdeck.pipeline import Brief, Reply, Upload, make_deck
+from draftdeck.pipeline import Brief, Reply, Upload, make_deck, render_text
 from tests.support import recorded
 from tests.support.dify_daemon import SERVED_MODEL, PluginError
 from tests.support.dify_decks import opened, titles
+from tests.support.file_revisions import file_model
 from tests.support.japanese import assert_japanese
 from tests.support.planned import MEMO, STORYLINE, judge, planned_model
 from tests.support.replay import Raw, Say, capture
@@ -157,6 +158,19 @@ def test_a_revision_takes_facts_from_sources_lists_its_changes_and_is_no_deck(ch
     assert result.text == f"Depots.pptx: 4 slides.\n- {result.variables['changes'][0]}"
     assert result.variables["markdown"].startswith(DECK.partition("## Staff")[0])
     assert [result.variables["job"][name] for name in ("kind", "decks", "revisions")] == ["revision", 0, 1]
+
+
+def test_a_powerpoint_file_is_revised_in_its_own_design(chain):
+    file = chain.upload("May report.pptx", render_text(DECK).pptx)
+    model = file_model(["1", ("3", "say it"), "2"], {"say it": {"Staff": "We are 270"}}, fields={"remove": "4"})
+
+    result = chain.run("revise_deck", model, deck_file=file, instruction="Staff first", theme="dark")
+
+    assert (list(result.files), deck_titles(result)) == (["May report.pptx"], ["Depots", "We are 270", "Cost rose"])
+    assert result.variables["changes"][-1] == 'Removed slide 4, "Next steps".'
+    assert "keeps its own design" in result.variables["warnings"][0]
+    with pytest.raises(PluginError, match="Give either"):
+        chain.run("revise_deck", model, deck_file=file, deck=DECK, instruction="Staff first")
 
 
 def test_a_revision_that_cannot_be_made_fails_with_the_reason(chain):

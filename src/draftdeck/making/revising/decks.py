@@ -68,7 +68,7 @@ class FileRevision:
         touched = [at for at in self._kept if plan.steps[at].change or at in plan.translated]
         fits = {at: fits_of(self._kept[at]) for at in touched}
         (self._write_quickly if writer == "quick" else self._write)(plan, fits)
-        slides = [self._after(at) for at in range(len(plan.steps))]
+        slides = [self._after(at, plan) for at in range(len(plan.steps))]
         self._check_outcome(plan)
         self._change_words(plan, fits)
         if links:
@@ -91,17 +91,20 @@ class FileRevision:
             if at not in plan.drawn:
                 slide = self._old[step.origins[0]].slide
                 slides[at] = copy_slide(slide) if slide in slides.values() else slide
-        has_copies = len(self._file.slides) > len(self._old)
-        every = [SlideLines(page) for page in read_pages(self._file, self._pause)] if has_copies else self._old
-        self._kept = {at: every[slide.number - 1] for at, slide in slides.items()}
+        numbers = {one.slide: (one.slide.number,) * 2 for one in self._old}
+        numbers |= {slide: (plan.steps[at].origins[0] + 1, at + 1) for at, slide in slides.items()}
+        renumber_pages(self._file, numbers, (len(self._old), len(plan.steps)))
+        pages = read_pages(self._file, self._pause)
+        self._kept = {at: SlideLines(pages[slide.number - 1]) for at, slide in slides.items()}
 
     def _write(self, plan: FilePlan, fits: Mapping[int, Sequence[Fit]]) -> None:
-        titles, tasks = [plain(slide.title) for slide in self._deck.slides], dict[int, Task[Reworded | WrittenSlide]]()
-        # What a hidden slide says is not for a new one to show.
+        # What a hidden slide says is not for another to show.
         shown = [slide for slide, own in zip(self._deck.slides, self._old, strict=True) if not own.is_hidden]
+        titles, tasks = [plain(slide.title) for slide in shown], dict[int, Task[Reworded | WrittenSlide]]()
         for at, task, sources in briefs(plan.changes, self._instruction, self._assignment):
             old, assignment = [self._deck.slides[origin] for origin in plan.steps[at].origins], self._assignment
             if at in self._kept:
+                old = [self._kept[at].as_slide()]
                 tasks[at] = Rewording(old, False, task, titles, sources, assignment, self._kept[at], fits[at]).results
             else:
                 assignment = replace(assignment, asked_language=plan.language_of(at))
@@ -124,10 +127,11 @@ class FileRevision:
             self._reworded[at] = reword_quickly(self._kept[at], self._instruction, self._assignment)
             self._warnings += [(at, warning) for warning in self._reworded[at].warnings]
 
-    def _after(self, at: int) -> Slide:
+    def _after(self, at: int, plan: FilePlan) -> Slide:
         if at in self._drawn:
             return self._drawn[at].slide
-        return self._kept[at].as_slide(self._reworded[at].edits if at in self._reworded else None)
+        edits = self._reworded[at].edits if at in self._reworded else None
+        return self._kept[at].as_slide(edits) if edits else self._deck.slides[plan.steps[at].origins[0]]
 
     def _check_outcome(self, plan: FilePlan) -> None:
         """A slide that could not be changed is named, unless the rest of the plan counts on it or there is no rest."""
@@ -189,8 +193,9 @@ class FileRevision:
         steps = {every[index]: at for at in sorted(places) for index in places[at]}
         unlinked = arrange_slides(self._file, list(steps))
         self._warnings += [(steps[one], Notice("Its link to a slide that was removed is gone.")) for one in unlinked]
-        old_numbers = {every[places[at][0]]: plan.steps[at].origins[0] + 1 for at in self._kept}
-        renumber_pages(self._file, old_numbers, len(self._old))
+        # A new slide may have been continued on another.
+        numbers = {every[places[at][0]]: (at + 1, every[places[at][0]].number) for at in self._kept}
+        renumber_pages(self._file, numbers, (len(plan.steps), len(steps)))
         self._drop_unused()
         self._warnings += [(None, renumbered(one, every[(slide_of(one) or 1) - 1].number)) for one in remarks]
         return [every[places[at][0]].number for at in sorted(places)]

@@ -13,7 +13,7 @@ from draftdeck.making.revising.lines import Edits, Line, SlideLines
 from draftdeck.messages import Notice
 
 DELETE = "DELETE"
-_ENTRY = re.compile(r"\[(L\d+)(\+?)\][:：]? ?(.*?)(?=(?: ?\| ?)?\[L\d+\+?\]|$)", re.MULTILINE)
+_ENTRY = re.compile(r"\[(L\d+)(\+?)\][:：]? ?(.*?)(?=(?: ?\| ?)?\[(?:L\d+\+?|-)\]|$)", re.MULTILINE)
 
 
 def line_names(lines: Sequence[Line]) -> dict[Line, str]:

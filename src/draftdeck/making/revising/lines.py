@@ -84,7 +84,7 @@ class SlideLines:
         """As a model reads it. The lines that it may change have `names`."""
 
         def named(line: Line) -> str:
-            return f"[{names[line]}] {line.text}".strip() if line in names else line.text
+            return f"[{names.get(line, '-')}] {line.text}".strip()
 
         parts = []
         for shape, group in groupby(self.lines if lines is None else lines, key=lambda line: line.shape):
