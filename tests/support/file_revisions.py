@@ -82,7 +82,8 @@ def add_sections(deck, **sections):
     deck.element.append(
         parse_xml(
             f'<p:extLst {nsdecls("p")}><p:ext uri="{{521415D9-36F7-43E2-AB2F-B90AF26B5E84}}"><s:sectionLst '
-            f'xmlns:s="http://schemas.microsoft.com/office/powerpoint/2010/main">{listed}</s:sectionLst></p:ext></p:extLst>'
+            f'xmlns:s="http://schemas.microsoft.com/office/powerpoint/2010/main">{listed}</s:sectionLst>'
+            "</p:ext></p:extLst>"
         )
     )
 
@@ -104,7 +105,8 @@ def add_show(deck, *numbers):
 def animate(slide, shape):
     """Each paragraph appears at a click of its own."""
     clicks = "".join(
-        f'<p:par><p:cTn id="{10 * at + 10}"><p:childTnLst><p:par><p:cTn id="{10 * at + 11}" presetID="1" presetClass="entr">'
+        f'<p:par><p:cTn id="{10 * at + 10}"><p:childTnLst><p:par>'
+        f'<p:cTn id="{10 * at + 11}" presetID="1" presetClass="entr">'
         f'<p:childTnLst><p:set><p:cBhvr><p:cTn id="{10 * at + 12}"/><p:tgtEl><p:spTgt spid="{shape.shape_id}"><p:txEl>'
         f'<p:pRg st="{at}" end="{at}"/></p:txEl></p:spTgt></p:tgtEl></p:cBhvr></p:set></p:childTnLst></p:cTn></p:par>'
         "</p:childTnLst></p:cTn></p:par>"
@@ -136,6 +138,7 @@ def add_smartart(slide, text):
         parse_xml(
             f'<p:graphicFrame {nsdecls("p", "a", "r")}><p:nvGraphicFramePr><p:cNvPr id="90" name="Diagram"/>'
             f"<p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr><p:xfrm>{frame}</p:xfrm><a:graphic><a:graphicData "
-            f'uri="{_DIAGRAM}"><d:relIds xmlns:d="{_DIAGRAM}" r:dm="{data}"/></a:graphicData></a:graphic></p:graphicFrame>'
+            f'uri="{_DIAGRAM}"><d:relIds xmlns:d="{_DIAGRAM}" r:dm="{data}"/></a:graphicData></a:graphic>'
+            "</p:graphicFrame>"
         )
     )
