@@ -40,6 +40,7 @@ def test_each_exhibit_and_its_helper_series_come_out_as_if_they_were_drawn_from_
     data = refreshed(august.pptx, SEPTEMBER, OCTOBER)
 
     assert contents(data) == built_for(OCTOBER)
+    assert made.opened(data).slides[1].element.xpath("//a:buChar/@char") == ["↓"]
     assert not any(made.disagreements(made.chart_of(slide)) for slide in list(made.opened(data).slides)[2:6])
 
 

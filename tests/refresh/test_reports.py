@@ -6,7 +6,7 @@ import pytest
 
 from draftdeck.pipeline import Upload, refresh_deck
 from tests.support import hand_made as made
-from tests.support.monthly import Clinics, Depots, Stores, contents
+from tests.support.monthly import Accounts, Clinics, Depots, Stores, Weeks, contents
 from tests.support.places import DATA
 
 CASES = DATA / "refresh"
@@ -17,7 +17,14 @@ def upload(path):
 
 
 @pytest.mark.parametrize(
-    ("report", "months"), [(Clinics(), (22, 23, 24, 25)), (Stores(), (17, 18, 19)), (Depots(), (20, 23, 29))]
+    ("report", "months"),
+    [
+        (Clinics(), (22, 23, 24, 25)),
+        (Stores(), (17, 18, 19)),
+        (Depots(), (20, 23, 29)),
+        (Accounts(), (19, 20, 24)),
+        (Weeks(), (12, 13, 14)),
+    ],
 )
 def test_a_refreshed_report_reads_as_one_that_was_built_from_the_new_data(report, months):
     deck, was = report.deck(months[0]), report.sources(months[0])

@@ -184,11 +184,25 @@ def test_bad_input_gets_a_clear_error(deck, new, was, message):
 
 def test_the_command_prints_its_report_and_keeps_a_copy_of_a_deck_that_it_writes_over(tmp_path):
     deck = deck_with("We answer within 10 days.")
-    for name, upload in {"deck.pptx": deck, "new.xlsx": JULY[0], "old.xlsx": JUNE[0]}.items():
+    for name, upload in {
+        "deck.pptx": deck,
+        "new.xlsx": JULY[0],
+        "old.xlsx": JUNE[0],
+        "memo.md": Upload("", b"No news."),
+    }.items():
         (tmp_path / name).write_bytes(upload.data)
 
     run = draftdeck(
-        "refresh", "deck.pptx", "new.xlsx", "--was", "old.xlsx", "--no-model", "-o", "deck.pptx", cwd=tmp_path
+        "refresh",
+        "deck.pptx",
+        "new.xlsx",
+        "--was",
+        "memo.md",
+        "old.xlsx",
+        "--no-model",
+        "-o",
+        "deck.pptx",
+        cwd=tmp_path,
     )
 
     assert run.returncode == 0, run.stderr

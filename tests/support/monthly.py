@@ -5,7 +5,7 @@ A report that is built for one month and refreshed must read as the one that is 
 
 import io
 import random
-from datetime import date
+from datetime import date, timedelta
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
 import openpyxl
@@ -281,3 +281,72 @@ class Depots:
         ]
         made.add_table(made.add_slide(deck, f"Costs in {self.name(now)}"), [["Depot", "Wages", "Fuel"], *rows])
         return Upload("depots.pptx", made.saved(deck))
+
+
+class Accounts:
+    """Accounts in Japanese, with the whole year's months across, under a deck in English."""
+
+    LINES = {"売上高": 48_000, "売上原価": 30_000, "販管費": 11_000}
+    NAMES = {"売上高": "Revenue", "売上原価": "Cost of sales", "販管費": "Overheads", "営業利益": "Operating profit"}
+
+    def figure(self, line, months, kind="実績"):
+        if line == "営業利益":
+            sales, *costs = (self.figure(one, months, kind) for one in self.LINES)
+            return sales - sum(costs)
+        return sum(round(self.LINES[line] * (0.75 + noise(line, month, kind) / 4)) for month in months)
+
+    def sources(self, last):
+        def rows(kind, upto):
+            header = ["科目", *(f"{day(one).month}月" for one in range(15, 27))]
+            body = [
+                [line, *(self.figure(line, [one], kind) if one <= upto else 0 for one in range(15, 27))]
+                for line in self.NAMES
+            ]
+            return [[f"2026年度 {kind}（単位：千円）"], [], header, *body]
+
+        return [workbook("損益.xlsx", 実績=rows("実績", last), 予算=rows("予算", 26))]
+
+    def deck(self, now):
+        deck, year, so_far = made.new_deck(), range(15, 27), range(15, now + 1)
+        made.add_slide(deck, f"Management accounts, {day(now):%B %Y}")
+        slide = made.add_slide(deck, f"Revenue to {day(now):%B} (¥ million)")
+        actual = [self.figure("売上高", [one]) / 1000 if one <= now else None for one in year]
+        budget = [self.figure("売上高", [one], "予算") / 1000 for one in year]
+        made.add_chart(slide, [f"{day(one):%b}" for one in year], {"Actual": actual, "Budget": budget})
+        columns = [([now], "実績"), ([now], "予算"), (so_far, "実績")]
+        rows = [[name, *(fixed(self.figure(line, *own)) for own in columns)] for line, name in self.NAMES.items()]
+        margins = (self.figure("営業利益", *own) / self.figure("売上高", *own) * 100 for own in columns)
+        rows += [["Operating margin", *(f"{fixed(one, 1)}%" for one in margins)]]
+        made.add_table(
+            made.add_slide(deck, "Profit and loss (¥ thousand)"), [["", f"{day(now):%B}", "Budget", "YTD"], *rows]
+        )
+        rows = [
+            [f"{day(one):%B}", *(fixed(self.figure(line, [one])) for line in ("売上高", "営業利益"))] for one in so_far
+        ]
+        rows += [["Total", *(fixed(self.figure(line, so_far)) for line in ("売上高", "営業利益"))]]
+        made.add_table(made.add_slide(deck, "Month by month"), [["Month", "Revenue", "Operating profit"], *rows])
+        return Upload("accounts.pptx", made.saved(deck))
+
+
+class Weeks:
+    """A CSV file with a row for each team and week."""
+
+    def closed(self, week, *teams):
+        return sum(round(1400 * noise(team, week)) for team in teams or ("Billing", "Access", "Devices"))
+
+    def monday(self, week):
+        return date(2026, 6, 1) + timedelta(weeks=week)
+
+    def sources(self, last):
+        teams = ("Billing", "Access", "Devices")
+        rows = (f"{self.monday(week)},{team},{self.closed(week, team)}" for week in range(last + 1) for team in teams)
+        return [Upload(f"tickets_{self.monday(last)}.csv", "\n".join(["Week,Team,Tickets closed", *rows]).encode())]
+
+    def deck(self, now):
+        deck, monday = made.new_deck(), self.monday(now)
+        line = f"We closed {self.closed(now):,} tickets; last week it was {self.closed(now - 1):,}."
+        slide = made.add_slide(deck, f"Support, week of {monday.day} {monday:%B %Y}", line)
+        weeks = range(now - 5, now + 1)
+        labels = [f"{self.monday(one).month}/{self.monday(one).day}" for one in weeks]
+        made.add_chart(slide, labels, {"Closed": [self.closed(one) for one in weeks]})
+        return Upload("support.pptx", made.saved(deck))

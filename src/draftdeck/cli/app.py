@@ -57,11 +57,23 @@ def _build(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _with_each_was(arguments: list[str]) -> list[str]:
+    """An option takes one value, so the second file of `--was a.xlsx b.xlsx` would pass for a new source."""
+    spread, option = list[str](), ""
+    for argument in arguments:
+        if argument.startswith("-"):
+            option = argument
+        elif option == "--was" and spread[-1] != option:
+            spread.append(option)
+        spread.append(argument)
+    return spread
+
+
 def run() -> None:
     """Runs the command that the arguments name; an expected failure becomes one line and exit status 1."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _build(sys.argv[1:])(prog_name="draftdeck")
+        _build(sys.argv[1:])(_with_each_was(sys.argv[1:]), prog_name="draftdeck")
     except SystemExit as exit_:
         # Typer turns Ctrl-C into a silent exit with this status.
         if exit_.code == 130:

@@ -30,7 +30,7 @@ def refresh(
     sources: Annotated[list[Path], typer.Argument(metavar="NEW...", help="The files that hold the new figures.")],
     was: Annotated[
         list[Path] | None,
-        typer.Option(metavar="OLD", help="A file that the deck was made from, if it has no links. Repeat it for each."),
+        typer.Option(metavar="OLD...", help="The files that the deck was made from, if it has no links."),
     ] = None,
     period: Annotated[str, typer.Option(help="The period to report on, such as 2026-08. By default the latest.")] = "",
     no_model: Annotated[bool, typer.Option("--no-model", help="Leave doubts open, and mark false claims.")] = False,

@@ -75,6 +75,11 @@ class EditedParagraph:
         insert_before(mark[0], made(HIGHLIGHT), _AFTER_HIGHLIGHT)
         (model.addprevious if at == place else model.addnext)(mark)
 
+    def point_arrow(self, *, is_up: bool) -> None:
+        """Turns a bullet that is an arrow, as the mark of a rise or a fall is."""
+        for bullet in find(self.element, "a:pPr/a:buChar[@char='↑' or @char='↓']"):
+            bullet.set("char", "↑" if is_up else "↓")
+
     def _pieces(self) -> list[Element]:
         return list(self.element.iterchildren(_RUN, _FIELD, _BREAK))
 

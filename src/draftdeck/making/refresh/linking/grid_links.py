@@ -13,6 +13,7 @@ from draftdeck.making.refresh.linking.axes import (
     timeline_of,
     without_period,
 )
+from draftdeck.making.refresh.linking.derived_rows import derivations
 from draftdeck.making.refresh.linking.figure_links import is_sure
 from draftdeck.making.refresh.linking.listings import attribute_of, labels_of, listing_of
 from draftdeck.making.refresh.linking.search import Candidate, Search, Wanted, best_with_rivals
@@ -26,6 +27,7 @@ from draftdeck.making.refresh.slides.settings import Setting
 
 # In bits, as in `figure_links`.
 _SURE_COLUMN, _SURE_ROW, _MOST_COST = 7, 7, 9.0
+_SURE_IF_DERIVED = 14
 _MOST_PROBES = 2
 _MOST_TRIED = 300
 
@@ -223,6 +225,8 @@ class _Attempt:
             and not self.grid.counts_its_rows(column)
             and (cell := self._cell(row, column))
         }
+        own |= self._derived(waiting) if not (self.rows[row].labels or self.rows[row].role) else {}
+        waiting = {column: cell for column, cell in waiting.items() if column not in own}
         runs: dict[str, list[int]] = {}
         for column in (one for one in waiting if self.columns[one].moment is not None):
             runs.setdefault(without_period(self.grid.columns[column].text), []).append(column)
@@ -238,6 +242,14 @@ class _Attempt:
                     self.search.known.add(own[column].formula, self.page.number)
         self.rows[row] = replace(self.rows[row], own=tuple(own.items()))
         self.linked.update((row, column) for column in own)
+
+    def _derived(self, cells: dict[int, _Cell]) -> dict[int, Rule]:
+        ruled = {column: rule for column in cells if (rule := self.columns[column].rule)}
+        for derive in derivations(self.rows, self.search.calendar, self.step) if ruled else ():
+            rules = {column: own for column, rule in ruled.items() if self._fits(own := derive(rule), cells[column])}
+            if 2 * len(rules) > len(ruled) and sum(cells[column].shown.bits for column in rules) >= _SURE_IF_DERIVED:
+                return rules
+        return {}
 
     def _rule_of(self, cells: Sequence[_Cell], setting: Setting) -> Rule | None:
         latest = self.search.calendar.latest or 0

@@ -108,6 +108,8 @@ def _write_table(table: EditedTable, grid: Grid, new: NewGrid, room: float) -> b
         for own, column, cell in zip(new.columns, places, cells, strict=True):
             if not (cell.is_kept and (line.origin, own.origin) == (line.look, own.look)):
                 write(row, column, cell.text)
+                for paragraph in table.paragraphs(row, column) if cell.value else ():
+                    paragraph.point_arrow(is_up=(cell.value or 0) > 0)
                 if cell.value and (ink := inks.get(own.look)):
                     table.set_ink(row, column, ink[cell.value < 0])
     return fits

@@ -164,7 +164,7 @@ class Leftovers:
 
     def _remark(self, shape: EditedShape, labels: list[str]) -> None:
         names = list(dict.fromkeys(labels))
-        listed = ", ".join(names[:_MOST_NAMED]) + ("…" if len(names) > _MOST_NAMED else "")
+        listed = "; ".join(names[:_MOST_NAMED]) + ("…" if len(names) > _MOST_NAMED else "")
         words = Notice("Not updated: {names}", names=listed) if names else Notice("Not updated")
         text, slide = self._mark + translated(words, self._language), self.page.slide
         frame = shape.frame if shape.frame and shape.frame.width > 8 * _REMARK_HEIGHT else slide.deck.page

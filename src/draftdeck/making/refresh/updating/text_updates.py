@@ -1,18 +1,16 @@
 """Gives the figures and the periods' names in a slide's words their new values."""
 
-import re
 from functools import partial
 
 from draftdeck.making.refresh.report import Change, Report, quoted
 from draftdeck.making.refresh.slides.cues import words_of
-from draftdeck.making.refresh.slides.figures import figures_in, respelled
+from draftdeck.making.refresh.slides.figures import Shown, figures_in, respelled
 from draftdeck.making.refresh.slides.links import FigureLink, Rule, checksum
 from draftdeck.making.refresh.slides.pages import Outcome, Page, Wording, sentence_at, sentence_spans
 from draftdeck.making.refresh.updating.descriptions import restate
 from draftdeck.making.refresh.updating.moves import Renaming, Step
 
 _LONGEST_DIVIDER = 60
-_OPENING_ARROW = re.compile("[↑↓]")
 
 
 def work_out_figures(page: Page, wording: Wording, step: Step) -> None:
@@ -36,15 +34,9 @@ def write_wording(page: Page, wording: Wording, step: Step, of_slide: Renaming |
             edits.append((old.start, old.end, new))
             source = partial(step.source, outcome.rule.formula, step.new.latest)
             report.changes.append(Change(page.number, "figure", where, old.text, new, source))
-            # Our tiles open with an arrow that repeats the sign.
-            if (
-                old.start
-                and old.is_signed
-                and len(wording.figures) == 1
-                and _OPENING_ARROW.match(wording.was)
-                and outcome.new
-            ):
-                edits.append((0, 1, "↑" if outcome.new > 0 else "↓"))
+            if outcome.new and (old.is_signed or old.is_change) and _is_the_only_change(wording, old):
+                for paragraph in wording.paragraphs:
+                    paragraph.point_arrow(is_up=(outcome.new > 0) != outcome.rule.is_negated)
     for number, (start, end) in enumerate(sentence_spans(wording.was) if words_of(wording.was).periods else ()):
         sentence = wording.was[start:end]
         own = [one.rule.formula for one in wording.outcomes.values() if one.sentence == number]
@@ -70,6 +62,10 @@ def write_wording(page: Page, wording: Wording, step: Step, of_slide: Renaming |
         wording.replace(start, end, new)
     if edits:
         restate(wording.shape, {wording.was[start:end]: new for start, end, new in edits})
+
+
+def _is_the_only_change(wording: Wording, figure: Shown) -> bool:
+    return all(one is figure or not (one.is_signed or one.is_change) for one in wording.figures)
 
 
 def announces_the_deck(page: Page) -> bool:
