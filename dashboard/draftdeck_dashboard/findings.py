@@ -41,6 +41,12 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
                 before=t.percent(figures["before"]),
                 now=t.percent(figures["now"]),
             )
+        case "steps_pay" | "steps_lose" | "steps_tie":
+            return _on_steps(advice, t)
+        case "steps_mixed":
+            return t("Drafting pays for some calls and loses for others."), t(
+                "The break-even table shows which. On vLLM, a tuning also tries depths that follow the number of calls."
+            )
         case "thinking":
             return t("Thinking takes {share} of the time.", share=share), t(
                 "Turn it off in the Dify model's parameters, or give it a budget."
@@ -54,6 +60,17 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
                 "Drafting cannot shorten that. Send shorter documents or prompts."
             )
     raise ValueError(f"The advice {advice.kind} needs a comparison.")
+
+
+def _on_steps(advice: Advice, t: Words) -> tuple[str, str]:
+    figures = {name: t.number(advice.figures[name], 2) for name in ("achieved", "needed")}
+    finding, remedy = {
+        "steps_pay": (t("Drafting speeds up decoding."), t("Keep it on. A tuning checks that on whole decks.")),
+        "steps_lose": (t("Drafting slows down decoding."), t("Restart with the method none, or start a tuning.")),
+        "steps_tie": (t("Drafting only just breaks even."), t("A tuning may find a depth that pays.")),
+    }[advice.kind]
+    evidence = t("A step gives {achieved} tokens, and pays from {needed}.", **figures)
+    return finding, ("" if t.language == "ja" else " ").join((evidence, remedy))
 
 
 def _verdict(advice: Advice, comparison: Comparison, t: Words) -> tuple[str, str]:

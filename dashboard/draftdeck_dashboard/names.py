@@ -41,7 +41,7 @@ def language_name(t: Words, tag: str | None) -> str:
         "fr-FR": t("French"),
         "es-ES": t("Spanish"),
     }
-    return names.get(tag, str(tag))
+    return (names | {"ja": names["ja-JP"], "en": names["en-US"]}).get(tag, str(tag))
 
 
 def purpose_name(t: Words, purpose: str | None) -> str:
@@ -59,6 +59,8 @@ def purpose_name(t: Words, purpose: str | None) -> str:
         "repair": t("Repair"),
         "revision": t("Revision"),
         "check": t("Fact check"),
+        "links": t("Linking figures"),
+        "claims": t("Updating claims"),
     }
     return names.get(purpose, str(purpose))
 
@@ -72,7 +74,13 @@ def phase_name(t: Words, phase: str) -> str:
 
 
 def kind_name(t: Words, kind: str) -> str:
-    names = {"deck": t("New deck"), "revision": t("Revision"), "plan": t("Plan"), "check": t("Fact check")}
+    names = {
+        "deck": t("New deck"),
+        "revision": t("Revision"),
+        "plan": t("Plan"),
+        "check": t("Fact check"),
+        "refresh": t("Refresh"),
+    }
     return names.get(kind, kind)
 
 
@@ -95,7 +103,7 @@ def _drafting(t: Words, setting: Setting) -> str:
     return _joined(
         t.drafting(setting.method, setting.depth),
         setting.confidence and t("confidence {value}", value=setting.confidence),
-        setting.depth_schedule and t("depth by batch size"),
+        setting.depth_schedule and t.message(setting.schedule_label),
         setting.adaptive_verification and t("adaptive verification"),
     )
 

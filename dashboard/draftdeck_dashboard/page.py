@@ -58,7 +58,7 @@ def build_page(site: Site, t: Words) -> gr.Blocks:
                 compare.build(site, t)
             with addresses.tab("tune", t("Tune")):
                 tune.build(site, t)
-            with addresses.tab("engine", t("Engine")) as engine_tab:
-                engine.build(site, t, engine_tab)
+            with addresses.tab("engine", t("Engine")):
+                engine.build(site, t)
         addresses.follow(tabs)
     return page

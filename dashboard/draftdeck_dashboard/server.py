@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import gradio as gr
@@ -14,7 +15,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.limits import MAX_FILE_BYTES
 from draftdeck.measuring.insights import jobs_csv
 from draftdeck.serving.jobs import Status, Store
-from draftdeck.serving.service import stored_key
+from draftdeck.serving.service import find_session, stored_key
 from draftdeck_dashboard.guard import Guard
 from draftdeck_dashboard.page import THEME, build_page
 from draftdeck_dashboard.site import Site
@@ -35,6 +36,10 @@ def listen(host: str, port: int) -> socket.socket:
 def serve(listener: socket.socket, scratch: Path) -> None:
     """Runs until the process is told to stop."""
     with Store() as store:
+        if not find_session():
+            # The jobs of a `serve` that was killed would be running for ever.
+            with suppress(DraftDeckError):
+                store.end_stale_jobs()
         password = stored_key("dashboard")
         scratch.mkdir(mode=0o700, parents=True)
         is_loopback = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
@@ -69,15 +74,22 @@ def _app(site: Site) -> FastAPI:
 
     @app.get("/jobs.csv")
     def export(
-        request: Request, search: str = "", status: Status | None = None, method: str = "", days: int = 0
+        request: Request,
+        search: str = "",
+        status: Status | None = None,
+        method: str = "",
+        days: int = 0,
+        language: str = "en",
     ) -> Response:
-        rows = jobs_csv(site.store, job_filter(search, status or "", method, days), browser_zone(request.cookies))
+        wanted = job_filter(search, status or "", method, days)
+        rows = jobs_csv(site.store, wanted, browser_zone(request.cookies), language)
         saved_as = {"Content-Disposition": 'attachment; filename="draftdeck-jobs.csv"'}
         return StreamingResponse(rows, media_type="text/csv; charset=utf-8", headers=saved_as)
 
     @app.exception_handler(DraftDeckError)
-    def not_found(_: Request, error: DraftDeckError) -> Response:
-        return PlainTextResponse(str(error), 404)
+    def not_found(request: Request, error: DraftDeckError) -> Response:
+        language = preferred_language(request.cookies, request.headers.get("accept-language", ""))
+        return PlainTextResponse(Words(language).message(str(error)), 404)
 
     app.include_router(deck_routes(site))
     for language in LANGUAGES:

@@ -56,6 +56,8 @@ class Words:
         return self(name.replace("_", " ").capitalize())
 
     def drafting(self, method: str | None, depth: int | None) -> str:
+        if method is None and depth:
+            return self("drafting at depth {depth}", depth=depth)
         if method is None or method == "none":
             return self("no drafting") if method else self("drafting unknown")
         return self("{method}, depth {depth}", method=method, depth=depth) if depth else method

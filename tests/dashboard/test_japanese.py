@@ -1,5 +1,6 @@
 """The library's own warnings, errors and progress on the Japanese page, in Chromium."""
 
+import json
 import re
 
 import pytest
@@ -7,8 +8,9 @@ from playwright.sync_api import expect
 
 from draftdeck.messages import Notice, on_slide
 from draftdeck.serving.jobs import Job
-from tests.support.browsing import open_tab, press, wait_for_dashboard
+from tests.support.browsing import choose, downloaded, open_tab, press, wait_for_dashboard
 from tests.support.japanese import assert_japanese
+from tests.support.replay import capture
 from tests.support.serving import serving, stored, wait_until
 from tests.support.workbench import act, follow, upload
 from tests.tuning.fake_vllm import install
@@ -72,3 +74,40 @@ def test_a_tuning_tells_its_progress_in_japanese(gateway, visit):
     expect(log).to_contain_text("計測を見送りました。エンジンを起動できませんでした。")
     engines_own = "ValueError: this drafter does not fit the model"
     assert_japanese(log.inner_text().replace(engines_own, "").splitlines(), "ngram", "suffix")
+    expect(page.locator("#tuning-progress .badge")).to_have_text("失敗")
+    expect(page.locator("#tuning-progress .notice.bad")).to_contain_text("ドラフトなしでエンジンを起動できなかった")
+    expect(page.locator("#tuning .notice.bad")).to_contain_text(engines_own)
+
+
+def test_a_prompt_that_is_too_long_is_japanese_on_the_page_and_in_its_csv(gateway, visit):
+    gateway.report(
+        "long", status="failed", error=json.loads(capture("llama.cpp/err_ctx.json").body)["error"]["message"]
+    )
+    wait_until(lambda: stored(Job, id="long"))
+
+    page = visit(gateway.dashboard_url, "/ja/#jobs/long")
+
+    expect(page.locator("#jobs .notice.bad")).to_contain_text("2048 トークンに収まりません")
+    press(page, "← 一覧へ")
+    _, data = downloaded(page, page.locator("#jobs a[download]").click)
+    assert "2048 トークンに収まりません" in data.decode()
+
+
+def test_the_engines_form_is_filled_once_it_has_loaded(tmp_path, visit):
+    flags = install(tmp_path)
+    program, go = tmp_path / "vllm", tmp_path / "go"
+    waiting = f'#!/bin/sh\nwhile [ ! -e "{go}" ]; do sleep 0.2; done\n'
+    program.write_text(program.read_text().replace("#!/bin/sh\n", waiting))
+    with serving(
+        *flags, "--method", "ngram", "--depth", 2, home=tmp_path / "own", dashboard=True, ready=False
+    ) as served:
+        page = visit(wait_for_dashboard(served.dashboard_url), "/en/#engine")
+        expect(page.locator("#engine .notice")).to_be_visible()
+        go.touch()
+
+        expect(page.get_by_label("Method", exact=True)).to_have_value("ngram")
+        expect(page.get_by_label("Depth", exact=True)).to_have_value("2")
+        choose(page, "Depth", "4")
+        page.wait_for_timeout(4000)  # The panel refreshes every three seconds.
+        expect(page.get_by_label("Depth", exact=True)).to_have_value("4")
+        page.close()

@@ -55,6 +55,27 @@ def test_a_call_whose_client_has_had_nothing_is_sent_again_when_the_engine_is_ba
     assert [call.resends for call in stored(Call)] == [1]
 
 
+def test_calls_that_are_held_together_count_once_and_not_in_the_decks_time(gateway, engine):
+    def die(_):
+        engine.pages["/health"] = Raw(b"", 503)
+        return Say(die=True)
+
+    engine.answer = die
+    with ThreadPoolExecutor() as pool:
+        pool.submit(gateway.chat, "deck")
+        wait_until(lambda: health(gateway).status_code == 503)
+        pool.submit(gateway.chat, "deck")
+        wait_until(lambda: gateway.metric("queued_calls") == 2)
+        time.sleep(0.5)
+        engine.answer = lambda _: Say()
+        engine.pages.clear()
+    job = gateway.report("deck", slides=3)
+
+    held = [call.gateway_held_seconds for call in stored(Call)]
+    assert 0 < min(held) <= max(held) == pytest.approx(job["held_seconds"], abs=0.1)
+    assert job["deck_seconds"] == pytest.approx(job["seconds"] - job["held_seconds"])
+
+
 def test_an_error_of_a_healthy_engine_is_the_calls_own(gateway, engine):
     engine.answer = lambda _: capture("vllm-0.32/err_schema_bad_stream.sse")
 

@@ -44,7 +44,7 @@ def test_only_finished_whole_decks_count_as_decks(store, history):
 
     [summary] = by_setup(store, Scope())
 
-    assert (summary.totals.jobs, summary.totals.decks, summary.totals.seconds_per_deck) == (4, 1, pytest.approx(20))
+    assert (summary.totals.jobs, summary.totals.decks, summary.totals.seconds_per_deck) == (5, 1, pytest.approx(20))
 
 
 def test_plans_checks_and_revisions_are_not_decks(store, history):

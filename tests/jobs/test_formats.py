@@ -9,6 +9,7 @@ from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, text
 from sqlmodel import select
 
+from draftdeck.messages import translated
 from draftdeck.serving.jobs import Call, Job, Render, Store, database
 from draftdeck.serving.settings import Settings
 from tests.jobs.week import WEEK, deck
@@ -40,7 +41,7 @@ def install(either_database, tmp_path):
     return copy_in
 
 
-@pytest.mark.parametrize("name", ["0.1.0", "r0002"])
+@pytest.mark.parametrize("name", ["0.1.0", "r0002", "r0003"])
 def test_a_store_of_each_format_gives_the_figures_that_it_gave(install, name):
     install(name)
     expected = json.loads((DATA / "stores" / f"{name}.json").read_text(encoding="utf-8"))
@@ -49,6 +50,17 @@ def test_a_store_of_each_format_gives_the_figures_that_it_gave(install, name):
         found = store.recent(10)
 
     assert [{key: job[key] for key in expected[0]} for job in found] == expected
+
+
+def test_the_third_format_keeps_its_messages_translatable_and_its_held_time(install):
+    install("r0003")
+
+    with Store() as store:
+        [warning] = store.figures("held deck")["warnings"]
+
+    assert translated(warning, "ja").startswith("スライド 2：")
+    assert [(render.work_seconds, render.held_seconds) for render in stored(Render, job_id="held deck")] == [(2.5, 5.5)]
+    assert [call.gateway_held_seconds for call in stored(Call, job_id="held deck")] == [5.5]
 
 
 def test_a_migrated_store_holds_what_the_same_jobs_would_leave_today(install, tmp_path):

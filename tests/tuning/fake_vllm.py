@@ -31,7 +31,7 @@ def install_llama(folder, **rules):
 
 
 def install(folder, **rules):
-    """Returns the flags that launch it. A method's rule is a delay in seconds, "crash" or "refuse"."""
+    """Returns the flags that launch it. A method's rule is a delay in seconds, "crash", "refuse" or "loop"."""
     model = folder / "model"
     model.mkdir()
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
@@ -66,6 +66,8 @@ def reply_to(body):
     if "compact JSON" in body["messages"][0]["content"]:
         slides = [ONE_CALL_SLIDE] * schema["properties"]["slides"]["minItems"]
         return "one call", json.dumps({"title": "Review", "slides": slides})
+    if "claims" in schema["properties"]:
+        return "check", json.dumps({"claims": [{"evidence": "P1", "reason": "It says so.", "verdict": "ok"}]})
     from tests.support.scripted import answer
 
     return "writer", answer(body["messages"], schema)
@@ -93,10 +95,12 @@ def _serve(model, flags):
     def answer(seen):
         kind, text = reply_to(seen.body)
         rule = record(kind, body=seen.body)
+        if (kind, rule) == ("one call", "loop"):
+            return Say('{"title":"Review","slides":[{"title":"' + "It rose. " * seen.body["max_tokens"], "length")
         if kind in ("writer", "one call"):
             if rule == "refuse":
                 return capture("vllm-0.32/err_model.json")
-            time.sleep(rule)
+            time.sleep(0 if rule == "loop" else rule)
         return Say(text + method if kind == "prompt" else text, steps=0 if method == "none" else 2)
 
     if record("start", config=config) == "crash":

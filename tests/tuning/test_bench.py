@@ -1,6 +1,7 @@
 """`draftdeck bench`, through the real gateway and supervisor, on an engine that records what it is asked."""
 
 import json
+from importlib.resources import files
 from itertools import groupby
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from draftdeck.measuring.insights import Setup
 from draftdeck.measuring.insights.sample_decks import deck_results, on_samples
 from draftdeck.measuring.results.saved import baseline
+from draftdeck.measuring.tuning.one_call import has_run_away
 from draftdeck.measuring.tuning.rounds import other_flags
 from draftdeck.serving.engine import EngineRun
 from draftdeck.serving.service import find_session
@@ -145,6 +147,44 @@ def test_a_cut_off_baseline_gives_no_speedup():
     assert any("(a) support-review-en.md does not count: the reply was cut off" in note for note in result["notes"])
 
 
+def test_a_one_call_that_runs_away_is_stopped_early_and_not_repeated(tmp_path):
+    done = draftdeck("bench", "--quick", "--slides", 2, *install_llama(tmp_path, none="loop", ngram="loop"))
+
+    events = journal(tmp_path)
+    assert [event["body"]["max_tokens"] for event in events if event["kind"] == "one call"] == [200]
+    assert [event["method"] for event in events if event["kind"] == "start"] == ["none", "ngram"]
+    assert "the reply ran away, and was stopped at 200 tokens" in done.stdout
+    assert "The writer made one in" in done.stdout
+    assert "Drafting: " in done.stdout
+
+
+def test_a_long_sound_one_call_gets_its_full_room_and_only_that_try_is_timed():
+    def answer(seen):
+        kind, text = reply_to(seen.body)
+        is_cut = kind == "one call" and seen.body["max_tokens"] == 800
+        return Say(text[:300], "length", steps=0) if is_cut else Say(text, steps=0)
+
+    with ReplayEngine(answer) as engine:
+        result = bench("--quick", "--rounds", 2, "--url", engine.url)
+
+    assert [seen.body["max_tokens"] for seen in engine.requests if "compact JSON" in seen.prompt] == [800, 3200, 3200]
+    assert [sample["flaw"] for sample in result["arms"]["a"]["samples"]] == [None, None]
+
+
+def test_a_loop_is_told_from_a_long_reply():
+    for name in ("support-review-en.md", "factory-report-ja.md", "logistics-review-ja.md"):
+        source = (files("draftdeck.measuring.tuning") / "documents" / name).read_text(encoding="utf-8")
+        lines = [line for line in source.splitlines() if line]
+        slides = [{"title": lines[at], "bullets": lines[at + 1 : at + 8]} for at in range(0, len(lines), 8)]
+        reply = json.dumps({"title": "", "slides": slides}, ensure_ascii=False, separators=(",", ":"))
+
+        assert not any(has_run_away(reply[:end], source) for end in range(500, len(reply), 250))
+        assert has_run_away(reply[:600] + reply[520:600] * 20, source)
+    assert has_run_away(
+        '{"title":"' + "".join(f'["{1990 + row}","{row * 37 % 1000}"],' for row in range(200)), "A memo."
+    )
+
+
 def test_an_attached_engine_that_drafts_gives_two_arms_on_the_users_document(tmp_path):
     memo = tmp_path / "売上.txt"
     memo.write_bytes("売上は1,200億円に増えた。費用は35億円だった。利益も伸びた。".encode("cp932"))
@@ -205,6 +245,7 @@ def test_the_plain_prompt_is_greedy_and_shows_where_the_answers_part(tmp_path):
         (["tune", "--job", "weekly"], "No calls of the job weekly are kept"),
         (["bench", "--last-jobs", "3"], "--keep-calls DAYS"),
         (["tune", "--job", "weekly", "--slides", "4"], "Leave out the documents, --slides"),
+        (["bench", "--profile", "nemotron-nvfp4"], "Leave out --model"),
         (["tune", "--budget", "soon"], "Write it like 90s"),
     ],
 )

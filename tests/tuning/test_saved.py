@@ -60,7 +60,7 @@ def test_a_replay_is_no_baseline_for_decks(home):
 def test_damaged_newer_and_unfinished_results_do_not_hide_a_winner(results):
     tuning = json.loads(next(results.glob("*-tune.json")).read_bytes())
     (results / "9997-tune.json").write_text(json.dumps(tuning | {"status": "unfinished", "winner": None, "later": 1}))
-    (results / "9998-tune.json").write_text(json.dumps(tuning | {"format": 3, "verdict": "From a newer release."}))
+    (results / "9998-tune.json").write_text(json.dumps(tuning | {"format": 4, "verdict": "From a newer release."}))
     (results / "9999-tune.json").write_text('{"kind": "tu')
 
     assert latest_tuning().verdict == tuning["verdict"]

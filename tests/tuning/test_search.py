@@ -190,6 +190,45 @@ def test_an_engines_own_ways_to_trim_drafts_are_candidates(extra):
     assert result.winner.as_choice().given()[extra] == getattr(result.winner, extra)
 
 
+@pytest.mark.parametrize(
+    "is_best",
+    [
+        pytest.param(lambda lone, many: lone == 0 < many, id="none for a lone storyline"),
+        pytest.param(lambda lone, many: 0 < lone < many, id="deeper for many"),
+        pytest.param(lambda lone, many: lone > many > 0, id="deeper for few"),
+        pytest.param(lambda lone, many: lone > many == 0, id="only for a lone call"),
+    ],
+)
+def test_depth_schedules_are_tried_in_both_directions_and_the_engine_takes_each(is_best):
+    def depths(setting):
+        return setting.depth_schedule[0][2], setting.depth_schedule[-1][2]
+
+    def engine(setting):
+        return deck(setting, slowdown=0.7 if setting.depth_schedule and is_best(*depths(setting)) else 1)
+
+    result = tuned(lambda setting: engine(setting.but(depth=min(setting.depth or 0, 3))), tunable=("depth_schedule",))
+
+    assert is_best(*depths(result.winner))
+    assert len({trial.setting.label for trial in result.trials}) == len(result.trials)
+    choice = EngineChoice(profile="nemotron-bf16", engine_version="0.32.0").updated(result.winner.as_choice())
+    drafting = resolve(choice, Hardware("", 20, 128, 120, Gpu("NVIDIA GB10", 128, 120, unified=True))).drafting
+    assert (drafting.depth, drafting.depth_schedule) == (result.winner.depth, result.winner.depth_schedule)
+
+
+@pytest.mark.parametrize(
+    ("plain", "cause"),
+    [
+        ("Out of memory.", "did not start without drafting. Out of memory."),
+        (Sample(document="memo", job="", seconds=1, flaw="2 of its calls failed"), "counted: 2 of its calls failed."),
+    ],
+)
+def test_a_tuning_whose_baseline_fails_names_the_cause(plain, cause):
+    result = tuned(lambda setting: deck(setting) if setting.drafts else plain)
+
+    assert result.winner is None
+    assert result.verdict.endswith(cause)
+
+
 def test_another_method_wins_and_one_that_cannot_start_is_passed_over():
     def engine(setting):
         return (

@@ -71,6 +71,7 @@ def test_a_deck_that_the_budget_cuts_short_is_not_counted(tmp_path, home):
 
     result = json.loads(done.stdout)
     assert (done.returncode, result["status"], result["trials"], result["winner"]) == (1, "out-of-time", [], None)
+    assert "the time budget ran out before two settings" in done.stderr
     assert "Add --resume" in done.stderr
     assert not (home / "tuned.json").exists()
 

@@ -8,9 +8,18 @@
     return { tab: tab in lastPlaces ? tab : firstTab, place: place.join("/") };
   };
 
+  // The panels around it arrive one by one, so it is kept in sight until the visitor takes over.
+  const reveal = (id) => {
+    const watcher = new ResizeObserver(() => document.getElementById(id)?.scrollIntoView({ block: "nearest" }));
+    watcher.observe(document.querySelector(".tabs"));
+    for (const name of ["wheel", "pointerdown", "keydown"]) addEventListener(name, () => watcher.disconnect(), { once: true });
+  };
+
   document.addEventListener("click", (event) => {
     const link = event.target.closest("[data-address]");
     if (link) location.hash = link.dataset.address;
+    if (link && !link.closest("#workbench")) scrollTo(0, 0);
+    if (link?.dataset.reveal) reveal(link.dataset.reveal);
     const otherLanguage = event.target.closest("#switches a");
     if (otherLanguage) otherLanguage.hash = location.hash;
   });

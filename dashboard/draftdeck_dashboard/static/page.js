@@ -22,6 +22,9 @@
 
   window.draftdeck = {
     ...window.draftdeck,
+    keepFilters: (...values) => sessionStorage.setItem("draftdeck-filters", JSON.stringify(values)),
+    keptFilters: (...values) => JSON.parse(sessionStorage.getItem("draftdeck-filters")) ?? values,
+
     live(element, seconds, refresh, choose) {
       applyChoices();
       let inSight = false;

@@ -6,7 +6,7 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.serving.engine import METHODS, EngineChoice
 from draftdeck.serving.service import find_session
 from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_panel
-from draftdeck_dashboard.site import Site, engine_status, required_session, running_engine
+from draftdeck_dashboard.site import Site, engine_status, required_session
 from draftdeck_dashboard.words import Words
 
 _USUAL_DEEPEST = 7
@@ -19,7 +19,7 @@ def status_line(t: Words) -> str:
         return draw("status", t, status=None)
 
 
-def build(site: Site, t: Words, tab: gr.Tab) -> None:
+def build(site: Site, t: Words) -> None:
     def details(t: Words) -> str:
         session = find_session()
         return draw("engine", t, status=session and session.status(), log=session and session.log())
@@ -34,22 +34,27 @@ def build(site: Site, t: Words, tab: gr.Tab) -> None:
             site.start(site.restart, lambda: session.restart(choice), t)
         return progress(t)
 
-    def running_values() -> tuple[gr.Dropdown, gr.Dropdown, gr.Button]:
-        with refusals_shown(t):
-            run = running_engine()
-        if not run:
-            return gr.Dropdown(), gr.Dropdown(), gr.Button()
+    def running_values(filled_for: object) -> object:
+        """Fills the form anew only when the engine has changed, so that a choice that is being made stays."""
+        try:
+            status = engine_status()
+        except DraftDeckError:
+            status = None
+        if not (status and (run := status.run)) or (now := (status.starts, run.method, run.depth)) == filled_for:
+            return gr.skip()
         methods = [name for name in METHODS if name in (*run.max_depths, run.method, "none")]
         depths = _depths(t, max(run.depth or 0, *run.max_depths.values(), 0))
         return (
             gr.Dropdown(methods, value=run.method, interactive=not run.attached),
             gr.Dropdown(depths, value=run.depth or 0, interactive=not run.attached),
             gr.Button(interactive=not run.attached),
+            now,
         )
 
+    filled = gr.State(None)
     with gr.Row():
         with gr.Column(scale=2):
-            live_panel("engine", t, details)
+            shown = live_panel("engine", t, details)
         with gr.Column(scale=1):
             with gr.Column(elem_classes="form-card"):
                 explanation = t(
@@ -63,7 +68,7 @@ def build(site: Site, t: Words, tab: gr.Tab) -> None:
                 button = gr.Button(t("Restart engine"), variant="primary", size="md")
                 panel = live_panel("restart-progress", t, progress, seconds=2)
             live_panel("dify", t, lambda t: draw("dify", t, status=engine_status()), seconds=15)
-    tab.select(running_values, None, [method, depth, button], show_progress="hidden")
+    shown.load(running_values, filled, [method, depth, button, filled], queue=False, show_progress="hidden")
     button.click(restart, [method, depth], panel, show_progress="hidden")
 
 

@@ -34,7 +34,7 @@ def build(site: Site, t: Words, opened: gr.Textbox) -> None:
         wanted = {"search": search, "status": status, "method": method, "days": days}
         found = find_jobs(site.store, job_filter(search or "", status, method, days), number)
         query = urlencode({key: value for key, value in wanted.items() if value})
-        return draw("jobs", t, found=found, query=query)
+        return draw("jobs", t, found=found, query=query, missing=unquote(name or ""))
 
     def turn_page(event: gr.SelectData) -> int:
         return int(chosen(event)[1])
@@ -43,6 +43,9 @@ def build(site: Site, t: Words, opened: gr.Textbox) -> None:
     # A state tells of its change only when the event that changed it went through the queue.
     panel.select(turn_page, None, page, show_progress="hidden")
     gr.on([each.change for each in filters], lambda: 1, None, page, show_progress="hidden")
+    gr.on([each.input for each in filters], None, filters, js="(...values) => { draftdeck.keepFilters(...values) }")
+    restorer = gr.HTML(elem_id="kept-filters", js_on_load="trigger('load')")
+    restorer.load(None, filters, filters, js="(...values) => draftdeck.keptFilters(...values)")
 
 
 def _choice(label: str, choices: list[tuple[str, str]]) -> gr.Dropdown:

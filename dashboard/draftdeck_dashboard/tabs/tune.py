@@ -3,7 +3,8 @@
 import gradio as gr
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.measuring.tuning import latest_tuning, tune
+from draftdeck.measuring.tuning import latest_tuning, tune, why_undecided
+from draftdeck.serving.service import Session
 from draftdeck_dashboard.panels import draw, live_panel, refusals_shown, still_panel
 from draftdeck_dashboard.site import Site, required_session, running_engine
 from draftdeck_dashboard.words import Words
@@ -14,17 +15,19 @@ def build(site: Site, t: Words) -> None:
 
     def result(t: Words) -> str:
         run = running_engine()
-        return draw("tune", t, tuning=latest_tuning(run.model if run else None, unfinished=task.state == "running"))
+        tuning = latest_tuning(run.model if run else None, unfinished=task.state == "running")
+        return draw("tune", t, tuning=tuning, why_undecided=why_undecided)
 
     def start(minutes: float | None, resume: bool) -> str:
         with refusals_shown(t):
             session, seconds = required_session(t), 60 * (minutes or 1)
-            site.start(
-                task,
-                lambda: tune(session, budget_seconds=seconds, resume=resume, say=task.lines.append, cancel=task.cancel),
-                t,
-            )
+            site.start(task, lambda: tune_or_fail(session, seconds, resume), t)
         return progress(t)
+
+    def tune_or_fail(session: Session, seconds: float, resume: bool) -> None:
+        tuning = tune(session, budget_seconds=seconds, resume=resume, say=task.lines.append, cancel=task.cancel)
+        if not tuning.winner:
+            raise DraftDeckError(why_undecided(tuning))
 
     def progress(t: Words) -> str:
         return draw("task", t, task=task, can_stop=True, obstacle=_obstacle(t))

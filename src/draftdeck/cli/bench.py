@@ -1,6 +1,7 @@
 """`draftdeck bench`."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,11 +12,23 @@ from draftdeck.cli.engine_options import with_engine_options
 from draftdeck.errors import DraftDeckError
 from draftdeck.serving.engine import EngineChoice
 
+if TYPE_CHECKING:
+    from draftdeck.measuring.tuning import Workload
+    from draftdeck.serving.service import Session
+
 
 @with_engine_options
 def bench(
     choice: EngineChoice,
     sources: measurement.Sources = None,
+    profile: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="A built-in profile, your own, or a TOML file. Repeat it to compare profiles on the same work.",
+            rich_help_panel="Engine",
+        ),
+    ] = None,
     slides: measurement.Slides = None,
     writer: measurement.Writer = "auto",
     jobs: measurement.Jobs = None,
@@ -33,6 +46,17 @@ def bench(
     as_json: options.AsJson = False,
 ) -> None:
     """Measure seconds per deck: one call against our writer, each with and without drafting."""
+    rounds = rounds or (1 if quick else 2)
+    if profile and len(profile) > 1:
+        if jobs or last_jobs or claims or plain or prompt:
+            raise DraftDeckError(
+                "Profiles are compared on decks. Leave out --job, --last-jobs, --claims, --plain and --prompt."
+            )
+        # Even a quick comparison keeps every document, since the built-in ones differ in language.
+        workload_for = measurement.read_workload(sources, slides, writer, None, None, quick=False)
+        _compare_profiles(profile, choice, workload_for, rounds, quick, as_json)
+        return
+    choice = EngineChoice.checked(**choice.given(), profile=profile[0] if profile else None)
     if (jobs or last_jobs) and (claims or plain or prompt):
         raise DraftDeckError("A replay sends a job's own calls. Leave out --claims, --plain and --prompt.")
     if claims:
@@ -42,7 +66,6 @@ def bench(
         return
     from draftdeck.measuring import tuning
 
-    rounds = rounds or (1 if quick else 2)
     if plain or prompt:
         if sources:
             raise DraftDeckError("--plain times a prompt, not decks. Leave out the documents, or give --prompt.")
@@ -53,4 +76,27 @@ def bench(
     workload_for = measurement.read_workload(sources, slides, writer, jobs, last_jobs, quick)
     with measurement.engine_to_measure(choice) as (session, change):
         result = tuning.bench(session, workload_for(session), rounds=rounds, change=change, say=say)
+        measurement.show(result, as_json)
+
+
+def _compare_profiles(
+    profiles: list[str],
+    shared: EngineChoice,
+    workload_for: Callable[["Session"], "Workload"],
+    rounds: int,
+    quick: bool,
+    as_json: bool,
+) -> None:
+    from draftdeck.measuring.tuning.profiles import bench_profiles, downloads, profile_choices
+    from draftdeck.serving.service import find_session
+
+    served = find_session()
+    choices = profile_choices(profiles, shared, served.status().run if served else None)
+    for line in list(downloads(choices)):
+        say(line)
+    if served:
+        say("`draftdeck serve` holds other jobs while another profile runs, and gets its own back at the end.")
+    with measurement.engine_to_measure(shared if served else choices[0]) as (session, change):
+        workload = workload_for(session)
+        result = bench_profiles(session, workload, choices, rounds=rounds, quick=quick, change=change, say=say)
         measurement.show(result, as_json)

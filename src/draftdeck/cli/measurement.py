@@ -14,7 +14,7 @@ from draftdeck.pipeline import Upload
 from draftdeck.serving.engine import EngineChoice
 
 if TYPE_CHECKING:
-    from draftdeck.measuring.tuning import BenchResult, PromptResult, TuneResult, Workload
+    from draftdeck.measuring.tuning import BenchResult, ProfilesResult, PromptResult, TuneResult, Workload
     from draftdeck.serving.service import Session
 
 Sources = Annotated[
@@ -71,7 +71,7 @@ def engine_to_measure(choice: EngineChoice) -> Iterator[tuple["Session", EngineC
         yield session, EngineChoice(**choice.model_dump(include=varied))
 
 
-def show(result: "BenchResult | PromptResult | TuneResult", as_json: bool) -> None:
+def show(result: "BenchResult | ProfilesResult | PromptResult | TuneResult", as_json: bool) -> None:
     from draftdeck.measuring.tuning import describe, result_path
 
     say(f"Saved in {result_path(result)}")

@@ -43,9 +43,8 @@ def tune(
     measurement.show(result, as_json)
     advice = "The budget ran out. Add --resume to go on." if result.status == "out-of-time" else ""
     if not result.winner:
-        if result.replayed and not advice:
-            raise DraftDeckError("Nothing was chosen. No job could be replayed without drafting.")
-        raise DraftDeckError(f"Nothing was chosen. {advice or 'The model made no sound deck without drafting.'}")
+        resuming = " Add --resume to go on." if advice else ""
+        raise DraftDeckError(tuning.why_undecided(result) + resuming)
     say(f"`serve` and `make` now use {result.winner.label}. {advice}".strip())
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from draftdeck.measuring.insights.acceptance import Positions
 from draftdeck.measuring.insights.baselines import MIN_TOKENS, is_like_load
+from draftdeck.measuring.insights.break_even import BreakEven
 from draftdeck.measuring.insights.comparison import Comparison
 from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.insights.summaries import SetupSummary
@@ -17,10 +18,12 @@ _RARELY_ACCEPTED = 0.10
 _FALL_IN_ACCEPTANCE = 0.10
 _LARGE_SHARES: dict["AdviceKind", float] = {"thinking": 0.25, "queue": 0.25, "prompt": 0.40}
 _AGAINST_A_RIVAL: dict[SpeedRuling, "AdviceKind"] = {"faster": "ahead", "slower": "behind", "tie": "level"}
+_ON_STEPS: dict[SpeedRuling, "AdviceKind"] = {"faster": "steps_pay", "slower": "steps_lose", "tie": "steps_tie"}
 
 type AdviceKind = Literal[
     "slower", "faster", "tie", "ahead", "behind", "level", "no_baseline", "not_drafting", "tuned", "too_few",
     "too_deep", "acceptance_fell", "thinking", "queue", "prompt",
+    "steps_pay", "steps_lose", "steps_tie", "steps_mixed",
 ]  # fmt: skip
 
 
@@ -35,12 +38,12 @@ class Advice:
 
     @property
     def tone(self) -> Literal["bad", "warn", "good", "note"]:
-        if self.kind in ("tie", "level", "no_baseline", "not_drafting", "tuned", "too_few"):
+        if self.kind in ("tie", "level", "no_baseline", "not_drafting", "tuned", "too_few", "steps_tie"):
             return "note"
-        return "bad" if self.kind == "slower" else "good" if self.kind in ("faster", "ahead") else "warn"
+        return "bad" if self.kind == "slower" else "good" if self.kind in ("faster", "ahead", "steps_pay") else "warn"
 
 
-def on_speed(current: SetupSummary, verdict: SetupVerdict) -> list[Advice]:
+def on_speed(current: SetupSummary, verdict: SetupVerdict, steps: BreakEven | None = None) -> list[Advice]:
     """Whether drafting pays and which setup is the faster, or what it would take to know."""
     is_current = verdict.setup == current.setup
     on_drafting = verdict.on_drafting if is_current else None
@@ -57,7 +60,18 @@ def on_speed(current: SetupSummary, verdict: SetupVerdict) -> list[Advice]:
     has_met_plain = any(each.rival.method == "none" for each in verdict.comparisons)
     if not (is_current and found and (has_met_plain or current.setup.method == "none")):
         found += _what_is_missing(current, verdict, has_verdict=is_current and bool(found))
+    if steps and steps.setup == current.setup and (by_steps := list(_on_steps(steps, is_judged=has_met_plain))):
+        return [*(each for each in found if each.kind != "no_baseline"), *by_steps]
     return found
+
+
+def _on_steps(steps: BreakEven, is_judged: bool) -> Iterator[Advice]:
+    """Steps tell only of decoding, so a verdict on whole decks goes before theirs."""
+    overall = steps.overall
+    if overall.ruling and overall.break_even and not is_judged:
+        yield Advice(_ON_STEPS[overall.ruling], {"achieved": overall.tokens_per_step, "needed": overall.break_even})
+    if steps.is_mixed:
+        yield Advice("steps_mixed")
 
 
 def on_savings(

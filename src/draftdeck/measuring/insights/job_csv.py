@@ -10,12 +10,13 @@ from typing import Any
 from sqlmodel import or_
 
 from draftdeck.measuring.insights.job_pages import JobFilter, jobs_with_runs
+from draftdeck.messages import translated
 from draftdeck.serving.jobs import Job, Store, StoredRun, job_figures
 
 _CSV_BATCH = 1000
 
 
-def jobs_csv(store: Store, wanted: JobFilter, zone: tzinfo | None = None) -> Iterator[bytes]:
+def jobs_csv(store: Store, wanted: JobFilter, zone: tzinfo | None = None, language: str = "en") -> Iterator[bytes]:
     """The jobs wanted, in pieces. The columns are the keys of a job's JSON; what is unknown is left empty."""
     # Without the byte order mark, Japanese Excel reads the file as Shift JIS.
     yield b"\xef\xbb\xbf" + _csv([list(job_figures(Job(id="", started_at=0, last_event_at=0, seen_at=0)))])
@@ -25,14 +26,17 @@ def jobs_csv(store: Store, wanted: JobFilter, zone: tzinfo | None = None) -> Ite
             rows = session.exec(query).all()
         if not rows:
             return
-        yield _csv([_cells(job, run, zone) for job, run in rows])
+        yield _csv([_cells(job, run, zone, language) for job, run in rows])
         last = rows[-1][0]
         query = first.where(Job.started_at <= last.started_at, or_(Job.started_at < last.started_at, Job.id < last.id))
 
 
-def _cells(job: Job, run: StoredRun | None, zone: tzinfo | None) -> list[object]:
+def _cells(job: Job, run: StoredRun | None, zone: tzinfo | None, language: str) -> list[object]:
     started = f"{datetime.fromtimestamp(job.started_at, zone):%Y-%m-%d %H:%M:%S}"
-    return [_cell(value) for value in (job_figures(job, run) | {"started_at": started}).values()]
+    figures = job_figures(job, run) | {"started_at": started}
+    figures["error"] = translated(figures["error"], language)
+    figures["warnings"] = [translated(warning, language) for warning in figures["warnings"]]
+    return [_cell(value) for value in figures.values()]
 
 
 def _cell(value: object) -> object:

@@ -8,7 +8,7 @@ from sqlalchemy import func
 from sqlmodel import col, or_, select
 
 from draftdeck.measuring.insights.setups import OWN_RUN
-from draftdeck.serving.jobs import Job, Status, Store, StoredRun, job_figures, searchable
+from draftdeck.serving.jobs import Job, ReportKind, Status, Store, StoredRun, job_figures, searchable
 
 PAGE_SIZE = 15
 _NEWEST_FIRST = (col(Job.started_at).desc(), col(Job.id).desc())
@@ -61,8 +61,9 @@ def find_jobs(store: Store, wanted: JobFilter, page: int = 1) -> JobPage:
 def _has_status(status: Status) -> Any:
     if status != Status.FAILED:
         return Job.status == status
-    # Only a report can show that a job got over a failed call.
-    return or_(Job.status == status, (col(Job.failed_calls) > 0) & col(Job.kind).is_(None))
+    # Only a report of finished work can show that a job got over a failed call.
+    is_unfinished = or_(col(Job.kind).is_(None), col(Job.kind) == ReportKind.PLAN.value)
+    return or_(Job.status == status, (col(Job.failed_calls) > 0) & is_unfinished)
 
 
 def _served_by(condition: Any) -> Any:

@@ -1,8 +1,7 @@
 """Compares setups on the user's own work, by pairing each deck with one that is like it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
 from math import dist, log, sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from sqlalchemy import null, select
 from sqlmodel import Session, col
 
 from draftdeck.measuring.insights.comparison import Basis, Comparison
+from draftdeck.measuring.insights.loads import LoadMeter
 from draftdeck.measuring.insights.scope import Scope
 from draftdeck.measuring.insights.setups import SETUP_COLUMNS, Setup
 from draftdeck.measuring.results.judge import USUAL_SPREAD, Race
@@ -54,7 +54,7 @@ def on_own_work(store: Store, since: float, setup: Setup) -> list[Comparison]:
         )
         rows = session.connection().execute(query.where(col(StoredRun.id).in_({work.run for work in decks + jobs})))
         runs = {name: (started_at, Setup.of_columns(columns)) for name, started_at, *columns in rows}
-    load = _load_meter(decks + jobs)
+    load = LoadMeter((work.ended_at - work.seconds, work.ended_at) for work in decks + jobs)
     found: dict[Setup, Comparison] = {}
     for works in (decks, jobs):
         latest = _by_setup(works, runs, load)
@@ -73,32 +73,25 @@ def _works(session: Session, scope: Scope) -> tuple[list[_Work], list[_Work]]:
         *map(col, (Render.engine_run_id, Render.ended_at, Render.work_seconds, Render.writer, Job.language)),
         *map(col, (Render.slides, Render.prompt_tokens, Render.completion_tokens)),
     ).join(Job, col(Render.job_id) == Job.id)
-    decks = decks.where(*scope.deck_conditions(session)).order_by(col(Render.id).desc())
+    decks = decks.where(*scope.deck_conditions(session), col(Render.held_seconds).is_(None)).order_by(
+        col(Render.id).desc()
+    )
     seconds = col(Job.last_event_at) - col(Job.started_at)
     jobs = select(
         *(col(Job.engine_run_id), col(Job.last_event_at), seconds, col(Job.writer), col(Job.language)),
         *(null(), col(Job.prompt_tokens), col(Job.completion_tokens)),
     ).where(*scope.conditions(session), col(Job.kind).is_(None), col(Job.status) == Status.DONE)
-    jobs = jobs.where(col(Job.idle_seconds) + Job.failed_calls + Job.cancelled_calls == 0)
+    jobs = jobs.where(
+        col(Job.idle_seconds) + Job.failed_calls + Job.cancelled_calls == 0, col(Job.held_seconds).is_(None)
+    )
     return (
         list(map(_Work._make, session.connection().execute(decks))),
         list(map(_Work._make, session.connection().execute(jobs.order_by(col(Job.started_at).desc())))),
     )
 
 
-def _load_meter(works: Sequence[_Work]) -> Callable[[_Work], float]:
-    """Returns a function that tells how many works were under way, on average, during one of them."""
-    changes = sorted([(work.ended_at - work.seconds, 1) for work in works] + [(work.ended_at, -1) for work in works])
-    worked_until: dict[float, float] = defaultdict(float)
-    under_way = 0
-    for (at, change), (next_at, _) in pairwise(changes):
-        under_way += change
-        worked_until[next_at] = worked_until[at] + under_way * (next_at - at)
-    return lambda work: (worked_until[work.ended_at] - worked_until[work.ended_at - work.seconds]) / work.seconds
-
-
 def _by_setup(
-    works: Iterable[_Work], runs: dict[str, tuple[float, Setup]], load: Callable[[_Work], float]
+    works: Iterable[_Work], runs: dict[str, tuple[float, Setup]], load: LoadMeter
 ) -> dict[Setup, list[_Sized]]:
     latest: dict[Setup, list[_Sized]] = defaultdict(list)
     for work in works:
@@ -108,7 +101,8 @@ def _by_setup(
         # Such a deck was held during a restart, or begun under another setup.
         is_older_than_run = started_at - (work.ended_at - work.seconds) > _MOST_SHARE_BEFORE_RUN * work.seconds
         if not is_older_than_run and len(latest[setup]) < _LATEST_WORKS:
-            size = (work.slides or 1, work.prompt_tokens or 1, work.completion_tokens, max(1, load(work)))
+            sharing = load.mean(work.ended_at - work.seconds, work.ended_at)
+            size = (work.slides or 1, work.prompt_tokens or 1, work.completion_tokens, sharing)
             latest[setup].append(_Sized(work.seconds, (work.writer, work.language), size, tuple(map(log, size))))
     return latest
 

@@ -9,6 +9,7 @@ from sqlmodel import Session
 from draftdeck.measuring.insights.acceptance import Breakdown, Positions, breakdown, by_position
 from draftdeck.measuring.insights.advice import Advice, on_savings, on_speed
 from draftdeck.measuring.insights.baselines import PlainSpeed, plain_speed
+from draftdeck.measuring.insights.break_even import BreakEven, break_even
 from draftdeck.measuring.insights.job_pages import JobFilter, JobPage, find_jobs, jobs_with_runs
 from draftdeck.measuring.insights.scope import Scope
 from draftdeck.measuring.insights.setups import Setup
@@ -32,10 +33,12 @@ class Overview:
     advice: list[Advice]
     plain: PlainSpeed | None
     ceiling_tokens_per_second: float | None
+    """For each stream, under the load of the current setup's jobs."""
     positions: Positions | None
     breakdown: Breakdown = field(default_factory=lambda: Breakdown([], []))
     failures: list[dict[str, Any]] = field(default_factory=list)
     """The figures of the last few jobs, if they failed and none has gone well since."""
+    break_even: BreakEven | None = None
 
     @property
     def changes(self) -> list[tuple[float, Setup]]:
@@ -56,18 +59,19 @@ def overview(store: Store, scope: Scope, running: EngineRun | None = None) -> Ov
         # Languages draft unequally well, so acceptance compares only within one.
         earlier = breakdown(session, scope.latest_jobs(session, previous.setup)) if previous else parts
         previous = previous if _main_language(earlier) == _main_language(parts) else None
-        failures = _failures(session, scope)
+        failures, steps = _failures(session, scope), break_even(session, scope, current.setup)
     return Overview(
         current=current,
         trend=over_time(store, scope),
         live=find_jobs(store, JobFilter(status=Status.RUNNING)),
         latest=find_jobs(store, JobFilter()),
-        advice=[*on_speed(current, verdict), *on_savings(current, verdict, previous, positions)],
+        advice=[*on_speed(current, verdict, steps), *on_savings(current, verdict, previous, positions)],
         plain=plain,
-        ceiling_tokens_per_second=running.ceiling_tokens_per_second if running else None,
+        ceiling_tokens_per_second=running.ceiling_at(current.totals.streams or 1) if running else None,
         positions=positions,
         breakdown=parts,
         failures=failures,
+        break_even=steps,
     )
 
 
@@ -84,4 +88,4 @@ def _failures(session: Session, scope: Scope) -> list[dict[str, Any]]:
 def _has_failed(job: Job) -> bool:
     # A job without a report stays open for a minute after its last call was refused.
     is_stuck = job.status is Status.RUNNING and job.last_call_failed and not job.running_calls
-    return is_stuck or job.status is Status.FAILED
+    return is_stuck or job.status in (Status.FAILED, Status.INTERRUPTED)

@@ -14,21 +14,21 @@ MAX_JOBS = 5_000
 _SAMPLED_JOBS = 200
 _BENCHMARK_DECKS = ("bench-writer", "tune-writer", "bench-replay", "tune-replay")
 # These are unlike anybody's decks, or slow on purpose.
-_PROBES = ("bench-warm-up", "tune-warm-up", "bench-one-call", "bench-prompt")
+_PROBES = ("bench-warm-up", "tune-warm-up", "bench-one-call", "bench-prompt", "bench-claims")
 # The first release's `revise` does not report its kind.
 _REVISIONS = ("revise",)
 
 
 @dataclass(frozen=True)
 class Scope:
-    """Which jobs a summary covers, of those that have ended and got some answer from the engine."""
+    """Which jobs a summary covers, of those that have had an answer from the engine."""
 
     since: float = 0
     benchmarks: bool = True
     """Whether the decks of `bench` and `tune` count."""
 
     def conditions(self, session: Session) -> list[Any]:
-        return [*self.begun(session), Job.status != Status.RUNNING, Job.calls > Job.failed_calls]
+        return [*self.begun(session), Job.calls > Job.failed_calls + Job.running_calls]
 
     def begun(self, session: Session) -> list[Any]:
         """The conditions on jobs, however they went."""

@@ -15,7 +15,7 @@ MAX_ROWS = 250
 _LEAST_WAIT_SECONDS = 0.01
 _ROUNDING_SECONDS = 0.001
 
-type Phase = Literal["gateway_queue", "queue", "prompt", "decoding", "waiting", "unknown", "render"]
+type Phase = Literal["held", "gateway_queue", "queue", "prompt", "decoding", "waiting", "unknown", "render"]
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,9 @@ def _call_spans(call: Call, job: Job) -> list[PhaseSpan]:
     ended_at = call.ended_at or (time.time() if call.status is Status.RUNNING else job.last_event_at)
     whole = max(0, ended_at - call.started_at)
     queued = min(whole, _seconds_in_gateway(call, job, whole))
-    phases: list[tuple[Phase, float]] = [("gateway_queue", queued)] if queued else []
+    held = min(queued, call.gateway_held_seconds or 0)
+    waits: list[tuple[Phase, float]] = [("held", held), ("gateway_queue", queued - held)]
+    phases = [wait for wait in waits if wait[1]]
     if call.prompt_seconds is not None and call.decode_seconds is not None:
         unexplained = max(0, whole - queued - call.prompt_seconds - call.decode_seconds)
         phases.append(("waiting", unexplained) if call.queue_seconds is None else ("queue", call.queue_seconds))

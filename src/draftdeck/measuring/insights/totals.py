@@ -42,6 +42,8 @@ class Totals:
     waiting_ratio: float | None = None
     """Where the engine tells no queue time: the time that it leaves unexplained, over the time that it explains."""
     gateway_queue_seconds: float | None = None
+    """Without the time for which calls were held."""
+    held_seconds: float | None = None
 
     @property
     def acceptance(self) -> float | None:
@@ -83,19 +85,22 @@ def job_sums() -> dict[str, ColumnElement[Any]]:
     job: Any = Job  # SQLModel types its columns as plain values.
     accepted_tokens, drafted_tokens = _told_sums(job.accepted_tokens, job.drafted_tokens)
     accepted_in_steps, draft_steps = _told_sums(job.accepted_tokens, job.draft_steps)
+    open_seconds = job.last_event_at - job.busy_since
+    engine_seconds = func.coalesce(job.engine_seconds + open_seconds, job.engine_seconds, open_seconds)
     return {
         "jobs": func.count(),
         "calls": func.coalesce(func.sum(job.calls), 0),
         "completion_tokens": _sum(job.completion_tokens),
-        "tokens_per_second": rate(job.completion_tokens, job.engine_seconds),
+        "tokens_per_second": rate(job.completion_tokens, engine_seconds),
         "stream_tokens_per_second": rate(job.decoded_tokens, job.decode_seconds),
-        "streams": rate(func.coalesce(job.prompt_seconds, 0) + job.decode_seconds, job.engine_seconds),
+        "streams": rate(func.coalesce(job.prompt_seconds, 0) + job.decode_seconds, engine_seconds),
         "drafted_tokens": drafted_tokens,
         "accepted_tokens": accepted_tokens,
         "draft_steps": draft_steps,
         "accepted_in_steps": accepted_in_steps,
         "thinking_share": _sum(job.reasoning_tokens) / func.nullif(_sum(job.completion_tokens), 0, type_=Double),
-        "gateway_queue_seconds": _sum(job.gateway_queue_seconds),
+        "gateway_queue_seconds": _sum(job.gateway_queue_seconds - func.coalesce(job.gateway_held_seconds, 0)),
+        "held_seconds": _sum(job.held_seconds),
         "queue_seconds": _sum(job.queue_seconds),
         "prompt_seconds": _sum(job.prompt_seconds),
         "decode_seconds": _sum(job.decode_seconds),

@@ -29,7 +29,7 @@ class SetupVerdict:
     @property
     def on_drafting(self) -> Comparison | None:
         """Against no drafting, with all else equal."""
-        if self.setup.method in (None, "none"):
+        if self.setup.method == "none" or not (self.setup.method or self.setup.depth):
             return None
         plain = [each for each in self.comparisons if each.rival.method == "none"]
         fair = (each for each in plain if each.is_from_trials or self.setup.differs_only_in_drafting(each.rival))

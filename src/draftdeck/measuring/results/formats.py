@@ -4,6 +4,7 @@ import platform
 import shlex
 import sys
 from datetime import UTC, datetime
+from pathlib import PurePath
 from typing import Literal, Self
 
 from pydantic import Field, computed_field
@@ -47,7 +48,7 @@ class Provenance(Record):
 class SavedResult(Record):
     """`format` rises when an earlier release would misread the file. What a format lacks has a default."""
 
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     kind: str
     provenance: Provenance
     notes: tuple[str, ...] = ()
@@ -100,6 +101,49 @@ class BenchResult(SavedResult, ArmComparison):
     rounds: int
     slower_arms: dict[ArmName, Arm] = Field(default_factory=dict)
     """The one call with the engine's flags that suited it less."""
+
+
+class ClaimScore(Record):
+    """How a model judged the built-in claims of one language."""
+
+    false_claims: int
+    caught: int
+    true_claims: int
+    refused: int
+    unchecked: int
+
+
+class ProfileRun(Measured):
+    """The decks of one profile, and its judgement of claims by language."""
+
+    profile: str
+    model: str | None = None
+    writer: str | None = None
+    claims: dict[str, ClaimScore] = Field(default_factory=dict)
+    error: Said | None = None
+    """Why it could not be started."""
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.profile).name.removesuffix(".toml")
+
+
+class ProfilesResult(SavedResult):
+    """Several profiles on the same documents. The first that made a deck is the one that the others are set against."""
+
+    kind: Literal["profiles"] = "profiles"
+    runs: tuple[ProfileRun, ...]
+    languages: dict[str, str]
+    """Of each document, such as `en` or `ja`."""
+    slides: int
+    rounds: int
+
+    @property
+    def every_language(self) -> list[str]:
+        return sorted({*self.languages.values(), *(language for run in self.runs for language in run.claims)})
+
+    def in_language(self, run: ProfileRun, language: str) -> ProfileRun:
+        return run.but(samples=tuple(each for each in run.samples if self.languages[each.document] == language))
 
 
 class Answers(Measured):

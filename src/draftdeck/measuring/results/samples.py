@@ -65,6 +65,9 @@ class Sample(Record):
     """Why its time must not be compared: a reply was cut off, or a call failed."""
     allowance_seconds: float | None = None
     """Of a replay, the part of `seconds` that is estimated: it stands for recorded tokens that were not written."""
+    refused_lines: int | None = None
+    """The planned writer's lines that the check of figures or the review sent to a repair."""
+    fallback_slides: int | None = None
 
     @property
     def outcome(self) -> str:
@@ -93,6 +96,8 @@ class Summary(Record):
     """The share of the time in which the engine had no call to work on."""
     model_share: float | None
     quality: Quality | None
+    refused_lines: float | None = None
+    fallback_slides: float | None = None
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> Self | None:
@@ -118,6 +123,8 @@ class Summary(Record):
             own_share=None if engine_share is None else max(0.0, 1 - engine_share),
             model_share=ratio(quality.model_slides, quality.text_slides) if quality else None,
             quality=quality,
+            refused_lines=_mean_if_told(samples, "refused_lines"),
+            fallback_slides=_mean_if_told(samples, "fallback_slides"),
         )
 
 
@@ -187,6 +194,11 @@ def _by_document(samples: Iterable[Sample]) -> list[list[Sample]]:
 
 def _mean(samples: Sequence[Sample], value: Callable[[Sample], float]) -> float:
     return fmean(fmean(map(value, same)) for same in _by_document(samples))
+
+
+def _mean_if_told(samples: Sequence[Sample], name: str) -> float | None:
+    told = [sample for sample in samples if getattr(sample, name) is not None]
+    return _mean(told, lambda sample: getattr(sample, name)) if told else None
 
 
 def mean_quality(samples: Sequence[Sample]) -> Quality | None:

@@ -8,14 +8,21 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from draftdeck.measuring.results.formats import BenchResult, Measured, PromptResult, SavedResult, TuneResult
+from draftdeck.measuring.results.formats import (
+    BenchResult,
+    Measured,
+    ProfilesResult,
+    PromptResult,
+    SavedResult,
+    TuneResult,
+)
 from draftdeck.measuring.results.samples import Summary
 from draftdeck.serving.settings import Settings
 
-type AnyResult = BenchResult | PromptResult | TuneResult
+type AnyResult = BenchResult | ProfilesResult | PromptResult | TuneResult
 
 _READER: TypeAdapter[AnyResult] = TypeAdapter(
-    Annotated[BenchResult | PromptResult | TuneResult, Field(discriminator="kind")]
+    Annotated[BenchResult | ProfilesResult | PromptResult | TuneResult, Field(discriminator="kind")]
 )
 
 

@@ -45,12 +45,20 @@ class Setting(Record):
         return self.method != "none"
 
     @property
+    def schedule_label(self) -> str:
+        ranges = (
+            f"{first}→{depth}" if first == last else f"{first}–{last}→{depth}"
+            for first, last, depth in self.depth_schedule or ()
+        )
+        return Notice("depth by batch size ({ranges})", ranges=", ".join(ranges))
+
+    @property
     def label(self) -> str:
         parts = [
             Notice("none") if self.method == "none" else self.method or Notice("unknown method"),
             self.depth and Notice("depth {depth}", depth=self.depth),
             self.confidence and Notice("confidence {confidence:g}", confidence=self.confidence),
-            self.depth_schedule and Notice("depth by batch size"),
+            self.depth_schedule and self.schedule_label,
             self.adaptive_verification and Notice("adaptive verification"),
             self.parallel and Notice("{parallel} at once", parallel=self.parallel),
         ]

@@ -12,7 +12,7 @@ from draftdeck.measuring.results.setting import Setting
 from draftdeck.measuring.tuning.quality import shortfalls
 from draftdeck.measuring.tuning.recordings import Recording
 from draftdeck.measuring.tuning.rounds import mirrored, other_flags, settings_to_compare
-from draftdeck.measuring.tuning.stopwatch import time_one_call, time_task
+from draftdeck.measuring.tuning.stopwatch import OneCalls, time_task
 from draftdeck.measuring.tuning.under_test import EngineUnderTest, Flags, engine_under_test
 from draftdeck.measuring.tuning.workload import Source, Workload, writer_of
 from draftdeck.messages import Notice, joined
@@ -96,14 +96,16 @@ def _measure(
     """Returns the samples of each way, with its setting spelled out as the engine ran it."""
     samples: dict[_Way, list[Sample]] = defaultdict(list)
     refused: set[_Way] = set()
+    one_calls = OneCalls(engine, workload.slides)
     for number, (way, task) in enumerate(steps, 1):
+        source = task if way.maker == "one call" and isinstance(task, Source) else None
+        if source and one_calls.is_hopeless(source, way):
+            engine.notes.add(Notice("The one call gave no deck of {name}, so it was not repeated.", name=source.name))
+            continue
         if way in refused or not _start(engine, way):
             refused.add(way)
             continue
-        if way.maker == "one call" and isinstance(task, Source):
-            sample = time_one_call(engine, task, workload.slides)
-        else:
-            sample = time_task(engine, task, workload)
+        sample = one_calls.time(source, way) if source else time_task(engine, task, workload)
         ran_as = Setting.of(engine.run)
         samples[replace(way, setting=ran_as)].append(sample)
         label = joined([ran_as.but(parallel=None).label, *way.flags])
@@ -160,7 +162,7 @@ def is_better_arm(arm: Arm, rival: Arm) -> bool:
 
 
 def _remarks(arms: Mapping[ArmName, Arm]) -> Iterator[str]:
-    if "a" not in arms and "b" in arms:
+    if "c" not in arms and "b" in arms:
         yield "The attached engine drafts and cannot be restarted, so there is no arm (a)."
         if gain := speedup(arms["b"].samples, arms["d"].samples):
             yield f"The writer alone, (b) over (d), gives {gain:.2f}×."

@@ -4,6 +4,7 @@ It is asked for no speaker notes and no white space, which would only make it sl
 """
 
 import json
+import zlib
 from typing import Any
 
 from draftdeck.errors import DraftDeckError
@@ -12,7 +13,11 @@ from draftdeck.pipeline import Control, Message, Model, Outcome, Request, render
 from draftdeck.text.measures import estimate_tokens
 
 _MOST_TOKENS_PER_SLIDE = 400
+_FIRST_TOKENS_PER_SLIDE = 100
 _TEMPLATE_TOKENS = 64
+_TAIL_CHARACTERS = 1000
+# Prose packs to about half its size, and a table of figures to a third.
+_LOOP_PACKS_TO = 0.2
 
 # Like our writer, it is shown an example: given rules alone, small models answer with fragments or empty bullets.
 _INSTRUCTION = (
@@ -30,8 +35,17 @@ class CutOffError(DraftDeckError):
     """The reply ended before the deck did."""
 
 
-def deck_in_one_call(source: str, slides: int, model: Model, control: Control) -> Outcome:
-    """`slides` counts the cover. The reply goes through the renderer that our writer's decks go through."""
+class LongReplyError(DraftDeckError):
+    """The reply was still sound when it reached the limit of a first try."""
+
+
+def deck_in_one_call(
+    source: str, slides: int, model: Model, control: Control, *, is_first_try: bool = False
+) -> Outcome:
+    """`slides` counts the cover. The reply goes through the renderer that our writer's decks go through.
+
+    A first try has a low limit, which stops a runaway early. Watching a stream would slow the baseline down.
+    """
     messages = (
         Message("system", _INSTRUCTION.format(count=slides - 1)),
         Message("user", _EXAMPLE_SOURCE),
@@ -47,7 +61,14 @@ def deck_in_one_call(source: str, slides: int, model: Model, control: Control) -
             )
         )
     max_tokens = min(room, _MOST_TOKENS_PER_SLIDE * slides)
-    reply = model.ask(Request(messages, _schema(slides - 1), max_tokens, control=control))
+    limit = min(max_tokens, _FIRST_TOKENS_PER_SLIDE * slides) if is_first_try else max_tokens
+    reply = model.ask(Request(messages, _schema(slides - 1), limit, control=control))
+    if reply.cut_off and has_run_away(reply.text, source):
+        raise CutOffError(Notice("the reply ran away, and was stopped at {tokens} tokens", tokens=limit))
+    if reply.cut_off and limit < max_tokens:
+        raise LongReplyError(
+            Notice("the reply needs more than {tokens} tokens, so it is asked for again", tokens=limit)
+        )
     if reply.cut_off:
         raise CutOffError(Notice("the reply was cut off at {tokens} tokens", tokens=max_tokens))
     try:
@@ -55,6 +76,15 @@ def deck_in_one_call(source: str, slides: int, model: Model, control: Control) -
     except ValueError:
         raise CutOffError(Notice("the reply was not a whole JSON deck")) from None
     return render_text(json.dumps(deck), control=control)
+
+
+def has_run_away(reply: str, source: str) -> bool:
+    """Whether an unfinished reply repeats itself, or its last slide has outgrown the whole document."""
+    if len(reply) < _TAIL_CHARACTERS / 2:
+        return False
+    tail = reply[-_TAIL_CHARACTERS:].encode(errors="replace")
+    last_slide = reply.rpartition('"title"')[2]
+    return len(zlib.compress(tail)) < _LOOP_PACKS_TO * len(tail) or len(last_slide) > len(source) + _TAIL_CHARACTERS / 2
 
 
 def _schema(slides: int) -> dict[str, Any]:

@@ -1,43 +1,41 @@
 """Results as text for a terminal. The tables are Markdown, so that they can be pasted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from operator import attrgetter
 
 from draftdeck.measuring.results.formats import (
     ArmComparison,
     BenchResult,
-    Measured,
+    ProfilesResult,
     PromptResult,
     SavedResult,
     TuneResult,
 )
 from draftdeck.measuring.results.judge import Race, race
 from draftdeck.measuring.results.ranking import gain, objection, plain_trial
-from draftdeck.measuring.results.samples import Summary, speedup
+from draftdeck.measuring.results.samples import speedup
+from draftdeck.measuring.tuning.profiles_report import describe_profiles
+from draftdeck.measuring.tuning.text_tables import Figure, cell, formatted, side_by_side, table
 
-# A heading, the field of `Summary` that it shows, and the format.
-type _Figure = tuple[str, str, str]
-
-_SPREAD: _Figure = ("spread between rounds", "spread", "±{:.1%}")
-_DRAFTING: tuple[_Figure, ...] = (
+_SPREAD: Figure = ("spread between rounds", "spread", "±{:.1%}")
+_DRAFTING: tuple[Figure, ...] = (
     ("acceptance", "acceptance", "{:.0%}"),
     ("tokens per step", "tokens_per_step", "{:.2f}"),
 )
-_WORK: tuple[_Figure, ...] = (
+_WORK: tuple[Figure, ...] = (
     ("tokens read", "prompt_tokens", "{:.0f}"),
     ("tokens written", "completion_tokens", "{:.0f}"),
     ("tok/s", "tokens_per_second", "{:.1f}"),
     ("tok/s per stream", "stream_tokens_per_second", "{:.1f}"),
     *_DRAFTING,
 )
-_REPLAY_FIGURES: tuple[_Figure, ...] = (
+_REPLAY_FIGURES: tuple[Figure, ...] = (
     ("seconds per replay", "seconds_per_deck", "{:.1f}"),
     _SPREAD,
     ("replays counted", "runs", "{}"),
     *_WORK,
 )
-_DECK_FIGURES: tuple[_Figure, ...] = (
+_DECK_FIGURES: tuple[Figure, ...] = (
     ("seconds per deck", "seconds_per_deck", "{:.1f}"),
     _SPREAD,
     ("decks counted", "runs", "{}"),
@@ -54,7 +52,7 @@ _DECK_FIGURES: tuple[_Figure, ...] = (
     ("figures computed", "quality.figures_computed", "{:.4g}"),
     ("figures invented", "quality.figures_invented", "{:.4g}"),
 )
-_PROMPT_FIGURES: tuple[_Figure, ...] = (
+_PROMPT_FIGURES: tuple[Figure, ...] = (
     ("decoding, tok/s", "stream_tokens_per_second", "{:.1f}"),
     ("reading the prompt, tok/s", "prompt_tokens_per_second", "{:.1f}"),
     ("tokens written", "completion_tokens", "{:.0f}"),
@@ -62,19 +60,20 @@ _PROMPT_FIGURES: tuple[_Figure, ...] = (
     _SPREAD,
     *_DRAFTING,
 )
-_TRIAL_FIGURES: tuple[_Figure, ...] = (("s/deck", "seconds_per_deck", "{:.1f}"), ("decks", "runs", "{}"), *_DRAFTING)
-_REPLAYED_TRIAL_FIGURES: tuple[_Figure, ...] = (
+_TRIAL_FIGURES: tuple[Figure, ...] = (("s/deck", "seconds_per_deck", "{:.1f}"), ("decks", "runs", "{}"), *_DRAFTING)
+_REPLAYED_TRIAL_FIGURES: tuple[Figure, ...] = (
     ("s/replay", "seconds_per_deck", "{:.1f}"),
     ("replays", "runs", "{}"),
     *_DRAFTING,
 )
-_UNKNOWN = "-"
 
 
-def describe(result: BenchResult | PromptResult | TuneResult) -> str:
+def describe(result: BenchResult | ProfilesResult | PromptResult | TuneResult) -> str:
     match result:
         case BenchResult():
             paragraphs = _bench(result)
+        case ProfilesResult():
+            paragraphs = describe_profiles(result)
         case PromptResult():
             paragraphs = _prompt(result)
         case TuneResult():
@@ -88,11 +87,11 @@ def _bench(result: BenchResult) -> Iterator[str]:
         " ".join([f"({name}) {arm.description}: {arm.setting.label}", *arm.flags]) for name, arm in arms.items()
     )
     columns = {f"({name})": arm for name, arm in arms.items()}
-    yield _side_by_side(columns, _REPLAY_FIGURES if result.replayed else _DECK_FIGURES)
+    yield side_by_side(columns, _REPLAY_FIGURES if result.replayed else _DECK_FIGURES)
     yield "\n".join([*_slower_flags(result), *result.notes])
     if len(result.documents) > 1:
         yield "\n".join(
-            f"{name}: {_formatted(each.drafting_speedup, '{:.2f}×') if result.replayed else _comparison(each)}"
+            f"{name}: {formatted(each.drafting_speedup, '{:.2f}×') if result.replayed else _comparison(each)}"
             for name, each in result.documents.items()
         )
     yield "\n".join(_conclusions(result))
@@ -101,7 +100,7 @@ def _bench(result: BenchResult) -> Iterator[str]:
 def _slower_flags(result: BenchResult) -> Iterator[str]:
     for name, arm in result.slower_arms.items():
         flags = " ".join(arm.flags) or "the writer's flags"
-        seconds = _formatted(arm.summary.seconds_per_deck if arm.summary else None, "{:.1f}")
+        seconds = formatted(arm.summary.seconds_per_deck if arm.summary else None, "{:.1f}")
         yield f"({name}) is shown at its better flags. Seconds per deck with {flags}: {seconds}."
 
 
@@ -112,8 +111,13 @@ def _conclusions(result: BenchResult) -> Iterator[str]:
     if result.replayed:
         return
     if result.fastest and "b" in arms and (speedup(arms["a"].samples, arms["b"].samples) or 0) > 1:
-        lead = _formatted(speedup(arms["b"].samples, arms[result.fastest].samples), "{:.2f}×")
+        lead = formatted(speedup(arms["b"].samples, arms[result.fastest].samples), "{:.2f}×")
         yield f"The one call is faster with drafting: (b) over ({result.fastest}) gives {lead}."
+    one_calls = [arm for name, arm in arms.items() if name in "ab"]
+    writers = [arm.summary.seconds_per_deck for name, arm in arms.items() if name in "cd" and arm.summary]
+    if one_calls and writers and not any(arm.summary for arm in one_calls):
+        seconds = max(sample.seconds for arm in one_calls for sample in arm.samples)
+        yield f"The one call gave no deck in {seconds:.1f} s. The writer made one in {min(writers):.1f} s."
     yield f"Speed-up: {_comparison(result)}"
 
 
@@ -134,7 +138,7 @@ def _comparison(comparison: ArmComparison) -> str:
 
 
 def _prompt(result: PromptResult) -> Iterator[str]:
-    yield _side_by_side({each.setting.label: each for each in (result.plain, result.drafted)}, _PROMPT_FIGURES)
+    yield side_by_side({each.setting.label: each for each in (result.plain, result.drafted)}, _PROMPT_FIGURES)
     yield "\n".join(result.notes)
     if difference := result.first_difference:
         yield (
@@ -143,7 +147,7 @@ def _prompt(result: PromptResult) -> Iterator[str]:
         )
     else:
         yield "The answers are identical."
-    yield f"Speed-up of decoding: {_formatted(result.speedup, '{:.2f}×')}"
+    yield f"Speed-up of decoding: {formatted(result.speedup, '{:.2f}×')}"
 
 
 def _tune(result: TuneResult) -> Iterator[str]:
@@ -152,12 +156,12 @@ def _tune(result: TuneResult) -> Iterator[str]:
     rows, objections = [], []
     for trial in result.trials:
         speed = gain(trial, plain) or None if plain else None
-        figures = [_cell(trial.summary, figure) for figure in columns]
-        rows.append([trial.setting.label, _formatted(speed, "{:.2f}×"), *figures])
+        figures = [cell(trial.summary, figure) for figure in columns]
+        rows.append([trial.setting.label, formatted(speed, "{:.2f}×"), *figures])
         if reason := objection(trial, plain or trial):
             objections.append(f"Ruled out: {trial.setting.label}: {reason.rstrip('.')}.")
     if rows:
-        yield _table(["setting", "speed", *(heading for heading, _, _ in columns)], rows)
+        yield table(["setting", "speed", *(heading for heading, _, _ in columns)], rows)
     yield "\n".join(objections)
     checked = [
         [f"{point.method}, depth {point.depth}", f"{point.predicted_seconds:.1f}", f"{point.measured_seconds:.1f}"]
@@ -165,7 +169,7 @@ def _tune(result: TuneResult) -> Iterator[str]:
         if point.miss is not None
     ]
     if checked:
-        yield _table(["checked against the deep run", "predicted", "measured"], checked)
+        yield table(["checked against the deep run", "predicted", "measured"], checked)
         yield f"The prediction missed by at most {result.prediction_error:.0%}."
     yield "\n".join(result.notes)
     yield result.verdict
@@ -174,27 +178,8 @@ def _tune(result: TuneResult) -> Iterator[str]:
 def _heading(result: SavedResult) -> str:
     provenance = result.provenance
     versions = ", ".join(f"{name} {version}" for name, version in provenance.versions.items() if version)
-    lines = [f"{provenance.model} on {provenance.hardware or 'unknown hardware'}", versions]
+    subject = "Profiles" if isinstance(result, ProfilesResult) else provenance.model
+    lines = [f"{subject} on {provenance.hardware or 'unknown hardware'}", versions]
     lines += [f"Writer: {result.writer}"] if result.writer else []
     lines += [f"Jobs replayed: {len(result.replayed)}"] if result.replayed else []
     return "\n".join(lines)
-
-
-def _side_by_side(columns: Mapping[str, Measured], figures: Sequence[_Figure]) -> str:
-    summaries = [column.summary for column in columns.values()]
-    return _table(["", *columns], [[figure[0], *(_cell(each, figure) for each in summaries)] for figure in figures])
-
-
-def _cell(summary: Summary | None, figure: _Figure) -> str:
-    return _formatted(attrgetter(figure[1])(summary), figure[2]) if summary else _UNKNOWN
-
-
-def _formatted(value: float | None, form: str) -> str:
-    return _UNKNOWN if value is None else form.format(value)
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    first, *widths = (max(3, *map(len, column)) for column in zip(header, *rows, strict=True))
-    rule = ["-" * first, *(f"{'-' * (width - 1)}:" for width in widths)]
-    lines = ([row[0].ljust(first), *map(str.rjust, row[1:], widths)] for row in (header, rule, *rows))
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

@@ -108,10 +108,24 @@ class Search:
             self._try(base.but(adaptive_verification=True))
         # Most versions of vLLM give these two a fixed depth only.
         takes_schedule = "depth_schedule" in tunable and method not in ("suffix", "ngram-gpu")
-        if takes_schedule and deeper > 1 and self._space.most_parallel > 1:
-            few = self._space.most_parallel // 2
-            schedule = ((1, few, deeper), (few + 1, self._space.slots, depth if depth < deeper else depth // 2))
-            self._try(base.but(depth_schedule=schedule))
+        for schedule in self._schedules(depth, deeper) if takes_schedule else ():
+            self._try(base.but(depth=max(each for _, _, each in schedule), depth_schedule=schedule))
+
+    def _schedules(self, depth: int, deeper: int) -> Iterator[tuple[tuple[int, int, int], ...]]:
+        """A dense model checks drafts almost for free while it has few streams.
+
+        A mixture of experts does once it has many, which read most of its experts anyway. So both directions are
+        tried, and in each, no drafting at all on one side of a lone call such as the storyline.
+        """
+        most, slots = self._space.most_parallel, self._space.slots
+        if most < 2:
+            return
+        few, shallow = most // 2, depth if depth < deeper else depth // 2
+        yield (1, 1, 0), (2, slots, depth)
+        if shallow:
+            yield (1, few, deeper), (few + 1, slots, shallow)
+            yield (1, few, shallow), (few + 1, slots, deeper)
+        yield (1, 1, depth), (2, slots, 0)
 
     def _search_parallel(self, trial: Trial) -> None:
         most = self._space.most_parallel

@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from draftdeck.errors import DraftDeckError
+from draftdeck.making.llm.model import Reply
 from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.measuring.results.samples import Counts, Sample
-from draftdeck.measuring.tuning.one_call import deck_in_one_call
+from draftdeck.measuring.tuning.one_call import CutOffError, LongReplyError, deck_in_one_call
 from draftdeck.measuring.tuning.quality import assess
 from draftdeck.measuring.tuning.recordings import Recording
 from draftdeck.measuring.tuning.replay import replay
 from draftdeck.measuring.tuning.under_test import EngineUnderTest
-from draftdeck.measuring.tuning.workload import Source, Workload
+from draftdeck.measuring.tuning.workload import Source, Workload, writer_of
 from draftdeck.messages import Notice, without_stop
 from draftdeck.pipeline import Brief, Message, Model, Outcome, Request, make_deck, read_sources
 
@@ -27,19 +28,51 @@ def time_task(engine: EngineUnderTest, task: Source | Recording, workload: Workl
         return _time_replay(engine, task)
     brief = Brief([task.upload], slides=workload.slides, writer=workload.writer)
 
+    repairs: dict[str, int] = {}
+
     def write(model: Model) -> Outcome:
-        outcome = make_deck(brief, model, control=engine.control)
+        outcome = make_deck(brief, counting_repairs(model, repairs), control=engine.control)
         if outcome.writer != chosen_writer(brief.writer, model):
             raise DraftDeckError(Notice("the model gave no storyline, so the quick writer stood in"))
         return outcome
 
-    return _time_deck(engine, task, "writer", write)
+    sample = _time_deck(engine, task, "writer", write)
+    is_reviewed = sample.quality and writer_of(engine.session, workload.writer) == "planned"
+    return sample.but(refused_lines=sum(repairs.values()) if is_reviewed else None)
 
 
-def time_one_call(engine: EngineUnderTest, source: Source, slides: int) -> Sample:
-    return _time_deck(
-        engine, source, "one-call", lambda model: deck_in_one_call(source.text, slides, model, engine.control)
-    )
+class OneCalls:
+    """Times the one call, and remembers the documents on which it ran away, so that nobody waits for that twice."""
+
+    def __init__(self, engine: EngineUnderTest, slides: int) -> None:
+        self._engine, self._slides = engine, slides
+        self._long: set[str] = set()
+        self._finished: set[str] = set()
+        self._cut_off: set[tuple[str, object]] = set()
+
+    def is_hopeless(self, source: Source, way: object) -> bool:
+        """Where another way has made a deck of this document, only the ways that did not are given up."""
+        ways = {each for name, each in self._cut_off if name == source.name}
+        return way in ways if source.name in self._finished else bool(ways)
+
+    def time(self, source: Source, way: object) -> Sample:
+        is_first_try = source.name not in self._long
+
+        def make(model: Model) -> Outcome:
+            try:
+                control = self._engine.control
+                outcome = deck_in_one_call(source.text, self._slides, model, control, is_first_try=is_first_try)
+            except LongReplyError:
+                self._long.add(source.name)
+                raise
+            except CutOffError:
+                self._cut_off.add((source.name, way))
+                raise
+            self._finished.add(source.name)
+            return outcome
+
+        sample = _time_deck(self._engine, source, "one-call", make)
+        return self.time(source, way) if is_first_try and source.name in self._long else sample
 
 
 def time_prompt(engine: EngineUnderTest, prompt: str, max_tokens: int) -> tuple[Sample, str]:
@@ -71,6 +104,7 @@ def _time_deck(engine: EngineUnderTest, source: Source, kind: str, make: Callabl
         seconds=seconds,
         counts=Counts.model_validate(figures),
         quality=assess(outcome, document, all_by_model=kind == "one-call"),
+        fallback_slides=outcome.fallback_slides,
         flaw=Notice("{failed} of its calls failed", failed=failed) if (failed := figures.get("failed_calls")) else None,
     )
 
@@ -123,6 +157,17 @@ def _afresh(engine: EngineUnderTest, subject: str) -> str:
         Notice("The engine's prompt cache cannot be emptied, so each deck's prompts began with a new word.")
     )
     return secrets.token_hex(3)
+
+
+def counting_repairs(model: Model, repairs: dict[str, int]) -> Model:
+    """A repair asks for a field for each refused line. A second try at it is the same text, or has a temperature."""
+
+    def ask(request: Request) -> Reply:
+        if request.purpose == "repair" and request.schema and not request.temperature:
+            repairs[request.messages[-1].content] = len(request.schema["properties"])
+        return model.ask(request)
+
+    return replace(model, ask=ask)
 
 
 def _with_first_word(model: Model, word: str) -> Model:

@@ -37,6 +37,7 @@ class EngineUnderTest:
         self._users_flags = self.run.choice.extra_flags or ()
         self._running: tuple[Setting, Flags] | None = (self.final_setting, ())
         self._is_warm = False
+        self._users_choice, self._is_on_loan = self.run.choice, False
         self._answered: set[str] | None = set() if session.owner and not self.run.attached else None
         """What the engine has answered since it started; None if it ran before we came."""
 
@@ -59,6 +60,13 @@ class EngineUnderTest:
             self._warm_up()
             self._is_warm = True
 
+    def use_profile(self, choice: EngineChoice) -> None:
+        """Runs another profile until `restore`. Meanwhile the gateway holds every job but ours."""
+        self.say(Notice("Restarting the engine: {setting}", setting=choice.profile))
+        self._is_on_loan, self._is_warm, self._answered = True, False, set()
+        self.run = self.session.restart(choice)
+        self._running = Setting.of(self.run), ()
+
     def needs_restart(self, setting: Setting, flags: Flags = ()) -> bool:
         if self._running is None:
             return True
@@ -71,7 +79,12 @@ class EngineUnderTest:
 
     def restore(self) -> None:
         """An engine that is about to stop with its owner is not worth a restart."""
-        if not self.session.owner and self._running != (self.final_setting, ()):
+        if self.session.owner:
+            return
+        if self._is_on_loan:
+            self.say(Notice("Setting the engine to {setting}", setting=self._users_choice.profile))
+            self.session.restart(self._users_choice)
+        elif self._running != (self.final_setting, ()):
             self.say(Notice("Setting the engine to {setting}", setting=self.final_setting.label))
             self._switch(self.final_setting, ())
 

@@ -8,6 +8,7 @@ from draftdeck.measuring.results.ranking import gain, plain_trial, ranked
 from draftdeck.measuring.results.samples import total_counts
 from draftdeck.measuring.results.setting import Setting
 from draftdeck.measuring.tuning.prediction import predict_seconds, step_yield
+from draftdeck.messages import Notice, without_stop
 
 
 def judged(tuning: TuneResult) -> TuneResult:
@@ -38,8 +39,24 @@ def _cost_of_adopting(trial: Trial, start: Setting) -> tuple[bool, ...]:
     return setting.drafts, setting != start, setting.parallel != start.parallel, trial.passes < 2, extras
 
 
+def why_undecided(tuning: TuneResult) -> Notice:
+    """Why a tuning that has ended has no winner."""
+    plain = plain_trial(tuning)
+    if plain and plain.error:
+        return Notice(
+            "Nothing was chosen, as the engine did not start without drafting. {message}", message=plain.error
+        )
+    if plain and not plain.summary and (flaw := next((each.flaw for each in plain.samples if each.flaw), None)):
+        return Notice("Nothing was chosen, as no run without drafting counted: {flaw}.", flaw=without_stop(flaw))
+    if tuning.status == "out-of-time":
+        return Notice(
+            "Nothing was chosen, as the time budget ran out before two settings could be compared. Allow more time."
+        )
+    return Notice("Nothing was chosen, as this engine has no other setting to try.")
+
+
 def _undecided(tuning: TuneResult) -> str:
-    return "Not finished." if tuning.status == "unfinished" else "Too little was measured to choose."
+    return "Not finished." if tuning.status == "unfinished" else why_undecided(tuning)
 
 
 def _sentence(tuning: TuneResult, standings: Sequence[Trial], plain: Trial) -> str:

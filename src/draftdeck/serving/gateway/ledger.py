@@ -84,7 +84,7 @@ class Ledger:
         self._clock = Clock()
         self._open_calls: Counter[str] = Counter()
         self._noticed: tuple[int, int] | None = None
-        self._run_id: str | None = None
+        self._run_id = ""
         self._run_started_at = 0.0
         self._shown = ShownDrafting()
         self._counters: DraftingCounters | None = None
@@ -118,7 +118,7 @@ class Ledger:
     def open_call(self, job: str | None, streamed: bool, purpose: str | None) -> OpenCall:
         call = uuid.uuid4().hex
         name = job or f"call-{call[:16]}"
-        start = CallStarted(name, self.now(), call, self._run_id, streamed, bool(job), purpose, queued=True)
+        start = CallStarted(name, self.now(), call, self._run_id or None, streamed, bool(job), purpose, queued=True)
         self.recorder.record(start)
         self._open_calls[name] += 1
         return OpenCall(start, started_at=time.monotonic(), queued_at=time.monotonic())
