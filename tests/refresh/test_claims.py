@@ -6,6 +6,7 @@ import re
 import pytest
 
 from draftdeck.pipeline import Model, ModelError, Reply, Upload, refresh_deck
+from tests.refresh.test_reports import CASES, upload
 from tests.refresh.test_safety import JULY, JUNE, SALES, chart, deck_with
 from tests.support.monthly import contents, workbook
 
@@ -109,3 +110,14 @@ def test_the_model_settles_a_figure_that_only_its_meaning_can_link(choice, new):
 
     assert contents(result.pptx)[1][2] == new
     assert "⟦$15.3K⟧.\n  1: Sales, Sales, West, 2026-06" in requests[0].messages[-1].content
+
+
+def test_the_model_is_told_of_a_budget_only_beside_the_measure_that_it_is_for():
+    deck, new, old = (upload(CASES / "outdoor-orders-en" / name) for name in ("deck.pptx", "new.xlsx", "old.xlsx"))
+    requests = []
+
+    refresh_deck(deck, [new], [old], model(choice="1", requests=requests))
+
+    facts = [line for one in requests for line in one.messages[-1].content.splitlines() if "Sales budget" in line]
+    assert any("Net amount" in line for line in facts)
+    assert not any("Qty" in line for line in facts)

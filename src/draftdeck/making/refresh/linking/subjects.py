@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from heapq import nlargest
 from itertools import combinations
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ type Filter = tuple[tuple[Label, ...], tuple[Label, ...]]
 
 REFERENCES: tuple[Cue, ...] = ("budget", "forecast", "last year", "previous")
 _NO_FILTER: Filter = ((), ())
+_MOST_RECALLED = 8
 _MOST_STATES = 6
 _MOST_TRIED_UNNAMED = 200
 _MOST_TRIED_IN_PART = 60
@@ -47,6 +49,12 @@ class Known:
     """The deck's own words for a table's measure."""
     filters: dict[str, set[Filter]] = field(default_factory=lambda: defaultdict(set))
     cuts_digits: bool = False
+
+    def subjects_of(self, table: str, measure: str, slide: int) -> list[Sum]:
+        """Returns those of a measure that this slide uses, and the few that the deck uses most."""
+        own = [one for one in self.slides if one.measure == measure and one.table == table]
+        usual = nlargest(_MOST_RECALLED, own, key=lambda one: len(self.slides[one]))
+        return [one for one in own if one in usual or slide in self.slides[one]]
 
     def add(self, formula: Formula, slide: int, name: str = "") -> None:
         for one in sums_in(formula):
@@ -100,7 +108,7 @@ class Subjects:
         cost = setting.cost(lambda words: topics & with_synonyms(words.topics), 3)
         sheet = setting.cost(lambda words: words_of(book.name).topics & with_synonyms(words.topics), 3)
         is_named = min(cost, sheet) < 1
-        uses = [slides for one, slides in self.known.slides.items() if (one.table, one.measure) == (book.key, measure)]
+        uses = [self.known.slides[one] for one in self.known.subjects_of(book.key, measure, setting.slide)]
         actual = [one for name, one in book.measures.items() if name and one.scenario == "actual"]
         if not measure:
             cost = min(cost + 1, setting.cue("count", 3), sheet + 1)
@@ -136,11 +144,8 @@ class Subjects:
         choices: list[tuple[Label, ...]] = [(), *((label,) for label in costs)]
         closest = sorted(named, key=named.__getitem__)[:8]
         choices += [own for count in (2, 3) for own in combinations(closest, count) if len(dict(own)) == count]
-        choices += [
-            one.where
-            for one in self.known.slides
-            if (one.table, one.measure) == (book.key, measure) and not taken & set(dict(one.where))
-        ]
+        used = self.known.subjects_of(book.key, measure, setting.slide)
+        choices += [one.where for one in used if not taken & set(dict(one.where))]
         for labels in choices:
             heeded = {label[0] for label in labels if label in named}
             ignored = [cost for column, cost in nearest.items() if column not in heeded]

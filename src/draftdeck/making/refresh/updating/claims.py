@@ -1,5 +1,6 @@
 """Finds the sentences that the new data makes false, as far as arithmetic shows that."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -26,6 +27,7 @@ from draftdeck.messages import Notice
 from draftdeck.text import Period, folded, is_total
 
 _CLAIMS: frozenset[Cue] = frozenset({"above", "below", "extreme", "verdict"})
+_MOST_APART = 2
 _FALSE = Notice("the new data makes it false")
 _UNCHECKED = Notice("it was said of the earlier figures, and cannot be checked against the new")
 
@@ -123,20 +125,16 @@ class Judge:
         if one.stretch:
             found["previous"] = earlier(one, one.stretch.cycle or one.stretch.length)
             found["last year"] = earlier(one, step.new.per_year)
-        ledger, book = step.ledger, step.ledger.book_of(one)
+        ledger, book, fitting = step.ledger, step.ledger.book_of(one), defaultdict[Cue, list[Sum]](list)
         for other, measure in ledger.streams:
             if (cue := _reference(ledger, Sum(other.key, measure))) and (
                 other is book or other.is_dated == bool(one.stretch)
             ):
-                known = [own.sum for own in self.topics if (own.sum.table, own.sum.measure) == (other.key, measure)]
                 where = tuple(label for label in one.where if other is book or other.column_of(label))
-                is_whole = other is book or where == one.where or self._is_a_whole(one)
-                rivals = [
-                    name for name, own in other.measures.items() if own.scenario == other.measures[measure].scenario
-                ]
-                if is_whole and (known or len(rivals) == 1) and (len(rivals) == 1 or cue not in found):
-                    found[cue] = Sum(other.key, measure, where, one.unless if other is book else (), one.stretch)
-        return found
+                base = Sum(other.key, measure, where, one.unless if other is book else (), one.stretch)
+                if (where == one.where or self._is_a_whole(one)) and _are_alike(one, base, step):
+                    fitting[cue].append(base)
+        return found | {cue: bases[0] for cue, bases in fitting.items() if len(bases) == 1}
 
     def is_actual(self, one: Sum, step: Step) -> bool:
         return not _reference(step.ledger, one)
@@ -282,6 +280,18 @@ def _reference(ledger: Ledger, one: Sum) -> Cue | None:
         (cue for cue in REFERENCES if figures and (cue == figures.scenario or cue in words_of(figures.title).cues)),
         None,
     )
+
+
+def _are_alike(one: Sum, base: Sum, step: Step) -> bool:
+    """Whether a budget or the like is for this measure: the only one beside it, or one of about its size."""
+    book = step.ledger.book_of(one)
+    actual = (
+        [name for name in book.measures if name and not _reference(step.ledger, Sum(one.table, name))] if book else []
+    )
+    if one.table == base.table and len(actual) == 1:
+        return True
+    ratio = step.ledger.value(Comparison("ratio", one, base), step.new.latest)
+    return ratio is not None and 1 / _MOST_APART < ratio < _MOST_APART
 
 
 def _members(page: Page, words: Words) -> list[tuple[tuple[str, str], ...]]:
