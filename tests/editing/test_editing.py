@@ -100,7 +100,7 @@ def test_a_chart_and_its_workbook_change_together_and_colours_follow_their_label
     assert made.drawn(chart) == {"Net": {"South": 50, "=East": 40, "North": 30, "West": None}}
     assert not made.disagreements(chart)
     assert chart._chartSpace.xpath("//c:dPt/c:idx/@val") == ["0"]
-    assert chart.value_axis.maximum_scale is None
+    assert chart.value_axis.maximum_scale == 60
     book = made.workbook_of(chart)
     assert [cell.value for cell in book["Sheet1"]["C"]] == ["Note", "s", None, "n", "w"]
     assert (book["Sheet1"]["A3"].data_type, book["Other"]["A1"].value) == ("s", "=Sheet1!B2*2")
