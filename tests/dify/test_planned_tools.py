@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from draftdeck.network.grammar import compact_grammar
 from draftdeck.pipeline import Brief, Reply, Upload, make_deck, render_text
 from tests.support import recorded
 from tests.support.dify_daemon import SERVED_MODEL, PluginError
@@ -35,7 +36,9 @@ def test_write_deck_asks_and_gives_what_the_library_does(chain):
     result = chain.write_deck(planned_model(requests=in_dify), [MEMO], audience="The board")
 
     def sent(requests):
-        return {(one.purpose, one.messages, json.dumps(one.schema), one.max_tokens, one.thinking) for one in requests}
+        return {
+            (one.purpose, one.messages, compact_grammar(one.schema), one.max_tokens, one.thinking) for one in requests
+        }
 
     assert sent(in_dify) == sent(direct)
     assert (result.variables["markdown"], result.variables["warnings"]) == (outcome.markdown, [])
