@@ -173,7 +173,10 @@ def pieces_of(
                     if isinstance(part, Chart):
                         pieces.append(_chart(ChartHeights(part, width, around.style), around))
                     elif isinstance(part, VisualBlock):
-                        is_strip = is_key_figures(part) and look != "aside" and (shares or not _are_few_words(blocks))
+                        # Four figures are largest as a square, for which a slide with any text has no room.
+                        is_square = isinstance(part, Diagram) and len(part.entries) == 4 and len(blocks) > 1
+                        has_company = shares or is_square or not _are_few_words(blocks)
+                        is_strip = is_key_figures(part) and look != "aside" and has_company
                         pieces.append(_diagram(part, width, around, is_strip))
                     else:
                         pieces += pieces_of([part], width, around, look)
