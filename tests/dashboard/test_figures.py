@@ -10,12 +10,14 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from draftdeck.measuring.results.saved import results_folder
 from draftdeck.messages.withholding import engine_error
 from draftdeck.network.protocol import new_job_id
-from draftdeck.serving.jobs import Job, Status, Store, StoredRun
+from draftdeck.serving.jobs import CallEnded, CallStarted, Job, Reported, Status, Store, StoredRun
 from draftdeck.serving.service import stored_key
-from tests.support.browsing import choose, figure, open_tab, wait_for_dashboard
+from tests.support.browsing import choose, figure, open_tab, press, wait_for_dashboard
 from tests.support.history import History, measured, save_bench, save_tuning
+from tests.support.places import DATA
 from tests.support.replay import MODEL, ReplayEngine, Say, capture
 from tests.support.serving import serving, stored, wait_until
 
@@ -241,6 +243,7 @@ def test_on_a_phone_no_text_is_cut_or_overprinted(restart, show, language):
     planned_deck(restart(), "report", "ja-JP", 36)
     save_bench(MODEL, a=measured("none", None, 80) | {"flags": ["n_batch=512"]}, d=measured("dspark", 3, 30))
     save_tuning(measured("dspark", 3, 30, parallel=8), measured("none", None, 40), model=MODEL)
+    shutil.copytree(DATA.parent / "tuning" / "format-3", results_folder(), dirs_exist_ok=True)
 
     page = show(f"/{language}/")
     page.set_viewport_size({"width": 390, "height": 844})
@@ -250,7 +253,7 @@ def test_on_a_phone_no_text_is_cut_or_overprinted(restart, show, language):
         ("overview", "#overview .chart"),
         ("jobs", "#jobs tbody"),
         ("jobs/report", "#jobs .timeline"),
-        ("compare", "#compare tbody"),
+        ("compare", "#compare [data-figure=profiles] tbody"),
         ("tune", "#tuning tbody"),
         ("engine", "#dify code"),
     ):
@@ -278,3 +281,81 @@ def test_a_damaged_store_is_reported_with_its_cure(home, visit):
         expect(page.locator("#status .notice")).to_have_text(cure)
         expect(page.locator("#jobs")).to_have_text(cure)
         page.close()
+
+
+def test_the_break_even_is_unknown_and_then_stands_beside_what_was_achieved(restart, show):
+    drafting = {
+        "tokens": 600,
+        "speed": 30,
+        "steps": 400,
+        "accepted": (150, 40, 10),
+        "language": "ja-JP",
+        "report": False,
+    }
+    restart().job("first", **drafting)
+
+    page = show()
+
+    cells = figure(page, "overview", "break-even").locator("tbody td")
+    expect(cells).to_have_text(["Japanese · 1 at once", "1.50", "unknown", "50.0", "unknown"])
+    expect(figure(page, "overview", "acceptance").locator(".big")).to_have_text("17%")
+    expect(figure(page, "overview", "tokens_per_second").locator(".big")).to_have_text("30.0")
+    restart("none").job(speed=40)
+    expect(cells).to_have_text(["Japanese · 1 at once Loses", "1.50", "2.00", "50.0", "25.0"])
+    expect(page.locator("#overview .advice")).to_contain_text("A step gives 1.50 tokens, and pays from 2.00.")
+
+
+def test_what_is_opened_is_in_view_and_filters_outlive_a_reload(restart, show, store):
+    page = show()
+    page.set_viewport_size({"width": 390, "height": 600})
+    press(page, "What to paste into Dify")
+    expect(page.locator("#engine .facts")).to_be_visible()
+    expect(page.locator("#dify code").first).to_be_in_viewport()
+
+    history = restart()
+    for number in range(14):
+        planned_deck(history, f"deck {number}", "ja-JP", 36)
+    history.job("long", report={"status": "failed", "error": "The prompt is too long."})
+    for tab, drawn in (("Overview", "#overview .chart"), ("Jobs", "#jobs tbody"), ("Overview", "#overview .chart")) * 2:
+        open_tab(page, tab)
+        expect(page.locator(drawn).first).to_be_visible()
+        expect(page.get_by_role("tab", name=tab)).to_be_in_viewport()
+    open_tab(page, "Jobs")
+    page.get_by_role("button", name="deck 0").click()
+    expect(page.locator("#jobs .name")).to_be_in_viewport()
+
+    page.evaluate("location.hash = 'jobs/gone'")
+    expect(page.locator("#jobs .missing")).to_contain_text("There is no job gone.")
+    page.get_by_placeholder("Search names").fill("o")
+    choose(page, "Status", "Failed")
+    names = page.locator("#jobs tbody td:first-child")
+    expect(names).to_have_text(["long"])
+    page.reload()
+    expect(page.get_by_placeholder("Search names")).to_have_value("o")
+    expect(page.get_by_label("Status", exact=True)).to_have_value("Failed")
+    expect(names).to_have_text(["long"])
+
+
+def test_a_job_that_was_interrupted_held_or_refused_after_its_plan_says_so(restart, show, store):
+    history = restart()
+    at, waited = history.now, {"gateway_queue_seconds": 5.5, "gateway_held_seconds": 5.5, "completion_tokens": 50}
+    store.write(
+        [
+            CallStarted("held", at, "a", history.run_id),
+            CallEnded("held", at + 7.5, "a", Status.DONE, waited, job_held_seconds=5.5),
+            Reported("held", at + 8, slides=8),
+            CallStarted("planned", at + 10, "b", history.run_id),
+            CallEnded("planned", at + 11, "b", Status.FAILED, {"error": "Refused."}),
+            Reported("planned", at + 12, kind="plan"),
+            CallStarted("killed", at + 20, "c", history.run_id),
+        ]
+    )
+    wait_until(lambda: stored(Job, status=Status.INTERRUPTED))
+
+    page = show()
+
+    expect(figure(page, "overview", "failure")).to_contain_text(["DraftDeck was stopped", "Refused."])
+    expect(figure(page, "overview", "seconds_per_deck").locator(".big")).to_have_text("2.5 s")
+    expect(figure(page, "overview", "time")).to_contain_text("Jobs were held for 5.5 s")
+    page.get_by_role("link", name="killed").click()
+    expect(page.locator("#jobs .notice.bad")).to_contain_text("before this job ended")

@@ -32,7 +32,7 @@ def test_the_first_format_gives_a_baseline_and_a_curve():
     assert [point.depth for point in latest_tuning(MODEL).curve if point.recommended] == [0]
 
 
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 3])
 def test_every_format_opens_whole(home, number):
     folder = shutil.copytree(Path(__file__).with_name(f"format-{number}"), home / "results")
 
