@@ -81,9 +81,11 @@ class AnswerForm:
     def explanation(self, assignment: Assignment, spoken: str) -> str:
         chart = CHART_TRAITS.get(self.visual)
         words = _WORDS["any"] | _WORDS["chart" if chart else self.visual] | (_WORDS["sheet"] if self.sheets else {})
-        columns = "Show only what the title is about."
+        columns = "Show only what the title is about" + (
+            ", and amounts sooner than their rates of change" if chart else ""
+        )
         if chart and chart.drawing is Drawing.WATERFALL:
-            columns = "Give two, the earlier or the budget first: we draw each row's change between their totals."
+            columns = "Give two, the earlier or the budget first: we draw each row's change between their totals"
         return Template("\n".join(f'"{name}": {words[name]}.' for name in self.shapes)).substitute(
             title=assignment.title_length,
             short=assignment.length(_SHORT_EMS),
