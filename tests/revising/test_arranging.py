@@ -81,15 +81,17 @@ def test_moved_slides_keep_their_bytes_and_sections_stay_whole(order, sections):
     assert sections_of(made.opened(outcome.pptx)) == sections
 
 
-def test_typed_page_numbers_follow_their_slides():
+def test_typed_page_numbers_follow_their_slides_and_a_new_one_gets_the_footer():
     deck = deck_of(*"ABC")
     for number, slide in enumerate(deck.slides, 1):
         made.add_text(slide, f"Plan for 2 years | P.{number} / 3", box=(9, 7, 4, 0.3))
 
-    outcome = revised(made.saved(deck), ["3", "1"], fields={"remove": "2"})
+    steps, drawn = ["3", ("", "add"), "1", "1"], {"add": "## Next\n- Go on"}
+
+    outcome = revised(made.saved(deck), steps, drawn=drawn, fields={"remove": "2"})
 
     feet = [made.lines_of(slide)[-1] for slide in made.opened(outcome.pptx).slides]
-    assert feet == ["Plan for 2 years | P.1 / 2", "Plan for 2 years | P.2 / 2"]
+    assert feet == [f"Plan for 2 years | P.{number} / 4" for number in (1, 2, 3, 4)]
 
 
 def test_a_new_slide_takes_its_place_and_the_design_and_sees_no_hidden_slide():
@@ -142,7 +144,15 @@ def test_plain_slides_are_merged_but_never_at_the_cost_of_a_picture():
     deck, drawn = deck_of("Costs", "Staff", "Sites"), {"merge": "## Costs and staff\n- About both"}
     add_picture(deck.slides[2], "red")
 
-    assert titles(revised(made.saved(deck), [("1 2", "merge"), "3"], drawn=drawn).pptx) == ["Costs and staff", "Sites"]
+    deck.slides[2].shapes[1].click_action.target_slide = deck.slides[0]
+    add_sections(deck, One=[1, 2], Two=[3])
+
+    outcome = revised(made.saved(deck), [("1 2", "merge"), "3"], drawn=drawn)
+
+    new = made.opened(outcome.pptx)
+    assert (titles(outcome.pptx), outcome.warnings) == (["Costs and staff", "Sites"], ())
+    assert sections_of(new) == [("One", [1]), ("Two", [2])]
+    assert new.slides[1].shapes[1].click_action.target_slide == new.slides[0]
     with pytest.raises(DraftDeckError, match="slide 3 would have to be drawn anew, and would lose its pictures"):
         revised(made.saved(deck), ["1", ("2 3", "merge")], drawn=drawn)
 

@@ -2,7 +2,7 @@
 
 import pytest
 from pptx.enum.shapes import MSO_SHAPE
-from pptx.enum.text import MSO_AUTO_SIZE
+from pptx.enum.text import MSO_AUTO_SIZE, PP_ALIGN
 from pptx.util import Inches, Pt
 
 from draftdeck.errors import DraftDeckError
@@ -190,6 +190,38 @@ def test_a_plain_label_takes_free_room_before_it_shrinks_and_stops_short_of_its_
     label, neighbour = list(slide.shapes)[-2:]
     assert (size_of(label), label.left, label.height) == (Pt(14), Inches(0.5), Inches(0.4))
     assert Inches(3) < label.width < neighbour.left - label.left
+
+
+def test_a_card_goes_with_its_last_words_and_the_other_stays():
+    deck = boxes("", "", size=(2, 2))
+    for text, left in (("Sales", 1), ("Costs", 4)):
+        made.add_text(deck.slides[0], text, box=(left, 3.2, 2, 0.5))
+
+    slide, _ = one_slide(deck, {"Sales": "DELETE"})
+
+    assert [shape.left for shape in slide.shapes][1:] == [Inches(4), Inches(4)]
+
+
+def test_a_cell_may_be_dictated_without_its_unit_and_what_cannot_be_done_is_told():
+    made.add_table(made.add_slide(deck := made.new_deck(), "Sites"), [["Site", "Sales ($)"], ["North", "9,100"]])
+    options = {"instruction": "Add West with 12,400, in blue", "fields": {"left": "Colours cannot be changed."}}
+
+    slide, outcome = one_slide(deck, {"North": "+West | 12,400"}, **options)
+
+    assert made.rows_of(slide)[-1] == ["West", "12,400"]
+    assert outcome.warnings == ("Part of the instruction was not carried out: Colours cannot be changed.",)
+    with pytest.raises(DraftDeckError, match="not in the source"):
+        one_slide(deck, {"North": "+West | 12,500"}, **options)
+
+
+def test_a_label_that_was_centred_by_hand_stays_in_the_middle_of_its_card():
+    deck = boxes("", size=(5, 2))
+    made.add_text(deck.slides[0], "Sales", box=(3.1, 3.2, 0.8, 0.4))
+
+    label = one_slide(deck, {"Sales": "Sales to new shops"})[0].shapes[2]
+
+    assert label.left + label.width / 2 == pytest.approx(Inches(3.5), abs=2)
+    assert (label.width > Inches(1.8), label.text_frame.paragraphs[0].alignment) == (True, PP_ALIGN.CENTER)
 
 
 def test_a_box_in_a_diagram_is_never_emptied():

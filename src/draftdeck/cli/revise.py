@@ -1,6 +1,7 @@
 """`draftdeck revise`."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -64,10 +65,9 @@ def revise(
         [own] = asked.uploads([deck])
         open_for_revision(own, instruction, slide)
         documents = read_uploads(asked.uploads(source or []), Control(), source_notes)
+        run = partial(revise_file, own, instruction, sources=documents, slide=slide, writer=writer, design=design)
         with model_job(new_job_id("revise"), choice, time_limit, "revision") as job:
-            outcome = revise_file(
-                own, instruction, job.model, documents, job.control, slide=slide, writer=writer, design=design
-            )
+            outcome = run(job.model, control=job.control)
             # Nothing could make the deck that was given again, so even --force keeps it.
             save({output: outcome.pptx}, keep_earlier=not force or (output.exists() and output.samefile(deck)))
             figures = job.report(outcome)

@@ -8,14 +8,15 @@ from draftdeck.making.control import Control
 from draftdeck.making.editing import EditedDeck
 from draftdeck.making.facts.index import Index
 from draftdeck.making.llm.model import Model
-from draftdeck.making.render import Design
+from draftdeck.making.render import Design, Rendered
 from draftdeck.making.revising.additions import RoomOnDemand
 from draftdeck.making.revising.decks import FileRevision
 from draftdeck.making.sources import Document
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.decks import chosen_writer
 from draftdeck.messages import Notice
-from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads
+from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
+from draftdeck.pipeline.links import linked
 from draftdeck.text import clean
 
 
@@ -38,8 +39,15 @@ def revise_file(
     control, writer = control or Control(), chosen_writer(writer, model)
     file = open_for_revision(deck, instruction, slide)
     documents = [read_uploads([one], control)[0] if isinstance(one, Upload) else one for one in sources]
-    assignment = Assignment(Index(documents, control.pause), model, RoomOnDemand(deck.data), control)
-    result = FileRevision(file, clean(instruction).strip(), assignment, design).run(slide, writer)
+    index = Index(documents, control.pause)
+
+    def render(new: Deck, pptx: bytes) -> Rendered:
+        own = Design(append_to=pptx, layouts=design.layouts, notes=design.notes)
+        outcome = linked(rendered_outcome(new, "", (), own, None, control), index, control)
+        return Rendered(outcome.pptx, outcome.slides, outcome.warnings, outcome.origins, outcome.kept_slides)
+
+    assignment = Assignment(index, model, RoomOnDemand(deck.data), control)
+    result = FileRevision(file, clean(instruction).strip(), assignment, render).run(slide, writer)
     return Outcome(
         Deck(),
         "",

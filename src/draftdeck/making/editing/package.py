@@ -169,6 +169,13 @@ class EditedPart:
         relations[relation_id] = Relation(kind, part.path)
         return relation_id
 
+    def retarget(self, relation_id: str, part: "EditedPart") -> None:
+        self.relations[relation_id] = self.relations[relation_id]._replace(path=part.path)
+        listing = self.package.part(self.relations_path)
+        for entry in listing.xml if listing else ():
+            if entry.get("Id") == relation_id:
+                entry.set("Target", posixpath.relpath(f"/{part.path}", f"/{posixpath.dirname(self.path)}"))
+
     def unrelate(self, relation_id: str) -> None:
         if self.relations.pop(relation_id, None) and (listing := self.package.part(self.relations_path)):
             listing.xml[:] = [entry for entry in listing.xml if entry.get("Id") != relation_id]

@@ -1,6 +1,5 @@
 """Copies, reorders and removes slides. One that is removed leaves nothing of itself in the file."""
 
-import posixpath
 import re
 from collections.abc import Collection, Sequence
 from itertools import count, groupby
@@ -35,6 +34,18 @@ def copy_slide(slide: EditedSlide) -> EditedSlide:
     return deck.slides[-1]
 
 
+def succeed(old: EditedSlide, new: EditedSlide) -> None:
+    """Gives a slide another's place, in the deck, its section and its shows, and the links that lead to it."""
+    deck, own = old.deck, own_parts(old)
+    for part in (one for one in deck.package.parts if one not in own):
+        for relation_id in list(part.relations):
+            target = part.linked(relation_id, "slide")
+            if target is old.part or (target is new.part and part is deck.main):
+                part.retarget(relation_id, new.part if target is old.part else old.part)
+    deck.slides = [{old: new, new: old}.get(slide, slide) for slide in deck.slides]
+    new.part.xml.attrib.update({name: value for name, value in old.part.xml.items() if name == "show"})
+
+
 def arrange_slides(deck: EditedDeck, order: Sequence[EditedSlide]) -> list[EditedSlide]:
     """Gives the deck just these of its slides, and returns those that have lost a link to another."""
     listing = first(deck.main.xml, "p:sldIdLst")
@@ -46,7 +57,7 @@ def arrange_slides(deck: EditedDeck, order: Sequence[EditedSlide]) -> list[Edite
     if list(order) != deck.slides:
         listing[:] = [entries[slide] for slide in order]
     _list_sections(deck.main.xml, [entries[slide].get("id") for slide in order])
-    if order[0] is not deck.slides[0]:
+    if order[0].number != 1:
         drop_preview(deck)
     _restate(deck, len(order))
     unlinked = _forget(deck, {slide.part for slide in gone} - {slide.part for slide in order}, gone_ids)
@@ -107,13 +118,11 @@ def _copied(part: EditedPart, copies: dict[str | None, EditedPart]) -> EditedPar
     pattern = re.sub(r"\d*(\.\w+)?$", r"{}\1", re.sub("[{}]", "", part.path), count=1)
     copy = copies[part.path] = package.add(pattern, package.content_type(part), part.changed_data() or part.data)
     if listing := package.part(part.relations_path):
-        entries = package.add(copy.relations_path, None, listing.changed_data() or listing.data).xml
-        for entry in entries.iterchildren("{*}Relationship"):
-            relation = part.relations[entry.get("Id", "")]
-            target = package.part(relation.path)
-            if target and (target.path in copies or relation.kind not in _SHARED):
-                own = copies.get(target.path) or _copied(target, copies)
-                entry.set("Target", posixpath.relpath(f"/{own.path}", f"/{posixpath.dirname(copy.path)}"))
+        package.add(copy.relations_path, None, listing.changed_data() or listing.data)
+    for relation_id, relation in part.relations.items():
+        target = package.part(relation.path)
+        if target and (target.path in copies or relation.kind not in _SHARED):
+            copy.retarget(relation_id, copies.get(target.path) or _copied(target, copies))
     return copy
 
 

@@ -1,6 +1,6 @@
 """Adds slides and notes to a file through the renderer, and gives back to its other slides the bytes that they had."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from draftdeck.deck import Deck, Slide
 from draftdeck.making.editing import EditedDeck
 from draftdeck.making.editing.markup import find, first, remove
 from draftdeck.making.editing.slide_list import SECTIONS, own_parts
-from draftdeck.making.render import Design, Rendered, Room, measure_room, render_deck
+from draftdeck.making.render import Design, Rendered, Room, measure_room
 from draftdeck.making.render.ooxml.package import open_package, saved
 from draftdeck.making.render.ooxml.record import DesignRecord
 from draftdeck.making.render.ooxml.repairs import repair
@@ -22,6 +22,10 @@ from draftdeck.making.render.ooxml.samples import slides_of
 from draftdeck.making.render.templates.template import readable
 from draftdeck.text import clean
 
+type Renderer = Callable[[Deck, bytes], Rendered]
+"""Appends a deck's slides to a file."""
+
+_NUMBER = "//p:sp[*/p:nvPr/p:ph/@type='sldNum']"
 _RECORD = "p:extLst/p:ext[@uri='urn:draftdeck:design']/*[@value]"
 
 
@@ -51,13 +55,13 @@ class RoomOnDemand:
         return self._room.fits(slide)
 
 
-def with_slides(
-    file: EditedDeck, slides: Sequence[Slide], language: str, design: Design, pause: Callable[[], None]
-) -> tuple[EditedDeck, Rendered]:
+def with_slides(file: EditedDeck, deck: Deck, render: Renderer) -> tuple[EditedDeck, Rendered]:
     """The new slides come last, and are in no section."""
-    own = Design(append_to=file.saved(), layouts=design.layouts, notes=design.notes)
-    rendered = render_deck(Deck(lang=language, slides=list(slides)), own, pause=pause)
+    rendered = render(deck, file.saved())
     new = _restored(rendered.pptx, file)
+    if not any(shape.placeholder == "sldNum" for slide in file.slides for shape in slide.shapes):
+        for number in (one for slide in new.slides[rendered.kept :] for one in find(slide.part.xml, _NUMBER)):
+            remove(number)
     for sections in find(new.main.xml, f"{SECTIONS}/.."):
         for old in find(file.main.xml, f"{SECTIONS}/.."):
             sections.addnext(deepcopy(old))

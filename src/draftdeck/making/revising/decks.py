@@ -8,16 +8,15 @@ from itertools import groupby
 from draftdeck.deck import Deck, Slide, plain
 from draftdeck.making.control import Progress
 from draftdeck.making.editing import EditedDeck, EditedSlide
-from draftdeck.making.editing.slide_list import arrange_slides, copy_slide, drop_preview, drop_unused
+from draftdeck.making.editing.slide_list import arrange_slides, copy_slide, drop_preview, drop_unused, succeed
 from draftdeck.making.refresh.slides.pages import read_pages
 from draftdeck.making.refresh.slides.store import store_links, stored_links
-from draftdeck.making.render import Design
-from draftdeck.making.revising.additions import with_notes, with_slides
+from draftdeck.making.revising.additions import Renderer, with_notes, with_slides
 from draftdeck.making.revising.edits import apply_edits
 from draftdeck.making.revising.fitting import Fit, fit_text, fits_of
 from draftdeck.making.revising.languages import translate
 from draftdeck.making.revising.lines import SlideLines
-from draftdeck.making.revising.mentions import renumber_pages, retitle
+from draftdeck.making.revising.mentions import carry_footers, renumber_pages, retitle
 from draftdeck.making.revising.plans import FilePlan, plan_for_file, plan_for_small_model
 from draftdeck.making.revising.rewording import Reworded, Rewording, reword_quickly
 from draftdeck.making.writer.assignment import Assignment
@@ -26,7 +25,7 @@ from draftdeck.making.writer.planned.changes import RevisionError
 from draftdeck.making.writer.planned.rewrite import Rewrite
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.making.writer.revisions import SOURCES_UNUSED, briefs, changes
-from draftdeck.messages import Notice, on_slide, renumbered, slide_of
+from draftdeck.messages import Notice, on_slide, renumbered, slide_of, without_stop
 
 _LONGEST_QUOTE = 40
 
@@ -46,8 +45,8 @@ class RevisedFile:
 class FileRevision:
     """Positions count the steps of the plan, which are the slides of the new deck."""
 
-    def __init__(self, file: EditedDeck, instruction: str, assignment: Assignment, design: Design) -> None:
-        self._file, self._instruction, self._design = file, instruction, design
+    def __init__(self, file: EditedDeck, instruction: str, assignment: Assignment, render: Renderer) -> None:
+        self._file, self._instruction, self._render = file, instruction, render
         self._pause = assignment.control.pause
         self._old = [SlideLines(page) for page in read_pages(file, self._pause)]
         self._deck = Deck(slides=[one.as_slide() for one in self._old])
@@ -63,6 +62,10 @@ class FileRevision:
         self._assignment.control.on_progress(Progress("outline"))
         make_plan = plan_for_small_model if writer == "quick" else plan_for_file
         plan = make_plan(self._old, self._instruction, only, self._assignment)
+        if left := without_stop(plan.changes.left):
+            self._warnings.append(
+                (None, Notice("Part of the instruction was not carried out: {message}.", message=left))
+            )
         self._keep_or_copy(plan)
         links = stored_links(self._file, [one.page for one in self._kept.values()])[0]
         touched = [at for at in self._kept if plan.steps[at].change or at in plan.translated]
@@ -146,7 +149,9 @@ class FileRevision:
                 raise RevisionError(reason)
             self._warnings.append((at, Notice("It was not changed as asked: {message}.", message=reason)))
         if is_idle:
-            raise RevisionError(Notice("the model found nothing to change. Try a more specific instruction"))
+            raise RevisionError(
+                plan.changes.left or Notice("the model found nothing to change. Try a more specific instruction")
+            )
 
     def _change_words(self, plan: FilePlan, fits: Mapping[int, Sequence[Fit]]) -> None:
         for at, one in self._reworded.items():
@@ -185,18 +190,24 @@ class FileRevision:
         if drawn := list(self._drawn):
             language = plan.language_of(drawn[0]) or self._assignment.language
             slides = [self._drawn[at].slide for at in drawn]
-            self._file, rendered = with_slides(self._file, slides, language, self._design, self._pause)
+            self._file, rendered = with_slides(self._file, Deck(lang=language, slides=slides), self._render)
             positions = {index: drawn[origin or 0] for index, origin in enumerate(rendered.origins, rendered.kept)}
             places |= {at: [index for index in positions if positions[index] == at] for at in drawn}
             remarks = rendered.warnings
         every = self._file.slides
         steps = {every[index]: at for at in sorted(places) for index in places[at]}
+        heirs = {plan.steps[at].origins[0]: at for at in reversed(drawn) if plan.steps[at].origins}
+        for origin, at in heirs.items():
+            if every[origin] not in steps:
+                succeed(every[origin], every[places[at][0]])
         unlinked = arrange_slides(self._file, list(steps))
         self._warnings += [(steps[one], Notice("Its link to a slide that was removed is gone.")) for one in unlinked]
         # A new slide may have been continued on another.
         numbers = {every[places[at][0]]: (at + 1, every[places[at][0]].number) for at in self._kept}
         renumber_pages(self._file, numbers, (len(plan.steps), len(steps)))
+        footers = carry_footers(self._file, [slide for slide, at in steps.items() if at in self._drawn])
         self._drop_unused()
+        remarks = [one for one in remarks if not (isinstance(one, Notice) and one.fields.get("text") in footers)]
         self._warnings += [(None, renumbered(one, every[(slide_of(one) or 1) - 1].number)) for one in remarks]
         return [every[places[at][0]].number for at in sorted(places)]
 

@@ -9,6 +9,7 @@ from draftdeck.making.editing import EditedShape
 from draftdeck.making.editing.animations import follow_paragraphs, remove_shape
 from draftdeck.making.editing.markup import Element, find, first, remove
 from draftdeck.making.editing.styled_text import StyledText, unmarked
+from draftdeck.making.revising.deletions import deleted_shapes, is_joined
 from draftdeck.making.revising.lines import Edits, Line, SlideLines
 from draftdeck.messages import Notice
 
@@ -25,8 +26,9 @@ def entries(answer: str) -> list[tuple[str, bool, str]]:
     return [(name, bool(plus), text.strip()) for name, plus, text in _ENTRY.findall(answer)]
 
 
-def read_edits(answer: str, names: Mapping[Line, str]) -> Edits:
+def read_edits(answer: str, slide: SlideLines) -> Edits:
     """Raises `DraftDeckError` for a change that cannot be made."""
+    names = line_names(slide.lines)
     lines, edits = {name: line for line, name in names.items()}, Edits()
     for name, is_added, text in entries(answer):
         if not (line := lines.get(name)):
@@ -45,8 +47,9 @@ def read_edits(answer: str, names: Mapping[Line, str]) -> Edits:
         elif text or line.kind == "cell":
             edits.texts[line] = [text]
     edits.texts = {line: texts for line, texts in edits.texts.items() if texts != [line.text]}
+    breaks_a_diagram = any(map(is_joined, deleted_shapes(slide, edits)))
     for line, texts in edits.texts.items():
-        if _is_impossible(line, texts, edits, list(names)):
+        if _is_impossible(line, texts, edits, slide.lines) or (breaks_a_diagram and not texts):
             raise DraftDeckError(Notice("the line {name} cannot be changed in that way", name=names[line]))
     return edits
 
@@ -74,17 +77,14 @@ def replacements(edits: Edits) -> dict[Element, list[Element]]:
 
 
 def apply_edits(slide: SlideLines, edits: Edits) -> None:
-    new = replacements(edits)
+    new, gone = replacements(edits), deleted_shapes(slide, edits)
+    for one in gone:
+        remove_shape(one.element)
+        slide.slide.shapes.remove(one)
     slide.new_notes = [words for line in slide.lines if not line.shape for words in edits.words(line)]
     for shape, group in groupby(slide.lines, key=lambda line: line.shape):
         lines = list(group)
-        if not shape or not any(line in edits.texts or line in edits.rows for line in lines):
-            continue
-        is_bare = shape.placeholder or find(shape.element, "*/p:cNvSpPr/@txBox")
-        is_emptied = lines[0].kind == "text" and is_bare and not any(map(edits.of, lines))
-        if is_emptied or (lines[0].kind == "object" and not edits.of(lines[0])):
-            remove_shape(shape.element)
-            slide.slide.shapes.remove(shape)
+        if not shape or shape in gone or not any(line in edits.texts or line in edits.rows for line in lines):
             continue
         for body in dict.fromkeys(first(one.element, "..") for line in lines for one in line.paragraphs):
             origins = _write(body, new)

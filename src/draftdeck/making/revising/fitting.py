@@ -24,7 +24,8 @@ _IS_SEEN = (
     "|self::*[p:style/a:fillRef/@idx > 0][not(p:spPr/a:noFill)]"
 )
 _UNLIMITED = float("inf")
-_SPARE = 1.04
+# For a viewer that lacks the font, and sets a wider one.
+_SPARE = 1.25
 
 
 class BoxFit:
@@ -75,7 +76,7 @@ class BoxFit:
             insert_before(
                 settings, made(f'<a:normAutofit fontScale="{share}"/>'), ("scene3d", "sp3d", "flatTx", "extLst")
             )
-        if self._may_grow and (self._follows_text or not self._fits(self._frame, scale, {})):
+        if self._may_grow and (self._follows_text or not self._before.wraps or not self._fits(self._frame, scale, {})):
             self._grow(scale)
         if not self._shrinks_itself and scale != 1:
             self.area.resize(scale)
@@ -96,7 +97,19 @@ class BoxFit:
         (width, height), before = self._inner(frame), self._before
         extent = self.area.extent(width if self._wraps else _UNLIMITED, scale * self._shown, new)
         is_too_wide = extent.word > max(width, before.word) if self._wraps else extent.line > max(width, before.line)
-        return not is_too_wide and extent.height <= max(height, before.height + 1)
+        return not is_too_wide and extent.height <= max(height - self._covered, before.height + 1)
+
+    @cached_property
+    def _covered(self) -> float:
+        is_from_the_top = self.shape.kind == "text" and self._setting("anchor", "t") == "t" and not self._is_upright
+        return self._room.covered(self._frame) if is_from_the_top else 0
+
+    @cached_property
+    def _alignment(self) -> str:
+        """A label that was centred by moving its tight box must stay in the middle."""
+        is_tight = self._inner(self._frame)[0] < 1.5 * self._before.line and len(find(self.area.body, "a:p")) == 1
+        is_centred = is_tight and not self._before.wraps and self._room.is_centred(self._frame)
+        return "ctr" if is_centred else self.area.alignment
 
     @property
     def _may_grow(self) -> bool:
@@ -113,19 +126,25 @@ class BoxFit:
         """A column of text keeps its width, and a label does not."""
         if not self._may_grow:
             return self._frame
-        frame = self._frame if self._before.wraps else self._room.wider(self._frame, self.area.alignment)
+        frame = self._frame if self._before.wraps else self._room.wider(self._frame, self._alignment)
         return self._room.taller(frame, self._setting("anchor", "t"))
 
     def _grow(self, scale: float) -> None:
         frame, (width, height) = self._frame, self._inner(self._frame)
-        line = self.area.extent(_UNLIMITED, scale * self._shown, {}).line * _SPARE
-        keeps_width = self._wraps and self._fits(frame, scale, {}) and self._before.wraps
-        wider = 0 if keeps_width else min(self._largest.width - frame.width, max(0, line - width))
+        line = self.area.extent(_UNLIMITED, scale * self._shown, {}).line
+        if not self._wraps:
+            # LibreOffice centres such a line in whatever width is left over.
+            wanted = line - self._before.line if self._follows_text else max(0, line - width)
+        elif line <= self._before.line or (self._before.wraps and self._fits(frame, scale, {})):
+            wanted = 0
+        else:
+            wanted = max(0, line * _SPARE - width)
+        wider = min(self._largest.width - frame.width, max(wanted, -width))
         needed = self.area.extent(width + wider if self._wraps else _UNLIMITED, scale * self._shown, {}).height
         taller = min(self._largest.height - frame.height, max(0, needed - max(height, self._before.height)))
-        new = resized(
-            frame, frame.width + wider, frame.height + taller, self.area.alignment, self._setting("anchor", "t")
-        )
+        new = resized(frame, frame.width + wider, frame.height + taller, self._alignment, self._setting("anchor", "t"))
+        if wider and self._alignment != self.area.alignment:
+            self.area.align(self._alignment)
         place = first(self.shape.element, "p:spPr/a:xfrm")
         own = frame_of(place)
         # A group has a scale of its own.

@@ -7,6 +7,7 @@ from draftdeck.making.editing.slides import shapes_in
 
 _MARGIN = 0.04
 _SLACK = 30_000
+_HALF = 0.5
 
 type Obstacle = tuple[Frame, float]
 """With the share of the gap that may be taken. Another text may need its half."""
@@ -20,10 +21,23 @@ class FreeRoom:
         others = [*slide.shapes, *(one for part in design for one in shapes_in(slide, part) if not one.placeholder)]
         self._page = slide.deck.page
         self._obstacles = [
-            (one.frame, 0.5 if one.kind == "text" and any(own.text for own in one.paragraphs) else 0.8)
+            (one.frame, _HALF if one.kind == "text" and any(own.text for own in one.paragraphs) else 0.8)
             for one in others
             if one.frame and one is not shape
         ]
+
+    def is_centred(self, frame: Frame) -> bool:
+        """Whether a box stands in the middle of a shape around or beside it, and lines up with none at its left."""
+        near = [one for one, _ in self._obstacles if max(one.y - frame.bottom, frame.y - one.bottom) < frame.height]
+        others = [one for one in near if abs(one.width - frame.width) > 2 * _SLACK]
+        is_flush = any(abs(one.x - frame.x) < _SLACK for one in others)
+        return not is_flush and any(abs(one.x + one.right - frame.x - frame.right) < 2 * _SLACK for one in others)
+
+    def covered(self, frame: Frame) -> float:
+        """Returns how much of a box's lower end lies under another text."""
+        below = [one for one, share in self._obstacles if share == _HALF and frame.y + _SLACK < one.y < frame.bottom]
+        across = [one for one in below if min(one.right, frame.right) - max(one.x, frame.x) > frame.width / 2]
+        return max((frame.bottom - one.y for one in across), default=0)
 
     def wider(self, frame: Frame, alignment: str) -> Frame:
         return _grown(frame, alignment, self._obstacles, self._page)

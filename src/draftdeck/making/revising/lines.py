@@ -1,5 +1,6 @@
 """A slide as the lines that can be changed, and as the deck model sees it before and after they are."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,12 +14,14 @@ from draftdeck.making.editing.chart_labels import ChartLabels
 from draftdeck.making.editing.markup import find, first, local_name
 from draftdeck.making.editing.styled_text import StyledText, unmarked
 from draftdeck.making.refresh.slides.pages import REMARK_NAME, Page
+from draftdeck.making.sources.office.number_formats import format_number
 from draftdeck.text import read_quantity
 
 type LineKind = Literal["text", "cell", "fixed", "label", "notes", "object"]
 """A `fixed` line is in SmartArt or typed on a chart, and a `label` is in a chart's workbook. Neither comes or goes."""
 
 _CHART_KINDS: dict[str, ChartKind] = {"lineChart": "line", "pieChart": "pie", "doughnutChart": "pie"}
+_PLAIN_FORMAT = re.compile(r"(?:#,##)?0(?:\.0+)?%?")
 _HEADINGS = {"table": "Table", "chart": "Chart", "smartart": "Diagram", "picture": "Picture"}
 _IS_HIDDEN = "(.|ancestor::p:grpSp)/*/p:cNvPr[@hidden='1' or @hidden='true']"
 
@@ -100,11 +103,17 @@ class SlideLines:
     def as_slide(self, edits: Edits | None = None, *, with_pictures: bool = False) -> Slide:
         """`with_pictures` names them, and says whether the slide is hidden."""
         edits, title, blocks = edits or Edits(), list[str](), list[Block]()
+        captions = {own for line, own in self._captions.items() if read_quantity(" ".join(edits.words(line)))}
         for shape, group in groupby(self.lines, key=lambda line: line.shape):
             own = list(group)
             if not shape or own[0].kind == "notes" or (own[0].kind == "object" and not edits.of(own[0])):
                 continue
-            said = [self._captioned(line, words, edits) for line in own for words in edits.words(line)]
+            said = [
+                self._captioned(line, words, edits)
+                for line in own
+                if line not in captions
+                for words in edits.words(line)
+            ]
             if shape is self.title_shape:
                 title = said
             elif shape.table:
@@ -210,13 +219,14 @@ def _chart(chart: EditedChart, labels: Mapping[str, str]) -> list[Chart]:
 def _chart_rows(chart: EditedChart) -> list[list[str]]:
     if not (chart.categories and chart.names):
         return []
-    # 0.35 is shown as 35%, unless the sign is in quotes.
-    codes = [first(one, "c:val//c:formatCode/text()", "") for one in find(chart.part.xml, "//c:ser[c:val]")]
-    columns = [
-        [
-            "" if value is None else f"{100 * value:.12g}%" if code.endswith("0%") else f"{value:.15g}"
-            for value in values
-        ]
-        for values, code in zip(chart.values, codes, strict=False)
-    ]
+    path = "c:dLbls/c:numFmt/@formatCode|c:val//c:formatCode/text()"
+    codes = [first(one, path, "") for one in find(chart.part.xml, "//c:ser[c:val]")]
+    columns = [[_as_shown(value, code) for value in own] for own, code in zip(chart.values, codes, strict=False)]
     return [["", *chart.names], *map(list, zip(chart.categories, *columns, strict=True))]
+
+
+def _as_shown(value: float | None, code: str) -> str:
+    """To the decimals of a plain number format. Any other may hide a scale."""
+    if value is None:
+        return ""
+    return str(format_number(f"{value:.15g}", code)) if _PLAIN_FORMAT.fullmatch(code) else f"{value:.12g}"

@@ -64,8 +64,8 @@ def plan_for_file(slides: Sequence[SlideLines], instruction: str, only: int | No
         if _has_handiwork(slides[origin], slides):
             raise RevisionError(
                 Notice(
-                    "slide {count} would have to be drawn anew, and would lose its pictures, drawings or animations. "
-                    "Ask for a new slide beside it, or for a change of its words",
+                    "slide {count} would have to be drawn anew, and would lose its pictures, drawings, links or "
+                    "animations. Ask for a new slide beside it, or for a change of its words",
                     count=origin + 1,
                 )
             )
@@ -87,7 +87,8 @@ def _has_handiwork(slide: SlideLines, slides: Sequence[SlideLines]) -> bool:
     """Whether it holds what the deck model cannot say. A logo or a band that most slides have is the design's."""
     uses = Counter(place for one in slides for place in set(map(_place, one.shapes)))
     own = [shape for shape in slide.shapes if uses[_place(shape)] <= max(1, len(slides) / 2)]
-    return is_animated(slide.slide.part.xml) or any(map(_is_handiwork, own))
+    root = slide.slide.part.xml
+    return is_animated(root) or bool(find(root, "//a:hlinkClick")) or any(map(_is_handiwork, own))
 
 
 def _place(shape: EditedShape) -> object:

@@ -80,7 +80,7 @@ class Rewording(Rewrite):
         """Only what is new in the notes is checked."""
         if not entries(text) and not text.startswith(("NONE", "CANNOT")):
             raise DraftDeckError(Notice("it names no line to change"))
-        edits = read_edits(text, self._names)
+        edits = read_edits(text, self.slide)
         refusal = "" if edits or text.startswith("NONE") else without_stop(text.removeprefix("CANNOT").strip(":： "))
         self._read_so_far.append(Reworded(edits, refusal=refusal))
         return self.slide.as_slide(edits).model_copy(update={"notes": _new_notes(edits)})

@@ -64,6 +64,12 @@ class TextArea:
     def alignment(self) -> str:
         return next((self._setting(one, "@algn", "l") for one in find(self.body, "a:p[a:r]")), "l")
 
+    def align(self, alignment: str) -> None:
+        for paragraph in find(self.body, "a:p"):
+            if not find(paragraph, "a:pPr"):
+                paragraph.insert(0, made("<a:pPr/>"))
+            paragraph[0].set("algn", alignment)
+
     def resize(self, scale: float) -> None:
         """To the half point."""
         for piece in find(self.body, "a:p/a:r|a:p/a:fld|a:p/a:br|a:p[not(a:r) or a:endParaRPr]"):

@@ -138,10 +138,10 @@ def shared_terms(slides: Sequence[SlideLines]) -> list[Line]:
 
 
 def has_words(text: str) -> bool:
-    """A figure such as `$1.4M` reads alike in every language, and so stays as its neighbours and its link expect."""
+    """A figure such as `12kg` reads alike in every language."""
     words = unmarked(text)
     figure = read_quantity(words)
-    is_a_figure = figure is not None and words.isascii() and len(figure.suffix.strip()) <= 2
+    is_a_figure = figure is not None and words.isascii() and figure.scale == 1 and len(figure.suffix.strip()) <= 2
     return any(map(str.isalpha, words)) and not is_a_figure
 
 

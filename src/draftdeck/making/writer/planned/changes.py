@@ -45,6 +45,8 @@ class Changes:
     """In a PowerPoint file, the indexes of the slides to translate."""
     redrawn: frozenset[int] = frozenset()
     """In a PowerPoint file, the indexes of the slides whose change is more than one of words."""
+    left: str = ""
+    """What the instruction asks that cannot be done in a PowerPoint file."""
 
 
 def plan_changes(
@@ -76,7 +78,7 @@ def plan_changes(
     )
     entry = record(**{"from": str, "change": str}, **({"evidence": str} if has_sources else {}))
     most = len(deck.slides) + _MOST_ADDED
-    own = ("language", "translate", "redraw") if in_file else ("title", "subtitle", "language")
+    own = ("left", "language", "translate", "redraw") if in_file else ("title", "subtitle", "language")
     fields = {"refusal": str, **dict.fromkeys(own, str), **storyline.source_schema(assignment)}
     schema = record(**fields, remove=str, slides=listing(entry, 0, most))
     scope = f"It is about slide {only}. Leave the others as they are unless it names them.\n" if only else ""
@@ -98,7 +100,9 @@ def plan_changes(
             plan = DeckPlan(answer.get("title", ""), answer.get("subtitle", ""), (), answer["language"])
             steps = [step for one in answer["slides"] for step in _steps(one, indexes)]
             translated, redrawn = (_indexes(answer.get(name, ""), indexes) for name in ("translate", "redraw"))
-            return Changes(steps, storyline.with_source_fields(plan, answer), translated, redrawn)
+            return Changes(
+                steps, storyline.with_source_fields(plan, answer), translated, redrawn, answer.get("left", "")
+            )
     raise RevisionError(fault)
 
 

@@ -71,7 +71,7 @@ class RevisedFigures:
                     report.is_updated |= bool(former.fault and own.mention.is_amount and not is_kept)
                     report.links += _link(new, own)
                     self._check_digits(own, report, is_kept=is_kept)
-                elif former.fault and not is_kept:
+                elif former.fault and not (is_kept or (not own.rival and self._is_dictated(new.claim))):
                     report.faults.append(own.fault if own.rival or own.candidates else former.fault)
                 elif own.mention.is_amount and _is_outdated(new.claim, own, period):
                     stale.append((new.claim, own))
@@ -86,6 +86,11 @@ class RevisedFigures:
             report.warnings.append(not_updated([claim.text for claim, _ in stale]))
         report.faults = list(dict.fromkeys(report.faults))
         return report
+
+    def _is_dictated(self, claim: Claim) -> bool:
+        """Whoever gives a cell's figure leaves out the unit that its header has."""
+        matches = Dossier([], self.sources.given).gate.read(claim.words) if claim.is_figure else []
+        return any(match.fact and match.fact.figure.text == claim.words for match in matches)
 
     def _check_digits(self, match: Match, report: FigureReport, *, is_kept: bool) -> None:
         """5,643万円 on a slide is not 56,430,000円, nor 56.430百万円."""
