@@ -22,7 +22,7 @@ def cost_deck():
     runs = slide.shapes[1].text_frame.paragraphs[0].runs
     runs[2].font.bold, runs[4].hyperlink.address = True, "https://example.com/r"
     made.add_table(
-        made.add_slide(deck, "Sites"), [["Site", "Staff"], ["North", "120"], ["South", "80"], ["All", "200"]]
+        made.add_slide(deck, "Sites"), [["Site", "Staff"], ["North", "120"], ["South", "80"], ["Total", "200"]]
     )
     return made.saved(deck)
 
@@ -113,8 +113,9 @@ def test_rows_come_and_go_in_the_tables_style():
     outcome = revised(cost_deck(), ["1", ("2", "do")], {"do": lines}, instruction="West has 35 staff")
 
     slide = made.opened(outcome.pptx).slides[1]
-    assert made.rows_of(slide) == [["Site", "Staff"], ["North", "120"], ["West", "35"], ["All", "200"]]
+    assert made.rows_of(slide) == [["Site", "Staff"], ["North", "120"], ["West", "35"], ["Total", "200"]]
     assert made.table_of(slide).cell(2, 1).text_frame.paragraphs[0].runs[0].font.size == Pt(14)
+    assert outcome.warnings == ('Slide 2: The row "Total" is as it was, and may no longer be the sum of the others.',)
 
 
 def test_animations_stay_on_their_paragraphs():

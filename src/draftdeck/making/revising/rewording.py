@@ -24,6 +24,7 @@ from draftdeck.making.writer.quick.edits import successors_of
 from draftdeck.making.writer.quick.revision import revise_slide
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.messages import Notice, without_stop
+from draftdeck.text import is_total, read_quantity
 from draftdeck.text.measures import estimate_tokens, first_tokens
 
 _COMFORTABLE = 0.8
@@ -56,7 +57,9 @@ class Rewording(Rewrite):
             for line, texts in last.edits.texts.items()
             if line.kind != "notes" or written.slide.notes or not _new_notes(last.edits)
         }
-        yield Reworded(Edits(texts, last.edits.rows), written.warnings, last.refusal)
+        yield Reworded(
+            Edits(texts, last.edits.rows), [*written.warnings, *_stale_totals(self.slide, last.edits)], last.refusal
+        )
 
     @cached_property
     def _names(self) -> dict[Line, str]:
@@ -125,6 +128,18 @@ def reword_quickly(slide: SlideLines, instruction: str, assignment: Assignment) 
     figures = RevisedFigures([slide.as_slide()], [""], Dossier([], instruction), Index([]))
     report = figures.report(slide.as_slide(edits), ())
     return Reworded(Edits(), refusal=report.faults[0]) if report.faults else Reworded(edits, report.warnings)
+
+
+def _stale_totals(slide: SlideLines, edits: Edits) -> Iterator[str]:
+    cells = [line for line in slide.lines if line.kind == "cell"]
+    changed = {
+        (line.shape, line.cell[0]) for line in cells if read_quantity(line.words) and edits.words(line) != [line.words]
+    }
+    tables = {shape for shape, _ in changed} | {line.shape for line in edits.rows}
+    for line in cells:
+        is_a_total = line.cell[0] and not line.cell[1] and is_total(line.words)
+        if is_a_total and line.shape in tables and (line.shape, line.cell[0]) not in changed:
+            yield Notice('The row "{text}" is as it was, and may no longer be the sum of the others.', text=line.words)
 
 
 def _new_notes(edits: Edits) -> str:
