@@ -57,12 +57,13 @@ def test_the_decks_have_no_faults(jobs):
 def test_the_compact_grammar_holds_a_real_model_to_the_schema_on_one_line(gateway):
     colours = {"type": "array", "items": {"type": "string", "enum": ['r"ed', "青"]}, "minItems": 2, "maxItems": 3}
     fields = {"colours": colours, "数": {"type": "integer"}, "dry": {"type": "boolean"}}
+    fields["ids"] = {"type": "string", "pattern": "^([PT][0-9]{1,2}[ ,-]{0,2}){1,2}$"}
     schema = {"type": "object", "properties": fields, "required": list(fields)}
 
     reply = gateway.chat(grammar=compact_grammar(schema), max_tokens=80, temperature=0).json()
 
     assert re.fullmatch(
         r'\{"colours": ?\[("r\\"ed"|"青")(, ?("r\\"ed"|"青")){1,2}\], ?'
-        r'"数": ?-?\d+, ?"dry": ?(true|false)\}',
+        r'"数": ?-?\d+, ?"dry": ?(true|false), ?"ids": ?"([PT]\d+[ ,-]*)+"\}',
         reply["choices"][0]["message"]["content"],
     )

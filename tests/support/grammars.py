@@ -29,6 +29,8 @@ def schema_of(grammar):
                 "required": [key for key, _, optional in named if not optional],
                 "additionalProperties": False,
             }
+        if pattern := re.fullmatch(r'"\\"" (.*) "\\""', body):
+            return {"type": "string", "pattern": f"^{pattern[1]}$"}
         if body == '"[]"':
             return {"type": "array", "items": {"type": "string"}, "minItems": 0, "maxItems": 0}
         if places := re.fullmatch(r'"\[" (\w.*) "\]"', body):

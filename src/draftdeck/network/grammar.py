@@ -4,6 +4,7 @@ Given the schema itself, both let the model choose the white space, which costs 
 """
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,7 +17,9 @@ _SCALARS = {
     "boolean": '"true" | "false"',
 }
 _MOST_LISTED_INTEGERS = 1000
-_KNOWN_KEYWORDS = {"type", "properties", "required", "additionalProperties", "enum", "title"}
+# A pattern of nothing but plain classes, groups and counts is written the same way in a grammar.
+_PLAIN_PATTERN = re.compile(r"\^((?:\[[\w ,-]+\]|[()?*+]|\{\d+,\d+\})+)\$", re.ASCII)
+_KNOWN_KEYWORDS = {"type", "properties", "required", "additionalProperties", "enum", "title", "pattern"}
 _KNOWN_KEYWORDS |= {"items", "prefixItems", "minItems", "maxItems"}
 
 
@@ -35,6 +38,10 @@ def compact_grammar(schema: Mapping[str, Any]) -> str | None:
             raise _UnsupportedError
         if "enum" in node:
             body = " | ".join(_literal(json.dumps(value, ensure_ascii=False)) for value in node["enum"])
+        elif "pattern" in node:
+            if not (plain := _PLAIN_PATTERN.fullmatch(node["pattern"])):
+                raise _UnsupportedError
+            body = f"{_literal('"')} {plain[1]} {_literal('"')}"
         elif node.get("type") == "string":
             return "string"
         elif (kind := str(node.get("type"))) in _SCALARS:

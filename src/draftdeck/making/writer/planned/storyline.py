@@ -30,6 +30,8 @@ MOST_QUERIES = 6
 _MOST_OVERRULED, _MOST_EXAMPLES = 8, 4
 _LEAST_SOURCE_TOKENS = 400
 _FIGURES_FOR_A_CHART = 3
+# Left free, a small model copies the evidence itself here.
+_IDS = {"type": "string", "pattern": "^([PTIQ][0-9]{1,7}[a-z]?[ ,-]{0,2}){0,24}$"}
 _NO_PLAN = DeckPlan("", "", ())
 
 type Field = tuple[object, str]
@@ -65,7 +67,7 @@ def write_storyline(assignment: Assignment, queries: tuple[Query, ...]) -> DeckP
         if not any(one["title"] for one in slides):
             yield Notice("no slide has a message")
 
-    slide = row(title=str, visual=choice(visuals(assignment)), **({"evidence": str} if index.excerpts else {}))
+    slide = row(title=str, visual=choice(visuals(assignment)), **({"evidence": _IDS} if index.excerpts else {}))
     shapes = {name: shape for name, (shape, _) in fields.items()}
     schema = record(title=str, subtitle=str, **shapes, slides=listing(slide, least, most))
     question = Question((), assignment.briefing, schema, tokens_for(most, assignment), {"slides": slide_faults})
