@@ -78,6 +78,17 @@ def test_several_series_say_their_measure_and_unit_once_even_where_a_header_has_
     assert [one.kind for one in slide.blocks[0].annotations] == ["difference"]
 
 
+def test_a_sentence_is_not_shown_as_a_large_figure():
+    tiles = [
+        {"figure": "支店ごとの売上を比べた棒グラフをここに示す", "label": "比較"},
+        {"figure": "{c4}", "label": "6月の売上"},
+    ]
+    slide, warnings = slide_of("kpi", {"tiles": tiles, "text": ["減収だった"]})
+
+    assert [entry.label for entry in slide.blocks[0].entries] == ["4,536万円"]
+    assert ["needs one figure" in warning for warning in warnings] == [True]
+
+
 def test_a_tile_whose_change_is_refused_keeps_its_figure():
     tiles = [
         {"figure": "{c4}", "label": "6月の売上", "change": "前月比77%減"},

@@ -16,12 +16,15 @@ from draftdeck.making.writer.planned.typed_rows import examined_rows
 from draftdeck.making.writer.planned.worked_examples import result_of
 from draftdeck.messages import Notice
 from draftdeck.text import figure_sizes, folded
+from draftdeck.text.measures import ems
 from draftdeck.text.mentions import find_mentions
 
 _WIDE = re.compile("[ぁ-ヺ一-鿿가-힣]")
 _LATIN_WORD = re.compile(r"\b[A-Z]?[a-z]{3,}\b")
 _GARBLED = re.compile(r"\ufffd|</?think>|(\D{2,}?)\1{4,}")
 _LONGEST = 600
+# A date or a name may stand in place of a large figure, but no sentence.
+_WIDEST_WORDS_IN_A_TILE_EMS = 16
 _LISTS = ("text", "tiles", "items", "rows", "options", "links")
 UNTRANSLATED = Notice("it is not all in the deck's language; if that is only a name, give the line again")
 
@@ -126,7 +129,8 @@ class Examiner:
         yield from (cell.fault for cell in line.cells if cell.fault)
         if line.field == "links" and not all([*line.texts, ""][:2]):
             yield Notice("an arrow needs two boxes")
-        if line.field == "target" and not line.cells[0].figures:
+        is_wordy_tile = line.field == "tiles" and ems(line.typed[0]) > _WIDEST_WORDS_IN_A_TILE_EMS
+        if (line.field == "target" or is_wordy_tile) and not line.cells[0].figures:
             yield Notice("it needs one figure")
         if self.assignment.documents and self.assignment.phrases.blank in line.text:
             yield Notice("it has a gap where a figure was not in the source")
