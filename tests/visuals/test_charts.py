@@ -8,6 +8,7 @@ from openxml_audit import OpenXmlValidator
 
 from draftdeck.deck import parse_deck
 from draftdeck.making.render import render_deck
+from draftdeck.pipeline import Upload, check_deck, render_text
 from tests.support.places import DATA, EXAMPLES
 from tests.support.visuals import rendered, texts
 
@@ -238,6 +239,19 @@ def test_a_waterfall_says_where_a_cut_axis_starts():
     (chart,) = charts(slide)
     assert 900 < chart.value_axis.minimum_scale < 1000
     assert f"axis starts at {chart.value_axis.minimum_scale:.0f}" in chart.chart_title.text_frame.text
+
+
+@pytest.mark.parametrize(("first", "is_cut"), [(289, True), (28, False)])
+def test_a_line_says_that_its_axis_is_cut_and_is_still_checked(first, is_cut):
+    rows = ("Year | Sales ($M)", f"2024 | {first}", "2025 | 300", "2026 | 324")
+    source = Upload("sales.csv", "\n".join(rows).replace(" | ", ",").encode())
+
+    outcome = render_text(chart_slide("line", *rows))
+
+    (chart,) = charts(outcome.presentation.slides[0])
+    assert ("not from zero" in chart.chart_title.text_frame.text) == is_cut
+    counts = check_deck(Upload("deck.pptx", outcome.pptx), [source], None).counts
+    assert (counts["supported"], counts["unsupported"]) == (3, 0)
 
 
 def test_a_combo_draws_its_last_series_as_a_line_on_its_own_axis():

@@ -21,6 +21,7 @@ class SlideWords:
     picture: str
     """The alt text of one that has no description."""
     axis_starts_at: str
+    axis_is_cut: str
     waterfall_series: tuple[str, str, str, str, str, str, str]
     """The level reached, the base, increases, decreases, the parts below zero, the labels and the connectors."""
     flow_header: tuple[str, str, str]
@@ -56,6 +57,7 @@ _ENGLISH = SlideWords(
     leg="Leg",
     picture="Picture",
     axis_starts_at="(axis starts at {})",
+    axis_is_cut="(axis not from zero)",
     waterfall_series=("Level", "Base", "Increase", "Decrease", "Below zero", "Label", "Connector"),
     flow_header=("From", "To", "Condition"),
     months=("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"),
@@ -84,6 +86,7 @@ _JAPANESE = SlideWords(
     leg="引き出し線",
     picture="画像",
     axis_starts_at="※軸は{}から",
+    axis_is_cut="※縦軸は途中から",
     waterfall_series=("累計", "土台", "増加", "減少", "ゼロ未満", "ラベル", "接続線"),
     flow_header=("ステップ", "次のステップ", "条件"),
     months=tuple(f"{month}月" for month in range(1, 13)),

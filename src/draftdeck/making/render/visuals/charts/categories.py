@@ -70,6 +70,9 @@ def category_plot(
         data, text = _with_units_in_names(data), ""
     elif traits.drawing is Drawing.WATERFALL and low > 0:
         text = f"{text}  {_cut_axis_note(data.series[0], low, style)}".strip()
+    elif traits.drawing is Drawing.LINES and low > 0:
+        # Its axis is usually hidden, and a small rise would pass for a large one.
+        text = f"{text}  {slide_words(style.lang).axis_is_cut}".strip()
     if traits.is_clustered and traits.is_lying and len(data.series) > 1:
         title, room = under_title(text, box, size, style)
         if named := named_lying(
