@@ -18,6 +18,7 @@ from draftdeck.pipeline import (
     refresh_deck,
     render_text,
     revise_deck,
+    revise_file,
     sum_tables,
     uploaded_images,
 )
@@ -90,6 +91,8 @@ class TaskWork:
 
     def _revise(self, model: Model) -> Result:
         task, old = self.task, self.folder.version(self.deck.latest)
+        if not old.markdown:
+            return self._revise_file(old, model)
         design, images = design_of(self.folder, old.design), image_loader(self.folder, old.design, old.pictures)
         documents, writer = self._documents(), self.deck.form.writer
         outcome = revise_deck(
@@ -99,6 +102,15 @@ class TaskWork:
         version.writers_warnings = list(filter(slide_of, self._writers_warnings(outcome, design, images)))
         inherit(old, version)
         return Result(lambda deck: self.folder.add_version(deck, version, outcome.pptx), outcome)
+
+    def _revise_file(self, old: Version, model: Model) -> Result:
+        task, documents, writer = self.task, self._documents(), self.deck.form.writer
+        new = revise_file(
+            self._file(old), task.instruction, model, documents, self.control, slide=task.slide, writer=writer
+        )
+        told = {"changes": list(new.changes), "warnings": list(new.warnings)}
+        version = changed_file(old, new.pptx, cause="revised", instruction=task.instruction, **told)
+        return Result(lambda deck: self.folder.add_version(deck, version, new.pptx), new)
 
     def _check(self, model: Model | None) -> Result:
         version = self.folder.version(self.deck.latest)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pptx import Presentation
 
 from draftdeck.pipeline import render_text
-from tests.support.workbench import act, download, follow, upload
+from tests.support.workbench import act, download, expect_slides, follow, titles, upload
 
 DECK = "# Sales\n\n## By region\n| Region | Sales |\n|---|---|\n| North | 1,250 |\n| South | 2,310 |\n| East | 4,870 |"
 
@@ -41,3 +41,17 @@ def test_the_sums_of_a_table_are_shown(page):
 
     expect(page.locator("#sums").get_by_role("row", name="North").first).to_be_visible()
     expect(page.locator("#sums")).to_contain_text("231")
+
+
+def test_an_uploaded_file_is_revised_and_the_revision_undone(page):
+    follow(page, "Refresh a deck")
+    upload(page, "Choose a deck", {"sales.pptx": render_text(f"{DECK}\n\n## Next\n- Hire").pptx})
+    follow(page, "Deck")
+
+    page.get_by_label("Instruction").fill("Remove slide 2")
+    act(page, "Revise the whole deck")
+
+    expect_slides(page, ["Sales", "Next"])
+    assert titles(download(page)[1]) == ["Sales", "Next"]
+    act(page, "Undo")
+    expect_slides(page, ["Sales", "By region", "Next"])
