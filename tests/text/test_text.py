@@ -40,6 +40,7 @@ def test_japanese_reads_the_same_however_it_was_saved(encoding, line_end):
         ("Stad;Försäljning\nMalmö;12\nVäxjö;8\n", "cp1252"),
         ("Ort;Größe\nKöln;5\n", "cp1252"),
         pytest.param("a,b\n" * 100_000 + "東京,売上は増えた", "cp932", id="late"),
+        pytest.param("id,name\n" + "1001,widget\n" * 40 + "1002,東京\n", "cp932", id="one name"),
         ("Выручка за квартал выросла на двенадцать процентов", "cp1251"),
     ],
 )

@@ -28,7 +28,7 @@ def test_icons_are_outlines_in_the_themes_colour(opening):
     icons = named(slide, "Icon")
     assert ([icon.name.split()[1] for icon in icons], warnings) == (["truck", "users"], ())
     assert all(icon.element.xpath("p:spPr[a:custGeom//a:cubicBezTo]/a:ln//a:schemeClr") for icon in icons)
-    assert ":" not in "".join(texts(slide))
+    assert not any(name in "".join(texts(slide)) for name in ("truck", "users"))
 
 
 def test_every_icon_that_a_model_is_offered_exists_and_is_valid(tmp_path):

@@ -1,6 +1,6 @@
 """Bytes to text, in whichever encoding a file was saved."""
 
-import re
+import codecs
 from collections.abc import Callable
 
 from draftdeck.errors import DraftDeckError
@@ -11,7 +11,6 @@ _OTHERS = ("euc_jis_2004", "iso2022_jp_2", "iso2022_jp_ext", "gb18030", "big5hks
 _OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
 # On a few short lines the scores are close, and cp932 and cp1252 are what our users' programs save.
 _WEIGHTS = {"cp932": 2, "cp1252": 3, **dict.fromkeys(_OTHER_LATIN, 2.5)}
-_NOT_ASCII = re.compile(b"[\x80-\xff]")
 
 
 def decode(data: bytes, name: str, warn: Callable[[str], None] = lambda message: None) -> str:
@@ -49,11 +48,14 @@ def decode(data: bytes, name: str, warn: Callable[[str], None] = lambda message:
 def _detected(data: bytes) -> str | None:
     import chardet
 
-    # Chardet judges by the first few pages, and plain ASCII tells it nothing.
-    first = None if data.isascii() else _NOT_ASCII.search(data)
-    start = max(0, first.start() // 1024 - 1) * 1024 if first else 0
+    # Chardet judges by the first few pages, and lines of plain ASCII only favour the Latin encodings.
+    is_wide = b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    lines = () if is_wide else (line for line in data.splitlines(keepends=True) if not line.isascii())
     guesses = chardet.detect_all(
-        data[start:], ignore_threshold=True, include_encodings=_EXPECTED + _OTHERS + _OTHER_LATIN, compat_names=False
+        b"".join(lines) or data,
+        ignore_threshold=True,
+        include_encodings=_EXPECTED + _OTHERS + _OTHER_LATIN,
+        compat_names=False,
     )
     best = max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(guess["encoding"] or "", 1))
     return best["encoding"]
