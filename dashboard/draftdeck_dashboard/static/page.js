@@ -7,6 +7,8 @@
   remember("language", language);
   remember("zone", Intl.DateTimeFormat().resolvedOptions().timeZone);
 
+  const keptFilters = JSON.parse(sessionStorage.getItem("draftdeck-filters"));
+
   const applyChoices = () => {
     const scheme = localStorage.getItem("draftdeck-scheme");
     if (scheme) document.body.classList.toggle("dark", scheme === "dark");
@@ -23,7 +25,7 @@
   window.draftdeck = {
     ...window.draftdeck,
     keepFilters: (...values) => sessionStorage.setItem("draftdeck-filters", JSON.stringify(values)),
-    keptFilters: (...values) => JSON.parse(sessionStorage.getItem("draftdeck-filters")) ?? values,
+    keptFilters: () => keptFilters,
 
     live(element, seconds, refresh, choose) {
       applyChoices();

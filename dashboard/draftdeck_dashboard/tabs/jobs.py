@@ -44,8 +44,9 @@ def build(site: Site, t: Words, opened: gr.Textbox) -> None:
     panel.select(turn_page, None, page, show_progress="hidden")
     gr.on([each.change for each in filters], lambda: 1, None, page, show_progress="hidden")
     gr.on([each.input for each in filters], None, filters, js="(...values) => { draftdeck.keepFilters(...values) }")
-    restorer = gr.HTML(elem_id="kept-filters", js_on_load="trigger('load')")
-    restorer.load(None, filters, filters, js="(...values) => draftdeck.keptFilters(...values)")
+    # With nothing kept it must set nothing, or it would undo what is being typed.
+    restorer = gr.HTML(elem_id="kept-filters", js_on_load="if (draftdeck.keptFilters()) trigger('load')")
+    restorer.load(None, None, filters, js="() => draftdeck.keptFilters()")
 
 
 def _choice(label: str, choices: list[tuple[str, str]]) -> gr.Dropdown:
