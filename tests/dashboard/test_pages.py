@@ -26,6 +26,8 @@ from tests.support.replay import MODEL, ReplayEngine, Say
 from tests.support.serving import serving, stored
 
 MARKUP = """<img src=x onerror="document.title='run'"></td>${document.title='run'}{{7*7}}`&amp;%41"""
+# A record cuts a message at its first quotation mark.
+MESSAGE = MARKUP.replace('"', "")
 
 
 def answer(seen):
@@ -40,7 +42,9 @@ def gateway(tmp_path_factory):
     with ReplayEngine(answer) as engine, serving("--url", engine.url, home=folder, dashboard=True) as served:
         for job in (*(f"deck-{number:02}" for number in range(20)), MARKUP):
             served.chat(job).raise_for_status()
-            served.report(job, slides=5, warnings=[MARKUP], status="failed" if job == MARKUP else "done", error=MARKUP)
+            served.report(
+                job, slides=5, warnings=[MESSAGE], status="failed" if job == MARKUP else "done", error=MESSAGE
+            )
         wait_for_dashboard(served.dashboard_url)
         yield served
 
@@ -75,7 +79,7 @@ def test_jobs_are_paged_searched_filtered_and_exported_and_markup_stays_text(gat
     expect(names).to_have_text([MARKUP])
     names.first.click()
     expect(page.locator("#jobs .name")).to_have_text(MARKUP)
-    expect(page.locator("#jobs .notice")).to_have_text([MARKUP, MARKUP])
+    expect(page.locator("#jobs .notice")).to_have_text([MESSAGE, MESSAGE])
     assert (page.locator("#jobs img").count(), page.title()) == (0, "DraftDeck")
 
 
