@@ -295,6 +295,16 @@ parameters:
 outputs:
   markdown: {type: string, description: "The deck, to edit or revise / 編集・修正に使える資料の Markdown"}
   slides: {type: number, description: "Slides in the file / ファイルのスライド枚数"}
+  decks:
+    type: array
+    description: "With a deck for each value, all of them / 列の値ごとに作成した資料の一覧"
+    items:
+      type: object
+      properties:
+        value: {type: string}
+        filename: {type: string}
+        slides: {type: number}
+        markdown: {type: string}
   made_with: {type: string, description: "For Needs in Revise deck / 「資料を修正」の「必須の入力」に渡す入力名"}
   writer: {type: string, description: "planned or quick / 使われた書き方（planned または quick）"}
   changes: {type: array, items: {type: string}, description: "What changed / 変更点"}

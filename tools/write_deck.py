@@ -10,6 +10,7 @@ from dify_plugin.entities.tool import ToolInvokeMessage
 from draftdeck.pipeline import make_deck
 from tools.delivery import Result, deck_result, given_inputs
 from tools.design import chosen_design
+from tools.each import each_result
 from tools.job import Job
 from tools.model import chosen_model
 from tools.runner import run_tool
@@ -23,6 +24,9 @@ class WriteDeck(Tool):
 
 def _write(job: Job) -> Result:
     design, sources = chosen_design(job), given_sources(job)
-    brief = sources.brief(job.parameters)
-    result = deck_result(job, make_deck(brief, chosen_model(job), design, job.control, sources.documents))
-    return replace(result, variables={**result.variables, "made_with": given_inputs(job.parameters)})
+    if job.parameters.text("each"):
+        result = each_result(job, sources, design)
+    else:
+        brief = sources.brief(job.parameters)
+        result = deck_result(job, make_deck(brief, chosen_model(job), design, job.control, sources.documents))
+    return replace(result, variables={"decks": [], **result.variables, "made_with": given_inputs(job.parameters)})

@@ -14,6 +14,23 @@ description:
 parameters:
   - brief
   - sources
+  - name: each
+    type: string
+    form: llm
+    label: {en_US: A deck for each, ja_JP: 列の値ごとに作成}
+    human_description:
+      en_US: A column of the documents' tables, such as Branch. Each value gets a deck made from its own rows alone.
+      ja_JP: 文書内の表の列名（例：支店）。値ごとに、その行だけを使った資料を作成します。
+    llm_description: >-
+      Only if the user wants a separate deck for each branch, customer or the like: the exact name of that column.
+  - name: compare
+    type: boolean
+    form: form
+    default: false
+    label: {en_US: Compare with the others, ja_JP: 他との比較を載せる}
+    human_description:
+      en_US: With a deck for each value, lets every deck show the main figure of all the others.
+      ja_JP: 列の値ごとに作成するとき、他の値の主要な数値も各資料に載せます。
   - design
   - notes
   - append_to
@@ -28,6 +45,6 @@ parameters:
     human_description:
       en_US: Adds the documents' pictures that the deck uses to the files, for Images in Render deck or a revision.
       ja_JP: 資料に使った文書内の画像も出力します。「資料を出力」や修正ツールの「画像」に渡せます。
-outputs: [markdown, slides, made_with, writer, warnings, progress, job_id, job]
+outputs: [markdown, slides, decks, made_with, writer, warnings, progress, job_id, job]
 extra:
   python: {source: tools/write_deck.py}

@@ -46,6 +46,8 @@ workflow:
             - {variable: slides, label: "Slides / 枚数", type: number, required: false}
             - {variable: language, label: "Language / 言語 (ja, en)", type: text-input, required: false, max_length: 48}
             - {variable: plan, label: "Plan to follow / 構成案", type: paragraph, required: false, max_length: 60000}
+            - {variable: each, label: "A deck for each value of this column / 値ごとに作成する列（例：支店）", type: text-input,
+               required: false, max_length: 100}
             - {variable: template_name, label: "Saved template / 保存済みテンプレート", type: text-input, required: false,
                max_length: 60}
             - variable: template
@@ -84,6 +86,7 @@ workflow:
             slides: {type: variable, value: [start, slides]}
             language: {type: mixed, value: "{{#start.language#}}"}
             plan: {type: mixed, value: "{{#start.plan#}}"}
+            each: {type: mixed, value: "{{#start.each#}}"}
             template_name: {type: mixed, value: "{{#start.template_name#}}"}
             template: {type: variable, value: [start, template]}
             theme: {type: variable, value: [start, theme]}

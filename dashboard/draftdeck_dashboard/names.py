@@ -55,6 +55,8 @@ def purpose_name(t: Words, purpose: str | None) -> str:
         "digest": t("Digest"),
         "storyline": t("Storyline"),
         "slide": t("Slide writing"),
+        "adapt": t("Adapting slides"),
+        "selection": t("Choosing passages"),
         "review": t("Review"),
         "repair": t("Repair"),
         "revision": t("Revision"),

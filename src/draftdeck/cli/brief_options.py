@@ -31,6 +31,11 @@ Kind = Annotated[
 PlanFile = Annotated[
     Path | None, typer.Option("--plan", metavar="PLAN.md", help="Follow this plan; see `draftdeck plan`.")
 ]
+Each = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="Make a deck for each value of this column, from that value's rows alone."),
+]
+Compare = Annotated[bool, typer.Option("--compare", help="With --each, let each deck show the others' main figure.")]
 Thinking = Annotated[bool, typer.Option("--thinking", help="Let the model think before it writes the storyline.")]
 SourceNotes = Annotated[bool, typer.Option("--source-notes", help="Use the speaker notes of source decks too.")]
 TimeLimit = Annotated[

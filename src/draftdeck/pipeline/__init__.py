@@ -15,6 +15,7 @@ from draftdeck.pipeline.decks import (
     read_sources,
     render_text,
 )
+from draftdeck.pipeline.each import EachDeck, make_decks
 from draftdeck.pipeline.file_revisions import revise_file
 from draftdeck.pipeline.gateway_client import GatewayClient
 from draftdeck.pipeline.refresh import Refreshed, refresh_deck
@@ -26,6 +27,7 @@ __all__ = [
     "Brief",
     "Control",
     "Design",
+    "EachDeck",
     "GatewayClient",
     "ImageLoader",
     "Message",
@@ -42,6 +44,7 @@ __all__ = [
     "check_deck",
     "folder_images",
     "make_deck",
+    "make_decks",
     "new_job_id",
     "plan_deck",
     "read_sources",

@@ -27,6 +27,7 @@ from draftdeck.making.writer.plan.markdown import plan_markdown, read_plan
 from draftdeck.making.writer.plan.planner import is_stale, make_plan, ready_to_save
 from draftdeck.making.writer.plan.prompts import slide_prompts
 from draftdeck.making.writer.preparation import check_kind, prepared
+from draftdeck.making.writer.result import WrittenDeck
 from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.pipeline.links import linked
 from draftdeck.text import clean
@@ -157,11 +158,18 @@ def make_deck(
     control = control or Control()
     assignment, plan = _prepared(brief, model, design, control, documents)
     written = write_deck(assignment, chosen_writer(brief.writer, model), plan)
+    return written_outcome(written, assignment.index, design, control)
+
+
+def written_outcome(
+    written: WrittenDeck, index: Index, design: Design, control: Control, scope: tuple[str, str] | None = None
+) -> Outcome:
+    """Renders and links a deck. One that was made from the rows with one value in a column has the two as `scope`."""
     outcome = rendered_outcome(
         written.deck, to_markdown(written.deck), written.warnings, design, uploaded_images(written.images), control
     )
     return replace(
-        linked(outcome, assignment.index, control),
+        linked(outcome, index, control, scope=scope),
         images=written.images,
         model_slides=written.authors.count("model"),
         fallback_slides=written.authors.count("fallback"),
@@ -208,12 +216,12 @@ def plan_deck(
 def _prepared(
     brief: Brief, model: Model, design: Design, control: Control, documents: Sequence[Document] | None
 ) -> tuple[Assignment, DeckPlan | None]:
-    assignment, plan = _assignment(brief, model, design, control, documents)
+    assignment, plan = assignment_of(brief, model, design, control, documents)
     writer = chosen_writer(brief.writer, model)
     return prepared(replace(assignment, kind=brief.kind), writer, plan, wants_script=design.notes == "script"), plan
 
 
-def _assignment(
+def assignment_of(
     brief: Brief, model: Model, design: Design, control: Control, documents: Sequence[Document] | None
 ) -> tuple[Assignment, DeckPlan | None]:
     """What the brief leaves open, its plan may say."""

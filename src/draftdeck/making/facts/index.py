@@ -85,6 +85,7 @@ class Index:
     ) -> None:
         self.documents, self.pause, self.language = without_repeated_messages(documents), pause, language
         self._reruns: dict[str, Tables] = {}
+        self.splits: dict[str, Any] = {}
 
     @cached_property
     def tables(self) -> Tables:

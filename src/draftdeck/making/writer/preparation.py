@@ -30,6 +30,19 @@ def check_kind(asked: str) -> None:
 
 def prepared(assignment: Assignment, writer: str, plan: DeckPlan | None, *, wants_script: bool) -> Assignment:
     """Returns the assignment that the plan and the slides are written to."""
+    assignment = with_kind(assignment, writer, plan, wants_script=wants_script)
+    if assignment.kind == "proposal" and assignment.documents:
+        assignment = screened(assignment, plan)
+    assignment.index.language = assignment.language or "en"
+    if assignment.documents and (plan or writer == "planned"):
+        assignment.index.describe(plan.tables if plan else {})
+    if assignment.documents and writer == "planned":
+        assignment.warnings.extend(describe_tables(assignment.index, assignment.model, assignment.control))
+    return assignment
+
+
+def with_kind(assignment: Assignment, writer: str, plan: DeckPlan | None, *, wants_script: bool) -> Assignment:
+    """Returns an assignment with its kind and the length of its script. The model sees none of the sources."""
     if plan:
         assignment = replace(assignment, kind=assignment.kind or plan.kind, script_minutes=plan.script_minutes)
     is_known = plan and plan.kind and assignment.topic in ("", plan.topic) and assignment.audience == plan.audience
@@ -42,13 +55,6 @@ def prepared(assignment: Assignment, writer: str, plan: DeckPlan | None, *, want
         assignment = replace(assignment, kind=assignment.kind or "report")
     elif assignment.script_minutes and assignment.documents:
         assignment.warnings.append(Notice("The quick writer writes no script. Choose the planned writer for one."))
-    if assignment.kind == "proposal" and assignment.documents:
-        assignment = screened(assignment, plan)
-    assignment.index.language = assignment.language or "en"
-    if assignment.documents and (plan or writer == "planned"):
-        assignment.index.describe(plan.tables if plan else {})
-    if assignment.documents and writer == "planned":
-        assignment.warnings.extend(describe_tables(assignment.index, assignment.model, assignment.control))
     return assignment
 
 

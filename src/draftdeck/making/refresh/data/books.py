@@ -122,14 +122,6 @@ class Book:
             self._totals[key] = dict.fromkeys(known, (Decimal(0), 0)), ""
         return [moment for moment in self._totals[key][0] if moment is not None]
 
-    def keep_to(self, label: Label | None) -> None:
-        """Forgets the figures of all other rows, and of totals over them."""
-        column = next((name for name in self.labels if label and folded(name) == folded(label[0])), None)
-        if label and column:
-            kept = set(self.members[column].get(folded(label[1]), ()))
-            for figures in self.measures.values():
-                figures.values = [value if row in kept else None for row, value in enumerate(figures.values)]
-
     def move(self, periods: int) -> None:
         self.moments = [None if moment is None else moment + periods for moment in self.moments]
         self.unfinished = self.unfinished and self.unfinished + periods

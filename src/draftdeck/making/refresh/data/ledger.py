@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 
+from draftdeck.errors import DraftDeckError
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.resolution import resolve
+from draftdeck.making.facts.split import split_by
 from draftdeck.making.facts.tables import Tables
 from draftdeck.making.facts.tables.guess import reference_in
 from draftdeck.making.refresh.data.books import Book, book_of, moment_named, stacked
@@ -34,8 +36,8 @@ class Ledger:
         """The period that the sources' titles or names give."""
         # Without a model's descriptions, which next month's refresh will not have.
         books = [book_of(table, pace, titled.get(table.source.place.file)) for table in _undescribed(index)]
-        for book in books if scope else ():
-            book.keep_to(scope)
+        if scope:
+            self.index, books = _kept_to(scope, index, books, pace)
         self.books = _arranged(books)
         self._found: dict[tuple[str, str], Book | None] = {}
         self._quoted: dict[Quoted, Decimal | None] = {}
@@ -181,6 +183,22 @@ def compared(name: str, of: Decimal | None, to: Decimal | None) -> Decimal | Non
     if to <= 0:
         return None
     return of / to if name == "ratio" else 100 * (of - to if name == "growth" else of) / to
+
+
+def _kept_to(scope: Label, index: Index, whole: list[Book], pace: Pace) -> tuple[Index, list[Book]]:
+    """Returns the sources of one value alone, split as when its deck was written, and their books."""
+    try:
+        split = split_by(index, scope[0])
+    except DraftDeckError:
+        return Index([], index.pause), []
+    value = split.owners.value_called(scope[1])
+    own = Index(split.documents(value) if value else [], index.pause)
+    by_id, books = dict(zip((table.id for table in index.tables), whole, strict=True)), []
+    for table, name in zip(own.tables, split.tables_of(value) if value else (), strict=True):
+        books.append(book := book_of(table, pace, by_id[name].moments[0] if not table.tidy.timeline else None))
+        # One value's records may well stop before a month that has ended.
+        book.unfinished = by_id[name].unfinished
+    return own, books
 
 
 def _undescribed(index: Index) -> Tables:
