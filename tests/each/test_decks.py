@@ -105,6 +105,32 @@ def test_a_typed_figure_becomes_the_branchs_own_and_the_cover_claims_nothing():
     assert_apart(decks)
 
 
+def test_rows_that_were_picked_because_they_fell_are_those_that_fell_here():
+    steps = {"Ashford": (900, 500, -300, -100), "Brixham": (-900, -700, 500, 100), "Conway": (900, 700, 500, 100)}
+    rows = [
+        f"{month},{branch},{item},{5000 + (step if month == '2026-11' else 0)}"
+        for month in ("2026-08", "2026-09", "2026-10", "2026-11")
+        for branch, own in steps.items()
+        for item, step in zip(("Rope", "Twine", "Chain", "Wire"), own, strict=True)
+    ]
+    query = {"table": "T1", "measure": "Sales", "groups": ["Item"], "period": "latest", "against": ["previous"]}
+    slides = [{"title": "Items to look into", "visual": "table", "evidence": "Q1"}]
+
+    def change(request, _):
+        if slide_number(request):
+            falls = re.findall(r"^(\d+): (?:Chain|Wire)", asked(request.messages), re.MULTILINE)
+            return {"columns": request.schema["properties"]["columns"]["items"]["enum"][:3], "rows": falls, "text": []}
+        return None
+
+    model = planned_model(STORYLINE | {"slides": slides, "queries": [query | {"order": "gap"}]}, change=change)
+    source = Upload("sales.csv", "\n".join(["Month,Branch,Item,Sales", *rows]).encode())
+
+    shown = [one.outcome.markdown.split("::: source")[0] for one in make_decks(Brief([source]), "Branch", model)]
+
+    items = [re.findall(r"^\| (Rope|Twine|Chain|Wire)", one, re.MULTILINE) for one in shown]
+    assert items == [["Chain", "Wire"], ["Rope", "Twine"], ["Rope", "Twine", "Chain", "Wire"]]
+
+
 def test_small_talk_gets_no_slide():
     def change(request, _):
         return request.purpose == "selection" and {"unfit": request.schema["properties"]["unfit"]["items"]["enum"]}

@@ -44,6 +44,7 @@ def table(*rows):
         table("Branch | Sales | Company total", "North | 111 | 999", "South | 888 | 999"),
         table("Branch | Sales | Gap to South", "North | 111 | 999", "South | 888 | 0"),
         table("Branch | Sales | Remark", "North | 111 | South made 999", "South | 888 | Fine"),
+        table("Branch | Sales | Remark", "North | 111 | South made 999", "South | 888 | Up 5 crates"),
         table("Branch | Item | Sales", "North | Rope | 111", " | Twine | 5", "South | Rope | 888", " | Twine | 7"),
         "## North\n\n" + table("Item | Cost", "Rent | 111", "Whole company | 999") + "\n## South\n\nRent is $999.",
         "North sold 111 crates. South sold 999 crates. That is 999 more than planned.",

@@ -24,7 +24,7 @@ _OF_ALL = re.compile(
 )
 _LEGAL_FORM = re.compile(r"株式会社|有限会社|\(株\)|㈱|,? (?:Inc|Ltd|LLC|Corp|Co|GmbH|plc)\b\.?", re.IGNORECASE)
 _NUMBERING = re.compile(r"^\W*\d{1,2}(?:(?:\.\d{1,2})+(?= [A-Z])|[.)．）](?!\d))")
-_CODE = re.compile(r"\d|^[A-Z]+$")
+_CODE = re.compile(r"[A-Z]+|[A-Za-z_-]*\d[A-Za-z\d_-]*")
 _KANJI = re.compile("[一-鿿]")
 _MOST_LABELS, _MOST_COLUMNS_NAMED, _LONGEST_LABEL = 3000, 12, 40
 
@@ -163,7 +163,9 @@ class Owners:
         for header in self._recurring:
             names = {min(owners): cell for cell, owners in self._pairs[header].items()}
             # A second column of words is more often the manager than another name.
-            has_codes = any(all(map(_CODE.search, own)) for own in (self.values, names.values()))
+            has_codes = all(map(_CODE.fullmatch, names.values())) or (
+                all(map(_CODE.fullmatch, self.values)) and not any(map(has_figures, names.values()))
+            )
             if len(names) == len(self._pairs[header]) > 1 and has_codes:
                 ways.append({value: name for value, name in names.items() if value})
         return [*ways, *(dict(_shortened(names)) for names in ways)]

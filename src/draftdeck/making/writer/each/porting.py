@@ -140,7 +140,13 @@ class SlidePorter:
                 return _letter(after, self._column(before, after, before.columns[mark]))
             if letter in before.columns and mark.isdecimal() and 0 < int(mark) <= len(before.table.rows):
                 row = self._row(before, after, int(mark) - 1)
-                return "" if row is None else str(row + 1)
+                if row is None:
+                    return ""
+                # A row that was picked because it fell has no counterpart in one that rose.
+                old, new = (
+                    _gaps(one).get(_row_keys(one)[at], 0) for one, at in ((before, int(mark) - 1), (after, row))
+                )
+                return "" if old * new < 0 else str(row + 1)
         return ""
 
     def _text(self, cell: Filled) -> str:

@@ -40,6 +40,8 @@ def start_from(first: PlannedSlide, porter: SlidePorter, *, is_same: bool) -> tu
     for name in ("columns", *_MARKS):
         if name in old and (letter or name != "rows"):
             answer[name] = [one for one in map(mark, old[name]) if one] if isinstance(old[name], list) else []
+    if letter and not all(map(mark, old.get("rows", ()))):
+        del answer["rows"]
     if letter and not answer["columns"]:
         return None
     if is_same and "bracket" in old:
@@ -85,6 +87,9 @@ class AdaptedSlide(PlannedSlide):
         kept = [line for line in lines if line]
         title = next((line for line in kept if line.field == "title"), None)
         answer = start.answer if title in start.lines else self._marked_for(title)
+        if changes:
+            # A new line may speak of a row that was not picked.
+            answer = {name: own for name, own in answer.items() if name != "rows"}
         yield from self.versions_of(answer, kept)
 
     def _changed(self, line: SlideLine, text: str) -> SlideLine | None:
