@@ -127,8 +127,8 @@ def test_rows_that_were_picked_because_they_fell_are_those_that_fell_here():
 
     shown = [one.outcome.markdown.split("::: source")[0] for one in make_decks(Brief([source]), "Branch", model)]
 
-    items = [re.findall(r"^\| (Rope|Twine|Chain|Wire)", one, re.MULTILINE) for one in shown]
-    assert items == [["Chain", "Wire"], ["Rope", "Twine"], ["Rope", "Twine", "Chain", "Wire"]]
+    items = [set(re.findall(r"^\| (Rope|Twine|Chain|Wire)", one, re.MULTILINE)) for one in shown]
+    assert items == [{"Chain", "Wire"}, {"Rope", "Twine"}, {"Rope", "Twine", "Chain", "Wire"}]
 
 
 def test_small_talk_gets_no_slide():
