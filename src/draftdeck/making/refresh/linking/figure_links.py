@@ -1,11 +1,11 @@
 """Links the figures that stand in sentences and on tiles, and tells the sure links from the doubtful."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 
-from draftdeck.making.facts.addresses import Address, Calculated, CellAddress, Constant
+from draftdeck.making.facts.addresses import Address, Calculated, CellAddress, Constant, PassageAddress
 from draftdeck.making.facts.resolution import resolve
 from draftdeck.making.refresh.data.formulas import Formula, Label, Quoted
 from draftdeck.making.refresh.linking.matching import Kind, fits
@@ -23,7 +23,7 @@ type Leads = Mapping[tuple[int, str], Sequence[Address]]
 
 # In bits: by how much a figure's digits must outweigh the cost of its formula.
 _WORTH_ASKING, _SURE, _FIRM, _SURE_IF_COSTLY, _BEYOND_CHANCE = 1.5, 3.5, 6, 9, 13
-_MOST_COST, _MOST_COST_IF_SURE = 9.0, 4.0
+_MOST_COST, _MOST_COST_WITH_A_PASSAGE, _MOST_COST_IF_SURE = 9.0, 6.0, 4.0
 UNSURE = Notice("the earlier data has its value, but nothing shows for sure that it means the same")
 
 
@@ -135,13 +135,16 @@ def _of_its_writer(
         setting = page.setting(wording, figure, fact.meaning)
         if not (ways := sorted(fits(figure, value, kind, setting, cuts_digits=False), key=lambda way: way[0])):
             return None
-        if not _is_in_a_table(address):
+        kinds = set(_kinds(address))
+        if CellAddress not in kinds:
             rules.append(ways[0][1](Quoted(address)))
             continue
         digit = Decimal(1).scaleb(value.adjusted() - 8)
         whole = replace(figure, value=value.quantize(digit), step=digit, hedge="", text="", is_signed=False)
         plain = setting._replace(clause=words_of(f"{fact.meaning}\n{figure.clause}"))
-        found = search.candidates(Wanted(whole, plain, lengths=_lengths(page)), _MOST_COST)
+        # No formula has a sentence's figure in it, unless a table plainly has that too, as a budget's column does.
+        limit = _MOST_COST_WITH_A_PASSAGE if PassageAddress in kinds else _MOST_COST
+        found = search.candidates(Wanted(whole, plain, lengths=_lengths(page)), limit)
         if not (found := [one for one in found if not one.rule.power and not one.rule.is_negated]):
             return None
         best = best_with_rivals(found)
@@ -149,7 +152,8 @@ def _of_its_writer(
     return replace(rules[0], rivals=tuple(rules[1:]))
 
 
-def _is_in_a_table(address: Address) -> bool:
-    return isinstance(address, CellAddress) or (
-        isinstance(address, Calculated) and any(map(_is_in_a_table, address.operands))
-    )
+def _kinds(address: Address) -> Iterator[type]:
+    if isinstance(address, Calculated):
+        yield from (kind for operand in address.operands for kind in _kinds(operand))
+    else:
+        yield type(address)

@@ -146,15 +146,18 @@ class _Trial:
         if not book:
             return
         reach = self.ledger.reach(book, one.measure)
+        costs: list[tuple[Stretch | None, float]]
         if self.wanted.period:
             options = stretches_of_a_period(self.setting, self.calendar, self.wanted.period[1], min(reach, default=0))
-            sums = {replace(one, stretch=stretch): cost for stretch, cost in options.items() if reach}
+            costs = list(options.items()) if reach else []
         elif not reach or self.at is None or reach == {self.at}:
-            sums = {replace(one, stretch=Stretch() if reach else None): 0}
+            costs = [(Stretch() if reach else None, 0)]
         else:
-            sums = {replace(one, stretch=stretch): cost for stretch, cost in self._stretches(min(reach)).items()}
-        for own, cost in sums.items():
-            if subject.cost + cost <= self.limit and (value := self._value(own)) is not None:
+            costs = list(self._stretches(min(reach)).items())
+        for stretch, cost in costs:
+            if subject.cost + cost > self.limit:
+                continue
+            if (value := self._value(own := replace(one, stretch=stretch))) is not None:
                 unit = book.totals(one.measure, one.where + self.wanted.labels, one.unless)[1]
                 is_sure = book.measures[one.measure].has_sure_scale or not one.measure
                 kind = Kind("percent" if unit == "%" else "amount", unit, is_sure)
@@ -186,12 +189,20 @@ class _Trial:
         costs: dict[Operation, float] = {"share": quotient, "ratio": quotient, "change": 3}
         if self.wanted.shown.unit in ("%", POINTS):
             del costs["ratio"]
+
+        @cache
+        def divisor(one: Sum, stretch: Stretch | None) -> tuple[Sum, Decimal | None]:
+            to = replace(one, stretch=stretch)
+            return to, self._value(to)
+
         for level in sums:
             assert isinstance(level.formula, Sum)
             for other in others if level.cost + quotient + 0.5 <= self.limit and level.kind.name == "amount" else ():
-                to = replace(other.sum, stretch=level.formula.stretch)
                 cost = level.cost + 0.5 + min(other.cost, 2)
-                if other is level.subjects[0] or cost + quotient > self.limit or (base := self._value(to)) is None:
+                if other is level.subjects[0] or cost + quotient > self.limit:
+                    continue
+                to, base = divisor(other.sum, level.formula.stretch)
+                if base is None:
                     continue
                 kinds = {"share": Kind("percent"), "ratio": Kind("amount"), "change": level.kind}
                 for name, more in costs.items():
@@ -204,7 +215,7 @@ class _Trial:
         if level.subjects[0].reference:
             return
         for cost, base in self._bases(level):
-            if cost > self.limit or (before := self._value(base)) is None:
+            if (before := self._value(base)) is None:
                 continue
             change = 0 if self.is_change or says_change else 1.5
             options: list[tuple[Operation, float, Kind]] = [
@@ -220,16 +231,19 @@ class _Trial:
                     yield _Level(cost + more, Comparison(name, level.formula, base), value, kind, ())
 
     def _bases(self, level: _Level) -> Iterator[tuple[float, Formula]]:
-        """What a level may be compared with: itself at an earlier time, or its budget or the like."""
-        own = list(sums_in(level.formula))
-        if (stretch := own[0].stretch) and stretch.length:
+        """What a level may be compared with: itself at an earlier time, or its budget or the like.
+
+        Most cost too much, and making a formula is the slow part, so the cost comes first.
+        """
+        if (stretch := next(sums_in(level.formula)).stretch) and stretch.length:
             length, year = stretch.cycle or stretch.length, self.calendar.per_year
-            if length != year:
-                yield level.cost + self._previous(length), earlier(level.formula, length)
-            yield level.cost + self._year_ago, earlier(level.formula, year)
-            if length == 1 and not self.wanted.period:
+            if length != year and (cost := level.cost + self._previous(length)) <= self.limit:
+                yield cost, earlier(level.formula, length)
+            if (cost := level.cost + self._year_ago) <= self.limit:
+                yield cost, earlier(level.formula, year)
+            if length == 1 and not self.wanted.period and isinstance(level.formula, Sum):
                 for fixed, cost in self._stretches(0).items():
-                    if fixed.fixed is not None and fixed.length == 1 and isinstance(level.formula, Sum):
+                    if fixed.fixed is not None and fixed.length == 1 and level.cost + cost <= self.limit:
                         yield level.cost + cost, replace(level.formula, stretch=fixed)
         for reference in self.references:
             subject = level.subjects[0]
@@ -240,14 +254,12 @@ class _Trial:
                 continue
             assert reference.reference
             cost = level.cost + self.setting.cue(reference.reference, 2) + (reference.labels != subject.labels)
-            base: Formula | None = self._against(level.formula, reference.sum, is_beside)
-            if base:
+            if cost <= self.limit and (base := self._against(level.formula, reference.sum, is_beside)):
                 yield cost, base
                 if stretch and stretch.cycle and isinstance(base, Sum) and base.stretch:
-                    yield (
-                        cost + self.setting.cue("whole year", 1.5),
-                        replace(base, stretch=replace(stretch, is_whole=True)),
-                    )
+                    cost += self.setting.cue("whole year", 1.5)
+                    if cost <= self.limit:
+                        yield cost, replace(base, stretch=replace(stretch, is_whole=True))
 
     def _against(self, formula: Formula, reference: Sum, is_beside: bool) -> Formula | None:
         book = self.ledger.book_of(reference)
