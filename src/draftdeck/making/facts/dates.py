@@ -1,7 +1,7 @@
 """Whether a typed date is one that the evidence states: whole, and not put together from two of them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from draftdeck.making.facts.fact import Fact
@@ -15,6 +15,8 @@ _DEPTHS = {"year": 1, "month": 2}
 _FINER = {"year": ("year",), "month": ("month", "day")}
 _A_RUN = re.compile(r"連続|続けて|consecutive|straight|running|in a row")
 _A_RUN_BEFORE = re.compile(r"(?:\b(?:last|past|latest) |直近|過去)$", re.IGNORECASE)
+_ALL_BEFORE = re.compile(r"(?:\b(?:all|all of the|each of the|the first) |全)$", re.IGNORECASE)
+_ALL_AFTER = re.compile(r"間?の?(?:とも|すべて|全て|いずれ|累計|合計|平均)| (?:so far|to date)")
 
 
 class Dates:
@@ -52,16 +54,23 @@ class Dates:
         """Whether "three months" is as long as the evidence's figures run, or a last or unbroken part of that."""
         figure = length.figure
         grain = figure.unit.removesuffix("s") if self._in_tables else ""
-        periods = (
-            {own[: _DEPTHS[grain]] for own in self._in_tables if own.grain in _FINER[grain]}
-            if grain in _DEPTHS
-            else set()
-        )
+        if grain not in _DEPTHS or figure.value < 2:
+            return False
+        is_whole = _ALL_BEFORE.search(text[: figure.start]) or _ALL_AFTER.match(text, figure.end)
+        if is_whole and figure.value in self._lengths_of_tables(grain):
+            return True
+        periods = _counted(self._in_tables, grain)
         # The last of many may be under way, and left out.
         is_a_part = _A_RUN_BEFORE.search(text[: figure.start]) or _A_RUN.search(text[figure.start : figure.end + 12])
-        return figure.value >= 2 and (
-            0 <= len(periods) - figure.value <= (len(periods) > 3) or bool(is_a_part and figure.value < len(periods))
-        )
+        return 0 <= periods - figure.value <= (periods > 3) or bool(is_a_part and figure.value < periods)
+
+    def _lengths_of_tables(self, grain: str) -> Iterator[int]:
+        """Actuals run for seven months though a budget runs for twelve. Only records show a month that is under way."""
+        for grid in (one.grid for one in self._stated if one.grid):
+            for axis in (grid.header, *grid.axes.values()):
+                yield (count := _counted(axis.distinct_periods, grain))
+                if count > 3 and any(one.grain == "day" and one.day < _SHORTEST_MONTH for one in axis.distinct_periods):
+                    yield count - 1
 
     def _has_the_year(self, own: Period, wanted: Period) -> bool:
         """Sources seldom repeat the year."""
@@ -96,6 +105,10 @@ class Dates:
             for time in {period.time[:5] for _, period in labels if period.time}:
                 hour, minute = map(int, time.split(":")[:2])
                 yield Fact(Quantity(60 * hour + minute, CLOCK, time), (time,), None, grid.excerpt)
+
+
+def _counted(periods: Iterable[Period], grain: str) -> int:
+    return len({own[: _DEPTHS[grain]] for own in periods if own.grain in _FINER[grain]})
 
 
 def _bears_out(own: Period, wanted: Period, *, is_any_fiscal_year: bool) -> bool:

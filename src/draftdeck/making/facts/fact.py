@@ -32,6 +32,8 @@ class Fact:
     operands: tuple["Fact", ...] = field(default=(), repr=False)
     formula: str = ""
     """How a result came about, in its operands' figures."""
+    heading: str | None = None
+    """That of its passage, where other passages have a figure at the same address."""
 
     @property
     def is_cell(self) -> bool:

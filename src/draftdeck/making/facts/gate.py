@@ -14,7 +14,7 @@ from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.dates import Dates
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.free_figures import NTH, counts_what_is_shown, is_a_rates_unit
-from draftdeck.making.facts.grids import cell_figure
+from draftdeck.making.facts.grids import Grid, cell_figure
 from draftdeck.making.facts.labels import NO_WORDS, Wording, read_label, wording_of, wording_of_labels
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.stated import Stated
@@ -98,9 +98,7 @@ class Gate:
         """Whether some words name no row, column or period other than those of a fact's cells."""
         cells = [one for one in _leaves(fact) if one.is_cell]
         for grid in self.amounts.grids:
-            if own := [
-                one for one in cells if one.excerpt == grid.excerpt or (_is_of_a_query(one) and grid.query is None)
-            ]:
+            if own := [one for one in cells if _stands_in(one, grid)]:
                 labels = {label for one in own for label in one.labels}
                 for axis, pick in zip((*grid.axes.values(), grid.header), grid.naming(said).picks, strict=True):
                     mine = labels.intersection(axis.labels)
@@ -269,9 +267,12 @@ def _ratios(in_line: Sequence[Fact], near: Sequence[Fact]) -> Iterator[Fact]:
             yield calculate("ratio", pair)
 
 
-def _is_of_a_query(fact: Fact) -> bool:
-    """Its labels include its query's filters, which stand in the table that was queried."""
-    return isinstance(fact.address, CellAddress) and bool(fact.address.query)
+def _stands_in(fact: Fact, grid: Grid) -> bool:
+    """The labels of a query's cell include its filters, which stand in the table that was queried."""
+    if isinstance(fact.address, CellAddress) and fact.address.query:
+        # The answers to queries that were run again all have one id.
+        return grid.query is None or (fact.excerpt == grid.excerpt and fact.address.query == grid.query)
+    return fact.excerpt == grid.excerpt
 
 
 def _leaves(fact: Fact) -> Iterator[Fact]:

@@ -172,6 +172,7 @@ class PageChecker:
             is_it = gap(match.mention, fact) is not None and not is_turned_round(match.mention, fact)
             named = {relation(fact.period, one) for one in around.own.periods} if fact.period else set()
             is_it = is_it and (named != {"apart"} or fact.role == "change")
+            is_it = is_it and _is_under_its_heading(fact, leads.computed, said, around.wider)
             if is_it and all(gate.may_be_about(fact, said) for gate in (self._with_masters, leads)):
                 return Match(match.mention, fact)
         return None
@@ -224,6 +225,19 @@ class PageChecker:
     def _sums(self) -> list[GridSums]:
         grids = [grid for grid in self.gate.amounts.grids if grid.query is None]
         return [GridSums(grid, self._pause, self._tables.get(grid.excerpt) if self._tables else None) for grid in grids]
+
+
+def _is_under_its_heading(fact: Fact, leads: Sequence[Fact], own: Wording, wider: Wording) -> bool:
+    """Whether the nearest words that tell a fact from the others at its address name its heading best."""
+    if fact.heading is None:
+        return True
+
+    def agreement(one: Fact) -> tuple[int, int]:
+        words = words_of(one.heading or "")
+        return len(words & own.words), len(words & wider.words)
+
+    others = [one for one in leads if one.address == fact.address and one.excerpts != fact.excerpts]
+    return all(agreement(one) < agreement(fact) for one in others)
 
 
 def _with_only(table: SourceTable, sound: set[Cell]) -> SourceTable:

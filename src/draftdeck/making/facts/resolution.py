@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from draftdeck.making.facts.addresses import Address, Calculated, CellAddress, Constant, PassageAddress, read_address
@@ -16,23 +17,29 @@ from draftdeck.making.facts.tables import QueryError
 from draftdeck.text.dated import relation
 
 
-def resolve(address: Address, index: Index) -> Fact | None:
-    """Returns None unless just one figure stands at the address. It is never a guess, and never a zero."""
+def resolve(address: Address, index: Index, within: str = "") -> Fact | None:
+    """Returns None unless just one figure stands at the address. It is never a guess, and never a zero.
+
+    `within` is the id of the passage to take, where several have the same sentence.
+    """
     found: list[Fact] = []
     with suppress(CalculationError, QueryError):
         match address:
             case Constant():
                 found = [constant(address.number)]
             case Calculated():
-                operands = [fact for one in address.operands if (fact := resolve(one, index))]
+                operands = [fact for one in address.operands if (fact := resolve(one, index, within))]
                 found = [calculate(address.name, operands)] if len(operands) == len(address.operands) else []
             case PassageAddress():
-                found = [
-                    fact for one in index.excerpts.values() for fact in one.stated.facts if fact.address == address
-                ]
+                found = _in_passages(address, index)
+                found = [fact for fact in found if fact.excerpt == within] or found
             case CellAddress():
                 found = _cells(address, index)
     return found[0] if len(found) == 1 else None
+
+
+def _in_passages(address: PassageAddress, index: Index) -> list[Fact]:
+    return [fact for one in index.excerpts.values() for fact in one.stated.facts if fact.address == address]
 
 
 def _cells(address: CellAddress, index: Index) -> list[Fact]:
@@ -89,12 +96,27 @@ def leads_of(links: Iterable[object], index: Index, found: Iterable[Fact] = ()) 
     for query in {repr(query): query for address in addresses for query in _queries(address)}.values():
         with suppress(QueryError):
             answers.append(index.rerun(query).stated)
-    facts = [resolve(address, index) for address in addresses if not isinstance(address, Constant)]
-    return Gate(answers, [*filter(None, facts), *found])
+    facts = [fact for address in addresses if not isinstance(address, Constant) for fact in _readings(address, index)]
+    return Gate(answers, [*facts, *found])
+
+
+def _readings(address: Address, index: Index) -> Iterator[Fact]:
+    """A report may give each of its segments the same sentence. Only their headings then tell them apart."""
+    if fact := resolve(address, index):
+        yield fact
+        return
+    sentences = [_in_passages(one, index) for one in _leaves(address) if isinstance(one, PassageAddress)]
+    for name in dict.fromkeys(one.excerpt for own in sentences if len(own) > 1 for one in own):
+        if fact := resolve(address, index, name):
+            yield replace(fact, heading=" ".join(index.excerpts[name].part.place.headings[-1:]))
 
 
 def _queries(address: Address) -> Iterator[dict[str, Any]]:
-    if isinstance(address, CellAddress) and address.query:
-        yield address.query
-    elif isinstance(address, Calculated):
-        yield from (query for operand in address.operands for query in _queries(operand))
+    return (one.query for one in _leaves(address) if isinstance(one, CellAddress) and one.query)
+
+
+def _leaves(address: Address) -> Iterator[Address]:
+    if isinstance(address, Calculated):
+        yield from (leaf for operand in address.operands for leaf in _leaves(operand))
+    else:
+        yield address

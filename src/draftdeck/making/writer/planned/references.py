@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from draftdeck.making.facts.addresses import Calculated
 from draftdeck.making.facts.calculations import CALENDAR_NUMBERS, CalculationError, calculate, constant
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.fact import Fact
@@ -31,8 +32,10 @@ def referred(reference: str, dossier: Dossier, sheets: Sheets) -> Fact:
         return fact
     if (call := _CALL.fullmatch(reference)) and len(reference) <= _LONGEST:
         name = call[1].lower()
-        operands = [_as_typed(referred(operand, dossier, sheets), operand) for operand in _operands(call[2])]
-        return worked(name, _newer_first(operands, sheets) if name in _COMPARISONS else operands)
+        stated = [(referred(operand, dossier, sheets), operand) for operand in _operands(call[2])]
+        operands = [_as_typed(*one) for one in stated]
+        result = worked(name, _newer_first(operands, sheets) if name in _COMPARISONS else operands)
+        return _with_a_fall_undone(result, [fact for fact, _ in stated]) if name == "sum" else result
     matches = dossier.gate.read(reference)
     if len(matches) != 1 or re.search(r"\d", reference[: matches[0].start] + reference[matches[0].end :]):
         raise CalculationError(Notice("{name} is neither a cell nor a named calculation", name=f"{{{reference}}}"))
@@ -67,6 +70,15 @@ def _as_typed(fact: Fact, typed: str) -> Fact:
     if fact.is_cell or fact.operands or fact.signed >= 0 or re.match(r"\W*[-−▲△]", typed):
         return fact
     return replace(fact, figure=replace(fact.figure, value=-fact.signed), role="", direction=0, address=None)
+
+
+def _with_a_fall_undone(total: Fact, stated: Sequence[Fact]) -> Fact:
+    """A balance plus the size of its fall is the balance less its change, which has an address."""
+    falls = [fact.address for fact, used in zip(stated, total.operands, strict=True) if fact.signed != used.signed]
+    levels = [used.address for fact, used in zip(stated, total.operands, strict=True) if fact.signed == used.signed]
+    if len(levels) == len(falls) == 1 and levels[0] and falls[0]:
+        return replace(total, address=Calculated("change", (levels[0], falls[0])))
+    return total
 
 
 def _newer_first(operands: list[Fact], sheets: Sheets) -> list[Fact]:
