@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
@@ -53,6 +54,10 @@ class Sum:
     is_base: bool = False
     """It is the whole that a share is of, and so is the same for every row of an exhibit."""
 
+    def during(self, stretch: Stretch | None) -> "Sum":
+        """A search makes tens of thousands, for which `replace` is too slow."""
+        return Sum(self.table, self.measure, self.where, self.unless, stretch, self.way, self.is_base)
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
@@ -88,10 +93,12 @@ def mapped(formula: Formula, change: Callable[[Sum], Sum]) -> Formula:
 
 
 def earlier(formula: Formula, periods: int) -> Formula:
-    def moved(one: Sum) -> Sum:
-        return replace(one, stretch=one.stretch and replace(one.stretch, back=one.stretch.back + periods))
+    return mapped(formula, lambda one: one.during(one.stretch and _moved_back(one.stretch, periods)))
 
-    return mapped(formula, moved)
+
+@lru_cache(maxsize=1024)
+def _moved_back(stretch: Stretch, periods: int) -> Stretch:
+    return replace(stretch, back=stretch.back + periods)
 
 
 def narrowed(formula: Formula, labels: tuple[Label, ...]) -> Formula:

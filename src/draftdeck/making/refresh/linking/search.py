@@ -105,9 +105,10 @@ class _Trial:
         self.ledger, self.calendar, self.setting = search.ledger, search.calendar, wanted.setting
         self.at = wanted.period[0] if wanted.period else search.calendar.latest
         self.subjects = search.subjects.of(wanted.setting, wanted.labels, limit + 1.5)
-        self.references = [one for one in search.subjects.of(wanted.setting, wanted.labels, limit + 5) if one.reference]
+        self.references = search.subjects.of(wanted.setting, wanted.labels, limit + 5, only_references=True)
         self._stretches_from: dict[Moment, dict[Stretch, float]] = {}
         self._previous = cache(partial(previous_cost, self.setting, self.calendar, otherwise=2))
+        self._of_a_period = cache(partial(stretches_of_a_period, self.setting, self.calendar))
         shown = wanted.shown
         self.may_be_percent = shown.unit in ("%", POINTS) or (not shown.unit and shown.scale == 1)
         self.is_change = shown.is_change or shown.is_signed or shown.unit == POINTS
@@ -148,7 +149,7 @@ class _Trial:
         reach = self.ledger.reach(book, one.measure)
         costs: list[tuple[Stretch | None, float]]
         if self.wanted.period:
-            options = stretches_of_a_period(self.setting, self.calendar, self.wanted.period[1], min(reach, default=0))
+            options = self._of_a_period(self.wanted.period[1], min(reach, default=0))
             costs = list(options.items()) if reach else []
         elif not reach or self.at is None or reach == {self.at}:
             costs = [(Stretch() if reach else None, 0)]
@@ -157,7 +158,7 @@ class _Trial:
         for stretch, cost in costs:
             if subject.cost + cost > self.limit:
                 continue
-            if (value := self._value(own := replace(one, stretch=stretch))) is not None:
+            if (value := self._value(own := one.during(stretch))) is not None:
                 unit = book.totals(one.measure, one.where + self.wanted.labels, one.unless)[1]
                 is_sure = book.measures[one.measure].has_sure_scale or not one.measure
                 kind = Kind("percent" if unit == "%" else "amount", unit, is_sure)
@@ -192,7 +193,7 @@ class _Trial:
 
         @cache
         def divisor(one: Sum, stretch: Stretch | None) -> tuple[Sum, Decimal | None]:
-            to = replace(one, stretch=stretch)
+            to = one.during(stretch)
             return to, self._value(to)
 
         for level in sums:
@@ -244,7 +245,7 @@ class _Trial:
             if length == 1 and not self.wanted.period and isinstance(level.formula, Sum):
                 for fixed, cost in self._stretches(0).items():
                     if fixed.fixed is not None and fixed.length == 1 and level.cost + cost <= self.limit:
-                        yield level.cost + cost, replace(level.formula, stretch=fixed)
+                        yield level.cost + cost, level.formula.during(fixed)
         for reference in self.references:
             subject = level.subjects[0]
             is_beside = reference.sum.table == subject.sum.table

@@ -70,7 +70,9 @@ class Subjects:
         self._named = cache(_named)
         self._totals = cache(_total_labels)
 
-    def of(self, setting: Setting, narrowing: tuple[Label, ...], limit: float) -> list[Subject]:
+    def of(
+        self, setting: Setting, narrowing: tuple[Label, ...], limit: float, *, only_references: bool = False
+    ) -> list[Subject]:
         """Returns those that cost no more than `limit`, the cheapest first. `narrowing` is an exhibit's row."""
         found: dict[Sum, Subject] = {}
         for book, measure in self.ledger.streams:
@@ -78,6 +80,8 @@ class Subjects:
             if None in taken:
                 continue
             own, is_named, reference = self._measure(book, measure, setting)
+            if only_references and not reference:
+                continue
             for labels, more, ignoring, is_labelled in self._labels(book, measure, setting, taken, limit - own):
                 for (where, unless), most in self._filter_costs(book, taken | {column for column, _ in labels}):
                     one = Sum(book.key, measure, tuple(sorted((*labels, *where))), unless)
