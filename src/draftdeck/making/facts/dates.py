@@ -57,7 +57,7 @@ class Dates:
         if grain not in _DEPTHS or figure.value < 2:
             return False
         is_whole = _ALL_BEFORE.search(text[: figure.start]) or _ALL_AFTER.match(text, figure.end)
-        if is_whole and figure.value in self._lengths_of_tables(grain):
+        if is_whole and figure.value in set(self._lengths_of_tables(grain)):
             return True
         periods = _counted(self._in_tables, grain)
         # The last of many may be under way, and left out.
