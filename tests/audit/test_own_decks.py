@@ -2,6 +2,10 @@
 
 import pytest
 
+from draftdeck.deck import DataLink, Deck, Slide, to_markdown
+from draftdeck.making.facts.addresses import address_json
+from draftdeck.making.facts.index import Index
+from draftdeck.making.sources import read_document
 from draftdeck.pipeline import Brief, Upload, check_deck, make_deck, read_sources, render_text
 from tests.support.planned import planned_model
 from tests.support.recorded import BRIEF, recorded_model
@@ -121,3 +125,19 @@ def test_all_the_months_are_those_of_one_table(line, holds):
     found = refused("deck.md", f"## {line}\n".encode(), [table("Sales", 7), table("Budget", 12)])
 
     assert found == ([] if holds else [line])
+
+
+def test_a_rounded_figure_among_many_of_its_size_is_found_by_its_link():
+    notes = "".join(
+        f"Depot {name} spent ${21_040 + 530 * at:,} thousand.\n\n" for at, name in enumerate("ABCDEFGHIJKLMNOPQRST")
+    )
+    source = Upload("report.md", f"# Report\n\nCash stood at $25,730 thousand.\n\n{notes}".encode())
+    index = Index([read_document(source.data, source.name)], lambda: None)
+    [cash] = [fact for one in index.excerpts.values() for fact in one.stated.amounts if "Cash" in fact.meaning]
+
+    def rendered(*links):
+        slide = Slide(title="Liquidity is $25.7M", links=list(links))
+        return render_text(to_markdown(Deck(title="Review", slides=[slide]))).pptx
+
+    assert refused("deck.pptx", rendered(), [source]) == ["Liquidity is $25.7M"]
+    assert refused("deck.pptx", rendered(DataLink.to(address_json(cash.address), figure="$25.7M")), [source]) == []

@@ -1,4 +1,4 @@
-"""Keeps with each shape how its computed figures came about, so that `check` can work them out again.
+"""Keeps with each shape how its computed and quoted figures came about, so that `check` can find them again.
 
 These are the writer's addresses, which hold labels and no value. A refresh does not use them.
 """
@@ -22,7 +22,7 @@ def store_workings(page: Page, links: Sequence[DataLink]) -> None:
     shown += [(one.shape, figure) for one in page.exhibits for row in one.grid.figures for figure in row if figure]
     found: dict[EditedShape, list[object]] = {}
     for link in links:
-        if link.fields.get("kind") == "calculated" or link.fields.get("query"):
+        if link.fields.get("kind") in ("calculated", "passage") or link.fields.get("query"):
             for typed in find_quantities(link.figure)[:1]:
                 for shape in dict.fromkeys(shape for shape, figure in shown if _is_alike(typed, float(figure.value))):
                     found.setdefault(shape, []).append(link.fields)
