@@ -177,6 +177,9 @@ def _last_digit(figures: Sequence[Figure], unit: str) -> int:
         # What matters in 99.6% is how far it falls short.
         telling += [abs(100 - size) for size in sizes if 90 < size < 110 and size != 100]
         usual, finest = min(0, top - 1), min(-1, top - 1, *((100 - size).adjusted() for size in sizes if size != 100))
+        # Or a margin would rise from 30% to 30%.
+        if len({_rounded(value, 0) for value in values}) < len({_rounded(value, -1) for value in values}):
+            usual = min(usual, -1)
     else:
         digits = _LEAST_DIGITS if top < 1 and unit not in CURRENCIES else _USUAL_DIGITS
         usual, finest = top - digits + 1, top - _MOST_DIGITS + 1

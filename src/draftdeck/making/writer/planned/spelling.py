@@ -85,6 +85,8 @@ class SlideStyle:
             not (fact.is_cell or fact.operands) and len(exact.normalize().as_tuple().digits) <= _MOST_DIGITS_SPOKEN
         )
         is_spoken = is_spoken and (figure.scale < 10**6 or abs(value) < 10**9 or not self._is_japanese)
+        step = Decimal(f"{figure.step:.1g}") if figure.step else None
         if self._is_in_myriads and unit == "¥" and not is_spoken and abs(exact) >= 10 * _MYRIAD:
-            exact = (exact / _MYRIAD).to_integral_value(ROUND_HALF_UP) * _MYRIAD
-        return Figure(exact, unit, Decimal(f"{figure.step:.1g}") if figure.step else None, is_spoken)
+            # With its step, so that a small neighbour's decimal is not padded onto it.
+            exact, step = (exact / _MYRIAD).to_integral_value(ROUND_HALF_UP) * _MYRIAD, max(step or _MYRIAD, _MYRIAD)
+        return Figure(exact, unit, step, is_spoken)
