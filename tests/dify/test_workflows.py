@@ -169,7 +169,7 @@ def test_the_released_document_workflow_gets_the_planned_writer(run_capable, imp
 
 
 def test_the_released_parallel_workflow_writes_a_capable_models_plan(run_capable, imported):
-    slides = [{"message": f"{subject} come first", "visual": "points"} for subject in ("Costs", "People")]
+    slides = [{"title": f"{subject} come first", "visual": "points"} for subject in ("Costs", "People")]
 
     planner = planned_model({"title": "Remote work", "subtitle": "", "slides": slides})
 
@@ -181,7 +181,7 @@ def test_the_released_parallel_workflow_writes_a_capable_models_plan(run_capable
     outputs = run_capable(imported("parallel-slides.yml"), Model(ask), topic="Remote work", slides=3)
 
     assert titles(deck_in(outputs["deck"])) == ["Remote work", "Costs come first", "People come first"]
-    assert (outputs["job"]["decks"], outputs["job"]["calls"], outputs["warnings"]) == (1, 3, [])
+    assert (outputs["job"]["decks"], outputs["job"]["calls"], outputs["warnings"]) == (1, 4, [])
 
 
 def test_a_plan_from_one_workflow_is_followed_by_the_next(run_capable, upload):

@@ -95,6 +95,16 @@ def test_an_upgrade_keeps_credentials_addresses_and_edited_apps(install, dify, e
         install("-y")
 
 
+def test_the_mark_of_format_1_shows_that_an_app_is_unedited(install, dify):
+    app = dify.apps[dify.import_app((DATA / "dify" / "0.2.0" / "deck-chat.yml").read_text("utf-8"))]
+    app["draft"] = {"graph": {"nodes": []}, "created_at": 0, "updated_at": 600}
+    app["published"] = {"marked_comment": "Installed, format 1: 4faca693a691 000000000000"}
+
+    install("-y", *GATEWAY)
+
+    assert "Start 0.3.0" in str(app["draft"])
+
+
 @pytest.mark.parametrize(("saved_at", "is_updated"), [(0, True), (600, False)])
 def test_an_app_imported_by_hand_from_the_last_release_is_updated_unless_it_was_saved(
     install, dify, saved_at, is_updated

@@ -208,3 +208,16 @@ def test_last_months_deck_takes_new_figures(dify):
     (refreshed,) = app.decks(result)
     (table,) = [shape.table for shape in refreshed.slides[1].shapes if getattr(shape, "has_table", False)]
     assert [cell.text.replace(",", "") for cell in table.rows[1].cells] == ["North", "1390"]
+
+
+def test_each_branch_gets_a_deck(dify):
+    app = App(dify, "document-to-deck.yml")
+    rows = "".join(
+        f"{branch},2026-0{month},{month * 113 + len(branch)}\n" for branch in ("North", "East") for month in range(1, 7)
+    )
+
+    result = app.run(
+        documents=[app.file("sales.csv", f"Branch,Month,Sales\n{rows}".encode())], each="Branch", kind="report"
+    )
+
+    assert len(app.decks(result)) == 2

@@ -92,7 +92,7 @@ def planned_model(storyline=STORYLINE, slides=SLIDES, wrong=(), repairs=None, ch
             lines = enumerate(numbered_lines(request), 1)
             doubted = [number for number, line in lines if any(word in line for word in wrong)]
             return {"doubts": [{"line": str(number), "reason": "the source says otherwise"} for number in doubted]}
-        if request.purpose in ("adapt", "selection"):
+        if request.purpose in ("adapt", "selection", "claims"):
             return {name: [] for name in fields}
         if "These were refused:" in asked(request.messages):
             return dict(zip(fields, (repairs or {}).get(slide_number(request), ()), strict=False)) or "No."

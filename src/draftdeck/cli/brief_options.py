@@ -12,7 +12,7 @@ from draftdeck.text import decode
 
 Sources = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="SOURCE...", help="Word, PDF, Excel, CSV, PowerPoint, HTML, Markdown or text files."),
+    typer.Argument(metavar="SOURCE...", help="Office files, PDF, CSV, mail, transcripts, HTML, Markdown or text."),
 ]
 Topic = Annotated[str, typer.Option(help="What the deck is about; with sources, its purpose.")]
 Audience = Annotated[str, typer.Option(help="Who will see it, and what they must decide.")]

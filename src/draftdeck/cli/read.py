@@ -15,7 +15,7 @@ from draftdeck.making.sources import read_document, transcript
 def read(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Word, PDF, Excel, CSV, PowerPoint, HTML, Markdown or text files."),
+        typer.Argument(metavar="FILE...", help="Office files, PDF, CSV, mail, transcripts, HTML, Markdown or text."),
     ],
 ) -> None:
     """Print what is read from documents, as Markdown, and then the warnings."""
