@@ -13,6 +13,7 @@ from draftdeck.making.render import Design, render_preview
 from draftdeck.making.saved_templates import SavedTemplates
 from tests.support.command import draftdeck
 from tests.support.companies import chosen, saved
+from tests.support.places import DATA
 from tests.support.rendered import reopened
 
 COMPANY = saved(Presentation())
@@ -75,6 +76,10 @@ def test_layout_choices_in_the_first_stored_form_hold_until_they_are_overridden(
 
     assert chosen(file.getvalue())["cover"] == 3
     assert chosen(file.getvalue(), cover="1")["cover"] == 1
+
+
+def test_a_template_saved_in_the_second_form_keeps_its_layout_choices():
+    assert chosen((DATA / "templates" / "format-2.pptx").read_bytes())["cover"] == 3
 
 
 def test_the_preview_is_in_the_language_of_the_template():
