@@ -102,12 +102,13 @@ def test_margins_from_alike_sentences_and_a_bridge_from_a_worked_out_balance_pas
     assert refused("deck.md", annual.markdown.encode(), [REPORT]) == []
 
 
-def test_a_margin_under_another_segments_name_is_refused(annual):
+@pytest.mark.parametrize("name", ["deck.pptx", "deck.md"])
+def test_a_margin_under_another_segments_name_is_refused(annual, name):
     swapped = (
         annual.markdown.replace("| Pumps |", "| @ |").replace("| Valves |", "| Pumps |").replace("| @ |", "| Valves |")
     )
 
-    found = " ".join(refused("deck.pptx", render_text(swapped).pptx, [REPORT]))
+    found = " ".join(refused(name, swapped.encode() if name == "deck.md" else render_text(swapped).pptx, [REPORT]))
 
     assert "4.3%" in found
     assert "6.6%" in found

@@ -97,8 +97,10 @@ class PageChecker:
                 one.matches = with_movements_checked(
                     [self._in_a_line(match, one, shown, leads) for match in one.matches]
                 )
-            # Our own decks give their workings with their evidence. They are believed no more than a model's.
-            one.explain(_NOTED_WORKING.findall(page.notes) if one.refused else (), self.gate)
+            # Our own decks give their workings with their evidence. They are believed no more than a model's, and
+            # not beside links, which also say what each figure is of.
+            if one.refused and not leads.computed:
+                one.explain(_NOTED_WORKING.findall(page.notes), self.gate)
             one.misses.clear()
         lines = [one for one in found if not one.claim.table]
         amounts = [match for one in lines for match in one.matches if match.mention.is_amount]
