@@ -35,7 +35,7 @@ def test_beyond_loopback_it_needs_a_login_and_works_without_an_engine(home, visi
             act(page, "Update the slides")
             expect(page.locator("#previews")).to_contain_text("Install LibreOffice")
             act(page, "Check against the sources")
-            expect(page.locator("#deck-warnings")).to_contain_text("only figures were checked")
+            expect(page.locator("#verdicts")).to_contain_text("Nothing was checked")
             for tab, text in (("Jobs", "No jobs yet"), ("Compare", "Nothing to compare yet"), ("Engine", "No engine")):
                 open_tab(page, tab)
                 expect(page.locator(f"#{tab.lower()}")).to_contain_text(text)

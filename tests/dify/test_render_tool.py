@@ -162,7 +162,7 @@ def test_a_file_that_is_no_template_is_refused(tools, upload):
     with pytest.raises(PluginError, match="テンプレートは破損") as raised:
         tools.tool("render_deck", deck=DECK, template=upload("notes.pptx", b"plain text"))
 
-    assert raised.value.kind == "DraftDeckError"
+    assert raised.value.kind == "InvokeBadRequestError"
 
 
 @pytest.mark.parametrize("url", ["/files/1/file-preview", "http://127.0.0.1:{closed}/files/1", "{server}/gone"])
