@@ -54,7 +54,7 @@ def test_a_job_is_stored_in_english_and_shown_and_found_in_japanese(gateway, vis
 
     expect(page.locator("#overview .cause")).to_have_text("元の文書かテーマを指定してください。")
     open_tab(page, "ジョブ")
-    page.get_by_placeholder("ジョブ名").fill("負の値")
+    page.get_by_placeholder("ジョブ名").fill("負の値 warned")
     expect(page.locator("#jobs tbody tr")).to_have_text([re.compile("warned")])
     page.locator("#jobs").get_by_text("warned").click()
 
