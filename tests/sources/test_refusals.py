@@ -35,6 +35,7 @@ PIECES = [
 
 
 @pytest.mark.parametrize("name", OVERSIZED)
+@pytest.mark.slow
 def test_what_passes_a_limit_is_refused_by_name(name):
     build, cause = OVERSIZED[name]
 

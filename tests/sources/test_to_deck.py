@@ -54,6 +54,7 @@ def test_several_files_make_one_deck_whose_slides_name_each():
     assert any("14社" in text and "報告" in text for text in texts)
 
 
+@pytest.mark.slow
 def test_a_hundred_pages_give_twelve_slides_with_the_facts_of_the_beginning_middle_and_end():
     slides = slides_of(Upload("review.pdf", long_pdf(100)), slides=12)
 

@@ -113,6 +113,7 @@ def test_totals_and_queries_of_records_are_computed_and_any_row_is_kept():
 
 
 @pytest.mark.parametrize("writer", ["quick", "planned"])
+@pytest.mark.slow
 def test_a_deck_in_the_built_in_documents_own_words_invents_nothing(writer):
     for source in load_workload(writer=writer, quick=writer == "planned").sources:
         quality = assess(make_deck(Brief([source.upload], slides=12), scripted_model()), read(source.upload))

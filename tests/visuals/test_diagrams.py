@@ -126,6 +126,7 @@ def assert_within(slide):
 
 @settings(max_examples=40)
 @given(st.builds(Diagram, kind=st.sampled_from(KINDS), entries=entries), st.booleans())
+@pytest.mark.slow
 def test_any_diagram_keeps_all_its_text_on_the_slide(diagram, is_narrow):
     slides = slides_with(diagram, is_narrow)
     written = "".join(text for entry in diagram.entries for text in (entry.label, *entry.details))
@@ -136,6 +137,7 @@ def test_any_diagram_keeps_all_its_text_on_the_slide(diagram, is_narrow):
 
 @settings(max_examples=40)
 @given(chart_kinds, grids, st.booleans())
+@pytest.mark.slow
 def test_any_table_of_figures_is_drawn_on_the_slide_or_shown_as_it_is(kind, rows, is_narrow):
     slides = slides_with(Chart(kind=kind, header=list("ABCDE")[: len(rows[0])], rows=rows), is_narrow)
     assert any(

@@ -1,5 +1,6 @@
 """Flows are boxes and real connectors, which cross no text and lose none."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -89,6 +90,7 @@ def flows(draw):
     return Flow(links=[Link(source=names[a], target=names[b], label=draw(labels)) for a, b in dict.fromkeys(pairs)])
 
 
+@pytest.mark.slow
 def test_any_flow_is_joined_and_whole_and_most_are_drawn():
     drawn = []
 

@@ -63,6 +63,7 @@ def documents():
 
 
 @pytest.mark.parametrize("seed", range(9))
+@pytest.mark.slow
 def test_any_answer_that_fits_its_schema_gives_a_deck_with_no_invented_figure_or_stray_reference(seed, documents):
     def ask(request):
         chance = random.Random(f"{seed} {request.messages[-1].content}")

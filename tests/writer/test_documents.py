@@ -320,6 +320,7 @@ def test_a_long_table_runs_over_slides_or_is_excerpted_with_a_warning():
 
 
 @pytest.mark.parametrize("headings", [True, False])
+@pytest.mark.slow
 def test_a_hundred_pages_give_twelve_slides_with_the_facts_of_beginning_middle_and_end(headings):
     facts = {
         3: "The Nagoya warehouse flood destroyed stock worth $7.3 million.",

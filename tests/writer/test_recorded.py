@@ -68,6 +68,7 @@ def test_the_recorded_deck_has_no_fault(outcome, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(15))
+@pytest.mark.slow
 def test_damaged_replies_and_a_credulous_review_give_no_crash_and_no_invented_figure(seed, documents):
     recorded = replies()
 
