@@ -8,7 +8,8 @@ from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.messages import Notice, on_slide
+from draftdeck.making.refresh.report import with_slides
+from draftdeck.messages import Notice
 from draftdeck.pipeline import refresh_deck
 from draftdeck.text.file_names import file_name
 from tools.delivery import Result, check_returnable
@@ -42,7 +43,7 @@ def _refresh(job: Job) -> Result:
     )
     check_returnable(refreshed.pptx)
     report, name = refreshed.report, file_name(given.text("filename") or PurePosixPath(decks[0].name).stem, ".pptx")
-    changes, left = ([on_slide(one.slide, one.message) for one in some] for some in (report.changes, report.left))
+    changes, left = with_slides(report.changes), with_slides(report.left)
     if max(len(changes), len(left)) > _MOST_LINES:
         job.warn(
             Notice(

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
+from draftdeck.making.refresh.report import with_slides
 from draftdeck.making.sources import Document
-from draftdeck.messages import Notice, on_slide, slide_of
+from draftdeck.messages import Notice, slide_of
 from draftdeck.pipeline import (
     Control,
     Design,
@@ -129,22 +130,15 @@ class TaskWork:
         new = refresh_deck(
             self._file(old), self._documents(), earlier, model, self.control, period=form.period, writer=form.writer
         )
-        changes, left = (
-            [on_slide(one.slide, one.message) for one in some] for some in (new.report.changes, new.report.left)
-        )
         version = changed_file(
             old,
             new.pptx,
             cause="refreshed",
-            changes=changes,
-            warnings=[*new.warnings, *left],
+            changes=with_slides(new.report.changes),
+            warnings=[*new.warnings, *with_slides(new.report.left)],
             summary=new.report.summary,
         )
-
-        def keep(deck: KeptDeck) -> None:
-            self.folder.add_version(deck, version, new.pptx)
-
-        return Result(keep)
+        return Result(lambda deck: self.folder.add_version(deck, version, new.pptx))
 
     def _sums(self, model: Model | None) -> Result:
         plan = markdown_of(self.deck.plan) if self.deck.plan else ""

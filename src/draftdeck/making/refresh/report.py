@@ -1,6 +1,6 @@
 """What a refresh changed, and what it left."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -75,8 +75,7 @@ class Report:
     def lines(self) -> Iterator[str]:
         """Yields the changes, then what was left, slide by slide."""
         entries: list[Change | Left] = [*self.changes, *self.left]
-        for one in sorted(entries, key=lambda one: (isinstance(one, Left), one.slide)):
-            yield on_slide(one.slide, one.message)
+        yield from with_slides(sorted(entries, key=lambda one: (isinstance(one, Left), one.slide)))
 
     @property
     def summary(self) -> str:
@@ -86,6 +85,11 @@ class Report:
             left=len(self.left),
             marked=sum(one.is_marked for one in self.left),
         )
+
+
+def with_slides(entries: Iterable[Change | Left]) -> list[str]:
+    """Returns each entry's message, with its slide named."""
+    return [on_slide(one.slide, one.message) for one in entries]
 
 
 def quoted(text: str) -> str:
