@@ -13,7 +13,7 @@ from draftdeck.making.writer.descriptions import describe_tables
 from draftdeck.making.writer.plan import DeckPlan
 from draftdeck.making.writer.planned.storyline import kind_words
 from draftdeck.making.writer.screening import screened
-from draftdeck.messages import Notice
+from draftdeck.messages import Notice, without_stop
 from draftdeck.text import normalise
 
 _USUAL_SLIDES = 10
@@ -77,7 +77,7 @@ def _with_occasion(assignment: Assignment, plan: DeckPlan | None, *, wants_scrip
         if not assignment.kind:
             warning = Notice(
                 "The model did not say what kind of deck this is, so it is a report: {message}.",
-                message=fault.rstrip("."),
+                message=without_stop(fault),
             )
             assignment.warnings.append(warning)
         return assignment
