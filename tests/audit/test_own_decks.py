@@ -87,7 +87,7 @@ def test_the_recorded_deck_passes_in_both_forms(monthly, documents):
 
 
 def test_its_links_vouch_for_no_changed_figure(monthly, documents):
-    changed = monthly.markdown.replace("予算との差▲857万円\n", "予算との差+857万円\n").replace("▲2,163 |", "▲2,136 |")
+    changed = monthly.markdown.replace("予算比▲857万円\n", "予算比+857万円\n").replace("▲2,163 |", "▲2,136 |")
 
     found = " ".join(refused("deck.pptx", render_text(changed).pptx, documents=documents))
 

@@ -16,7 +16,7 @@ from draftdeck.making.facts.resolution import resolve
 from draftdeck.making.facts.tables import Query
 from draftdeck.making.facts.whole import whole_excerpts
 from draftdeck.making.sources import read_document
-from tests.support.places import EXAMPLES
+from tests.support.places import DATA, EXAMPLES
 
 NAMES = [
     first + last
@@ -82,6 +82,56 @@ def test_few_random_figures_pass_against_a_memo_and_its_own_all_do(name):
 
     assert sum(not gate.read(figure)[0].fault for figure in typed) < 20
     assert [match.fault for text in own for match in gate.read(text) if match.fault] == []
+
+
+LINES = [json.loads(line) for line in (DATA / "gate_lines.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("case", LINES, ids=[case["true"][0][:30] for case in LINES])
+def test_totals_counts_and_sayings_pass_as_a_writer_meets_the_gate_and_their_false_twins_do_not(case):
+    gate = gate_of(case["source"])
+
+    def is_refused(line):
+        return any(
+            one.fault or (one.fact and gate.objection(one.fact, line, one.start, one.end)) for one in gate.read(line)
+        )
+
+    assert [line for line in case["true"] if is_refused(line)] == []
+    assert [line for line in case["false"] if not is_refused(line)] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "passes"),
+    [
+        ("10月の売上は日用品が伸び、前月より57増えた", True),
+        ("日用品も伸び、売上全体では57増えた", True),
+        ("日用品が伸び、前月より57増えた", False),
+        ("日用品は好調で、売上は前月より57増えた", False),
+        ("日用品の売上は好調で、前月より57増えた", False),
+        ("Soap grew and sales rose by 57", True),
+        ("Soap grew, with sales up by 57", False),
+        ("Soap grew and its sales rose by 57", False),
+        ("Soap grew and rose by 57", False),
+    ],
+)
+def test_a_total_that_is_referred_to_goes_without_saying_in_a_clause_with_its_own_subject(line, passes):
+    header, rows = ("|Kind|Sales before|Sales now|", ("Soap", "Jam", "Total"))
+    if not line.isascii():
+        header, rows = "|分類|前の売上|今の売上|", ("日用品", "瓶詰", "合計")
+    gate = gate_of(f"{header}\n|-|-|-|\n|{rows[0]}|700|737|\n|{rows[1]}|400|420|\n|{rows[2]}|1100|1157|")
+    change = calculate("change", [gate.amounts.grids[0].fact(2, column) for column in (2, 1)])
+
+    assert (not gate.objection(change, line, line.index("57"), line.index("57") + 2)) == passes
+
+
+@pytest.mark.parametrize(
+    ("label", "passes"), [("Monthly savings", True), ("月間削減見込み", True), ("Added cost", False), ("増減", False)]
+)
+def test_a_label_may_say_that_a_figure_is_a_fall(label, passes):
+    dossier = Dossier(whole_excerpts(index_of("It costs $621. It would cost $411.")))
+    fall = calculate("change", dossier.gate.amounts.in_prose[::-1])
+
+    assert (not dossier.with_facts([fall]).gate.read("$210", labels=[label])[0].fault) == passes
 
 
 SALES = """Costs fell 12% to $40 million. We ship 340 boxes a month.
@@ -188,3 +238,4 @@ def test_a_querys_cell_is_found_again_by_its_keys_a_month_later():
         (3 * 56, (2026, 3), "East"),
         (4 * 56, (2026, 4), "East"),
     ]
+    assert fact.name == "East, Area, Sales"

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from draftdeck.text import find_quantities, read_heading, read_quantity
-from draftdeck.text.spelling import POINTS, Figure, HouseStyle, gap_to, is_rounding_of, misses_by_rounding, spelled
+from draftdeck.text.spelling import POINTS, Figure, HouseStyle, is_rounding_of, misses_by_rounding, spelled
 
 
 def figures(unit, *values, **more):
@@ -23,7 +23,7 @@ def figures(unit, *values, **more):
         ("en", "$", [999_960], "$1.0M", "$M", "1.0"),
         ("en", "tickets", [14_912, 15_800], "14,912 tickets|15,800 tickets", "tickets", "14,912|15,800"),
         ("en", "hours", [6.333, 4.1], "6.3 hours|4.1 hours", "hours", "6.3|4.1"),
-        ("en", "%", [76.4, 23.6], "76%|24%", "", "76%|24%"),
+        ("en", "%", [76.4, 23.6], "76.4%|23.6%", "", "76.4%|23.6%"),
         ("en", "%", [94.12, 91.8], "94.1%|91.8%", "", "94.1%|91.8%"),
         ("en", "%", [99.96], "99.96%", "", "99.96%"),
         ("ja", "¥", [831_243_117, -23_400_000], "8億3,100万円|▲2,300万円", "億円", "8.31|▲0.23"),
@@ -55,10 +55,9 @@ def test_a_price_keeps_every_digit():
     assert spelled(Figure(Decimal(12_845_000), "¥", is_exact=True), "ja") == "1,284.5万円"
 
 
-def test_a_ratio_to_budget_is_the_gap():
-    assert spelled(gap_to(Decimal(973), Decimal(1000)), "ja", signed=True) == "▲2.7%"
-    assert spelled(gap_to(Decimal(1041), Decimal(1000)), "en", signed=True) == "+4.1%"
-    assert gap_to(Decimal(5), Decimal(-10)) is None
+def test_a_gap_has_its_sign():
+    assert spelled(Figure(Decimal("-2.7"), "%"), "ja", signed=True) == "▲2.7%"
+    assert spelled(Figure(Decimal("4.1"), "%"), "en", signed=True) == "+4.1%"
 
 
 def test_rounding_explains_only_a_small_miss():

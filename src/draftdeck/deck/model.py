@@ -221,6 +221,7 @@ class Deck(_Node):
     date: str = ""
     lang: str = ""
     footer: str = ""
+    kind: str = ""
     image: str = ""
     notes: str = ""
     evidence: str = ""

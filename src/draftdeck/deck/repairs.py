@@ -67,7 +67,7 @@ def finished(deck: Deck, report: ReadingReport) -> Deck:
     slides = [
         _with_agenda(deck, index) if any(map(_is_empty_agenda, s.blocks)) else s for index, s in enumerate(deck.slides)
     ]
-    return with_evidence_apart(deck.model_copy(update={"slides": slides}))
+    return with_evidence_apart(deck.model_copy(update={"slides": slides, "kind": deck.kind.strip().lower()}))
 
 
 def _is_empty_agenda(block: object) -> bool:

@@ -33,6 +33,7 @@ _CODE = re.compile(r"(?<![A-Za-z\d])(?:[A-Za-z]+\d[A-Za-z\d]*|[A-Z]+-\d+|\d+[A-Z
 _COUNTER = re.compile(r"[ -]?([A-Za-z]{2,})(?: ([a-z]+))?|([ァ-ヶー]{2,}|[かカヶ]所|[一-鿿つ])")
 _NO_COUNTER = FUNCTION_WORDS | {"in", "of", "to", "on", "at", "by", "is", "as", "or", "vs", "up", "down", "last", "so"}
 _DAYS_AFTER = re.compile(r"(?:営業)?日(?![本目])")
+_AND_A_HALF = re.compile(r"半(?![分減額数期ば導])")
 _RANGE_JOINT = re.compile(r"\s*(?:to|-|–|~|〜|→|から)\s*")
 _MINUS_BEFORE = re.compile(r"(?:マイナス|\bminus |(?<![\d%円年月日名人件台])−|[比差で]-)$")
 _BRACKETED_LOSS = re.compile(r"\([$¥€£]?\d[\d.,]*[%kKMB]?\)")
@@ -130,6 +131,8 @@ def _completed(figure: Quantity, text: str) -> tuple[Quantity, str]:
 
     if figure.unit == "%" and (points := POINTS_AFTER.match(text, figure.end)):
         return through(points, POINTS), ""
+    if figure.unit in ("minutes", "hours", "months", "years") and (half := _AND_A_HALF.match(text, figure.end)):
+        return replace(through(half, figure.unit), value=figure.value + 0.5, step=0.1), ""
     if figure.unit:
         return figure, ""
     if _MULTIPLE.fullmatch(figure.text):

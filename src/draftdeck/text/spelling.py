@@ -15,7 +15,7 @@ _IN_JAPANESE = {
     **{"¥": "円", "$": "ドル", "€": "ユーロ", "£": "ポンド", "₩": "ウォン", "₹": "ルピー", "CNY": "人民元"},
     **{"CHF": "スイスフラン", "seconds": "秒", "minutes": "分", "hours": "時間", "days": "日間", "weeks": "週間"},
     **{"months": "か月", "years": "年", "tonnes": "トン", "litres": "リットル", "miles": "マイル", "feet": "フィート"},
-    POINTS: "ポイント",
+    **{POINTS: "ポイント", "m²": "㎡", "m³": "㎥", "km²": "㎢"},
 }
 _WITH_CENTS = CURRENCIES - {"¥", "₩"}
 _ENGLISH_SCALES = {0: "", 3: "K", 6: "M", 9: "B", 12: " trillion"}
@@ -64,9 +64,9 @@ class HouseStyle:
         """For a sentence or a tile: `$128K`, `8億3,100万円`, `▲2.7%`. `signed` gives a rise its plus."""
         notation = self._notations.get(_unit(figure.unit))
         # A unit price beside a year's revenue would be rounded to nothing.
-        if not notation or _is_too_small(figure, notation) or _known_to(figure, notation) > notation.scale:
+        if not notation or self._is_too_small(figure, notation) or self._known_to(figure, notation) > notation.scale:
             notation = self._notation([figure])
-        last = _known_to(figure, notation)
+        last = self._known_to(figure, notation)
         value, unit = _rounded(figure.value, last), _unit(figure.unit)
         if self._is_japanese:
             body = _in_japanese(abs(value), notation.scale, last) + _IN_JAPANESE.get(unit, unit)
@@ -77,7 +77,7 @@ class HouseStyle:
     def cell(self, figure: Figure, *, signed: bool = False) -> str:
         """For a table or chart whose heading names `unit_of`: `128`, `8.31`, `▲0.23`. A percentage keeps its sign."""
         notation = self._notations[_unit(figure.unit)]
-        last = _known_to(figure, notation)
+        last = self._known_to(figure, notation)
         if last > notation.scale and self._notation([figure]).scale > notation.scale:
             return self.text(figure, signed=signed)  # on this scale it would need zeros that nobody measured
         value = _rounded(figure.value, last)
@@ -116,7 +116,11 @@ class HouseStyle:
         largest, last = max(sizes), _last_digit(figures, unit)
         if unit in ("%", POINTS):
             return _Notation(0, min(0, last))
-        if largest < (10**5 if self._is_japanese or unit in CURRENCIES else 10**6):
+        limit = 10**5 if self._is_japanese else 10**4 if unit in CURRENCIES else 10**6
+        # 621,000円 goes better with 2,300円 than 62.1万円 does.
+        is_as_typed = not self._is_japanese and all(figure.is_exact for figure in figures)
+        limit *= 10 if (min(sizes) < 10**4 or is_as_typed) and limit < 10**6 else 1
+        if largest < limit and not any(map(self._has_a_scale_word, figures)):
             # Below these, people say every whole digit. Money in hundreds has no cents, and a count no fraction.
             is_whole = all(size == size.to_integral_value() for size in sizes)
             has_cents = last == -1 and unit in _WITH_CENTS
@@ -127,25 +131,37 @@ class HouseStyle:
         if not self._is_japanese:
             scale = min(12, top // 3 * 3)
             # $1,240M beside $85M reads better than $1.240B beside $0.085B, and $128,192 than $128.192K.
-            scale -= 3 * (scale - last > 2)
+            while scale and scale - last > 2:
+                scale -= 3
             return _Notation(scale, min(scale, last))
         scale = min(12, top // 4 * 4)
-        if scale - last > 2:
+        while scale and scale - last > 2:
             scale = 6 if scale == 8 and last == 5 else scale - 4
         return _Notation(scale, min(scale, last))
+
+    def _has_a_scale_word(self, figure: Figure) -> bool:
+        """Whether it came rounded as 2万円 or $12K, which are not 20,000円 and $12,000."""
+        return bool(figure.step and (10**4 if self._is_japanese else 10**3) <= figure.step <= abs(figure.value))
+
+    def _known_to(self, figure: Figure, notation: _Notation) -> int:
+        """The zeros of a plain 1,200 are how anyone writes it, however it was rounded."""
+        last = max(notation.last, figure.step.adjusted()) if figure.step else notation.last
+        return last if notation.scale or self._has_a_scale_word(figure) else min(0, last)
+
+    def _is_too_small(self, figure: Figure, notation: _Notation) -> bool:
+        size = abs(figure.value)
+        if figure.is_exact and size and _written_to(figure) < notation.last:
+            return True
+        is_changed = _rounded(size, notation.last) != size
+        is_short = size.adjusted() - notation.last + 1 < (1 if notation.scale == 0 > notation.last else _LEAST_DIGITS)
+        # People say 0.6億円, but neither 0.23万円 nor 0.34兆円.
+        reach = 0 if self._is_japanese and notation.scale in (4, 12) else 2
+        return bool(size) and ((is_short and is_changed) or size.adjusted() < notation.scale - reach)
 
 
 def spelled(figure: Figure, lang: str, *, signed: bool = False) -> str:
     """One figure by itself."""
     return HouseStyle(lang).text(figure, signed=signed)
-
-
-def gap_to(actual: Decimal, yardstick: Decimal) -> Figure | None:
-    """A ratio to a budget or to last year is always the gap: ▲2.7%, never 97.3%. Spell it `signed`.
-
-    None where the yardstick is nothing or a loss, against which a percentage would mislead.
-    """
-    return Figure((actual - yardstick) / yardstick * 100, "%") if yardstick > 0 else None
 
 
 def is_rounding_of(said: Quantity, value: Decimal) -> bool:
@@ -172,43 +188,30 @@ def _last_digit(figures: Sequence[Figure], unit: str) -> int:
     values = [figure.value for figure in figures]
     sizes = [abs(value) for value in values if value]
     top, spread = max(sizes).adjusted(), max(values) - min(values)
+    given = max((figure.step.adjusted() for figure in figures if figure.step), default=None)
     telling = [*sizes, *([spread] if spread else [])]
     if unit in ("%", POINTS):
         # What matters in 99.6% is how far it falls short.
         telling += [abs(100 - size) for size in sizes if 90 < size < 110 and size != 100]
-        usual, finest = min(0, top - 1), min(-1, top - 1, *((100 - size).adjusted() for size in sizes if size != 100))
-        # Or a margin would rise from 30% to 30%.
-        if len({_rounded(value, 0) for value in values}) < len({_rounded(value, -1) for value in values}):
-            usual = min(usual, -1)
+        # A rate has one decimal, whatever rounder ones stand beside it.
+        usual, given = -1 if top < 3 else 0, None
+        is_enough = all(abs(_rounded(size, -1) - size) <= size / 10 for size in sizes) and (
+            len({_rounded(value, -1) for value in values}) == len({_rounded(value, -2) for value in values})
+        )
+        finest = min(-1, 0 if is_enough else top - 1, *((100 - size).adjusted() for size in sizes if size != 100))
     else:
         digits = _LEAST_DIGITS if top < 1 and unit not in CURRENCIES else _USUAL_DIGITS
         usual, finest = top - digits + 1, top - _MOST_DIGITS + 1
     needed = max(finest, min(usual, min(telling).adjusted() - _LEAST_DIGITS + 1))
     # 25% and 40% need no decimal, and figures that came rounded set the precision if the others can bear it.
     written = min(int(size.normalize().as_tuple().exponent) for size in sizes)
-    given = max((figure.step.adjusted() for figure in figures if figure.step), default=needed)
-    last = max(needed, min(written, top), given if given < min(sizes).adjusted() else needed)
+    last = max(needed, min(written, top), given if given is not None and given <= min(sizes).adjusted() - 2 else needed)
     exact = [_written_to(figure) for figure in figures if figure.is_exact and figure.value]
     return min([last, *exact])
 
 
 def _written_to(figure: Figure) -> int:
     return int(figure.value.normalize().as_tuple().exponent)
-
-
-def _known_to(figure: Figure, notation: _Notation) -> int:
-    """The zeros of a plain 1,200 are how anyone writes it, however it was rounded."""
-    last = max(notation.last, figure.step.adjusted()) if figure.step else notation.last
-    return last if notation.scale else min(0, last)
-
-
-def _is_too_small(figure: Figure, notation: _Notation) -> bool:
-    if figure.is_exact and figure.value and _written_to(figure) < notation.last:
-        return True
-    size = abs(figure.value)
-    is_changed = _rounded(size, notation.last) != size
-    is_short = size.adjusted() - notation.last + 1 < (1 if notation.scale == 0 > notation.last else _LEAST_DIGITS)
-    return bool(size) and ((is_short and is_changed) or size.adjusted() < notation.scale - 2)
 
 
 def _rounded(value: Decimal, last: int) -> Decimal:

@@ -149,3 +149,7 @@ def unit_key(typed: str) -> str:
     text = _SCALE.sub(lambda word: f" {_LETTERS.get(power_of(word[0]), word[0])} ", text)
     text = _CURRENCY.sub(lambda name: unit_named(name[0]) or "$", text)
     return "".join(sorted(text.lower().replace("名", "人").replace(" ", "")))
+
+
+def is_a_time(unit: str) -> bool:
+    return bool(conversion(unit, "seconds")) or unit in ("months", "years")

@@ -12,7 +12,7 @@ from draftdeck.deck.json_form.structures import read_flow, read_gantt, read_tree
 from draftdeck.deck.json_form.syntax import Json, listed
 from draftdeck.deck.kinds import StructureKind, chart_kind, diagram_kind, remark_kind, structure_kind
 from draftdeck.deck.markdown.containers import flattened
-from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS
+from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS, SETTINGS
 from draftdeck.deck.markdown.lines import numbered_lines
 from draftdeck.deck.markdown.prose import read_prose
 from draftdeck.deck.markdown.titles import titled
@@ -56,7 +56,7 @@ def read_json(values: list[Json], report: ReadingReport) -> Deck:
         value = inner  # {"presentation": {...}}
     is_deck = isinstance(value, dict) and (bool(_keys(value) & {"slides", "pages"}) or _keys(value) <= {*FIELDS})
     fields = Fields(value if is_deck and isinstance(value, dict) else {"slides": value})
-    cover = {name: fields.text(name, *(alias for alias in ALIASES if ALIASES[alias] == name)) for name in FIELDS}
+    cover = {name: fields.text(name, *(alias for alias in ALIASES if ALIASES[alias] == name)) for name in SETTINGS}
     cover["author"] = cover["author"].replace("\n", ", ")
     cover["notes"], cover["evidence"] = fields.text(*_NOTES), fields.text("evidence")
     links, slides = _links(fields), []

@@ -8,6 +8,8 @@ from draftdeck.deck.report import ReadingReport
 from draftdeck.messages import Notice
 
 FIELDS = ("title", "subtitle", "author", "date", "lang", "footer", "image")
+SETTINGS = (*FIELDS, "kind")
+"""With what only a whole deck can state, since a slide has a kind of its own."""
 ALIASES = {"authors": "author", "presenter": "author", "language": "lang", "topic": "title"}
 ALIASES |= {"picture": "image", "cover_image": "image", "画像": "image"}
 ALIASES |= {"タイトル": "title", "題名": "title", "サブタイトル": "subtitle", "副題": "subtitle"}
@@ -50,7 +52,7 @@ def read_front_matter(lines: list[NumberedLine], report: ReadingReport) -> tuple
             current.append(key[2].strip())
         elif text.strip() and not text.startswith("#"):
             current.append(text.strip())
-    if unused := [name for name in values if name not in (*FIELDS, "marp", "paginate", "headingdivider")]:
+    if unused := [name for name in values if name not in (*SETTINGS, "marp", "paginate", "headingdivider")]:
         report.warn(
             Notice("front matter"),
             Notice("not used: {keys}. The look comes from the theme or template.", keys=", ".join(unused[:20])),

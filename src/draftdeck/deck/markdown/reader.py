@@ -8,7 +8,7 @@ from draftdeck import limits
 from draftdeck.deck.inline import plain
 from draftdeck.deck.kinds import remark_kind
 from draftdeck.deck.markdown.containers import COLUMNS, Container
-from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS, read_front_matter
+from draftdeck.deck.markdown.front_matter import ALIASES, FIELDS, SETTINGS, read_front_matter
 from draftdeck.deck.markdown.lines import NumberedLine, unbolded
 from draftdeck.deck.markdown.replies import without_chat
 from draftdeck.deck.markdown.scanner import scan
@@ -66,7 +66,7 @@ def read_markdown(lines: list[NumberedLine], report: ReadingReport) -> Located:
     rules_alone_divide = "marp" in settings and "headingdivider" not in settings
     grouper = _Grouper(tokens, rules_alone_divide, report)
     groups = grouper.groups(end=lines[-1].number if lines else 0)
-    cover = {name: settings[name] for name in FIELDS if name in settings}
+    cover = {name: settings[name] for name in SETTINGS if name in settings}
     if grouper.footers and not cover.get("footer"):
         cover["footer"] = grouper.footers[0]
     if any(footer != cover.get("footer") for footer in grouper.footers):

@@ -7,7 +7,7 @@ from draftdeck.deck.icons import split_icon
 from draftdeck.deck.inline import escape, plain
 from draftdeck.deck.kinds import WITH_A_CHOSEN_ENTRY
 from draftdeck.deck.links import links_comment
-from draftdeck.deck.markdown.front_matter import FIELDS
+from draftdeck.deck.markdown.front_matter import SETTINGS
 from draftdeck.deck.markdown.lines import LINE_END, SLIDE_LABEL, masked, unbolded
 from draftdeck.deck.markdown.prose import AUTHOR, ITEM, QUOTE, literal
 from draftdeck.deck.markdown.replies import DECK_LANGUAGES
@@ -47,7 +47,7 @@ _READ_SPECIALLY = re.compile(r"\||｜|\+[-=:]|(?:Table)?: |===|\[[ xX]\] |\[!")
 
 def to_markdown(deck: Deck) -> str:
     """The deck as Markdown. A deck with only slides gives just those, so it can stand in a prompt or another deck."""
-    fields = {name: value for name in FIELDS if (value := getattr(deck, name))}
+    fields = {name: value for name in SETTINGS if (value := getattr(deck, name))}
     if deck.slides and deck.slides[0].kind == "section":
         fields.setdefault("title", "")  # or the section would be read as the cover
     parts = (

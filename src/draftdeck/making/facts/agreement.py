@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.fact import REST, Fact
 from draftdeck.text import CURRENCIES, Quantity
 from draftdeck.text.directions import balance, may_be_negative, speaks_of_change, trend
 from draftdeck.text.mentions import POINTS, TIMES, Mention
@@ -82,6 +82,8 @@ def is_turned_round(typed: Mention, fact: Fact) -> bool:
         return False
     words = " ".join(fact.labels)
     said = typed.sign or (typed.direction if typed.role == "change" else 0)
+    if fact.calculation == REST:  # It is a size, so it needs no words for the direction of its whole.
+        return fact.role == "change" and said * fact.figure.value < 0
     if fact.figure.value < 0 and fact.role != "change":
         if typed.sign or typed.role == "change":
             return said > 0

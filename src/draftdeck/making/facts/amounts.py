@@ -242,5 +242,5 @@ def _best(typed: Mention, hits: list[_Hit]) -> Match:
 
 def _quoted(fact: Fact) -> str:
     if fact.is_cell or fact.operands:
-        return f"{fact.figure.text} ({fact.meaning[:120]})"
+        return f"{fact.figure.text} ({fact.name})"
     return f'"{fact.labels[-1][:120]}"'

@@ -7,7 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from draftdeck.making.facts.addresses import Calculated, Constant
-from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.fact import REST, Fact
 from draftdeck.making.facts.fact_text import spelled
 from draftdeck.messages import Notice
 from draftdeck.text import CURRENCIES, Quantity
@@ -50,7 +50,7 @@ def calculate(name: str, facts: Sequence[Fact]) -> Fact:
     is_a_change = name in ("change", "growth", "points") or (
         name == "sum" and all(fact.role == "change" for fact in facts)
     )
-    is_a_change = is_a_change and not is_dated
+    is_a_change = (is_a_change or (name == REST and facts[0].role == "change")) and not is_dated
     addresses = tuple(fact.address for fact in facts if fact.address)
     result = Fact(
         figure,
@@ -128,11 +128,24 @@ def _growth(facts: Sequence[Fact]) -> Quantity | None:
 
 def _share(facts: Sequence[Fact]) -> Quantity | None:
     values = _alike(facts)
+    if values and [fact.role == "change" for fact in facts] == [False, True]:
+        # A loss of 10 is a quarter of a fall of 40.
+        values = list(map(abs, values))
     return Quantity(float(100 * values[0] / values[1]), "%", step=0) if values and values[1] else None
 
 
 def _sum(facts: Sequence[Fact]) -> Quantity | None:
     return _amount(sum(values, Decimal()), facts) if (values := _alike(facts)) else None
+
+
+def _rest(facts: Sequence[Fact]) -> Quantity | None:
+    """A part is taken by its size, unless it is a change the other way, or more than the whole."""
+    if not (values := _alike(facts)):
+        return None
+    whole, part = values
+    if abs(part) > abs(whole) or (facts[1].role == "change" and whole * part < 0):
+        return None
+    return _amount(whole - part.copy_sign(whole), facts)
 
 
 def _mean(facts: Sequence[Fact]) -> Quantity | None:
@@ -192,6 +205,7 @@ _CALCULATIONS: dict[str, tuple[Callable[[Sequence[Fact]], Quantity | None], str]
     "points": (_points, "{0} - {1}"),
     "sum": (_sum, "{added}"),
     "mean": (_mean, "({added}) / {count}"),
+    REST: (_rest, "rest({0}, {1})"),
     "product": (_product, "{multiplied}"),
     "ratio": (_ratio, "{0} / {1}"),
 }

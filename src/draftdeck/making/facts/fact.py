@@ -1,10 +1,16 @@
 """A figure with the meaning that its place gives it."""
 
+import re
 from dataclasses import dataclass, field
 
 from draftdeck.making.facts.addresses import Address
 from draftdeck.text import Period, Quantity
 from draftdeck.text.directions import Hedge, Role
+
+_QUERY = re.compile(r"\bn = \d|^(?:SUM|MEAN|MIN|MAX|LAST|COUNT)[( ]")
+_LONGEST_NAME = 120
+REST = "rest"
+"""The calculation of what is left of an amount or a change without some of its parts."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,17 @@ class Fact:
         if not self.operands:
             return ", ".join(filter(None, self.labels)) or self.figure.text
         return f"{self.calculation}({'; '.join(operand.meaning for operand in self.operands)})"
+
+    @property
+    def name(self) -> str:
+        """Its meaning for a message: without the query that made its table, or the workings of its operands."""
+        if self.operands:
+            names = [f"{one.calculation}(…)" if one.operands else one.name for one in self.operands]
+            return f"{self.calculation}({'; '.join(names)})"[:_LONGEST_NAME]
+        labels = [label for label in self.labels if not _QUERY.search(label)]
+        # "Sales" says nothing beside "Sales ($)".
+        own = [one for one in labels if not any(one != other and one in other for other in labels)]
+        return ", ".join(filter(None, dict.fromkeys(own)))[:_LONGEST_NAME] or self.figure.text
 
     @property
     def working(self) -> str:

@@ -11,18 +11,36 @@ from draftdeck.making.facts.addresses import CellAddress
 from draftdeck.making.facts.agreement import gap, is_turned_round
 from draftdeck.making.facts.amounts import Amounts
 from draftdeck.making.facts.calculations import CalculationError, calculate
+from draftdeck.making.facts.counted_items import counts_a_tables_labels, counts_its_own_list
 from draftdeck.making.facts.dates import Dates
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.free_figures import NTH, counts_what_is_shown, is_a_rates_unit
-from draftdeck.making.facts.grids import Grid, cell_figure
-from draftdeck.making.facts.labels import NO_WORDS, Wording, read_label, wording_of, wording_of_labels
+from draftdeck.making.facts.free_figures import (
+    NTH,
+    counts_what_is_shown,
+    is_a_rates_unit,
+    is_in_a_saying,
+    is_the_period_of,
+    may_be_a_rates_unit,
+)
+from draftdeck.making.facts.grids import Grid, Naming, cell_figure
+from draftdeck.making.facts.labels import Wording, read_label, wording_of, words_of
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.stated import Stated
+from draftdeck.making.facts.surroundings import (
+    as_a_fall,
+    cell_surroundings,
+    own_subject,
+    surroundings,
+    with_shared_verb,
+)
 from draftdeck.messages import Notice
 from draftdeck.text import folded, normalise
 from draftdeck.text.directions import direction_of_label
 from draftdeck.text.headings import names_a_scale
 from draftdeck.text.mentions import CODE, TIMES, Mention, find_mentions, mention_at
+
+# 営業と製造の2名 may as well be three people.
+_OF_AMOUNTS = ("人", "名", "台", "件", "個", "回", "people", "staff")
 
 
 class Gate:
@@ -42,14 +60,18 @@ class Gate:
         mentions = find_mentions(text)
         matches = []
         for mention in mentions:
-            around = _surroundings(mention, mentions, text, context, labels)
+            around = surroundings(mention, mentions, text, context, labels)
             match = self._match(mention, around, text, counts)
             if match.fault and mention.otherwise:
                 others = [self._match(other, around, text, counts) for other in mention.otherwise]
                 passed = [other for other in others if not other.fault]
                 if len(passed) >= (len(others) if mention.period else 1):
                     match = replace(passed[0], mention=mention)
+            if match.is_turned and (moved := with_shared_verb(mention, mentions, text) or as_a_fall(mention, labels)):
+                other = self.amounts.match(moved, around)
+                match = match if other.fault else other
             matches.append(match)
+        matches = [Match(one.mention) if self._needs_no_source(one, matches, text) else one for one in matches]
         return [self._as_a_multiple(match, matches) for match in with_movements_checked(matches)]
 
     def cell(
@@ -81,16 +103,20 @@ class Gate:
             return ""
         value = -abs(fact.figure.value) if spelled.startswith(("-", "−", "▲", "△")) else abs(fact.figure.value)
         typed = mention_at(text, replace(fact.figure, value=value, text=text[start:end], start=start, end=end))
-        if is_turned_round(typed, fact):
-            return Notice('the words around "{figure}" give it another direction than it has', figure=spelled)
         others = [one for one in find_mentions(text) if one.figure.end <= start or end <= one.figure.start]
         mentions = sorted([typed, *others], key=lambda one: one.figure.start)
-        around = _surroundings(typed, mentions, text, context, labels)
-        if not self.may_be_about(fact, around.own if fact.operands else around.own | around.slide):
+        if is_turned_round(typed, fact) and is_turned_round(with_shared_verb(typed, mentions, text) or typed, fact):
+            return Notice('the words around "{figure}" give it another direction than it has', figure=spelled)
+        around = surroundings(typed, mentions, text, context, labels)
+        said, subject = around.own if fact.operands else around.own | around.slide, own_subject(typed, text)
+        if subject and any(words_of(label) & subject for one in _leaves(fact) for label in one.labels[1:]):
+            # In "Pumps grew, and sales rose by so much", the total goes without saying.
+            said = replace(said, of_all=said.of_all or subject)
+        if not self.may_be_about(fact, said):
             return Notice(
                 '"{figure}" is the figure of {text}, which the words around it do not say',
                 figure=spelled,
-                text=fact.meaning[:160],
+                text=fact.name,
             )
         return ""
 
@@ -100,7 +126,10 @@ class Gate:
         for grid in self.amounts.grids:
             if own := [one for one in cells if _stands_in(one, grid)]:
                 labels = {label for one in own for label in one.labels}
-                for axis, pick in zip((*grid.axes.values(), grid.header), grid.naming(said).picks, strict=True):
+                naming = grid.naming(said)
+                for axis, pick in zip((*grid.axes.values(), grid.header), naming.picks, strict=True):
+                    if axis is grid.header and _is_a_rate_of(naming, own, grid):
+                        continue
                     mine = labels.intersection(axis.labels)
                     if not mine and axis is grid.header:  # The measure "Revenue" stands under "Revenue 2025".
                         words = {read_label(label)[0] for label in labels} - {frozenset()}
@@ -118,7 +147,8 @@ class Gate:
                 return Match(mention, backers[0], is_sure=len(backers) == 1)
             is_free = mention.period and self._dates.is_counted_off(mention.period, counts)
             return Match(mention) if is_free else absent(mention)
-        if is_a_rates_unit(mention, text) or (names_a_scale(figure, text) and figure.value in (1e4, 1e8)):
+        is_a_scale = names_a_scale(figure, text) and figure.value in (1e4, 1e8)
+        if is_a_scale or is_a_rates_unit(mention, text) or is_in_a_saying(mention, text):
             return Match(mention)
         match = self.amounts.match(mention, around)
         is_a_count = counts_what_is_shown(mention, text, {*counts, *self._row_counts})
@@ -138,6 +168,28 @@ class Gate:
             counted = {fact.counter.rstrip("s") for fact in self.amounts.in_prose} - {"", *NTH, "つ"}
             return replace(match, is_open=mention.counter.rstrip("s") not in counted)
         return match
+
+    def _needs_no_source(self, match: Match, line: Sequence[Match], text: str) -> bool:
+        """Whether a refused figure only counts what is listed or is the unit of a price, and no source says other."""
+        typed, figure = match.mention, match.mention.figure
+        if not (match.fault and typed.is_amount) or typed.sign or typed.role:
+            return False
+        others = [one.fact for one in line if one.fact and one.mention.is_amount and one.mention.clause == typed.clause]
+        if len(others) == 1 and not others[0].role and is_the_period_of(typed, text, " ".join(others[0].labels)):
+            return True
+        following = next((one for one in line if one.start >= match.end and one.mention.is_amount), None)
+        if may_be_a_rates_unit(typed, text, following.mention if following else None):
+            priced = following.fact if following and following.fact and not following.fact.operands else None
+            beside = find_mentions(" | ".join(priced.labels)) if priced else []
+            is_free = not any(_is_of_one_kind(typed, one) and one.figure.value != 1 for one in beside)
+        else:
+            is_free = not (figure.unit or figure.scale != 1 or typed.counter in _OF_AMOUNTS) and (
+                counts_its_own_list(typed, text) or counts_a_tables_labels(typed, text, self.amounts.grids)
+            )
+        words = words_of(text) - words_of(f"{figure.text} {typed.counter}")
+        return is_free and not any(
+            _is_of_one_kind(typed, fact) and words & words_of(fact.labels[-1]) for fact in self.amounts.in_prose
+        )
 
     def _as_a_multiple(self, match: Match, line: Sequence[Match]) -> Match:
         """ "Halved" may stand for a fall of 50%, or for two figures of which one is half the other."""
@@ -196,42 +248,10 @@ def cell_mention(cell: str, row: str, column: str, corner: str = "") -> Mention 
     return Mention(read[0], clause, None, read[1], sign, direction, "change" if direction else "", hedge)  # type: ignore[arg-type]
 
 
-def cell_surroundings(row: str, column: str, corner: str = "", context: str = "") -> Surroundings:
-    own = wording_of_labels(row, column)
-    shared = wording_of_labels(corner)
-    words = frozenset[str]().union(*own.parts)
-    # A caption may give the year of a table's months, but its own day says nothing of them.
-    gives_the_year = [one.grain for one in shared.periods] == ["year"] and not any(one.year for one in own.periods)
-    own |= shared if gives_the_year or not own.periods else shared.undated
-    return Surroundings(own, wording_of(context), _period_of_slide(own, context), is_cell=True, labels=words)
-
-
-def _surroundings(
-    mention: Mention, mentions: Sequence[Mention], text: str, context: str, labels: Sequence[str]
-) -> Surroundings:
-    amounts = [one for one in mentions if one.is_amount]
-    beside = [one for one in amounts if one.clause == mention.clause]
-    own = wording_of(text if len(amounts) == 1 else mention.clause)
-    if mention in beside and len(beside) == len(own.periods):
-        own = replace(own, periods=(own.periods[beside.index(mention)],))
-    elif mention.role == "from" or (len(beside) > 1 and (mention.role != "to" or _dates_the_start(beside, mentions))):
-        own = own.undated
-    wider = wording_of(text) | wording_of(context) | wording_of_labels(*labels)
-    is_alone = (
-        len(mentions) == 1 and mention.role != "from" and not (wider.is_relative or wording_of_labels(*labels).periods)
-    )
-    return Surroundings(own, wider, _period_of_slide(own, context) if is_alone else NO_WORDS)
-
-
-def _dates_the_start(beside: Sequence[Mention], mentions: Sequence[Mention]) -> bool:
-    """In 10月の50から44に, the month is that of the first figure alone."""
-    dates = [one for one in mentions if one.period and one.clause == beside[0].clause]
-    return len(dates) == 1 and 0 <= beside[0].figure.start - dates[0].figure.end <= 1 and beside[0].role == "from"
-
-
-def _period_of_slide(own: Wording, context: str) -> Wording:
-    periods = tuple(dict.fromkeys(wording_of(context).periods))
-    return Wording(frozenset(), periods) if len(periods) == 1 and not (own.periods or own.is_relative) else NO_WORDS
+def _is_of_one_kind(typed: Mention, other: Mention | Fact) -> bool:
+    if typed.figure.unit or other.figure.unit:
+        return typed.figure.unit == other.figure.unit
+    return typed.counter.rstrip("s") == other.counter.rstrip("s")
 
 
 def with_movements_checked(matches: list[Match]) -> list[Match]:
@@ -265,6 +285,12 @@ def _ratios(in_line: Sequence[Fact], near: Sequence[Fact]) -> Iterator[Fact]:
     for pair in (*pairs, *(pair for pair in moves if pair[0].labels == pair[1].labels)):
         with suppress(CalculationError):
             yield calculate("ratio", pair)
+
+
+def _is_a_rate_of(naming: Naming, cells: Sequence[Fact], grid: Grid) -> bool:
+    """Whether cells stand under "YoY" or the like, after a column that is named."""
+    columns = [one.place[1] if one.place and one.excerpt == grid.excerpt else -1 for one in cells]
+    return all(column in grid.bases and column in naming.allowed.columns for column in columns)
 
 
 def _stands_in(fact: Fact, grid: Grid) -> bool:

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from draftdeck.making.facts.addresses import CellAddress
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.labels import Axis, Pick, Wording, read_label, wording_of
+from draftdeck.making.facts.labels import Axis, Pick, Wording, label_key, read_label, wording_of
 from draftdeck.making.facts.sizes import Sizes
 from draftdeck.making.sources import SourceTable
 from draftdeck.text import (
@@ -32,6 +33,9 @@ _WORDY_EMS = 20
 # In a longer table, the rows are records, whose labels state no units.
 _MOST_ROWS_WITH_UNITS = 500
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_ONLY_COMPARES = re.compile(
+    r"対?[前昨][年期月](?:同[期月])?比|増減率|伸び率|[ymq]o[ymq]|change|growth|vs\.?(?:ly|py|lastyear)"
+)
 _TYPED_UNITS = {"x": TIMES, "×": TIMES, "倍": TIMES, "日": "days"}
 
 
@@ -222,6 +226,16 @@ class Grid:
         return tuple(column for column in self.figure_columns if column not in self.axes) or self.figure_columns
 
     @cached_property
+    def bases(self) -> dict[int, int]:
+        """For each column of percentages whose header names no measure, the column that it follows and is about."""
+        found: dict[int, int] = {}
+        for before, column in pairwise(self.measures if self.query is None and self.table.values else ()):
+            read = self.figure(0, column)
+            if read and read[0].unit == "%" and _ONLY_COMPARES.fullmatch(label_key(self.table.header[column])):
+                found[column] = found.get(before, before)
+        return found
+
+    @cached_property
     def period(self) -> Period | None:
         """That of the whole table, where its caption or its sheet names one and its labels none."""
         if self.query is not None or self.header.periods or any(axis.periods for axis in self.axes.values()):
@@ -262,7 +276,9 @@ class Grid:
                 return self.figure_columns
             return tuple(column for column in self.measures if self.table.header[column] in labels)
 
-        allowed = Field(self.rows_with([pick.allowed for pick in picks]), columns(across.allowed))
+        named_columns = columns(across.allowed)
+        rates = [rate for rate, base in self.bases.items() if base in named_columns and rate not in named_columns]
+        allowed = Field(self.rows_with([pick.allowed for pick in picks]), (*named_columns, *rates))
         likely = Field(self.rows_with([pick.likely for pick in picks]), columns(across.likely))
         if self.period and {relation(self.period, one) for one in said.periods if one.grain == self.period.grain} == {
             "apart"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from draftdeck.text import Period, find_periods, folded, normalise, read_heading, read_period, read_periods
@@ -20,7 +20,10 @@ _LITTLE_WORDS = FUNCTION_WORDS | {"a", "an", "of", "in", "on", "at", "to", "by",
 _COMPARED_BEFORE = re.compile(r"\b(?:by|until|since|than|from|vs\.?|versus|against|over|up on|down on) $|対$", re.I)
 _COMPARED_AFTER = re.compile(r"[^\W\d]{0,2}?(?:まで|から|より|以[降来]|[とに]?比)|を[^、。]*[上下]回")
 _RELATIVE = re.compile(r"\b(?:last|prior|previous|earlier|ago|before|next|LY|PY)\b|[前昨先翌来][年期月週回]", re.I)
+_GRAND_TOTAL = re.compile(r"(?:grand ?)?totals?|overall|総?合?計|全[体社]")
 _MOST_LABELS_SEARCHED = 500
+
+REST = re.compile(r"\b(?:others?|rest|remaining)\b|その他|それ以外|以外|残り", re.IGNORECASE)
 
 
 def label_key(label: str) -> str:
@@ -43,6 +46,8 @@ class Wording:
     """Each of a cell's labels by itself, which may be a short form of the source's."""
     is_relative: bool = False
     """It says "last year" or the like, so the slide's period may not be its own."""
+    of_all: frozenset[str] | None = None
+    """The words of the figure's own clause, if that says "overall" or the like after a clause about a part."""
 
     def __or__(self, other: "Wording") -> "Wording":
         return Wording(
@@ -50,11 +55,12 @@ class Wording:
             self.periods + other.periods,
             self.parts + other.parts,
             self.is_relative or other.is_relative,
+            self.of_all,
         )
 
     @property
     def undated(self) -> "Wording":
-        return Wording(self.words, (), self.parts, self.is_relative)
+        return replace(self, periods=())
 
 
 NO_WORDS = Wording(frozenset())
@@ -148,6 +154,19 @@ class Axis:
         return words_of(normalise(label)) if self._is_long else read_label(label)[0]
 
     def pick(self, said: Wording) -> Pick:
+        pick = self._by_words(said)
+        if said.of_all is None or not self._totals or self._by_words(Wording(said.of_all)).likely:
+            return pick
+        # "Overall" may still mean all of the part that was named, across the table's other side.
+        return Pick(pick.allowed and pick.allowed | self._totals, self._totals, self._totals)
+
+    @cached_property
+    def _totals(self) -> frozenset[str]:
+        """A month's figure "overall" is not that of all the months."""
+        labels = () if self._is_long or self.periods else self.labels
+        return frozenset(label for label in labels if _GRAND_TOTAL.fullmatch(label_key(label)))
+
+    def _by_words(self, said: Wording) -> Pick:
         hits = defaultdict[str, set[str]](set)
         for word in (said.words & self._index.keys()) - self._ambient:
             for label in self._index[word]:

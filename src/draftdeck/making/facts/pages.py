@@ -17,9 +17,8 @@ from draftdeck.making.facts.formulas import FormulaError, working_of
 from draftdeck.making.facts.gate import Gate, with_movements_checked
 from draftdeck.making.facts.grid_sums import GridSums
 from draftdeck.making.facts.grids import Grid
-from draftdeck.making.facts.labels import Wording, wording_of, wording_of_labels, words_of
+from draftdeck.making.facts.labels import REST, Wording, wording_of, wording_of_labels, words_of
 from draftdeck.making.facts.matches import Match
-from draftdeck.making.facts.selections import REST
 from draftdeck.making.facts.slide_tables import Cell, table_matches
 from draftdeck.making.facts.slide_totals import as_a_total, rest_of_a_bridge
 from draftdeck.making.facts.stated import Stated

@@ -7,7 +7,7 @@ from itertools import product
 
 from draftdeck.making.facts.agreement import spellings
 from draftdeck.making.facts.grids import Grid
-from draftdeck.making.facts.labels import Pick, Wording
+from draftdeck.making.facts.labels import REST, Pick, Wording
 from draftdeck.making.facts.matches import Surroundings
 from draftdeck.text import Period, time_order
 from draftdeck.text.mentions import Mention, find_mentions
@@ -15,7 +15,6 @@ from draftdeck.text.mentions import Mention, find_mentions
 type Labels = tuple[frozenset[str] | None, ...]
 """For each column of labels, those that a row may have; None for any."""
 
-REST = re.compile(r"\b(?:others?|rest|remaining)\b|その他|それ以外|以外|残り", re.IGNORECASE)
 _TO_DATE = re.compile(r"\b(?:ytd|to date|cumulative|since|so far)\b|累計|累積", re.IGNORECASE)
 _RANGE = re.compile(r"[〜~–]|から|\b(?:to|through)\b")
 _AT_THE_END = re.compile(r"\b(?:end|closing|as of)\b|末|時点", re.IGNORECASE)

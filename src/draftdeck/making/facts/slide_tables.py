@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from draftdeck.making.facts.agreement import gap, is_turned_round
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.gate import Gate, cell_mention, cell_surroundings
+from draftdeck.making.facts.gate import Gate, cell_mention
 from draftdeck.making.facts.labels import NO_WORDS, Axis, Wording, wording_of
 from draftdeck.making.facts.matches import Match, Surroundings, absent
+from draftdeck.making.facts.surroundings import cell_surroundings
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import folded, is_total, read_quantity

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from draftdeck.making.facts.calculations import CalculationError, calculate
+from draftdeck.making.facts.labels import REST
 from draftdeck.making.facts.matches import Match
-from draftdeck.making.facts.selections import REST
 from draftdeck.making.facts.slide_tables import Cell
 from draftdeck.making.sources import SourceTable
 from draftdeck.messages import Notice
@@ -54,8 +54,8 @@ def as_a_total(match: Match, cell: Cell, table: SourceTable, figures: dict[Cell,
     if match.fact and total.value > math.fsum(values):
         return match
     fault = Notice(
-        'the rows above it add up to {count:,.15g}, not to "{figure}"',
-        count=round(math.fsum(values) / total.scale, 9),
+        'the rows above it add up to {total:,.15g}, not to "{figure}"',
+        total=round(math.fsum(values) / total.scale, 9),
         figure=total.text,
     )
     return replace(match, fact=None, fault=fault, is_open=False)
