@@ -49,9 +49,9 @@ def test_an_exhibit_gets_the_larger_column(exhibit):
     assert slide.placeholders[1].width > 1.5 * slide.placeholders[2].width
 
 
-def test_points_with_lead_ins_stay_in_the_placeholder_as_typed():
+def test_points_with_lead_ins_stay_in_the_placeholder_without_their_colons():
     (slide,) = slides_of(f"## T\n{POINTS}")
-    assert body_of(slide).text.split() == POINTS.replace("*", "").replace("- ", "").split()
+    assert body_of(slide).text.split() == POINTS.replace("*", "").replace(":", "").replace("- ", "").split()
 
 
 @pytest.mark.parametrize(
@@ -113,3 +113,43 @@ def test_running_text_is_no_larger_than_the_takeaway(content):
     running = slide.element.xpath("//a:r[a:t='down' or a:t='Q1' or contains(a:t, 'a tenth')]/a:rPr/@sz")
 
     assert int(*running) <= int(takeaway.element.xpath(".//a:rPr/@sz")[0])
+
+
+@pytest.mark.parametrize("heading", ["", "### Sales by quarter\n"])
+def test_points_beside_a_chart_are_a_panel_of_its_height_with_each_label_on_its_own_line(heading):
+    (slide,) = slides_of(f"## T\n{heading}{CHART}- **Cost**: down by a tenth\n- **Speed**: twice as fast\n")
+    (chart,), (panel,) = named(slide, "Chart"), named(slide, "Content")
+
+    assert panel.text.split("\n") == ["Cost", "down by a tenth", "Speed", "twice as fast"]
+    assert edges_of(panel)[3] == pytest.approx(edges_of(chart)[3], abs=1)
+    assert chart.left + chart.width < panel.left
+    assert chart.width > 1.5 * panel.width
+
+
+@pytest.mark.parametrize("exhibit", [FIGURES, TABLE + "\n", "::: timeline\n- May: Pilot\n- June: Launch\n:::\n"])
+def test_points_under_an_exhibit_are_rows_that_fill_the_slide(exhibit):
+    (slide,) = slides_of(f"## T\n{exhibit}{POINTS}")
+    (rows,) = named(slide, "Content")
+
+    assert rows.text.split("\n")[0] == "Cost\tdown by a tenth"
+    assert edges_of(rows)[3] > 450
+
+
+def test_a_title_does_not_break_at_a_hyphen():
+    (slide,) = slides_of(
+        "## Owners could delete only within 72 hours, with pre-releases and administrators exempt\n- x"
+    )
+    title = slide.shapes.title
+    # In Arial Bold at 26 points, "…with" ends at 580 and "…with pre-" at 640; "…pre-releases" ends at 745.
+    assert not 630 < (title.width - title.text_frame.margin_right) / 12700 < 750
+
+
+def test_a_table_under_cards_has_a_plain_header():
+    alone, under = (slides_of(f"## T\n{cards}{TABLE}")[0] for cards in ("", "::: cards\n- Hire: four agents\n:::\n"))
+    fills = [slide.element.xpath("//a:tr[1]//a:tcPr/a:solidFill") for slide in (alone, under)]
+    assert (bool(fills[0]), fills[1]) == (True, [])
+
+
+def test_a_lead_keeps_clear_of_a_title_of_two_lines():
+    short, long = (slides_of(f"## {title}\n{CHART}{REMARKS}")[0] for title in ("Title", "A long title " * 8))
+    assert edges_of(named(long, "Lead")[0])[1] > edges_of(named(short, "Lead")[0])[1] + 6

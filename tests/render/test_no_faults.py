@@ -1,5 +1,7 @@
 """The sample decks and the galleries, as the independent checker sees them on every theme and real template."""
 
+import re
+
 import pytest
 from openxml_audit import OpenXmlValidator
 
@@ -23,7 +25,8 @@ def texts_of(slide):
         if isinstance(block, Paragraph):
             yield block.text
         elif isinstance(block, Bullets):
-            yield from (item.text for item in block.items)
+            for item in block.items:  # a label may stand apart from its sentence, without its colon
+                yield from re.split(r"[:：]", plain(item.text), maxsplit=1) if item.text[:2] == "**" else [item.text]
         elif isinstance(block, Table):
             yield from (cell for row in (block.header, *block.rows) for cell in row)
 

@@ -109,7 +109,8 @@ def test_a_new_slide_takes_its_place_and_the_design_and_sees_no_hidden_slide():
     assert unchanged(data, outcome.pptx) == list("123")
     assert new.slides[1].slide_layout.slide_master is new.slides[0].slide_layout.slide_master
     assert sections_of(new) == [("One", [1, 2]), ("Two", [3, 4])]
-    assert not any("Zanzibar" in asked(one.messages) for one in requests[1:])
+    # Only the call that plans the changes, which follows the one for the deck's kind.
+    assert [at for at, one in enumerate(requests) if "Zanzibar" in asked(one.messages)] == [1]
     assert not any(b"memo.md" in content for content in made.parts(outcome.pptx).values())
     assert outcome.changes == ('Slide 2: added "Revenue is $100 million".',)
 

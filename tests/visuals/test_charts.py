@@ -238,6 +238,7 @@ def test_a_waterfall_says_where_a_cut_axis_starts():
     (slide,), _ = rendered(chart_slide("waterfall", "N | Sales", "A | 1,000", "B | 40", "C | 1,040"))
     (chart,) = charts(slide)
     assert 900 < chart.value_axis.minimum_scale < 1000
+    assert chart.value_axis.visible
     assert f"axis starts at {chart.value_axis.minimum_scale:.0f}" in chart.chart_title.text_frame.text
 
 
@@ -287,11 +288,11 @@ def test_a_cell_with_its_own_scale_is_drawn_on_its_headings():
     assert list(figures(*charts(slide)).values()) == [[1200, 170]]
 
 
-def test_lying_bars_carry_their_series_names_in_place_of_a_legend():
+def test_lying_bars_have_a_legend_and_only_figures_at_their_ends():
     (slide,), _ = rendered(chart_slide("bar", "Site | Sales | Costs", "A | 50 | 30", "B | 80 | 40", "C | 9 | 8"))
     (chart,) = charts(slide)
-    assert not chart.has_legend
-    assert xml(chart, ".//c:dLbl[c:showSerName/@val='1']/c:idx/@val") == ["0", "0"]
+    assert chart.has_legend
+    assert not xml(chart, ".//c:showSerName[@val='1']")
 
 
 @pytest.mark.parametrize(("names", "latest"), [("Sales 2030 | Sales 2031", 1), ("FY31 | FY30", 0)])

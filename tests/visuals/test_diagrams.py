@@ -53,6 +53,15 @@ def test_a_row_of_tiles_leaves_most_of_its_slide_to_a_chart():
     assert max(shape.height for shape in leaves(slide.shapes) if "Tile" in shape.name) < 0.6 * chart.height
 
 
+def test_a_caption_leaves_no_word_alone_on_its_last_line():
+    captions = [f"Daily downloads {'of it ' * count}before deletion" for count in range(6)]
+    points = f"- **Why**: {'a long sentence ' * 9}\n" * 3
+    slides, _ = rendered("".join(diagram_slide("kpi", f"25: {one}", "9: A", "4: B") + points for one in captions))
+    broken = [text.split("\v")[1] for slide in slides for text in texts(slide) if "\v" in text]
+    assert broken
+    assert all(" " in line for line in broken)
+
+
 @pytest.mark.parametrize("kind", ["cards", "steps", "timeline"])
 def test_a_box_with_one_line_is_not_much_higher_than_that(kind):
     (slide,), _ = rendered(diagram_slide(kind, "A: Short", "B: Short", "C: Short"))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.connectors import named
 from tests.support.rendered import cells_of, table_of
-from tests.support.visuals import rendered
+from tests.support.visuals import rendered, texts
 
 
 def gantt(*rows, header="Task | Start | End", lang="en"):
@@ -174,3 +174,9 @@ def test_any_schedule_has_each_bar_in_its_row_and_months_on_every_slide(periods)
         (f"T{n}", f"{start:%Y %b}", f"{end:%Y %b}") for n, (start, end) in enumerate(periods)
     ]
     assert len(warnings) == (len(slides) > 1)
+
+
+def test_one_day_among_months_leaves_the_scale_in_months():
+    rows = "|Pilot|Oct 2027|Nov 2027|\n|Training|Nov 2027|Dec 2027|\n|Go|10 Jan 2028||"
+    (slide,), _ = rendered(f"## T\n::: gantt\n|Task|Start|End|\n|-|-|-|\n{rows}\n:::")
+    assert {"Oct", "Nov", "Dec", "Jan"} <= set(texts(slide))

@@ -61,16 +61,17 @@ def test_one_figure_alone_is_large():
 
 
 @pytest.mark.parametrize("figure", ["", "::: kpi\n- +75%: Growth\n:::\n"])
-def test_a_chart_fills_the_slide_beside_its_sentence(figure):
-    (slide,), _ = rendered(CHART.replace("::: chart", f"{figure}::: chart") + SENTENCE)
+def test_a_chart_fills_the_slide_beside_its_sentences(figure):
+    (slide,), _ = rendered(CHART.replace("::: chart", f"{figure}::: chart") + f"{SENTENCE}\n\nIt goes on.")
     _, top, right, bottom = edges_of(*named(slide, "Chart"))
-    others = [shape for shape in slide.shapes if shape.has_text_frame and shape.text in (SENTENCE, "+75%\nGrowth")]
+    others = [shape for shape in slide.shapes if shape.has_text_frame and shape.text.startswith((SENTENCE, "+75%\n"))]
     assert min(bottom - top - 360, right - 600) > 0
     assert [edges_of(shape)[0] > right for shape in others] == [True] * (2 if figure else 1)
 
 
-def test_a_footnote_stays_under_its_chart():
-    (slide,), _ = rendered(f"{CHART}Note: the third quarter is an estimate.")
+@pytest.mark.parametrize("text", [SENTENCE, f"{SENTENCE}\n\nNote: the third quarter is an estimate."])
+def test_a_lone_sentence_or_a_footnote_stays_under_its_chart(text):
+    (slide,), _ = rendered(CHART + text)
     assert edges_of(*named(slide, "Chart"))[2] > 900
 
 

@@ -44,6 +44,11 @@ def earlier_design(pptx: bytes, name: str, deck: Deck, given: Design, is_beside:
     return replace(given, append_to=base) if len(own) < len(slides) else replace(given, template=base)
 
 
+def is_recorded_proposal(pptx: bytes, name: str) -> bool:
+    with readable(pptx, name):
+        return read_record(open_package(pptx, name)).is_proposal
+
+
 def _by_titles(slides: dict[int, Part], deck: Deck) -> list[int]:
     """For a file with no record. The deck's slides were the last to be added, and some may have new titles by now."""
     wanted = [_key(plain(title)) for title in (*filter(None, [deck.title]), *(slide.title for slide in deck.slides))]

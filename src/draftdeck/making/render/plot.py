@@ -104,6 +104,10 @@ class Data:
     warned: frozenset[str] = frozenset()
     """Those of the highlighted names that take the warning colour."""
     callouts: tuple[Callout, ...] = ()
+    colour_order: tuple[str, ...] = ()
+    """Names in the order in which the deck gives them its accents."""
+    is_unit_said: bool = False
+    """Whether a caption over the chart has the unit of its series."""
 
     def only(self, series: Sequence[Series]) -> "Data":
         """With these series, and the callouts that are about them."""
@@ -122,6 +126,8 @@ class Tag(NamedTuple):
     number_format: str = ""
     shift: tuple[float, float] = (0, 0)
     """How far it is moved from that side, in points."""
+    is_stacked: bool = False
+    backing: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -184,9 +190,11 @@ class Plot:
     labels: Mapping[tuple[int, int], str] = field(default_factory=dict)
     """The points that show their figure, by series and category, each with the side on which it stands."""
     names_in_labels: bool = False
-    """Whether labels name the slices, points, lines or bars, in place of a legend."""
+    """Whether labels name the slices, points, lines or parts, in place of a legend."""
     scale: AxisScale | None = None
     shows_scale: bool = False
+    shows_axis: bool = False
+    """Whether a plot that has its figures at its points has a scale too, without grid lines."""
     is_scale_fixed: bool = False
     """Otherwise its top follows the figures when they are edited."""
     x_scale: AxisScale | None = None
@@ -202,6 +210,8 @@ class Plot:
     has_unlabelled_parts: bool = False
     bracket: Box | None = None
     """Beside lying bars."""
+    is_target_stacked: bool = False
+    """Whether the label of its target has the name over the figure."""
     end_x: float = 0
     """Where the labels to the right of the plot start; 0 if at its last points."""
 

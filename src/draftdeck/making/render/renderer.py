@@ -13,6 +13,7 @@ from draftdeck.making.render.design import Design, ImageLoader, Rendered
 from draftdeck.making.render.images import uploaded_images
 from draftdeck.making.render.layout.pages import Composer, Spread
 from draftdeck.making.render.ooxml.presentation import DeckFile
+from draftdeck.making.render.steady_colours import with_steady_colours
 from draftdeck.making.render.style import clean_spans
 from draftdeck.making.render.templates.template import load_template
 from draftdeck.messages import Notice, on_slide
@@ -35,6 +36,7 @@ def render_deck(
     """`pause` is called for every slide, so that the caller can cancel by raising, or let other work run."""
     check_count(len(deck.slides), MAX_SLIDES, Notice("slides"), Notice("The deck"))
     deck = _with_evidence_in_notes(deck) if design.notes == "evidence" else deck
+    deck = with_steady_colours(deck)
     template, lang = load_template(design), _language(deck)
     composer = Composer(template, deck, lang, _checked(images or uploaded_images({})))
     warnings = [*template.warnings, *composer.warnings]
@@ -50,7 +52,7 @@ def render_deck(
         file.add(page)
     if design.append_to is None:
         file.describe(plain(deck.title), deck.author, lang)
-    pptx = file.save(plain(deck.title))
+    pptx = file.save(plain(deck.title), is_proposal=deck.kind == "proposal")
     return Rendered(pptx, len(origins), tuple(dict.fromkeys(warnings)), tuple(origins), template.kept)
 
 

@@ -22,6 +22,8 @@ class SlideWords:
     """The alt text of one that has no description."""
     axis_starts_at: str
     axis_is_cut: str
+    in_unit: str
+    """Heads a chart of which only the unit is known."""
     waterfall_series: tuple[str, str, str, str, str, str, str]
     """The level reached, the base, increases, decreases, the parts below zero, the labels and the connectors."""
     flow_header: tuple[str, str, str]
@@ -58,6 +60,7 @@ _ENGLISH = SlideWords(
     picture="Picture",
     axis_starts_at="(axis starts at {})",
     axis_is_cut="(axis not from zero)",
+    in_unit="In {}",
     waterfall_series=("Level", "Base", "Increase", "Decrease", "Below zero", "Label", "Connector"),
     flow_header=("From", "To", "Condition"),
     months=("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"),
@@ -87,6 +90,7 @@ _JAPANESE = SlideWords(
     picture="画像",
     axis_starts_at="※軸は{}から",
     axis_is_cut="※縦軸は途中から",
+    in_unit="単位：{}",
     waterfall_series=("累計", "土台", "増加", "減少", "ゼロ未満", "ラベル", "接続線"),
     flow_header=("ステップ", "次のステップ", "条件"),
     months=tuple(f"{month}月" for month in range(1, 13)),
@@ -104,7 +108,7 @@ _JAPANESE = SlideWords(
 )
 _BY_LANGUAGE = {"en": _ENGLISH, "ja": _JAPANESE}
 # A source line reads well with no label, and badly with one in another language.
-_OTHERWISE = replace(_ENGLISH, source_label="", rounding_note="")
+_OTHERWISE = replace(_ENGLISH, source_label="", rounding_note="", in_unit="({})")
 
 
 def slide_words(lang: str) -> SlideWords:

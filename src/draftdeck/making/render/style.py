@@ -26,7 +26,7 @@ class Tail:
 
     start: int
     size: float
-    """No larger than the paragraph's, at which it is measured."""
+    """No larger than the paragraph's, at which it is measured if it wraps."""
     colour: Colour
     bold: bool = False
 
@@ -199,13 +199,19 @@ class Style:
 
     def width(self, para: Para) -> float:
         """The width that the paragraph needs so as not to wrap."""
-        return para.indent + para.size * metrics.text_ems(para.spans, para.bold, self.stretch)
+        whole = para.indent + para.size * metrics.text_ems(para.spans, para.bold, self.stretch)
+        if not para.tail or para.tail.size >= para.size:
+            return whole
+        tail = (Span("".join(span.text for span in para.spans)[para.tail.start :]),)
+        return whole - (para.size - para.tail.size) * metrics.text_ems(tail, para.bold, self.stretch)
 
     def word_width(self, para: Para) -> float:
         """The width that it needs so that no word is cut."""
-        return para.indent + para.size * metrics.word_ems(para.spans, para.bold, self.stretch)
+        return min(self.width(para), para.indent + para.size * metrics.word_ems(para.spans, para.bold, self.stretch))
 
     def lines(self, para: Para, width: float) -> int:
+        if para.tail and self.width(para) <= width:
+            return 1 + sum(span.text.count("\n") for span in para.spans)
         return metrics.count_lines(para.spans, para.bold, self.stretch, (width - para.indent) / para.size + 1e-6)
 
     def height(self, paras: Sequence[Para], width: float) -> float:

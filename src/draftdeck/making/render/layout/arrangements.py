@@ -1,19 +1,19 @@
 """The ways to set out a slide's blocks, the best first: on which layout, and what stands beside its exhibit."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from draftdeck.deck import Block, Bullets, Chart, Columns, Diagram, Flow, Gantt, Image, Paragraph, Table, Tree, plain
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
 from draftdeck.making.render.layout.remarks import Remarks
+from draftdeck.making.render.layout.text import FOOTNOTE, lead_in
 from draftdeck.making.render.model import LayoutRole
+from draftdeck.making.render.style import clean_spans
 
 # The exhibit's shares of the width to try: beside text, as a picture, and beside a column or a square of key figures.
 WIDEST_SHARE = 0.72
-_SHARES, _PICTURE_SHARES, _BESIDE_COLUMN, _BESIDE_SQUARE = (0.64, 0.55, WIDEST_SHARE), (0.56,), 0.75, 0.55
-_BESIDE_SENTENCES, _LARGE_FIGURE_SHARE = (WIDEST_SHARE, 0.65), 0.48
-_FOOTNOTE = re.compile(r"[※*＊(（]|(?:sources?|notes?|fig(?:ure|\.)|図|注|出典|出所)[\s\d]*[:：.）)]", re.IGNORECASE)
+_SHARES, _PICTURE_SHARES, _BESIDE_COLUMN, _BESIDE_SQUARE = (0.64, 0.58, WIDEST_SHARE), (0.56, 0.48), 0.75, 0.55
+_BESIDE_SENTENCES, _LARGE_FIGURE_SHARE = (0.7, 0.64), 0.48
 # Bytes weigh Japanese as the three Latin letters that it is worth in a narrow column.
 _LONG_BYTES = 110
 _SHORTEST_SENTENCE, _LONGEST_SENTENCES = 16, 260
@@ -33,6 +33,8 @@ class SideBySide(NamedTuple):
     """Of the width that any `figures` leave."""
     figures: Diagram | None = None
     """Key figures that stand in a column before both."""
+    caption: Sequence[Block] = ()
+    """A heading over the exhibit alone."""
     is_optional: bool = False
     """Whether the aside is so little that it had better go under a chart than make it harder to read."""
 
@@ -57,7 +59,12 @@ def arrangements(
     if columns and (roomiest := wide or content).area.area > 1.1 * columns.area.area:
         # A takeaway and a source should stand where the other slides have them.
         sides.insert(0 if any(remarks) else 1, roomiest)
+    caption, blocks = (blocks[:1], blocks[1:]) if is_captioned(blocks) else ((), blocks)
     if pair := _paired_columns(blocks) or _paired_with_list(blocks):
+        pair = pair._replace(caption=caption)
+        if isinstance(pair.exhibit[0], Table) and not pair.is_asked_for and _are_labelled(pair.aside):
+            # Rows under rows read as one, and fill the slide that a short table leaves empty.
+            yield Arrangement(wide or content)
         shares: Sequence[float] = (
             _PICTURE_SHARES if any(isinstance(block, Image) for block in pair.exhibit) else _SHARES
         )
@@ -68,7 +75,7 @@ def arrangements(
                     Arrangement(stage, pair._replace(above=(), share=_SHARES[0], figures=figures)) for stage in sides
                 )
     elif pair := _paired_with_sentences(blocks):
-        first = pair.exhibit[0]
+        pair, first = pair._replace(caption=caption), pair.exhibit[0]
         is_long = (
             sum(len(plain(block.text).encode()) for block in pair.aside if isinstance(block, Paragraph)) > _LONG_BYTES
         )
@@ -95,6 +102,14 @@ def is_key_figures(block: Block) -> bool:
     return isinstance(block, Diagram) and block.kind == "kpi"
 
 
+def is_captioned(blocks: Sequence[Block]) -> bool:
+    """Whether they start with a heading over a chart, which says what the chart shows."""
+    match blocks:
+        case [Paragraph(heading=True), Chart(), *rest]:
+            return not any(isinstance(block, Columns) for block in rest)
+    return False
+
+
 def is_large_figure(block: Block) -> bool:
     return isinstance(block, Diagram) and block.kind == "kpi" and len(block.entries) == 1
 
@@ -106,6 +121,13 @@ def _places(stage: LayoutInUse, remarks: Remarks) -> int:
 
 def _is_comment(block: Block) -> bool:
     return isinstance(block, Paragraph | Bullets) or is_key_figures(block)
+
+
+def _are_labelled(blocks: Sequence[Block]) -> bool:
+    return all(
+        isinstance(block, Bullets) and all(item.level or lead_in(clean_spans(item.text)) for item in block.items)
+        for block in blocks
+    )
 
 
 def _paired_columns(blocks: Sequence[Block]) -> SideBySide | None:
@@ -146,15 +168,15 @@ def _paired_with_sentences(blocks: Sequence[Block]) -> SideBySide | None:
     exhibits = [block for block in blocks if isinstance(block, Chart | Image)]
     if len(figures) > 1 or len(exhibits) > 1 or len(figures + exhibits) + len(words) < len(blocks):
         return None
-    if any(isinstance(block, Paragraph) and (block.heading or _FOOTNOTE.match(plain(block.text))) for block in words):
+    if any(isinstance(block, Paragraph) and (block.heading or FOOTNOTE.match(plain(block.text))) for block in words):
         return None
     if not exhibits:
         return SideBySide((), figures, words, (), True) if figures and words else None
     texts = [item.text for block in words for item in ([block] if isinstance(block, Paragraph) else block.items)]
     length, is_picture = sum(len(plain(text)) for text in texts), isinstance(exhibits[0], Image)
-    # A sentence before a chart introduces it, and is read across the slide.
+    # A sentence before a chart introduces it, and one alone after it would be lost in a panel.
     is_comment = length >= _SHORTEST_SENTENCE and (
-        is_picture or (blocks[0] is exhibits[0] and length <= _LONGEST_SENTENCES)
+        is_picture or (blocks[0] is exhibits[0] and len(texts) > 1 and length <= _LONGEST_SENTENCES)
     )
     if not (figures or is_comment):
         return None

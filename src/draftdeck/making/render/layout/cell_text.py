@@ -5,22 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from draftdeck.deck import Span
-from draftdeck.making.render.layout.breaks import (
-    Spans,
-    broken_between_phrases,
-    is_japanese,
-    phrase_edges,
-    sliced,
-    text_of,
-    word_edges,
-)
+from draftdeck.making.render.layout.breaks import Spans, is_japanese, sliced, text_of
+from draftdeck.making.render.layout.phrases import IN_COMPOUND, STUB_EMS, break_costs, phrased
 from draftdeck.making.render.style import Para, Style
 
-STUB_EMS = 2.5
-"""A last line that is shorter looks left over."""
 _LONGEST_PHRASED = 80
 # Less than a character, so that the next one does not fit.
 _SLACK = 0.45
+# Their widths differ so much between fonts that a margin after them could let one more character in.
+_UNCERTAIN = re.compile("[A-Za-z・]")
 _UNIT = re.compile(r"(?<=\S)\s*(?=[（(][^（()）\n]{1,12}[)）]$)")
 
 
@@ -64,15 +57,7 @@ class CellText:
         spans = self.para.spans
         if self.width <= width or not self.flows_in_japanese or self.phrase_width(width):
             return spans
-
-        def measure(part: Spans) -> float:
-            return self.style.width(replace(self.para, text=part))
-
-        for between_words in (False, True):
-            broken = broken_between_phrases(spans, width - _SLACK, measure, between_words)
-            if broken != spans and self.style.lines(replace(self.para, text=broken), width) <= most_lines:
-                return broken
-        return spans
+        return phrased(self.para, width - _SLACK / 2, self.style, most_lines).spans
 
     def _para_at(self, width: float) -> Para:
         return self._stacked if self.stacked_width <= width < self.width + 0.1 else self.para
@@ -91,13 +76,12 @@ class CellText:
         spans, text = self.para.spans, text_of(self.para.spans)
         if not self.flows_in_japanese or len(text) > _LONGEST_PHRASED:
             return []
-        phrases, options = phrase_edges(text)[1:-1], []
+        options = []
         # Figures and Latin letters differ from font to font, and the second line must not overflow.
         doubt = 0.5 * any(map(str.isascii, text))
-        for edge in {*phrases, *(edge for edge, _ in word_edges(text))}:
+        for edge, cost in break_costs(text).items():
             head = self.style.width(replace(self.para, text=sliced(spans, 0, edge)))
             tail = self.style.width(replace(self.para, text=sliced(spans, edge)))
-            if STUB_EMS <= tail <= head - doubt:
-                is_pause = text[edge - 1] in "、。：・" or text[edge] in "（「【"
-                options.append((not is_pause, edge not in phrases, head))
-        return [head for *_, head in sorted(options)]
+            if STUB_EMS <= tail <= head - doubt and cost < IN_COMPOUND and not _UNCERTAIN.search(text, 0, edge):
+                options.append((cost, head))
+        return [head for _, head in sorted(options)]

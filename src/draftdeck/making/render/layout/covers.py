@@ -1,19 +1,22 @@
 """The cover and the section dividers."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from draftdeck.deck import Span
 from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.layout.breaks import Spans
+from draftdeck.making.render.layout.breaks import Spans, sliced, text_of
 from draftdeck.making.render.layout.cover_picture import picture_slots
 from draftdeck.making.render.layout.labels import Label
 from draftdeck.making.render.model import PlacedShape, SlideLayout, Slot
 from draftdeck.making.render.templates.area import clear, panel_behind
 from draftdeck.making.render.templates.clearance import calm_box
 from draftdeck.making.render.templates.layout_clues import has_heading
+
+_ADDRESSEE = re.compile(r"^.{1,40}(?:御中|各位|(?<![仕模多同異])様|殿)$\n?", re.MULTILINE)
 
 
 def open_with(
@@ -39,7 +42,11 @@ def open_with(
     if main and not lower and _looks_like_content(layout, heading, main):
         heading, main = _centred(heading, main)
 
-    byline = [tuple(span for line in bylines for span in (Span("  |  "), *line))[1:]] if bylines else []
+    # Where there is the height, the presenter and the date have a line each.
+    is_tall = bool(lower) and lower[0].box.height >= 1.3 * len(bylines) * lower[0].level().size + 8
+    byline = (
+        [tuple(span for line in bylines for span in (Span("\n" if is_tall else "  |  "), *line))[1:]] if bylines else []
+    )
     wanted: list[tuple[Slot | None, Sequence[Spans]]] = [(main, [*subtitles, *byline])]
     if lower:
         groups = [[line] for line in bylines] if len(lower) >= len(bylines) else [byline]
@@ -66,6 +73,40 @@ def open_with(
         elif slot is not counter:
             left_over += lines
     return placed, title, left_over
+
+
+def with_addressee(layout: SlideLayout, subtitle: Spans) -> tuple[SlideLayout, list[PlacedShape], Spans]:
+    """A line such as `〇〇株式会社 御中` goes above the title, if there is room. The rest stays the subtitle."""
+    text, title, page = text_of(subtitle), layout.title, layout.page
+    if not title or not (line := _ADDRESSEE.search(text)):
+        return layout, [], subtitle
+    others = [slot.box for slot in layout.slots if slot is not title]
+    above = Box.between(
+        title.box.x, max(0.06 * page.height, title.box.y - 0.14 * page.height), title.box.right, title.box.y
+    )
+    box = calm_box(layout, clear(above, layout.decorations, others))
+    slot = layout.text_box(box, layout.style.points(22), title.level().align, "middle")
+    label = Label.of(
+        layout,
+        replace(slot, room=box, insets=(title.insets[0], 0, title.insets[2], 0)),
+        [title.box, *others],
+        floor=16,
+        lines=1,
+    )
+    name = sliced(subtitle, line.start(), line.start() + len(line[0].rstrip()))
+    is_covered = any(other.shared(box.inset(2, 2, 2, 2)).area for other in others)
+    if (
+        is_covered
+        or box.x > above.x + 0.02 * page.width
+        or box.height < 30 * layout.style.scale
+        or (label.size_for([name]) or 0) < layout.style.points(16)
+    ):
+        return layout, [], subtitle
+    # The title must not grow into it.
+    below = replace(title, room=(title.room or page).shared(page.inset(top=box.bottom)))
+    penned = replace(layout, slots=tuple(below if slot is title else slot for slot in layout.slots))
+    rest = (*sliced(subtitle, 0, line.start()), *sliced(subtitle, line.end()))
+    return penned, [label.place([name], name="Addressee")[1]], sliced(rest, 0, len(text_of(rest).rstrip()))
 
 
 def _share_a_column(one: Box, other: Box) -> bool:

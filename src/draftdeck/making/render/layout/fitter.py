@@ -10,7 +10,8 @@ from draftdeck.making.render.layout.arrangements import Arrangement, arrangement
 from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.making.render.layout.labels import measuring_style
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
-from draftdeck.making.render.layout.pieces import Surroundings, paired_pieces, pieces_of
+from draftdeck.making.render.layout.pairs import paired_pieces
+from draftdeck.making.render.layout.pieces import Surroundings, pieces_of
 from draftdeck.making.render.layout.remarks import PlacedRemarks, Remarks, frame_of
 from draftdeck.making.render.layout.stack import Piece, paginate, stack_heights
 from draftdeck.making.render.layout.tables import Rows
@@ -83,8 +84,7 @@ class Fitter:
     ) -> Fit | None:
         stage, pair = arrangement
         title, spilled = stage.title.split(title, _LONGEST_COUNT)
-        title_bottom = stage.title.place([title + _LONGEST_COUNT])[0].bottom if remarks.lead else 0
-        frame = frame_of(stage, remarks, title_bottom, is_tight)
+        frame = frame_of(stage, remarks, title, is_tight)
         if frame is None:
             return None
         warnings: list[str] = []

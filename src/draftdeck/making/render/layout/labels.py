@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from draftdeck.deck import Span
 from draftdeck.making.render.canvas import Insets, Shape
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.layout.breaks import Spans, broken_between_phrases, cut, is_japanese, text_of
+from draftdeck.making.render.layout.breaks import Spans, cut, is_japanese, text_of
+from draftdeck.making.render.layout.phrases import parts_a_word, phrased
 from draftdeck.making.render.metrics import LINE_PITCH
 from draftdeck.making.render.model import TEXT_BOX, Level, PlacedShape, SlideLayout, Slot
 from draftdeck.making.render.style import SMALLEST, Para, Style
@@ -20,22 +21,6 @@ def measuring_style(style: Style, level: Level) -> Style:
     """The style with the width of this level's font, capitals and letter spacing."""
     stretch = level.stretch * (1.28 if level.caps else 1) + 2 * level.tracking / level.size
     return style if stretch == style.stretch else replace(style, stretch=stretch)
-
-
-def phrased(para: Para, width: float, style: Style, spare_lines: int = 0) -> Spans:
-    """The paragraph's text, broken between phrases if it is Japanese and that adds no more lines than are spare."""
-
-    def measure(part: Spans) -> float:
-        return style.width(replace(para, text=part)) - para.indent + 0.2 * para.size
-
-    for between_words in (False, True):
-        broken = broken_between_phrases(para.spans, width - para.indent, measure, between_words)
-        if (
-            broken != para.spans
-            and style.lines(replace(para, text=broken), width) <= style.lines(para, width) + spare_lines
-        ):
-            return broken
-    return para.spans
 
 
 @dataclass(frozen=True)
@@ -76,7 +61,7 @@ class Label:
             if size > SMALLEST and self.style.word_width(paras[0]) > self._width:
                 continue
             height = self._height(paras)
-            if size > self.floor and height <= own + 0.5 and self._reads_well(paras[0]):
+            if size > self.floor and height <= own + 0.5 and self._reads_well(paras[0], texts[0]):
                 return size
             if size <= max(self.floor, SMALLEST) and height <= max(self.room.height + 0.5, self._least_room):
                 return size
@@ -114,9 +99,9 @@ class Label:
         """One line is always allowed, however low the placeholder is."""
         return 1.3 * SMALLEST * LINE_PITCH + self.slot.insets[1] + self.slot.insets[3]
 
-    def _reads_well(self, para: Para) -> bool:
+    def _reads_well(self, para: Para, typed: Spans) -> bool:
         lines = self.style.lines(para, self._width)
-        if is_japanese(para.spans) and lines > text_of(para.spans).count("\n") + 1:
+        if is_japanese(para.spans) and (lines > text_of(para.spans).count("\n") + 1 or parts_a_word(typed, para.spans)):
             return False
         # Two lines of very large type overpower what stands below them.
         return lines <= self.lines - (para.size > self.style.points(32) and self.lines == 2)
@@ -128,11 +113,26 @@ class Label:
             return self.slot.insets
         height = self.style.height(paras, self._width)
         shares = (
-            share for share in (0.78, 0.86, 0.93) if self.style.height(paras, 0.97 * share * self._width) == height
+            share
+            for share in (0.78, 0.86, 0.93, 0.72, 0.82, 0.9, 0.66)
+            if self.style.height(paras, 0.97 * share * self._width) == height
+            and not self._parts_at_hyphen(paras[0], share * self._width)
         )
         extra = self.slot.box.width - left - right - self._width * next(shares, 1)
         before = extra * {"left": 0, "center": 0.5, "right": 1}[paras[0].align]
         return left + before, top, right + extra - before, bottom
+
+    def _parts_at_hyphen(self, para: Para, width: float) -> bool:
+        """Whether a viewer would end a line inside a word such as `pre-release`."""
+        line = ""
+        for word in text_of(para.spans).split():
+            if self.style.width(replace(para, text=(Span(line + word),))) > 0.98 * width:
+                head = (Span(line + word.partition("-")[0] + "-"),)
+                if "-" in word.strip("-") and self.style.width(replace(para, text=head)) < 1.03 * width:
+                    return True
+                line = ""
+            line += f"{word} "
+        return False
 
     def _para(self, text: Spans, size: float) -> Para:
         level = self.slot.level()
@@ -141,12 +141,9 @@ class Label:
         return Para(text, size, colour, level.bold, level.align, before=0.3 * size, pitch=pitch)
 
     def _paras(self, texts: Sequence[Spans], size: float) -> list[Para]:
-        def measure(part: Spans) -> float:
-            return self.style.width(self._para(part, size)) + 0.2 * size
-
-        lead = broken_between_phrases(texts[0], self._width, measure)
         small = min(size, max(self.style.points(14), round(0.72 * size)))
-        return [self._para(lead, size), *(self._para(text, small) for text in texts[1:])]
+        paras = [self._para(texts[0], size), *(self._para(text, small) for text in texts[1:])]
+        return [phrased(para, self._width, self.style, is_heading=True) for para in paras]
 
     def _height(self, paras: Sequence[Para]) -> float:
         return self.style.height(paras, self._width) + self.slot.insets[1] + self.slot.insets[3]

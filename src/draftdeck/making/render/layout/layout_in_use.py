@@ -47,6 +47,6 @@ def _reach(layout: SlideLayout, area: Box, taken: Sequence[Box]) -> Box:
 
     above, below = (
         margin(area.y - free.y - 0.8 * most, area.y - most),
-        margin(free.bottom - area.bottom - 3, area.bottom),
+        margin(free.bottom - area.bottom - 0.7 * most, area.bottom),
     )
     return area.inset(top=-above, bottom=-below)

@@ -1,23 +1,23 @@
 """A whole deck as pages: every slide is fitted first, so that siblings can share their sizes, and then drawn."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.deck import Block, Deck, Paragraph, Slide, Span, escape, plain
+from draftdeck.deck import Block, Deck, Diagram, Paragraph, Slide, Span, escape, plain
 from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.canvas import Canvas, ChartFrame, Drawn, PlacedImage, Shape, TableFrame
 from draftdeck.making.render.layout.breaks import Spans, text_of
 from draftdeck.making.render.layout.cover_picture import with_picture
-from draftdeck.making.render.layout.covers import open_with
+from draftdeck.making.render.layout.covers import open_with, with_addressee
 from draftdeck.making.render.layout.fitter import Fit, Fitter
 from draftdeck.making.render.layout.footers import Footers
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
 from draftdeck.making.render.layout.pieces import Visual
 from draftdeck.making.render.layout.points import Points, draw_text_alone
 from draftdeck.making.render.layout.remarks import Remarks
-from draftdeck.making.render.layout.stack import LIFT, Piece, draw_stack, stack_heights
+from draftdeck.making.render.layout.stack import LIFT, Piece, draw_stack
+from draftdeck.making.render.layout.tables import Rows
 from draftdeck.making.render.layout.text import RunningText
 from draftdeck.making.render.model import FinishedSlide, LayoutRole, PlacedShape, SlideLayout
 from draftdeck.making.render.style import clean_spans
@@ -74,11 +74,12 @@ class Composer:
 
     def cover(self, deck: Deck) -> Spread:
         bylines = [spans for text in (deck.author, deck.date) if _shows(spans := clean_spans(escape(text)))]
-        subtitles = [spans for spans in [clean_spans(deck.subtitle)] if _shows(spans)]
         layout = self._roles["cover"]
         for_text, picture, warnings = self._cover_picture(deck)
+        for_text, addressee, subtitle = with_addressee(for_text, clean_spans(deck.subtitle.replace("｜", "<br>", 1)))
+        subtitles = [subtitle] if _shows(subtitle) else []
         placed, title, left_over = open_with(for_text, _title(deck.title), subtitles, bylines)
-        opener = Opener(layout, [*placed, *picture], None, warnings)
+        opener = Opener(layout, [*placed, *addressee, *picture], None, warnings)
         return Spread(opener, self._overflow(title, left_over, [], Remarks()), deck.notes)
 
     def _cover_picture(self, deck: Deck) -> tuple[SlideLayout, list[PlacedShape], list[str]]:
@@ -159,20 +160,34 @@ class Composer:
     def _draw(fit: Fit, pieces: Sequence[Piece], size: float, canvas: Canvas) -> None:
         area, single = fit.frame.area, len(fit.pages) == 1
         # Text must not speak louder than a lead, a takeaway or the figures above it.
-        if fit.frame.lead or fit.frame.takeaway or any(isinstance(piece, Visual) for piece in pieces):
+        is_table = all(isinstance(piece, Rows) for piece in pieces)  # whose type is a step smaller already
+        if (
+            (fit.frame.lead and not is_table)
+            or fit.frame.takeaway
+            or any(isinstance(piece, Visual) for piece in pieces)
+        ):
             size = min(size, canvas.style.size)
         if len(pieces) == 1 and isinstance(text := pieces[0], RunningText) and text.look == "plain":
             if single:
                 draw_text_alone(text, area, size, canvas)
             else:
                 text.draw(area, size, canvas)
-        elif single and math.isfinite(stack_heights(pieces, size)[1]):
-            spread_out = [
-                Points(piece) if isinstance(piece, RunningText) and Points.suit(piece) else piece for piece in pieces
-            ]
-            draw_stack(spread_out, area, size, canvas, 0.5 if fit.frame.takeaway else LIFT)
+        elif single:
+            # A table belongs to the lead above it, and must not drift away.
+            lift = 0.5 if fit.frame.takeaway else 0.6 * LIFT if fit.frame.lead and is_table else LIFT
+            draw_stack([_among(piece, pieces[:index]) for index, piece in enumerate(pieces)], area, size, canvas, lift)
         else:
             draw_stack(pieces, area, size, canvas)
+
+
+def _among(piece: Piece, before: Sequence[Piece]) -> Piece:
+    """As it is drawn after the pieces before it."""
+    if isinstance(piece, RunningText) and Points.suit(piece, follows_exhibit=bool(before)):
+        return Points(piece, shares_slide=True)
+    match piece, before:
+        case Rows(), [Visual(block=Diagram(kind="cards"))]:
+            return replace(piece, is_quiet=True)
+    return piece
 
 
 def _title(rich: str) -> Spans:

@@ -20,30 +20,39 @@ from draftdeck.deck import (
     Table,
     Tree,
     escape,
+    plain,
 )
 from draftdeck.limits.pictures import CheckedImage
 from draftdeck.making.render.canvas import Canvas, Line, PlacedImage
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.layout.arrangements import WIDEST_SHARE, SideBySide, is_key_figures, is_large_figure
+from draftdeck.making.render.layout.arrangements import (
+    is_captioned,
+    is_key_figures,
+)
 from draftdeck.making.render.layout.breaks import text_of
+from draftdeck.making.render.layout.panel import Panel
 from draftdeck.making.render.layout.stack import Piece, draw_stack, fill_page, stack_heights
-from draftdeck.making.render.layout.tables import Rows, table_pieces
+from draftdeck.making.render.layout.tables import table_pieces
 from draftdeck.making.render.layout.text import RunningText, TextLook, lines_of
 from draftdeck.making.render.layout.with_icons import with_icons
 from draftdeck.making.render.model import Slot
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals import VisualBlock, draw_visual, split_visual
+from draftdeck.making.render.visuals.charts.data import ChartInDeck
+from draftdeck.making.render.visuals.charts.frame import lone_unit, with_unit
 from draftdeck.making.render.visuals.charts.heights import ChartHeights
-from draftdeck.making.render.visuals.diagrams import diagram_heights
+from draftdeck.making.render.visuals.diagrams import diagram_heights, height_within
 from draftdeck.messages import Notice
+from draftdeck.text import read_heading, unit_key
 
 _NARROWEST_COLUMN = 170
 # Points for each pixel: beyond this a picture turns soft.
 _MOST_ENLARGED = 1.5
 # Below this height a chart looks squeezed.
 _DECENT_CHART = 170
-_FIGURES_SHARE = 0.2
+# How far key figures may grow from their least height: above an exhibit, and above a few words.
+_STRIP, _ROW = 1.7, 2.3
 
 
 @dataclass(frozen=True)
@@ -109,7 +118,11 @@ class Beside(Piece):
 
     def heights(self, size: float) -> tuple[float, float]:
         extents = [stack_heights(column, size) for column in self.columns]
-        return max(least for least, _ in extents), max(best for _, best in extents)
+        least, best = max(least for least, _ in extents), max(best for _, best in extents)
+        if self.is_pair:  # a picture cannot grow to the height of its panel
+            pictures = (column[0] for column in self.columns if len(column) == 1)
+            best = next((max(least, one.extent[1]) for one in pictures if isinstance(one, PicturePiece)), best)
+        return least, best
 
     def take(self, size: float, height: float, alone: bool) -> tuple[Piece | None, Piece | None]:
         if not alone:
@@ -127,11 +140,15 @@ class Beside(Piece):
             place = replace(box, x=x, width=width)
             if has_aside and x > box.x:
                 canvas.add(Line(x - self.gutter / 2, box.y, x - self.gutter / 2, box.bottom, canvas.style.rule))
-            if len(column) == 1 and isinstance(column[0], RunningText) and column[0].look != "code":
+            if len(column) == 1 and _fills_its_column(column[0]):
                 column[0].draw(place, size, canvas)
             else:
                 draw_stack(column, place, size, canvas, 0.5 * (has_aside or self.is_pair))
             x += width + self.gutter
+
+
+def _fills_its_column(piece: Piece) -> bool:
+    return isinstance(piece, Panel) or (isinstance(piece, RunningText) and piece.look != "code")
 
 
 def pieces_of(
@@ -139,6 +156,7 @@ def pieces_of(
 ) -> list[Piece]:
     """`shares` where other pieces will stand above or below these."""
     pieces: list[Piece] = []
+    has_exhibit = shares or any(isinstance(block, VisualBlock | Table | Image) for block in blocks)
 
     def add_text(block: Paragraph | Bullets | Quote | Code) -> None:
         own: TextLook = "quote" if isinstance(block, Quote) else "code" if isinstance(block, Code) else look
@@ -148,13 +166,16 @@ def pieces_of(
             last.lines.extend(lines)
         else:
             columns = max(len(text_of(line.spans)) for line in lines)
-            pieces.append(RunningText(lines, width, around.text_style, around.slot, own, columns))
+            pieces.append(RunningText(lines, width, around.text_style, around.slot, own, columns, has_exhibit))
 
     def fits(diagram: Diagram) -> bool:
         return diagram_heights(diagram, width, around.style)[0] <= around.height * (
             0.5 if shares or len(blocks) > 1 else 1
         )
 
+    if is_captioned(blocks):
+        caption, chart = _captioned(blocks[0], blocks[1], width, around)
+        return [caption, *pieces_of([chart, *blocks[2:]], width, around, look, shares=True)]
     for block in (with_icons(block, fits, around.warn) for block in blocks):
         match block:
             case Table():
@@ -173,11 +194,10 @@ def pieces_of(
                     if isinstance(part, Chart):
                         pieces.append(_chart(ChartHeights(part, width, around.style), around))
                     elif isinstance(part, VisualBlock):
-                        # Four figures are largest as a square, for which a slide with any text has no room.
-                        is_square = isinstance(part, Diagram) and len(part.entries) == 4 and len(blocks) > 1
-                        has_company = shares or is_square or not _are_few_words(blocks)
-                        is_strip = is_key_figures(part) and look != "aside" and has_company
-                        pieces.append(_diagram(part, width, around, is_strip))
+                        has_company = isinstance(part, Diagram) and len(part.entries) > 1 and len(blocks) > 1
+                        most = _STRIP if shares or not _are_few_words(blocks) else _ROW if has_company else math.inf
+                        is_strip = is_key_figures(part) and look != "aside"
+                        pieces.append(_diagram(part, width, around, most if is_strip else math.inf))
                     else:
                         pieces += pieces_of([part], width, around, look)
             case _:
@@ -185,69 +205,22 @@ def pieces_of(
     return pieces
 
 
+def _captioned(heading: Block, chart: Block, width: float, around: Surroundings) -> tuple[Piece, Chart]:
+    """The caption takes a unit that would otherwise head the chart by itself."""
+    assert isinstance(heading, Paragraph)
+    assert isinstance(chart, Chart)
+    if unit := lone_unit(chart, around.style.lang):
+        said = unit_key(read_heading(plain(heading.text)).typed_unit) == unit_key(unit)
+        heading = heading if said else Paragraph(text=with_unit(heading.text, escape(unit)), heading=True)
+        chart = ChartInDeck(**{**dict(chart), "is_unit_said": True})
+    return RunningText(lines_of(heading), width, around.text_style, around.slot, "caption"), chart
+
+
 def _are_few_words(blocks: Sequence[Block]) -> bool:
-    """Whether key figures have nothing beside them but a few lines, and so may be as large as they like."""
+    """Whether key figures have nothing beside them but a few lines, and so may be larger."""
     others = [block for block in blocks if not is_key_figures(block)]
     lines = (len(block.items) if isinstance(block, Bullets) else 1 for block in others)
     return all(isinstance(block, Paragraph | Bullets) for block in others) and sum(lines) <= 3
-
-
-def paired_pieces(pair: SideBySide, width: float, around: Surroundings) -> list[Piece] | None:
-    """None if the exhibit or its aside needs more width than the pair gives it."""
-    are_tiles = is_key_figures(pair.aside[0]) and not is_large_figure(pair.aside[0])
-    gutter = around.gutter if are_tiles else max(around.gutter, 32 * around.style.scale)
-    taken = _FIGURES_SHARE * width + gutter if pair.figures else 0
-    widths = [(width - taken - gutter) * part for part in (pair.share, 1 - pair.share)]
-    if not pair.is_asked_for and _are_tiles_squeezed(pair.aside[0], widths[1], around):
-        return None
-    exhibit, aside = pieces_of(pair.exhibit, widths[0], around), pieces_of(pair.aside, widths[1], around, "aside")
-    if not (exhibit and aside and _stands_narrow(pair, exhibit, widths[0], around)):
-        return None
-    if pair.is_optional and _reads_worse(exhibit, widths[0], width, around):
-        return None
-    order = 1 if pair.is_exhibit_first else -1
-    above, below = (pieces_of(blocks, width, around, shares=True) for blocks in (pair.above, pair.below))
-    row = Beside([exhibit, aside][::order], widths[::order], gutter, is_pair=not are_tiles)
-    if not pair.figures:
-        return [*above, row, *below]
-    if _are_tiles_squeezed(pair.figures, taken - gutter, around) or not _keeps_labels(exhibit):
-        return None
-    return [
-        *above,
-        Beside([pieces_of([pair.figures], taken - gutter, around), [row]], [taken - gutter, width - taken], gutter),
-        *below,
-    ]
-
-
-def _keeps_labels(exhibit: Sequence[Piece]) -> bool:
-    return len(exhibit) == 1 and isinstance(exhibit[0], Visual) and exhibit[0].is_labelled
-
-
-def _reads_worse(exhibit: Sequence[Piece], width: float, whole_width: float, around: Surroundings) -> bool:
-    match exhibit:
-        case [Visual(block=Chart() as chart)]:
-            narrow, wide = (ChartHeights(chart, own, around.style) for own in (width, whole_width))
-            return narrow.drawbacks(around.height) > wide.drawbacks(0.8 * around.height)
-    return False
-
-
-def _are_tiles_squeezed(aside: Block, width: float, around: Surroundings) -> bool:
-    """Two or three tiles with no room to stand one above another would share their narrow column."""
-    if not isinstance(aside, Diagram) or not 1 < len(aside.entries) <= 3:
-        return False
-    tiles = (Diagram(kind=aside.kind, entries=[entry]) for entry in aside.entries)
-    tallest = max(diagram_heights(tile, width, around.style)[0] for tile in tiles)
-    return len(aside.entries) * (tallest + 10 * around.style.scale) > around.height
-
-
-def _stands_narrow(pair: SideBySide, exhibit: Sequence[Piece], width: float, around: Surroundings) -> bool:
-    match exhibit:
-        case [Rows() as rows, *parts] if len(pair.exhibit) == 1 and isinstance(pair.exhibit[0], Table):
-            is_last_resort = pair.is_asked_for and pair.share == WIDEST_SHARE
-            return is_last_resort or (not parts and rows.grid.natural * around.style.points(14) <= 1.1 * width)
-        case [PicturePiece() as figure]:
-            return pair.is_asked_for or figure.extent[1] >= 0.4 * around.height
-    return pair.is_asked_for or (len(exhibit) == 1 and isinstance(exhibit[0], Visual))
 
 
 def _chart(heights: ChartHeights, around: Surroundings) -> Visual:
@@ -257,10 +230,11 @@ def _chart(heights: ChartHeights, around: Surroundings) -> Visual:
     return Visual(heights.chart, least, decent, math.inf, around.style.points(16), is_labelled)
 
 
-def _diagram(block: Diagram | Gantt | Flow | Tree, width: float, around: Surroundings, is_strip: bool) -> Visual:
+def _diagram(block: Diagram | Gantt | Flow | Tree, width: float, around: Surroundings, most_growth: float) -> Visual:
     least, best = diagram_heights(block, width, around.style)
     least = min(least, around.height)
-    best = min(best, 1.5 * least) if is_strip else best
+    if best > most_growth * least:
+        best = height_within(block, width, most_growth * least, around.style)
     decent = max(least, min(1.2 * least, best, around.height))
     return Visual(block, least, decent, max(best, decent), around.style.points(16))
 

@@ -10,8 +10,9 @@ from draftdeck.making.render.canvas import Shape
 from draftdeck.making.render.colours import is_dark
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, text_of
-from draftdeck.making.render.layout.labels import Label, phrased
+from draftdeck.making.render.layout.labels import Label
 from draftdeck.making.render.layout.layout_in_use import LayoutInUse
+from draftdeck.making.render.layout.phrases import phrased
 from draftdeck.making.render.layout.rounding import needs_rounding_note
 from draftdeck.making.render.model import PlacedShape, Slot
 from draftdeck.making.render.slide_words import slide_words
@@ -63,7 +64,7 @@ class PlacedRemarks:
         return list(filter(None, before)), list(filter(None, after))
 
 
-def frame_of(stage: LayoutInUse, remarks: Remarks, title_bottom: float, is_tight: bool) -> PlacedRemarks | None:
+def frame_of(stage: LayoutInUse, remarks: Remarks, title: Spans, is_tight: bool) -> PlacedRemarks | None:
     """None if the remarks would leave too little for the content. `is_tight` trades their size for room."""
     layout, style, area = stage.layout, stage.style, stage.area
     gap = (7 if is_tight else 14) * style.scale
@@ -72,8 +73,8 @@ def frame_of(stage: LayoutInUse, remarks: Remarks, title_bottom: float, is_tight
     source = _in_placeholder(stage, layout.source, remarks.source, "Source")
     top, bottom = area.y, area.bottom
     if remarks.lead and not lead:
-        shape = _lead(stage, remarks.lead, max(stage.reach.y, min(top, title_bottom)), is_tight, bool(remarks.takeaway))
-        lead, top = (shape, None), shape.box.bottom + gap
+        shape = _lead(stage, remarks.lead, _lead_top(stage, title, is_tight), is_tight, bool(remarks.takeaway))
+        lead, top = (shape, None), shape.box.bottom + 1.15 * gap
     if remarks.source and not source:
         shape = _source(stage, remarks.source)
         source, bottom = (shape, None), min(bottom, shape.box.y - gap / (2 if remarks.takeaway else 1))
@@ -102,6 +103,18 @@ def _in_placeholder(stage: LayoutInUse, slot: Slot | None, text: Spans, name: st
     others = [stage.area, *(other.box for other in stage.layout.slots if other is not slot)]
     label = Label.of(stage.layout, slot, others, floor=14, lines=3, most=22)
     return label.place([text], name=name)[1] if label.size_for([text]) else None
+
+
+def _lead_top(stage: LayoutInUse, title: Spans, is_tight: bool) -> float:
+    """Under the title's placeholder, and further down where the title fills that."""
+    box, (shape, _) = stage.title.place([title])
+    top = max(stage.reach.y, min(stage.area.y, box.bottom))
+    assert isinstance(shape, Shape)
+    _, above, _, below = shape.insets
+    text = stage.title.style.height(shape.paras, box.width - shape.insets[0] - shape.insets[2])
+    spare = below + (box.height - above - below - text) * {"top": 1, "middle": 0.5, "bottom": 0}[shape.anchor]
+    clear = box.bottom - spare + (8 if is_tight else 17) * stage.style.scale
+    return min(max(top, clear), top + 12 * stage.style.scale)
 
 
 def _lead(stage: LayoutInUse, text: Spans, top: float, is_tight: bool, has_takeaway: bool) -> Shape:
@@ -149,4 +162,4 @@ def _largest(para: Para, sizes: tuple[float, ...], width: float, style: Style) -
     """At the largest size that takes one line, or else at the smallest."""
     options = [replace(para, size=style.points(size)) for size in sizes]
     sized = next((option for option in options if style.lines(option, width) == 1), options[-1])
-    return replace(sized, text=phrased(sized, width, style))
+    return phrased(sized, width, style)

@@ -64,12 +64,14 @@ def draw_stack(pieces: Sequence[Piece], box: Box, size: float, canvas: Canvas, l
     # Beside a chart, which takes all that it gets, text keeps close to its least height.
     modesty = 0.25 if any(math.isinf(best) for _, best in extents) else 1
     wishes = [spare if math.isinf(best) else (best - least) * modesty for least, best in extents]
+    parting = min(0.7 * gap, spare / (4 * gaps)) if gaps > 0 and modesty == 1 else 0
+    spare -= parting * gaps
     granted = min(1.0, spare / sum(wishes)) if sum(wishes) > 0 else 0
     spare -= granted * sum(wishes)
-    wider = min(gap, spare / (2 * gaps)) if gaps > 0 else 0
+    wider = min(gap - parting, spare / (2 * gaps)) if gaps > 0 else 0
     spare -= wider * gaps
     y = box.y + (lift * spare if lift * spare > size else 0)
     for piece, (least, _), wish in zip(pieces, extents, wishes, strict=True):
         height = least + wish * granted
         piece.draw(Box(box.x, y, box.width, height), size, canvas)
-        y += height + gap + wider
+        y += height + gap + parting + wider

@@ -23,6 +23,7 @@ _SYMBOL = 1.25
 # The search for better widths is for tables of a slide or two.
 _MOST_SEARCHED_CELLS = 120
 _COST_OF_A_POINT = 0.7
+_FEW_ROWS = 6
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,27 @@ class TableGrid:
     def font(self, size: float) -> float:
         """The table's text size on a slide with this body size."""
         style = self.style
-        most = style.capped_at_takeaway(size - round(2 * style.scale))
-        fonts = [font for font in style.sizes(18) if font <= most and font * self.least <= self.width]
+        # A row or two that have a slide to themselves may be as large as its text.
+        is_brief = len(self.columns[0].cells) <= 3 and size >= style.points(20)
+        most = style.capped_at_takeaway(size if is_brief else size - round(2 * style.scale))
+        fonts = [
+            font for font in style.sizes(20 if is_brief else 18) if font <= most and font * self.least <= self.width
+        ]
         # A slightly smaller size is better than a word on a line of its own.
         decent = [font for font in fonts if font >= style.points(14)]
-        if unwrapped := [font for font in decent if font * self.unwrapped <= self.width]:
+        unwrapped = [font for font in decent if font * self.unwrapped <= self.width]
+        # With few rows there is the height to wrap, and small type would look lost.
+        is_short = len(self.columns[0].cells) <= _FEW_ROWS and not self.is_part
+
+        def worth(font: float) -> float:
+            return _COST_OF_A_POINT * (
+                min(font, style.points(18)) + (2 * min(font, style.points(16)) if is_short else 0)
+            )
+
+        if unwrapped and not (is_short and unwrapped[0] < min(decent[0], style.points(16))):
             return unwrapped[0]
         if decent and (wrapping := self._wrapping) and not self.is_part:
-            return min(decent, key=lambda font: wrapping.cost(self._text_ems(font)) - _COST_OF_A_POINT * font)
+            return min(decent, key=lambda font: wrapping.cost(self._text_ems(font)) - worth(font))
         return fonts[0] if fonts else style.least
 
     def widths(self, font: float) -> list[float]:
@@ -99,7 +113,9 @@ class TableGrid:
             pairs = zip(self.columns, self._leads, strict=True)
             shares = shared_widths([(col.least + lead, col.natural + lead) for col, lead in pairs], self.width / font)
             widths = [share - lead - SIDE for share, lead in zip(shares, self._leads, strict=True)]
-            self._widths[font] = self._wrapping.improved(widths) if self._wrapping else widths
+            self._widths[font] = (
+                self._wrapping.improved(widths) if self._wrapping and font * self.natural > self.width else widths
+            )
         return self._widths[font]
 
 

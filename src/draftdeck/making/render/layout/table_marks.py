@@ -1,4 +1,4 @@
-"""What stands out in a table: totals, the chosen row or column, ratings (◎ ○ △ ×) and changes."""
+"""What stands out in a table: totals, the chosen row, column or figure, ratings (◎ ○ △ ×) and changes."""
 
 import re
 from collections.abc import Container, Sequence
@@ -42,13 +42,20 @@ def marked_cells(header: Sequence[Spans], rows: Sequence[Sequence[Spans]], lang:
     totals = [total_kind(row[0]) in ("sum", "whole") for row in texts]
     chosen_rows = _chosen([() if is_total else row[0] for row, is_total in zip(rows, totals, strict=True)])
     chosen_columns = _chosen([(), *header[1:]])
+    figures = {(y, x): cell for y, row in enumerate(rows) for x, cell in enumerate(row) if x and not totals[y]}
+    bold = [place for place, cell in figures.items() if cell and all(span.bold for span in cell)]
+    chosen_cells = bold if len(bold) == 1 and len(figures) > 1 and read_quantity(text_of(figures[bold[0]])) else []
     ratings = _ratings(texts)
     unrated = [["" if (y, x) in ratings else text for x, text in enumerate(row)] for y, row in enumerate(texts)]
     directions = _directions([text_of(cell) for cell in header], unrated) if has_arrows(lang) else {}
     return [
         [
             MarkedCell(
-                cell, totals[y], y in chosen_rows or x in chosen_columns, ratings.get((y, x)), directions.get((y, x))
+                cell,
+                totals[y],
+                y in chosen_rows or x in chosen_columns or (y, x) in chosen_cells,
+                ratings.get((y, x)),
+                directions.get((y, x)),
             )
             for x, cell in enumerate(row)
         ]

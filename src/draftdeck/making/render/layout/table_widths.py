@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from itertools import permutations
 
-from draftdeck.making.render.layout.cell_text import STUB_EMS, CellText
+from draftdeck.making.render.layout.cell_text import CellText
+from draftdeck.making.render.layout.phrases import STUB_EMS
 
 _STEPS = (0.5, 1, 1.5, 2, 3, 4, 6)
 _MOST_MOVES = 12

@@ -26,7 +26,7 @@ from draftdeck.making.render.style import Para, Style, Tail, clean_spans
 from draftdeck.text import read_quantity
 
 # In ems of the table's text.
-_ROOMY = 1.4
+_ROOMY, _ROOMY_IN_ALL = 2.0, 6
 _NARROW, _LONG_WORD = 7, 14
 _NO_VALUE = re.compile(r"[-–—―ー−－‐]*|n/?a|なし", re.IGNORECASE)
 
@@ -38,10 +38,14 @@ class Rows:
     grid: TableGrid
     header: TableRow | None
     rows: Sequence[TableRow]
+    is_quiet: bool = False
+    """Whether its header has no fill, since something else on the slide matters more."""
 
     def heights(self, size: float) -> tuple[float, float]:
         heights = self._row_heights(font := self.grid.font(size))
-        return sum(heights), sum(heights) + len(heights) * _ROOMY * font
+        if self.is_quiet:
+            return sum(heights), sum(heights) + len(heights) * font
+        return sum(heights), sum(heights) + max(len(heights) * _ROOMY, _ROOMY_IN_ALL * (len(heights) > 2)) * font
 
     def take(self, size: float, height: float, alone: bool) -> tuple["Rows | None", "Rows | None"]:
         grid, font = self.grid, self.grid.font(size)
@@ -77,13 +81,20 @@ class Rows:
                 for column, cell in enumerate(row)
             ):
                 heights[index] = higher
-        extra = max(0.0, box.height - sum(heights)) / len(heights)
+        spare = max(0.0, box.height - sum(heights))
+        # A heading as tall as an airy row would outweigh the table.
+        over = min(spare / len(heights), font) if self.header and self.rows else spare / len(heights)
+        extra = (spare - over) / max(1, len(heights) - 1)
 
         def cells(row: TableRow, is_header: bool, height: float = 0) -> list[Cell]:
             drawn = []
             for index, (cell, column) in enumerate(zip(row, grid.columns, strict=True)):
                 insets = grid.insets(index, cell, font, is_header)
-                if is_header:
+                if is_header and self.is_quiet:
+                    drawn.append(
+                        Cell(replace(grid.heading(index, cell, font), colour=style.accent_text), insets, style.accent)
+                    )
+                elif is_header:
                     drawn.append(Cell(grid.heading(index, cell, font), insets, style.accent, style.accent))
                 else:
                     fill = style.tint(style.accent) if cell.is_chosen else style.surface if cell.is_total else None
@@ -94,7 +105,15 @@ class Rows:
         body = (cells(row, False, height) for row, height in zip(self.rows, heights[bool(self.header) :], strict=True))
         rows = [*([cells(self.header, True)] if self.header else []), *body]
         box = replace(box, x=box.x + (box.width - grid.width) / 2, width=grid.width)
-        canvas.add(TableFrame(box, grid.widths(font), [height + extra for height in heights], rows, bool(self.header)))
+        canvas.add(
+            TableFrame(
+                box,
+                grid.widths(font),
+                [heights[0] + over, *(height + extra for height in heights[1:])],
+                rows,
+                bool(self.header),
+            )
+        )
 
     def _row_heights(self, font: float) -> list[float]:
         header = [self.grid.row_height(self.header, font, True)] if self.header else []

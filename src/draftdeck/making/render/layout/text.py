@@ -11,13 +11,14 @@ from draftdeck.deck import Bullets, Code, Paragraph, Quote, Span
 from draftdeck.making.render.canvas import Canvas, Insets, Shape
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.layout.breaks import Spans, cut, sliced, text_of
-from draftdeck.making.render.layout.labels import phrased
+from draftdeck.making.render.layout.phrases import phrased
 from draftdeck.making.render.metrics import CODE_EM
 from draftdeck.making.render.model import Slot
 from draftdeck.making.render.style import Para, Style, Tail, clean_spans
 from draftdeck.text import clean, is_wide
 
-type TextLook = Literal["plain", "panel", "aside", "statement", "quote", "code"]
+type TextLook = Literal["plain", "panel", "aside", "statement", "caption", "quote", "code"]
+FOOTNOTE = re.compile(r"[※*＊(（]|(?:sources?|notes?|fig(?:ure|\.)|図|注|出典|出所)[\s\d]*[:：.）)]", re.IGNORECASE)
 _MAX_NUMBER = 32767
 _LONGEST_LEAD_IN = 60
 _AFTER_LEAD_IN = re.compile(r"(?<=[:：.。?？!！】])\s*|\s?[:：]\s*|\s[-–—]\s+|\s*\n")
@@ -61,6 +62,11 @@ def lead_in(spans: Spans) -> tuple[Spans, Spans] | None:
     return (spans[0]._replace(text=text[: joint.end()].rstrip()),), sliced(spans, joint.end())
 
 
+def without_colon(label: Spans) -> Spans:
+    """A label that stands apart from its sentence needs none."""
+    return sliced(label, 0, len(text_of(label).rstrip(":：-–— "))) or label
+
+
 @dataclass(frozen=True)
 class RunningText:
     """Lines in the format of the layout's body placeholder."""
@@ -72,6 +78,7 @@ class RunningText:
     look: TextLook = "plain"
     columns: int = 0
     """The length of the longest line of code, which is set smaller before it is wrapped."""
+    is_by_exhibit: bool = False
     _least: dict[float, float] = field(default_factory=dict, init=False, compare=False)
     _sized: dict[float, list[Para]] = field(default_factory=dict, init=False, compare=False)
 
@@ -79,7 +86,7 @@ class RunningText:
         if size not in self._least:
             self._least[size] = self.style.height(self.paras(size), self._inner(size)) + self._frame(size)
         loose = sum(0.6 * size for line in self.lines[1:] if _opens_group(line))
-        padding = {"plain": 0, "aside": 1, "code": 1, "quote": 5}.get(self.look, 3) * size
+        padding = {"plain": 0, "caption": 0, "aside": 1, "code": 1, "quote": 5}.get(self.look, 3) * size
         return self._least[size], self._least[size] + loose + padding
 
     def take(self, size: float, height: float, alone: bool) -> tuple["RunningText | None", "RunningText | None"]:
@@ -117,10 +124,10 @@ class RunningText:
         )
         for index in groups:
             paras[index] = replace(paras[index], before=paras[index].before + extra)
-        shape = Shape(box, paras, insets=self._insets(size), body=self.look != "code")
+        shape = Shape(box, paras, insets=self._insets(size), body=self.look not in ("code", "caption"))
         if self.look == "aside":
             shape = replace(shape, anchor="middle")
-        elif self.look != "plain":
+        elif self.look not in ("plain", "caption"):
             shape = replace(shape, fill=style.surface, anchor="top" if self.look == "panel" else "middle")
         canvas.add(replace(shape, name="Code") if self.look == "code" else shape)
         if self.look in ("quote", "panel"):
@@ -147,11 +154,12 @@ class RunningText:
         elif self.look == "statement" and len(self.lines) == 1:
             size += round(2 * style.scale)
         for line in self.lines:
-            para = self._para(line, style.capped_at_takeaway(size))
+            para = self._shown(line, self.para(line, style.capped_at_takeaway(size)))
             yield replace(para, before=0.35 * size) if after_heading else para
             after_heading = line.role == "heading"
 
-    def _para(self, line: UnsizedParagraph, size: float) -> Para:
+    def para(self, line: UnsizedParagraph, size: float) -> Para:
+        """In the placeholder's format, with its text as typed."""
         style, level = self.style, self.slot.level(line.level)
         step = round(2 * style.scale)
         match line.role:
@@ -164,24 +172,38 @@ class RunningText:
                 )
             case "author":
                 return Para(line.spans, max(style.least, size - step), style.muted, level.bold, before=0.8 * size)
+            case "heading" if self.look == "caption":
+                return Para(
+                    line.spans,
+                    min(size, style.points(14 if self.width < 640 * style.scale else 16)),
+                    style.text,
+                    bold=True,
+                )
             case "heading":
                 return Para(line.spans, size, style.accent_text, bold=True, before=size)
         size = max(style.least, size - step * min(line.level, 2))
         pitch = min(max(level.pitch or 1, 1), 1.2)
         para = Para(line.spans, size, bold=level.bold, before=size * (0.3 if line.level else 0.6), pitch=pitch)
         if line.role == "text":
-            return replace(para, text=self._phrased(para), pitch=max(pitch, 1.1)) if self.look == "aside" else para
+            return para
         number = line.number if line.number is None else min(max(line.number, 1), _MAX_NUMBER)
         margin = self._margin(line, size)
         if line.role == "rest":
             return replace(para, level=line.level, margin=(margin[0], 0))
-        para = replace(para, bullet=True, level=line.level, number=number, margin=margin)
-        if line.level or self.slot.filled or not (parts := lead_in(line.spans)):
-            return replace(para, text=self._phrased(para)) if self.look == "aside" else para
+        return replace(para, bullet=True, level=line.level, number=number, margin=margin)
+
+    def _shown(self, line: UnsizedParagraph, para: Para) -> Para:
+        if line.role != "item" or line.level or self.slot.filled or not (parts := lead_in(line.spans)):
+            is_prose = line.role not in ("code", "rest")
+            return (
+                replace(para, text=self._phrased(para))
+                if is_prose and (self.is_by_exhibit or self.look in ("aside", "statement"))
+                else para
+            )
         # In a narrow column a lead-in reads best on a line of its own.
-        if self.look in ("aside", "panel") and size >= style.points(14):
+        if self.look in ("aside", "panel") and para.size >= self.style.points(14):
             para = replace(para, bullet=False, margin=None) if self._is_all_led_in else para
-            return self.led_in(para, (parts[0], self._phrased(replace(para, text=parts[1]))), Span("\n"))
+            return self.led_in(para, (without_colon(parts[0]), self._phrased(replace(para, text=parts[1]))), Span("\n"))
         return self.led_in(para, parts, Span("" if is_wide(parts[0][0].text[-1]) else " "))
 
     @cached_property
@@ -190,7 +212,7 @@ class RunningText:
         return all(line.number is None and lead_in(line.spans) for line in items)
 
     def _phrased(self, para: Para) -> Spans:
-        return phrased(para, self._inner(para.size), self.style, spare_lines=int(len(self.lines) < 3))
+        return phrased(para, self._inner(para.size), self.style).spans
 
     def _margin(self, line: UnsizedParagraph, size: float) -> tuple[float, float]:
         """The template's indents where they leave room for the bullet and step in at each level; otherwise ours."""
@@ -215,7 +237,7 @@ class RunningText:
         return count
 
     def _insets(self, size: float) -> Insets:
-        if self.look == "aside" and not self.slot.filled:
+        if self.look in ("aside", "caption") and not self.slot.filled:
             return 4 * self.style.scale, 0, 0.25 * size, 0
         if self.look == "plain":
             left, top, right, bottom = self.slot.insets

@@ -84,13 +84,14 @@ class DeckFile:
         part = self._new.stored("/docProps/app.xml", CONTENT_TYPE.OFC_EXTENDED_PROPERTIES, xml)
         self._package.relate_to(part, RELATIONSHIP_TYPE.EXTENDED_PROPERTIES)
 
-    def save(self, title: str) -> bytes:
+    def save(self, title: str, *, is_proposal: bool = False) -> bytes:
         """`title` names the section of the slides that come before the first divider."""
         root = self._root
         place = len(self._own_ids)
         self._child("p:sldIdLst")[place:place] = fragment("".join(self._entries))
         new_ids = [id_ for _, ids in self._sections for id_ in ids]
-        write_record(self._package, self._record.model_copy(update={"slides": new_ids, "later": 0}))
+        own = {"slides": new_ids, "later": 0, "is_proposal": is_proposal or self._record.is_proposal}
+        write_record(self._package, self._record.model_copy(update=own))
         # Sections must list the slides in their order, so those that follow ours join our last.
         self._sections[-1][1].extend(self._later_ids)
         for id_ in self._later_ids:

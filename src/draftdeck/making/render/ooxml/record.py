@@ -24,6 +24,8 @@ class DesignRecord(BaseModel):
     accents: list[tuple[str, Rgb]] = []
     """The brand's colours, each with its name in the theme if it has one."""
     footer: str = ""
+    is_proposal: bool = False
+    """Whatever is added to the file later is for a customer too."""
     slides: list[int] = []
     """The ids of the slides that were rendered last."""
     later: int = Field(default=0, ge=0)

@@ -141,7 +141,8 @@ def _prepare(
         )
         footer = ""
     later = min(record.later, len(slide_parts))
-    write_record(package, chosen.record().model_copy(update={"footer": footer, "later": later}))
+    carried = {"footer": footer, "later": later, "is_proposal": keep_slides and record.is_proposal}
+    write_record(package, chosen.record().model_copy(update=carried))
     if not (keep_slides or is_ours):
         remove_traces(package, layouts[0].page)
     kept = len(slide_parts) - later if keep_slides else 0

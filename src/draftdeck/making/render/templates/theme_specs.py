@@ -55,7 +55,7 @@ _STRENGTHS = {"a": 1.0, "b": 0.6, "c": 0.3, "d": 0.14}
 SPECS = {
     "light": ThemeSpec(
         neutrals=("1F2937", "FFFFFF", "0F2447", "F1F5FB"),
-        accents=("1D5BD0", "12A5A0", "E8920F", "7A5AD8", "E2574C", "7C8BA1"),
+        accents=("1D5BD0", "12A5A0", "E8920F", "7A5AD8", "CF4337", "7C8BA1"),
         latin="Arial",
         japanese="Yu Gothic",
         title=Box(48, 26, 864, 76),

@@ -93,12 +93,12 @@ class _Writer:
         return categories + markup.figures("val", trace.series, self.sheet.column_of(trace.series))
 
     def _label(self, trace: Trace, tag: Tag) -> str:
-        separator = "\n" if "category" in tag.shows else ": " if trace.form == "bars" and not trace.is_helper else " "
+        separator = "\n" if "category" in tag.shows or tag.is_stacked else " "
         return "".join(
             (
                 markup.shifted(tag.shift, self.plot.frame),
                 markup.number_format(tag.number_format or trace.series.number_format),
-                look(),
+                look(fill(tag.backing)) if tag.backing else look(),
                 markup.text_look(self.plot.size, tag.colour, self.style, ' wrap="none"', tag.is_bold),
                 values(dLblPos=tag.side or None, showLegendKey=False, showVal="value" in tag.shows),
                 values(showCatName="category" in tag.shows, showSerName="series" in tag.shows, showPercent=False),

@@ -15,35 +15,11 @@ from draftdeck.making.render.visuals.charts.value_axis import (
     widest_label,
 )
 
-_WIDEST_NAME = 0.3
-
-
-def named_lying(plot: Plot, low: float, high: float, style: Style) -> Plot | None:
-    """Clustered bars with the series' names beside the first of them, if those have room.
-
-    A legend will not do as well: LibreOffice lists it in the reverse order of the bars.
-    """
-    firsts = [(series, value) for series in plot.data.series if (value := series.values[0]) is not None and value > 0]
-    if len(firsts) < len(plot.data.series) or low < 0 or plot.data.callouts:
-        return None
-    plot = lying(plot, low, high, style)
-    if plot.shows_scale:
-        return None
-    width = plot.inner.width
-    for series, value in firsts:
-        label = style.width(literal(f"{series.name}: {series.shown(value)}", plot.size, bold=True)) + plot.size
-        if label > _WIDEST_NAME * plot.frame.width:
-            return None
-        width = min(width, (plot.frame.right - plot.inner.x - label) * high / value)
-    if width < 0.6 * plot.inner.width:
-        return None
-    return replace(plot, inner=replace(plot.inner, width=width), names_in_labels=True)
-
 
 def lying(plot: Plot, low: float, high: float, style: Style) -> Plot:
     data, size = plot.data, plot.size
     bracket = next((callout for callout in data.callouts if callout.kind == "sum"), None)
-    room = plot.inner.inset(top=size * 1.4 if plot.targets() else 0)
+    room = plot.inner.inset(top=size * (1.4 if plot.targets() else 0.4 if plot.title else 0))
     room = room.inset(right=callout_width(bracket, size, style) + size) if bracket else room
     count, label_width = len(data.categories), widest_label(plot, style)
     paras = [literal(category, size) for category in data.categories]

@@ -72,6 +72,7 @@ def target_trace(callout: Callout, plot: Plot, sheet: Sheet, shift: tuple[float,
     own = replace(callout.figure, name=callout.label, values=callout.figure.values * count, formulas=repeated)
     series = sheet.add(callout.typed or replace(own, is_computed=True))
     tag = Tag("outEnd" if is_lying else "r", style.text, True, ("series", "value"), own.number_format, shift)
+    tag = tag._replace(is_stacked=plot.is_target_stacked)
     if series.name != callout.label:  # its heading has a unit, which the figure would repeat
         named = replace(own, prefix=callout.label.replace('"', "") + " " + own.prefix)
         tag = tag._replace(shows=("value",), number_format=named.number_format)

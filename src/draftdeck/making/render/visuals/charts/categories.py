@@ -7,7 +7,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.plot import GAP_SHARE, AxisScale, CrowdedError, Data, Plot, Series
 from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Style
-from draftdeck.making.render.visuals.charts.bars import lying, named_lying
+from draftdeck.making.render.visuals.charts.bars import lying
 from draftdeck.making.render.visuals.charts.callout_traces import callout_width, headroom
 from draftdeck.making.render.visuals.charts.category_axis import with_category_labels
 from draftdeck.making.render.visuals.charts.end_labels import end_name_width
@@ -18,8 +18,8 @@ from draftdeck.making.render.visuals.charts.frame import (
     tick_width,
     title_of,
     under_heading,
-    under_title,
 )
+from draftdeck.making.render.visuals.charts.point_labels import landmarks, line_labels, telling
 from draftdeck.making.render.visuals.charts.stack_labels import with_stack_labels
 from draftdeck.making.render.visuals.charts.value_axis import (
     has_totals,
@@ -33,11 +33,12 @@ from draftdeck.making.render.visuals.charts.waterfall import extent_of
 
 _MOST_SERIES = 12
 _LOWEST_PLOT_EMS = 4.5
-_THICKEST_EMS = 6.5
+_THICKEST_EMS = 8.5
 _LINE_KEY_EMS = 4
-_WIDEST_TARGET = 0.3
-
-type _Labels = dict[tuple[int, int], str]
+_WIDEST_TARGET, _WIDEST_IN_ONE_LINE = 0.3, 0.17
+_MOST_LABELLED_POINTS = 13
+# The least gap between clusters of bars, where their figures need the width.
+_TIGHT_GAP = 0.3
 
 
 def extent(traits: ChartTraits, data: Data) -> tuple[float, float]:
@@ -65,20 +66,16 @@ def category_plot(
     if len(data.series) > _MOST_SERIES:
         raise CrowdedError
     low, high = span or extent(traits, data)
-    text = title_of(data.series, measure_of(data))
+    text = "" if data.is_unit_said else title_of(data.series, style.lang, measure_of(data))
     if traits.drawing is Drawing.BARS_AND_LINE:
         data, text = _with_units_in_names(data), ""
-    elif traits.drawing is Drawing.WATERFALL and low > 0:
-        text = f"{text}  {_cut_axis_note(data.series[0], low, style)}".strip()
-    elif traits.drawing is Drawing.LINES and low > 0:
-        # Its axis is usually hidden, and a small rise would pass for a large one.
-        text = f"{text}  {slide_words(style.lang).axis_is_cut}".strip()
-    if traits.is_clustered and traits.is_lying and len(data.series) > 1:
-        title, room = under_title(text, box, size, style)
-        if named := named_lying(
-            Plot(traits, data, box, room, size, title, is_scale_fixed=span is not None), low, high, style
-        ):
-            return named
+    elif low > 0:  # a small change would pass for a large one
+        note = (
+            _cut_axis_note(data.series[0], low, style)
+            if traits.drawing is Drawing.WATERFALL
+            else slide_words(style.lang).axis_is_cut
+        )
+        text = f"{text}  {note}".strip()
     name_width = end_name_width(traits, data, box, size, style)
     names = [series.name for series in data.series] if len(data.series) > 1 and not name_width else []
     # In LibreOffice one dashed line, even a hidden one, lengthens every key.
@@ -97,6 +94,12 @@ def _with_room_at_the_end(plot: Plot, name_width: float, style: Style) -> Plot:
     """Names start at the last point or stack. Over bars a target runs to the plot's edge, and labels start there."""
     room, count = plot.inner, len(plot.data.categories)
     targets = [callout_width(one, plot.size, style) + plot.size for one in plot.data.callouts if one.kind == "target"]
+    if len(targets) == 1 and not name_width and targets[0] > _WIDEST_IN_ONE_LINE * room.width:
+        target = next(one for one in plot.data.callouts if one.kind == "target")
+        if not target.typed:
+            lines = (replace(target, figure=None), replace(target, label=""))
+            plot = replace(plot, is_target_stacked=True)
+            targets = [max(callout_width(line, plot.size, style) for line in lines) + plot.size]
     if max(targets, default=0) > _WIDEST_TARGET * room.width:
         raise CrowdedError
     if not (width := max([name_width, *targets])):
@@ -142,6 +145,10 @@ def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     if is_labelled:
         is_open = has_line or traits.drawing is Drawing.WATERFALL or is_whole(data)
         room = plot.inner.inset(top=size * (1.7 if rise else 0.2 if is_open else 1.3), right=1)
+        is_thinned = traits.drawing is Drawing.LINES and len(data.series) > 1 and low == 0
+        if low > 0 or is_thinned:
+            room = room.inset(left=_tick_room(data.series[0], scale, plot, style), top=0.5 * size * is_open)
+            plot = replace(plot, shows_axis=True)
     else:
         plot = replace(plot, line_scale=_line_scale_beside(_line_figures(plot), scale)) if has_line else plot
         room = plot.inner.inset(
@@ -155,6 +162,8 @@ def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     if inner.height < size * _LOWEST_PLOT_EMS or (has_bars and slot < 2 * bars):
         raise CrowdedError
     thickness = min(slot / (bars + GAP_SHARE), max(_THICKEST_EMS * size, widest + size))
+    if is_labelled and bars > 1:
+        thickness = max(thickness, min(widest + 2, slot / (bars + _TIGHT_GAP)))
     plot = replace(plot, gap=min(5, slot / thickness - bars))
     if traits.is_stacked and plot.end_x and not plot.targets():
         plot = replace(plot, end_x=plot.x_of(count - 1) + thickness / 2)
@@ -163,6 +172,8 @@ def _upright(plot: Plot, low: float, high: float, style: Style) -> Plot:
     if traits.drawing is Drawing.WATERFALL:
         raise CrowdedError
     plot = scaled(plot, scale, high)
+    if traits.drawing is Drawing.LINES:
+        return replace(plot, labels=landmarks(plot, widest))
     return with_stack_labels(plot, style) if traits.is_stacked and widest + 4 <= thickness else plot
 
 
@@ -171,10 +182,12 @@ def _has_room_for_labels(plot: Plot, widest: float, bars: int) -> bool:
     if plot.traits.is_stacked:
         return data.totals is not None and widest + 4 <= slot / (1 + GAP_SHARE)
     if plot.traits.drawing is Drawing.LINES:
-        return len(data.series) <= 2 and widest + plot.size * 0.6 <= slot
+        return (
+            len(data.series) <= 2 and len(data.categories) <= _MOST_LABELLED_POINTS and widest + plot.size * 0.6 <= slot
+        )
     if plot.traits.drawing is Drawing.AREAS:
         return False
-    return widest + 2 <= slot / (1 if bars == 1 else bars + GAP_SHARE)
+    return widest + 2 <= slot / (1 if bars == 1 else bars + _TIGHT_GAP)
 
 
 def _tick_room(series: Series, scale: AxisScale, plot: Plot, style: Style) -> float:
@@ -191,14 +204,21 @@ def _with_labels(plot: Plot, low: float, high: float, style: Style) -> Plot:
     rise = headroom(plot, style) / plot.inner.height
     scale = padded(low, high, label * hangs, rise)
     if is_line:
-        return replace(plot, scale=scale, labels=_line_labels(data))
+        if plot.shows_axis:  # its top is left to follow the figures, which a viewer clears by a twentieth
+            top = max(scale.high if rise else 0, high + (high - low) / 20)
+            scale = AxisScale.around(low, top, min(7, plot.inner.height / (plot.size * 2.4)))
+        return replace(plot, scale=scale, labels=telling(line_labels(data), data))
     if plot.traits.is_stacked:
         plot = replace(plot, shows_totals=has_totals(data), is_scale_fixed=plot.is_scale_fixed or is_whole(data))
         return with_stack_labels(replace(plot, scale=scale), style)
     if plot.traits.drawing is Drawing.WATERFALL:
-        return replace(plot, scale=padded(low, high, label * hangs, rise or label), is_scale_fixed=True)
+        scale = padded(low, high, label * hangs, rise or label)
+        if plot.shows_axis:
+            scale = AxisScale.around(low, scale.high, min(7, plot.inner.height / (plot.size * 2.4)))._replace(low=low)
+        return replace(plot, scale=scale, is_scale_fixed=True)
     labels = {(s, c): "outEnd" for s, c, _ in points}
     if plot.traits.is_clustered:
+        # With no axis, a bar without its figure could not be read.
         return replace(plot, scale=scale, labels=labels)
     # The line runs above the columns and their labels, so that nothing crosses.
     above = rise or label
@@ -224,18 +244,3 @@ def _line_scale_beside(figures: list[float], first: AxisScale) -> AxisScale:
     scales = (AxisScale.around(low, high, steps * share) for share in (1, 0.75, 0.5, 0.25))
     scale = next((found for found in scales if found.low + steps * found.step >= high), None)
     return scale._replace(high=scale.low + steps * scale.step) if scale else AxisScale.around(low, high, steps)
-
-
-def _line_labels(data: Data) -> _Labels:
-    """Of two lines the upper is labelled above and the lower below; a single line's dips are labelled below."""
-    labels = {}
-    for index, category, value in points_of(data):
-        values = data.series[index].values
-        if len(data.series) == 2:
-            other = data.series[1 - index].values[category]
-            is_low = other is not None and (value, index) < (other, 1 - index)
-        else:
-            beside = [near for near in values[max(0, category - 1) : category + 2] if near is not None]
-            is_low = value == min(beside) and beside.count(value) == 1 < len(beside)
-        labels[index, category] = "b" if is_low else "t"
-    return labels

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from draftdeck.deck import Chart, plain
@@ -27,6 +27,8 @@ from draftdeck.text import (
 )
 
 _EMPTY = re.compile(r"[-–—―－ー‐\s]*")
+_RATE = re.compile(r"(?<=\S)(?=（[^（）]*\d[%％][^（）]*）$)")
+_FEW_CATEGORIES = 8
 _LARGEST = 1e15
 _MOST_DECIMALS = 6
 _TELLING_DIGITS = 3
@@ -40,6 +42,13 @@ class ChartPiece(Chart):
     """Some rows of a longer chart, drawn to the scale of the whole."""
 
     spans: AxisExtents
+
+
+class ChartInDeck(Chart):
+    """A chart with what the rest of its deck settles for it."""
+
+    colour_order: tuple[str, ...] = ()
+    is_unit_said: bool = False
 
 
 class UnchartableError(Exception):
@@ -70,7 +79,22 @@ def read_data(chart: Chart, lang: str) -> Data:
     if lang.startswith("ja"):
         signed = (replace(one, minus="▲") if one.minus in "-−" else one for one in data.series)
         data = replace(data, series=tuple(signed))
-    return with_callouts(_with_highlights(data, chart), chart, slide_words(lang))
+    if isinstance(chart, ChartInDeck):
+        data = replace(data, colour_order=chart.colour_order, is_unit_said=chart.is_unit_said)
+    data = with_callouts(_with_highlights(data, chart), chart, slide_words(lang))
+    return _with_rates_below(data) if chart.traits.is_clustered and len(data.categories) <= _FEW_CATEGORIES else data
+
+
+def _with_rates_below(data: Data) -> Data:
+    """`東京（12%増）` has no space at which to wrap, so its bracket gets a line of its own."""
+
+    def broken(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(_RATE.sub("\n", name) if name in data.categories else name for name in names)
+
+    chosen = data.chosen_categories and frozenset(broken(data.chosen_categories))
+    return replace(
+        data, categories=broken(data.categories), chosen_categories=chosen, warned=frozenset(broken(data.warned))
+    )
 
 
 def _with_highlights(data: Data, chart: Chart) -> Data:
@@ -175,6 +199,8 @@ def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
     for index, unit in zip(plotted, units, strict=True):
         cells = [row[index] for row in rows]
         series.append(_series(header[index], cells, unit, corner_unit))
+        if chart.traits.is_clustered and any(cell.startswith(("+", "＋")) for cell in cells):
+            series[-1] = replace(series[-1], plus="+")
         for row, cell, value in zip(rows, cells, series[-1].values, strict=True):
             if value is None and not _EMPTY.fullmatch(cell):
                 asides.append(f"{row[0]}{f' ({header[index]})' if len(plotted) > 1 else ''}: {cell}")

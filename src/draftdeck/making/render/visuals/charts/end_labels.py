@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from draftdeck.deck.chart_traits import ChartTraits, Drawing
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.plot import Data, Plot, literal
+from draftdeck.making.render.plot import Data, Plot, Series, literal
 from draftdeck.making.render.style import Style
 
-_WIDEST_LABEL = 0.27
+_WIDEST_LABEL, _WIDEST_STACKED = 0.27, 0.33
 PITCH = 1.25
 """From one label to the next, in ems."""
 
@@ -27,17 +27,28 @@ def end_name_width(traits: ChartTraits, data: Data, box: Box, size: float, style
     ends = [end for series in data.series if (end := series.values[-1]) is not None]
     if traits.is_lying or not 1 < len(ends) == len(data.series) or len(ends) * PITCH * size > box.height - 7 * size:
         return 0
+    most = _WIDEST_LABEL
     if traits.drawing is Drawing.LINES:
-        texts = [f"{series.name} {series.shown(end)}" for series, end in zip(data.series, ends, strict=True)]
+        texts = [one.name if is_name_stacked(one, box, size, style) else _end_label(one) for one in data.series]
+        most = _WIDEST_STACKED if len(ends) <= 3 else 0 if any(one.name in texts for one in data.series) else most
     elif traits.is_stacked and min(ends) > 0:
         texts = [series.name for series in data.series]
     else:
         return 0
     width = max(style.width(literal(text, size, bold=True)) for text in texts)
-    return width + size if width <= _WIDEST_LABEL * box.width else 0
+    return width + size if width <= most * box.width else 0
 
 
-def end_shifts(plot: Plot) -> EndShifts:
+def is_name_stacked(line: Series, box: Box, size: float, style: Style) -> bool:
+    """Whether a line's name is so long that its figure goes under it."""
+    return style.width(literal(_end_label(line), size, bold=True)) > _WIDEST_LABEL * box.width
+
+
+def _end_label(line: Series) -> str:
+    return f"{line.name} {line.shown(line.values[-1] or 0)}"
+
+
+def end_shifts(plot: Plot, style: Style) -> EndShifts:
     """Labels that would meet are moved apart."""
     callouts, last = plot.data.callouts, len(plot.data.categories) - 1
     names = list(end_heights(plot)) if plot.names_in_labels else []
@@ -47,9 +58,17 @@ def end_shifts(plot: Plot) -> EndShifts:
         if one.kind == "target" and one.figure
     }
     wanted = [*map(plot.y_of, names), *targets.values()]
-    given = spread(wanted, PITCH * plot.size, plot.inner.y - plot.size / 2, plot.inner.bottom - plot.size / 2)
+    is_line = bool(names) and plot.traits.drawing is Drawing.LINES
+    tall = [
+        at for at, one in enumerate(plot.data.series) if is_line and is_name_stacked(one, plot.frame, plot.size, style)
+    ]
+    # A label of two lines takes two places.
+    places = [*wanted, *(wanted[at] + 0.01 for at in tall)]
+    given = spread(places, PITCH * plot.size, plot.inner.y - plot.size / 2, plot.inner.bottom - plot.size / 2)
+    for at, second in zip(tall, given[len(wanted) :], strict=True):
+        given[at] = (given[at] + second) / 2
     across = 0.2 * plot.size + (max(0, plot.end_x - plot.x_of(last)) if plot.end_x else 0)
-    shifts = [(across, round(own - at, 1)) for own, at in zip(given, wanted, strict=True)]
+    shifts = [(across, round(own - at, 1)) for own, at in zip(given, wanted, strict=False)]
     return EndShifts(dict(enumerate(shifts[: len(names)])), dict(zip(targets, shifts[len(names) :], strict=True)))
 
 

@@ -4,10 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from draftdeck.deck import Chart
+from draftdeck.deck.chart_traits import Drawing
 from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.plot import CrowdedError, Data, Series, literal
+from draftdeck.making.render.slide_words import slide_words
 from draftdeck.making.render.style import Para, Style
 from draftdeck.making.render.visuals.charts.category_axis import is_sequence
+from draftdeck.making.render.visuals.charts.data import UnchartableError, by_unit, read_data
 from draftdeck.text import is_wide, read_heading
 
 # Both PowerPoint and LibreOffice wrap a chart's title at about this share of its width.
@@ -19,11 +23,15 @@ _PERIOD = re.compile(
 
 
 def named_with_unit(series: Series) -> str:
+    """`Tickets` says its unit already."""
+    name = read_heading(series.name).name if series.is_unit_named else series.name
+    if len(series.unit) > 3 and re.search(rf"\b{re.escape(series.unit.removesuffix('s'))}s?\b", name, re.IGNORECASE):
+        return name
     is_shown = series.is_unit_named or series.unit == series.prefix + series.suffix
-    return series.name if is_shown else _with_unit(series.name, series.unit)
+    return series.name if is_shown else with_unit(series.name, series.unit)
 
 
-def _with_unit(name: str, unit: str) -> str:
+def with_unit(name: str, unit: str) -> str:
     return f"{name}（{unit}）" if any(map(is_wide, name + unit)) else f"{name} ({unit})".strip()
 
 
@@ -33,12 +41,26 @@ def measure_of(data: Data) -> str:
     return data.heading if has_unit and is_sequence(data) and not _PERIOD.search(data.heading) else ""
 
 
-def title_of(series: Sequence[Series], measure: str = "") -> str:
+def title_of(series: Sequence[Series], lang: str, measure: str = "") -> str:
     """One series is named here; several are named in the legend, and only their measure or unit here."""
     if len(series) == 1:
         return named_with_unit(series[0])
-    unshown = [one for one in series if named_with_unit(one) != one.name]
-    return measure or (_with_unit("", unshown[0].unit) if unshown else "")
+    unit = _unshown_unit(series)
+    return measure or (unit and slide_words(lang).in_unit.format(unit))
+
+
+def lone_unit(chart: Chart, lang: str) -> str:
+    """The unit that would be all of a chart's title, if there is one."""
+    try:
+        data = read_data(chart, lang)
+    except UnchartableError:
+        return ""
+    is_one_plot = chart.traits.drawing in (Drawing.BARS, Drawing.LINES, Drawing.AREAS) and len(by_unit(data)) == 1
+    return _unshown_unit(data.series) if is_one_plot and len(data.series) > 1 and not measure_of(data) else ""
+
+
+def _unshown_unit(series: Sequence[Series]) -> str:
+    return next((one.unit for one in series if len(named_with_unit(one)) > len(one.name)), "")
 
 
 def under_title(text: str, box: Box, size: float, style: Style) -> tuple[Para | None, Box]:
@@ -62,7 +84,7 @@ def under_heading(
     if not title or style.width(title) + 2 * size + width <= box.width:
         legend = Box(box.right - width, box.y, width, height)
     else:
-        legend = Box(box.x, room.y - size * 0.5, width, height)
+        legend = Box(box.x, room.y - size * 0.1, width, height)
     return title, legend, Box.between(box.x, max(room.y, legend.bottom), box.right, box.bottom)
 
 

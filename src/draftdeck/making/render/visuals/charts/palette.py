@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from draftdeck.deck.chart_traits import Drawing
-from draftdeck.making.render.colours import Colour, is_dark
+from draftdeck.making.render.colours import Colour, contrast, is_dark, is_vivid
 from draftdeck.making.render.plot import Data, Plot
 from draftdeck.making.render.style import Style
 from draftdeck.text import later_of_two
@@ -12,12 +12,16 @@ from draftdeck.text import later_of_two
 _YARDSTICK = re.compile(
     r"(?:plan(?:ned)?|budget|target|(?:last|prior|previous) year)\b|計画|予算|目標|前年(?!比|差)|前期", re.I
 )
+_BURDEN = re.compile(
+    r"\b(?:cost|expens|spend|debt|wast|emission|energy)|費|コスト|原価|支出|負債|残業|排出|使用量", re.I
+)
 # Contrasts with the slide, in an order that keeps neighbours apart.
-_GREYS = (1.8, 1.3, 2.5, 1.5, 3.4, 4.6)
+_GREYS = (1.8, 4.6, 1.3, 2.5, 7, 1.5)
 # Three or more in a stack go from dark to light, in the order of the legend.
 _STACKED_GREYS = (5, 2.9, 1.9, 1.4, 1.15)
 # A thin line or a dot needs more of it than a bar.
 _THIN_GREYS = (2.4, 4.6, 3.2, 8)
+_CLEAR_CONTRAST = 5.8
 _SHADES = (0, 0.45, -0.45, 0.7)
 
 
@@ -48,6 +52,8 @@ class Palette:
         chosen = plot.data.chosen_series
         if self._is_stacked and chosen and len(plot.data.series) - len(chosen) > 2:
             self._greys = _STACKED_GREYS
+        if drawing is Drawing.SLICES and len(plot.data.categories) - len(plot.data.chosen_categories or ()) > 2:
+            self._greys = _GREYS if self._are_named else _STACKED_GREYS
 
     def accent(self, index: int) -> Colour:
         """Past the theme's six accents come their lighter variants, or darker ones on a dark slide."""
@@ -64,6 +70,12 @@ class Palette:
         return self._style.warning if self._data.warned.intersection(names) else self._shade(0)
 
     @property
+    def fall(self) -> Colour:
+        """For a figure below zero: grey where less is better, and where the rises are red already."""
+        is_welcome = _BURDEN.search(self._data.series[0].name)
+        return self.grey() if is_welcome or self.accent(0).base == self._style.warning.base else self._style.warning
+
+    @property
     def strong_grey(self) -> Colour:
         """For a waterfall's totals, and for lines among bars."""
         return self._style.grey(4.2)
@@ -73,19 +85,26 @@ class Palette:
         chosen, own = self._data.chosen_series, measured_series(names)
         if chosen is None and len(names) == 2 and len(own) == 1 and not self._is_stacked:
             chosen = frozenset(own)
-        return self._in_turn(names, chosen)
+        colours = self._in_turn(names, chosen)
+        return list(map(self.under_figures, colours)) if self._is_stacked else colours
 
     def of_slices(self) -> list[Colour]:
         chosen = self._data.chosen_categories
         if chosen is not None and self._are_named:
             return [self.picked(name) if name in chosen else self.grey() for name in self._data.categories]
-        return self._in_turn(self._data.categories, chosen)
+        return list(map(self.under_figures, self._in_turn(self._data.categories, chosen)))
 
     def stands_out(self, name: str, category: int) -> bool:
         """Whether this point of the series of that name is highlighted."""
         series, categories = self._data.chosen_series, self._data.chosen_categories
         in_category = categories is None or self._data.categories[category] in categories
         return self.is_highlighted and in_category and (series is None or name in series)
+
+    def under_figures(self, colour: Colour) -> Colour:
+        """A middling colour is deepened so that it takes light text, since dark text on it is hard to read."""
+        ground, text = self._style.ground, self._style.text.rgb
+        is_middling = is_vivid(colour.rgb) and not is_dark(ground) and contrast(colour.rgb, text) < _CLEAR_CONTRAST
+        return colour.readable_on(ground) if is_middling else colour
 
     def _shade(self, index: int) -> Colour:
         """All that is highlighted has the accent's hue."""
@@ -96,6 +115,8 @@ class Palette:
 
     def _in_turn(self, names: Sequence[str], chosen: frozenset[str] | None) -> list[Colour]:
         colours, accents, greys = [], 0, 0
+        if chosen is None and set(names) <= set(order := self._data.colour_order) and not self._first:
+            return [self.accent(order.index(name)) for name in names]
         for name in names:
             if chosen is not None and name not in chosen:
                 colours.append(self.grey(greys))

@@ -112,7 +112,8 @@ def _grids(box: Box, count: int, style: Style) -> Iterator[list[Box]]:
 def _sized(
     traits: ChartTraits, panels: list[Data], frames: list[Box], style: Style, spans: AxisExtents
 ) -> Iterator[list[Plot]]:
-    is_large = min(frames[0].width / 640, frames[0].height / 330) >= style.scale
+    is_simple = len(panels[0].series) == 1 and traits.is_clustered
+    is_large = min(frames[0].width / (500 if is_simple else 640), frames[0].height / 290) >= style.scale
     for size in dict.fromkeys(map(style.points, (16, 14, 12) if is_large else (14, 12))):
         try:
             yield [_plot(traits, panel, frame, size, style, spans) for panel, frame in zip(panels, frames, strict=True)]

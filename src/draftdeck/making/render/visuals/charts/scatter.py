@@ -23,7 +23,7 @@ def scatter_plot(traits: ChartTraits, data: Data, box: Box, size: float, style: 
     x_title = named_with_unit(x)
     if len(ys) > _MOST_SERIES or style.width(literal(x_title, size, bold=True)) > box.width * 0.75:
         raise CrowdedError
-    title, room = under_title(title_of(ys), box, size, style)
+    title, room = under_title(title_of(ys, style.lang), box, size, style)
     legend = None
     if len(ys) > 1:
         legend, room = above_legend([series.name for series in ys], room, size, style)

@@ -31,7 +31,7 @@ def why_not_shares(kind: str, data: Data) -> str:
 def share_plot(traits: ChartTraits, data: Data, box: Box, size: float, style: Style) -> Plot:
     """A pie names its slices around it where the names have room; otherwise a legend does."""
     (series,) = data.series
-    title, room = under_title(title_of([series]), box, size, style)
+    title, room = under_title(title_of([series], style.lang), box, size, style)
     slices = {index: value / sum(series.present) for index, value in enumerate(series.values) if value}
     # The share of the circle between the middles of the two nearest slices, and so between their labels.
     nearest = min((one + other) / 2 for one, other in pairwise([*slices.values(), next(iter(slices.values()))]))

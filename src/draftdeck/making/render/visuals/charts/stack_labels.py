@@ -26,6 +26,8 @@ def with_stack_labels(plot: Plot, style: Style) -> Plot:
             width = style.width(literal(series.shown(value), size, bold=True)) + 2
             middle, widest = ends[value > 0] + value / 2, max(widest, width)
             ends[value > 0] += value
+            if plot.shows_totals and plot.data.totals and plot.data.totals.values[category] == value:
+                continue  # it is the whole stack, whose total says as much
             if abs(value) * reach >= (width if is_lying else size * _LINE):
                 inside.append((index, category))
             else:

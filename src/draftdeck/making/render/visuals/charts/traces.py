@@ -17,10 +17,10 @@ from draftdeck.making.render.visuals.charts.callout_traces import (
     overhead_traces,
     target_trace,
 )
-from draftdeck.making.render.visuals.charts.end_labels import end_heights, end_shifts
+from draftdeck.making.render.visuals.charts.end_labels import end_heights, end_shifts, is_name_stacked
 from draftdeck.making.render.visuals.charts.label_sides import (
-    clear_of_targets,
     place_on_line,
+    places_on_bars,
 )
 from draftdeck.making.render.visuals.charts.palette import Palette, is_yardstick
 from draftdeck.making.render.visuals.charts.waterfall import levels_of, waterfall_traces
@@ -39,7 +39,7 @@ def traces_of(plot: Plot, sheet: Sheet, style: Style, first_colour: int = 0) -> 
     if plot.traits.is_lying:
         traces += (_beside_lying_bars(callout, plot, sheet, style) for callout in plot.data.callouts)
     elif plot.data.callouts:
-        for index, shift in end_shifts(plot).targets.items():
+        for index, shift in end_shifts(plot, style).targets.items():
             traces.append(target_trace(plot.data.callouts[index], plot, sheet, shift, style))
         traces += overhead_traces(plot, sheet, levels, style)
     # In the order of a legend, whose entries are deleted by their place in it.
@@ -54,7 +54,7 @@ def _of_figures(plot: Plot, sheet: Sheet, levels: Series | None, palette: Palett
             bars = [_bars(plot, index, colour, palette, style) for index, colour in enumerate(colours)]
             if plot.shows_totals:
                 bars.append(_totals(plot, sheet, style))
-            if plot.names_in_labels and not plot.traits.is_lying:
+            if plot.names_in_labels:
                 bars += _part_names(plot, sheet, colours, style)
             return bars
         case Drawing.LINES:
@@ -82,7 +82,7 @@ def _beside_lying_bars(callout: Callout, plot: Plot, sheet: Sheet, style: Style)
 
 
 def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style) -> Trace:
-    """In a lone series that both rises and falls, the falls have the next colour."""
+    """In a lone series that both rises and falls, the falls have the warning colour."""
     data, is_stacked = plot.data, plot.traits.is_stacked
     series, chosen = data.series[index], data.chosen_categories
     others = frozenset(at for at, name in enumerate(data.categories) if chosen is not None and name not in chosen)
@@ -94,19 +94,21 @@ def _bars(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     elif chosen is not None:
         # Each series keeps its hue, by which a legend names it. A grey plan is quiet enough as it is.
         faded = others if is_vivid(colour.rgb) or is_stacked else faded
-        points = warned if colour == palette.accent(0) and not is_stacked else {}
+        is_only_hue = sum(is_vivid(own.rgb) for own in palette.of_series([one.name for one in data.series])) < 2
+        points = warned if colour == palette.accent(0) and is_only_hue and not is_stacked else {}
     elif len(data.series) == 1 and not (is_stacked or palette.is_highlighted) and max(series.present or [0]) > 0:
-        points = {at: palette.accent(1) for at, value in enumerate(series.values) if value and value < 0}
+        points = {at: palette.fall for at, value in enumerate(series.values) if value and value < 0}
     tags = {}
-    for (own, at), side in plot.labels.items():
-        if own == index:
-            shift = plot.shifts.get((own, at))
-            side = clear_of_targets(side, series, at, plot, style)
-            is_on_bar = side in ("ctr", "inEnd") and not shift and at not in faded
-            ink = style.on(points.get(at, colour)) if is_on_bar else style.text
-            tags[at] = Tag(side, ink, palette.stands_out(series.name, at), shift=shift or (0, 0))
-    if plot.names_in_labels and plot.traits.is_lying:
-        tags[0] = tags[0]._replace(shows=("series", "value"))
+    sides = {at: side for (own, at), side in plot.labels.items() if own == index}
+    for at, (side, drop) in places_on_bars(sides, series, plot, style).items():
+        shift = plot.shifts.get((index, at))
+        is_on_bar = side in ("ctr", "inEnd") and not shift and at not in faded
+        if is_on_bar and at in points:
+            points[at] = palette.under_figures(points[at])
+        ink = style.on(points.get(at, colour)) if is_on_bar else style.text
+        if at in warned and not (points or is_on_bar) and palette.stands_out(series.name, at) and is_vivid(colour.rgb):
+            ink = style.warning.readable_on(style.ground)
+        tags[at] = Tag(side, ink, palette.stands_out(series.name, at), shift=shift or (0, drop))
     return Trace(series, "bars", colour, points, tags, style.surface.shifted(0) if is_stacked else None, faded=faded)
 
 
@@ -129,7 +131,7 @@ def _totals(plot: Plot, sheet: Sheet, style: Style) -> Trace:
 
 def _part_names(plot: Plot, sheet: Sheet, colours: Sequence[Colour], style: Style) -> Iterator[Trace]:
     """Each is the label of an unseen point in the middle of its part of the last stack."""
-    parts, last, shifts = plot.data.series, len(plot.data.categories) - 1, end_shifts(plot).names
+    parts, last, shifts = plot.data.series, len(plot.data.categories) - 1, end_shifts(plot, style).names
     for index, (part, height) in enumerate(zip(parts, end_heights(plot), strict=True)):
         middle = f"SUM({sheet.cells(parts[0], part, last, last)})-{sheet.cell(part, last)}/2"
         point = Series(part.name, (*[None] * last, height), is_computed=True, formulas={last: middle})
@@ -151,14 +153,21 @@ def _line(plot: Plot, index: int, colour: Colour, palette: Palette, style: Style
     if data.chosen_categories and not is_combo:
         points = {at: style.warning if data.categories[at] in data.warned else colour for at in marked}
     ink = colour.readable_on(style.ground) if len(data.series) > 1 else style.text
-    tags = {}
+    tags, squeezed = {}, []
     for at, side in ((at, side) for (own, at), side in plot.labels.items() if own == index):
-        side, shift = place_on_line(side, series, at, plot, style)
+        if not (place := place_on_line(side, series, at, plot, style)):
+            squeezed.append(at)
+            continue
+        side, shift = place
         own_ink = style.warning.readable_on(style.ground) if points.get(at) == style.warning else ink
         tags[at] = Tag(side, own_ink, at in marked, shift=shift)
+    if squeezed and is_vivid(colour.rgb):
+        # The last of them is the level from which the line leaves. It breaks the target's line, to stay at its point.
+        tags[squeezed[-1]] = Tag("t", ink, True, shift=(-1.1 * plot.size, 0), backing=style.paper)
     tags |= {at: Tag("t", ink, is_bold=True) for at in points if at not in tags}
     if plot.names_in_labels:
-        tags[len(series.values) - 1] = Tag("r", ink, True, ("series", "value"), shift=end_shifts(plot).names[index])
+        name = Tag("r", ink, True, ("series", "value"), shift=end_shifts(plot, style).names[index])
+        tags[len(series.values) - 1] = name._replace(is_stacked=is_name_stacked(series, plot.frame, plot.size, style))
     return Trace(
         series,
         "line",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from draftdeck.making.render.colours import Colour
+from draftdeck.making.render.colours import Colour, is_dark
 from draftdeck.making.render.plot import AxisScale, Plot, Series, Tag, Trace
 from draftdeck.making.render.sheet import Sheet
 from draftdeck.making.render.slide_words import slide_words
@@ -57,7 +57,7 @@ def extent_of(series: Series, targets: Sequence[float]) -> tuple[float, float]:
     levels = [*(step.end for step in steps_of(series)), *targets]
     low, high = min(levels), max(levels)
     if 0 < high - low < _SLIVERS * high:
-        return AxisScale.around(low - 0.6 * (high - low), high, 8).low, high
+        return AxisScale.around(low - 1.5 * (high - low), high, 6).low, high
     return min(0, low), max(0, high)
 
 
@@ -123,16 +123,19 @@ def waterfall_traces(plot: Plot, sheet: Sheet, levels: Series, palette: Palette,
     def column(part: str) -> dict[int, _Cell]:
         return {row: cells[part] for row, cells in changes.items()}
 
-    # Only its author knows whether a fall is bad news, so it is grey unless it is picked out.
+    # Where its author says which changes matter, the other falls are grey, or pale beside a warning.
     grey, strong, only_warns = palette.grey(), palette.strong_grey, data.chosen_categories == data.warned
+    warns_of_fall = any(steps[row].figure < 0 for row in changes if data.categories[row] in data.warned)
+    is_pale = only_warns and warns_of_fall and palette.fall != grey
+    pale = palette.fall.shifted(-0.45 if is_dark(style.ground) else 0.55) if is_pale else grey
     traces = [
         Trace(add(base, column("base")), "bars", None, is_helper=True),
         seen(words.total, totals, strong, strong),
         seen(increase, column("rise"), palette.accent(0), palette.accent(0) if only_warns else grey),
-        seen(decrease, column("fall"), grey, grey),
+        seen(decrease, column("fall"), palette.fall, pale),
     ]
     if min(levels.present) < 0:
-        trace = seen(below, column("below"), grey, grey)
+        trace = seen(below, column("below"), palette.fall, pale)
         rises = {row: palette.accent(0) for row in changes if steps[row].figure > 0}
         traces.append(replace(trace, points={**rises, **trace.points}))
     traces += [

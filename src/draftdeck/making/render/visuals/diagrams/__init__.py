@@ -11,7 +11,7 @@ from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.diagrams.entries import entry_sketches, split_entries
 from draftdeck.making.render.visuals.diagrams.flows import flow_sketches, split_flow
 from draftdeck.making.render.visuals.diagrams.gantt import gantt_sketches, split_gantt
-from draftdeck.making.render.visuals.diagrams.phrasing import phrased
+from draftdeck.making.render.visuals.diagrams.phrasing import with_phrases
 from draftdeck.making.render.visuals.diagrams.sketch import Sketch, first_fitting
 from draftdeck.making.render.visuals.diagrams.trees import TreePart, split_tree, tree_sketches
 
@@ -27,12 +27,18 @@ def diagram_heights(diagram: AnyDiagram, width: float, style: Style) -> tuple[fl
     return least, max(least, next(roomiest, math.inf))
 
 
+def height_within(diagram: AnyDiagram, width: float, height: float, style: Style) -> float:
+    """How much of this height it takes."""
+    sketch = first_fitting(_sketches(diagram, Box(0, 0, width, height), style))
+    return sketch.drawn_height if sketch else height
+
+
 def draw_diagram(diagram: AnyDiagram, box: Box, canvas: Canvas) -> None:
     sketch = first_fitting(_sketches(diagram, box, canvas.style))
     assert sketch, "the box is lower than the diagram's least height"
     if (spare := box.height - sketch.drawn_height) > 1:
         sketch = first_fitting(_sketches(diagram, replace(box, y=box.y + spare / 3), canvas.style)) or sketch
-    canvas.add(*(phrased(drawn, canvas.style) for drawn in sketch.drawn))
+    canvas.add(*(with_phrases(drawn, canvas.style) for drawn in sketch.drawn))
 
 
 def split_diagram(diagram: AnyDiagram, box: Box, style: Style, warn: Callable[[str], None]) -> list[Content]:

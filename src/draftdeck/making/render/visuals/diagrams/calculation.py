@@ -1,9 +1,10 @@
-"""A worked example: its terms with their operators, each with a caption, and its result picked out."""
+"""A worked example or a rule: its terms with their operators, a row for each step, and its result picked out."""
 
 import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from draftdeck.deck import Entry, escape, plain
 from draftdeck.making.render.canvas import Drawn, Line, Shape
@@ -17,37 +18,86 @@ from draftdeck.text import Quantity, read_quantity
 _OPERATOR = re.compile(r"([×÷=＝≈≒＋－]|[-+−*/]|x(?=\s))\s*(?=\S)")
 _USUAL = {"x": "×", "*": "×", "/": "÷", "-": "−", "－": "−", "＋": "+", "＝": "=", "≒": "≈"}
 _EQUALS = ("=", "≈")
-_MOST_ACROSS = 5
+_MOST_ACROSS, _MOST_STEPS = 5, 3
+
+
+class _Term(NamedTuple):
+    operator: str
+    text: str
+    entry: Entry
 
 
 def across(sketch: EntrySketch) -> float:
-    box, pad, style, entries = sketch.box, sketch.pad, sketch.style, sketch.entries
-    terms, between = _terms(entries), sketch.points() * 2
-    columns = box.columns(len(entries), between)
-    inner = columns[0].width - pad
-    widest = max(style.width(Para(text, 1, bold=True)) for _, text in terms)
-    size = min(sketch.points(2), math.floor(0.9 * inner / max(widest, 1)))
-    if len(entries) > _MOST_ACROSS or size < sketch.points(1.1):
+    """Figures keep to one line, while the words of a rule may wrap."""
+    box, pad, style = sketch.box, sketch.pad, sketch.style
+    steps, between = _steps(sketch.entries), sketch.points() * 1.8
+    count = max(map(len, steps))
+    if count > _MOST_ACROSS or len(steps) > _MOST_STEPS:
         raise TooNarrowError
-    texts = [
-        [Para(text, size, bold=True, align="center"), *(_caption(sketch, one) for one in entry.details)]
-        for (_, text), entry in zip(terms, entries, strict=True)
+    inner = (box.width - between * (count - 1)) / count - pad
+    figures = [Para(term.text, 1, bold=True) for step in steps for term in step if not _is_in_words(term)]
+    size = min(
+        sketch.points(2 if len(steps) == 1 else 1.6), math.floor(0.93 * inner / max([1, *map(style.width, figures)]))
+    )
+    if size < sketch.points(1.1):
+        raise TooNarrowError
+
+    words = [Para(term.text, 1, bold=True) for step in steps for term in step if _is_in_words(term)]
+    unwrapped = math.floor(0.93 * inner / max([1, *map(style.width, words)]))
+    word_size = min(size, sketch.points(1.5), max(unwrapped, sketch.points(1.1)))
+
+    def paras(term: _Term) -> list[Para]:
+        own = Para(term.text, word_size if _is_in_words(term) else size, bold=True, align="center")
+        return [own, *(_caption(sketch, one) for one in term.entry.details)]
+
+    needs = [
+        sketch.height(list(map(paras, step)), inner, most_lines=3) + (2 if len(steps) == 1 else 1) * pad
+        for step in steps
     ]
-    needed = sketch.height(texts, inner) + 2 * pad
-    height = max(needed, min(needed + 2.5 * pad, box.height))
-    air = pad + (height - needed) / 2
-    for index, (entry, column, (figure, *captions)) in enumerate(zip(entries, columns, texts, strict=True)):
-        operator, tile = terms[index][0], replace(column, height=height)
-        is_result = operator in _EQUALS and index == len(entries) - 1
-        paras = [figure if is_result else replace(figure, colour=style.accent_text), *captions]
-        fill = style.accent if is_result else style.surface
-        shapes: list[Drawn] = [Shape(tile, paras, fill, insets=(pad / 2, air, pad / 2, 0), name="Term")]
-        if operator:
-            sign = Para(operator, sketch.points(1.5), style.muted, bold=True, align="center")
-            place = Box(tile.x - between, tile.y, between, height)
-            shapes.insert(0, Shape(place, [sign], anchor="middle", wrap=False, name="Operator"))
-        sketch.add(entry, *shapes)
-    return height
+    gaps = sketch.gap * (len(steps) - 1)
+    air = max(0.0, min((3.5 if len(steps) == 1 else 2) * pad, (box.height - gaps - sum(needs)) / len(steps)))
+    y = box.y
+    for step, needed in zip(steps, needs, strict=True):
+        # A shorter step ends where the longest does, so that the results stand one above another.
+        tiles = Box(box.x, y, box.width, needed + air).columns(count, between)[-len(step) :]
+        result = step[0] if len(step) > 2 and step[1].operator in _EQUALS else step[-1]
+        has_result = any(term.operator in _EQUALS for term in step)
+        is_level = any(term.entry.details for term in step)
+        for term, tile in zip(step, tiles, strict=True):
+            first, *captions = paras(term)
+            is_result = has_result and term is result
+            is_answer = is_result and step is steps[-1]
+            fill = style.accent if is_answer else style.tint(style.accent) if is_result else style.surface
+            text = [first if is_answer else replace(first, colour=style.accent_text), *captions]
+            above = (air + (2 if len(steps) == 1 else 1) * pad) / 2 if is_level else 0
+            shape = Shape(tile, text, fill, insets=(pad / 2, above, pad / 2, 0), name="Term")
+            shape = shape if is_level else replace(shape, anchor="middle")
+            shapes: list[Drawn] = [replace(shape, outline=style.accent) if is_result and not is_answer else shape]
+            if term.operator:
+                sign = Para(term.operator, sketch.points(1.4), style.muted, bold=True, align="center")
+                place = replace(tile, x=tile.x - between, width=between)
+                shapes.insert(0, Shape(place, [sign], anchor="middle", wrap=False, name="Operator"))
+            sketch.add(term.entry, *shapes)
+        y += needed + air + sketch.gap
+    return y - sketch.gap - box.y
+
+
+def _steps(entries: Sequence[Entry]) -> list[list[_Term]]:
+    """A term with no operator starts a step. So does a result that is worked on, which is then written again."""
+    steps: list[list[_Term]] = [[]]
+    for (operator, text), entry in zip(_terms(entries), entries, strict=True):
+        step = steps[-1]
+        if not operator and any(term.operator in _EQUALS for term in step):
+            steps.append([])
+        elif len(step) > 2 and step[-1].operator in _EQUALS and operator not in _EQUALS:
+            steps.append([step[-1]._replace(operator="")])
+        steps[-1].append(_Term(operator, text, entry))
+    return steps
+
+
+def _is_in_words(term: _Term) -> bool:
+    text = plain(term.text)
+    return not any(map(str.isdigit, text)) or (sum(map(str.isalpha, text)) > 4 and not read_quantity(text))
 
 
 def down(sketch: EntrySketch) -> float:
@@ -77,6 +127,7 @@ def down(sketch: EntrySketch) -> float:
 def wrong_results(entries: Sequence[Entry]) -> Iterator[str]:
     """A warning for each result that its terms do not give, read from left to right or with products first."""
     run: list[tuple[str, Quantity | None]] = []
+    has_result = False
     for operator, text in _terms(entries):
         figure = read_quantity(plain(text))
         if operator in _EQUALS and figure and (results := _results(run)):
@@ -84,7 +135,8 @@ def wrong_results(entries: Sequence[Entry]) -> Iterator[str]:
             step = figure.step / (100 if figure.unit == "%" else 1)
             if all(abs(result - _worth(figure)) >= step for result in results):
                 yield Notice("The calculation's terms do not give {result}. Check its figures.", result=plain(text))
-        run = [("", figure)] if operator in _EQUALS else [*run, (operator, figure)]
+        run = [("", figure)] if operator in _EQUALS or (not operator and has_result) else [*run, (operator, figure)]
+        has_result = has_result or operator in _EQUALS
 
 
 def _results(run: Sequence[tuple[str, Quantity | None]]) -> list[float]:
@@ -123,4 +175,4 @@ def _terms(entries: Sequence[Entry]) -> list[tuple[str, str]]:
 
 
 def _caption(sketch: EntrySketch, text: str) -> Para:
-    return Para(text, sketch.points(0.85), align="center", before=sketch.pad / 3)
+    return Para(text, sketch.points(0.85 if sketch.size > 18 else 0.95), align="center", before=sketch.pad / 3)

@@ -28,7 +28,7 @@ def comparison(sketch: EntrySketch) -> float:
         chosen = [False, True] if len(entries) == 2 else [True] * len(entries)
     fills = [style.accent if is_chosen else style.muted for is_chosen in chosen]
     labels = [[sketch.label(e.label, style.on(fill), "center")] for e, fill in zip(entries, fills, strict=True)]
-    head = sketch.height(labels, inner) + 1.3 * pad
+    head = sketch.height(labels, inner) + 1.5 * pad
     is_level = len({len(entry.details) for entry in entries}) == 1
     if is_level:
         align: Alignment = "center" if len(entries[0].details) == 1 else "left"
@@ -39,7 +39,7 @@ def comparison(sketch: EntrySketch) -> float:
         sides = [[sketch.details(entry)] for entry in entries]
         padding = pad
     heights = [sketch.height(row, inner) + 2 * padding for row in zip(*sides, strict=True)]
-    air = max(0.0, min(0.6 * pad, (box.height - head - sum(heights)) / max(1, len(heights))))
+    air = max(0.0, min(1.6 * pad, (box.height - head - sum(heights)) / max(1, len(heights))))
     for entry, column, fill, label, cells in zip(entries, columns, fills, labels, sides, strict=True):
         top = Box(column.x, box.y, column.width, head)
         shapes: list[Drawn] = [Shape(top, label, fill, anchor="middle", insets=(pad, 0, pad, 0), name="Heading")]

@@ -10,6 +10,7 @@ from draftdeck.making.render.geometry import Box
 from draftdeck.making.render.style import Style
 from draftdeck.making.render.visuals.diagrams import calculation, rows, sequences, tiles
 from draftdeck.making.render.visuals.diagrams.comparison import comparison
+from draftdeck.making.render.visuals.diagrams.key_figures import key_figures
 from draftdeck.making.render.visuals.diagrams.sketch import (
     Continued,
     EntrySketch,
@@ -23,6 +24,8 @@ from draftdeck.messages import Notice
 
 # Every arrangement is tried at the sizes of one tier before any is tried at the next.
 _SIZE_TIERS = ((22, 20, 18, 16), (14,), (12,))
+# A sequence in small type is a thin strip across an empty slide, so it would rather run down.
+_SEQUENCE_TIERS = ((20, 18), (16,), (14,), (12,))
 _COMFORTABLE = 14
 _MOST_ENTRIES = {"agenda": 20}
 _MOST_ENTRIES_OTHERWISE = 12
@@ -31,7 +34,8 @@ _MOST_ENTRIES_OTHERWISE = 12
 def entry_sketches(diagram: Diagram, box: Box, style: Style) -> Iterator[Sketch]:
     arrangements = _arrangements(diagram)
     # Key figures are meant to be loud, and hush only their captions.
-    tiers = [tier if diagram.kind == "kpi" else style.allowed(tier) for tier in _SIZE_TIERS]
+    own = _SEQUENCE_TIERS if diagram.kind in ("steps", "timeline") else _SIZE_TIERS
+    tiers = [tier if diagram.kind == "kpi" else style.allowed(tier) for tier in own]
     tries = [(arrange, size, False) for tier in tiers for arrange in arrangements for size in tier]
     tries += [(arrange, size, True) for arrange in arrangements[-1:] for size in (_COMFORTABLE, _SIZE_TIERS[-1][-1])]
     for arrange, size, may_cut_words in tries:
@@ -113,7 +117,7 @@ def _arrangements(diagram: Diagram) -> list[Sketcher]:
         return []
     match diagram.kind:
         case "kpi":
-            return tiles.key_figures(count)
+            return key_figures(count)
         case "cards":
             return [rows.icon_points] if isinstance(diagram, IconPoints) else tiles.cards(diagram.entries)
         case "choices":

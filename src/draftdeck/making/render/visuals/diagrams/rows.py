@@ -22,8 +22,9 @@ def icon_points(sketch: EntrySketch) -> float:
         else [Para(entry.label, sketch.points())]
         for entry in entries
     ]
-    needed = max(disc, sketch.height(texts, box.width - indent)) + 0.8 * pad
-    height = max(needed, min(needed + 2 * pad, box.height / len(entries)))
+    most_lines = 1 if sketch.size > 18 and box.width > 30 * sketch.points() else math.inf
+    needed = max(disc, sketch.height(texts, box.width - indent, most_lines)) + 0.8 * pad
+    height = max(needed, min(needed + 3.2 * pad, box.height / len(entries)))
     for index, (entry, paras) in enumerate(zip(entries, texts, strict=True)):
         row = Box(box.x, box.y + index * height, box.width, height)
         circle = Box(row.x, row.y + (height - disc) / 2, disc, disc)

@@ -6,12 +6,14 @@ from dataclasses import replace
 from draftdeck.deck import Alignment, Entry
 from draftdeck.making.render.canvas import Drawn, Line, Shape, icon_in
 from draftdeck.making.render.geometry import Box
+from draftdeck.making.render.layout.breaks import is_japanese
 from draftdeck.making.render.style import Para
 from draftdeck.making.render.visuals.diagrams.sketch import EntrySketch, TooNarrowError
 
 _MOST_ACROSS = 7
 _MOST_LINES_ACROSS = 5
 """Longer text reads better in rows."""
+_TALLEST_EVENT = 7
 
 
 def steps_across(sketch: EntrySketch) -> float:
@@ -23,15 +25,24 @@ def steps_across(sketch: EntrySketch) -> float:
     pitch = (box.width - point + seam) / len(entries)
     card_width, inset = pitch - seam, min(pad, pitch / 14)
     labels = [[replace(sketch.label(e.label, style.on(style.accent), "center"), size=sketch.points())] for e in entries]
-    details = [[replace(para, size=sketch.points(0.9)) for para in sketch.details(entry)] for entry in entries]
+    details = [
+        [replace(para, size=sketch.points(0.9 if sketch.size > 18 else 1)) for para in sketch.details(entry)]
+        for entry in entries
+    ]
     if all(len(paras) < 2 and all(style.lines(one, card_width - 2 * inset) < 3 for one in paras) for paras in details):
         details = [[replace(para, align="center") for para in paras] for paras in details]
     numbers = sketch.points(3.6) if entries[0].icon else sketch.points(1.3) * 1.5
     head = sketch.height(labels, card_width - point - 2 * seam, most_lines=3) + 2 * pad
     body = needed = 0.0
     if any(details):
-        needed = sketch.height(details, card_width - 2 * inset, _MOST_LINES_ACROSS) + 1.5 * pad
-        body = sketch.grown(needed, taken=numbers + head + seam)
+        # Between phrases, Japanese leaves a narrow card's lines half empty.
+        most_lines = (
+            3
+            if sketch.size >= 16 and any(is_japanese(one.spans) for own in details for one in own)
+            else _MOST_LINES_ACROSS
+        )
+        needed = sketch.height(details, card_width - 2 * inset, most_lines) + 1.5 * pad
+        body = sketch.grown(needed, taken=numbers + head + seam, pads=3)
     else:
         head = sketch.grown(head, taken=numbers)
     for index, entry in enumerate(entries):
@@ -129,10 +140,13 @@ def timeline_across(sketch: EntrySketch) -> float:
     inset = min(pad, columns[0].width / 14)
     dates = [[sketch.label(entry.label, style.accent_text, "center")] for entry in entries]
     events = [_event(sketch, entry, "center") for entry in entries]
+    events = sketch.levelled(events, columns[0].width - 2 * inset)
+    if sketch.size > 16 and sketch.height(events, columns[0].width - 2 * inset) > _TALLEST_EVENT * sketch.points():
+        raise TooNarrowError
     head = sketch.height(dates, columns[0].width - inset, most_lines=1 if sketch.size > 16 else 3)
     axis, stem = box.y + head + pad * 1.2, pad * 2
     needed = sketch.height(events, columns[0].width - 2 * inset, _MOST_LINES_ACROSS) + 2 * pad
-    body = sketch.grown(needed, taken=axis - box.y + stem) if any(events) else 0
+    body = sketch.grown(needed, taken=axis - box.y + stem, pads=2.2) if any(events) else 0
     insets = (inset, pad + (body - needed) / 2, inset, pad)
     sketch.drawn.append(Line(box.x, axis, box.right, axis, style.accent, 2 * style.scale, arrow=True))
     for entry, column, date, event in zip(entries, columns, dates, events, strict=True):
@@ -183,11 +197,22 @@ def timeline_down(sketch: EntrySketch) -> float:
         max(sketch.height([[date]], date_width), sketch.height([event], box.right - left)) + pad * 0.7
         for date, event in zip(dates, events, strict=True)
     ]
-    heights = _with_air(sketch, heights, 0)
-    sketch.drawn.append(Line(axis, box.y, axis, box.y + sum(heights), style.accent, 2 * style.scale, arrow=True))
+    tight, heights = heights[0], _with_air(sketch, heights, 0)
+    above = (heights[0] - tight) / 2 + pad * 0.35
+    sketch.drawn.append(
+        Line(
+            axis,
+            box.y + above + dates[0].size * 0.62,
+            axis,
+            box.y + sum(heights),
+            style.accent,
+            2 * style.scale,
+            arrow=True,
+        )
+    )
     y = box.y
     for entry, date, event, height in zip(entries, dates, events, heights, strict=True):
-        text = Box.between(left, y + pad * 0.35, box.right, y + height)
+        text = Box.between(left, y + above, box.right, y + height)
         sketch.add(
             entry,
             Shape(Box(box.x, text.y, date_width, text.height), [date], name="Date"),
@@ -200,12 +225,13 @@ def timeline_down(sketch: EntrySketch) -> float:
 
 def _event(sketch: EntrySketch, entry: Entry, align: Alignment) -> list[Para]:
     """Where an event has several lines, the first is its name."""
+    under = 0.45 if align == "center" else 0.15
     is_named = any(len(other.details) > 1 for other in sketch.entries)
-    size = sketch.points(0.9 if align == "center" and is_named else 1)
+    size = sketch.points(0.9 if align == "center" and is_named and sketch.size > 18 else 1)
     return [
         Para(text, size, bold=is_named, align=align, before=size * 0.3)
         if index == 0
-        else Para(text, sketch.points(0.85), sketch.style.muted, align=align, before=size * 0.3)
+        else Para(text, sketch.points({18: 0.9, 16: 1}.get(int(sketch.size), 0.85)), align=align, before=size * under)
         for index, text in enumerate(entry.details)
     ]
 
@@ -219,7 +245,7 @@ def _dot(sketch: EntrySketch, x: float, y: float) -> Shape:
 
 def _with_air(sketch: EntrySketch, heights: list[float], taken: float) -> list[float]:
     spare = (sketch.box.height - taken - sum(heights)) / len(heights)
-    return [height + max(0, min(spare, sketch.pad)) for height in heights]
+    return [height + max(0, min(spare, 1.5 * sketch.pad)) for height in heights]
 
 
 def agenda(sketch: EntrySketch, columns: int) -> float:

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from draftdeck.deck import Alignment, Diagram, Entry, Rich, plain, spans
 from draftdeck.making.render.canvas import Drawn, ShapeGroup
 from draftdeck.making.render.colours import Colour
 from draftdeck.making.render.geometry import Box
-from draftdeck.making.render.style import Para, Style
+from draftdeck.making.render.layout.phrases import phrased
+from draftdeck.making.render.style import SMALLEST, Para, Style
 
 TURN = 16
 """How far from its boxes a connector turns back."""
 _SLACK = 0.01
 _NARROWEST_EMS = 6.5
-_GENEROUS = 18
+_GENEROUS, _LARGE = 18, 20
 
 
 class Continued(Diagram):
@@ -56,6 +57,11 @@ class Sketch:
 
     def height(self, texts: Sequence[Sequence[Para]], width: float, most_lines: float = math.inf) -> float:
         """The height of the tallest of these texts. Raises `TooNarrowError` if any would read badly at this width."""
+        if self.size > SMALLEST:  # where room is scarce, Japanese may have to break anywhere
+            texts = [
+                [phrased(para, width, self.style, is_heading=para.align == "center") for para in paras]
+                for paras in texts
+            ]
         for para in (para for paras in texts for para in paras):
             if self.may_cut_words and width >= para.size * _NARROWEST_EMS * 2:
                 continue
@@ -74,12 +80,25 @@ class Sketch:
         """The largest sizes are only for text that stays in few, full lines."""
         if self.size <= _GENEROUS or lines == 1:
             return False
-        has_stub = self.style.width(para) < width + para.size * 1.5
-        return has_stub or (lines > 2 if para.bold else width < para.size * 13) or lines > 3
+        has_stub = width < self.style.width(para) < width + para.size * 1.5
+        return (
+            has_stub
+            or (lines > 2 if para.bold else width < para.size * 13)
+            or lines > (3 if self.size <= _LARGE else 2)
+        )
 
-    def grown(self, height: float, rows: int = 1, taken: float = 0) -> float:
+    def levelled(self, texts: Sequence[Sequence[Para]], width: float) -> list[list[Para]]:
+        """Texts that stand side by side, with what follows their first paragraphs starting at one height."""
+        heads = [self.height([paras[:1]], width) for paras in texts]
+        return [
+            [*paras[:1], *(replace(one, before=one.before + max(heads) - head) for one in paras[1:2]), *paras[2:]]
+            for paras, head in zip(texts, heads, strict=True)
+        ]
+
+    def grown(self, height: float, rows: int = 1, taken: float = 0, pads: float = 0.8) -> float:
         """A row's height with a little more air, if there is room to spare once `taken` is off."""
-        return max(height, min(height + 0.8 * self.pad, (self.box.height - taken) / rows))
+        air = min(pads * self.pad, max(0.8 * self.pad, height - 3.5 * self.pad))  # one line would be lost in more
+        return max(height, min(height + air, (self.box.height - taken) / rows))
 
 
 @dataclass

@@ -50,6 +50,9 @@ def scales_of(schedule: Schedule, lang: str) -> Iterator[Scale]:
     best = next((unit for unit in reversed(units) if lengths[unit] >= _ENOUGH_COLUMNS * 0.7), finest)
     # Quarters and years that nobody typed are only for what is too long for months.
     best = min(best, max(finest, "month", key=_UNITS.index), key=_UNITS.index)
+    # One day among months, such as a launch, is no reason to count in weeks.
+    if 2 * sum(date.grain == "month" for date in dates) > len(dates) and lengths["month"] >= 2:
+        best = "month"
     for unit in units[units.index(best) :]:
         if lengths[unit] <= _MOST_COLUMNS:
             edges = names.edges(unit, start, end)
