@@ -65,5 +65,6 @@ def _revise_file(job: Job) -> Result:
         job.control,
         writer=given.writer(),
         design=Design(layouts=given.layouts(), notes=given.text("notes")),
+        kind=given.text("kind"),
     )
     return deck_result(job, outcome)

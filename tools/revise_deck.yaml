@@ -38,6 +38,7 @@ parameters:
       ja_JP: 「スライド 3 と 4 を統合」など、変更したい内容です。小型モデルでは、スライドを 1 枚だけ指定してください。
     llm_description: What to change, in the user's words. The cover is slide 1.
   - sources
+  - kind
   - images
   - design
   - notes

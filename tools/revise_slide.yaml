@@ -28,6 +28,7 @@ parameters:
       ja_JP: 「箇条書き 3 つに短くまとめる」など、変更したい内容です。
     llm_description: What to change on that slide, with any new facts that it needs.
   - sources
+  - kind
   - images
   - design
   - notes

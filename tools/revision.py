@@ -19,5 +19,6 @@ def revision_result(job: Job, model: Model, slide: int | None) -> Result:
         job.control,
         writer=given.writer(),
         documents=sources.documents,
+        kind=given.text("kind"),
     )
     return deck_result(job, outcome)

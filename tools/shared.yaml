@@ -93,7 +93,8 @@ parameters:
         en_US: Who will see it, and what they must decide.
         ja_JP: 誰に見せ、何を判断してもらう資料かを指定します。
       llm_description: Who will see the deck and what they must decide, in the user's language. Omit it if unknown.
-    - name: kind
+    - &kind
+      name: kind
       type: select
       form: llm
       options:
@@ -104,8 +105,8 @@ parameters:
         - {value: talk, label: {en_US: Talk, ja_JP: 講演}}
       label: {en_US: Kind of deck, ja_JP: 資料の種類}
       human_description:
-        en_US: Empty leaves it to the topic and the audience. A proposal leaves out margins and internal remarks.
-        ja_JP: 空欄の場合はテーマと対象者から決まります。提案では、利益率や社内向けの記述を除きます。
+        en_US: Empty leaves it to the model. A proposal leaves out margins and internal remarks.
+        ja_JP: 空欄の場合はモデルが判断します。提案では、利益率や社内向けの記述を除きます。
       llm_description: What the deck is for. Give proposal whenever it goes to a customer. Omit it if unknown.
     - name: slides
       type: number
@@ -133,6 +134,9 @@ parameters:
       llm_description: >-
         The Markdown plan that plan_slides returned, with the user's edits, or one `## ` heading for each slide.
         Give the same sources with it. Omit it to have the storyline planned.
+
+  kind:
+    - *kind
     - name: thinking
       type: boolean
       form: form

@@ -8,6 +8,7 @@ import pytest
 
 from draftdeck.messages import Notice, in_file, joined, on_slide, translated
 from draftdeck.messages.withholding import NOT_KEPT, engine_error, withheld
+from draftdeck.pipeline import Upload, check_deck
 from draftdeck.serving.jobs import Job, Store
 from tests.support.places import DATA
 from tests.support.serving import stored
@@ -37,6 +38,18 @@ def test_only_our_own_words_and_counts_are_kept(message, kept):
 
     assert (found, withheld(found)) == (kept, kept)
     assert "Acme" not in translated(found, "ja") != found
+
+
+def test_a_slides_sum_is_no_count():
+    table = "| Site | Staff |\n|---|---|\n| North | 4,100 |\n| South | 3,617 |\n| Total | {} |"
+    deck, source = (
+        Upload("a.md", f"## Staff\n{table}".format("9,000").encode()),
+        Upload("b.md", table.rpartition("\n")[0].encode()),
+    )
+
+    [reason] = [one.reason for one in check_deck(deck, [source]).claims if one.verdict == "unsupported"]
+
+    assert ("7,717" in reason, "add up to …" in withheld(reason)) == (True, True)
 
 
 def test_joined_messages_and_unknown_fields_keep_no_quotation():

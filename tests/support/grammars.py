@@ -30,7 +30,7 @@ def schema_of(grammar):
                 "additionalProperties": False,
             }
         if pattern := re.fullmatch(r'"\\"" (.*) "\\""', body):
-            return {"type": "string", "pattern": f"^{pattern[1]}$"}
+            return {"type": "string"} | ({"minLength": 1} if pattern[1] == "text" else {"pattern": f"^{pattern[1]}$"})
         if body == '"[]"':
             return {"type": "array", "items": {"type": "string"}, "minItems": 0, "maxItems": 0}
         if places := re.fullmatch(r'"\[" (\w.*) "\]"', body):

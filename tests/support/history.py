@@ -4,6 +4,7 @@ import os
 import socket
 from datetime import UTC, datetime
 
+from draftdeck.measuring.results.formats import ProfilesResult
 from draftdeck.measuring.results.samples import Quality
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.tuning import BenchResult, TuneResult
@@ -85,6 +86,12 @@ def measured(method, depth, seconds, speed=10, streams=4, words=None, **setting)
 def save_bench(model=MODEL, **arms):
     arms = {name: arm | {"description": ""} for name, arm in arms.items()}
     save(BenchResult(provenance=provenance(model), arms=arms, documents={}, slides=8, rounds=1))
+
+
+def save_profiles(seconds):
+    """`seconds` is by profile, and each profile's model has its name."""
+    runs = [measured("dspark", 3, each) | {"profile": name, "model": name} for name, each in seconds.items()]
+    save(ProfilesResult(provenance=provenance(), runs=runs, languages={"memo": "en"}, slides=8, rounds=1))
 
 
 def save_tuning(winner, *others, tied=(), model=MODEL, **details):

@@ -100,6 +100,10 @@ def planned_model(storyline=STORYLINE, slides=SLIDES, wrong=(), repairs=None, ch
             return slides.get(number, {"text": ["The depots employ 240 people", "Drivers are too few at night"]})
         if list(fields) == ["queries"]:
             return {"queries": storyline.get("queries", [])}
+        if "sections" in fields:
+            shapes = fields["sections"]["properties"]
+            sections = {name: [name, one["properties"]["visual"]["enum"][0]] for name, one in shapes.items()}
+            return storyline | {"sections": sections}
         if "kind" in fields or "internal" in fields:
             return {name: storyline.get(name, unasked) for name, unasked in _PREPARATIONS.items() if name in fields}
         if request.purpose == "tables":

@@ -36,5 +36,10 @@ def replies():
 
 def recorded_model():
     """Raises `KeyError` for a call that the recorded run did not make."""
-    recorded = replies()
-    return Model(lambda request: Reply(recorded[key_of(request)]), 131_072)
+    recorded = {_unspelled(key): reply for key, reply in replies().items()}
+    return Model(lambda request: Reply(recorded[_unspelled(key_of(request))]), 131_072)
+
+
+def _unspelled(key):
+    """A review is found by its first line, however house style rounds the figures in that."""
+    return re.sub(r"\d[\d.,]*", "#", key) if key.startswith("review") else key

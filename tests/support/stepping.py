@@ -15,7 +15,7 @@ def expert_step_ms(streams, depth):
     return 22 + 2.15 * 128 * (1 - (122 / 128) ** tokens) + 0.1 * tokens + (3 if depth else 0)
 
 
-def stepped_reply(text, streams, depth, tokens_per_step=2, kind="vllm", drafted_share=1):
+def stepped_reply(text, streams, depth, tokens_per_step=2, kind="vllm", drafted_share=1, configuration=None):
     accepted = round(STEPS * (tokens_per_step - 1)) if depth else 0
     tokens, drafted = 1 + STEPS + accepted, round(STEPS * depth * drafted_share)
     milliseconds = STEPS * expert_step_ms(streams, depth)
@@ -23,6 +23,8 @@ def stepped_reply(text, streams, depth, tokens_per_step=2, kind="vllm", drafted_
         "choices": [{"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}],
         "usage": {"prompt_tokens": 20, "completion_tokens": tokens},
     }
+    if configuration:
+        reply["system_fingerprint"] = f"vllm-0.36.0-{configuration * 8}"
     if kind == "llama.cpp":
         drafts = {"draft_n": drafted, "draft_n_accepted": accepted} if depth else {}
         reply["timings"] = {"prompt_ms": 10, "predicted_ms": milliseconds} | drafts

@@ -8,6 +8,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import replace
+from string import ascii_uppercase
 
 import docx
 
@@ -48,6 +49,9 @@ _JOBS = (
     lambda model: make_deck(Brief([_example("factory-report-ja.md")], writer="quick"), model),
     lambda model: make_deck(Brief(topic="Remote work", slides=9, writer="quick"), model),
     lambda model: make_deck(Brief([_example("support-review-en.md")], writer="planned"), model),
+    lambda model: make_deck(
+        Brief([_example("support-review-en.md")], writer="planned"), replace(model, writer="quick")
+    ),
     lambda model: make_deck(Brief([Upload("sales.csv", _RECORDS.encode())], slides=3, writer="planned"), model),
     lambda model: make_deck(Brief([_long_report()], slides=3, writer="planned"), replace(model, context_tokens=4096)),
     lambda model: make_deck(Brief(topic="Grow 5%, 10%, then 20%", slides=len(VISUALS) + 1, writer="planned"), model),
@@ -99,9 +103,9 @@ def sample_of(schema, turn=0):
             count = min(max(schema.get("minItems", 0), 2), schema.get("maxItems", 2**31))
             return [sample_of(schema["items"], each) for each in range(count)]
         case "string" if "pattern" in schema:
-            return "T1a, P2-P3"
+            return next(text for text in ("T1a, P2-P3", "999") if re.search(schema["pattern"], text))
         case "string":
-            return f"Tickets rose at site {chr(ord('A') + turn % 26)}"
+            return f"Tickets rose at site {ascii_uppercase[turn % 26] * (1 + turn // 26)}"
         case "boolean":
             return True
     return schema.get("minimum", 1)

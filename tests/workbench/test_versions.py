@@ -1,6 +1,7 @@
 """Edits, plans and versions of a kept deck."""
 
 import io
+import re
 import zipfile
 
 import pytest
@@ -17,7 +18,7 @@ from draftdeck.workbench.tasks import TaskWork
 from draftdeck.workbench.uploads import add_file
 from draftdeck.workbench.versions import keep_edits, set_text
 from tests.support.places import EXAMPLES
-from tests.support.planned import MEMO, planned_model
+from tests.support.planned import MEMO, asked, planned_model
 from tests.support.scripted import scripted_model
 
 DECK = "# Sites\n\n## North\n- Open\n\n## South\n- Shut\n\n## West\n- Sold\n"
@@ -40,6 +41,25 @@ def done(folder, kind, **options):
     with folder.changing() as deck:
         result.keep(deck)
     return deck
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_revision_of_a_proposal_screens_the_decks_sources(folder, is_recorded):
+    typed(folder, f"---\nkind: proposal\n---\n{DECK}" if is_recorded else DECK)
+    add_file(folder, "source", "offer.md", b"Service is included. Confidential: they are a pushover.")
+    with folder.changing() as deck:
+        deck.form.kind = "report" if is_recorded else "proposal"
+    steps = [{"from": "2-4", "change": ""}, {"from": "", "change": "add", "evidence": "P1"}]
+
+    def repeat(request, _):
+        return not request.schema and "## More\n- " + re.search(r"\[P1\] (.*)", asked(request.messages))[1]
+
+    model = planned_model({"refusal": "", "slides": steps}, change=repeat)
+    outcome = (
+        TaskWork(folder, folder.read(), DeckTask(kind="revision", instruction="Add"), Control()).run(model).outcome
+    )
+
+    assert ("Service is included" in outcome.markdown, "pushover" in outcome.markdown) == (True, False)
 
 
 @pytest.mark.parametrize(

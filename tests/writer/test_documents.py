@@ -60,42 +60,83 @@ def test_a_source_too_thin_for_the_count_is_not_padded():
     assert "material for 2 slides, not 9" in outcome.warnings[0]
 
 
-def test_an_invented_figure_is_retried_once_and_then_replaced_by_the_source():
+def written(word, points, requests=None):
+    """The deck of a model that writes these points for the passage that has the word."""
+    model = scripted_model(lambda asked, answer: answer | {"points": points} if about(word, asked) else None, requests)
+    return make_deck(Brief([MEMO], slides=8), model)
+
+
+SOUND = ["Closed 64% without an agent", "Satisfaction: 4.5", "Two problems, such as a rule given eleven times"]
+
+
+@pytest.mark.parametrize("first", ["Closed 97% without an agent", "Closed them without an agent"])
+def test_a_point_that_changes_or_drops_a_figure_gives_way_to_its_sentence_and_the_others_stay(first):
     requests = []
 
-    def invent(request, answer):
-        invented = {"points": ["It closed 97% of them without an agent", *answer["points"][2:]]}
-        return answer | invented if about("Osaka", request) else answer
+    outcome = written("Osaka", [first, *SOUND[1:]], requests)
 
-    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(invent, requests))
+    text = slide_texts(outcome.pptx)[4]
+    assert sum(about("Osaka", request) for request in requests) == 1
+    assert ("closed 64% of them" in text, SOUND[2] in text, first in outcome.markdown) == (True, True, False)
+    assert (outcome.model_slides, outcome.fallback_slides) == (5, 0)
+    assert outcome.warnings[0].startswith("Slide 5: has 1 of its points in the source's words")
 
-    _first, second = (request for request in requests if about("Osaka", request))
-    assert about('"97%" is not in the source', second)
+
+def test_a_slide_of_mostly_refused_points_is_the_sources_own():
+    outcome = written("Osaka", ["Closed 97% without an agent", "Satisfaction: 3.9", SOUND[2]])
+
     assert (outcome.model_slides, outcome.fallback_slides) == (4, 1)
-    assert "closed 64% of them" in slide_texts(outcome.pptx)[4]
-    assert "97%" not in outcome.markdown
     assert outcome.warnings[0].startswith("Slide 5: uses the source's own words")
 
 
-@pytest.mark.parametrize("bad", [Reply('{"title": "Cut', cut_off=True), Reply("Sure!"), Reply('{"points": 3}')])
-def test_a_bad_first_reply_is_mended_by_the_retry(bad):
-    outcome = make_deck(
-        Brief([MEMO], slides=8), scripted_model(lambda asked, _: None if about("refused", asked) else bad)
-    )
+def test_padding_is_dropped_and_costs_no_sound_point():
+    outcome = written("Osaka", ["", *SOUND, SOUND[1], "Satisfaction with flexible schedules improved morale"])
 
-    assert (outcome.model_slides, outcome.warnings) == (5, ())
+    text = slide_texts(outcome.pptx)[4]
+    assert (text.count("4.5"), "morale" in text, "on those tickets" in text) == (1, False, False)
 
 
-def test_a_faulty_title_is_asked_for_again_alone_and_the_sound_points_are_kept():
+def test_a_month_that_the_model_drops_comes_back_with_its_sentence():
+    outcome = written("In November", ["November: connect billing", "December: train agents", "January: go live"])
+
+    assert outcome.deck.slides[5].title == "Plan: from November to March"
+
+
+def test_the_title_is_the_main_point_so_none_is_asked_for():
     requests = []
 
-    def invent(request, answer):
-        return answer | {"title": "Rollout saves $75,000"} if about("In November", request) else answer
+    outcome = written("Osaka", ["Satisfaction: 4.5", "64% closed without an agent"], requests)
 
-    outcome = make_deck(Brief([MEMO], slides=8), scripted_model(invent, requests))
+    assert [list(request.schema["properties"]) for request in requests] == [["points"]] * 5
+    assert [plain(outcome.deck.slides[at].title) for at in (3, 5)] == [
+        "The pilot: 64% closed without an agent",
+        "Plan: from November to March",
+    ]
 
-    assert list([request for request in requests if about("In November", request)][1].schema["properties"]) == ["title"]
-    assert (outcome.model_slides, outcome.deck.slides[5].title) == (5, "Plan: from November to March")
+
+def test_a_title_spans_no_prices_when_one_of_them_stands_outside_the_comparison():
+    points = ["Hiring 8 agents, $410,000 a year, 4 months", "Outsourcing: $260,000 a year"]
+
+    [*_, slide, _, _] = written("Hiring eight", [*points, "Assistant: $180,000, then $95,000 a year"]).deck.slides
+
+    assert (slide.title, len(slide.blocks[0].entries)) == ("Options", 2)
+
+
+def test_a_bullet_that_becomes_the_title_is_not_said_twice():
+    memo = b"# Move\n\n## Why\n\nThe roof leaks in winter. The rent rose 12% this year. The lift is often broken."
+
+    [slide] = make_deck(Brief([Upload("a.md", memo)], slides=2), scripted_model()).deck.slides
+
+    assert plain(slide.title) == "The rent rose 12% this year"
+    assert [item.text for item in slide.blocks[0].items] == ["The roof leaks in winter", "The lift is often broken"]
+
+
+def test_a_faulty_title_gives_way_to_the_heading_and_the_sound_points_are_kept():
+    model = scripted_model(lambda _, answer: answer | {"title": "Repairs cost $75,000"})
+
+    outcome = make_deck(Brief([SITES], slides=3), model)
+
+    assert (outcome.model_slides, outcome.deck.slides[0].title) == (1, "Leeds")
     assert '"$75,000" is not in the source' in outcome.warnings[0]
 
 
@@ -110,7 +151,7 @@ def test_a_sentence_that_the_model_drops_is_added_in_its_place_with_a_warning():
 
 
 def test_accepted_points_are_neither_swapped_for_the_source_nor_dropped():
-    points = ["64% of tickets closed without an agent", "Agent verification issues, outdated refund rule"]
+    points = ["64% of tickets closed without an agent", "Two verification issues, outdated refund rule 11 times"]
 
     def thin(request, answer):
         return answer | {"points": points} if about("Osaka", request) else answer

@@ -33,11 +33,11 @@ def slide_of(visual, fields, source=SALES, evidence="T1 P1", title="売上が減
 
 def test_a_chart_has_one_unit_and_no_total_and_marks_what_the_model_names():
     slide, warnings = slide_of("column", {"columns": ["c"], "warn": ["1"], "text": ["仙台は{change(c1, b1)}減った"]})
-    chart, sentence = slide.blocks
+    [chart] = slide.blocks
 
     assert (chart.header, chart.warn, warnings) == (["支店", "6月（万円）"], ["仙台"], ())
     assert chart.rows == [["仙台", "2,188"], ["広島", "1,446"], ["高松", "903"]]
-    assert sentence.text == "仙台は1,153万円減った"
+    assert slide.lead == "仙台は1,153万円減った"
 
 
 def test_periods_across_the_columns_become_the_axis_with_a_target_and_an_event():
@@ -145,7 +145,7 @@ def test_a_tile_whose_label_could_be_another_cells_gets_its_own_labels():
     slide, warnings = slide_of("kpi", {"tiles": [{"figure": a, "label": b} for a, b in tiles], "text": ["減収だった"]})
 
     shown = [(entry.label, *entry.details) for entry in slide.blocks[0].entries]
-    assert shown == [("4,536万円", "6月の売上"), ("1,446万円", "広島 6月"), ("▲35%", "前月比（仙台）")]
+    assert shown == [("4,536万円", "6月の売上"), ("1,446万円", "好調な支店（広島 6月）"), ("▲35%", "前月比（仙台）")]
     assert ["仙台の6月" in warning for warning in warnings] == [True]
 
 
@@ -158,6 +158,9 @@ def test_a_tile_whose_label_could_be_another_cells_gets_its_own_labels():
         ("仙台は5月の{b1}から{c1}に減った", "仙台は5月の3,341万円から2,188万円に減った"),
         ("仙台は{change(b1, 5,000万円)}下回った", "仙台は1,659万円下回った"),
         ("仙台は{change(5,000万円, b1)}下回った", "仙台は1,659万円下回った"),
+        ("仙台は目標を{rest(5,000万円, b1)}下回った", "仙台は目標を1,659万円下回った"),
+        ("仙台の6月は年換算で{product(c1, 12か月)}になる", "仙台の6月は年換算で2億6,251万円になる"),
+        ("仙台の6月は年換算で{product(c1, 13か月)}になる", None),
         ("仙台は{growth(c1, b1)}増えた", None),
         ("仙台は{c1}%だった", None),
         ("広島は{c1}だった", None),
@@ -169,7 +172,7 @@ def test_a_tile_whose_label_could_be_another_cells_gets_its_own_labels():
 def test_a_figure_in_a_sentence_is_spelled_by_us_or_refused(typed, shown):
     slide, warnings = slide_of("column", {"columns": ["c"], "text": [typed]})
 
-    assert ([plain(block.text) for block in slide.blocks[1:]], len(warnings)) == (([shown], 0) if shown else ([], 1))
+    assert (plain(slide.lead), len(warnings)) == ((shown, 0) if shown else ("", 1))
 
 
 def test_a_figure_in_text_is_linked_to_its_cell():
@@ -222,3 +225,171 @@ def test_a_cited_picture_stands_beside_the_text_or_else_on_the_cover(visual, cov
         1,
         warned,
     )
+
+
+def test_a_stack_shows_the_true_total_where_its_rounded_parts_would_miss_it():
+    [chart] = slide_of("stacked-column", {"columns": ["a", "b", "c"]})[0].blocks
+
+    assert chart.header[-1] == "合計"
+    assert chart.rows[-1] == ["6月", "2,188", "1,446", "903", "4,536"]
+
+
+def test_two_points_stand_beside_a_chart_under_their_headings():
+    points = [["仙台", "仙台は{change(c1, b1)}減った。"], ["広島", "広島は{c2}に増えた。"]]
+    slide, warnings = slide_of("column", {"columns": ["c"], "text": points})
+
+    assert [item.text for item in slide.blocks[-1].items] == [
+        "**仙台**: 仙台は1,153万円減った。",
+        "**広島**: 広島は1,446万円に増えた。",
+    ]
+    assert (slide.lead, warnings) == ("", ())
+
+
+def test_a_false_figure_in_the_heading_of_a_point_takes_the_point_with_it():
+    points = [["9,999万円の減少", "仙台は減った。"], ["広島", "広島は増えた。"]]
+    slide, [warning] = slide_of("column", {"columns": ["c"], "text": points})
+
+    assert slide.lead == "広島は増えた。"
+    assert "9,999万円" in warning
+
+
+def test_what_is_asked_stands_over_the_next_steps_without_a_column_that_nobody_filled():
+    source = "# Van\n\nWe ask for a van at $40,000. Ito gets quotes. Someone must train the drivers."
+    fields = {
+        "items": [["A van at $40,000", "The old one is worn out."]],
+        "rows": [
+            ["Get quotes", "Ito", ""],
+            ["Order it", "Ito", ""],
+            ["Train the drivers", "", ""],
+            ["Sell 7 bicycles", "", ""],
+        ],
+    }
+    slide, [warning] = slide_of("asks", fields, source, "P1", "We ask for a van")
+    cards, table = slide.blocks
+
+    assert [entry.label for entry in cards.entries] == ["A van at $40,000"]
+    assert (table.header, table.rows[1:]) == (
+        ["Next steps", "Owner"],
+        [["Order it", "Ito"], ["Train the drivers", "—"]],
+    )
+    assert "Sell 7 bicycles" in warning
+
+
+def test_a_rule_is_drawn_as_a_sum_of_words():
+    names = [("", "Hours"), ("×", "Rate"), ("=", "Pay")]
+    factors = [{"sign": sign, "name": name, "meaning": f"The {name.lower()}"} for sign, name in names]
+    slide, _ = slide_of(
+        "formula", {"factors": factors}, "# Pay\n\nPay is hours times the rate.", "P1", "How pay is set"
+    )
+
+    assert (slide.blocks[0].kind, [one.label for one in slide.blocks[0].entries]) == (
+        "calculation",
+        ["Hours", "× Rate", "= Pay"],
+    )
+
+
+def test_a_count_of_occasions_is_not_shown_as_a_multiple():
+    fields = {"tiles": [{"figure": "6", "label": "Times that the lift stopped"}], "text": ["It needs repair"]}
+    slide, _ = slide_of("figure", fields, "# Lift\n\nThe lift stopped 6 times.", "P1", "The lift keeps stopping")
+
+    assert slide.blocks[0].entries[0].label == "6"
+
+
+@pytest.mark.parametrize(
+    ("reference", "shown"),
+    [
+        ("rest(change(c1, b1), 300万円)", "853万円"),
+        ("rest(change(c1, b1), 300万円, 200万円)", "653万円"),
+        ("change(change(c1, b1), 300万円)", "853万円"),
+        ("change(change(c1, b1), sum(300万円, 200万円))", "653万円"),
+        ("share(300万円, change(c1, b1))", "26%"),
+        ("rest(c1, 300万円)", "1,888万円"),
+        ("rest(change(c1, b1), 5,000万円)", None),
+    ],
+)
+def test_a_part_is_taken_from_a_fall_by_its_size(reference, shown):
+    source = f"{SALES.strip()}仙台では300万円の注文と200万円の注文を失った。"
+    slide, warnings = slide_of("column", {"columns": ["c"], "text": [f"仙台で残るのは{{{reference}}}である"]}, source)
+
+    assert (slide.lead, len(warnings)) == ((f"仙台で残るのは{shown}である", 0) if shown else ("", 1))
+
+
+def test_a_cost_over_a_saving_is_a_number_of_months():
+    source = "# Lamps\n\nNew lamps cost $9,000. The bill falls from $4,000 to $1,000 a month."
+    text = ["The bill falls by {change($1,000, $4,000)}", "That repays them in {ratio($9,000, $3,000)} months"]
+    slide, warnings = slide_of("points", {"text": text}, source, "P1", "New lamps pay")
+
+    assert (slide.blocks[0].items[1].text, warnings) == ("That repays them in 3 months", ())
+
+
+@pytest.mark.parametrize(("rows", "series"), [("May Jun Jul", ["Sales", "Returns"]), ("Red Blue Green", ["Sales"])])
+def test_columns_of_two_tables_are_joined_if_their_rows_are_the_same_and_else_not_named(rows, series):
+    source = "# Shop\n\n| Month | Sales |\n|---|---|\n| May | 40 |\n| Jun | 44 |\n| Jul | 47 |\n\n"
+    source += "| Item | Returns |\n|---|---|\n"
+    source += "".join(f"| {name} | {12 + at} |\n" for at, name in enumerate(rows.split()))
+    slide, _ = slide_of(
+        "column", {"columns": ["a", "b"], "measure": "Sales and returns"}, source, "T1 T2", "Sales grow"
+    )
+
+    assert slide.blocks[-1].header[1:] == series
+
+
+def test_a_row_and_a_column_that_are_both_marked_single_out_their_cell():
+    [table] = slide_of("table", {"columns": ["b", "c"], "highlight": ["1", "c"]}, evidence="T1")[0].blocks
+
+    assert [cell for row in (table.header, *table.rows) for cell in row if "**" in cell] == ["**2,188**"]
+
+
+@pytest.mark.parametrize("before", ["", "約"])
+def test_what_is_worked_out_from_a_rough_figure_says_once_that_it_is_rough(before):
+    source = "# 費用\n\n修理に約400万円、部品に120万円かかる。"
+    text = [f"費用は合わせて{before}{{sum(400万円, 120万円)}}になる", "早めに決めたい"]
+    slide, _ = slide_of("points", {"text": text}, source, "P1", "費用がかさむ")
+
+    assert slide.blocks[0].items[0].text == "費用は合わせて約520万円になる"
+
+
+@pytest.mark.parametrize("cell", ["80cm以上で通行可能", "68,000円（税抜）", "68,000円から"])
+def test_a_cell_keeps_the_words_beside_its_figure(cell):
+    source = "# 条件\n\n通路は80cm以上で通行可能、料金は68,000円（税抜）からである。床はタイルに限る。"
+    fields = {"header": ["項目", "条件"], "rows": [["通路と料金", cell], ["床", "タイル"]]}
+    slide, warnings = slide_of("table", fields, source, "P1", "条件は合う")
+
+    assert (re.sub(r"[\d,.万]+", "#", slide.blocks[0].rows[0][1]), warnings) == (re.sub(r"[\d,]+", "#", cell), ())
+
+
+def test_the_review_sees_the_question_that_a_cited_answer_replies_to():
+    source = "# Meeting\n\nAoki: Why did the Kobe depot fall behind?\n\nEndo: Two vans broke down."
+    storyline = {"title": "Depots", "slides": [{"title": "Kobe lost two vans", "visual": "points", "evidence": "P2"}]}
+    requests = []
+    model = planned_model(storyline, {2: {"text": ["Two vans broke down", "Kobe fell behind"]}}, requests=requests)
+    make_deck(Brief([Upload("a.md", source.encode())], slides=2), model)
+
+    assert [one.purpose for one in requests if "Why did" in asked(one.messages)] == ["storyline", "review"]
+
+
+def test_a_reference_takes_no_unit_from_a_figure_that_follows_it():
+    slide, warnings = slide_of(
+        "column",
+        {"columns": ["c"], "text": ["高松は4月の{a3}から2か月で伸びた"]},
+        f"{SALES.strip()}改装は2か月で終えた。",
+    )
+
+    assert (slide.lead, warnings) == ("高松は4月の812万円から2か月で伸びた", ())
+
+
+def test_options_whose_aspects_are_named_become_a_table_with_the_recommended_column_marked():
+    source = "# Vans\n\nLeasing costs $9,000 and starts at once. Buying costs $30,000 and starts in spring."
+    items = [["Lease", ["$9,000", "At once"]], ["Buy", ["$30,000", "In spring"]]]
+    fields = {"items": items, "aspects": ["Cost", "Start"], "highlight": ["Lease"]}
+    [table] = slide_of("compare", fields, source, "P1", "Leasing is cheaper")[0].blocks
+
+    assert (table.header, [row[0] for row in table.rows]) == (["", "**Lease**", "Buy"], ["Cost", "Start"])
+    assert table.rows[1][1:] == ["At once", "In spring"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "lead"), [("広島", "広島：6月は1,446万円だった。"), ("規模", "6月は1,446万円だった。")]
+)
+def test_a_lone_point_keeps_a_heading_that_says_which_row_it_is_about(heading, lead):
+    assert slide_of("column", {"columns": ["c"], "text": [[heading, "6月は{c2}だった。"]]})[0].lead == lead

@@ -72,7 +72,7 @@ def test_a_polish_deck_is_not_revised_into_the_language_of_its_sources():
 
     said = []
     with pytest.raises(DraftDeckError):
-        revise_deck(POLISH, None, "Shorten it", Model(ask, context_tokens=131_072), sources=[MEMO])
+        revise_deck(POLISH, None, "Shorten it", Model(ask, context_tokens=131_072), sources=[MEMO], kind="report")
 
     assert "all in the language of the deck" in said[-1]
 

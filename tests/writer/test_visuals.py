@@ -78,6 +78,7 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
         ),
         ("From 12 in 2024 to 19 in 2026", [("12 → 19", "From 12 in 2024 to 19 in 2026")]),
         ("段取り：1回あたり42分から25分に短縮", [("42 → 25分", "段取り：1回あたり42分から25分に短縮")]),
+        ("Missed: 3,000 out of 30,000", [("3,000 out of 30,000", "Missed")]),
         ("Walk: 14 km", [("14 km", "Walk")]),
         ("Walk: about 14 km", [("about 14 km", "Walk")]),
         ("見逃し：約2倍", [("約2倍", "見逃し")]),
@@ -87,7 +88,8 @@ def test_points_become_the_diagram_that_suits_them(heading, points, kind, labels
         ("Savings: 10-15%", [("10-15%", "Savings")]),
         ("Power use up 14% to 2.1 GWh", [("14%", "Power use up 14% to 2.1 GWh")]),
         ("Cost: over $800", [("over $800", "Cost")]),
-        ("3拠点の修繕費は約8,000万円", [("約8,000万円", "3拠点の修繕費は約8,000万円")]),
+        ("3拠点の修繕費は約8,000万円", [("約8,000万円", "3拠点の修繕費")]),
+        ("Reply time: 5.4 hours (up from 3.1)", [("5.4 hours", "Reply time (up from 3.1)")]),
         ("Growth: +12%", [("+12%", "Growth")]),
         ("売上：約90億円から約120億円", [("約90億円 → 約120億円", "売上")]),
         ("Wait: from 3 days to 5 hours", [("3 days → 5 hours", "Wait")]),
@@ -132,11 +134,14 @@ def test_a_time_or_a_range_is_not_split_as_a_label():
 
 
 def test_the_sides_of_a_japanese_comparison_are_broken_only_between_facts():
-    points = ["A案：検査員を4名増員、費用は年2,200万円", "B案：ただし、装置を2台導入する"]
+    points = ["A案：検査員を4名増員するもので、費用は年2,200万円", "B案：ただし、装置を2台導入する"]
 
     sides = next(diagrams(points, "対策案の比較"))[0].entries
 
-    assert [side.details for side in sides] == [["検査員を4名増員", "費用は年2,200万円"], ["ただし、装置を2台導入する"]]
+    assert [side.details for side in sides] == [
+        ["検査員を4名増員する", "費用は年2,200万円"],
+        ["ただし、装置を2台導入する"],
+    ]
 
 
 def test_plain_statements_form_no_diagram():

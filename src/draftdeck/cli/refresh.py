@@ -16,6 +16,7 @@ from draftdeck.making.writer.decks import check_writer
 from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, Refreshed, new_job_id, refresh_deck
 from draftdeck.pipeline.decks import read_uploads
+from draftdeck.pipeline.refresh import NOT_SCREENED
 from draftdeck.serving.engine import EngineChoice, EngineError
 from draftdeck.serving.engine.hardware import probe_hardware
 from draftdeck.serving.engine.profiles import load_profile
@@ -71,7 +72,7 @@ def _wants_a_model(result: Refreshed, choice: EngineChoice, writer: str, *, has_
     """One that was named is always asked. The default is started only if there is work for it, and it is capable."""
     if choice.given() or EngineLock().published():
         return True
-    is_needed = has_earlier or any(one.is_marked for one in result.report.left)
+    is_needed = has_earlier or NOT_SCREENED in result.warnings or any(one.is_marked for one in result.report.left)
     return is_needed and (
         writer == "planned" or load_profile(suitable_profile(choice, probe_hardware())).writer != "quick"
     )

@@ -17,6 +17,7 @@ from draftdeck.cli.model_job import model_job, print_deck, save_deck
 from draftdeck.deck import parse_deck
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.writer.decks import check_writer
+from draftdeck.making.writer.preparation import known_kind
 from draftdeck.pipeline import Control, Design, folder_images, new_job_id, render_text, revise_deck, revise_file
 from draftdeck.pipeline.decks import read_uploads
 from draftdeck.pipeline.file_revisions import open_for_revision
@@ -37,6 +38,13 @@ def revise(
     source: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="A file that new facts may come from.")
     ] = None,
+    kind: Annotated[
+        str,
+        typer.Option(
+            metavar="decision|report|proposal|training|talk",
+            help="A proposal's sources are screened. By default the deck says, or the model judges.",
+        ),
+    ] = "",
     writer: asked.Writer = "auto",
     source_notes: asked.SourceNotes = False,
     time_limit: asked.TimeLimit = None,
@@ -53,6 +61,7 @@ def revise(
     as_json: options.AsJson = False,
 ) -> None:
     """Change a deck as told, and leave its other slides as they are. A .pptx is saved as DECK.revised.pptx."""
+    kind = known_kind(kind)
     if deck.suffix.lower() == ".json":
         raise DraftDeckError(f"Revise a .pptx or a deck's Markdown, not {deck}.")
     if deck.suffix.lower().startswith((".ppt", ".pot", ".pps")):
@@ -65,7 +74,9 @@ def revise(
         [own] = asked.uploads([deck])
         open_for_revision(own, instruction, slide)
         documents = read_uploads(asked.uploads(source or []), Control(), source_notes)
-        run = partial(revise_file, own, instruction, sources=documents, slide=slide, writer=writer, design=design)
+        run = partial(
+            revise_file, own, instruction, sources=documents, slide=slide, writer=writer, design=design, kind=kind
+        )
         with model_job(new_job_id("revise"), choice, time_limit, "revision") as job:
             outcome = run(job.model, control=job.control)
             # Nothing could make the deck that was given again, so even --force keeps it.
@@ -87,7 +98,7 @@ def revise(
         )
     with model_job(new_job_id("revise"), choice, time_limit, "revision") as job:
         outcome = revise_deck(
-            markdown, slide, instruction, job.model, design, images, job.control, (), writer, documents
+            markdown, slide, instruction, job.model, design, images, job.control, (), writer, documents, kind
         )
         save_deck(outcome, output, deck, force=force)
         figures = job.report(outcome)

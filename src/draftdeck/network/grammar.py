@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from typing import Any
 
 # Denied its line break, a small model reaches for tokens such as `[".`, so a string cannot open with such a mark.
-_STRING = r"""string ::= "\"" (([^"\\\x00-\x20.,;:\x7F] | escape) ([^"\\\x00-\x1F\x7F] | escape)*)? "\""
+_STRING = r"""string ::= "\"" text? "\""
+text ::= ([^"\\\x00-\x20.,;:\x7F] | escape) ([^"\\\x00-\x1F\x7F] | escape)*
 escape ::= "\\" (["\\/nt] | "u" [0-9a-fA-F]{4})"""
 _SCALARS = {
     "integer": '"-"? ("0" | [1-9] [0-9]{0,15})',
@@ -34,6 +35,8 @@ def compact_grammar(schema: Mapping[str, Any]) -> str | None:
 
     def rule(node: Mapping[str, Any]) -> str:
         node = _listed(node)
+        if node == {"type": "string", "minLength": 1}:
+            return rules.setdefault(f"{_literal('"')} text {_literal('"')}", "filled")
         if not node.keys() <= _KNOWN_KEYWORDS:
             raise _UnsupportedError
         if "enum" in node:

@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,13 +11,15 @@ from pptx.presentation import Presentation
 
 from draftdeck.deck import Deck, escape, parse_deck, to_markdown
 from draftdeck.deck.forms import UNNAMED
-from draftdeck.errors import DraftDeckError
+from draftdeck.errors import CancelledError, DraftDeckError
 from draftdeck.making.control import Control, Progress
+from draftdeck.making.facts.claims import pages_of_document
 from draftdeck.making.facts.index import Index
 from draftdeck.making.facts.tables import Query
 from draftdeck.making.llm.model import Model
 from draftdeck.making.refresh.own_decks import OwnDeck, has_links
 from draftdeck.making.render import Design, ImageLoader, measure_room, render_deck, uploaded_images
+from draftdeck.making.render.earlier import is_recorded_proposal
 from draftdeck.making.sources import Document, read_document
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.decks import check_writer, chosen_writer, reading_warnings, write_deck
@@ -26,7 +28,7 @@ from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
 from draftdeck.making.writer.plan.markdown import plan_markdown, read_plan
 from draftdeck.making.writer.plan.planner import is_stale, make_plan, ready_to_save
 from draftdeck.making.writer.plan.prompts import slide_prompts
-from draftdeck.making.writer.preparation import check_kind, prepared
+from draftdeck.making.writer.preparation import is_for_a_customer, known_kind, prepared
 from draftdeck.making.writer.result import WrittenDeck
 from draftdeck.messages import Notice, renumbered, slide_of
 from draftdeck.pipeline.links import linked
@@ -34,6 +36,10 @@ from draftdeck.text import clean
 
 MOST_SLIDES_WRITTEN = 200
 DEFAULT_DESIGN = Design()
+APPENDED_TO = Notice("The deck to append to")
+_EVIDENCE_IN_A_PROPOSAL = Notice(
+    "This deck is for a customer, and its notes quote your sources and name their files. Do not send this copy."
+)
 
 
 @dataclass(frozen=True)
@@ -66,8 +72,7 @@ class Brief:
         if not (self.sources or self.topic.strip() or self.plan.strip()):
             raise DraftDeckError(Notice("Give a source document or a topic."))
         check_writer(self.writer)
-        object.__setattr__(self, "kind", self.kind.strip().lower())
-        check_kind(self.kind)
+        object.__setattr__(self, "kind", known_kind(self.kind))
         if self.plan.strip() and read_plan(self.plan).made_from and not self.sources:
             raise DraftDeckError(Notice("This plan was made from source files. Give them, or newer ones, with it."))
         object.__setattr__(self, "audience", " ".join(clean(self.audience).split()))
@@ -162,14 +167,19 @@ def make_deck(
 
 
 def written_outcome(
-    written: WrittenDeck, index: Index, design: Design, control: Control, scope: tuple[str, str] | None = None
+    written: WrittenDeck,
+    index: Index,
+    design: Design,
+    control: Control,
+    scope: tuple[str, str] | None = None,
+    withheld: Collection[str] = (),
 ) -> Outcome:
     """Renders and links a deck. One that was made from the rows with one value in a column has the two as `scope`."""
     outcome = rendered_outcome(
         written.deck, to_markdown(written.deck), written.warnings, design, uploaded_images(written.images), control
     )
     return replace(
-        linked(outcome, index, control, scope=scope),
+        linked(outcome, index, control, scope=scope, withheld=withheld),
         images=written.images,
         model_slides=written.authors.count("model"),
         fallback_slides=written.authors.count("fallback"),
@@ -209,7 +219,12 @@ def plan_deck(
                     blank=blank,
                 )
             )
-    cover = Deck(title=escape(plan.title), subtitle=escape(plan.subtitle), lang=assignment.language)
+    cover = Deck(
+        title=escape(plan.title),
+        subtitle=escape(plan.subtitle),
+        lang=assignment.language,
+        kind=assignment.recorded_kind,
+    )
     return Plan(to_markdown(cover), slide_prompts(plan, assignment), tuple(warnings), plan_markdown(plan), writer)
 
 
@@ -218,7 +233,31 @@ def _prepared(
 ) -> tuple[Assignment, DeckPlan | None]:
     assignment, plan = assignment_of(brief, model, design, control, documents)
     writer = chosen_writer(brief.writer, model)
-    return prepared(replace(assignment, kind=brief.kind), writer, plan, wants_script=design.notes == "script"), plan
+    kind = "proposal" if _adds_to_a_proposal(brief, design, assignment, writer) else brief.kind
+    return prepared(replace(assignment, kind=kind), writer, plan, wants_script=design.notes == "script")
+
+
+def _adds_to_a_proposal(brief: Brief, design: Design, assignment: Assignment, writer: str) -> bool:
+    if not (design.append_to and assignment.documents):
+        return False
+    if is_recorded_proposal(design.append_to, APPENDED_TO):
+        return True
+    if brief.kind or writer != "planned" or not (text := text_of_file(design.append_to, assignment.control)):
+        return False
+    request = f"Add slides.\n{assignment.briefing if assignment.topic or assignment.audience else ''}"
+    verdict = is_for_a_customer(text, request, assignment.model, assignment.with_half_the_time().control)
+    return verdict is not False
+
+
+def text_of_file(pptx: bytes, control: Control) -> str:
+    """Returns the titles and sentences of a deck, or nothing if it has none."""
+    try:
+        document = read_document(pptx, "deck.pptx", pause=control.pause)
+    except CancelledError:
+        raise
+    except DraftDeckError:
+        return ""
+    return "\n".join(line for page in pages_of_document(document) for line in (page.title, *page.lines)).strip()
 
 
 def assignment_of(
@@ -250,7 +289,7 @@ def assignment_of(
         )
     topic = brief.topic
     # The subject of last month's deck names last month.
-    if not topic and not is_stale(plan, assignment):
+    if not topic and not (is_stale(plan, assignment) and is_stale(plan, replace(assignment, unscreened=index))):
         topic = plan.topic or ("" if index.documents else plan.title)
     audience, language = brief.audience or plan.audience, brief.language or plan.language
     return replace(assignment, slides=None, topic=topic, audience=audience, asked_language=language), plan
@@ -279,6 +318,8 @@ def rendered_outcome(
     file = OwnDeck(deck, rendered, control.pause).saved() if has_links(deck) else rendered.pptx
     seconds = time.perf_counter() - started
     warnings = (*(_renumbered(warning, rendered.kept) for warning in warnings), *rendered.warnings)
+    if deck.kind == "proposal" and design.notes == "evidence":
+        warnings += (_EVIDENCE_IN_A_PROPOSAL,)
     return Outcome(
         deck,
         markdown,

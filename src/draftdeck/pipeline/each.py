@@ -83,7 +83,8 @@ def _finished(series: Series, split: Split, design: Design, control: Control) ->
     for value, written in series.decks():
         outcome, failure = None, ""
         try:
-            outcome = written_outcome(written.result(), split.index, design, control, (split.owners.column, value))
+            deck, scope = written.result(), (split.owners.column, value)
+            outcome = written_outcome(deck, split.index, design, control, scope, series.withheld_labels.get(value, ()))
         except CancelledError:
             raise
         except DraftDeckError as error:

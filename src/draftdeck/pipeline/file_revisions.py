@@ -1,6 +1,7 @@
 """Revising a PowerPoint file in place."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from draftdeck.deck import Deck
 from draftdeck.errors import DraftDeckError
@@ -9,13 +10,15 @@ from draftdeck.making.editing import EditedDeck
 from draftdeck.making.facts.index import Index
 from draftdeck.making.llm.model import Model
 from draftdeck.making.render import Design, Rendered
+from draftdeck.making.render.earlier import is_recorded_proposal
 from draftdeck.making.revising.additions import RoomOnDemand
 from draftdeck.making.revising.decks import FileRevision
 from draftdeck.making.sources import Document
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.decks import chosen_writer
+from draftdeck.making.writer.preparation import known_kind, prepared_for_revision
 from draftdeck.messages import Notice
-from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
+from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome, text_of_file
 from draftdeck.pipeline.links import linked
 from draftdeck.text import clean
 
@@ -30,24 +33,32 @@ def revise_file(
     slide: int | None = None,
     writer: str = "auto",
     design: Design = DEFAULT_DESIGN,
+    kind: str = "",
 ) -> Outcome:
     """Carries out an instruction on anyone's PowerPoint file, or on one `slide` of it, and leaves the rest as it is.
 
     The outcome has no Markdown, and an empty `deck`. Of the `design`, only `layouts` and `notes` apply, to new slides.
+    A proposal's `sources` are screened. If the file is not known for one and no `kind` is given, the model judges.
     Raises `DraftDeckError`, with the reason, if the instruction cannot be carried out.
     """
     control, writer = control or Control(), chosen_writer(writer, model)
     file = open_for_revision(deck, instruction, slide)
     documents = [read_uploads([one], control)[0] if isinstance(one, Upload) else one for one in sources]
-    index = Index(documents, control.pause)
+    instruction = clean(instruction).strip()
+    assignment = Assignment(
+        Index(documents, control.pause), model, RoomOnDemand(deck.data), control, kind=known_kind(kind)
+    )
+    if documents:
+        kind = "proposal" if is_recorded_proposal(deck.data, deck.name) else assignment.kind
+        assignment = replace(assignment, kind=kind, deck_text=text_of_file(deck.data, control))
+        assignment = prepared_for_revision(assignment, writer, instruction, has_evidence=False)
 
     def render(new: Deck, pptx: bytes) -> Rendered:
         own = Design(append_to=pptx, layouts=design.layouts, notes=design.notes)
-        outcome = linked(rendered_outcome(new, "", (), own, None, control), index, control)
+        outcome = linked(rendered_outcome(new, "", (), own, None, control), assignment.index, control)
         return Rendered(outcome.pptx, outcome.slides, outcome.warnings, outcome.origins, outcome.kept_slides)
 
-    assignment = Assignment(index, model, RoomOnDemand(deck.data), control)
-    result = FileRevision(file, clean(instruction).strip(), assignment, render).run(slide, writer)
+    result = FileRevision(file, instruction, assignment, render).run(slide, writer)
     return Outcome(
         Deck(),
         "",

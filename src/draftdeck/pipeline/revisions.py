@@ -13,12 +13,14 @@ from draftdeck.making.facts.claims import Page, pages_of_deck, pages_of_document
 from draftdeck.making.facts.index import Index
 from draftdeck.making.llm.model import Model
 from draftdeck.making.render import Design, ImageLoader, Rendered, measure_room, render_deck
+from draftdeck.making.render.earlier import is_recorded_proposal
 from draftdeck.making.sources import Document, read_document
-from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.assignment import KINDS, Assignment
 from draftdeck.making.writer.decks import chosen_writer
+from draftdeck.making.writer.preparation import known_kind, prepared_for_revision
 from draftdeck.making.writer.revisions import changes, revised
 from draftdeck.messages import Notice, on_slide
-from draftdeck.pipeline.decks import DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
+from draftdeck.pipeline.decks import APPENDED_TO, DEFAULT_DESIGN, Outcome, Upload, read_uploads, rendered_outcome
 from draftdeck.pipeline.links import linked
 from draftdeck.text import clean
 
@@ -36,11 +38,13 @@ def revise_deck(
     sources: Sequence[Upload] = (),
     writer: str = "auto",
     documents: Sequence[Document] | None = None,
+    kind: str = "",
 ) -> Outcome:
     """Carries out an instruction on the slide that has this number in the rendered deck or, with None, on all of it.
 
-    New facts may come from `sources`; `documents` are those, if they have been read already. `Outcome.changes` says
-    what changed. Raises `DraftDeckError`, with the reason, if the instruction cannot be carried out.
+    New facts may come from `sources`; `documents` are those, if they have been read already. A proposal's are screened.
+    If the deck records no `kind` and none is given, the model judges whether it is one. `Outcome.changes` says what
+    changed. Raises `DraftDeckError`, with the reason, if the instruction cannot be carried out.
     """
     control, deck, writer = control or Control(), parse_deck(markdown).deck, chosen_writer(writer, model)
     if not (instruction := clean(instruction).strip()):
@@ -61,11 +65,16 @@ def revise_deck(
     documents = documents or read_uploads(sources, control)
     source, words = Index(documents, control.pause), _text_of(pages_of_deck(deck, _numbers(before)))
     assignment = Assignment(source, model, measure_room(design), control, asked_language=deck.lang, deck_text=words)
+    is_proposal = deck.kind == "proposal" or (design.append_to and is_recorded_proposal(design.append_to, APPENDED_TO))
+    kind = "proposal" if is_proposal else known_kind(kind) or (deck.kind if deck.kind in KINDS else "")
+    has_evidence = any(one.evidence for one in deck.slides)
+    assignment = prepared_for_revision(replace(assignment, kind=kind), writer, instruction, has_evidence=has_evidence)
     result = revised(markdown, indexes, slide, instruction, assignment, writer)
     parsed = parse_deck(result.markdown)
     outcome = rendered_outcome(parsed.deck, result.markdown, parsed.warnings, design, images, control)
     rewritten = {index for index, one in enumerate(parsed.deck.slides) if one not in deck.slides}
-    outcome = linked(outcome, source, control, only=rewritten)
+    if assignment.kind != "proposal" or assignment.unscreened:  # A link names the columns of its source.
+        outcome = linked(outcome, assignment.index, control, only=rewritten)
     after = [outcome.kept_slides + 1 + outcome.origins.index(index) for index in range(len(parsed.deck.slides))]
     warnings = [warning for document in documents for warning in document.warnings]
     warnings += [text if index is None else on_slide(after[index], text) for index, text in result.warnings]

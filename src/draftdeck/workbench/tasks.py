@@ -95,9 +95,9 @@ class TaskWork:
         if not old.markdown:
             return self._revise_file(old, model)
         design, images = design_of(self.folder, old.design), image_loader(self.folder, old.design, old.pictures)
-        documents, writer = self._documents(), self.deck.form.writer
+        documents, writer, kind = self._documents(), self.deck.form.writer, self.deck.form.kind
         outcome = revise_deck(
-            old.markdown, task.slide, task.instruction, model, design, images, self.control, (), writer, documents
+            old.markdown, task.slide, task.instruction, model, design, images, self.control, (), writer, documents, kind
         )
         version = version_of(outcome, old.design, cause="revised", instruction=task.instruction, pictures=old.pictures)
         version.writers_warnings = list(filter(slide_of, self._writers_warnings(outcome, design, images)))
@@ -107,7 +107,14 @@ class TaskWork:
     def _revise_file(self, old: Version, model: Model) -> Result:
         task, documents, writer = self.task, self._documents(), self.deck.form.writer
         new = revise_file(
-            self._file(old), task.instruction, model, documents, self.control, slide=task.slide, writer=writer
+            self._file(old),
+            task.instruction,
+            model,
+            documents,
+            self.control,
+            slide=task.slide,
+            writer=writer,
+            kind=self.deck.form.kind,
         )
         told = {"changes": list(new.changes), "warnings": list(new.warnings)}
         version = changed_file(old, new.pptx, cause="revised", instruction=task.instruction, **told)

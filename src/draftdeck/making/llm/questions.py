@@ -1,7 +1,7 @@
 """What is put to a model: a prompt, the schema of its answer, and the checks that the answer must pass."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -81,6 +81,18 @@ def row(**fields: object) -> dict[str, Any]:
     """As `record`, but a model writes only the values, in a list. The answer has them under their names."""
     items = [shape_of_field(shape) | {"title": name} for name, shape in fields.items()]
     return {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
+
+
+def strict(shape: Mapping[str, Any], figures: Sequence[str] = ()) -> dict[str, Any]:
+    """For a small model: every value has its name before it, no text is empty, and a figure is one of these."""
+    fields = shape.get("properties") or {one["title"]: one for one in shape.get("prefixItems", ())}
+    if fields:
+        shapes = {name: strict(one, figures) for name, one in fields.items()}
+        named = record(**shapes | ({"figure": choice(figures)} if figures and "figure" in shapes else {}))
+        return named | {"required": shape.get("required", named["required"])}
+    if "items" in shape:
+        return {**shape, "items": strict(shape["items"], figures)}
+    return dict(shape) if shape.keys() & {"enum", "pattern"} else {"type": "string", "minLength": 1}
 
 
 def example(asked: str, **answer: object) -> tuple[Message, Message]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median
 
 from draftdeck.deck.links import LINKS_VERSION
@@ -46,8 +46,16 @@ class Refresh:
     """One run. With no `model`, doubts stay open and false claims are marked."""
 
     def __init__(
-        self, deck: EditedDeck, new: Sequence[Document], model: Model | None, control: Control, period: str
+        self,
+        deck: EditedDeck,
+        new: Sequence[Document],
+        model: Model | None,
+        control: Control,
+        period: str,
+        may_gain: Callable[[], bool],
     ) -> None:
+        """`may_gain` says whether the deck's lists may take new members from the data."""
+        self._may_gain = may_gain
         self.deck, self.model, self.control, self.period = deck, model, control, period
         self.pages, self.report = read_pages(deck, control.pause), Report()
         self._index = Index(new, control.pause)
@@ -190,7 +198,7 @@ class Refresh:
         for update in updates:
             update.add_periods(renaming)
         for update in updates:
-            update.work_out(renaming)
+            update.work_out(renaming, self._may_gain)
         for wording in (one for one in page.wordings if one.rules):
             work_out_figures(page, wording, self._step(page.calendars[wording.shape]))
         return updates, renaming

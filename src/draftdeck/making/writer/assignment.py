@@ -51,16 +51,26 @@ class Assignment:
 
     @property
     def sources_print(self) -> str:
-        """Of what the files hold, whatever they are called."""
+        """Of what the files hold, whatever they are called, and of whether they were screened."""
         excerpts = (self.unscreened or self.index).own_excerpts.values()
         lines = listed(excerpts).splitlines()
         text = "\n".join(line for line in lines if not line.startswith("# File: "))
+        text += "\nscreened" if self.unscreened else ""
         return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+    @property
+    def has_a_small_model(self) -> bool:
+        return self.model.writer == "quick"
 
     @property
     def names_sources(self) -> bool:
         """A customer or a class is not told the names of our files."""
         return self.kind in ("", "report", "decision")
+
+    @property
+    def recorded_kind(self) -> str:
+        """Only a proposal says so. Any other deck may yet be turned into one, and is judged when it is changed."""
+        return self.kind if self.kind == "proposal" else ""
 
     @property
     def has_prices(self) -> bool:
@@ -103,6 +113,11 @@ class Assignment:
         return bool(self.documents) and self.language.split("-")[0] != self.source_language.split("-")[0]
 
     @property
+    def is_wide(self) -> bool:
+        """Whether the deck's language is counted in characters, and not in words."""
+        return self.language.startswith(("ja", "zh", "ko"))
+
+    @property
     def phrases(self) -> Phrases:
         return phrases(self.language)
 
@@ -128,14 +143,15 @@ class Assignment:
 
     def length(self, ems: float) -> str:
         """Returns a width in the measure that a model can count in this language."""
-        return f"{ems:.0f} characters" if self.language.startswith(("ja", "zh", "ko")) else f"{ems / 3:.0f} words"
+        return f"{ems:.0f} characters" if self.is_wide else f"{ems / 3:.0f} words"
 
     def spoken_length(self, slides: int) -> str:
         """Returns what can be said over each of so many slides, with a little time left for the cover."""
         minutes = self.script_minutes / (slides + 0.5)
-        is_wide = self.language.startswith(("ja", "zh", "ko"))
         return (
-            f"{minutes * _CHARACTERS_A_MINUTE:.0f} characters" if is_wide else f"{minutes * _WORDS_A_MINUTE:.0f} words"
+            f"{minutes * _CHARACTERS_A_MINUTE:.0f} characters"
+            if self.is_wide
+            else f"{minutes * _WORDS_A_MINUTE:.0f} words"
         )
 
 

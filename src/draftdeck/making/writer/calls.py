@@ -20,7 +20,7 @@ _FAULTS_TO_TELL = 2
 _POLL_SECONDS = 0.1
 _CUT_OFF = Notice("it was too long and was cut off")
 _ITEM_END = re.compile(r'["\]]\s*[}\]]')
-_MARKUP = re.compile(r"^(?:[-*•・]\s+|・|#+\s+|\d+[.)]\s+|Slide \d+:\s*)|\*\*")
+_MARKUP = re.compile(r"^(?:[-*•・]\s+|>\s+(?![\d$¥€£])|・|#+\s+|\d+[.)]\s+|Slide \d+:\s*)|\*\*")
 
 type Task[Result] = Callable[[], Iterable[Result]]
 """Work that yields ever better results, so that a deadline costs only the last improvement."""
@@ -203,11 +203,13 @@ def _shaped(value: Any, schema: Mapping[str, Any]) -> Any:
             }
         case "object", list() if value:
             return _shaped(dict(zip(schema["properties"], value, strict=False)), schema)
+        case "object", str() if "sentence" in schema["properties"]:
+            return _shaped({"sentence": value}, schema)
         case "array", list() if "enum" in schema["items"]:
             return [one for item in value if (one := _chosen(item, schema["items"]["enum"])) is not None]
         case "array", list() if value or not schema["minItems"]:
             return [_shaped(item, schema["items"]) for item in value]
-        case "array", str() if value and schema["items"]["type"] == "string":
+        case "array", str() if value and schema["items"]["type"] != "object":
             return _shaped([part.strip() for part in value.strip("| ").split("|")], schema)
         case "array", None | "" if not schema["minItems"]:
             return []

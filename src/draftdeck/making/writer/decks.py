@@ -1,5 +1,6 @@
 """Chooses the writer, and writes a deck: always a plan, and then all its slides at once."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -167,8 +168,9 @@ def _cover(plan: DeckPlan, slides: Sequence[WrittenSlide], assignment: Assignmen
     evidence = citation([Place(document.name) for document in assignment.documents], language)
     return Deck(
         title=escape(plan.title),
-        subtitle=escape(plan.subtitle),
+        subtitle="<br>".join(escape(line.strip()) for line in re.split("[|｜]", plan.subtitle)),
         lang=language,
+        kind=assignment.recorded_kind,
         image=picture.name if picture else "",
         notes=plan.opening if assignment.script_minutes else "",
         evidence=evidence,

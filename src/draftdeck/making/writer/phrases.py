@@ -1,6 +1,7 @@
 """The few words that the writer puts in a deck by itself."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from draftdeck.errors import DraftDeckError
@@ -24,6 +25,8 @@ class Phrases:
     led: str
     joint: str
     other: str
+    total: str
+    about: str
     blank: str
     """Stands where a figure is missing."""
     blank_example: str
@@ -32,7 +35,10 @@ class Phrases:
     sentence_joint: str
     incomplete: str
     example: str
-    gantt_header: tuple[str, ...]
+    headers: Mapping[str, tuple[str, ...]]
+    """For the rows of these visuals."""
+    gap_in: str
+    aside: str
 
 
 _ENGLISH = Phrases(
@@ -51,6 +57,8 @@ _ENGLISH = Phrases(
     led="{}: {}",
     joint=" / ",
     other="Other",
+    total="Total",
+    about="~",
     blank="[to supply]",
     blank_example="[to supply: annual cost]",
     no_evidence="[The sources hold nothing for this slide. Fill it in or delete it.]",
@@ -58,7 +66,9 @@ _ENGLISH = Phrases(
     sentence_joint=" ",
     incomplete="Note: {} is incomplete, and is left out.",
     example="Note: the figures are an example, and not real data.",
-    gantt_header=("Task", "Start", "End", "Owner"),
+    headers={"gantt": ("Task", "Start", "End", "Owner"), "asks": ("Next steps", "Owner", "When")},
+    gap_in="{}: {}",
+    aside="{} ({})",
 )
 _JAPANESE = Phrases(
     agenda="目次",
@@ -76,6 +86,8 @@ _JAPANESE = Phrases(
     led="{}：{}",
     joint="／",
     other="その他",
+    total="合計",
+    about="約",
     blank="【要入力】",
     blank_example="【要入力：年間費用】",
     no_evidence="【資料に根拠がありません。内容を記入するか、このスライドを削除してください】",
@@ -83,7 +95,9 @@ _JAPANESE = Phrases(
     sentence_joint="",
     incomplete="※{}は期間の途中のため除く",
     example="※数値は説明のための例です",
-    gantt_header=("項目", "開始", "終了", "担当"),
+    headers={"gantt": ("項目", "開始", "終了", "担当"), "asks": ("今後の対応", "担当", "期日")},
+    gap_in="{}の{}",
+    aside="{}（{}）",
 )
 _LANGUAGES = {
     "en": ("en-US", "English", "英語"),

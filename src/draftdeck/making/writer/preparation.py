@@ -4,41 +4,79 @@ import re
 from dataclasses import replace
 
 from draftdeck.errors import DraftDeckError
-from draftdeck.making.control import Progress
-from draftdeck.making.llm.model import Message, ModelError
-from draftdeck.making.llm.questions import Question, choice, optional, record
+from draftdeck.making.control import Control, Progress
+from draftdeck.making.llm.model import Message, Model, ModelError
+from draftdeck.making.llm.questions import Checks, Question, choice, optional, record
 from draftdeck.making.writer.assignment import KINDS, Assignment
-from draftdeck.making.writer.calls import attempt_one
+from draftdeck.making.writer.calls import Attempt, attempt_one
 from draftdeck.making.writer.descriptions import describe_tables
 from draftdeck.making.writer.plan import DeckPlan
 from draftdeck.making.writer.planned.storyline import kind_words
-from draftdeck.making.writer.screening import screened
+from draftdeck.making.writer.screening import screened, screened_plan
 from draftdeck.messages import Notice, without_stop
 from draftdeck.text import normalise
+from draftdeck.text.measures import first_tokens
 
 _USUAL_SLIDES = 10
 _LONGEST_TALK_MINUTES = 180
-_ANSWER_TOKENS = 60
+_ANSWER_TOKENS, _DECK_TOKENS = 60, 1200
+# The first choice stands in for one that a model makes up, which must not pass for a report.
+_KIND = choice(["", *KINDS])
 
 
-def check_kind(asked: str) -> None:
-    if asked and asked not in KINDS:
+def known_kind(asked: str) -> str:
+    """Returns it as we spell it, or nothing for nothing. Raises `DraftDeckError` for any other."""
+    if (kind := asked.strip().lower()) and kind not in KINDS:
         raise DraftDeckError(
             Notice('The kind is decision, report, proposal, training or talk, not "{text}".', text=asked)
         )
+    return kind
 
 
-def prepared(assignment: Assignment, writer: str, plan: DeckPlan | None, *, wants_script: bool) -> Assignment:
-    """Returns the assignment that the plan and the slides are written to."""
+def prepared(
+    assignment: Assignment, writer: str, plan: DeckPlan | None, *, wants_script: bool
+) -> tuple[Assignment, DeckPlan | None]:
+    """Returns the assignment that the plan and the slides are written to, and what may stay of a given plan."""
     assignment = with_kind(assignment, writer, plan, wants_script=wants_script)
     if assignment.kind == "proposal" and assignment.documents:
         assignment = screened(assignment, plan)
+        plan = plan and screened_plan(plan, assignment)
     assignment.index.language = assignment.language or "en"
     if assignment.documents and (plan or writer == "planned"):
         assignment.index.describe(plan.tables if plan else {})
     if assignment.documents and writer == "planned":
         assignment.warnings.extend(describe_tables(assignment.index, assignment.model, assignment.control))
-    return assignment
+    return assignment, plan
+
+
+def is_for_a_customer(deck_text: str, request: str, model: Model, control: Control) -> bool | None:
+    """Of a deck that does not record its kind. Returns None if the model does not say."""
+    instruction = (
+        "You read the start of a presentation, and what is to be done with it. Answer in JSON.\n"
+        f'- "kind": what it does once that is done. {_kinds()}'
+    )
+    material = f"{first_tokens(deck_text, min(_DECK_TOKENS, model.context_tokens // 4))}\n\nTo be done: {request}"
+    answer = _asked(instruction, material, {}, model, control).answer
+    return answer["kind"] == "proposal" if answer else None
+
+
+def prepared_for_revision(assignment: Assignment, writer: str, instruction: str, *, has_evidence: bool) -> Assignment:
+    """Returns an assignment with its kind, where that matters, and with a proposal's sources screened."""
+    if writer != "planned":  # A small model cannot judge the kind, and is shown no sources.
+        return assignment
+    if not assignment.kind and (assignment.documents or has_evidence):
+        assignment.control.on_progress(Progress("outline"))
+        verdict = is_for_a_customer(assignment.deck_text, instruction, assignment.model, assignment.control)
+        assignment = replace(assignment, kind="" if verdict is False else "proposal")
+    if assignment.kind != "proposal" or not assignment.documents:
+        return assignment
+    own = screened(replace(assignment, audience="a customer", topic=opening_of(assignment.deck_text)), None)
+    return replace(own, audience=assignment.audience, topic=assignment.topic)
+
+
+def opening_of(deck_text: str) -> str:
+    """A cover usually says who the customer is."""
+    return " / ".join(deck_text.splitlines()[:2])[:200]
 
 
 def with_kind(assignment: Assignment, writer: str, plan: DeckPlan | None, *, wants_script: bool) -> Assignment:
@@ -59,25 +97,20 @@ def with_kind(assignment: Assignment, writer: str, plan: DeckPlan | None, *, wan
 
 
 def _with_occasion(assignment: Assignment, plan: DeckPlan | None, *, wants_script: bool) -> Assignment:
-    kinds = "\n".join(f"  {kind}: {kind_words(kind, 'purpose')}" for kind in KINDS)
     instruction = (
         "You read a request for a presentation. Answer in JSON.\n"
-        f'- "kind": what the presentation does. Choose proposal whenever it is meant for a customer.\n{kinds}\n'
+        f'- "kind": what the presentation does. {_kinds()}\n'
         '- "script": "yes" only if the request asks for a script or speaker notes; otherwise leave it out.\n'
         '- "minutes": the length of the talk in digits, only if the request gives it.'
     )
-    schema = record(kind=choice(KINDS), script=optional(choice(["no", "yes"])), minutes=optional(str))
-    question = Question((Message("system", instruction),), assignment.briefing, schema, _ANSWER_TOKENS, purpose="kind")
-    try:
-        result = attempt_one(question, assignment.model, assignment.with_half_the_time().control)
-        answer, fault = result.answer, result.fault
-    except ModelError as error:
-        answer, fault = None, str(error)
-    if answer is None:
+    fields: dict[str, object] = {"script": optional(choice(["no", "yes"])), "minutes": optional(str)}
+    result = _asked(instruction, assignment.briefing, fields, assignment.model, assignment.with_half_the_time().control)
+    if (answer := result.answer) is None:
         if not assignment.kind:
             warning = Notice(
-                "The model did not say what kind of deck this is, so it is a report: {message}.",
-                message=without_stop(fault),
+                "The model did not say what kind of deck this is, so it is a report, from which nothing internal "
+                "was kept: {message}.",
+                message=without_stop(result.fault),
             )
             assignment.warnings.append(warning)
         return assignment
@@ -89,6 +122,22 @@ def _with_occasion(assignment: Assignment, plan: DeckPlan | None, *, wants_scrip
         kind=assignment.kind or answer["kind"],
         script_minutes=(minutes or _minute_a_slide(assignment, plan)) if has_script else assignment.script_minutes,
     )
+
+
+def _kinds() -> str:
+    kinds = "\n".join(f"  {kind}: {kind_words(kind, 'purpose')}" for kind in KINDS)
+    return f"Choose proposal whenever it is meant for a customer.\n{kinds}"
+
+
+def _asked(instruction: str, material: str, fields: dict[str, object], model: Model, control: Control) -> Attempt:
+    """Returns an attempt that has an answer only if that names a kind."""
+    checks: Checks = {"kind": lambda kind: [] if kind else [Notice("it named none of the kinds")]}
+    opening, schema = (Message("system", instruction),), record(kind=_KIND, **fields)
+    try:
+        result = attempt_one(Question(opening, material, schema, _ANSWER_TOKENS, checks, "kind"), model, control)
+    except ModelError as error:
+        return Attempt(None, {"": [str(error)]})
+    return replace(result, answer=None) if result.faults else result
 
 
 def _minute_a_slide(assignment: Assignment, plan: DeckPlan | None) -> int:

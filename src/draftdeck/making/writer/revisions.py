@@ -21,7 +21,7 @@ from draftdeck.making.writer.phrases import language_tag
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.changes import Changes, RevisionError, RevisionStep, plan_changes
 from draftdeck.making.writer.planned.revised_figures import RevisedFigures
-from draftdeck.making.writer.planned.rewrite import Rewrite, lost_links
+from draftdeck.making.writer.planned.rewrite import Rewrite, RewriteWithoutEvidence, lost_links
 from draftdeck.making.writer.quick.revision import revise_cover, revise_slide
 from draftdeck.messages import Notice
 from draftdeck.text import normalise
@@ -151,11 +151,14 @@ def _one_slide(
     if index is None:
         new = revise_cover(deck, instruction, assignment.model, assignment.control)
         return Revised(_assembled(markdown, deck, new, steps), steps)
-    slide = revise_slide(deck.slides[index], instruction, assignment.model, assignment.room, assignment.control)
+    old = deck.slides[index]
+    shown = old if _may_read_evidence(deck, assignment) else old.model_copy(update={"evidence": ""})
+    slide = revise_slide(shown, instruction, assignment.model, assignment.room, assignment.control)
+    slide = slide.model_copy(update={"evidence": old.evidence})
     warnings: list[tuple[int | None, str]] = [(None, SOURCES_UNUSED)] if assignment.documents else []
-    report = RevisedFigures([deck.slides[index]], [""], Dossier([], instruction), Index([])).report(slide, ())
+    report = RevisedFigures([old], [""], Dossier([], instruction), Index([])).report(slide, ())
     warnings += [(index, warning) for warning in report.warnings]
-    return Revised(markdown if slide == deck.slides[index] else replace_slide(markdown, index, slide), steps, warnings)
+    return Revised(markdown if slide == old else replace_slide(markdown, index, slide), steps, warnings)
 
 
 def _whole_deck(
@@ -166,9 +169,10 @@ def _whole_deck(
     cover = _cover(deck, planned.plan, instruction, assignment)
     assignment = replace(assignment, asked_language=cover.lang or assignment.asked_language)
     titles, rewrites = [plain(slide.title) for slide in deck.slides], {}
+    rewrite = Rewrite if _may_read_evidence(deck, assignment) else RewriteWithoutEvidence
     for position, task, sources in briefs(planned, instruction, assignment):
         old = [deck.slides[origin] for origin in planned.steps[position].origins]
-        rewrites[position] = Rewrite(old or deck.slides, not old, task, titles, sources, assignment)
+        rewrites[position] = rewrite(old or deck.slides, not old, task, titles, sources, assignment)
     written = side_by_side([one.versions for one in rewrites.values()], assignment.model, assignment.control)
     if not all(written):
         raise RevisionError(Notice("time ran out"))
@@ -179,6 +183,11 @@ def _whole_deck(
     warnings: list[tuple[int | None, str]] = [(None, warning) for warning in assignment.warnings]
     warnings += [(position, warning) for position, one in done.items() for warning in one.warnings]
     return Revised(_assembled(markdown, deck, new, planned.steps), planned.steps, warnings)
+
+
+def _may_read_evidence(deck: Deck, assignment: Assignment) -> bool:
+    """Only a deck that was made as a proposal has evidence that was screened."""
+    return assignment.kind != "proposal" or deck.kind == "proposal"
 
 
 def _cover(deck: Deck, plan: DeckPlan, instruction: str, assignment: Assignment) -> Deck:

@@ -24,6 +24,7 @@ type Leads = Mapping[tuple[int, str], Sequence[Address]]
 # In bits: by how much a figure's digits must outweigh the cost of its formula.
 _WORTH_ASKING, _SURE, _FIRM, _SURE_IF_COSTLY, _BEYOND_CHANCE = 1.5, 3.5, 6, 9, 13
 _MOST_COST, _MOST_COST_WITH_A_PASSAGE, _MOST_COST_IF_SURE = 9.0, 6.0, 4.0
+_MOST_COST_IF_PLAIN = 3.5
 UNSURE = Notice("the earlier data has its value, but nothing shows for sure that it means the same")
 
 
@@ -143,7 +144,10 @@ def _of_its_writer(
         whole = replace(figure, value=value.quantize(digit), step=digit, hedge="", text="", is_signed=False)
         plain = setting._replace(clause=words_of(f"{fact.meaning}\n{figure.clause}"))
         # No formula has a sentence's figure in it, unless a table plainly has that too, as a budget's column does.
-        limit = _MOST_COST_WITH_A_PASSAGE if PassageAddress in kinds else _MOST_COST
+        limit = _MOST_COST
+        if PassageAddress in kinds:
+            has_a_budget = search.subjects.of(plain, (), _MOST_COST, only_references=True)
+            limit = _MOST_COST_WITH_A_PASSAGE if has_a_budget else _MOST_COST_IF_PLAIN
         found = search.candidates(Wanted(whole, plain, lengths=_lengths(page)), limit)
         if not (found := [one for one in found if not one.rule.power and not one.rule.is_negated]):
             return None

@@ -1,6 +1,6 @@
 """Brings one table or chart up to date: its rows and columns, then its cells, and then its link."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from draftdeck.making.refresh.updating.moves import Renaming, Step
 from draftdeck.messages import Notice, on_slide
 
 _NOT_CHOSEN = Notice("it is new in the data, and only some of its kind are shown here")
+_FOR_A_CUSTOMER = Notice("it is new in the data, which was not screened for a customer's deck")
 _NO_PLACE = Notice("it is new in the data, and this cannot gain a series or column for it")
 
 
@@ -54,7 +55,8 @@ class GridUpdate:
                 renaming.firsts[min(old) - timeline.step + 1] = min(new) - timeline.step + 1
                 renaming.lasts.setdefault(max(old), max(new))
 
-    def work_out(self, renaming: Renaming) -> None:
+    def work_out(self, renaming: Renaming, may_gain: Callable[[], bool]) -> None:
+        """`may_gain` is asked only before a label that the deck does not have is put into it."""
         link, (rows, columns) = self.link, self._lines(renaming)
         if link.timeline:
             if not (moved := moved_in_time(rows if self._is_dated_down else columns, link.timeline, self.step)):
@@ -69,7 +71,13 @@ class GridUpdate:
             link, table = replace(link, listing=replace(listing, by=by)), self.exhibit.shape.table
             can_grow = self._can_grow(link.is_transposed)
             can_sort = can_grow and not (table and table.has_merged_rows([line.at for line in self.exhibit.grid.rows]))
-            rows, unplaced = listed_anew(rows, link, ranks, self.step, can_grow=can_grow, can_sort=can_sort)
+            listed = partial(listed_anew, rows, ranks=ranks, step=self.step, can_grow=can_grow, can_sort=can_sort)
+            rows, unplaced = listed(link=link)
+            gained = [one.text for one in rows if one.origin is None and one.entry.labels and one.entry.moment is None]
+            if gained and not may_gain():
+                rows = listed(link=replace(link, listing=replace(listing, by=by, extent="chosen")))[0]
+                for label in gained:
+                    self.cells.leave(label, self.name, _FOR_A_CUSTOMER, "")
             for label in unplaced:
                 is_chosen = listing.extent == "chosen"
                 self.cells.leave(label, self.name, _NOT_CHOSEN if is_chosen else _NO_PLACE, "" if is_chosen else label)

@@ -22,8 +22,9 @@ from draftdeck.making.writer.plan import SIGNPOSTS, DeckPlan
 from draftdeck.making.writer.plan.planner import make_plan
 from draftdeck.making.writer.preparation import with_kind
 from draftdeck.making.writer.result import WrittenDeck
-from draftdeck.making.writer.screening import screened
+from draftdeck.making.writer.screening import screened, screened_plan, screened_tables
 from draftdeck.making.writer.slide_writers import slide_writers
+from draftdeck.making.writer.source_lines import labels_in
 from draftdeck.messages import Notice, without_stop
 
 _LEAST_SLIDES_TO_SPARE_ONE = 4
@@ -52,6 +53,8 @@ class Series:
         self._comparison = comparison(whole.index, self._owners.column) if compares else []
         self.warnings = [*(one for own in whole.documents for one in own.warnings), *whole.warnings, *split.warnings]
         """Those that hold for all the decks."""
+        self.withheld_labels: dict[str, set[str]] = {}
+        """For each value of a proposal, the rows and columns that its deck's links must not name."""
         self._storyline = self._shared()
         if compares and not self._comparison:
             self.warnings.append(Notice("No figure is known to add up, so the decks have no comparison."))
@@ -84,7 +87,8 @@ class Series:
         value, words = self._fullest, self._whole.phrases
         try:
             first = self._assignment(value, is_shared=True).with_half_the_time()
-            given = self._given and for_any_value(self._given, self._owners, words.blank)
+            given = self._given and screened_plan(self._given, replace(first, warnings=self.warnings))
+            given = given and for_any_value(given, self._owners, words.blank)
             note = _FOR_ALL + (_WITH_COMPARISON if self._comparison else "")
             briefed = replace(first, topic=f"{first.topic}\n{note.format(column=self._owners.column, value=value)}")
             plan, writer = make_plan(briefed, "planned", given)
@@ -130,9 +134,10 @@ class Series:
             warnings=[],
         )
         if own.kind == "proposal":
-            own = screened(own, self._given and replace(self._given, made_from=""))
+            labels, own = labels_in(own.documents), screened(own, self._given)
+            self.withheld_labels[value] = labels - labels_in(own.documents) - {""}
         own.index.language = whole.index.language
-        own.index.describe(own_descriptions(whole.index, self._split.tables_of(value)))
+        own.index.describe(screened_tables(own_descriptions(whole.index, self._split.tables_of(value)), own))
         return own
 
     def _told(self, assignment: Assignment, value: str) -> Assignment:
@@ -145,7 +150,7 @@ class Series:
             yield self._split.documents(value) != self._split.documents(value, with_own_words=False)
 
     def _by_headings(self, assignment: Assignment, value: str) -> WrittenDeck:
-        given = self._given and for_any_value(self._given, self._owners, "")
+        given = self._given and for_any_value(screened_plan(self._given, assignment), self._owners, "")
         plan, _ = make_plan(assignment, "quick", given)
         kept = [one for one in plan.slides if one.material or one.evidence or one.visual in SIGNPOSTS]
         for number in (at for at, one in enumerate(plan.slides, 2) if one not in kept):

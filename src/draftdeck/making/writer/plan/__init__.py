@@ -13,7 +13,7 @@ CHARTS: tuple[str, ...] = get_args(ChartKind)
 VISUALS = (
     *("points", "kpi", "table", "cards", "compare", "steps", "timeline", "matrix", "gantt", "flow", "tree"),
     *CHARTS,
-    *("figure", "calculation", "quiz", "picture", "quote", "section", "agenda"),
+    *("figure", "formula", "calculation", "quiz", "picture", "quote", "asks", "section", "agenda"),
 )
 SIGNPOSTS = ("section", "agenda")
 """The visuals that need no evidence and no call."""

@@ -1,5 +1,6 @@
 """Builds a slide from its checked lines, and fits it to one page."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
@@ -20,7 +21,6 @@ from draftdeck.text.mentions import find_mentions
 
 _DEEPEST = 8
 _WITH_A_LEAD = ("steps", "timeline", "matrix", "gantt", "flow")
-_MOST_FIGURES_BESIDE_TEXT = 12
 _LINKED = ("title", "text", "tiles", "items", "takeaway", "rows", "terms")
 
 
@@ -51,24 +51,19 @@ class SlideArranger:
         style = SlideStyle(self.assignment.language, facts, has_prices=self.assignment.has_prices)
 
         def sentences(field: str) -> list[str]:
-            return [line.cells[0].spelled(style) for line in lines if line.field == field]
+            return [line.cells[-1].spelled(style) for line in lines if line.field == field]
 
-        *caption, drawn = (
-            DrawnExhibit(exhibit, self.answer, lines, style).blocks if exhibit else [self._diagram(lines, style)]
+        blocks = DrawnExhibit(exhibit, self.answer, lines, style).blocks if exhibit else self._diagrams(lines, style)
+        points = [_parts(line, style) for line in lines if line.field == "text"]
+        text, joint = [self._unheaded(point, exhibit) for point in points], self.assignment.phrases.sentence_joint
+        # One sentence would leave the panel beside a chart nearly empty.
+        has_lead = bool(blocks) and (
+            self.visual in _WITH_A_LEAD
+            or isinstance(blocks[-1], deck.Table)
+            or (isinstance(blocks[-1], deck.Chart) and len(text) == 1)
         )
-        text, joint = list(map(escape, sentences("text"))), self.assignment.phrases.sentence_joint
-        is_wide = (
-            isinstance(drawn, deck.Chart) and len(drawn.rows) * (len(drawn.header) - 1) > _MOST_FIGURES_BESIDE_TEXT
-        )
-        has_lead = (
-            (bool(drawn) and self.visual in _WITH_A_LEAD)
-            or isinstance(drawn, deck.Table)
-            or (is_wide and len(text) == 1)
-        )
-        is_listed = len(text) > 1 and not drawn
-        prose: list[Content] = [deck.Paragraph(text=one) for one in text]
-        prose = [deck.Bullets(items=[deck.Item(text=one) for one in text])] if is_listed else prose
-        shown = list(filter(None, [*caption, drawn, self.picture]))
+        prose = _prose(points if all(len(one) == 2 for one in points) else [[one] for one in text], is_alone=not blocks)
+        shown = [*blocks, *([self.picture] if self.picture else [])]
         return Slide(
             title=without_full_stop(escape("".join(sentences("title")))),
             blocks=[*prose, *shown] if self.visual == "quiz" else [*shown, *([] if has_lead else prose)],
@@ -79,24 +74,54 @@ class SlideArranger:
             links=[*_links(lines, style), *_no_claims(lines)],
         )
 
+    def _unheaded(self, point: Sequence[str], exhibit: Exhibit | None) -> str:
+        """Returns a point's sentence, with its heading only if that alone says which row or series it is about."""
+        heading, sentence = point[0], point[-1]
+        labels = [cell.text for cell in (*exhibit.header[1:], *(row[0] for row in exhibit.rows))] if exhibit else []
+        names = (label_key(re.split("[(（]", label)[0]) for label in labels)
+        is_needed = any(name and name in label_key(heading) and name not in label_key(sentence) for name in names)
+        return self.assignment.phrases.led.format(heading, sentence) if is_needed else sentence
+
     def _listed(self, lines: Sequence[SlideLine]) -> Exhibit | None:
         header = next((line.cells for line in lines if line.field == "header"), None)
         rows = [line.cells for line in lines if line.field == "rows"]
-        if not (header and rows):
+        if not (header and rows) or self.visual in self.assignment.phrases.headers:
             return None
         exhibit = Exhibit(self.visual, header, rows)
         return balanced(exhibit, self.assignment.phrases.other) if self.visual == "waterfall" else exhibit
+
+    def _diagrams(self, lines: Sequence[SlideLine], style: SlideStyle) -> list[Content]:
+        return list(filter(None, [self._diagram(lines, style), self._schedule(lines, style)]))
+
+    def _schedule(self, lines: Sequence[SlideLine], style: SlideStyle) -> Content | None:
+        """A Gantt chart's tasks, or the steps that follow what is asked, in columns that most rows fill."""
+        usual = self.assignment.phrases.headers.get(self.visual, ())
+        header = next((_parts(line, style) for line in lines if line.field == "header"), [])
+        header += usual[len(header) :]
+        rows = [[*_parts(line, style), "", "", ""] for line in lines if line.field == "rows"]
+        if not (usual and rows):
+            return None
+        needed = 3 if self.visual == "gantt" else 1
+        filled = [sum(bool(row[at]) for row in rows) for at in range(len(usual))]
+        kept = [at for at, count in enumerate(filled) if at < needed or 2 * count > len(rows)]
+        for row in rows:
+            if rest := [row[at] for at in range(len(usual)) if at not in kept and row[at]]:
+                row[0] = self.assignment.phrases.aside.format(row[0], self.assignment.phrases.joint.join(rest))
+        header, *rows = ([row[at] for at in kept] for row in (header, *rows))
+        if self.visual == "gantt":
+            return deck.Gantt(header=header, rows=rows)
+        return deck.Table(header=header, rows=[[cell or "—" for cell in row] for row in rows])
 
     def _diagram(self, lines: Sequence[SlideLine], style: SlideStyle) -> Content | None:
         def own(field: str) -> list[SlideLine]:
             return [line for line in lines if line.field == field]
 
         def parts(line: SlideLine) -> list[str]:
-            return [escape(cell.spelled(style)) for cell in line.cells]
+            return _parts(line, style)
 
         def entry(line: SlideLine) -> deck.Entry:
             label, *details = parts(line)
-            if line.field == "terms" and line is not own("terms")[0]:
+            if line.field in ("terms", "factors") and line is not own(line.field)[0]:
                 label = f"{escape(line.mark)} {label}"
             if label_key(deck.plain(label)) in map(label_key, self.answer.get("highlight", ())):
                 label = f"**{label}**"
@@ -111,16 +136,30 @@ class SlideArranger:
             return deck.Flow(links=[deck.Link(source=a, target=b, label=label) for a, b, label, *_ in links])
         if quote := next((parts(line) for line in own("quote")), None):
             return deck.Quote(text=quote[0], author=" ".join(quote[1:]))
-        if tasks := [parts(line) for line in own("rows")] if self.visual == "gantt" else []:
-            width = 4 if any(any(task[3:4]) for task in tasks) else 3
-            header = list(self.assignment.phrases.gantt_header[:width])
-            return deck.Gantt(header=header, rows=[[*task, "", "", ""][:width] for task in tasks])
-        for field, kind in (("tiles", "kpi"), ("options", "choices"), ("terms", "calculation"), ("items", self.visual)):
+        aspects, options = [name for line in own("aspects") for name in parts(line)], list(map(entry, own("items")))
+        if aspects[1:] and options[1:] and all(len(one.details) == len(aspects) for one in options):
+            rows = [[name, *(one.details[at] for one in options)] for at, name in enumerate(aspects)]
+            return deck.Table(header=["", *(one.label for one in options)], rows=rows)
+        kinds = {"tiles": "kpi", "options": "choices", "terms": "calculation", "factors": "calculation"}
+        for field, kind in (kinds | {"items": "cards" if self.visual == "asks" else self.visual}).items():
             if entries := list(map(entry, own(field))):
                 kind = "cards" if kind == "matrix" and len(entries) != 4 else kind
                 across, up, *_ = [*(axis for line in own("axes") for axis in parts(line) if kind == "matrix"), "", ""]
                 return deck.Diagram(kind=cast(deck.DiagramKind, kind), entries=entries, x_axis=across, y_axis=up)
         return None
+
+
+def _parts(line: SlideLine, style: SlideStyle) -> list[str]:
+    return [escape(cell.spelled(style)) for cell in line.cells]
+
+
+def _prose(points: Sequence[Sequence[str]], *, is_alone: bool) -> list[Content]:
+    """Each point is a sentence, or a heading and a sentence."""
+    if points and all(len(point) == 2 for point in points):
+        return [deck.Bullets(items=[deck.Item(text=f"**{heading}**: {text}") for heading, text in points])]
+    if is_alone and len(points) > 1:
+        return [deck.Bullets(items=[deck.Item(text=point[-1]) for point in points])]
+    return [deck.Paragraph(text=point[-1]) for point in points]
 
 
 def _links(lines: Sequence[SlideLine], style: SlideStyle) -> Iterator[DataLink]:

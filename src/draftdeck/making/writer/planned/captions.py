@@ -8,6 +8,7 @@ from draftdeck.making.facts.labels import Pick, wording_of, wording_of_labels, w
 from draftdeck.making.writer.planned.figures import FigureReader, Filled
 from draftdeck.making.writer.planned.sheets import Sheet, without_unit
 from draftdeck.messages import Notice
+from draftdeck.text import read_period
 from draftdeck.text.directions import direction_of_label, hedge_of
 
 
@@ -27,7 +28,7 @@ def captioned(
     if not missing:
         return figure, label
     sheet, (row, column) = reader.sheets.by_id[next(_cells(fact)).excerpt], fact.place or (0, 0)
-    if fact.is_cell and missing[-1] == without_unit(sheet.table.header[column]):
+    if fact.is_cell and missing[-1] == without_unit(sheet.table.header[column]) and not read_period(missing[-1]):
         own = [sheet.row_label(row) if sheet.row_role(row) != "total" else "", sheet.column_name(column)]
         own += [sheet.measure_of(column)] if sheet.measure_of(column) not in own else []
         return figure, Filled((" ".join(without_unit(one) for one in own if one),))
@@ -39,7 +40,7 @@ def _as_a_headline(figure: Filled, label: str) -> Filled:
     """A large figure has its unit and no long word, and no sign that its label says already."""
     [placed] = figure.figures
     fact, mine = placed.fact, placed
-    if figure.alone and fact.figure.unit and placed.text[-1:].isdecimal():
+    if figure.alone and fact.figure.unit not in ("", fact.counter) and placed.text[-1:].isdecimal():
         mine = replace(mine, is_ours=True)
     if placed.reference and fact.role == "change" and direction_of_label(label) < 0:
         # Only among cells do we know which of two figures is the later.
@@ -126,7 +127,7 @@ def misplaced(fact: Fact, words: str, reader: FigureReader) -> str:
     return Notice(
         '"{figure}" is the figure of {text}, which the words around it do not say',
         figure=fact.figure.text,
-        text=fact.meaning[:160],
+        text=fact.name,
     )
 
 

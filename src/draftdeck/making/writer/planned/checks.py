@@ -25,7 +25,7 @@ _GARBLED = re.compile(r"\ufffd|</?think>|(\D{2,}?)\1{4,}")
 _LONGEST = 600
 # A date or a name may stand in place of a large figure, but no sentence.
 _WIDEST_WORDS_IN_A_TILE_EMS = 16
-_LISTS = ("text", "tiles", "items", "rows", "options", "links")
+_LISTS = ("text", "tiles", "items", "rows", "options", "links", "factors")
 UNTRANSLATED = Notice("it is not all in the deck's language; if that is only a name, give the line again")
 
 
@@ -48,7 +48,7 @@ class Examiner:
         )
         done = dict(self._terms(lines, reader))
         reader = reader.with_facts([fact for line in done.values() for fact in line.facts])
-        if self.visual != "gantt":
+        if self.visual not in self.assignment.phrases.headers:
             done |= examined_rows(lines, self.visual, reader)
         options = [position for position, line in enumerate(lines) if line.field == "options"]
         right = next((at for number, at in enumerate(options) if number == self.right_option), None)
@@ -86,10 +86,11 @@ class Examiner:
         first: Fact | None = None
         steps: list[tuple[str, Fact]] = []
         terms = [(position, line) for position, line in enumerate(lines) if line.field == "terms"]
+        are_bare = all(re.fullmatch(r"[\d,.]*", line.typed[0]) for _, line in terms)
         for position, line in terms:
             label = reader.read(line.typed[1])
             if line.mark == "=":
-                figure = self._result(first, steps)
+                figure = self._result(first, steps, is_bare=are_bare)
                 first, steps = (
                     next((replace(one.fact, counter=str(figure.pieces[-1]).strip()) for one in figure.figures), None),
                     [],
@@ -99,13 +100,15 @@ class Examiner:
                 if not figure.fault and len(figure.figures) != 1:
                     figure = replace(figure, fault=Notice("it needs one figure"))
                 elif position == terms[0][0]:
-                    first = next((one.fact for one in figure.figures), None)
+                    # The noun that was typed, since "12 a day" counts nothing in the source.
+                    noun = next((one.counter for one in find_mentions(figure.text)), "")
+                    first = next((replace(one.fact, counter=one.fact.counter or noun) for one in figure.figures), None)
                 elif not line.mark or position == terms[-1][0]:
                     figure = replace(figure, fault=Notice('the terms need their signs, and the last one "="'))
                 steps += [(line.mark, one.fact) for one in figure.figures if position != terms[0][0] and line.mark]
             yield position, replace(line, cells=(figure, label))
 
-    def _result(self, first: Fact | None, steps: Sequence[tuple[str, Fact]]) -> Filled:
+    def _result(self, first: Fact | None, steps: Sequence[tuple[str, Fact]], *, is_bare: bool) -> Filled:
         if not (first and steps):
             return Filled(fault=Notice("nothing comes before it that can be worked out"))
         try:
@@ -117,11 +120,12 @@ class Examiner:
         counters = [fact.counter for fact in (first, *(fact for sign, fact in steps if sign in "+−"))]
         counter = (
             ""
-            if result.figure.unit or any(sign == "÷" for sign, _ in steps)
+            if is_bare or result.figure.unit or any(sign == "÷" for sign, _ in steps)
             else next(filter(None, counters[::-1]), "")
         )
         noun = f" {counter}" if counter and counter.isascii() else counter
-        return Filled((Placed(result, text, is_signed=True), noun))
+        about = self.assignment.phrases.about if result.hedge == "about" else ""
+        return Filled((*filter(None, [about]), Placed(result, text, is_signed=True), noun))
 
     def _faults(self, line: SlideLine, answer: str) -> Iterator[str]:
         if len(line.text) > _LONGEST or _GARBLED.search(line.text):
@@ -140,7 +144,7 @@ class Examiner:
             yield UNTRANSLATED
 
     def _is_untranslated(self, cells: Sequence[str]) -> bool:
-        if not self.assignment.language.startswith(("ja", "zh", "ko")):
+        if not self.assignment.is_wide:
             return any(map(_WIDE.search, cells))
         return self.assignment.is_translated and any(_LATIN_WORD.search(one) and not _WIDE.search(one) for one in cells)
 

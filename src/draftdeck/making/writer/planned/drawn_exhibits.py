@@ -1,5 +1,6 @@
 """Turns an exhibit into the deck's chart or table, with each column on one scale and its unit in its heading."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,15 +9,17 @@ from draftdeck import deck
 from draftdeck.deck import escape
 from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
 from draftdeck.deck.model import Annotation
+from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.labels import label_key
 from draftdeck.making.llm.questions import Answer
+from draftdeck.making.writer.phrases import phrases
 from draftdeck.making.writer.planned.exhibits import Exhibit
 from draftdeck.making.writer.planned.figures import Filled
 from draftdeck.making.writer.planned.lines import SlideLine
 from draftdeck.making.writer.planned.sheets import without_unit
 from draftdeck.making.writer.planned.spelling import SlideStyle
-from draftdeck.text import later_of_two, read_period
+from draftdeck.text import later_of_two, read_period, read_quantity
 
 _YEAR = re.compile(r"^\d{4}年(?=\d+月$)|(?<=^[A-Z][a-z]{2}) \d{4}$")
 _MOST_WITH_A_YEAR = 3
@@ -35,6 +38,10 @@ def _without_shared_year(labels: Sequence[str], language: str) -> list[str]:
 def _in_words(label: str) -> str:
     month = re.fullmatch(r"(\d{4})-(0[1-9]|1[012])", label)
     return f"{_MONTHS[int(month[2]) - 1]} {month[1]}" if month else label
+
+
+def _number(cell: str) -> float:
+    return figure.value if (figure := read_quantity(cell)) else 0
 
 
 @dataclass(frozen=True)
@@ -58,24 +65,56 @@ class DrawnExhibit:
         for row, label in zip(rows, _without_shared_year(first[1:], self.style.language), strict=True):
             row[0] = label
         header, caption = self._titled(header, [row[0] for row in rows]) if is_uniform else (header, "")
-        return [*([deck.Paragraph(text=escape(caption), heading=True)] if caption else []), self._chart(header, rows)]
+        chart = self._chart(header, rows)
+        chart = self._with_true_totals(chart) if is_uniform and chart.traits.is_stacked else chart
+        return [*([deck.Paragraph(text=escape(caption), heading=True)] if caption else []), chart]
+
+    def _with_true_totals(self, chart: deck.Chart) -> deck.Chart:
+        """Left to itself, a stack would show the sum of its rounded parts, which may not be the source's total."""
+        parts = [[placed.fact for cell in row[1:] for placed in cell.figures] for row in self.exhibit.rows]
+        try:
+            totals = [calculate("sum", facts) if facts[1:] else facts[0] for facts in parts if facts]
+        except CalculationError:
+            return chart
+        shown = [self.style.cell(total, is_signed=False) for total in totals]
+        if (
+            len(shown) < len(parts)
+            or self._units == {"%"}
+            or all(
+                math.isclose(_number(total), sum(map(_number, row[1:])))
+                for total, row in zip(shown, chart.rows, strict=True)
+            )
+        ):
+            return chart
+        rows = [[*row, total] for row, total in zip(chart.rows, shown, strict=True)]
+        return chart.model_copy(update={"header": [*chart.header, phrases(self.style.language).total], "rows": rows})
 
     def _table(self, header: list[str], rows: list[list[str]]) -> deck.Table:
         chosen = self._marked("highlight", [*header[1:], *(row[0] for row in rows)])
 
-        def marked(label: str) -> str:
-            return f"**{escape(label)}**" if label in chosen else escape(label)
+        # A row and a column together mean the cell where they cross.
+        crosses = any(name in chosen for name in header[1:]) and any(row[0] in chosen for row in rows)
 
-        body = [[marked(label), *map(escape, cells)] for label, *cells in rows]
-        return deck.Table(header=[escape(header[0]), *map(marked, header[1:])], rows=body)
+        def marked(text: str, *labels: str) -> str:
+            is_chosen = bool(text) and crosses == (len(labels) == 2) and all(label in chosen for label in labels)
+            return f"**{escape(text)}**" if is_chosen else escape(text)
+
+        body = [
+            [marked(label, label), *(marked(cell, label, name) for cell, name in zip(cells, header[1:], strict=True))]
+            for label, *cells in rows
+        ]
+        return deck.Table(header=[escape(header[0]), *(marked(name, name) for name in header[1:])], rows=body)
 
     def _titled(self, header: list[str], categories: Sequence[str]) -> tuple[list[str], str]:
         """Returns a header that says its measure and its unit once, and the caption if it has no place for them."""
         named = next((line.cells[0].spelled(self.style) for line in self.lines if line.field == "measure"), "")
+        named = named if self.exhibit.is_whole else ""
         measure, names = without_unit(named) or self.exhibit.measure, list(map(without_unit, header[1:]))
         units = {own.removeprefix(name) for own, name in zip(header[1:], names, strict=True)}
         if len(units) > 1:
-            return header, ""
+            # We can call a rate only one column over another.
+            rates = [name for name in names if " ÷ " in name]
+            return [one.replace(rates[0], measure) for one in header] if named and len(rates) == 1 else header, ""
         [unit] = units
         if len(names) == 1:
             return [header[0], (without_unit(named) or names[0]) + unit], ""
@@ -180,7 +219,14 @@ class DrawnExhibit:
     def _annotations(self, categories: Sequence[str]) -> Iterator[Annotation]:
         if self._target:
             fact, label = self._target
-            yield Annotation(kind="target", at=self.style.text(fact, is_signed=fact.signed < 0), label=label)
+            # A limit of 1.0% keeps its decimal beside rates that have one.
+            is_quoted = fact.figure.unit == "%" and not (fact.is_cell or fact.operands) and fact.signed > 0
+            at = (
+                f"{fact.signed:.{fact.figure.decimals}f}%"
+                if is_quoted
+                else self.style.text(fact, is_signed=fact.signed < 0)
+            )
+            yield Annotation(kind="target", at=at, label=label)
         for line in (line for line in self.lines if line.field == "event"):
             for at in self._named([line.mark], categories)[:1]:
                 yield Annotation(kind="event", at=at, label=line.cells[0].spelled(self.style))

@@ -32,6 +32,8 @@ class Exhibit:
     note: str = ""
     measure: str = ""
     """What all its series are figures of, if we know."""
+    is_whole: bool = True
+    """It has all the columns that were asked for, so that the model's title for it holds."""
 
     @property
     def facts(self) -> list[Fact]:
@@ -52,6 +54,11 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
     columns = sorted({sheet.columns[letter] for letter in answer["columns"] if letter in sheet.columns})
     every = range(len(table.rows))
     rows = sorted({int(number) - 1 for number in answer.get("rows", ())} & set(every)) or list(every)
+    if not chart and all(
+        column in columns or sheet.column_role(column) == "total" for column in sheet.columns.values()
+    ):
+        # A table of all the parts has room for their whole.
+        columns = sorted(sheet.columns.values())
     if chart:
         columns = [column for column in columns if column in sheet.grid.figure_columns]
         rows = [row for row in rows if any(sheet.grid.fact(row, column) for column in columns)]
@@ -76,9 +83,13 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
         columns.sort(key=lambda column: sheet.column_role(column) != "reference")
     measures = {sheet.measure_of(column) for column in columns}
     is_captioned = not sheet.excerpt.result and ems(table.caption) <= _LONGEST_CAPTION_EMS
+    series = [named(titles[column]) for column in columns]
+    if chart and len(columns) == 1 and (measure := sheet.measure_of(columns[0])) not in titles[columns[0]]:
+        # By itself, "October" or "Gap to budget" does not say what is measured.
+        series = [(phrases.gap_in if sheet.column_role(columns[0]) else phrases.led).format(named(measure), series[0])]
     exhibit = Exhibit(
         visual,
-        [words(named(table.header[0])), *(words(named(titles[column])) for column in columns)],
+        list(map(words, [named(table.header[0]), *series])),
         [[words(labels[str(row + 1)]), *(cell(row, column) for column in columns)] for row in rows],
         labels,
         note=phrases.incomplete.format(left_out) if left_out else "",
@@ -95,6 +106,21 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
     if len(rows) == 1 or (is_across_time and runs_in_time and chart.drawing is not Drawing.SLICES):
         return _turned(exhibit)
     return _largest_first(exhibit) if chart.is_lying and not any(map(sheet.row_role, rows)) else exhibit
+
+
+def side_by_side(parts: Sequence[Exhibit]) -> Exhibit:
+    """Returns the first, with the columns of each other one that has its rows."""
+    joined, *others = parts
+    for other in others:
+        cells = {row[0].text: row[1:] for row in other.rows}
+        is_a_bridge = "waterfall" in (joined.visual, other.visual)
+        if is_a_bridge or len(cells) < len(other.rows) or any(row[0].text not in cells for row in joined.rows):
+            joined = replace(joined, is_whole=False)
+            continue
+        rows = [[*row, *cells[row[0].text]] for row in joined.rows]
+        header, labels = [*joined.header, *other.header[1:]], {**other.labels, **joined.labels}
+        joined = replace(joined, header=header, rows=rows, labels=labels, measure="")
+    return joined
 
 
 def balanced(exhibit: Exhibit, other: str) -> Exhibit:

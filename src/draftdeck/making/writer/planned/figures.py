@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 
 from draftdeck.making.facts.calculations import CalculationError
 from draftdeck.making.facts.dossier import Dossier
-from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.fact import REST, Fact
 from draftdeck.making.facts.matches import Match
+from draftdeck.making.writer.phrases import phrases
 from draftdeck.making.writer.planned.references import BRACES, referred
 from draftdeck.making.writer.planned.sheets import Sheets
 from draftdeck.making.writer.planned.spelling import SlideStyle, is_restyled
 from draftdeck.making.writer.planned.worked_examples import as_a_count, with_equations_checked
 from draftdeck.messages import Notice
 from draftdeck.text import normalise
+from draftdeck.text.directions import hedge_of
 from draftdeck.text.mentions import POINTS, TIMES, direction_at, find_mentions
+from draftdeck.text.units import is_a_time
 
 _DERIVED = ("gap", "growth", "attainment", "share")
 _SIGNS = "-−▲△+"
@@ -113,14 +116,17 @@ class FigureReader:
             before, after = plain[position : braces.start()], plain[braces.end() :].partition("{")[0]
             try:
                 fact = referred(braces[1], self.dossier, self.sheets)
-                if any(one.counter not in ("", TIMES) for one in find_mentions(f"7{after}")[:1]):
-                    fact = as_a_count(fact)
+                fact = _counted_as_said(fact, after)
                 style = SlideStyle(self.language, [fact], has_prices=self.has_prices)
                 lead, trail = _said_again(fact, style.text(fact, is_signed=False), before, after)
             except CalculationError as error:
                 return Filled((typed,), error.args[0])
             text = style.text(fact, is_signed=False)
-            pieces += [typed[position : braces.start() - lead], Placed(fact, text, reference=braces[1].strip())]
+            words = typed[position : braces.start() - lead]
+            if fact.operands and fact.hedge == "about" and (before or after) and not hedge_of(normalise(words), after):
+                # What is worked out from a rough figure is rough.
+                words += phrases(self.language).about
+            pieces += [words, Placed(fact, text, reference=braces[1].strip())]
             position = braces.end() + trail
         return self._signed(Filled((*pieces, typed[position:])))
 
@@ -155,7 +161,7 @@ class FigureReader:
     def _signed(self, found: Filled) -> Filled:
         text, signed = found.text, {}
         for start, end, placed in _spans(found):
-            if not direction_at(text, start, end):
+            if not direction_at(text, start, end) and placed.fact.calculation != REST:
                 spelled = SlideStyle(self.language, [placed.fact], has_prices=self.has_prices).text(
                     placed.fact, is_signed=True
                 )
@@ -172,6 +178,15 @@ def _spans(filled: Filled) -> Iterator[tuple[int, int, Placed]]:
         position += size
 
 
+def _counted_as_said(fact: Fact, after: str) -> Fact:
+    """A cost over a price is a number of things, and over a month's saving a number of months."""
+    said = next(iter(find_mentions(f"7{after}")), None)
+    if said and fact.calculation == "ratio" and fact.figure.unit == TIMES and is_a_time(said.figure.unit):
+        step = fact.figure.step if fact.figure.value % 1 else 1
+        return replace(fact, figure=replace(fact.figure, unit=said.figure.unit, step=step))
+    return as_a_count(fact) if said and said.counter not in ("", TIMES) else fact
+
+
 def _said_again(fact: Fact, spelled: str, before: str, after: str) -> tuple[int, int]:
     """Returns how much before and after a reference is the sign and the unit that we spell ourselves."""
     marks = _MARKS_BEFORE.search(before)
@@ -179,7 +194,8 @@ def _said_again(fact: Fact, spelled: str, before: str, after: str) -> tuple[int,
     like = find_mentions(f"{currency}7{after}")
     said = like[0].figure if like and like[0].is_amount and not like[0].figure.start else None
     trail = said.end - len(currency) - 1 if said and not after[:1].isdecimal() else 0
-    unit = said.unit if said else ""
+    # In "from {a1} for 2 months", the unit is not this figure's.
+    unit = said.unit if said and (trail or currency) else ""
     if unit and unit != fact.figure.unit and {unit, fact.figure.unit} != {"%", POINTS}:
         raise CalculationError(Notice('"{figure}" has a unit that the source does not give it', figure=spelled))
     if (sign and (sign == "+") == (fact.signed < 0)) or re.search(r"\d[.,]?$", before) or re.match(r"[.,]?\d", after):

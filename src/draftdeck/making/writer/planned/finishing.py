@@ -14,17 +14,19 @@ from draftdeck.making.writer.plan import EXAMPLE_PREFIX, DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.answer_forms import AnswerForm
 from draftdeck.making.writer.planned.blocks import SlideArranger
 from draftdeck.making.writer.planned.checks import UNTRANSLATED, Examiner
-from draftdeck.making.writer.planned.exhibits import Exhibit, copied
+from draftdeck.making.writer.planned.exhibits import Exhibit, copied, side_by_side
 from draftdeck.making.writer.planned.figures import Filled
 from draftdeck.making.writer.planned.lines import SlideLine
-from draftdeck.making.writer.planned.sheets import without_unit
+from draftdeck.making.writer.planned.sheets import Sheet, without_unit
 from draftdeck.making.writer.planned.spelling import SlideStyle
 from draftdeck.making.writer.planned.titles import with_references
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.messages import Notice
 from draftdeck.text import folded
+from draftdeck.text.measures import ems
 
-_WHOLE_OR_NOTHING = ("terms", "options")
+_WHOLE_OR_NOTHING = ("terms", "factors", "options")
+_LONGEST_SOURCE_NAME_EMS = 24
 _WITH_ROOM_FOR_A_PICTURE = ("picture", "points")
 
 
@@ -45,11 +47,13 @@ class Finisher:
         return [line for line in lines if line.field != "options"]
 
     def with_marks_named(self, lines: Sequence[SlideLine]) -> list[SlideLine]:
-        exhibit = self._copied(()) if any(line.field == "event" for line in lines) else None
-        labels = (
-            {mark: f"at {exhibit.header[0].text} {label}:" for mark, label in exhibit.labels.items()} if exhibit else {}
-        )
-        return [replace(line, at=labels.get(line.mark, "")) if line.field == "event" else line for line in lines]
+        """The review does not see a chart that we copy, so it is told what an event and a title are given to."""
+        if not (any(line.field in ("event", "measure") for line in lines) and (exhibit := self._copied(()))):
+            return list(lines)
+        corner, *series = (cell.text for cell in exhibit.header)
+        places = {("event", mark): f"at {corner} {label}:" for mark, label in exhibit.labels.items()}
+        places["measure", ""] = f"name for the figures of {' / '.join(filter(None, [exhibit.measure, *series]))}:"
+        return [replace(line, at=places.get((line.field, line.mark), "")) for line in lines]
 
     def finished(self, lines: Sequence[SlideLine]) -> WrittenSlide | None:
         """Returns None if too little is left for a slide."""
@@ -58,7 +62,7 @@ class Finisher:
             self._whole([one for line in lines if (one := self._kept(line, warnings))], lines, warnings)
         )
         if not any(line.field == "title" for line in kept):
-            kept = _retitled(kept, warnings)
+            kept = self._under_its_heading(kept) or _retitled(kept, warnings)
         visual, chart = self.form.visual, CHART_TRAITS.get(self.form.visual)
         if chart and chart.needs_every_row and _count(kept, "rows") < _count(lines, "rows"):
             visual = "bar"
@@ -90,6 +94,13 @@ class Finisher:
         slide = slide.model_copy(update={"evidence": "\n".join([*(one.text for one in left_out), evidence]).strip()})
         return WrittenSlide(slide, "model", warnings, {picture.name: picture.data for picture in pictures})
 
+    def _under_its_heading(self, lines: list[SlideLine]) -> list[SlideLine]:
+        """A small model's slide stands for one section."""
+        headings = [name for one in self.examiner.reader.dossier.excerpts for name in one.part.place.headings[-1:]]
+        if not (self.form.is_plain and headings):
+            return []
+        return [SlideLine("title", (headings[0],), cells=(Filled((headings[0],)),)), *lines]
+
     def _is_planned(self, title: SlideLine) -> bool:
         return title.typed == (with_references(self.planned),)
 
@@ -97,7 +108,7 @@ class Finisher:
         assignment, dossier = self._assignment, self.examiner.reader.dossier
         if line.fault == UNTRANSLATED:
             # Latin names are at home on a Japanese slide.
-            if not assignment.language.startswith(("ja", "zh", "ko")):
+            if not assignment.is_wide:
                 warnings.append(Notice('"{text}" is not wholly translated.', text=line.text))
             return line
         if (
@@ -130,7 +141,7 @@ class Finisher:
     def _whole(self, kept: list[SlideLine], lines: Sequence[SlideLine], warnings: list[str]) -> list[SlideLine]:
         """Rows mean nothing without their header, nor does a sum or a quiz without one of its parts."""
         broken = {field for field in _WHOLE_OR_NOTHING if _count(kept, field) < _count(lines, field)}
-        if _count(kept, "header") < _count(lines, "header"):
+        if _count(kept, "header") < _count(lines, "header") and "header" not in self.form.extras:
             warnings.append(Notice("its table or chart was left out, as its header was refused."))
             broken.add("rows")
         return [line for line in kept if line.field not in broken]
@@ -138,7 +149,9 @@ class Finisher:
     def _without_repeats(self, lines: Sequence[SlideLine]) -> list[SlideLine]:
         seen, kept = set[str](), []
         for line in lines:
-            key = folded(line.text).rstrip(".。")
+            key = folded(line.texts[-1] if line.field == "text" else line.text).rstrip(".。")
+            if line.field == "tiles" and line.cells and (figure := line.cells[0].alone):
+                key = f"{figure.text} {figure.fact.meaning}"
             if line.field not in ("title", "text", "takeaway", "tiles", "items"):
                 kept.append(line)
             elif key not in seen:
@@ -147,15 +160,19 @@ class Finisher:
         return kept
 
     def _copied(self, lines: Sequence[SlideLine]) -> Exhibit | None:
-        sheet = next(
-            (one for letter in self.answer.get("columns", ()) for one in self.form.sheets if letter in one.columns),
-            None,
-        )
-        if not sheet:
-            return None
         names = {without_unit(line.texts[0]): without_unit(line.texts[-1]) for line in lines if line.field == "names"}
-        exhibit = copied(self.form.visual, sheet, self.answer, names, self._assignment.phrases)
-        return exhibit if exhibit.rows and len(exhibit.header) > 1 else None
+        parts = [
+            copied(self.form.visual, one, self.answer | ({"rows": []} if at else {}), names, self._assignment.phrases)
+            for at, one in enumerate(self._sheets)
+        ]
+        exhibit = side_by_side(parts) if parts else None
+        return exhibit if exhibit and exhibit.rows and len(exhibit.header) > 1 else None
+
+    @property
+    def _sheets(self) -> list[Sheet]:
+        letters = self.answer.get("columns", ())
+        chosen = {one.excerpt.id: one for letter in letters for one in self.form.sheets if letter in one.columns}
+        return list(chosen.values())
 
     def _source_line(self, facts: Sequence[Fact]) -> str:
         assignment, excerpts = self._assignment, self.examiner.reader.dossier.excerpts
@@ -163,7 +180,10 @@ class Finisher:
             return assignment.phrases.example
         if not assignment.names_sources:
             return ""
-        names = dict(zip((document.name for document in assignment.documents), self.plan.source_names, strict=False))
+        names = {one.name: one.title for one in assignment.documents if ems(one.title) <= _LONGEST_SOURCE_NAME_EMS}
+        names |= {
+            one.name: name for one, name in zip(assignment.documents, self.plan.source_names, strict=False) if name
+        }
         return source_line([one for one in excerpts if one.part.place.file], names, assignment.language)
 
 
@@ -176,5 +196,8 @@ def _retitled(lines: list[SlideLine], warnings: list[str]) -> list[SlideLine]:
     best = next((line for name in ("takeaway", "text") for line in lines if line.field == name), None)
     if best is None:
         return lines
-    warnings.append(Notice('it had no sound title, so "{text}" became its title.', text=best.text))
-    return [replace(best, field="title"), *(line for line in lines if line is not best)]
+    warnings.append(Notice('it had no sound title, so "{text}" became its title.', text=best.texts[-1]))
+    return [
+        replace(best, field="title", typed=best.typed[-1:], cells=best.cells[-1:]),
+        *(line for line in lines if line is not best),
+    ]

@@ -13,7 +13,7 @@ from draftdeck.text import sentences
 
 _IDS = re.compile(r" ?[\[(（](?:[PTI]\d+[a-z]?[-,、 ]*)+[\])）]")
 _CHOICES = ("columns", "highlight", "warn", "bracket", "answer")
-_ONE_LINE = ("header", "axes", "quote")
+_ONE_LINE = ("header", "axes", "aspects", "quote")
 _MARKS = ("icon", "sign", "at")
 _LONGEST_MEANING = 240
 
@@ -47,7 +47,7 @@ class SlideLine:
     @property
     def shown(self) -> str:
         """As the review sees it: each figure from a table or a calculation with what it is a figure of."""
-        mark = f"{self.at or self.mark} " if self.field in ("terms", "event") else ""
+        mark = f"{self.at or self.mark} " if self.at or self.field in ("terms", "factors", "event") else ""
         return f"({self.field}) {mark}{' | '.join(cell.joined(_with_meaning) for cell in self.cells)}"
 
 
@@ -71,6 +71,8 @@ def lines_of(answer: Answer, form: AnswerForm, ids: Mapping[str, object]) -> lis
             continue
         if field == "script":
             value = sentences(value)
+        elif field == "text" and form.is_plain:
+            value = [one for text in value for one in sentences(text)]
         for item in value if isinstance(value, list) and field not in _ONE_LINE else [value]:
             lines += filter(None, [line_of(field, item, ids)])
     return lines
@@ -82,6 +84,10 @@ def line_of(field: str, item: Any, ids: Mapping[str, object]) -> SlideLine | Non
 
     mark = next((item[name] for name in _MARKS if name in item), "") if isinstance(item, dict) else ""
     typed = tuple(map(without_ids, _parts(item)))
+    if field == "text" and typed[1:] and not all(typed):
+        typed = typed[-1:]  # A point may lack its heading, but a heading alone is no point.
+    elif field == "tiles" and not "".join(typed[2:]):
+        typed = typed[:2]
     return SlideLine(field, typed, mark) if mark == "=" or re.search(r"[^-–:|｜\s]", "".join(typed)) else None
 
 

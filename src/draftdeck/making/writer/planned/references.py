@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from draftdeck.making.facts.addresses import Calculated
 from draftdeck.making.facts.calculations import CALENDAR_NUMBERS, CalculationError, calculate, constant
 from draftdeck.making.facts.dossier import Dossier
-from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.fact import REST, Fact
 from draftdeck.making.writer.planned.sheets import CELL, Sheets
 from draftdeck.messages import Notice
-from draftdeck.text import CURRENCIES
-from draftdeck.text.mentions import TIMES
-from draftdeck.text.units import conversion
+from draftdeck.text import CURRENCIES, read_quantity
+from draftdeck.text.mentions import POINTS, TIMES
+from draftdeck.text.units import is_a_time
 
 BRACES = re.compile(r"\{([^{}]*)\}")
 _CALL = re.compile(r"([a-z]+) ?\((.*)\)", re.IGNORECASE)
@@ -32,8 +33,10 @@ def referred(reference: str, dossier: Dossier, sheets: Sheets) -> Fact:
         return fact
     if (call := _CALL.fullmatch(reference)) and len(reference) <= _LONGEST:
         name = call[1].lower()
-        stated = [(referred(operand, dossier, sheets), operand) for operand in _operands(call[2])]
+        stated = [(_operand(operand, dossier, sheets), operand) for operand in _operands(call[2])]
         operands = [_as_typed(*one) for one in stated]
+        if name == REST or (name == "change" and _is_a_fall_less_a_part(operands)):
+            return _rest(operands)
         result = worked(name, _newer_first(operands, sheets) if name in _COMPARISONS else operands)
         return _with_a_fall_undone(result, [fact for fact, _ in stated]) if name == "sum" else result
     matches = dossier.gate.read(reference)
@@ -51,25 +54,57 @@ def referred(reference: str, dossier: Dossier, sheets: Sheets) -> Fact:
     raise CalculationError(matches[0].fault or Notice('"{figure}" is not in the source', figure=reference))
 
 
+def _operand(typed: str, dossier: Dossier, sheets: Sheets) -> Fact:
+    """A year may be typed as 12 months, and a fall that we computed by its size, as a slide's title has it."""
+    try:
+        return referred(sheets.words(typed) or typed, dossier, sheets)
+    except CalculationError:
+        if (span := read_quantity(typed)) and is_a_time(span.unit) and span.value in CALENDAR_NUMBERS:
+            return constant(span.value)
+        with suppress(CalculationError):
+            if (fall := referred(f"−{typed.strip()}", dossier, sheets)).role == "change":
+                return _size_of(fall)
+        raise
+
+
+def _is_a_fall_less_a_part(operands: Sequence[Fact]) -> bool:
+    """A fall of 40 less a loss of 10 leaves a fall of 30, where subtraction would make it 50."""
+    fall, *parts = operands
+    is_a_fall = fall.role == "change" and fall.figure.unit not in ("%", POINTS)
+    return is_a_fall and len(parts) == 1 and parts[0].role != "change" and 0 < parts[0].signed <= -fall.signed
+
+
+def _rest(operands: Sequence[Fact]) -> Fact:
+    """Several parts count as their sum, and one that points the other way would shrink it."""
+    whole, *parts = operands
+    is_one_sum = len(parts) > 1 and len({one.signed > 0 for one in parts}) == 1
+    return calculate(REST, [whole, *([calculate("sum", parts)] if is_one_sum else parts)])
+
+
+def _size_of(fall: Fact) -> Fact:
+    """No address gives that again, so it has none."""
+    return replace(fall, figure=replace(fall.figure, value=-fall.signed), role="", direction=0, address=None)
+
+
 def worked(name: str, operands: Sequence[Fact]) -> Fact:
     """As `calculate`, but it compares no cells that differ in both their row and their column."""
     if name in _COMPARISONS and len(operands) == 2:
         first, second = operands
         is_in_one_table = first.place and second.place and first.excerpt == second.excerpt
         if is_in_one_table and all(a != b for a, b in zip(first.place or (), second.place or (), strict=True)):
-            figures = f"{first.meaning}; {second.meaning}"
+            figures = f"{first.name}; {second.name}"
             raise CalculationError(Notice("the {name} of {figures} has no meaning", name=name, figures=figures))
     return calculate(name, _as_factors(operands) if name == "product" else operands)
 
 
 def _as_typed(fact: Fact, typed: str) -> Fact:
-    """Of "fell by 20", an operand of 20 means the size. No address gives that again, so it has none."""
+    """Of "fell by 20", an operand of 20 means the size."""
     if fact.counter == TIMES and fact.figure.unit == TIMES and typed.strip()[-1:].isdecimal():
         # Of "17 times", a bare 17 counts occasions.
         return replace(fact, figure=replace(fact.figure, unit=""), counter="")
     if fact.is_cell or fact.operands or fact.signed >= 0 or re.match(r"\W*[-−▲△]", typed):
         return fact
-    return replace(fact, figure=replace(fact.figure, value=-fact.signed), role="", direction=0, address=None)
+    return _size_of(fact)
 
 
 def _with_a_fall_undone(total: Fact, stated: Sequence[Fact]) -> Fact:
@@ -94,13 +129,11 @@ def _newer_first(operands: list[Fact], sheets: Sheets) -> list[Fact]:
 
 def _as_factors(operands: Sequence[Fact]) -> list[Fact]:
     """Boxes times days are boxes, and hours times days are hours."""
-    is_time = [
-        bool(conversion(fact.figure.unit, "seconds")) or fact.figure.unit in ("months", "years") for fact in operands
-    ]
+    timed = [is_a_time(fact.figure.unit) for fact in operands]
     has_money = any(fact.figure.unit in CURRENCIES for fact in operands)
     return [
-        replace(fact, figure=replace(fact.figure, unit="")) if timed and (position or has_money) else fact
-        for position, (fact, timed) in enumerate(zip(operands, is_time, strict=True))
+        replace(fact, figure=replace(fact.figure, unit="")) if is_time and (position or has_money) else fact
+        for position, (fact, is_time) in enumerate(zip(operands, timed, strict=True))
     ]
 
 

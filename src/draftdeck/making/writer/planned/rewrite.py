@@ -27,6 +27,7 @@ from draftdeck.text.measures import estimate_tokens, first_tokens
 _NOTES_TOKENS = 1500
 _FAULTS_TO_TELL = 6
 _LINK = re.compile(r"(?:https?://|mailto:|tel:)[^\s)>\"]+")
+_OUR_MINUS = re.compile(r"(?<![\d%)])(?<![\d%)] )−(?=[$¥€£]?\d)")
 _FORMULA = re.compile(r"\{[^{}]*\d[^{}]*\}")
 
 
@@ -70,11 +71,14 @@ class Rewrite:
 
     @cached_property
     def _figures(self) -> RevisedFigures:
-        unseen = [f"{self._start_of(slide.notes)}\n{self._start_of(slide.evidence)}" for slide in self.old]
+        unseen = [f"{self._start_of(slide.notes)}\n{self._evidence_of(slide)}" for slide in self.old]
         return RevisedFigures(self.old, unseen, self.sources, self.assignment.index)
 
     def _start_of(self, notes: str) -> str:
         return "" if self.is_new else first_tokens(notes, min(_NOTES_TOKENS, self.assignment.model.context_tokens // 8))
+
+    def _evidence_of(self, slide: Slide) -> str:
+        return self._start_of(slide.evidence)
 
     def _question(self) -> Question:
         assignment = self.assignment
@@ -88,8 +92,7 @@ class Rewrite:
             charts=", ".join(CHARTS),
         )
         cut = [
-            {"notes": self._start_of(one.notes), "evidence": self._start_of(one.evidence), "links": []}
-            for one in self.old
+            {"notes": self._start_of(one.notes), "evidence": self._evidence_of(one), "links": []} for one in self.old
         ]
         old = [slide_markdown(slide.model_copy(update=own)) for slide, own in zip(self.old, cut, strict=True)]
         shown = first_tokens("\n\n".join(old), assignment.model.context_tokens // 3)
@@ -120,6 +123,7 @@ class Rewrite:
                 results = [dossier.filled(cell, *header[index : index + 1]) for index, cell in enumerate(own)]
                 workings += [working for _, found in results for working in found]
                 line = f"| {' | '.join(cell for cell, _ in results)} |" if is_row else results[0][0]
+                line = _OUR_MINUS.sub("▲", line) if self.assignment.language.startswith("ja") else line
             lines.append(line)
         return "\n".join(lines), workings
 
@@ -129,7 +133,11 @@ class Rewrite:
             return Slide(title=parsed.title, kind="section", notes=parsed.notes)
         if len(parsed.slides) != 1 or parsed.title or not parsed.slides[0].title:
             raise DraftDeckError(Notice('it is not one slide under one "## " title'))
-        return parsed.slides[0]
+        slide = parsed.slides[0]
+        if self.assignment.kind == "proposal" and slide.source not in (one.source for one in self.old):
+            # A customer is not told the names of our files.
+            return slide.model_copy(update={"source": "" if self.is_new or not slide.source else self.old[0].source})
+        return slide
 
     def _counts(self, slide: Slide) -> set[int]:
         """The lengths of its lists and of the old slides', which need no source."""
@@ -197,6 +205,13 @@ class Rewrite:
         joined_texts = {name: "\n\n".join(filter(None, dict.fromkeys(parts))) for name, parts in texts.items()}
         links = list(dict.fromkeys([*(link for one in old for link in one.links), *report.links]))
         return slide.model_copy(update=joined_texts | {"links": links})
+
+
+class RewriteWithoutEvidence(Rewrite):
+    """For a customer's deck whose evidence quotes sources that were never screened."""
+
+    def _evidence_of(self, slide: Slide) -> str:
+        return ""
 
 
 def lost_links(old: Sequence[Slide], new: Sequence[Slide]) -> list[str]:

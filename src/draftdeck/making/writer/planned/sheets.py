@@ -12,7 +12,7 @@ from draftdeck.making.facts.index import Excerpt, listed
 from draftdeck.making.facts.tables import Cell, spoken
 from draftdeck.making.sources import Document, SourceTable
 from draftdeck.making.writer.planned.spelling import SlideStyle
-from draftdeck.text import is_total, read_heading
+from draftdeck.text import is_total, normalise, read_heading
 from draftdeck.text.mentions import find_mentions
 
 CELL = re.compile(r"([a-z]{1,3})(\d{1,4})", re.IGNORECASE)
@@ -23,6 +23,14 @@ _LETTERS = "abcdfghjkmnrsuvwxyz"
 def without_unit(label: str) -> str:
     heading = read_heading(label)
     return heading.name if heading.is_known or heading.unit or heading.scale != 1 else label
+
+
+def is_only_a_figure(text: str) -> bool:
+    """We spell such a cell anew, which would lose any other words, such as "or more" or "before tax"."""
+    rest = normalise(text)
+    for one in find_mentions(text)[:1]:
+        rest = rest[: one.figure.start] + rest[one.figure.end :].strip().removeprefix(one.counter)
+    return not any(char.isalpha() for char in rest)
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,12 @@ class Sheet:
 
     def measure_of(self, column: int) -> str:
         return without_unit(next((spoken(cell.measure, self.language) for cell in self._cells(column)), ""))
+
+    @property
+    def names_its_measures(self) -> bool:
+        """Our own sums do, except a rate, which we can only call one column over another."""
+        result = self.excerpt.result
+        return bool(result and not (result.query.per or result.query.rate_of))
 
     def _cells(self, column: int) -> list[Cell]:
         result = self.excerpt.result

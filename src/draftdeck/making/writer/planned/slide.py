@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from draftdeck.making.facts.dossier import Dossier
-from draftdeck.making.llm.questions import Answer, Question, prompt, record, text_list
+from draftdeck.making.llm.questions import Answer, Question, prompt, record, strict, text_list
+from draftdeck.making.sources import Passage
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import attempt
 from draftdeck.making.writer.plan import DeckPlan, SlidePlan
@@ -18,11 +19,15 @@ from draftdeck.making.writer.planned.lines import SlideLine, line_of, lines_of, 
 from draftdeck.making.writer.planned.review import evidence_with_given, refusals, review_question
 from draftdeck.making.writer.planned.sheets import Sheets
 from draftdeck.making.writer.planned.slide_prompt import form_of, slide_question
+from draftdeck.making.writer.planned.small_models import reviewed_by_words, stated_figures
 from draftdeck.making.writer.planned.titles import with_references
 from draftdeck.making.writer.result import WrittenSlide
 from draftdeck.messages import Notice
+from draftdeck.text import sentences
+from draftdeck.text.measures import first_tokens
 
 _MOST_SENTENCES_SPOKEN = 60
+_TOKENS_BEFORE = 60
 
 
 @dataclass
@@ -47,7 +52,9 @@ class PlannedSlide:
         if (answer := result.answer) is None:
             self.failure = result.fault
             return
-        written = lines_of({"title": with_references(self.planned)} | answer, self.form, self.dossier.by_id)
+        written = lines_of(
+            {"title": with_references(self.planned), **self.form.known} | answer, self.form, self.dossier.by_id
+        )
         yield from self.versions_of(answer, written)
 
     def versions_of(self, answer: Answer, written: Sequence[SlideLine]) -> Iterator[WrittenSlide | None]:
@@ -60,7 +67,8 @@ class PlannedSlide:
         yield self._finished(lines, finisher)
         lines = self._reviewed(lines, finisher)
         yield self._finished(lines, finisher)
-        if any(line.fault for line in lines):
+        # Told of a fault, a small model writes the same line again.
+        if any(line.fault for line in lines) and not self.form.is_plain:
             yield self._finished(self._reviewed(self._repaired(lines, examiner), finisher), finisher)
 
     def examiner(self, answer: Answer) -> Examiner:
@@ -80,11 +88,26 @@ class PlannedSlide:
 
     @cached_property
     def question(self) -> Question:
-        return slide_question(self.plan, self.position, self.form, self._evidence, self.assignment)
+        question = slide_question(self.plan, self.position, self.form, self._evidence, self.assignment)
+        if self.form.is_plain:
+            return replace(question, schema=strict(self.form.schema, stated_figures(self.dossier)))
+        return question
 
     @cached_property
     def _evidence(self) -> str:
         return self.sheets.listed(self.dossier.excerpts, self.dossier.remarks)
+
+    @cached_property
+    def _said_before(self) -> str:
+        """What a passage is about may stand only in the one before it, as an answer's subject does in the question."""
+        passages = [one for one in self.assignment.index.excerpts.values() if isinstance(one.part, Passage)]
+        known = self.dossier.by_id.keys() | self.plan.overruled.keys()
+        lines = [
+            f"Before {own.id}: {first_tokens(' '.join(sentences(before.text)[-2:]), _TOKENS_BEFORE)}"
+            for before, own in pairwise(passages)
+            if own.id in self.dossier.by_id and before.id not in known and before.part.place == own.part.place
+        ]
+        return "".join(f"\n{line}" for line in lines)
 
     def _within_form(self, lines: Sequence[SlideLine]) -> list[SlideLine]:
         """A model that no grammar holds may write on and on."""
@@ -95,12 +118,16 @@ class PlannedSlide:
         return kept
 
     def _reviewed(self, lines: list[SlideLine], finisher: Finisher) -> list[SlideLine]:
+        if self.form.is_plain and self.assignment.documents:
+            lines = list(reviewed_by_words(lines, self.dossier, self.form.visual, self.assignment))
+            self._verdicts |= {line.shown: line.fault for line in lines}
+            return lines
         lines = finisher.with_marks_named(lines)
         sound = [line for line in lines if line.fault in ("", UNTRANSLATED)]
         fresh = list(dict.fromkeys(line.shown for line in finisher.claims(sound) if line.shown not in self._verdicts))
         if fresh and self.assignment.documents:
             context = [line.shown for line in sound if line.shown not in fresh and not self._verdicts.get(line.shown)]
-            evidence = evidence_with_given(self.dossier, self._evidence)
+            evidence = evidence_with_given(self.dossier, self._evidence) + self._said_before
             question = review_question(fresh, evidence, self.assignment.language_name, context)
             result = attempt(question, self.assignment.model, self.assignment.control)
             if result.answer is None:

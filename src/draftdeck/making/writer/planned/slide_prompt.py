@@ -5,11 +5,13 @@ from collections import Counter
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Question, prompt
-from draftdeck.making.sources import Picture
+from draftdeck.making.sources import Passage, Picture
 from draftdeck.making.writer.assignment import Assignment
+from draftdeck.making.writer.phrases import has_own_phrases
 from draftdeck.making.writer.plan import CHARTS, SIGNPOSTS, DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.answer_forms import AnswerForm
-from draftdeck.making.writer.planned.sheets import Sheet, Sheets
+from draftdeck.making.writer.planned.sheets import Sheet, Sheets, is_only_a_figure
+from draftdeck.making.writer.planned.small_models import shares_in
 from draftdeck.making.writer.planned.storyline import figure_rules, kind_words
 from draftdeck.text.measures import estimate_tokens
 
@@ -26,11 +28,17 @@ def form_of(plan: DeckPlan, position: int, dossier: Dossier, sheets: Sheets, ass
     is_last = all(later.visual in SIGNPOSTS for later in plan.slides[position + 1 :])
     extras = {
         "title": not planned.message or assignment.phrases.blank in planned.message,
-        "takeaway": is_last and position > 0 and visual != "quiz",
+        "header": visual in assignment.phrases.headers and not has_own_phrases(assignment.language),
+        "takeaway": is_last and position > 0 and visual not in ("quiz", "asks"),
         "script": bool(assignment.script_minutes),
         "names": bool(own) and assignment.is_translated,
     }
-    return AnswerForm(visual, own, [name for name, is_wanted in extras.items() if is_wanted])
+    wanted = [name for name, is_wanted in extras.items() if is_wanted]
+    has_passages = not own or any(isinstance(one.part, Passage) for one in dossier.excerpts)
+    is_plain = assignment.has_a_small_model
+    shares = shares_in(dossier.excerpts, assignment) if is_plain and visual in CHARTS and not own else None
+    known = {"header": list(shares.header), "rows": list(map(list, shares.rows))} if shares else {}
+    return AnswerForm(visual, own, wanted, has_passages, is_plain, {} if assignment.is_translated else known)
 
 
 def slide_question(plan: DeckPlan, position: int, form: AnswerForm, evidence: str, assignment: Assignment) -> Question:
@@ -38,7 +46,7 @@ def slide_question(plan: DeckPlan, position: int, form: AnswerForm, evidence: st
     around = plan.slides[start : position + _NEIGHBOURS_SHOWN + 1]
     instruction = prompt(
         __package__,
-        "slide",
+        "plain-slide" if form.is_plain else "slide",
         language=assignment.language_name,
         briefing=assignment.briefing,
         storyline="\n".join(f"{number}. {slide.message}" for number, slide in enumerate(around, start + 2)),
@@ -57,7 +65,12 @@ def slide_question(plan: DeckPlan, position: int, form: AnswerForm, evidence: st
     text = "\n".join(filter(None, material))
     room = assignment.model.context_tokens - estimate_tokens(instruction + text)
     wanted = _ANSWER_TOKENS * (2 if assignment.script_minutes else 1)
-    return Question((Message("system", instruction),), text, form.schema, max(300, min(wanted, room // 2)))
+    return Question(
+        (Message("system", instruction),),
+        text,
+        form.schema,
+        max(300, min(wanted, room // 2)),
+    )
 
 
 def _sheets_to_copy(planned: SlidePlan, dossier: Dossier, sheets: Sheets) -> list[Sheet]:
@@ -76,5 +89,5 @@ def _sheets_to_copy(planned: SlidePlan, dossier: Dossier, sheets: Sheets) -> lis
 def _is_all_figures(sheet: Sheet) -> bool:
     """A table with words in its cells is for the model to shorten."""
     rows = range(len(sheet.table.rows))
-    cells = ((row, column) for row in rows for column in sheet.columns.values())
-    return all(sheet.grid.fact(*cell) or len(sheet.table.values[cell[0]][cell[1]]) <= 3 for cell in cells)
+    cells = ((sheet.grid.fact(row, at), sheet.table.values[row][at]) for row in rows for at in sheet.columns.values())
+    return all(is_only_a_figure(text) if fact else len(text) <= 3 for fact, text in cells)

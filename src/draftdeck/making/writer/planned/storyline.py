@@ -11,13 +11,25 @@ from draftdeck.errors import DraftDeckError
 from draftdeck.making.facts.index import cited
 from draftdeck.making.facts.tables import Query, query_prompt, query_schema
 from draftdeck.making.llm.model import Message
-from draftdeck.making.llm.questions import Answer, Question, choice, listing, optional, prompt, record, row, text_list
+from draftdeck.making.llm.questions import (
+    Answer,
+    Question,
+    choice,
+    listing,
+    optional,
+    prompt,
+    record,
+    row,
+    strict,
+    text_list,
+)
 from draftdeck.making.sources import Picture
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.calls import Attempt, attempt_one
 from draftdeck.making.writer.dossiers import Dossiers
 from draftdeck.making.writer.plan import CHARTS, VISUALS, DeckPlan, SlidePlan
 from draftdeck.making.writer.planned.overview import overview
+from draftdeck.making.writer.planned.small_models import sections_of
 from draftdeck.messages import Notice
 from draftdeck.text import figure_sizes, folded
 from draftdeck.text.measures import estimate_tokens
@@ -49,6 +61,8 @@ def write_storyline(assignment: Assignment, queries: tuple[Query, ...]) -> DeckP
     if index.excerpts:
         # A thin source is never padded to the count.
         least = max(1, min(least, index.sentence_count // 2))
+    if index.excerpts and assignment.has_a_small_model:
+        return _plan_of_sections(assignment, queries, most)
     fields = deck_fields(assignment)
     instruction = prompt(
         __package__,
@@ -70,6 +84,7 @@ def write_storyline(assignment: Assignment, queries: tuple[Query, ...]) -> DeckP
     slide = row(title=str, visual=choice(visuals(assignment)), **({"evidence": _IDS} if index.excerpts else {}))
     shapes = {name: shape for name, (shape, _) in fields.items()}
     schema = record(title=str, subtitle=str, **shapes, slides=listing(slide, least, most))
+    schema = strict(schema) if assignment.has_a_small_model else schema
     question = Question((), assignment.briefing, schema, tokens_for(most, assignment), {"slides": slide_faults})
     plan = replace(_NO_PLAN, queries=queries)
     result = ask_of_whole_source(
@@ -85,6 +100,22 @@ def write_storyline(assignment: Assignment, queries: tuple[Query, ...]) -> DeckP
         kept = [*kept[: most - 1], kept[-1]] if most > 1 else kept[:1]
     plan = replace(plan, title=result.answer["title"], subtitle=result.answer["subtitle"], slides=tuple(kept))
     return with_source_fields(plan, result.answer)
+
+
+def _plan_of_sections(assignment: Assignment, queries: tuple[Query, ...], most: int) -> DeckPlan:
+    sections, plan = sections_of(assignment, most), replace(_NO_PLAN, queries=queries)
+    words = {
+        "figures": figure_rules(assignment),
+        "language": assignment.language_name,
+        "length": assignment.title_length,
+    }
+    schema = record(title=str, subtitle=str, sections=record(**{name: one.shape for name, one in sections.items()}))
+    question = Question((), assignment.briefing, strict(schema), tokens_for(most, assignment), purpose="storyline")
+    result = ask_of_whole_source(prompt(__package__, "plain-storyline", **words), question, assignment, plan)
+    if (answer := result.answer) is None:
+        raise StorylineError(result.fault)
+    slides = tuple(one.planned(answer["sections"][name], name) for name, one in sections.items())
+    return replace(plan, title=answer["title"], subtitle=answer["subtitle"], slides=slides)
 
 
 def ask_of_whole_source(
@@ -121,7 +152,7 @@ def tokens_for(slides: int, assignment: Assignment) -> int:
 
 
 def figure_rules(assignment: Assignment) -> str:
-    references = prompt(__package__, "references")
+    references = prompt(__package__, "copied-figures" if assignment.has_a_small_model else "references")
     if assignment.index.excerpts:
         return references
     rules = prompt(__package__, "no-figures", blank=assignment.phrases.blank_example)
@@ -152,7 +183,7 @@ def deck_fields(assignment: Assignment) -> dict[str, Field]:
         count = len(assignment.documents)
         fields["sources"] = (
             optional(text_list(0, count)),
-            "optional, only if a file's name would look wrong in a source line: a short name for each file, in order",
+            "optional, only if a file's name is a code or marks a draft: a short name for each file, in order",
         )
     if assignment.documents:
         fields["overruled"] = _OVERRULED
@@ -171,7 +202,7 @@ def deck_fields(assignment: Assignment) -> dict[str, Field]:
 
 _OVERRULED: Field = (
     optional(text_list(0, _MOST_OVERRULED)),
-    'optional: each passage that a later one withdraws or corrects, as "P3 by P9"',
+    'optional: each passage that a later one withdraws or corrects, as "P3 P4 by P9"',
 )
 
 

@@ -11,6 +11,7 @@ from draftdeck.making.sources import Place, SourceTable
 from draftdeck.making.writer.planned.captions import misplaced, unnamed
 from draftdeck.making.writer.planned.figures import FigureReader, Filled, Placed
 from draftdeck.making.writer.planned.lines import SlideLine
+from draftdeck.making.writer.planned.sheets import is_only_a_figure
 from draftdeck.making.writer.planned.spelling import is_restyled
 from draftdeck.messages import Notice
 from draftdeck.text import normalise, read_quantity
@@ -68,6 +69,8 @@ def _filled(
             own = reader.read(typed[row + 1][column], labels)
         elif labels and read_quantity(own.text):
             own = _one_figure(own.text, matches[row, column])
+            if not (own.fault or is_chart or is_only_a_figure(own.text)):
+                own = reader.read(own.text, labels)
         else:
             own = reader.tied(own, matches[row, column])
         if own.fault or not labels:

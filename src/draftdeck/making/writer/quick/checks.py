@@ -11,6 +11,7 @@ from draftdeck.making.facts.gate import Gate
 from draftdeck.making.facts.stated import stated_in_text
 from draftdeck.making.writer.quick.names import invented_names
 from draftdeck.making.writer.quick.qualifiers import (
+    ANY_PERIOD,
     Sighting,
     qualified,
     recurrence,
@@ -23,18 +24,23 @@ from draftdeck.text import CURRENCIES, Quantity, detect_language, find_quantitie
 from draftdeck.text.directions import trend
 from draftdeck.text.mentions import Mention
 from draftdeck.text.terms import terms
+from draftdeck.text.units import is_a_time
 
 _DANGLING = re.compile(
     r"(?:[,:;、(（「\-–]|\.\.\.|…|\b(?:a|an|the|and|or|but|than|which)|\d%? (?:to|from|of)|が|(?<!も)の)$"
 )
 _CLAUSE_END = re.compile(r",(?!\d)|[;、]| (?:and|but|while|whereas) ")
+_NOT = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t|な[いか]|(?<![ま必])ず(?![つれ])", re.IGNORECASE)
 _DENIAL = re.compile(
-    r"\b(?:not|no|never|cannot|unable|inability|without|lack\w*|fail\w*|miss\w*|short)\b|n['’]t|な[いか]|ず|未|不可",
+    rf"{_NOT.pattern}|\b(?:unable|inability|without|lack\w*|fail\w*|miss\w*|short)\b|未|不[可足]", re.IGNORECASE
+)
+_UNTIL = re.compile("まで|後|期間|期限|以内")
+_GRANTED = re.compile(
+    r"(?<!be )\b(?:approved|authori[sz]ed|granted|decided|confirmed|allocated)\b"
+    r"|(?:承認|決定|決裁)(?:済|され[たま]|しました|した)",
     re.IGNORECASE,
 )
-_DEED = re.compile(r"\b(?:[a-z]{3,}ed|sent|gave|paid|bought|sold|told|lent|took|beat|led)\b(?! by)")
 _NOT_PROSE = re.compile(r"[{}\ufffd]|</?think>|(.{2,}?)\1{3,}(?<![\d ,.0-])")
-_ANY_PERIOD = re.compile(r"year|annu|month|week|da(?:y|ily)|hour|/|p\.a\b|(?<![\dかカヶ])[年月週日]", re.IGNORECASE)
 _EARLIER_PERIOD = re.compile(r"(?<!対)[前昨][年期月](?!\w{0,3}(?:比|より|から|対|並|[上下]回))")
 _LEAST_SHARE_FROM_SOURCE = 0.4
 _SHARE_OF_A_REPEAT = 0.8
@@ -84,13 +90,15 @@ class Evidence:
         # "前年比12%増" compares with last year; "前年の生産量" would be about it.
         if (earlier := _EARLIER_PERIOD.search(text)) and not _EARLIER_PERIOD.search(self._text):
             yield Notice('the source says nothing of "{text}" itself', text=earlier[0])
+        if _GRANTED.search(text) and not _GRANTED.search(self._text):
+            yield Notice('"{text}" tells a request as a decision', text=text)
         for clause in _Clause.split(text):
             yield from self._distortions(clause, text)
             yield from self._gained_periods(clause)
 
     def lost_periods(self, point: str) -> Iterator[str]:
         """A yearly cost without its "a year" reads as a single payment."""
-        if self.translated or _ANY_PERIOD.search(point):
+        if self.translated or ANY_PERIOD.search(point):
             return
         for figure in find_quantities(point):
             sightings = self._sightings(figure)
@@ -129,17 +137,20 @@ class Evidence:
         closeness = len(clause.terms & closest.terms)
         for figure in clause.figures:
             homes = self._homes(figure)
-            rivals = [other for other in closest.figures if other.unit == figure.unit]
+            rivals = [other for other in closest.figures if _are_alike(other.unit, figure.unit)]
             # A point may join two clauses, so only a figure that displaces another one is suspect.
             displaces = closeness and rivals and not any(clause.states(rival) for rival in rivals)
             displaces = displaces and all(len(clause.terms & home.terms) < closeness for home in homes)
-            displaces = displaces and not any(clause.terms & home.terms - closest.terms for home in homes)
+            telling = clause.terms - closest.terms - terms(figure.text)
+            displaces = displaces and not any(telling & home.terms for home in homes)
             if homes and (displaces or all(home.lends_unit(figure) for home in homes)):
                 yield Notice('"{figure}" belongs to something else in the source', figure=figure.text)
+            if homes and all(map(_is_denied, self._sightings(figure))) and not _DENIAL.search(clause.text):
+                yield Notice('"{text}" drops a "not" of the source', text=clause.text.strip())
+            if homes and all("までに" in home.text for home in homes) and not _UNTIL.search(clause.text):
+                yield Notice('"{text}" is not what the source says', text=clause.text.strip())
             if homes and trend(clause.text) and all(trend(home.text) == -trend(clause.text) for home in homes):
                 yield Notice('"{text}" reverses the source', text=clause.text.strip())
-        if _swaps_roles(clause.text, closest.text):
-            yield Notice('"{text}" swaps who did what', text=clause.text.strip())
         copied = len(clause.terms) >= 3 and clause.terms <= closest.terms and 2 * closeness > len(closest.terms)
         if copied and _DENIAL.search(closest.text) and not _DENIAL.search(whole):
             yield Notice('"{text}" drops a "not" of the source', text=clause.text.strip())
@@ -193,13 +204,14 @@ def point_faults(points: Sequence[str], language: str = "", evidence: Evidence |
     yield from list_faults(lines, language)
 
 
-def _swaps_roles(text: str, source: str) -> bool:
-    """Whether "A paid B" has become "B paid A". A change of voice, which "by" marks, swaps them rightly."""
-    for deed in set(_DEED.findall(text)) & set(_DEED.findall(source)) if " by " not in text + source else ():
-        (doer, rest), (source_doer, source_rest) = (map(terms, one.split(deed, 1)) for one in (text, source))
-        if doer & source_rest and not doer & source_doer and rest & source_doer - source_rest:
-            return True
-    return False
+def _is_denied(sighting: Sighting) -> bool:
+    """In "Two faults: it did not start", the "not" is no part of the figure's statement."""
+    text, start = sighting[0], sighting[1].start
+    return bool(_NOT.search(text[:start].rpartition(": ")[2] + text[start:].partition(": ")[0]))
+
+
+def _are_alike(unit: str, other: str) -> bool:
+    return unit == other or (is_a_time(unit) and is_a_time(other))
 
 
 def _is_said_by(figure: Quantity, source: Quantity) -> bool:

@@ -53,4 +53,4 @@ def _event(text: str, masked: str) -> tuple[str, str] | None:
     parts = {name: text[slice(*match.span(name))] for name, part in match.groupdict().items() if part}
     words = parts["rest"] + parts.get("more", "")
     # Among other figures, as in "grew from 5 in May to 9", a date marks no event.
-    return None if "more" in parts and find_quantities(words) else (parts["date"], words)
+    return None if "more" in parts and find_quantities(words.partition(", ")[0]) else (parts["date"], words)

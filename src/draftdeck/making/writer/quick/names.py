@@ -7,8 +7,6 @@ from draftdeck.text.terms import terms
 
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ɏ]+")
 _EVERYDAY = frozenset("A I AI API CSAT FAQ FY H IT K KPI M OK Q QoQ ROI YoY".split())  # noqa: SIM905
-# Where a capital proves nothing, these words after it still mark a name.
-_AFTER_A_NAME = re.compile(r"(?:['’]s|,? (?:Inc|Ltd|Corp|Co|GmbH)|\s(?i:said|says|owns|will (?:lead|own)))\b")
 _JAPANESE_NAME = re.compile(
     r"株式会社([\u30a1-\u30fc\u4e00-\u9fff]{2,4})"
     r"|([\u30a1-\u30fc\u4e00-\u9fff]{2})(?:氏|さん|部長|課長|社長|株式会社|支店|支社|営業所|県(?!内)|市(?![場民]))"
@@ -20,14 +18,12 @@ def invented_names(text: str, source: str, *, capitals_mark_names: bool = True) 
     text, source = normalise(text), normalise(source)
     known_words = {word.lower() for word in _LATIN_WORD.findall(source)}
     known_stems = terms(source)
-    # If the source has "the Osaka team", an unknown word before "team" has taken a name's place.
-    after_known_names = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+ (?=([a-z]{3,}))", MONTH.sub("", source)))
     words = list(_LATIN_WORD.finditer(text))
     long_words = [word[0] for word in words if len(word[0]) > 3]
     title_case = text.isascii() and len(long_words) > 1 and all(word[0].isupper() for word in long_words)
     names = [first or second for first, second in _JAPANESE_NAME.findall(text) if (first or second) not in source]
     for match in words:
-        word, before, after = match[0], text[: match.start()], text[match.end() :]
+        word, before = match[0], text[: match.start()]
         if word.islower() or word in _EVERYDAY or word.lower() in known_words or MONTH.fullmatch(word):
             continue
         if word.istitle() and terms(word) <= known_stems:
@@ -35,6 +31,4 @@ def invented_names(text: str, source: str, *, capitals_mark_names: bool = True) 
         opens_sentence = not before.strip() or before.rstrip()[-1] in '.:;!?–—-"“('
         if not word.istitle() or (capitals_mark_names and not title_case and not opens_sentence):
             names.append(word)
-        elif _AFTER_A_NAME.match(after) or terms(" ".join(after.split()[:1])) & terms(" ".join(after_known_names)):
-            names += [] if word.endswith(("ing", "ed", "ly")) else [word]
     return names

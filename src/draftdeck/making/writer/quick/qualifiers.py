@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from draftdeck.text import Quantity
+from draftdeck.text import CURRENCIES, Quantity
 
 _HEDGE = re.compile(
     r"(?:\b(?:about|around|roughly|approx(?:imately|\.)?|nearly|almost|(?:not? )?(?:more|less|fewer) than|at least"
@@ -31,6 +31,8 @@ _ONCE = re.compile(
     r"(?: (?:in|for) (?:the |its )?)?(?:first year|year (?:one|1)\b)| ?up ?front|one-(?:off|time)|初年度|初期|1年目",
     re.IGNORECASE,
 )
+
+ANY_PERIOD = re.compile(r"year|annu|month|week|da(?:y|ily)|hour|/|p\.a\b|(?<![\dかカヶ])[年月週日]", re.IGNORECASE)
 
 type Sighting = tuple[str, Quantity]
 """A clause of the source, and a figure in it."""
@@ -62,8 +64,16 @@ def recurrences_allowed(clause: str, figure: Quantity, passage: str) -> list[str
 
 
 def qualified(point: str, figure: Quantity, sightings: Sequence[Sighting]) -> str:
-    """Returns the point with the "about" or "in the first year" that the source always gives one of its figures."""
+    """Returns the point with the "about", "a year" or "in the first year" that the source always gives a figure."""
     before, after = point[: figure.start], point[figure.end :]
+    periods = {_period_words(*sighting) for sighting in sightings}
+    if len(periods) == 1 and figure.unit in CURRENCIES and not (ANY_PERIOD.search(point) or hedge(point, figure)):
+        opening, ending = periods.pop()
+        before, after = before + opening, ending + after
+    # Without its "from", a change reads as a range.
+    is_start = sightings and all(clause.endswith("from ", 0, own.start) for clause, own in sightings)
+    if is_start and after.startswith(" to ") and before.endswith(": "):
+        before += "from "
     hedges = {hedge(*sighting).lower() for sighting in sightings}
     if len(hedges) == 1 and not hedge(point, figure) and not _NO_PLACE_FOR_A_HEDGE.search(before):
         before += hedges.pop()
@@ -72,3 +82,13 @@ def qualified(point: str, figure: Quantity, sightings: Sequence[Sighting]) -> st
         rest = after[yearly.end() :]
         after = rest if _ONCE.match(rest) else limit[0] + rest
     return before + point[figure.start : figure.end] + after
+
+
+def _period_words(text: str, figure: Quantity) -> tuple[str, str]:
+    """Returns the words before and after a figure that make it recur."""
+    for after, before, _ in _RECURRENCE.values():
+        if found := after.match(text, figure.end):
+            return "", found[0]
+        if found := before.search(text, 0, figure.start):
+            return found[0].removesuffix("約"), ""
+    return "", ""

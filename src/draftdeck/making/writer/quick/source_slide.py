@@ -15,18 +15,20 @@ from draftdeck.making.writer.phrases import phrases
 from draftdeck.making.writer.plan import CHARTS
 from draftdeck.making.writer.quick import tables
 from draftdeck.making.writer.quick.charts import TableChart, as_chart, unnamed_totals
-from draftdeck.making.writer.quick.checks import Evidence
+from draftdeck.making.writer.quick.checks import Evidence, point_faults
 from draftdeck.making.writer.quick.layout import lay_out
 from draftdeck.making.writer.quick.material import SHORT_PASSAGE_EMS, Material
-from draftdeck.making.writer.quick.omissions import with_omissions
+from draftdeck.making.writer.quick.points import mended, with_omissions
 from draftdeck.making.writer.quick.questions import Passages, condensing
 from draftdeck.making.writer.quick.salience import Sentence, best, verdict
 from draftdeck.making.writer.quick.shares import breakdown
-from draftdeck.making.writer.quick.titles import with_point, with_subheading, without_numbering
-from draftdeck.making.writer.quick.words import as_line
+from draftdeck.making.writer.quick.titles import led, statements, without_numbering
+from draftdeck.making.writer.quick.visuals import as_bullets
+from draftdeck.making.writer.quick.words import as_line, as_point
 from draftdeck.making.writer.result import Author, WrittenSlide
 from draftdeck.making.writer.room import Room
 from draftdeck.messages import Notice
+from draftdeck.text import find_quantities
 from draftdeck.text.measures import ems, most_tokens
 
 # The rest of a context goes to the instruction, a correction and the answer.
@@ -103,30 +105,14 @@ class SourceSlide:
             return None
         lines = [(self.material.subheading(sentence), sentence.text) for sentence in self._body]
         passages = Passages(self.heading, lines, self._evidence, context.focus)
-        return condensing(passages, self._most_points, None if self._states_its_point else self._title_ems)
+        has_figures = any(find_quantities(sentence.text) for sentence in self._body)
+        needs_title = context.translated or not (self._verdict or self._headline or (has_figures and self.heading))
+        return condensing(passages, self._most_points, needs_title=needs_title)
 
     def finish(self, attempt: Attempt | None, previous: Slide | None) -> WrittenSlide:
         """Returns what of the model's slide passed its checks, and for the rest the source's own words."""
         sound, room, warnings = attempt.sound if attempt else {}, self.context.room, list[str]()
-        author: Author = "source" if attempt is None else "model" if "points" in sound else "fallback"
-        title, points = self._own_title(), self._own_points()
-        if author == "model":
-            points = [as_line(self._evidence.restored(point)) for point in sound["points"]]
-            title = self._model_title(sound["title"]) if "title" in sound else title
-        if attempt and author == "fallback":
-            warnings.append(
-                Notice(
-                    "uses the source's own words, as the model's text was not usable: {message}.", message=attempt.fault
-                )
-            )
-        elif attempt and attempt.faults:
-            warnings.append(
-                Notice(
-                    "has its title or notes from the source, as the model's were not usable: {message}.",
-                    message=attempt.fault,
-                )
-            )
-
+        title, points, author = self._words(attempt, warnings)
         bare = Slide(title=escape(title), source=self._source_line, evidence=self._notes(sound.get("notes", "")))
         bare = bare.model_copy(update={"blocks": self._exhibit_beside(bare, points, warnings)})
         fuller, visual = points, "bullets" if self.visual == "points" else self.visual
@@ -134,17 +120,14 @@ class SourceSlide:
             fuller = with_omissions(points, self._body, self.material.sentences, self._most_points, self._own_words)
         slide, left_out = lay_out(bare, fuller, room, heading=self.heading, visual=visual, previous=previous)
         if left_out and fuller != points:
+            fuller = points
             slide, left_out = lay_out(bare, points, room, heading=self.heading, visual=visual, previous=previous)
-        else:
-            added = [point for point in fuller if point not in points]
-            warnings += [
-                Notice('The model left out "{text}", so it was added in the source\'s words.', text=point)
-                for point in added
-            ]
-        label = "" if self.context.translated else self.heading
-        pointed = with_point(slide, label, self.context.language, self._title_ems)
-        if pointed != slide and room.fits(pointed):
-            slide = pointed
+        warnings += [
+            Notice('The model left out "{text}", so it was added in the source\'s words.', text=point)
+            for point in fuller
+            if point not in points
+        ]
+        slide = self._with_statement(slide, fuller[: len(fuller) - left_out])
         if left_out:
             warnings.append(
                 Notice(
@@ -165,6 +148,39 @@ class SourceSlide:
             )
         images = {self._exhibit.name: self._exhibit.data} if isinstance(self._exhibit, Picture) else {}
         return WrittenSlide(slide, author, warnings, images, None if self.context.translated else self.heading)
+
+    def _words(self, attempt: Attempt | None, warnings: list[str]) -> tuple[str, list[str], Author]:
+        """Returns the title and the points, which count as the model's if at least half of them are."""
+        title, evidence = self._own_title(), self._evidence
+        if attempt is None:
+            return title, self._own_points(), "source"
+        written = attempt.sound.get("points", [])
+        points, refusals = mended(written, self._body, evidence, self._own_words)
+        if not points or 2 * len(refusals) > len(points):
+            unusable = Notice(
+                "uses the source's own words, as the model's text was not usable: {message}.",
+                message=attempt.fault or next(iter(refusals), Notice("a line is empty")),
+            )
+            warnings.append(unusable)
+            return title, self._own_points(), "fallback"
+        if refusals:
+            partly = Notice(
+                "has {count} of its points in the source's words, as the model's were not usable: {message}.",
+                count=len(refusals),
+                message=refusals[0],
+            )
+            warnings.append(partly)
+        fault = attempt.fault
+        if "title" in attempt.sound:
+            own, refusal = self._model_title(attempt.sound["title"])
+            title, fault = title if refusal else own, refusal or fault
+        if fault:
+            warnings.append(
+                Notice(
+                    "has its title or notes from the source, as the model's were not usable: {message}.", message=fault
+                )
+            )
+        return title, points, "model"
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -226,11 +242,6 @@ class SourceSlide:
         return found if found and self.context.room.fits(trial) else None
 
     @property
-    def _states_its_point(self) -> bool:
-        """No title of the model's is better than the source's recommendation, or the figures that it has not seen."""
-        return bool(self._verdict or self._breakdown)
-
-    @property
     def _title_ems(self) -> float:
         return max(_LEAST_TITLE_EMS, self.context.room.title_ems)
 
@@ -242,15 +253,40 @@ class SourceSlide:
     @property
     def _headline(self) -> str:
         """What the chart shows, where that is the slide's title."""
-        found = self._chart.headline if self._chart and (self._breakdown or not self.question) else ""
+        found = self._chart.headline if self._chart and not (self.context.translated and self._prose) else ""
         return found if ems(found) <= self._title_ems else ""
 
-    def _model_title(self, written: str) -> str:
-        title = as_line(self._evidence.restored(written))
-        is_one_subsection = {*map(self.material.subheading, self._body)} == {self.heading}
-        if self.context.translated or not is_one_subsection:
-            return title
-        return with_subheading(title, self.heading, self.context.language, self._title_ems)
+    @property
+    def _is_one_subsection(self) -> bool:
+        return {*map(self.material.subheading, self._body)} == {self.heading}
+
+    def _model_title(self, written: str) -> tuple[str, str]:
+        """Returns the title and its first fault."""
+        title, context = as_line(self._evidence.restored(written)), self.context
+        fault = next(point_faults([title], evidence=self._evidence), "")
+        if not context.translated:
+            longer = led(title, self.heading, context.language)
+            title = longer if ems(longer) <= self._title_ems else title
+        return title, fault or (Notice("the title is too long") if ems(title) > self._title_ems else "")
+
+    def _with_statement(self, slide: Slide, points: list[str]) -> Slide:
+        """Returns a slide that has only its heading for a title with its main point there."""
+        context = self.context
+        if context.translated or slide.title != escape(self.heading) or self._exhibit:
+            return slide
+        # The one or two sentences that stand as they are would only be said twice.
+        candidates = points if self.question else []
+        found = statements(slide, candidates, self.heading, context.language, is_subheading=self._is_one_subsection)
+        for title, point in found:
+            rest = [other for other in points if other != point]
+            is_a_list = slide.blocks == as_bullets(points)
+            if is_a_list and len(rest) < 2:
+                break
+            blocks = as_bullets(rest) if is_a_list else slide.blocks
+            candidate = slide.model_copy(update={"title": escape(title), "blocks": blocks})
+            if ems(title) <= _LEAST_TITLE_EMS and context.room.fits(candidate):
+                return candidate
+        return slide
 
     def _own_title(self) -> str:
         if self._headline:
@@ -262,13 +298,16 @@ class SourceSlide:
         return without_numbering(caption) or self.heading or untitled
 
     def _own_points(self) -> list[str]:
-        lines = [self._own_words(sentence) for sentence in best(self._body, self._most_points, lambda _: 1)]
+        told = [sentence for sentence in self._body if not sentence.text.endswith((":", "："))]
+        # A list's lead-in is the first to give way.
+        told = told if told and len(self._body) > self._most_points else self._body
+        lines = [self._own_words(sentence) for sentence in best(told, self._most_points, lambda _: 1)]
         two = _TWO_STATEMENTS.match(lines[0]) if len(lines) == 1 else None
         return [as_line(part) for part in two.groups()] if two else lines
 
     def _own_words(self, sentence: Sentence) -> str:
         """Where sections share a slide, a sentence is led by its own, without which it may seem to be another's."""
-        subheading, line = self.material.subheading(sentence).rpartition(" > ")[2], as_line(sentence.text)
+        subheading, line = self.material.subheading(sentence).rpartition(" > ")[2], as_point(sentence.text)
         is_needed = subheading and subheading != self.heading and subheading not in line
         return phrases(self.context.language).led.format(subheading, line) if is_needed else line
 

@@ -1,5 +1,6 @@
 """Reads a point as a KPI tile: its figure large, and its words beneath."""
 
+import math
 import re
 from itertools import pairwise
 
@@ -13,8 +14,10 @@ from draftdeck.text.measures import ems
 _CHANGE = re.compile(r"(?:\w{1,2} ?)?(?:から|→)\s*| (?:\w+ )?(?:in \w+ )?to ")
 _RANGE = re.compile("[-–~〜]")
 _STEP_BEFORE = re.compile(r"\b(?:up|down|by|rose|fell|grew|(?:in|de)creased|dropped) $", re.IGNORECASE)
-_COUNTER = re.compile(r"[増減個本名人件台回社倍点]| out of \d+|/\w+| ?(?:points|times)\b")
-_BOUND = re.compile(r"以[上下内]|未満|程度|前後|[超弱強](?![\u4e00-\u9fff])|\+| or (?:more|less|fewer|so)\b")
+_COUNTER = re.compile(
+    r"[増減個本名人件台回社倍点]| out of \d+(?:[,.]\d+)*(?: [mb]illion)?|/\w+| ?(?:points|times|cents)\b"
+)
+_BOUND = re.compile(r"以[上下内]|未満|程度|ほど|前後|[超弱強](?![\u4e00-\u9fff])|\+| or (?:more|less|fewer|so)\b")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z第#]-?|\b[A-Z]{2,} |\w [A-Z][a-z]+ |(?i:phase|step|version|line|no\.) )$")
 _NO_AMOUNT_BEFORE = re.compile(r" ?(?:号|回あたり|(?:st|nd|rd|th)\b)|\.\d")
 _CLAUSE_END = re.compile(r", (?:and |but )?|、")
@@ -32,6 +35,16 @@ def tiles(point: str) -> list[Entry]:
     if len(clauses) > 1 and all(map(_change, clauses)):
         return [_tile(capitalised(clause)) for clause in clauses]
     return [_tile(text)] if _amounts(text) and ems(text) <= _TILE_TEXT_EMS else []
+
+
+def weight(point: str) -> float:
+    """How well a point would lead its slide: best with a change or a share, and else by its largest amount."""
+    text = normalise(point)
+    amounts = _amounts(text)
+    if _change(text) or any(figure.unit == "%" for figure in amounts):
+        return math.inf
+    telling = [one.value for one in amounts if one.unit in CURRENCIES or one.value >= _LEAST_TELLING_COUNT]
+    return float(max(telling, default=0))
 
 
 def _amounts(text: str) -> list[Quantity]:
@@ -102,10 +115,10 @@ def _rejoined(before: str, after: str) -> str:
     """Returns the words around a figure if they read well without it, and otherwise nothing."""
     if not before:
         return after.lstrip(": ") if after.startswith((" ", ":")) else ""
-    if (subject := re.fullmatch(r"([^、]+)[はが]", before)) and re.fullmatch(
-        r"に?[上下]が[りった]+|に?[増減]\w{1,3}", after
+    if (subject := re.fullmatch(r"([^、]+)[はがも]", before)) and re.fullmatch(
+        r"[にへ]?(?:(?:[上下]が|[短長]くな)[りった]+|[増減]\w{1,3}|短縮|低下|上昇|拡大)?", after
     ):
         return subject[1]
     is_subject = before.isascii() and len(before.split()) <= _SUBJECT_WORDS and not _PREPOSITION_LAST.search(before)
     stands_alone = is_subject or before.endswith(":")
-    return before.removesuffix(":") + after if stands_alone and after[:1] in ("", ",") else ""
+    return before.removesuffix(":") + after if stands_alone and re.match(r"$|,| ?\(", after) else ""

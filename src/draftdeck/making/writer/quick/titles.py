@@ -1,19 +1,19 @@
-"""Makes slide titles of a document's headings and of bare labels."""
+"""Makes slide titles of a document's headings and a slide's own points."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from draftdeck.deck import Diagram, Slide, escape, plain
+from draftdeck.deck import Diagram, Slide, plain
 from draftdeck.making.writer.phrases import has_own_phrases, phrases
-from draftdeck.text import CURRENCIES, find_quantities
-from draftdeck.text.directions import trend
+from draftdeck.making.writer.quick.dates import date_spans, events
+from draftdeck.making.writer.quick.tiles import weight
+from draftdeck.text import CURRENCIES, figure_sizes, find_quantities
 from draftdeck.text.measures import ems
 from draftdeck.text.terms import terms
 
 _LABEL_WORDS = 5
-_LABEL_EMS_WITHOUT_SPACES = 10
-_STATEMENT = re.compile(
-    r"[:：]|\b(?:\w+ed|is|are|was|were|has|have|will|must|should|can|needs?|[Ww]e)\b|(?:する|ます)$"
-)
+_LABEL_EMS_WITHOUT_SPACES = 12
+_COLON = re.compile(r": |(?<!\d)：")
 _NUMBERING = re.compile(
     r"^(?:\d{1,2}(?:\.\d{1,2})+\.?\s(?![a-z万億])|\d{1,2}[.)．](?!\d)|[(（]\d{1,2}[)）]|[①-⑳]|第\d+[章節]"
     r"|(?:表|Table )\d+(?:[-.]\d+)?[\s.:：])\s*"
@@ -25,44 +25,41 @@ def without_numbering(heading: str) -> str:
     return re.sub(r"^第?\d* ?【(.+)】$", r"\1", _NUMBERING.sub("", heading)) or heading
 
 
-def with_point(slide: Slide, heading: str, language: str, most_ems: float) -> Slide:
-    """Adds to a bare label what the slide's diagram shows: "Plan: from November to March", "Pilot: 64% closed".
+def statements(
+    slide: Slide, points: Sequence[str], heading: str, language: str, *, is_subheading: bool
+) -> Iterator[tuple[str, str]]:
+    """Yields titles that say more than a bare heading, best first, each with the point that it is made of, if any.
 
-    A model's label often names only the first point, so the source's heading, which covers them all, leads.
+    Asked for a title, a small model writes another label, or a claim that its source does not make.
     """
-    title, first = plain(slide.title), next(iter(slide.blocks), None)
-    if not _is_label(title) or not has_own_phrases(language):
-        return slide
-    words, lead = phrases(language), heading if heading and _is_label(heading) else title
-    if isinstance(first, Diagram) and (ends := _ends(first)):
-        pointed = words.span.format(lead, *ends)
-    elif isinstance(first, Diagram) and (share := _share(first)):
-        pointed = words.led.format(lead, share)
-    else:
-        pointed = title if lead == title or terms(lead) & terms(title) else words.led.format(lead, title)
-    return slide.model_copy(update={"title": escape(pointed)}) if ems(pointed) <= most_ems else slide
+    if heading and not _is_label(heading):
+        return
+    first = next(iter(slide.blocks), None)
+    if isinstance(first, Diagram) and heading and has_own_phrases(language) and (ends := _ends(first, points)):
+        yield phrases(language).span.format(heading, *ends), ""
+    # One side of a comparison would read as its verdict.
+    if not (isinstance(first, Diagram) and first.kind == "compare"):
+        for point in sorted(filter(weight, points), key=weight, reverse=True):
+            yield led(point, heading, language), point
+            # Under "Sites > Bristol", a title must say that it is Bristol's power use that fell.
+            if not is_subheading:
+                yield point, point
 
 
-def with_subheading(title: str, subheading: str, language: str, most_ems: float) -> str:
-    """Under "Sites > Bristol", a title must say that it is Bristol's power use that fell."""
-    led = phrases(language).led.format(subheading, title)
-    is_needed = terms(subheading) and not terms(subheading) & terms(title) and _is_label(subheading)
-    return led if is_needed and ems(led) <= most_ems else title
+def led(title: str, heading: str, language: str) -> str:
+    """Returns a title after its section's heading, unless it has a word of that already."""
+    is_needed = _is_label(heading) and terms(heading) and not terms(heading) & terms(title)
+    return phrases(language).led.format(heading, _COLON.sub(" ", title)) if is_needed else title
 
 
-def _is_label(title: str) -> bool:
-    is_short = len(title.split()) <= _LABEL_WORDS if " " in title else ems(title) <= _LABEL_EMS_WITHOUT_SPACES
-    return is_short and not (find_quantities(title) or trend(title) or _STATEMENT.search(title))
+def _is_label(heading: str) -> bool:
+    is_short = len(heading.split()) <= _LABEL_WORDS if " " in heading else ems(heading) <= _LABEL_EMS_WITHOUT_SPACES
+    return is_short and not (figure_sizes(heading) or _COLON.search(heading))
 
 
-def _share(diagram: Diagram) -> str:
-    """Returns the first tile that reads on from its percentage, as "64%" and "of tickets closed" do."""
-    tiles = [(plain(entry.label), plain(" ".join(entry.details))) for entry in diagram.entries if diagram.kind == "kpi"]
-    return next((f"{label} {words}" for label, words in tiles if label.endswith("%") and words[:1].islower()), "")
-
-
-def _ends(diagram: Diagram) -> tuple[str, str] | None:
-    if diagram.kind == "timeline":
+def _ends(diagram: Diagram, points: Sequence[str]) -> tuple[str, str] | None:
+    # A date or a price in a point beneath may lie outside the span.
+    if diagram.kind == "timeline" and all(events(point) or not date_spans(point) for point in points):
         first, *_, last = (
             re.sub(r"^(?:By|From|Until) |(?:まで|から)$", "", plain(one.label)) for one in diagram.entries
         )
@@ -75,6 +72,11 @@ def _ends(diagram: Diagram) -> tuple[str, str] | None:
         for entry in diagram.entries
     ]
     known = sorted(filter(None, prices), key=lambda price: price.value)
-    if diagram.kind == "compare" and len(known) == len(prices) and len({price.unit for price in known}) == 1:
+    priced = [point for point in points if any(figure.unit in CURRENCIES for figure in find_quantities(point))]
+    if (
+        diagram.kind == "compare"
+        and len(known) == len(prices) >= len(priced)
+        and len({price.unit for price in known}) == 1
+    ):
         return known[0].text, known[-1].text
     return None

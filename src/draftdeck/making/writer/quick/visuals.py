@@ -83,7 +83,7 @@ def _itemised(entry: Entry) -> Entry:
     """Sides compare best line by line, so a list of facts is broken at its commas."""
     text = entry.details[0]
     if "、" in text:
-        lines = text.split("、")
+        lines = [line.removesuffix("もので") for line in text.split("、")]
         # A Japanese comma also follows a mere "しかし"; a clause with a figure stands alone.
         are_facts = all(map(find_quantities, lines))
     else:

@@ -2,6 +2,10 @@
 
 import re
 
+_CONNECTIVE = re.compile(
+    r"^(?:(?:また|なお|その結果|さらに|(?:その)?一方で?)、|(?:Also|Meanwhile|In addition), |As a result,? )"
+)
+
 
 def without_full_stop(text: str) -> str:
     return re.sub(r"(?<!\.\w)(?<!\.)[.。]$", "", text.strip())
@@ -15,3 +19,8 @@ def capitalised(text: str) -> str:
 def as_line(text: str) -> str:
     """Returns a sentence as slides write it."""
     return capitalised(without_full_stop(text))
+
+
+def as_point(sentence: str) -> str:
+    """Returns a source's sentence as one of a list, where a word that ties it to the last is not needed."""
+    return as_line(_CONNECTIVE.sub("", sentence))
