@@ -1,6 +1,6 @@
 """Seconds per deck with the machine idle, and with one core kept busy. Takes the arguments of `draftdeck make`:
 
-python scripts/bench_busy.py scripts/memos/clinic.md --slides 8 --profile smollm2-1.7b
+python scripts/bench_busy.py scripts/memos/fleet.md --slides 8 --profile granite-2b
 """
 
 import json

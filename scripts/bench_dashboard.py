@@ -114,6 +114,12 @@ async def chunk_delays(gateway: str, url: str, drawn: list[str]) -> dict[int, li
     """Milliseconds from the engine to the client, by the number of open overviews."""
     delays: dict[int, list[float]] = {0: [], VIEWERS: []}
     async with aiohttp.ClientSession() as client:
+        # The first drawing pays for imports and templates, and is not timed.
+        first = asyncio.create_task(watch(client, url, drawn, 0))
+        while not (drawn or first.done()):
+            await asyncio.sleep(0.1)
+        if not first.cancel():
+            first.result()
         for viewers in (0, VIEWERS, VIEWERS, 0):
             pages = [
                 asyncio.create_task(watch(client, url, drawn, n * REFRESH_SECONDS / VIEWERS)) for n in range(viewers)
@@ -152,7 +158,7 @@ def main() -> None:
     added = statistics.median(delays[VIEWERS]) - statistics.median(delays[0])
     points = max(html.count("<circle") for html in drawn)
     print(
-        f"\n{len(drawn)} refreshes added {added:.2f} ms to the median. "
+        f"\n{len(drawn) - 1} refreshes added {added:.2f} ms to the median. "
         f"Target undisturbed, taken as under {MAX_ADDED_MS:g} ms: {verdict(added < MAX_ADDED_MS)}.\n"
         f"The overview's plots hold {points:,} points. Target near 1,000: {verdict(0 < points <= MAX_POINTS)}."
     )

@@ -1,5 +1,7 @@
 """Advice in words, for the overview and for Compare."""
 
+import shlex
+
 from draftdeck.measuring.insights import Advice, Comparison
 from draftdeck_dashboard.names import setup_name
 from draftdeck_dashboard.words import Words
@@ -47,6 +49,19 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
             return t("Drafting pays for some calls and loses for others."), t(
                 "The break-even table shows which. On vLLM, a tuning also tries depths that follow the number of calls."
             )
+        case "full_precision":
+            return t("A lower precision may gain more than drafting does."), (
+                t("This times BF16 and NVFP4 on the same decks, shows their quality, and changes nothing:")
+                if advice.profile
+                else t(
+                    "To time BF16 and NVFP4 on the same decks and see their quality, stop your vLLM and serve, and run:"
+                )
+            )
+        case "other_profile":
+            return t("The profile {name} is faster than yours.", name=advice.profile), t(
+                "In bench it made the same decks {ratio}× as fast. Check its quality under Compare, and then run:",
+                ratio=t.number(figures["ratio"], 2),
+            )
         case "thinking":
             return t("Thinking takes {share} of the time.", share=share), t(
                 "Turn it off in the Dify model's parameters, or give it a budget."
@@ -62,6 +77,24 @@ def in_words(advice: Advice, t: Words) -> tuple[str, str]:
     raise ValueError(f"The advice {advice.kind} needs a comparison.")
 
 
+def command_for(advice: Advice) -> str | None:
+    """What its words end by telling the user to run."""
+    if advice.kind == "full_precision":
+        return shlex.join(
+            ["draftdeck", "bench", "--profile", advice.profile or "nemotron-bf16", "--profile", "nemotron-nvfp4"]
+        )
+    return shlex.join(["draftdeck", "serve", "--profile", advice.profile]) if advice.profile else None
+
+
+def tabs_for(advice: Advice) -> tuple[str, ...]:
+    """Where the user can do what its words say."""
+    if advice.kind in ("no_baseline", "steps_lose"):
+        return "engine", "tune"
+    if advice.kind in ("not_drafting", "steps_pay", "steps_tie", "steps_mixed"):
+        return ("tune",)
+    return ("engine",) if advice.change_to or advice.kind == "too_deep" else ()
+
+
 def _on_steps(advice: Advice, t: Words) -> tuple[str, str]:
     figures = {name: t.number(advice.figures[name], 2) for name in ("achieved", "needed")}
     finding, remedy = {
@@ -75,7 +108,11 @@ def _on_steps(advice: Advice, t: Words) -> tuple[str, str]:
 
 def _verdict(advice: Advice, comparison: Comparison, t: Words) -> tuple[str, str]:
     # The faster of two setups is named first.
-    shown = comparison.reversed() if advice.kind == "behind" else comparison
+    shown = (
+        comparison.reversed()
+        if advice.kind == "behind" or (comparison.is_open and comparison.ratio < 1)
+        else comparison
+    )
     first, second = setup_name(t, shown.setup, [shown.rival]), setup_name(t, shown.rival, [shown.setup])
     headings = {
         "faster": t("Drafting pays off."),
@@ -85,7 +122,10 @@ def _verdict(advice: Advice, comparison: Comparison, t: Words) -> tuple[str, str
     }
     heading = headings.get(advice.kind, t("“{first}” is faster than “{second}”.", first=first, second=second))
     sentences = [_evidence(shown, t)]
-    if shown.is_thin and not shown.is_from_trials:
+    if shown.is_open:
+        heading = t("“{first}” may be faster than “{second}”.", first=first, second=second)
+        sentences.append(t("Chance, or a difference in the work, could still explain that."))
+    if (shown.is_thin or shown.is_open) and not shown.is_from_trials:
         sentences.append(t("Make a few more to be sure."))
     if advice.change_to:
         name = setup_name(t, advice.change_to, [comparison.setup])

@@ -115,6 +115,8 @@ def _choice(t: Words, name: str, value: Any) -> str:
         return str(value)
     if name == "parallel":
         return t("{n} slide(s) at once", n=value)
+    if name == "fingerprint":
+        return t("configuration {fingerprint}", fingerprint=value)
     flag = f"--{name.replace('_', '-')}"
     if not value:
         return t("without {flag}", flag=flag)

@@ -14,9 +14,8 @@ from gradio.components import Component
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from draftdeck.errors import DraftDeckError
-from draftdeck_dashboard import names
+from draftdeck_dashboard import findings, names
 from draftdeck_dashboard.charts import depth_axis, time_axis, value_axis
-from draftdeck_dashboard.findings import in_words
 from draftdeck_dashboard.words import Words, browser_zone
 
 # Autoescaping is what keeps job names, errors and logs plain text.
@@ -24,7 +23,11 @@ _TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 _TEMPLATES.globals.update(
-    value_axis=value_axis, time_axis=time_axis, depth_axis=depth_axis, names=names, in_words=in_words
+    value_axis=value_axis,
+    time_axis=time_axis,
+    depth_axis=depth_axis,
+    names=names,
+    findings=findings,
 )
 _TEMPLATES.filters["shell_quote"] = shlex.quote
 _SECONDS_PER_DAY = 86400

@@ -16,10 +16,11 @@ from draftdeck.network.protocol import new_job_id
 from draftdeck.serving.jobs import CallEnded, CallStarted, Job, Reported, Status, Store, StoredRun
 from draftdeck.serving.service import stored_key
 from tests.support.browsing import choose, figure, open_tab, press, wait_for_dashboard
-from tests.support.history import History, measured, save_bench, save_tuning
+from tests.support.history import History, measured, save_bench, save_profiles, save_tuning
 from tests.support.places import DATA
 from tests.support.replay import MODEL, ReplayEngine, Say, capture
 from tests.support.serving import serving, stored, wait_until
+from tests.support.stepping import ENGLISH, stepped_reply
 
 CUT_OR_OVERPRINTED = """() => {
   const texts = [];
@@ -103,7 +104,7 @@ def test_drafting_that_decodes_faster_but_slows_the_decks_is_called_slower(resta
     verdict = (
         "Drafting is slower than plain decoding. "
         "Decks of like size took 3.0 s against 2.6 s (0.87× the speed, 3 pairs). "
-        "Restart the engine with “no drafting”."
+        "Restart the engine with “no drafting”. Go to Engine"
     )
 
     page = show()
@@ -113,6 +114,31 @@ def test_drafting_that_decodes_faster_but_slows_the_decks_is_called_slower(resta
     open_tab(page, "Compare")
     expect(page.locator("#compare .advice")).to_have_text(verdict)
     expect(page.locator("#compare tr.ahead td").first).to_contain_text("no drafting Fastest")
+    page.set_viewport_size({"width": 390, "height": 500})
+    press(page, "Go to Engine")
+    expect(page.get_by_role("button", name="Restart engine")).to_be_in_viewport()
+
+
+def test_times_that_are_far_apart_but_prove_nothing_are_not_called_a_tie(restart, show):
+    restart("none").decks(38, 88)
+    restart().decks(20, 70)
+
+    page = show("#compare")
+
+    expect(page.locator("#compare .advice")).to_contain_text(
+        "“dspark, depth 3” may be faster than “no drafting”. Decks of like size took 45.0 s against 63.0 s"
+    )
+    expect(page.locator("#compare .mark")).to_have_text(["Not certain", "Not certain"])
+
+
+def test_a_faster_profile_is_named_with_the_command_that_serves_it(restart, show):
+    restart().decks(10)
+    save_profiles({MODEL: 75, "nemotron-nvfp4": 30})
+
+    advice = show().locator("#overview .advice .notice").last
+
+    expect(advice).to_contain_text("nemotron-nvfp4 is faster than yours. In bench it made the same decks 2.50× as fast")
+    expect(advice.locator("code")).to_have_text("draftdeck serve --profile nemotron-nvfp4")
 
 
 def test_after_a_change_of_depth_the_faster_is_named_and_marked(restart, show):
@@ -127,6 +153,29 @@ def test_after_a_change_of_depth_the_faster_is_named_and_marked(restart, show):
     open_tab(page, "Compare")
     expect(page.locator("#compare .mark")).to_have_text(["Fastest", "Slower"])
     expect(page.locator("#compare tr.ahead")).to_contain_text("dspark, depth 3 In use")
+
+
+def test_an_attached_engine_that_comes_back_with_another_method_gets_a_second_row_and_a_verdict(visit):
+    replies = iter([(0.6, "a")] * 3 + [(0.2, "b")] * 3)
+
+    def answer(_):
+        seconds, configuration = next(replies)
+        time.sleep(seconds)
+        return stepped_reply(ENGLISH, 1, 3, configuration=configuration)
+
+    with ReplayEngine(answer) as engine, serving("--url", engine.url, dashboard=True) as served:
+        page = visit(wait_for_dashboard(served.dashboard_url), "#compare")
+        expect(page.locator("#compare")).to_contain_text("Nothing to compare yet")
+        for number in range(6):
+            served.chat(f"deck {number}").raise_for_status()
+            served.report(f"deck {number}", slides=5)
+        page.reload()
+
+        names = [f"drafting at depth 3 · configuration {letter * 8}" for letter in "ba"]
+        expect(figure(page, "compare", "settings").locator("td:first-child > b")).to_have_text(names)
+        expect(page.locator("#compare td:first-child .badge")).to_have_text(["In use", "Fastest", "Slower"])
+        expect(page.locator("#compare .advice")).to_contain_text("configuration bbbbbbbb” is faster than")
+        page.close()
 
 
 def test_after_a_tuning_its_trials_stand_apart_and_none_is_asked_for(restart, show):

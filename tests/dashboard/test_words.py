@@ -1,6 +1,7 @@
 """Advice is given in both languages, and axes are labelled in round figures and local time."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import get_args
 from zoneinfo import ZoneInfo
 
@@ -9,7 +10,7 @@ import pytest
 from draftdeck.measuring.insights import Advice, Comparison, Setup
 from draftdeck.measuring.insights.advice import AdviceKind
 from draftdeck_dashboard.charts import time_axis, value_axis
-from draftdeck_dashboard.findings import in_words
+from draftdeck_dashboard.findings import command_for, in_words
 from draftdeck_dashboard.words import Words, browser_zone, preferred_language
 from tests.support.history import NOON
 
@@ -19,10 +20,11 @@ def test_every_finding_is_put_into_words(finding):
     is_compared = finding in ("faster", "slower", "tie", "ahead", "behind", "level")
     comparison = Comparison(Setup(method="ngram"), Setup(method="none"), 3, 2, "slower", 1, "decks")
     advice = Advice(finding, defaultdict(lambda: 0.5), comparison if is_compared else None)
+    advice = replace(advice, profile="mine") if finding == "other_profile" else advice
 
     english, japanese = (" ".join(in_words(advice, Words(language))) for language in ("en", "ja"))
 
-    assert english.endswith(".")
+    assert english.endswith(":" if command_for(advice) else ".")
     assert japanese.endswith("。")
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from draftdeck.errors import DraftDeckError
 from draftdeck.serving.engine import EngineChoice, EngineError, EngineState, Supervisor
+from draftdeck.serving.engine.methods import llama_method
 from draftdeck.serving.engine.supervised import Patience
 from tests.support.replay import Raw, ReplayEngine, capture
 from tests.support.serving import wait_until
@@ -42,6 +43,14 @@ def test_llamas_slots_say_whether_it_drafts(slots, method):
             run = engine.wait_ready()
 
     assert (run.engine, run.method, run.context) == ("llama.cpp", method, 2048)
+
+
+@pytest.mark.parametrize(
+    ("types", "method"),
+    [("none,draft-dspark", "dspark"), ("ngram-mod", "ngram"), ("draft-mtp,ngram-simple", "ngram+mtp"), ("none", None)],
+)
+def test_llamas_types_of_drafting_have_our_names(types, method):
+    assert llama_method(types) == method
 
 
 def test_it_is_followed_through_loading_and_an_outage():

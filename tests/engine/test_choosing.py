@@ -1,5 +1,7 @@
 """What the hardware and the tuner decide when the user does not."""
 
+import json
+
 import psutil
 import pytest
 
@@ -94,12 +96,39 @@ def test_the_memory_fraction_fits_both_the_model_and_what_is_free(gpu, fraction)
     assert plan(gpu, profile="nemotron-bf16").memory_fraction == fraction
 
 
-def test_a_local_model_gets_the_profile_of_its_kind(stand_ins, tmp_path):
+def compressed(bits, form):
+    group = {"weights": {"num_bits": bits, "type": "float"}, "input_activations": {"num_bits": 8}}
+    return {"quant_method": "compressed-tensors", "format": form, "config_groups": {"group_0": group}}
+
+
+@pytest.mark.parametrize(
+    ("in_config", "of_modelopt", "precision"),
+    [
+        (None, None, "bf16"),
+        (None, {"quant_algo": None, "kv_cache_quant_algo": "FP8"}, "bf16"),
+        ({"quant_method": "modelopt", "kv_cache_scheme": {"num_bits": 8, "type": "float"}}, None, "bf16"),
+        (None, {"quant_algo": "FP8", "kv_cache_quant_algo": "NVFP4"}, "fp8"),
+        ({"quant_method": "fp8"}, None, "fp8"),
+        (compressed(8, "float-quantized"), None, "fp8"),
+        (None, {"quant_algo": "NVFP4", "kv_cache_quant_algo": "FP8"}, "nvfp4"),
+        (None, {"quantized_layers": {"a": {"quant_algo": "FP8"}, "b": {"quant_algo": "W4A16_NVFP4"}}}, "nvfp4"),
+        (compressed(4, "mixed-precision"), None, "nvfp4"),
+    ],
+)
+def test_a_local_nemotron_gets_the_profile_of_its_weights(stand_ins, tmp_path, in_config, of_modelopt, precision):
     stand_ins.add("vllm")
-    (tmp_path / "config.json").write_text('{"model_type": "nemotron_h"}')
-    assert plan(SPARK, model=str(tmp_path)).profile.name == "nemotron-bf16"
-    (tmp_path / "hf_quant_config.json").touch()
-    assert plan(SPARK, model=str(tmp_path)).profile.name == "nemotron-nvfp4"
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "nemotron_h", "quantization_config": in_config}))
+    if of_modelopt:
+        (tmp_path / "hf_quant_config.json").write_text(json.dumps({"quantization": of_modelopt}))
+
+    assert plan(SPARK, model=str(tmp_path)).profile.name == f"nemotron-{precision}"
+
+
+def test_any_other_model_gets_the_profile_of_its_kind(stand_ins):
+    stand_ins.add("vllm")
+    for precision in ("BF16", "FP8", "NVFP4"):
+        named = f"someone/NVIDIA-Nemotron-3.5-Lightning-30B-A3B-{precision}"
+        assert plan(SPARK, model=named).profile.name == f"nemotron-{precision.lower()}"
     assert plan(SPARK, model=str(stand_ins.checkpoint)).profile.name == "vllm"
     assert plan(SPARK, model="mine.gguf").profile.name == "llama.cpp"
 

@@ -136,7 +136,10 @@ def test_a_setup_that_has_made_nothing_yet_keeps_the_earlier_verdict(store, hist
     history.run(depth=3).decks(10, 10).run(depth=5).decks(13, 13)
     running = EngineRun(engine="vllm", model=MODEL, served_model="", method="mtp", depth=1)
 
-    assert verdicts(store, running) == ([("behind", 3), ("too_few", None)], {5: "slower", 3: "fastest"})
+    assert verdicts(store, running) == (
+        [("behind", 3), ("too_few", None), ("full_precision", None)],
+        {5: "slower", 3: "fastest"},
+    )
 
 
 @pytest.mark.parametrize(

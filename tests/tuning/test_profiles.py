@@ -1,6 +1,7 @@
 """`draftdeck bench --profile A --profile B`, through the real gateway and supervisor."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -13,7 +14,7 @@ from draftdeck.measuring.tuning.stopwatch import counting_repairs
 from draftdeck.pipeline import Brief, make_deck
 from draftdeck.serving.engine import EngineChoice, EngineRun
 from draftdeck.serving.service import find_session
-from tests.support.command import COMMAND
+from tests.support.command import COMMAND, draftdeck
 from tests.support.planned import MEMO, planned_model
 from tests.support.serving import serving, wait_until
 from tests.tuning.fake_vllm import install, journal
@@ -63,8 +64,25 @@ def test_profiles_do_the_same_work_and_the_users_own_answers_the_users_jobs(home
         "slides that fell back",
         "× the speed of full",
         "broken could not",
+        "may favour one profile",
     ):
         assert words in text
+
+
+def test_the_second_round_runs_backwards_and_leaves_serve_its_own_profile(home):
+    full, small = own_profile(home, "full"), own_profile(home, "small")
+    (memo := home / "memo.md").write_text("# Support\n\n## Tickets\nTickets rose 18% in July. Replies took 9 hours.\n")
+
+    with serving("--profile", "full", "--engine-version", "0.32.0"):
+        ran = draftdeck("bench", memo, "--json", "--slides", 2, "--profile", "small", "--profile", "full")
+        assert find_session().status().run.profile == "full"
+
+    result = json.loads(ran.stdout)
+    assert re.findall(r"^(\w+), memo", ran.stderr, re.MULTILINE) == ["full", "small", "small", "full"]
+    assert [len(run["samples"]) for run in result["runs"]] == [2, 2]
+    assert [sum(event["kind"] == "start" for event in journal(folder)) for folder in (full, small)] == [2, 1]
+    assert ran.stderr.count("judging true and false claims") == 2
+    assert not any("favour" in note for note in result["notes"])
 
 
 def test_what_would_be_downloaded_is_named_with_its_size(home, tmp_path, monkeypatch):

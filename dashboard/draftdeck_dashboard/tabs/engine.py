@@ -56,10 +56,10 @@ def build(site: Site, t: Words) -> None:
         with gr.Column(scale=2):
             shown = live_panel("engine", t, details)
         with gr.Column(scale=1):
-            with gr.Column(elem_classes="form-card"):
+            with gr.Column(elem_id="restart-form", elem_classes="form-card"):
                 explanation = t(
                     "Running jobs finish first, and new ones are held. "
-                    "If the new setting fails to start, the old one returns."
+                    "If the new setting fails to start, the old one returns. The change lasts until serve ends."
                 )
                 still_panel(draw("heading", t, title=t("Restart with another setting"), text=explanation))
                 with gr.Row():

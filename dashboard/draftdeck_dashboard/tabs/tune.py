@@ -38,7 +38,7 @@ def build(site: Site, t: Words) -> None:
     with gr.Row():
         with gr.Column(scale=2):
             live_panel("tuning", t, result, seconds=5)
-        with gr.Column(scale=1, elem_classes="form-card"):
+        with gr.Column(scale=1, elem_id="tuning-form", elem_classes="form-card"):
             explanation = t(
                 "A tuning makes sample decks with several methods and depths, restarting the engine for each, "
                 "and saves the fastest. Choose a quiet hour: other jobs are held during the restarts."

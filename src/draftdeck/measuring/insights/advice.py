@@ -23,7 +23,7 @@ _ON_STEPS: dict[SpeedRuling, "AdviceKind"] = {"faster": "steps_pay", "slower": "
 type AdviceKind = Literal[
     "slower", "faster", "tie", "ahead", "behind", "level", "no_baseline", "not_drafting", "tuned", "too_few",
     "too_deep", "acceptance_fell", "thinking", "queue", "prompt",
-    "steps_pay", "steps_lose", "steps_tie", "steps_mixed",
+    "steps_pay", "steps_lose", "steps_tie", "steps_mixed", "full_precision", "other_profile",
 ]  # fmt: skip
 
 
@@ -35,10 +35,13 @@ class Advice:
     figures: Mapping[str, float] = field(default_factory=dict)
     comparison: Comparison | None = None
     change_to: Setup | None = None
+    profile: str | None = None
 
     @property
     def tone(self) -> Literal["bad", "warn", "good", "note"]:
         if self.kind in ("tie", "level", "no_baseline", "not_drafting", "tuned", "too_few", "steps_tie"):
+            return "note"
+        if self.kind in ("full_precision", "other_profile"):
             return "note"
         return "bad" if self.kind == "slower" else "good" if self.kind in ("faster", "ahead", "steps_pay") else "warn"
 

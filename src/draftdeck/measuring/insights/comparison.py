@@ -7,6 +7,7 @@ from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.results.judge import Race, SpeedRuling
 
 _ENOUGH_PAIRS = 3
+_WIDE_GAP = 1.1
 
 type Basis = Literal["decks", "jobs", "samples", "replays"]
 
@@ -43,6 +44,11 @@ class Comparison:
     def is_thin(self) -> bool:
         """Whether a few more decks could well change the outcome."""
         return self.pairs < _ENOUGH_PAIRS
+
+    @property
+    def is_open(self) -> bool:
+        """A tie for want of proof, though the times are far apart."""
+        return self.outcome == "tie" and max(self.ratio, 1 / self.ratio) > _WIDE_GAP
 
     def reversed(self) -> "Comparison":
         outcome = _OPPOSITES[self.outcome]

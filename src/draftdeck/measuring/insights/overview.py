@@ -11,6 +11,7 @@ from draftdeck.measuring.insights.advice import Advice, on_savings, on_speed
 from draftdeck.measuring.insights.baselines import PlainSpeed, plain_speed
 from draftdeck.measuring.insights.break_even import BreakEven, break_even
 from draftdeck.measuring.insights.job_pages import JobFilter, JobPage, find_jobs, jobs_with_runs
+from draftdeck.measuring.insights.precision import on_precision
 from draftdeck.measuring.insights.scope import Scope
 from draftdeck.measuring.insights.setups import Setup
 from draftdeck.measuring.insights.summaries import SetupSummary, by_setup, current_summary, over_time, waiting_ratio
@@ -65,7 +66,11 @@ def overview(store: Store, scope: Scope, running: EngineRun | None = None) -> Ov
         trend=over_time(store, scope),
         live=find_jobs(store, JobFilter(status=Status.RUNNING)),
         latest=find_jobs(store, JobFilter()),
-        advice=[*on_speed(current, verdict, steps), *on_savings(current, verdict, previous, positions)],
+        advice=[
+            *on_speed(current, verdict, steps),
+            *on_precision(running),
+            *on_savings(current, verdict, previous, positions),
+        ],
         plain=plain,
         ceiling_tokens_per_second=running.ceiling_at(current.totals.streams or 1) if running else None,
         positions=positions,

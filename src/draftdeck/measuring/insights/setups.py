@@ -15,6 +15,7 @@ from draftdeck.serving.jobs import Job, StoredRun
 _STORED = ("engine", "version", "model", "method", "drafter", "depth", "confidence", "parallel", "options")
 # The parts of a setting that have no column, and are stored among the options.
 _DRAFTING_OPTIONS = ("depth_schedule", "adaptive_verification")
+_FINGERPRINT = "fingerprint"
 
 
 class Setup(Setting):
@@ -56,9 +57,17 @@ class Setup(Setting):
         differing = {name: value for name, value in ours.items() if value and getattr(other, name) not in (None, value)}
         if self.options and other.options:
             mine, theirs = self._choices, other._choices
-            names = sorted({*mine, *theirs}.difference(_DRAFTING_OPTIONS))
+            names = sorted({*mine, *theirs} - {*_DRAFTING_OPTIONS, _FINGERPRINT})
+            # Other drafting is enough to explain another fingerprint.
+            if _FINGERPRINT in mine and _FINGERPRINT in theirs and self.drafts_like(other):
+                names.append(_FINGERPRINT)
             differing |= {name: mine.get(name) for name in names if mine.get(name) != theirs.get(name)}
         return differing
+
+    def may_be(self, recorded: "Setup") -> bool:
+        """An attached engine that has yet to answer has shown no fingerprint."""
+        shown = {name: value for name, value in recorded._choices.items() if name != _FINGERPRINT}
+        return self in (recorded, recorded.but(options=json.dumps(shown, sort_keys=True)))
 
     def drafts_like(self, other: "Setup") -> bool:
         return all((getattr(self, name) or None) == (getattr(other, name) or None) for name in DRAFTING_FIELDS)

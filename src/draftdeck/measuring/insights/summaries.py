@@ -51,7 +51,7 @@ def by_setup(store: Store, scope: Scope) -> list[SetupSummary]:
 def current_summary(summaries: Sequence[SetupSummary], running: EngineRun | None) -> SetupSummary:
     """That of the running setup, or with no engine running that of the latest."""
     setup = Setup.of(running) if running or not summaries else summaries[0].setup
-    return next((each for each in summaries if each.setup == setup), SetupSummary(0, setup, Totals()))
+    return next((each for each in summaries if setup.may_be(each.setup)), SetupSummary(0, setup, Totals()))
 
 
 def over_time(store: Store, scope: Scope) -> list[SetupSummary]:

@@ -47,18 +47,20 @@ class SetupVerdict:
     def against(self, rival: Setup) -> Comparison | None:
         return next((each for each in self.comparisons if each.rival == rival), None)
 
-    def mark(self, setup: Setup) -> Literal["fastest", "faster", "slower", "tie"] | None:
+    def mark(self, setup: Setup) -> Literal["fastest", "faster", "slower", "tie", "open"] | None:
         """How a setup stands, or None if it has done no like work. "Fastest" is one that leaves no doubt."""
         if setup == self.setup:
             outcomes = {each.outcome for each in self.comparisons}
             if "faster" in outcomes and "slower" not in outcomes:
                 return "faster" if "tie" in outcomes else "fastest"
-            return "slower" if "slower" in outcomes else "tie" if outcomes else None
+            if "slower" in outcomes:
+                return "slower"
+            return "open" if any(each.is_open for each in self.comparisons) else "tie" if outcomes else None
         if not (comparison := self.against(setup)):
             return None
         if comparison.outcome == "slower":
             return "fastest" if len(self.defeats) == 1 else "faster"
-        return "slower" if comparison.outcome == "faster" else "tie"
+        return "slower" if comparison.outcome == "faster" else "open" if comparison.is_open else "tie"
 
 
 def reach_verdict(store: Store, since: float, current: SetupSummary, summaries: Sequence[SetupSummary]) -> SetupVerdict:

@@ -12,6 +12,7 @@ from pydantic import Field, computed_field
 from draftdeck import __version__
 from draftdeck.measuring.results.samples import Sample, Summary, sound
 from draftdeck.measuring.results.setting import Record, Setting
+from draftdeck.messages import Notice
 from draftdeck.messages.records import Said
 from draftdeck.serving.engine import EngineRun
 
@@ -51,12 +52,17 @@ class SavedResult(Record):
     format: Literal[1, 2, 3] = 3
     kind: str
     provenance: Provenance
-    notes: tuple[str, ...] = ()
+    notes: tuple[Said, ...] = ()
     """What a reader of the figures should know."""
     writer: str | None = None
     """`planned` or `quick`, where decks were made."""
     replayed: tuple[str, ...] = ()
     """The keys of the jobs that were replayed. If there are any, each sample is a replay and not a deck."""
+
+    @property
+    def cautions(self) -> list[Notice]:
+        """The notes that can stand without the printed report, and in any language."""
+        return [note for note in self.notes if isinstance(note, Notice)]
 
 
 class Measured(Record):

@@ -10,10 +10,12 @@ from typing import Any
 from draftdeck.errors import DraftDeckError
 from draftdeck.messages import Notice
 from draftdeck.pipeline import Control, Message, Model, Outcome, Request, render_text
+from draftdeck.text import detect_language
 from draftdeck.text.measures import estimate_tokens
 
 _MOST_TOKENS_PER_SLIDE = 400
 _FIRST_TOKENS_PER_SLIDE = 100
+_FIRST_TOKENS_PER_JAPANESE_SLIDE = 200
 _TEMPLATE_TOKENS = 64
 _TAIL_CHARACTERS = 1000
 # Prose packs to about half its size, and a table of figures to a third.
@@ -61,7 +63,8 @@ def deck_in_one_call(
             )
         )
     max_tokens = min(room, _MOST_TOKENS_PER_SLIDE * slides)
-    limit = min(max_tokens, _FIRST_TOKENS_PER_SLIDE * slides) if is_first_try else max_tokens
+    first_tokens = _FIRST_TOKENS_PER_JAPANESE_SLIDE if detect_language(source) == "ja-JP" else _FIRST_TOKENS_PER_SLIDE
+    limit = min(max_tokens, first_tokens * slides) if is_first_try else max_tokens
     reply = model.ask(Request(messages, _schema(slides - 1), limit, control=control))
     if reply.cut_off and has_run_away(reply.text, source):
         raise CutOffError(Notice("the reply ran away, and was stopped at {tokens} tokens", tokens=limit))

@@ -6,8 +6,10 @@ from dataclasses import asdict
 from draftdeck.errors import DraftDeckError
 from draftdeck.making.audit.scores import score_claims
 from draftdeck.measuring.results.formats import ClaimScore, ProfileRun, ProfilesResult, Provenance
+from draftdeck.measuring.results.samples import Sample
 from draftdeck.measuring.results.saved import save
 from draftdeck.measuring.results.setting import Setting
+from draftdeck.measuring.tuning.rounds import mirrored
 from draftdeck.measuring.tuning.stopwatch import time_task
 from draftdeck.measuring.tuning.under_test import EngineUnderTest, engine_under_test
 from draftdeck.measuring.tuning.workload import Workload, writer_of
@@ -23,6 +25,10 @@ from draftdeck.text.language import likely_language
 _HOW_THE_ENGINE_IS_RUN = {"program", "container", "image", "engine_version", "threads"}
 _CLAIM_LANGUAGES = ("en", "ja")
 _QUICK_CLAIMS = 8
+_UNMIRRORED = Notice(
+    "Not every round was run backwards too, so a change in the machine's speed may favour one profile. "
+    "An even number of rounds cancels that."
+)
 
 
 def profile_choices(profiles: Sequence[str], shared: EngineChoice, running: EngineRun | None) -> list[EngineChoice]:
@@ -73,21 +79,23 @@ def bench_profiles(
     """Measures and saves each profile. `change` is for the running one, and `quick` asks for fewer claims."""
     with engine_under_test(session, "bench", say, Control()) as engine:
         provenance, running = Provenance.of(engine.run), engine.run.profile
-        runs = {}
-        # A start takes minutes, so each profile has one, and the running profile none.
-        for choice in sorted(choices, key=lambda choice: choice.profile != running):
-            try:
-                if choice.profile == running:
-                    engine.adopt(change or EngineChoice())
-                else:
-                    engine.use_profile(choice)
-                engine.use(Setting.of(engine.run))
-            except DraftDeckError as error:
-                engine.check_ready()
-                say(Notice("{setting}: passed over. {message}", setting=choice.profile, message=error))
-                runs[choice] = ProfileRun(profile=choice.profile, setting=Setting(), error=str(error))
-            else:
-                runs[choice] = _measure(engine, workload, rounds, quick)
+        runs: dict[EngineChoice, ProfileRun] = {}
+        passed_over = set()
+        # The running profile goes first and last, which saves two starts.
+        for choice in mirrored(sorted(choices, key=lambda choice: choice.profile != running), rounds):
+            if choice in passed_over:
+                continue
+            if error := _start(engine, choice, change if choice.profile == running else None):
+                passed_over.add(choice)
+                if choice in runs:
+                    engine.notes.add(Notice("{name} did not start again, and made fewer decks.", name=choice.profile))
+                runs.setdefault(choice, ProfileRun(profile=choice.profile, setting=Setting(), error=str(error)))
+                continue
+            made = tuple(_time_decks(engine, workload))
+            run = runs.get(choice) or _judged(engine, workload, quick)
+            runs[choice] = run.but(samples=run.samples + made)
+        if rounds % 2:
+            engine.notes.add(_UNMIRRORED)
         result = ProfilesResult(
             provenance=provenance,
             runs=tuple(runs[choice] for choice in choices),
@@ -100,19 +108,36 @@ def bench_profiles(
     return result
 
 
-def _measure(engine: EngineUnderTest, workload: Workload, rounds: int, quick: bool) -> ProfileRun:
-    run, samples = engine.run, []
-    for source in workload.sources * rounds:
-        samples.append(time_task(engine, source, workload))
-        outcome = samples[-1].outcome
-        engine.say(Notice("{setting}, {task}: {outcome}", setting=run.profile, task=source.name, outcome=outcome))
+def _start(engine: EngineUnderTest, choice: EngineChoice, change: EngineChoice | None) -> DraftDeckError | None:
+    """Has the profile running and warm, or returns why it cannot be."""
+    try:
+        if choice.profile == engine.run.profile:
+            engine.adopt(change or EngineChoice())
+        else:
+            engine.use_profile(choice)
+        engine.use(Setting.of(engine.run))
+    except DraftDeckError as error:
+        engine.check_ready()
+        engine.say(Notice("{setting}: passed over. {message}", setting=choice.profile, message=error))
+        return error
+    return None
+
+
+def _time_decks(engine: EngineUnderTest, workload: Workload) -> Iterator[Sample]:
+    for source in workload.sources:
+        sample, name = time_task(engine, source, workload), engine.run.profile
+        engine.say(Notice("{setting}, {task}: {outcome}", setting=name, task=source.name, outcome=sample.outcome))
+        yield sample
+
+
+def _judged(engine: EngineUnderTest, workload: Workload, quick: bool) -> ProfileRun:
+    run = engine.run
     engine.say(f"{run.profile}: judging true and false claims")
     return ProfileRun(
         profile=run.profile,
         model=run.model,
         setting=Setting.of(run),
         writer=writer_of(engine.session, workload.writer),
-        samples=tuple(samples),
         claims={language: score for language in _CLAIM_LANGUAGES if (score := _judge_claims(engine, language, quick))},
     )
 
@@ -123,7 +148,7 @@ def _judge_claims(engine: EngineUnderTest, language: str, quick: bool) -> ClaimS
     try:
         score = score_claims(model, engine.control, language, _QUICK_CLAIMS if quick else None)
     except DraftDeckError as error:
-        engine.notes.add(f"{engine.run.profile} could not judge the claims. {error}")
+        engine.notes.add(Notice("{name} could not judge the claims. {message}", name=engine.run.profile, message=error))
         return None
     finally:
         engine.gateway.report(job, None, kind="check")

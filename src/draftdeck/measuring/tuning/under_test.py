@@ -65,7 +65,7 @@ class EngineUnderTest:
         self.say(Notice("Restarting the engine: {setting}", setting=choice.profile))
         self._is_on_loan, self._is_warm, self._answered = True, False, set()
         self.run = self.session.restart(choice)
-        self._running = Setting.of(self.run), ()
+        self._running, self._is_on_loan = (Setting.of(self.run), ()), self.run.choice != self._users_choice
 
     def needs_restart(self, setting: Setting, flags: Flags = ()) -> bool:
         if self._running is None:

@@ -1,8 +1,9 @@
 """Follows an engine that someone else runs."""
 
 from draftdeck.messages import Notice
-from draftdeck.serving.engine.choice import EngineChoice, EngineError, flag_of
+from draftdeck.serving.engine.choice import EngineChoice, EngineError, Method, flag_of
 from draftdeck.serving.engine.endpoint import Endpoint, StillLoadingError
+from draftdeck.serving.engine.methods import llama_method
 from draftdeck.serving.engine.status import EngineRun, EngineState
 from draftdeck.serving.engine.supervised import Patience, Report, SupervisedEngine, is_out_of_files
 from draftdeck.serving.engine.tuned import load_choice
@@ -33,15 +34,24 @@ class AttachedEngine(SupervisedEngine):
                 self._enter(EngineState.UNREACHABLE, str(error))
             else:
                 self._enter(EngineState.READY)
-                self._watch()
+                self._watch(is_unnamed=self.run.engine == "llama.cpp" and self.run.method != "none")
                 continue
             self._halted.wait(self._patience.health_seconds)
 
-    def _watch(self) -> None:
+    def _watch(self, is_unnamed: bool) -> None:
         """Returns at the first missed check; describing the server again is its second chance."""
         while not self._halted.wait(self._patience.health_seconds):
             if self.endpoint.request(f"{self.endpoint.url}/models").status != 200 and not is_out_of_files():
                 return
+            if is_unnamed and (types := self.endpoint.drafting_types()) is not None:
+                is_unnamed = False
+                self._take_method(llama_method(types))
+
+    def _take_method(self, method: Method | None) -> None:
+        """The engine's own word goes before the user's."""
+        if self.run and method not in (None, self.run.method):
+            self.run = self.run.model_copy(update={"method": method, "drafter": None})
+            self._enter(EngineState.READY)
 
     def _describe(self) -> EngineRun:
         choice, told = self.choice, self.endpoint.describe(self.choice.model)
@@ -53,7 +63,7 @@ class AttachedEngine(SupervisedEngine):
             "choice": choice.model_copy(update={"parallel": parallel}),
         }
         if told.method is None:
-            # No server names its method or drafter, so the user's word is recorded.
+            # No server names its method before it has had a call, so the user's word is recorded.
             return told.model_copy(
                 update=details
                 | {"method": choice.method, "drafter": choice.drafter, "depth": told.depth or choice.depth}

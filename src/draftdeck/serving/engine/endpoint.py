@@ -66,6 +66,12 @@ class Endpoint:
             return run.model_copy(update=self._llama_details())
         return run
 
+    def drafting_types(self) -> str | None:
+        """What llama.cpp's slots say that they draft with: None until one has had a call, and empty if none says."""
+        slots = _objects(self._json(f"{self.root}/slots"))
+        used = (str(_object(slot["params"]).get("speculative.types", "")) for slot in slots if "params" in slot)
+        return next(used, None if slots else "")
+
     def act_on_slots(self, action: Literal["erase", "save", "restore"], slots: Iterable[int], file: str = "") -> bool:
         """Has llama.cpp do this with each slot in turn; False once it refuses."""
         urls = (f"{self.root}/slots/{slot}?action={action}" for slot in slots)

@@ -1,5 +1,6 @@
 """Settles how a profile will draft, and refuses what it cannot do."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -189,3 +190,10 @@ def _check_options(method: Method, profile: Profile, runtime: Runtime, choice: E
                 "rejection_sample_method {name} changes the model's output. Remove it from the profile.", name=sampling
             )
         )
+
+
+def llama_method(types: str) -> Method | None:
+    """The method that llama.cpp's list of `--spec-type` stands for, if it is one that drafts."""
+    given = set(re.sub(r"ngram-[\w-]+", _LLAMA_TYPES["ngram"], types).split(",")) - {"none"}
+    parts = {name for name, spelling in _LLAMA_TYPES.items() if spelling in given}
+    return next((name for name in METHODS if set(name.split("+")) == parts), None)

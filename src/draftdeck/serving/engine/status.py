@@ -43,6 +43,8 @@ class EngineRun(KeepsNotices):
     drafter: str | None = None
     depth: int | None = None
     confidence: float | None = None
+    fingerprint: str | None = None
+    """An attached vLLM's hash of its own configuration, known from its first reply on."""
     context: int | None = None
     """Tokens for each request."""
     slots: int | None = None
@@ -75,7 +77,8 @@ class EngineRun(KeepsNotices):
     def options(self) -> str:
         """The choices beside the model, its drafting and `parallel`, as JSON that is equal where they are."""
         named = {"profile", "model", "method", "drafter", "depth", "confidence", "parallel"}
-        return json.dumps(self.choice.model_dump(exclude_none=True, exclude=named), sort_keys=True)
+        choices = self.choice.model_dump(exclude_none=True, exclude=named)
+        return json.dumps(choices | self.model_dump(include={"fingerprint"}, exclude_none=True), sort_keys=True)
 
 
 class EngineStatus(KeepsNotices):

@@ -101,8 +101,12 @@ class Ledger:
         return self._clock.now()
 
     def notice(self, engine: EngineStatus) -> None:
-        """Records a start of the engine or a change of its `parallel`, if there has been one."""
-        if engine.run is None or (engine.starts, engine.run.parallel) == self._noticed:
+        """Records a start of the engine, a change of its `parallel` or its naming its method, if there has been one."""
+        if engine.run is None:
+            return
+        if (engine.starts, engine.run.parallel) == self._noticed:
+            if self._shown.hear(engine.run):
+                self._record_run(self._shown.run)
             return
         self._noticed, self._counters = (engine.starts, engine.run.parallel), None
         self._run_id, self._run_started_at = uuid.uuid4().hex, self.now()
@@ -150,7 +154,8 @@ class Ledger:
             "gateway_held_seconds": min(ticket.held_seconds, call.queue_seconds) or None,
         }
         job_held_seconds = min(ticket.first_held_seconds, call.queue_seconds) or None
-        run_id = self._follow_drafting(columns, at - call.seconds) if status in (Status.DONE, Status.CUT_OFF) else None
+        is_answered = status in (Status.DONE, Status.CUT_OFF)
+        run_id = self._follow_drafting(columns, reply.fingerprint, at - call.seconds) if is_answered else None
         end = CallEnded(call.job, at, call.start.call, status, columns, was_queued, job_held_seconds, run_id)
         self.recorder.record(end)
         self._open_calls -= Counter([call.job])
@@ -181,7 +186,7 @@ class Ledger:
         for job in self.traffic.live_jobs():
             self.recorder.record(GatewayClosed(job, self.now()))
 
-    def _follow_drafting(self, columns: dict[str, Any], started_at: float) -> str | None:
+    def _follow_drafting(self, columns: dict[str, Any], fingerprint: str | None, started_at: float) -> str | None:
         """Returns the run of an attached engine's call.
 
         A new one begins at the first sign of a change, so that it holds all its calls once the change is certain.
@@ -189,7 +194,7 @@ class Ledger:
         before = self._shown.run
         if not before.attached:
             return None
-        if is_new := self._shown.read(columns):
+        if is_new := self._shown.read(columns, fingerprint):
             self._run_id, self._run_started_at = uuid.uuid4().hex, started_at
         if is_new or self._shown.run != before:
             self._record_run(self._shown.run)

@@ -17,6 +17,8 @@ from draftdeck.serving.jobs import Drafts, Status
 
 _EVENT = re.compile(rb".*?\n\r?\n", re.DOTALL)
 _STATISTICS = ("usage", "metrics", "timings")
+# Other servers' fingerprints name only their build, or change from call to call.
+_VLLM_FINGERPRINT = re.compile(r"vllm-.*-([0-9a-f]{8})")
 _CUT_OFF = ("length", "repetition")
 _ABORTED = ("abort", "error")
 _MAX_ERROR_CHARACTERS = 500
@@ -32,6 +34,7 @@ class ReplyReader:
         self.finish_reason: str | None = None
         self.error: str | None = None
         self.saw_end = False
+        self.fingerprint: str | None = None
         self.message = AssistantMessage()
         self.choices_read = 0
         self.first_token_at: float | None = None
@@ -96,6 +99,8 @@ class ReplyReader:
         if error := reply.get("error"):
             self.error = str(error.get("message") or error if isinstance(error, dict) else error)
         self._statistics |= {name: reply[name] for name in _STATISTICS if reply.get(name)}
+        if named := _VLLM_FINGERPRINT.fullmatch(str(reply.get("system_fingerprint"))):
+            self.fingerprint = named[1]
         choices = reply.get("choices")
         for choice in choices if isinstance(choices, list) else ():
             if not isinstance(choice, dict):

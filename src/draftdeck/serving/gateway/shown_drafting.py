@@ -16,10 +16,15 @@ _SOME_DEPTH = -1
 
 
 class ShownDrafting:
-    """vLLM's replies state the depth. llama.cpp's only hint at it, and none states that there is no drafter."""
+    """vLLM's replies state the depth. llama.cpp's only hint at it, and none states that there is no drafter.
+
+    vLLM never names its method, but another method has another fingerprint.
+    """
 
     def __init__(self) -> None:
         self._has_seen_drafts = False
+        self._labelled: str | None = None
+        """The fingerprint that the user's word is taken for: the first that drafts."""
 
     def begin(self, told: EngineRun) -> None:
         """`told` is what the engine and the user say of a start. `run` is that, as the replies correct it."""
@@ -28,8 +33,29 @@ class ShownDrafting:
         self._needed = _HINTS_NEEDED
         self._is_confirmed = self._drafts_vary = False
 
-    def read(self, call: Mapping[str, Any]) -> bool:
+    def hear(self, told: EngineRun) -> bool:
+        """Takes what is now said of the same start, and returns whether that names another method."""
+        if told.method == self._told.method:
+            return False
+        self._told = told
+        if self.run.method != "none":
+            self.run = self.run.model_copy(update={"method": told.method, "drafter": told.drafter})
+        return True
+
+    def read(self, call: Mapping[str, Any], fingerprint: str | None) -> bool:
         """Takes an answered call's columns, and returns whether the engine may have changed since the last."""
+        if is_another := bool(fingerprint) and self.run.fingerprint not in (None, fingerprint):
+            self.begin(self._told)
+        is_news = self._follow_depth(call)
+        if fingerprint := fingerprint or self.run.fingerprint:
+            self.run = self.run.model_copy(update={"fingerprint": fingerprint})
+        if fingerprint and self.run.method != "none":
+            self._labelled = self._labelled or fingerprint
+            if fingerprint != self._labelled:
+                self.run = self.run.model_copy(update={"method": None, "drafter": None})
+        return is_another or is_news
+
+    def _follow_depth(self, call: Mapping[str, Any]) -> bool:
         if (depth := self._depth_shown(call)) is None:
             return False
         is_stated = bool(call["accepted_by_position"])
