@@ -1,7 +1,7 @@
 type: plugin
 author: draftdeck
 name: draftdeck_tools
-version: 0.3.0
+version: 0.4.0
 created_at: "2026-12-25T00:00:00Z"
 label: {en_US: DraftDeck Tools, ja_JP: DraftDeck ツール}
 description:
