@@ -11,7 +11,7 @@ from draftdeck.text.directions import Hedge, Role, hedge_of, movement_of
 from draftdeck.text.numerals import DecimalMark
 from draftdeck.text.periods import Period
 from draftdeck.text.quantities import Quantity
-from draftdeck.text.quantity_grammar import find_quantities
+from draftdeck.text.quantity_grammar import find_quantities, may_be_a_range
 from draftdeck.text.terms import FUNCTION_WORDS
 from draftdeck.text.units import unit_named
 
@@ -167,7 +167,8 @@ def _with_shared_scales(figures: list[Quantity], text: str) -> list[Quantity]:
     """In 3〜5億円 the scale is written once; in "from four days to two", the unit."""
     shared = list(figures)
     for position, (first, second) in enumerate(pairwise(figures)):
-        if not _RANGE_JOINT.fullmatch(text, first.end, second.start) or not second.number:
+        is_joined = _RANGE_JOINT.fullmatch(text, first.end, second.start)
+        if not (is_joined and second.number and may_be_a_range(first, second, text)):
             continue
         if second.scale > 1 and not first.suffix and 0.05 <= abs(first.value / second.number) <= 10:
             scale = second.scale

@@ -37,6 +37,9 @@ _LONE_KANJI = (
     r"(?!万?.(?:[)\]】]|単位|[あ当]たり))"
 )
 _RANGE_JOINT = re.compile(r"\s*(?:to|and|-|–|~|〜|→|から)\s*")
+_BEFORE_A_YEAR = re.compile(r"\b(?:in|since|during|by|until|for) $", re.IGNORECASE)
+# As in "on Line 3". At the start of a sentence, any word has a capital.
+_BEFORE_A_NAMES_NUMBER = re.compile(r"[a-z,] [A-Z][a-z]+ $")
 _POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![.,]?\d)")
 _WRITE_DECIMAL_COMMAS = ("de", "es", "fr", "it", "nl", "pt", "tr")
 # "Two thirds" is said of 66% as well as of 67%.
@@ -160,11 +163,19 @@ def _scan(text: str, digits: str, mark: DecimalMark) -> list[Quantity]:
         gap = text[found[-1].end : quantity.start] if found else None
         if gap is not None and _goes_on(found[-1], gap, quantity):
             quantity = _joined(found.pop(), gap, quantity)
-        elif gap and not found[-1].unit and _RANGE_JOINT.fullmatch(gap):  # In "71 to 78%" both are percentages.
+        elif gap and not found[-1].unit and _RANGE_JOINT.fullmatch(gap) and may_be_a_range(found[-1], quantity, text):
             is_a_month = quantity.unit != "month" or found[-1].value in range(1, 13)
             found[-1] = replace(found[-1], unit=quantity.unit if is_a_month else "")
         found.append(quantity)
     return found
+
+
+def may_be_a_range(first: Quantity, second: Quantity, text: str) -> bool:
+    """Both of "71 to 78%" are percentages, but not both of "in 2023 to 78%". A currency's sign would come first."""
+    before = text[max(0, first.start - 30) : first.start]
+    is_a_year = re.fullmatch(r"(?:19|20)\d\d", first.text) and _BEFORE_A_YEAR.search(before)
+    is_a_name = first.text.isdecimal() and _BEFORE_A_NAMES_NUMBER.search(before)
+    return not (is_a_year or is_a_name or (second.prefix and not first.prefix))
 
 
 def _goes_on(head: Quantity, gap: str, tail: Quantity) -> bool:
