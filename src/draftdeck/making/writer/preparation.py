@@ -12,7 +12,7 @@ from draftdeck.making.writer.calls import Attempt, attempt_one
 from draftdeck.making.writer.descriptions import describe_tables
 from draftdeck.making.writer.plan import DeckPlan
 from draftdeck.making.writer.planned.storyline import kind_words
-from draftdeck.making.writer.screening import screened, screened_plan
+from draftdeck.making.writer.screening import Screening, screened, screened_plan
 from draftdeck.messages import Notice, without_stop
 from draftdeck.text import normalise
 from draftdeck.text.measures import first_tokens
@@ -106,6 +106,14 @@ def _with_occasion(assignment: Assignment, plan: DeckPlan | None, *, wants_scrip
     fields: dict[str, object] = {"script": optional(choice(["no", "yes"])), "minutes": optional(str)}
     result = _asked(instruction, assignment.briefing, fields, assignment.model, assignment.with_half_the_time().control)
     if (answer := result.answer) is None:
+        if not assignment.kind and Screening(assignment.documents, assignment.control).marked():
+            raise DraftDeckError(
+                Notice(
+                    "The sources are marked as internal, and the model did not say whether this deck is for a "
+                    "customer, so none was made. Choose its kind yourself: {message}.",
+                    message=without_stop(result.fault),
+                )
+            )
         if not assignment.kind:
             warning = Notice(
                 "The model did not say what kind of deck this is, so it is a report, from which nothing internal "
