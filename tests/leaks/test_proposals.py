@@ -270,7 +270,7 @@ def test_evidence_in_a_proposals_notes_is_warned_of(proposal):
 def test_a_deck_of_unknown_kind_is_not_made_from_marked_sources_until_its_kind_is_given():
     asked_for = {"topic": "Our offer to Acme"}
 
-    with pytest.raises(DraftDeckError, match="marked as internal.*Choose its kind"):
+    with pytest.raises(DraftDeckError, match=r"marked as internal.*Choose its kind"):
         make_deck(Brief(SOURCES, **asked_for), tattler(kind="no idea"))
 
     assert leaks(make_deck(Brief(SOURCES, kind="proposal", **asked_for), tattler(kind="no idea")).pptx) == set()
