@@ -50,6 +50,8 @@ _QUALIFIER = re.compile(
     r"|est(?:\.|imated?)|total|average|avg\.?|net|gross|new|old|ytd|before|after"
     r"|前年|当年|前期|当期|今期|累計|平均|合計|連結|単体|新|旧|左軸|右軸"
 )
+_BETWEEN_UNITS = re.compile(r"[、・]|,(?!\d)| and ")
+_BARE_SCALE = re.compile(rf"{SCALE_IN_WORDS}|(?i:k|mm?|b)|['’]?000s?|[千万億兆百十]+")
 _LONGEST_UNIT = 24
 
 
@@ -102,7 +104,9 @@ def read_heading(heading: str) -> UnitHeading:
             scale, unit = _stated(f"({typed})")
         return UnitHeading(heading[: last.start()], typed, scale, unit or _measure(typed), is_known=True)
     if declared := _DECLARED.search(text):
-        name = heading[: last.start()] if last and last.start() <= declared.start() else heading
+        is_last = declared.end() == len(text) and not declared[0].endswith(")")
+        end = last.start() if last and last.start() <= declared.start() else declared.start() if is_last else None
+        name = heading[:end].rstrip()
         typed = _bare(declared[1])
         return UnitHeading(name, typed, scale, unit or _measure(typed), is_known=True)
     if scale != 1 or unit:
@@ -122,6 +126,17 @@ def read_headings(headings: Sequence[str]) -> list[UnitHeading]:
         one if one.is_known or names[one.name] == 1 else replace(one, name=heading, typed_unit="")
         for heading, one in zip(headings, read, strict=True)
     ]
+
+
+def units_listed(caption: str) -> list[UnitHeading]:
+    """Returns a caption's one reading, or one for each unit of a list such as `（単位：百万円、％）`."""
+    pieces = (_bare(one) for remark in _remarks(normalise(caption)) for one in _BETWEEN_UNITS.split(remark))
+    read = (read_heading(f"({piece})") for piece in dict.fromkeys(pieces))
+    # The "thousands" of "(USD, thousands)" is no unit by itself.
+    units = {
+        one.unit or one.typed_unit: one for one in read if one.is_known and not _BARE_SCALE.fullmatch(one.typed_unit)
+    }
+    return list(units.values()) if len(units) > 1 else [read_heading(caption)]
 
 
 def scale_remark(heading: str) -> str:

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from draftdeck.making.facts.fact import REST, Fact
 from draftdeck.text import CURRENCIES, Quantity
+from draftdeck.text.caption_units import names_money
 from draftdeck.text.directions import balance, may_be_negative, speaks_of_change, trend
 from draftdeck.text.mentions import POINTS, TIMES, Mention
 from draftdeck.text.spelling import is_rounding_of
@@ -19,12 +20,6 @@ FARTHEST = 0.35
 """No figure that stands for another is further from it than this share of its own size."""
 _SLACK = 1 + 1e-9
 _YEAR = re.compile(r"(?:19|20)(?!00)\d\d")
-_MONEY = re.compile(
-    r"\b(?:sales|revenue|turnover|cost|price|amount|profit|income|budget|actual|spend|expense|fee|salar|pay|value|balance)"
-    r"|売上|[原単売]価|価格|費|利益|粗利|[予決]算|実績|残高|給|料|[金総]?額",
-    re.IGNORECASE,
-)
-_COUNT = re.compile(r"\b(?:count|number|units|qty|quantity|volume|staff|hours)\b|数|量|率|時間", re.IGNORECASE)
 _PEOPLE = ("人", "名")
 
 
@@ -73,7 +68,7 @@ def is_money_of_no_currency(fact: Fact) -> bool:
         return False
     if fact.operands:
         return any(map(is_money_of_no_currency, fact.operands))
-    return fact.is_cell and any(_MONEY.search(label) and not _COUNT.search(label) for label in fact.labels)
+    return fact.is_cell and any(map(names_money, fact.labels))
 
 
 def is_turned_round(typed: Mention, fact: Fact) -> bool:

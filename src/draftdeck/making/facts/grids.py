@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -24,6 +24,7 @@ from draftdeck.text import (
     read_heading,
     read_quantity,
 )
+from draftdeck.text.caption_units import caption_unit
 from draftdeck.text.dated import DATE, relation
 from draftdeck.text.measures import ems
 from draftdeck.text.mentions import POINTS, POINTS_AFTER, TIMES
@@ -43,7 +44,7 @@ def cell_figure(cell: str, *labels: str, mark: DecimalMark = "") -> tuple[Quanti
     """Returns a cell's one figure and its counter. A bare one takes the unit of the first label that states any."""
     if not (figure := read_quantity(cell, mark)):
         return None
-    heading, counter = stated_unit(*labels), figure.bare_suffix
+    heading, counter = stated_unit(*labels, has_decimals=bool(figure.decimals)), figure.bare_suffix
     is_open = not figure.suffix or figure.unit == heading.unit
     if figure.scale == 1 and is_open and not (figure.unit and heading.unit == "%"):
         figure = heading.applied_to(figure) if heading.scale != 1 or heading.unit else figure
@@ -57,9 +58,10 @@ def cell_figure(cell: str, *labels: str, mark: DecimalMark = "") -> tuple[Quanti
     return (replace(figure, unit=unit), "") if unit else (figure, "" if is_a_scale else counter)
 
 
-def stated_unit(*labels: str) -> UnitHeading:
+def stated_unit(*labels: str, has_decimals: bool = False) -> UnitHeading:
     """Returns the first label that states a scale or a unit. Those of a cell's column and row come first."""
-    for position, heading in enumerate(map(read_heading, labels)):
+    for position, label in enumerate(labels):
+        heading = read_heading(label) if position < 2 else caption_unit(label, *labels[:2], has_decimals=has_decimals)
         # A weight or a length in a table's corner or caption is seldom that of every column.
         if heading.scale != 1 or heading.unit in ("%", *CURRENCIES) or (heading.is_known and position < 2):
             return heading
@@ -96,8 +98,10 @@ class Grid:
         excerpt: str = "",
         query: dict[str, Any] | None = None,
         pause: Callable[[], None] = lambda: None,
+        bare: Collection[int] = (),
     ) -> None:
-        self.table, self.excerpt, self.query, self._pause = table, excerpt, query, pause
+        """`bare` are the columns for which the caption's unit does not hold, where their headers do not show that."""
+        self.table, self.excerpt, self.query, self._pause, self._bare = table, excerpt, query, pause, bare
         self._sizes: dict[int, Sizes] = {}
         self._namings: dict[Wording, Naming] = {}
         self._rows_by_cells: dict[tuple[int, ...], dict[str, int]] = {}
@@ -140,7 +144,8 @@ class Grid:
         own = cells[0] if column and len(table.values) <= _MOST_ROWS_WITH_UNITS else ""
         if own and self._unit_column is not None:
             own = f"{own} ({cells[self._unit_column]})"
-        return cell_figure(cells[column], table.header[column], own, table.caption, table.header[0], mark=".")
+        shared = () if column in self._bare else (table.caption, table.header[0])
+        return cell_figure(cells[column], table.header[column], own, *shared, mark=".")
 
     def sizes(self, column: int) -> Sizes:
         if column not in self._sizes:

@@ -48,6 +48,8 @@ class Excerpt:
     """Figures and words are found on first use, which may be in a loop over a whole source."""
     result: Result | None = field(default=None, repr=False, compare=False)
     recipe: Callable[[], dict[str, Any]] | None = field(default=None, repr=False, compare=False)
+    bare: tuple[int, ...] = ()
+    """The columns that were described as not being in the caption's unit."""
 
     @cached_property
     def query(self) -> dict[str, Any] | None:
@@ -69,7 +71,7 @@ class Excerpt:
     @cached_property
     def stated(self) -> Stated:
         self.pause()
-        return stated_in(self.part, self.id, self.remark, self.query, self.pause, self.result)
+        return stated_in(self.part, self.id, self.remark, self.query, self.pause, self.result, self.bare)
 
     @cached_property
     def terms(self) -> set[str]:
@@ -204,8 +206,10 @@ class Index:
                 own.append(self._computed(name, result, self.tables, self.language))
         excerpts = {}
         for name, excerpt in self._read.excerpts.items():
-            excerpts[name] = excerpt
-            if (sheet := self._read.sheets.get(name)) and self._read.last_pieces[sheet.id] == name:
+            sheet = self._read.sheets.get(name)
+            table = self.tables.get(name) if sheet and sheet.id in self.tables.given else None
+            excerpts[name] = replace(excerpt, bare=table.bare_columns) if table and table.bare_columns else excerpt
+            if sheet and self._read.last_pieces[sheet.id] == name:
                 excerpts |= {one.id: one for one in computed.get(sheet.id, ())}
         return excerpts, [
             replace(one, ids=tuple(dict.fromkeys(ids[own.query] for own in one.results if own.query in ids)))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from draftdeck.making.facts.tables.sheet import MOST_ROWS_READ, Sheet
 from draftdeck.making.sources import Document, Part, Passage, SourceTable
 from draftdeck.messages import Notice
-from draftdeck.text import read_heading, read_quantity, sentences
+from draftdeck.text import CURRENCIES, read_heading, read_quantity, sentences
 from draftdeck.text.headings import scale_remark
 from draftdeck.text.measures import ems
 
@@ -63,6 +63,9 @@ def with_unit(
     notes = [text for text in notes if not re.search("[1-9]", text)]
     notes += [scale_remark(before.caption)] if before and before.place == table.place else []
     note = next((text for text in notes if read_heading(text).scale > 1), "")
+    heading = read_heading("".join(table.place.headings[-1:]))
+    if not note and heading.unit in CURRENCIES and heading.typed_unit and not read_heading(table.caption).unit:
+        note = f"({heading.typed_unit})"
     return replace(table, caption=f"{table.caption} {note}".strip()) if note else table
 
 

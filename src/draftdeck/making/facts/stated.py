@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -46,6 +46,7 @@ def stated_in(
     query: dict[str, Any] | None = None,
     pause: Callable[[], None] = lambda: None,
     result: Result | None = None,
+    bare: Collection[int] = (),
 ) -> Stated:
     """`remark` is what we say of the part, and `query` what made its `result` if we computed it."""
     above = stated_in_text("\n".join([*part.place.headings, remark]), excerpt, has_addresses=False)
@@ -53,7 +54,9 @@ def stated_in(
         # An item's number is no figure.
         own = stated_in_text(part.text if isinstance(part, Passage) else part.alt, excerpt)
         return Stated(own.facts, [*own.implied, *above.facts, *above.implied])
-    grid = ResultGrid(part, excerpt, result, query, pause) if result and query else Grid(part, excerpt, query, pause)
+    grid = (
+        ResultGrid(part, excerpt, result, query, pause) if result and query else Grid(part, excerpt, query, pause, bare)
+    )
     found = [above]
     for text, labels in _texts(grid):
         pause()

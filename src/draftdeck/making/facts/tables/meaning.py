@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, product
 from string import ascii_lowercase
@@ -24,7 +24,8 @@ from draftdeck.making.facts.tables.table import Table
 from draftdeck.making.llm.model import Message
 from draftdeck.making.llm.questions import Answer, Question, choice, listing, prompt, record
 from draftdeck.making.sources import Document, Passage
-from draftdeck.text import CURRENCIES, find_quantities, folded, sentences
+from draftdeck.text import CURRENCIES, find_quantities, folded, is_total, sentences
+from draftdeck.text.caption_units import names_money
 
 _KINDS = ("unknown", "amount", "level", "rate", "score", "balance", "mixed", "label", "period", *PARTS)
 _MOST_COLUMNS, _MOST_ROWS_ASKED, _MOST_VALUES, _SAMPLES, _LONGEST = 40, 60, 12, 4, 32
@@ -53,7 +54,15 @@ class _Item:
 class Inquiry:
     """What is still open about some tables. A first answer may bring rows into question."""
 
-    def __init__(self, tables: Sequence[Table], documents: Sequence[Document], *, of_rows_only: bool = False) -> None:
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        documents: Sequence[Document],
+        *,
+        unsummed: Collection[Table] = (),
+        of_rows_only: bool = False,
+    ) -> None:
+        """Of the `unsummed` ones among them, it asks only where the caption's unit holds."""
         self.documents = documents
         self.items: dict[str, _Item] = {}
         self.choices: dict[str, dict[str, Role | str]] = {}
@@ -64,11 +73,16 @@ class Inquiry:
         for table in tables:
             blocks[table] += [self._column(table, one) for one in list(table.structure.fields.values())[:_MOST_COLUMNS]]
         for letter, item in list(self.items.items()):
-            if not of_rows_only and item.name not in item.table.given.columns:
+            if of_rows_only or item.name in item.table.given.columns:
+                continue
+            if item.table not in unsummed:
                 self._ask_of(letter, item)
-        for table in tables:
+            elif item.table.structure.fields[item.name].column.is_captioned:
+                self.lists["no_unit"].append(letter)
+        summed = [one for one in tables if one not in unsummed]
+        for table in summed:
             blocks[table] += self._rows(table)
-        self.asks_year = not of_rows_only and any(_lacks_year_start(one) for one in tables)
+        self.asks_year = not of_rows_only and any(map(_lacks_year_start, summed))
         self.material = "\n\n".join("\n".join(lines) for lines in blocks.values())
 
     @property
@@ -189,6 +203,12 @@ class Inquiry:
                 letter = self._letter(_Item(table, label, is_row=True))
                 self.choices[letter] = {one: one for one in choices}
                 yield f'{letter}: the row "{label[:80]}" {remark} ({", ".join(choices[1:])})'
+
+
+def has_a_doubtful_unit(table: Table) -> bool:
+    """Whether a column has only the caption's unit and may not be in it, as "Stores" beside "Sales"."""
+    names = [one.name for one in table.structure.measures if one.column.is_captioned]
+    return len(names) > 1 and not all(names_money(name) or is_total(name) for name in names)
 
 
 def _may_be_for(reference: _Item, target: _Item) -> bool:

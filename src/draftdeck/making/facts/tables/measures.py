@@ -14,6 +14,7 @@ from draftdeck.making.facts.tables.selection import BLANK
 from draftdeck.making.facts.tables.tidy import Measure, Values, signature
 from draftdeck.messages import Notice
 from draftdeck.text import folded, read_heading
+from draftdeck.text.caption_units import caption_unit
 
 _NOTHING = re.compile(r"[-–—ー―－]*")
 
@@ -78,6 +79,8 @@ class Measures:
             roles = {cell: role for cell, role in roles.items() if role in ROW_KINDS}
             if label in self.structure.apart:
                 roles = {cell: "rate" for cell in label.distinct if NOT_ADDED.search(cell)} | roles
+                if read_heading(caption := f"({measure.unit})").is_known:
+                    typed = {cell: "" for cell in label.distinct if not caption_unit(caption, cell).is_known} | typed
             elif not is_unit_column:
                 # "Flour (kg)" among products says nothing of their sales.
                 is_for_all = len(self.blocks.spreads) == 1 and not measure.unit

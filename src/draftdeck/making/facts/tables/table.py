@@ -43,6 +43,8 @@ class Table:
         roles |= measure_roles(self.structure, self.shown) | {
             name: self._allowed(name, one) for name, one in said.items()
         }
+        for name in given.columns.keys() & roles.keys():
+            roles[name] = replace(roles[name], has_no_unit=given.columns[name].has_no_unit)
         roles |= {name: Role("apart") for name in self.structure.totals.unlike}
         self.description = Description(self.name, roles, rows, given.year_start or year_start, given.last_period)
 
@@ -112,10 +114,12 @@ class Table:
             replace(self.source, rows=fill(self.source.rows), stored=fill(self.source.stored)) if cells else self.source
         )
 
-    def lacks_caption_unit(self, index: int) -> bool:
-        """Whether a description says that the caption's unit does not hold for a column."""
-        own = [name for name, one in self.sheet.layout.fields.items() if any(at.index == index for at in one.columns)]
-        return any(name in self.given.columns and self.description.columns[name].has_no_unit for name in own)
+    @cached_property
+    def bare_columns(self) -> tuple[int, ...]:
+        """Those of which a description says that the caption's unit does not hold for them."""
+        fields = self.sheet.layout.fields
+        own = [fields[name] for name, role in self.given.columns.items() if role.has_no_unit and name in fields]
+        return tuple(column.index for one in own for column in one.columns)
 
     def values_of(self, column: str) -> list[str]:
         cells = self.cells_of(column)
