@@ -393,3 +393,112 @@ def test_options_whose_aspects_are_named_become_a_table_with_the_recommended_col
 )
 def test_a_lone_point_keeps_a_heading_that_says_which_row_it_is_about(heading, lead):
     assert slide_of("column", {"columns": ["c"], "text": [[heading, "6月は{c2}だった。"]]})[0].lead == lead
+
+
+def test_rows_under_the_total_are_no_part_of_a_chart_or_a_bridge():
+    source = """# 費用
+
+単位：千円
+
+| 費目 | 前期 | 当期 |
+|---|---|---|
+| 機器 | 36,800 | 52,400 |
+| 回線 | 13,800 | 12,600 |
+| 合計 | 50,600 | 65,000 |
+| 参考：売上高（百万円） | 16,000 | 16,800 |
+"""
+    [bridge] = slide_of("waterfall", {"columns": ["a", "b"]}, source, "T1", "費用が増えた")[0].blocks
+    [bars] = slide_of("bar", {"columns": ["b"]}, source, "T1", "費用が増えた")[0].blocks
+
+    assert bridge.rows == [["前期", "5,060"], ["機器", "+1,560"], ["回線", "▲120"], ["当期", "6,500"]]
+    assert [row[0] for row in bars.rows] == ["機器", "回線"]
+
+
+def test_the_date_and_unit_above_a_sheet_do_not_title_its_chart():
+    sheet = "3/14更新 単位：千円\n費目,2029年度,2030年度\n機器,36800,52400\n回線,13800,12600\n"
+    storyline = {"title": "", "slides": [{"title": "費用が増えた", "visual": "column", "evidence": "T1"}]}
+    model = planned_model(storyline, {2: {"columns": ["a", "b"]}})
+    [chart] = make_deck(Brief([Upload("a.csv", sheet.encode())], slides=2), model).deck.slides[0].blocks
+
+    assert chart.header == ["費目（万円）", "2029年度", "2030年度"]
+
+
+def test_a_table_is_in_the_currency_that_its_heading_names():
+    source = (
+        "# Offers\n\nThe link costs £18k more.\n\n## Cost (£, ex VAT)\n\n"
+        "| Maker | Price | Number of seats |\n|---|---|---|\n| Arden | 372,000 | 40 |\n| Brill | 468,000 | 55 |\n"
+    )
+    fields = {"columns": ["a", "b"], "text": ["With the link, Brill costs {sum(a2, £18k)}"]}
+    slide, warnings = slide_of("table", fields, source, "T1 P1", "Brill costs more")
+
+    assert slide.blocks[0].header == ["Maker", "Price (£K)", "Number of seats"]
+    assert (slide.lead, warnings) == ("With the link, Brill costs £486K", ())
+
+
+def test_scores_keep_their_digits_in_a_table():
+    source = "# Scores\n\n| Criterion | Arden | Brill |\n|---|---|---|\n| Cost | 5 | 3 |\n| Weighted | 3.25 | 4.00 |\n"
+    [table] = slide_of("table", {"columns": ["a", "b"]}, source, "T1", "Brill scores best")[0].blocks
+
+    assert table.rows == [["Cost", "5", "3"], ["Weighted", "3.25", "4.00"]]
+
+
+def test_a_tile_keeps_its_words_for_the_only_percentage_of_its_row():
+    source = "# Poll\n\n| Year | Replies | % in favour |\n|---|---|---|\n| 2029 | 440 | 65.5 |\n| 2030 | 480 | 69.4 |\n"
+    tiles = [{"figure": "{b2}", "label": "would work here again"}, {"figure": "{a2}", "label": "people"}]
+    [kpi, *_] = slide_of("kpi", {"tiles": tiles, "text": ["Most agree"]}, source, "T1", "More agree")[0].blocks
+
+    assert [entry.details for entry in kpi.entries] == [["would work here again"], ["2030 Replies"]]
+
+
+def test_a_count_in_a_japanese_sentence_gets_the_counter_of_its_column():
+    source = "# 返品\n\n| 理由 | 件数 |\n|---|---|\n| 破損 | 84 |\n| 誤送 | 58 |\n"
+    fields = {"columns": ["a"], "text": ["破損は{a1}で、誤送は{a2}件でした"]}
+
+    assert slide_of("bar", fields, source, "T1", "破損が多い")[0].lead == "破損は84件で、誤送は58件でした"
+
+
+def test_a_chart_says_its_unit_once():
+    source = "# Stops\n\n| Line | Stopped (minutes) |\n|---|---|\n| North | 70 |\n| South | 45 |\n"
+    fields = {"columns": ["a"], "measure": "Time lost in minutes, without breaks"}
+    [chart] = slide_of("bar", fields, source, "T1", "North stops most")[0].blocks
+
+    assert chart.header[1] == "Time lost, without breaks (minutes)"
+
+
+def test_a_warning_on_categories_marks_the_later_of_two_periods():
+    fields = {"columns": ["b", "c"], "warn": ["1"]}
+    chart = slide_of("column", fields)[0].blocks[-1]
+
+    assert chart.warn == ["6月", "仙台"]
+
+
+def worked_example(*terms):
+    source = "# Offer\n\nWe fit 240 sensors at £11 a month each.\n"
+    fields = {
+        "terms": [dict(zip(("sign", "figure", "label"), one, strict=True)) for one in terms],
+        "text": ["It is low"],
+    }
+    return slide_of("calculation", fields, source, "P1", "The fee is low")
+
+
+def test_the_months_of_a_year_need_no_source_in_a_worked_example():
+    slide, warnings = worked_example(
+        ("", "240", "Sensors"), ("×", "£11", "Fee"), ("×", "12", "Months"), ("=", "", "Year")
+    )
+
+    assert ([one.label for one in slide.blocks[0].entries], warnings) == (["240", "× £11", "× 12", "= £31,680"], ())
+
+
+def test_no_result_is_worked_out_past_a_refused_term():
+    _, warnings = worked_example(("", "240", "Sensors"), ("×", "£11", "Fee"), ("×", "18", "Months"), ("=", "", "Term"))
+
+    assert '"18" is not in the source' in warnings[0]
+    assert not any("2,640" in warning for warning in warnings)
+
+
+def test_a_price_is_not_put_in_myriads_with_two_decimals():
+    source = "# 宿泊\n\n宿泊費は10,500円だった。5万円以上は部長が承認する。運賃は6.8万円だった。\n"
+    text = ["宿泊費は10,500円だった", "運賃は6.8万円だった", "5万円以上は部長が承認する"]
+    slide, _ = slide_of("points", {"text": text}, source, "P1", "部長が承認する")
+
+    assert [item.text for item in slide.blocks[0].items] == text

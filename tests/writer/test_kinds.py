@@ -157,6 +157,24 @@ def test_a_quiz_keeps_its_answer_off_its_question_and_its_script():
     assert sum("gives the answer away" in warning for warning in outcome.warnings) == 2
 
 
+def test_a_quizs_right_option_may_stand_in_the_evidence_of_its_answer():
+    guide = Upload("guide.md", b"# Hotels\n\nA room costs $105. What can you claim?\n\n# Answer\n\nYou can claim $90.\n")
+    slides = [
+        {"title": "What can you claim?", "visual": "quiz", "evidence": "P1"},
+        {"title": "You can claim $90", "visual": "points", "evidence": "P2"},
+    ]
+    fields = {
+        2: {"text": ["A room costs $105."], "options": ["$105", "$90"], "answer": "B"},
+        3: {"text": ["It is capped"]},
+    }
+    outcome = make_deck(
+        Brief([guide], slides=3, kind="training"), planned_model({"title": "", "slides": slides}, fields)
+    )
+
+    assert [plain(entry.label) for entry in outcome.deck.slides[0].blocks[-1].entries] == ["$105", "$90"]
+    assert outcome.warnings == ()
+
+
 def test_an_input_in_another_unit_does_not_give_a_quizs_answer_away():
     fields = {
         "text": ["A tin costs $6, and we spend $36."],

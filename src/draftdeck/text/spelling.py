@@ -66,6 +66,9 @@ class HouseStyle:
         # A unit price beside a year's revenue would be rounded to nothing.
         if not notation or self._is_too_small(figure, notation) or self._known_to(figure, notation) > notation.scale:
             notation = self._notation([figure])
+        # People say 6.8万円, but not 1.05万円.
+        if self._is_japanese and figure.is_exact and abs(figure.value) < 10**5 and figure.value % 1000:
+            notation = self._notation([figure]) if notation.scale else notation
         last = self._known_to(figure, notation)
         value, unit = _rounded(figure.value, last), _unit(figure.unit)
         if self._is_japanese:

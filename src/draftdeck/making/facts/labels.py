@@ -31,6 +31,10 @@ def label_key(label: str) -> str:
     return folded(read_heading(label.strip()).name)
 
 
+def is_grand_total(label: str) -> bool:
+    return bool(_GRAND_TOTAL.fullmatch(label_key(label)))
+
+
 def is_wide_text(text: str) -> bool:
     """Labels in one script name nothing in the other."""
     return bool(_RUN.search(text))
@@ -164,7 +168,7 @@ class Axis:
     def _totals(self) -> frozenset[str]:
         """A month's figure "overall" is not that of all the months."""
         labels = () if self._is_long or self.periods else self.labels
-        return frozenset(label for label in labels if _GRAND_TOTAL.fullmatch(label_key(label)))
+        return frozenset(label for label in labels if is_grand_total(label))
 
     def _by_words(self, said: Wording) -> Pick:
         hits = defaultdict[str, set[str]](set)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 
 from draftdeck.making.facts.dossier import Dossier
 from draftdeck.making.facts.fact import Fact
@@ -77,7 +78,10 @@ class Dossiers:
         return facts
 
     def _cited(self, slide: SlidePlan) -> Dossier:
-        ids = [*slide.evidence, *(self._overruled[name] for name in slide.evidence if name in self._overruled)]
+        # A quiz's right option stands where the slide after it finds the answer.
+        answers = [after for one, after in pairwise(self._plan.slides) if one == slide and one.visual == "quiz"]
+        ids = [name for one in (slide, *answers) for name in one.evidence]
+        ids += [self._overruled[name] for name in ids if name in self._overruled]
         # The first rows of a table of records prove nothing without its totals.
         ids += [f"{one.id}a" for one in self._index.found(ids) if one.remark]
         excerpts = [

@@ -78,6 +78,10 @@ def unnamed(fact: Fact, words: str, reader: FigureReader) -> list[str]:
     is_alone = (
         is_derived and [sheet.column_role(one) for one in sheet.columns.values()].count(sheet.column_role(column)) == 1
     )
+    units = [read[0].unit for one in sheet.grid.measures if (read := sheet.grid.figure(row, one))]
+    # Words that name no column mean the only percentage of its row, or its total.
+    is_plain = (fact.figure.unit == "%" and units.count("%") == 1) or sheet.column_role(column) == "total"
+    is_alone |= is_plain and across.likely is None and not said.is_relative
     if fact.is_cell and len(sheet.grid.measures) > 1 and not is_alone and not _is_main(sheet, column, across):
         rivals = across.likely or frozenset()
         # "Sales" means the column of that name, and not "Sales against budget".

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from draftdeck.making.facts.calculations import CalculationError
+from draftdeck.making.facts.calculations import CALENDAR_NUMBERS, CalculationError, constant
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.writer.assignment import Assignment
 from draftdeck.making.writer.planned.captions import captioned
@@ -15,9 +15,10 @@ from draftdeck.making.writer.planned.spelling import SlideStyle
 from draftdeck.making.writer.planned.typed_rows import examined_rows
 from draftdeck.making.writer.planned.worked_examples import result_of
 from draftdeck.messages import Notice
-from draftdeck.text import figure_sizes, folded
+from draftdeck.text import figure_sizes, folded, read_quantity
 from draftdeck.text.measures import ems
 from draftdeck.text.mentions import find_mentions
+from draftdeck.text.units import is_a_time
 
 _WIDE = re.compile("[ぁ-ヺ一-鿿가-힣]")
 _LATIN_WORD = re.compile(r"\b[A-Z]?[a-z]{3,}\b")
@@ -26,6 +27,7 @@ _LONGEST = 600
 # A date or a name may stand in place of a large figure, but no sentence.
 _WIDEST_WORDS_IN_A_TILE_EMS = 16
 _LISTS = ("text", "tiles", "items", "rows", "options", "links", "factors")
+_NO_WORKING = Notice("nothing comes before it that can be worked out")
 UNTRANSLATED = Notice("it is not all in the deck's language; if that is only a name, give the line again")
 
 
@@ -87,16 +89,17 @@ class Examiner:
         steps: list[tuple[str, Fact]] = []
         terms = [(position, line) for position, line in enumerate(lines) if line.field == "terms"]
         are_bare = all(re.fullmatch(r"[\d,.]*", line.typed[0]) for _, line in terms)
+        is_broken = False
         for position, line in terms:
             label = reader.read(line.typed[1])
             if line.mark == "=":
-                figure = self._result(first, steps, is_bare=are_bare)
+                figure = Filled(fault=_NO_WORKING) if is_broken else self._result(first, steps, is_bare=are_bare)
                 first, steps = (
                     next((replace(one.fact, counter=str(figure.pieces[-1]).strip()) for one in figure.figures), None),
                     [],
                 )
             else:
-                figure = reader.read(line.typed[0], [label.text])
+                figure = self._term(line, label, reader)
                 if not figure.fault and len(figure.figures) != 1:
                     figure = replace(figure, fault=Notice("it needs one figure"))
                 elif position == terms[0][0]:
@@ -106,11 +109,21 @@ class Examiner:
                 elif not line.mark or position == terms[-1][0]:
                     figure = replace(figure, fault=Notice('the terms need their signs, and the last one "="'))
                 steps += [(line.mark, one.fact) for one in figure.figures if position != terms[0][0] and line.mark]
+            is_broken |= bool(figure.fault)
             yield position, replace(line, cells=(figure, label))
+
+    def _term(self, line: SlideLine, label: Filled, reader: FigureReader) -> Filled:
+        """The 12 months of a year need no source to multiply or divide by."""
+        figure = reader.read(line.typed[0], [label.text])
+        number = read_quantity(line.typed[0])
+        if figure.fault and line.mark in ("×", "÷") and number and number.value in CALENDAR_NUMBERS:
+            is_a_length = is_a_time(number.unit) or number.text == f"{number.value:g}"
+            return Filled((Placed(constant(number.value), line.typed[0], is_ours=False),)) if is_a_length else figure
+        return figure
 
     def _result(self, first: Fact | None, steps: Sequence[tuple[str, Fact]], *, is_bare: bool) -> Filled:
         if not (first and steps):
-            return Filled(fault=Notice("nothing comes before it that can be worked out"))
+            return Filled(fault=_NO_WORKING)
         try:
             result = result_of(first, steps)
         except CalculationError as error:

@@ -116,6 +116,7 @@ class DrawnExhibit:
             rates = [name for name in names if " ÷ " in name]
             return [one.replace(rates[0], measure) for one in header] if named and len(rates) == 1 else header, ""
         [unit] = units
+        named, measure = (one.replace(f" in {unit.strip(' ()')}", "") if unit else one for one in (named, measure))
         if len(names) == 1:
             return [header[0], (without_unit(named) or names[0]) + unit], ""
         # A chart over time takes its title from its corner, if that has a unit.
@@ -138,7 +139,8 @@ class DrawnExhibit:
         if chart.is_clustered and len(warn) == 1 and warn[0] in series:
             warn += self._beyond_the_target(1 + series.index(warn[0]), categories)
         if not (highlight or warn) and (later := later_of_two(list(map(without_unit, series)))) is not None:
-            highlight = [series[later]]
+            worse = self._marked("warn", categories) if chart.is_clustered else []
+            highlight, warn = [series[later]], worse and [series[later], *worse]
         # On an axis of its own, a part would stand above its whole.
         is_one_measure = (
             len({placed.fact.figure.unit for row in self.exhibit.rows for cell in row[1:] for placed in cell.figures})

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field, replace
 from draftdeck.deck.chart_traits import CHART_TRAITS, Drawing
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.fact import Fact
+from draftdeck.making.facts.labels import read_label
 from draftdeck.making.llm.questions import Answer
 from draftdeck.making.writer.phrases import Phrases
 from draftdeck.making.writer.planned.figures import Filled, Placed
 from draftdeck.making.writer.planned.sheets import Sheet, without_unit
 from draftdeck.text import read_period
+from draftdeck.text.headings import scale_remark
 from draftdeck.text.measures import ems
 
 _LEAST_PERIODS_FOR_A_TREND = 3
@@ -53,7 +55,8 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
     table, chart = sheet.table, CHART_TRAITS.get(visual)
     columns = sorted({sheet.columns[letter] for letter in answer["columns"] if letter in sheet.columns})
     every = range(len(table.rows))
-    rows = sorted({int(number) - 1 for number in answer.get("rows", ())} & set(every)) or list(every)
+    rows = sorted({int(number) - 1 for number in answer.get("rows", ())} & set(every))
+    rows = rows or list(sheet.own_rows if chart else every)
     if not chart and all(
         column in columns or sheet.column_role(column) == "total" for column in sheet.columns.values()
     ):
@@ -93,7 +96,7 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
         [[words(labels[str(row + 1)]), *(cell(row, column) for column in columns)] for row in rows],
         labels,
         note=phrases.incomplete.format(left_out) if left_out else "",
-        measure=(measures.pop() if len(measures) == 1 else "") or (named(table.caption) if is_captioned else ""),
+        measure=(measures.pop() if len(measures) == 1 else "") or (named(_subject(sheet)) if is_captioned else ""),
     )
     if not (chart and columns and rows):
         return exhibit
@@ -139,13 +142,13 @@ def balanced(exhibit: Exhibit, other: str) -> Exhibit:
 
 def _bridge(exhibit: Exhibit, sheet: Sheet, columns: Sequence[int], rows: Sequence[int], phrases: Phrases) -> Exhibit:
     """From one column's total to another's. Figures that do not add up to a total of the table stay columns."""
-    every = range(len(sheet.table.rows))
+    every = sheet.own_rows
     total = next((row for row in every if sheet.row_role(row) == "total"), None)
     if len(columns) == 1:
         steps = [fact.signed for row in rows if (fact := sheet.grid.fact(row, columns[0]))]
         is_a_bridge = len(steps) == len(rows) > 2 and math.isclose(sum(steps[:-1]), steps[-1], rel_tol=0.01)
         return exhibit if is_a_bridge else replace(exhibit, visual="column")
-    pairs = {row: [fact for column in columns if (fact := sheet.grid.fact(row, column))] for row in every}
+    pairs = {row: [fact for column in columns if (fact := sheet.grid.fact(row, column))] for row in (*every, *rows)}
     parts = [row for row in every if sheet.row_role(row) != "total"]
     with suppress(CalculationError):
         if len(columns) == 2 and total is not None and all(len(pairs[row]) == 2 for row in (*rows, total)):
@@ -166,9 +169,17 @@ def _bridge(exhibit: Exhibit, sheet: Sheet, columns: Sequence[int], rows: Sequen
                     ),
                     [words(name[columns[1]]), figure(ends[1])],
                 ]
-                header = [exhibit.header[0], words(exhibit.measure or without_unit(sheet.table.caption))]
+                header = [exhibit.header[0], words(exhibit.measure or _subject(sheet))]
                 return balanced(replace(exhibit, header=header, rows=body), phrases.other)
     return replace(exhibit, visual="column")
+
+
+def _subject(sheet: Sheet) -> str:
+    """A caption that only dates its table does not name it, and a unit within one may not be the chart's."""
+    caption = without_unit(sheet.table.caption)
+    words, period = read_label(caption)
+    is_a_stamp = period and period.grain == "day" and len(words) < 2
+    return "" if is_a_stamp or scale_remark(caption) else caption
 
 
 def _column_titles(sheet: Sheet, columns: Sequence[int]) -> dict[int, str]:

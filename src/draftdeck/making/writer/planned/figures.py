@@ -22,6 +22,9 @@ from draftdeck.text.units import is_a_time
 _DERIVED = ("gap", "growth", "attainment", "share")
 _SIGNS = "-−▲△+"
 _MARKS_BEFORE = re.compile(r"(?:(?<![\w}])([-−▲△+])|([▲△+]))?([$¥€£]?)$")
+# Under 件数, 84 is said as 84件.
+_COUNT_OF = re.compile("([件人台回社枚本個])数$")
+_PARTICLE = re.compile("[ぁ-ゖ、。]")
 _RANGE_JOINT = re.compile(r" ?(?:to|[-–~〜]|から) ?")
 
 
@@ -184,6 +187,9 @@ def _counted_as_said(fact: Fact, after: str) -> Fact:
     if said and fact.calculation == "ratio" and fact.figure.unit == TIMES and is_a_time(said.figure.unit):
         step = fact.figure.step if fact.figure.value % 1 else 1
         return replace(fact, figure=replace(fact.figure, unit=said.figure.unit, step=step))
+    counted = _COUNT_OF.search(fact.labels[-1]) if fact.is_cell and not (fact.figure.unit or fact.counter) else None
+    if counted and _PARTICLE.match(after):
+        return replace(fact, counter=counted[1])
     return as_a_count(fact) if said and said.counter not in ("", TIMES) else fact
 
 

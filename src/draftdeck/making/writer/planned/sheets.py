@@ -9,6 +9,7 @@ from itertools import count, product
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.grids import Grid
 from draftdeck.making.facts.index import Excerpt, listed
+from draftdeck.making.facts.labels import is_grand_total
 from draftdeck.making.facts.tables import Cell, spoken
 from draftdeck.making.sources import Document, SourceTable
 from draftdeck.making.writer.planned.spelling import SlideStyle
@@ -59,6 +60,12 @@ class Sheet:
         if result := self.excerpt.result:
             return result.rows[row].role
         return "total" if is_total(self.table.rows[row][0]) else ""
+
+    @cached_property
+    def own_rows(self) -> range:
+        """Those down to its one grand total. What stands under that is there for reference, and is no part of it."""
+        totals = [row for row, cells in enumerate(self.table.rows) if is_grand_total(cells[0])]
+        return range(totals[0] + 1 if len(totals) == 1 and totals[0] > 1 else len(self.table.rows))
 
     def column_role(self, column: int) -> str:
         return self.excerpt.result.columns[column - 1].role if self.excerpt.result else ""

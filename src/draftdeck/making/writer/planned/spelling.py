@@ -87,7 +87,9 @@ class SlideStyle:
         return self._style.heading(name, self._figure(fact, 0).unit)
 
     def _keeps_every_digit(self, fact: Fact) -> bool:
-        is_a_count = self._counts_in_full and not fact.figure.unit and fact.figure.scale == 1
+        # A score of 3.25 is quoted, not rounded.
+        is_short = fact.is_cell and len(re.sub(r"\D", "", fact.figure.text)) <= _MOST_DIGITS_SPOKEN
+        is_a_count = (self._counts_in_full or is_short) and not fact.figure.unit and fact.figure.scale == 1
         return is_a_count or (self._is_in_full and fact.figure.unit in CURRENCIES)
 
     def _with_our_minus(self, text: str) -> str:
