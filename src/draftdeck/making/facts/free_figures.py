@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from draftdeck.text import CURRENCIES
 from draftdeck.text.mentions import POINTS, Mention
+from draftdeck.text.rates import INTERVALS
 
 _ORDINAL_BEFORE = re.compile(
     r"(?:\b(?:step|phase|stage|option|priority|top|no\.)|第|案|上位|ステップ|フェーズ) ?$|^\(?$", re.IGNORECASE
@@ -17,7 +18,6 @@ _PRICED_AFTER = re.compile(
     r"|(?: [a-z]+)? costs? |'s (?:cost|fee|pay)"
 )
 _SMALLER_UNITS = {"years": "months", "hours": "minutes", "minutes": "seconds"}
-_PERIODS = {"days": ("daily", "日"), "weeks": ("weekly", "週"), "months": ("monthly", "月"), "years": ("yearly", "年")}
 _SAYINGS = re.compile(
     r"\b(?:one|1) \w+ at a time|(?:^|(?<=but )|(?<=and ))one day(?=,? (?:we|you|they|it|there)\b)"
     r"|\bthink twice|\b(?:one|two)-way\b|\bhalf the (?:battle|story)|\bdoubl\w+ down\b"
@@ -46,10 +46,11 @@ def is_the_period_of(mention: Mention, text: str, stated: str) -> bool:
     """Whether the 1 of 1か月で7回 or "7 times in one month" is what a source's 先月 or "monthly" says."""
     figure = mention.figure
     is_a_span = text.startswith(("で", "に", "間で", "間に"), figure.end) or text.endswith(" in ", 0, figure.start)
-    if figure.value != 1 or not is_a_span or figure.unit not in _PERIODS:
+    if figure.value != 1 or not is_a_span or figure.unit not in ("days", "weeks", "months", "years"):
         return False
-    word, adverb, letter = figure.unit.removesuffix("s"), *_PERIODS[figure.unit]
-    one = rf"\b(?:last|this|a|per|each|every) {word}\b(?! and)|\b{adverb}\b"
+    word = figure.unit.removesuffix("s")
+    *_, letter, adverb = INTERVALS[word]
+    one = rf"\b(?:last|this|a|per|each|every) {word}\b(?! and)|\b(?:{adverb})\b"
     one += rf"|[先今昨毎]{letter}|(?<![\d半数かカヶ]){letter}[に間]"
     return bool(re.search(one, stated, re.IGNORECASE)) and not re.search(r"\bsince\b|から|以[来降]|まで", stated)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from draftdeck.text import CURRENCIES, Quantity
+from draftdeck.text.rates import INTERVALS
 
 _HEDGE = re.compile(
     r"(?:\b(?:about|around|roughly|approx(?:imately|\.)?|nearly|almost|(?:not? )?(?:more|less|fewer) than|at least"
@@ -19,13 +20,7 @@ _RECURRENCE = {
         re.compile(rf"(?<![\d前昨来今翌本当]){kanji}[間額]?約?$"),
         re.compile(rf"(?i:{adverb}|(?:per|each|every) {period})|毎{kanji}|(?<!\d){kanji}(?:[間額次]|あたり)"),
     )
-    for period, short, kanji, adverb in (
-        ("year", "yr|annum", "年", r"annual(?:ly)?|yearly|p\.a\b"),
-        ("month", r"mo\b", "月", "monthly"),
-        ("week", "wk", "週", "weekly"),
-        ("day", r"d\b", "日", "daily"),
-        ("hour", "hr", "時", "hourly"),
-    )
+    for period, (_, short, kanji, adverb) in INTERVALS.items()
 }
 _ONCE = re.compile(
     r"(?: (?:in|for) (?:the |its )?)?(?:first year|year (?:one|1)\b)| ?up ?front|one-(?:off|time)|初年度|初期|1年目",
