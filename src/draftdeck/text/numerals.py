@@ -43,6 +43,7 @@ IN_KANJI = rf"(?:[{_KANJI_DIGITS}十]|[百千](?=[{_KANJI_DIGITS}十]))[{_KANJI_
 # Without an "of", quarters are those of a year, and "a third" is the one after the second.
 SHARE_IN_ENGLISH = (
     rf"(?:(?:a|{_ONES})[- ](?:{_PART}|quarter)s?(?= of\b)|(?:{_ONES})[- ](?:{_PART})s\b"
+    rf"|(?<=by )a (?:{_PART}|quarter)\b(?![- ](?!(?:in|to|from|since|over|and|this|last)\b)[a-z])"
     rf"|one[- ](?:{_PART})\b(?![- ]part))(?! of a{_BEFORE_SCALE})"
 )
 SHARE_IN_JAPANESE = rf"(?:[2-9]|10|[{_KANJI_DIGITS[1:]}十])分の[1-9{_KANJI_DIGITS}](?![\d十回本件人名]|[.,]\d)"
