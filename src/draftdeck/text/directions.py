@@ -11,11 +11,11 @@ _RISE = r"rose|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w(?:s|n|th|ing)?|climb\w+|gain
 _FALL = r"fell|fall(?:s|en|ing)?|decreas\w+|drop(?:s|ped|ping)?|declin\w+|reduc\w+|shr[aiu]nk\w*|cut(?:s|ting)?"
 _RISE_JA = "増|上が|上昇|伸び|拡大"
 _FALL_JA = "減(?!価)|下が|下落|低下|短縮|縮小"
-RISE = re.compile(rf"\b(?:{_RISE}|up(?= from| by| [$¥€£]?\d))\b|{_RISE_JA}", re.IGNORECASE)
-FALL = re.compile(rf"\b(?:{_FALL}|down(?= from| by| [$¥€£]?\d))\b|{_FALL_JA}", re.IGNORECASE)
+RISE = re.compile(rf"\b(?:{_RISE}|(?<!-)up(?= from| by| [$¥€£]?\d))\b|{_RISE_JA}", re.IGNORECASE)
+FALL = re.compile(rf"\b(?:{_FALL}|(?<!-)down(?= from| by| [$¥€£]?\d))\b|{_FALL_JA}", re.IGNORECASE)
 
 _ABOUT = r"約|およそ|ほぼ|[~≈]|\b(?:about|around|roughly|approximately|approx\.|some|nearly|almost)"
-_OVER = r"\b(?:over|above|more than|at least|upwards of)|>"
+_OVER = r"\b(?:over|above|more than|at least|upwards of|exceed(?:s|ed|ing)?|top(?:s|ped))|>"
 _UNDER = r"\b(?:under|below|less than|fewer than|at most|(?<!add )(?<!adds )(?<!added )up to|within)|<|最大"
 _HEDGE_BEFORE = re.compile(rf"(?:(?P<about>{_ABOUT})|(?P<over>{_OVER})|(?P<under>{_UNDER})) ?$", re.IGNORECASE)
 _HEDGE_AFTER = re.compile(
@@ -23,7 +23,10 @@ _HEDGE_AFTER = re.compile(
     r"|(?P<plus>\+)(?!\d)"
 )
 _WORDS = r"(?:[^\W\d][\w'’&-]* ){0,4}?"
-_MOVED = rf"\b(?:(?P<rise>{_RISE}|rais\w+|up)|(?P<fall>{_FALL}|lower(?:s|ed|ing)|slipp?\w*|down|missed))"
+# "Set-up: $900" is no rise.
+_MOVED = (
+    rf"\b(?<!-(?=up|down))(?:(?P<rise>{_RISE}|rais\w+|up)|(?P<fall>{_FALL}|lower(?:s|ed|ing)|slipp?\w*|down|missed))"
+)
 _CHANGE_BEFORE = re.compile(rf"{_MOVED}(?: {_WORDS}by| of| was| is|:)? $", re.IGNORECASE)
 # Only a percentage can follow the thing that moved, as in "cut costs 12%".
 _RATE_BEFORE = re.compile(rf"{_MOVED} {_WORDS}(?<!\bto )(?<!\bat )(?<!from )(?<!with )$", re.IGNORECASE)
@@ -58,6 +61,13 @@ _LACK = re.compile(
     r"|未達|不足|下回|マイナス|節約|押し下げ|落ち込|悪化",
     re.IGNORECASE,
 )
+# Each # is a figure.
+_ONWARD = re.compile(
+    r"\bfrom [^#]{0,14}#[^#,;]* to [^#]{0,14}#|#[^#、,]{0,12}→[^#、,]{0,8}#|#\w{0,2}から[^#、]{0,12}#\w{0,2}[にへ]",
+    re.IGNORECASE,
+)
+_BACKWARD = re.compile(r"#[^#;.]{0,30}\b(?:up|down) from (?:about )?#")
+_SPREAD = re.compile(r"\b(?:rang|var[iy]|anywhere)|幅があ|分布|ばらつ|わた[るり]", re.IGNORECASE)
 _REACH = 80
 
 
@@ -114,6 +124,14 @@ def movement_of(before: str, after: str, *, is_rate: bool = False) -> Movement:
     if found := _CHANGE_AFTER.match(after) or (_last(_RATE_BEFORE, before) if is_rate else None):
         return Movement(_direction(found), "change")
     return Movement()
+
+
+def order_of_move(before: str, between: str, after: str) -> int:
+    """Returns 1 if the words around two figures lead from the first to the second, -1 if back, and otherwise 0."""
+    text = "#".join(words.replace("#", "") for words in (before[-_REACH:], between, after[:_REACH]))
+    if _SPREAD.search(text) or _OF_A_CHANGE.search(text):
+        return 0
+    return -1 if _BACKWARD.search(text) else int(bool(_ONWARD.search(text)))
 
 
 def _last(pattern: re.Pattern[str], before: str) -> re.Match[str] | None:

@@ -7,11 +7,12 @@ from itertools import pairwise
 
 from draftdeck.text.characters import normalise
 from draftdeck.text.dated import DATE, dates_in, other_dates
-from draftdeck.text.directions import Hedge, Role, hedge_of, movement_of
+from draftdeck.text.directions import Hedge, Role, hedge_of, movement_of, order_of_move
 from draftdeck.text.numerals import DecimalMark
 from draftdeck.text.periods import Period
 from draftdeck.text.quantities import Quantity
 from draftdeck.text.quantity_grammar import find_quantities, may_be_a_range
+from draftdeck.text.rates import days_of_rate
 from draftdeck.text.terms import FUNCTION_WORDS
 from draftdeck.text.units import unit_named
 
@@ -55,6 +56,12 @@ class Mention:
     hedge: Hedge = ""
     otherwise: tuple["Mention", ...] = ()
     """What it may be instead: 2026 a count, and 15日 a date."""
+    per_days: float | None = None
+    """The days that it is for: 7 in "two hours a week"."""
+    stage: Role = ""
+    """The end of a move that it is, even with no word for a rise or a fall: 16% → 23%."""
+    origin: int | None = None
+    """Of the figure that a move leads to, where the one that it leads from starts in the text."""
 
     @property
     def is_amount(self) -> bool:
@@ -82,7 +89,7 @@ def find_mentions(text: str, mark: DecimalMark = "") -> list[Mention]:
     # No digit goes unchecked, however it is run together with a date or another figure.
     for digits in re.finditer(r"\d{1,15}", _without(text, found)):
         found.append(Mention(Quantity(float(digits[0]), "", digits[0], *digits.span()), text))
-    return sorted(found, key=lambda one: one.figure.start)
+    return _with_stages(sorted(found, key=lambda one: one.figure.start), text)
 
 
 def mention_at(text: str, figure: Quantity) -> Mention:
@@ -97,7 +104,10 @@ def mention_at(text: str, figure: Quantity) -> Mention:
     otherwise = tuple(Mention(replace(figure, unit=DATE), clause, one) for one in other_dates(text, figure))
     if figure.start and _BRACKETED_LOSS.match(text, figure.start - 1):
         otherwise += (Mention(replace(figure, value=-figure.value), clause, sign=-1),)
-    return Mention(figure, clause, None, counter, sign, direction, role, hedge_of(before, after), otherwise)
+    # "Rose to 500 over three years" gives the time of the move, and "12 monthly payments" that of each.
+    is_a_span = (role in ("from", "to") and " over " in after) or counter.endswith(("ly", "annual"))
+    per_days = None if is_a_span or figure.unit == "%" else days_of_rate(before, after)
+    return Mention(figure, clause, None, counter, sign, direction, role, hedge_of(before, after), otherwise, per_days)
 
 
 def direction_at(text: str, start: int, end: int) -> int:
@@ -106,6 +116,18 @@ def direction_at(text: str, start: int, end: int) -> int:
     found = next(iter(find_quantities(text[start:end])), Quantity(0))
     mention = mention_at(text, Quantity(0, found.unit, text[start:end], start, end))
     return mention.direction if mention.role == "change" else 0
+
+
+def _with_stages(mentions: list[Mention], text: str) -> list[Mention]:
+    for pair in pairwise([at for at, one in enumerate(mentions) if one.is_amount]):
+        first, second = (mentions[at].figure for at in pair)
+        if first.unit != second.unit or any(mentions[at].role == "change" or mentions[at].sign for at in pair):
+            continue
+        if order := order_of_move(_clause(text, first)[0], text[first.end : second.start], _clause(text, second)[2]):
+            start, end = pair[::order]
+            mentions[start] = replace(mentions[start], stage=mentions[start].stage or "from")
+            mentions[end] = replace(mentions[end], stage="to", origin=mentions[start].figure.start)
+    return mentions
 
 
 def _without(text: str, mentions: list[Mention]) -> str:

@@ -87,6 +87,10 @@ def is_turned_round(typed: Mention, fact: Fact) -> bool:
         return _turns_a_change(typed, fact, said)
     if fact.calculation == "formula":  # Its operands may be in either order, so words may say that it is a fall.
         return typed.sign < 0
+    # "From 5% to 15%" may also be the span of some changes, as "up to 15% lower" takes it.
+    is_a_step = typed.role == "change" and typed.hedge != "under" and not speaks_of_change(words, is_label=False)
+    if (fact.stage and is_a_step) or (fact.stage, typed.stage) == ("from", "to"):
+        return True
     if fact.role:
         return bool(said) or typed.direction * fact.direction < 0 or {typed.role, fact.role} == {"from", "to"}
     if typed.role == "to" and typed.direction * fact.direction < 0:

@@ -11,11 +11,12 @@ from functools import cached_property
 from itertools import islice
 
 from draftdeck.making.facts.agreement import factors, gap, is_turned_round, spellings
+from draftdeck.making.facts.attribution import is_misplaced
 from draftdeck.making.facts.fact import Fact
 from draftdeck.making.facts.fields import fields_of
 from draftdeck.making.facts.grids import Field, Grid
 from draftdeck.making.facts.labels import is_wide_text, words_of
-from draftdeck.making.facts.matches import Match, Surroundings, absent
+from draftdeck.making.facts.matches import Match, Surroundings, absent, misplaced, quoted
 from draftdeck.making.facts.sizes import Sizes, sign_of
 from draftdeck.making.facts.stated import Stated
 from draftdeck.messages import Notice
@@ -68,6 +69,8 @@ class Amounts:
         if typed.figure.unit in CURRENCIES and self._currencies and typed.figure.unit not in self._currencies:
             hits = [hit for hit in hits if hit.fact.figure.unit]
         rival = self._rival(typed, around)
+        others = [hit for hit in hits if is_misplaced(typed, around.own, hit.fact, self.grids)]
+        hits = [hit for hit in hits if hit not in others]
         upright = [hit for hit in hits if not is_turned_round(typed, hit.fact)]
         if rival:  # Its own cell outweighs an equal number that stands under other labels, or under none.
             upright = [hit for hit in upright if _outweighs_a_cell(hit, around)]
@@ -82,16 +85,16 @@ class Amounts:
             fact = best.fact
             if not rival or fact == rival:
                 fault = Notice(
-                    '"{figure}" has another sign or direction in the source: {text}', figure=text, text=_quoted(fact)
+                    '"{figure}" has another sign or direction in the source: {text}', figure=text, text=quoted(fact)
                 )
                 return Match(typed, fault=fault, is_turned=True, rival=fact if best.is_named else None)
         if guessed := self._with_a_unit_added(typed, around):
             fault = Notice('"{figure}" has a unit that the source does not give it', figure=text)
             return Match(typed, fault=fault, is_open=True, candidates=guessed)
         if rival:
-            fault = Notice('"{figure}" is not in the source, which has {text}', figure=text, text=_quoted(rival))
+            fault = Notice('"{figure}" is not in the source, which has {text}', figure=text, text=quoted(rival))
             return Match(typed, fault=fault, rival=rival)
-        return absent(typed)
+        return misplaced(typed, others[0].fact) if others else absent(typed)
 
     def _in_grids(self, typed: Mention, around: Surroundings) -> Iterator[_Hit]:
         fields = {grid: list(fields_of(grid, around)) for grid in self.grids}
@@ -161,7 +164,7 @@ class Amounts:
         facts, text = tuple(hit.fact for hit in hits[:_MOST_CANDIDATES]), typed.figure.text
         if stale := [hit for hit in hits if not hit.is_crowded]:
             fault = Notice(
-                '"{figure}" is of another period in the source: {text}', figure=text, text=_quoted(stale[0].fact)
+                '"{figure}" is of another period in the source: {text}', figure=text, text=quoted(stale[0].fact)
             )
             has_its_own = any(grid.naming(around.own | around.slide).cell for grid in self.grids)
             return Match(typed, fault=fault, is_open=not (around.is_cell and has_its_own), candidates=facts)
@@ -238,9 +241,3 @@ def _best(typed: Mention, hits: list[_Hit]) -> Match:
         )
         return Match(typed, fault=fault, is_open=True, is_crowded=True, candidates=(best.fact, *others))
     return Match(typed, best.fact, is_sure=not any(fact.address for fact in equals), is_named=best.is_named)
-
-
-def _quoted(fact: Fact) -> str:
-    if fact.is_cell or fact.operands:
-        return f"{fact.figure.text} ({fact.name})"
-    return f'"{fact.labels[-1][:120]}"'

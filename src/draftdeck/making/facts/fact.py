@@ -40,6 +40,11 @@ class Fact:
     """How a result came about, in its operands' figures."""
     heading: str | None = None
     """That of its passage, where other passages have a figure at the same address."""
+    per_days: float | None = None
+    stage: Role = ""
+    """Both as a `Mention` has them."""
+    sentence: str = field(default="", repr=False, compare=False)
+    """The whole one that it stands in, if it is from prose."""
 
     @property
     def is_cell(self) -> bool:

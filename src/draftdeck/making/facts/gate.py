@@ -10,6 +10,7 @@ from itertools import permutations
 from draftdeck.making.facts.addresses import CellAddress
 from draftdeck.making.facts.agreement import gap, is_turned_round
 from draftdeck.making.facts.amounts import Amounts
+from draftdeck.making.facts.attribution import with_swaps_checked
 from draftdeck.making.facts.calculations import CalculationError, calculate
 from draftdeck.making.facts.counted_items import counts_a_tables_labels, counts_its_own_list
 from draftdeck.making.facts.dates import Dates
@@ -22,7 +23,7 @@ from draftdeck.making.facts.free_figures import (
     is_the_period_of,
     may_be_a_rates_unit,
 )
-from draftdeck.making.facts.grids import Grid, Naming, cell_figure
+from draftdeck.making.facts.grids import Grid, Naming, cell_figure, is_before
 from draftdeck.making.facts.labels import Wording, read_label, wording_of, words_of
 from draftdeck.making.facts.matches import Match, Surroundings, absent
 from draftdeck.making.facts.stated import Stated
@@ -72,7 +73,8 @@ class Gate:
                 match = match if other.fault else other
             matches.append(match)
         matches = [Match(one.mention) if self._needs_no_source(one, matches, text) else one for one in matches]
-        return [self._as_a_multiple(match, matches) for match in with_movements_checked(matches)]
+        checked = with_movements_checked(with_swaps_checked(matches, self.amounts.in_prose))
+        return [self._as_a_multiple(match, matches) for match in checked]
 
     def cell(
         self, cell: str, row: str, column: str, corner: str = "", context: str = "", counts: Collection[int] = ()
@@ -255,25 +257,27 @@ def _is_of_one_kind(typed: Mention, other: Mention | Fact) -> bool:
 
 
 def with_movements_checked(matches: list[Match]) -> list[Match]:
-    """Nothing falls from 48 to 55, whatever the source holds."""
+    """Nothing falls from 48 to 55, whatever the source holds, or moves from this year's cell to last year's."""
     checked = list(matches)
-    for at, last in enumerate(matches):
-        end = last.mention
-        for start in (one.mention for one in matches if one.mention.role == "from" and end.role == "to"):
-            is_a_pair = (
-                start.clause == end.clause
-                and sum(one.mention.clause == end.clause and one.mention.role == "to" for one in matches) == 1
-            )
-            is_alike = (start.figure.unit, start.figure.scale) == (end.figure.unit, end.figure.scale)
-            if (
-                is_a_pair
-                and is_alike
-                and not last.fault
-                and (abs(end.figure.value) - abs(start.figure.value)) * end.direction < 0 <= min(start.sign, end.sign)
-            ):
-                fault = Notice('the words around "{figure}" give it another direction than it has', figure=last.text)
-                checked[at] = Match(end, fault=fault)
+    for (_, first), (at, last) in permutations(enumerate(matches), 2):
+        start, end = first.mention, last.mention
+        is_alone = sum(one.mention.clause == end.clause and one.mention.role == "to" for one in matches) == 1
+        is_a_pair = (start.role, end.role) == ("from", "to") and start.clause == end.clause and is_alone
+        if last.fault or not (is_a_pair or end.origin == first.start) or min(start.sign, end.sign) < 0:
+            continue
+        is_alike = (start.figure.unit, start.figure.scale) == (end.figure.unit, end.figure.scale)
+        step = abs(end.figure.value) - abs(start.figure.value) if is_alike else 0
+        if step * (end.direction or start.direction) < 0 or _runs_backwards(first, last):
+            fault = Notice('the words around "{figure}" give it another direction than it has', figure=last.text)
+            checked[at] = Match(end, fault=fault)
     return checked
+
+
+def _runs_backwards(start: Match, end: Match) -> bool:
+    """Whether two cells differ only in their periods, and the move ends at the earlier one."""
+    if not (start.fact and end.fact and start.is_sure and end.is_sure and start.fact.is_cell and end.fact.is_cell):
+        return False
+    return len(set(start.fact.labels) - set(end.fact.labels)) == 1 and is_before(end.fact.period, start.fact.period)
 
 
 def _ratios(in_line: Sequence[Fact], near: Sequence[Fact]) -> Iterator[Fact]:

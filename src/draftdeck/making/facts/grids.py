@@ -314,12 +314,12 @@ class Grid:
         if own := self.header.periods.get(header[column]):
             for other in self.measures:
                 period = self.header.periods.get(header[other])
-                if _is_before(period, own) and self.header.words(header[other]) == self.header.words(header[column]):
+                if is_before(period, own) and self.header.words(header[other]) == self.header.words(header[column]):
                     earlier.append(self.figure(row, other))
         elif len(self.axes) == 1 and len(self.table.values) <= _MOST_ROWS_WITH_UNITS:
             [axis], [cells] = self.axes.values(), self.label_cells.values()
             if own := axis.periods.get(cells[row]):
-                rows = [other for other, label in enumerate(cells) if _is_before(axis.periods.get(label), own)]
+                rows = [other for other, label in enumerate(cells) if is_before(axis.periods.get(label), own)]
                 earlier = [self.figure(other, column) for other in rows]
         steps = {(figure.value > one[0].value) - (figure.value < one[0].value) for one in earlier if one}
         return steps.pop() if len(steps) == 1 else 0
@@ -395,6 +395,6 @@ def _filled_down(cells: Sequence[str]) -> Iterator[str]:
         yield last
 
 
-def _is_before(period: Period | None, other: Period) -> bool:
+def is_before(period: Period | None, other: Period | None) -> bool:
     """Without their years, months may run over the year's end."""
-    return bool(period and period.year and period.grain == other.grain and period[:3] < other[:3])
+    return bool(period and other and period.year and period.grain == other.grain and period[:3] < other[:3])

@@ -63,3 +63,15 @@ class Match:
 
 def absent(mention: Mention, *, is_open: bool = False) -> Match:
     return Match(mention, fault=Notice('"{figure}" is not in the source', figure=mention.figure.text), is_open=is_open)
+
+
+def misplaced(mention: Mention, fact: Fact) -> Match:
+    figure = mention.figure.text
+    fault = Notice('"{figure}" is said of something else in the source: {text}', figure=figure, text=quoted(fact))
+    return Match(mention, fault=fault)
+
+
+def quoted(fact: Fact) -> str:
+    if fact.is_cell or fact.operands:
+        return f"{fact.figure.text} ({fact.name})"
+    return f'"{fact.labels[-1][:120]}"'

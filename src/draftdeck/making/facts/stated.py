@@ -109,6 +109,9 @@ def _in_sentence(
             1 if is_signed else mention.direction,
             "change" if is_signed else mention.role,
             mention.hedge,
+            per_days=mention.per_days,
+            stage=mention.stage,
+            sentence=sentence,
         )
 
     implied = [fact(other, -1) for mention in mentions for other in mention.otherwise]
