@@ -87,4 +87,4 @@ def test_sums_are_in_the_unit_that_suits_their_column():
     model = planned_model(storyline, {2: {"columns": ["c"]}})
     [chart] = make_deck(Brief([Upload("a.csv", sheet.encode())], slides=2), model).deck.slides[0].blocks
 
-    assert (chart.header[1], chart.rows[0][1]) == ("売上高（万円）", "20,000")
+    assert (chart.header[1], chart.rows[0][1]) == ("売上高（億円）", "2")

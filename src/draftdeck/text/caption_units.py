@@ -8,8 +8,8 @@ from draftdeck.text.headings import UnitHeading, read_heading, units_listed
 from draftdeck.text.units import CURRENCIES
 
 _MONEY = re.compile(
-    r"\b(?:sales|revenue|turnover|cost|price|amount|profit|income|budget|actual|spend|expense|fee|salar|pay|value|balance)"
-    r"|売上|[原単売]価|価格|費|利益|粗利|[予決]算|実績|残高|給|料|[金総]?額",
+    r"\b(?:sales|revenue|turnover|cost|price|amount|profit|income|budget|actual|spend|expense|fee|salar|pay|value"
+    r"|balance|los[st])|損失|売上|[原単売]価|価格|費|利益|粗利|[予決]算|実績|残高|給|料|[金総]?額",
     re.IGNORECASE,
 )
 _SPEAKS_OF_A_COUNT = re.compile(r"\b(?:count|number|units|qty|quantity|volume|staff|hours)\b|数|量|率|時間", re.I)
@@ -27,7 +27,11 @@ _OF_ITS_OWN = re.compile(
 
 
 def names_money(label: str) -> bool:
-    return bool(_MONEY.search(label)) and not _SPEAKS_OF_A_COUNT.search(label)
+    return bool(_MONEY.search(label)) and not speaks_of_a_count(label)
+
+
+def speaks_of_a_count(label: str) -> bool:
+    return bool(_SPEAKS_OF_A_COUNT.search(label))
 
 
 @lru_cache(maxsize=4096)

@@ -27,7 +27,7 @@ _WORDS = r"(?:[^\W\d][\w'’&-]* ){0,4}?"
 _MOVED = (
     rf"\b(?<!-(?=up|down))(?:(?P<rise>{_RISE}|rais\w+|up)|(?P<fall>{_FALL}|lower(?:s|ed|ing)|slipp?\w*|down|missed))"
 )
-_CHANGE_BEFORE = re.compile(rf"{_MOVED}(?: {_WORDS}by| of| was| is|:)? $", re.IGNORECASE)
+_CHANGE_BEFORE = re.compile(rf"{_MOVED}(?: {_WORDS}(?:\w+, )?by|, by| of| was| is|:)? $", re.IGNORECASE)
 # Only a percentage can follow the thing that moved, as in "cut costs 12%".
 _RATE_BEFORE = re.compile(rf"{_MOVED} {_WORDS}(?<!\bto )(?<!\bat )(?<!from )(?<!with )$", re.IGNORECASE)
 _LEVEL_BEFORE = re.compile(rf"{_MOVED}(?<!\bup)\b.*\b(?P<role>from|to) $|\b(?P<up>up) from $", re.IGNORECASE)

@@ -19,7 +19,10 @@ from draftdeck.text.units import unit_named
 POINTS, TIMES, CODE = "points", "times", "code"
 POINTS_AFTER = re.compile(r"[ -]?(?:pts?\b|pp\b|(?:percentage[ -])?points?\b|ポイント)", re.ASCII)
 
-_CLAUSE_END = re.compile(r",(?!\d)|[;、。|\n]|[.!?](?= [A-Z])| / | (?:and|but|while|whereas|versus|vs\.?|against) ")
+# "Rose the most, by 9 points" is one clause.
+_CLAUSE_END = re.compile(
+    r",(?!\d| by [$¥€£]?\d)|[;、。|\n]|[.!?](?= [A-Z])| / | (?:and|but|while|whereas|versus|vs\.?|against) "
+)
 _TIMES_AFTER = re.compile(r" ?[x×](?![A-Za-z\d]| \d| ?[$¥€£])|-?fold\b|倍| times\b")
 _MULTIPLE = re.compile(r"twice|doubled?|tripled?", re.IGNORECASE)
 _IN_A_WORD = {

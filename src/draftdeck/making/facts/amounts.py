@@ -21,6 +21,7 @@ from draftdeck.making.facts.sizes import Sizes, sign_of
 from draftdeck.making.facts.stated import Stated
 from draftdeck.messages import Notice
 from draftdeck.text import CURRENCIES, is_total
+from draftdeck.text.caption_units import names_money, speaks_of_a_count
 from draftdeck.text.dated import CLOCK, DATE, relation
 from draftdeck.text.mentions import CODE, Mention
 
@@ -53,7 +54,8 @@ class Amounts:
 
     @cached_property
     def in_prose(self) -> list[Fact]:
-        found = (fact for one in self._stated for fact in (*one.facts, *one.implied))
+        found = [fact for one in self._stated for fact in (*one.facts, *one.implied)]
+        found += _in_money(found)
         return [fact for fact in found if fact.figure.unit not in (DATE, CLOCK, CODE)]
 
     def match(self, typed: Mention, around: Surroundings) -> Match:
@@ -189,6 +191,20 @@ class Amounts:
             if (hit.is_named or words_of(" ".join(hit.fact.labels)) & around.own.words)
             and not (hit.is_crowded or hit.fact.counter or is_turned_round(typed, hit.fact))
         )
+
+
+def _in_money(facts: Sequence[Fact]) -> list[Fact]:
+    """Notes say "46k" or 350万 of money, and mean the one currency that the evidence names. 万 alone means yen."""
+    currencies = {fact.figure.unit for fact in facts} & CURRENCIES
+    about_money = {fact.excerpt for fact in facts if any(map(names_money, fact.labels))}
+    found = []
+    for fact in facts:
+        figure = fact.figure
+        own = currencies or ({"¥"} if is_wide_text(figure.text) else set())
+        is_bare = figure.scale != 1 and not (figure.unit or fact.counter) and not speaks_of_a_count(fact.labels[-1])
+        if is_bare and len(own) == 1 and fact.excerpt in about_money:
+            found.append(replace(fact, figure=replace(figure, unit=min(own)), address=None))
+    return found
 
 
 def _is_one_of_many(typed: Mention, fits: Sequence[Fact], fields: Mapping[Grid, Sequence[Field]]) -> bool:
