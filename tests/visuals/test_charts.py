@@ -283,9 +283,26 @@ def test_a_stack_shows_its_total_where_it_has_one(rows, totals):
     assert drawn.get("Total") == totals
 
 
-def test_a_cell_with_its_own_scale_is_drawn_on_its_headings():
-    (slide,), _ = rendered(chart_slide("column", "Site | Sales ($ million)", "A | 1,200", "B | 0.17 billion"))
-    assert list(figures(*charts(slide)).values()) == [[1200, 170]]
+@pytest.mark.parametrize(
+    ("heading", "cells", "drawn"),
+    [
+        ("Sales ($ million)", ["1,200", "0.17 billion"], [1200, 170]),
+        ("Cost (£)", ["56,160", "£46K"], [56160, 46000]),
+        ("売上（円）", ["56,160", "5万円"], [56160, 50000]),
+        ("来場者（人）", ["1.2万人", "5,600"], [12000, 5600]),
+        ("Sales", ["$5M", "6"], [5, 6]),
+    ],
+)
+def test_a_cell_with_its_own_scale_is_drawn_on_its_headings(heading, cells, drawn):
+    (slide,), _ = rendered(chart_slide("column", f"Site | {heading}", f"A | {cells[0]}", f"B | {cells[1]}"))
+    assert list(figures(*charts(slide)).values()) == [drawn]
+
+
+@pytest.mark.parametrize(("heading", "cells"), [("Time (minutes)", ["2 hours", "45"]), ("Cost", ["56,160", "£46K"])])
+def test_a_bare_figure_does_not_take_a_unit_that_is_only_another_cells(heading, cells):
+    (slide,), warnings = rendered(chart_slide("column", f"Site | {heading}", f"A | {cells[0]}", f"B | {cells[1]}"))
+    assert not charts(slide)
+    assert "different units" in warnings[0]
 
 
 def test_lying_bars_have_a_legend_and_only_figures_at_their_ends():

@@ -502,3 +502,25 @@ def test_a_price_is_not_put_in_myriads_with_two_decimals():
     slide, _ = slide_of("points", {"text": text}, source, "P1", "部長が承認する")
 
     assert [item.text for item in slide.blocks[0].items] == text
+
+
+def test_a_remark_of_another_row_does_not_gainsay_the_row_that_is_named():
+    source = "# 精算\n\n| 項目 | 額（円） | 考え方 |\n|---|---|---|\n| 日当（2日） | 4,000 | 定額 |\n"
+    source += "| 夕食 | 0 | 日当に含む |\n| 運賃 | 900 | 実費 |\n| 合計 | 4,900 | 課長が承認 |\n"
+    slide, warnings = slide_of(
+        "points", {"text": ["日当を含めて合計{a4}です", "夕食は{a3}です"]}, source, "T1", "精算する"
+    )
+
+    assert [block.text for block in slide.blocks] == ["日当を含めて合計4,900円です"]
+    assert ["900円" in warning for warning in warnings] == [True]
+
+
+def test_a_figure_that_a_sentence_states_is_not_taken_for_a_cell_that_rounds_to_it():
+    source = "# Offers\n\nThe approved ceiling is £0.5m.\n\n"
+    source += (
+        "| Cost (£) | Arden | Brill |\n|---|---|---|\n| Set-up | 30,000 | 54,000 |\n| Total | 372,000 | 468,000 |\n"
+    )
+    text = "Brill's total is within the approved £0.5m ceiling"
+    slide, _ = slide_of("points", {"text": [text]}, source, "P1 T1", "Brill fits")
+
+    assert slide.blocks[0].text == "Brill's total is within the approved £500K ceiling"

@@ -158,7 +158,9 @@ def test_a_quiz_keeps_its_answer_off_its_question_and_its_script():
 
 
 def test_a_quizs_right_option_may_stand_in_the_evidence_of_its_answer():
-    guide = Upload("guide.md", b"# Hotels\n\nA room costs $105. What can you claim?\n\n# Answer\n\nYou can claim $90.\n")
+    guide = Upload(
+        "guide.md", b"# Hotels\n\nA room costs $105. What can you claim?\n\n# Answer\n\nYou can claim $90.\n"
+    )
     slides = [
         {"title": "What can you claim?", "visual": "quiz", "evidence": "P1"},
         {"title": "You can claim $90", "visual": "points", "evidence": "P2"},

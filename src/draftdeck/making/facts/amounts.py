@@ -240,7 +240,10 @@ def _is_of_another_period(fact: Fact, around: Surroundings, others: Sequence[Fac
 
 def _best(typed: Mention, hits: list[_Hit]) -> Match:
     def rank(hit: _Hit) -> tuple[bool, bool, int]:
-        return hit.is_named, not hit.gap, hit.agreement
+        # What a sentence says in the same digits is not a rounding of the cell that the line also speaks of.
+        return hit.is_named and not (hit.gap and is_quoted), not hit.gap, hit.agreement
+
+    is_quoted = any(hit.agreement and not hit.gap and hit.fact.sentence for hit in hits)
 
     best = max(hits, key=lambda hit: (rank(hit), -hit.gap, bool(hit.fact.address), not hit.fact.operands))
     equals = [hit.fact for hit in hits if rank(hit) == rank(best) and hit.fact != best.fact]

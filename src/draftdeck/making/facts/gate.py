@@ -129,8 +129,10 @@ class Gate:
             if own := [one for one in cells if _stands_in(one, grid)]:
                 labels = {label for one in own for label in one.labels}
                 naming = grid.naming(said)
+                # A column of remarks has words of every row, and cannot gainsay a row's own name.
+                is_its_row = len(grid.axes) > 1 and _names_its_row(naming, labels, grid)
                 for axis, pick in zip((*grid.axes.values(), grid.header), naming.picks, strict=True):
-                    if axis is grid.header and _is_a_rate_of(naming, own, grid):
+                    if _is_a_rate_of(naming, own, grid) if axis is grid.header else is_its_row:
                         continue
                     mine = labels.intersection(axis.labels)
                     if not mine and axis is grid.header:  # The measure "Revenue" stands under "Revenue 2025".
@@ -289,6 +291,12 @@ def _ratios(in_line: Sequence[Fact], near: Sequence[Fact]) -> Iterator[Fact]:
     for pair in (*pairs, *(pair for pair in moves if pair[0].labels == pair[1].labels)):
         with suppress(CalculationError):
             yield calculate("ratio", pair)
+
+
+def _names_its_row(naming: Naming, labels: Collection[str], grid: Grid) -> bool:
+    """Whether one of these labels is named in a first column in which no label stands twice."""
+    is_a_key = len(next(iter(grid.axes.values())).labels) == len(grid.table.rows)
+    return is_a_key and not naming.picks[0].named.isdisjoint(labels)
 
 
 def _is_a_rate_of(naming: Naming, cells: Sequence[Fact], grid: Grid) -> bool:

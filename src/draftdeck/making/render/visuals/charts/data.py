@@ -161,7 +161,7 @@ def _known_unit(heading: str) -> str:
 def _figures(cells: list[str], heading_unit: str = "") -> list[Quantity | None]:
     mark, heading = decimal_mark(filter(read_quantity, cells)), read_heading(f"({heading_unit})")
     figures = [read_quantity(cell, mark) for cell in cells]
-    if heading.scale != 1 and not all(figure.suffix for figure in figures if figure):
+    if (heading.scale != 1 or heading.is_known) and not all(figure.suffix for figure in figures if figure):
         figures = [figure and heading.on_its_scale(figure) for figure in figures]
     figures = on_one_scale(figures)
     return [figure if figure and abs(figure.number) < _LARGEST else None for figure in figures]
@@ -173,6 +173,15 @@ def _units(figures: list[Quantity | None]) -> set[str]:
         unit_key(figure.prefix + figure.suffix) for figure in figures if figure and (figure.number or figure.suffix)
     }
     return units if "%" in units else units - {""}
+
+
+def _has_a_stray_unit(figures: list[Quantity | None], heading_unit: str) -> bool:
+    """Whether a cell has a unit that the bare ones do not share: not their heading's, or a scale that comes late."""
+    sized = [figure for figure in figures if figure and figure.number]
+    own = [figure for figure in sized if figure.suffix]
+    if not 0 < len(own) < len(sized):
+        return False
+    return read_heading(f"({heading_unit})").is_known or (own[0].scale != 1 and not sized[0].suffix)
 
 
 def _read_grid(grid: list[list[str]], chart: Chart) -> Data:
@@ -281,7 +290,7 @@ def _holds_figures(cells: list[str]) -> bool:
 
 def _series(name: str, cells: list[str], named_unit: str, corner_unit: str) -> Series:
     figures = _figures(cells, named_unit or corner_unit)
-    if len(_units(figures)) > 1:
+    if len(_units(figures)) > 1 or _has_a_stray_unit(figures, named_unit or corner_unit):
         raise UnchartableError(
             Notice(
                 'The chart is shown as a table, because the figures under "{column}" are in different units.',
