@@ -30,7 +30,8 @@ _REMARK = re.compile(
 _OPENING = re.compile(r"^[(\[【,、/ ]*(?:(?:単位|units?)\s?:\s?|in )?|[)\]】 ]+$", re.IGNORECASE)
 _DECLARED = re.compile(r"(?:単位|\bunits?)\s*:\s*([^()、,]{1,12})(?:\)|$)", re.IGNORECASE)
 _SCALE = re.compile(
-    r"(?<![\d一二三四五六七八九])(百万|千万|十億|[千万億兆])(?=[)\]】]|$|[円人名台件個株本枚回社A-Za-z]|時間|[ァ-ヶ][ァ-ヶー])"
+    r"(?<![\d一二三四五六七八九])(百万|千万|十億|[千万億兆])"
+    rf"(?=[)\]】]|$|[円人名台件個株本枚回社A-Za-z]|時間|[ァ-ヶ][ァ-ヶー]|{ANY_CURRENCY})"
     rf"|(?<![A-Za-z])(?!(?i:hundred))({SCALE_IN_WORDS})|(?:{CURRENCY_BEFORE}) ?((?i:k|mm?|b))\b"
     rf"|(?<![^( ])((?i:k|mm?|b))(?= ?(?:{ANY_CURRENCY}))|\(([kKM])(?:\)| [A-Z]{{3}})|(?<![\d,])(000)s?\b"
 )
@@ -50,6 +51,7 @@ _QUALIFIER = re.compile(
     r"|est(?:\.|imated?)|total|average|avg\.?|net|gross|new|old|ytd|before|after"
     r"|前年|当年|前期|当期|今期|累計|平均|合計|連結|単体|新|旧|左軸|右軸"
 )
+_IN_A_GROUP = re.compile(r"(.*?[)\]】]) (\S.*)")
 _BETWEEN_UNITS = re.compile(r"[、・]|,(?!\d)| and ")
 _BARE_SCALE = re.compile(rf"{SCALE_IN_WORDS}|(?i:k|mm?|b)|['’]?000s?|[千万億兆百十]+")
 _LONGEST_UNIT = 24
@@ -112,7 +114,10 @@ def read_heading(heading: str) -> UnitHeading:
     if scale != 1 or unit:
         plain = (_bare(one) for one in remarks if _stated(one)[0] != 1 or (one[0] in "([【%" and _stated(one)[1]))
         typed = next((one for one in plain if len(one) <= _LONGEST_UNIT), "")
-        return UnitHeading(heading, typed, scale, unit, is_known=bool(typed))
+        # Under the name, a row of units has them without brackets.
+        is_apart = typed and text.endswith(f" {typed}") and _SCALE.search(typed)
+        name = heading[: len(text) - len(typed)].rstrip() if is_apart else heading
+        return UnitHeading(name, typed, scale, unit, is_known=bool(typed))
     if last and last["bracketed"] and not _QUALIFIER.fullmatch(typed.lower()):
         return UnitHeading(heading[: last.start()], typed)
     return UnitHeading(heading)
@@ -126,6 +131,15 @@ def read_headings(headings: Sequence[str]) -> list[UnitHeading]:
         one if one.is_known or names[one.name] == 1 else replace(one, name=heading, typed_unit="")
         for heading, one in zip(headings, read, strict=True)
     ]
+
+
+@lru_cache(maxsize=4096)
+def split_group(heading: str) -> tuple[str, str]:
+    """Returns `受注（千円）` and 件数, where a heading over several columns has a unit; else no group."""
+    found = _IN_A_GROUP.fullmatch(normalise(heading))
+    group = read_heading(found[1]) if found else UnitHeading("")
+    is_grouped = found and group.name and group.is_known and group.name != found[1]
+    return (heading[: found.end(1)], heading[found.start(2) :]) if found and is_grouped else ("", heading)
 
 
 def units_listed(caption: str) -> list[UnitHeading]:

@@ -98,7 +98,7 @@ def read_quantity(cell: str, mark: DecimalMark = "") -> Quantity | None:
         return None
     # In Japanese fonts, and so in cp932 files, the backslash is the yen sign.
     prefix = (match["prefix"] or "").replace("\\", "¥")
-    body = (prefix if prefix.isalpha() else prefix[-1:]) + match["body"]
+    body = (prefix if units.unit_named(prefix) else prefix[-1:]) + match["body"]
     if not (quantity := _whole(body, mark or numerals.proven_mark(body))):
         return None
     sign = match["sign"] or match["inner_sign"] or match["last_sign"] or "+"

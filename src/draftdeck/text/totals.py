@@ -24,6 +24,7 @@ _MAY_BE_TOTAL = re.compile(
     r"|全|計|総|連結|通期|年間",
     re.IGNORECASE,
 )
+_WITHIN = re.compile(r"[\s(（【\[・–-]*(?:うち(?![のわ])|内[、，数]|(?i:of which|o/w|thereof)\b)")
 _MOST_ROUNDING = 0.02
 
 
@@ -36,6 +37,11 @@ def total_kind(label: str) -> TotalKind:
 def is_total(label: str) -> bool:
     """Whether a label says outright that it is made from other rows or columns, as their sum or their average."""
     return total_kind(label) in ("sum", "average")
+
+
+def is_within(label: str) -> bool:
+    """Whether a row or column is counted in the one before it already, as うち東京 and "of which UK" are."""
+    return bool(_WITHIN.match(label))
 
 
 def may_be_total(label: str) -> bool:

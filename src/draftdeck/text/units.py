@@ -33,6 +33,14 @@ _CURRENCY_NAMES = {
     "₹": "₹|INR|rupee|rupees|ルピー",
     "CNY": "CNY|RMB|yuan|人民元|元",
     "CHF": "CHF|スイスフラン",
+    "AUD": "AUD|A$|AU$|豪ドル|オーストラリアドル",
+    # CAD is more often software.
+    "C$": "C$|CA$|加ドル|カナダドル",
+    "HKD": "HKD|HK$|香港ドル",
+    "NZD": "NZD|NZ$|NZドル|ニュージーランドドル",
+    "SGD": "SGD|S$|SG$|シンガポールドル",
+    "TWD": "TWD|NT$|台湾ドル|台湾元",
+    "BRL": "BRL|R$|レアル",
 }
 CURRENCIES = frozenset(_CURRENCY_NAMES)
 # What each unit measures, its size among the others that measure that, and its other spellings.
@@ -91,7 +99,8 @@ _NOT_BEFORE = {
     "センチ": "メン",
     **dict.fromkeys("$¥€£₩₹", r"\d"),
 }
-_NOT_BEFORE |= dict.fromkeys(("USD", "JPY", "EUR", "GBP", "KRW", "INR", "CNY", "RMB", "CHF"), r" ?\d")
+_CODES = "USD|JPY|EUR|GBP|KRW|INR|CNY|RMB|CHF|AUD|HKD|NZD|SGD|TWD|BRL"
+_NOT_BEFORE |= dict.fromkeys(_CODES.split("|"), r" ?\d")
 _LONGEST_SYMBOL = 2
 
 WORD_END = r"(?![A-Za-zÀ-ÖØ-öø-ɏ\d])"
@@ -115,7 +124,7 @@ _UNITS = {_key(spelling): unit for unit, spellings in _SPELLINGS.items() for spe
 
 ANY_UNIT = _any_of("|".join(_SPELLINGS.values()).split("|"))
 ANY_CURRENCY = _any_of("|".join(_CURRENCY_NAMES.values()).split("|"))
-CURRENCY_BEFORE = r"[$¥€£₩₹]|(?<![A-Za-z])(?:USD|JPY|EUR|GBP|KRW|INR|CNY|RMB|CHF)"
+CURRENCY_BEFORE = rf"[$¥€£₩₹]|(?<![A-Za-z])(?:{_CODES}|(?:AU?|CA?|HK|N[TZ]|SG?|R)\$)"
 SCALE_IN_KANJI = "十[万億]|[百千][万億]?|[万億兆]"
 SCALE_IN_WORDS = f"(?i:(?:{'|'.join(word for word in POWERS if word.isascii() and word not in 'kmmbt')})s?){WORD_END}"
 

@@ -24,10 +24,14 @@ from draftdeck.text import (
     read_heading,
     read_quantity,
 )
-from draftdeck.text.caption_units import caption_unit
+from draftdeck.text.caption_units import caption_unit, look_like_rates, may_be_a_rate, names_no_measure
 from draftdeck.text.dated import DATE, relation
+from draftdeck.text.directions import trend
+from draftdeck.text.headings import split_group
 from draftdeck.text.measures import ems
 from draftdeck.text.mentions import POINTS, POINTS_AFTER, TIMES
+from draftdeck.text.totals import is_within
+from draftdeck.text.units import unit_named
 
 _SAMPLE = 100
 _WORDY_EMS = 20
@@ -37,15 +41,19 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _ONLY_COMPARES = re.compile(
     r"対?[前昨][年期月](?:同[期月])?比|増減率|伸び率|[ymq]o[ymq]|change|growth|vs\.?(?:ly|py|lastyear)"
 )
+_AN_ASIDE = re.compile(r"[(（][^()（）]+[)）]")
 _TYPED_UNITS = {"x": TIMES, "×": TIMES, "倍": TIMES, "日": "days"}
 
 
-def cell_figure(cell: str, *labels: str, mark: DecimalMark = "") -> tuple[Quantity, str] | None:
+def cell_figure(
+    cell: str, *labels: str, mark: DecimalMark = "", is_like_a_rate: bool = False
+) -> tuple[Quantity, str] | None:
     """Returns a cell's one figure and its counter. A bare one takes the unit of the first label that states any."""
     if not (figure := read_quantity(cell, mark)):
         return None
-    heading, counter = stated_unit(*labels, has_decimals=bool(figure.decimals)), figure.bare_suffix
-    is_open = not figure.suffix or figure.unit == heading.unit
+    heading, counter = stated_unit(*labels, is_like_a_rate=is_like_a_rate or bool(figure.decimals)), figure.bare_suffix
+    # Under "in thousands", a $ only names the currency, but 1,300円 is a whole amount.
+    is_open = not figure.suffix or (figure.unit == heading.unit and not figure.suffix.isalpha())
     if figure.scale == 1 and is_open and not (figure.unit and heading.unit == "%"):
         figure = heading.applied_to(figure) if heading.scale != 1 or heading.unit else figure
     elif not figure.unit and not counter and heading.unit in CURRENCIES:
@@ -58,12 +66,22 @@ def cell_figure(cell: str, *labels: str, mark: DecimalMark = "") -> tuple[Quanti
     return (replace(figure, unit=unit), "") if unit else (figure, "" if is_a_scale else counter)
 
 
-def stated_unit(*labels: str, has_decimals: bool = False) -> UnitHeading:
+def stated_unit(*labels: str, is_like_a_rate: bool = False) -> UnitHeading:
     """Returns the first label that states a scale or a unit. Those of a cell's column and row come first."""
-    for position, label in enumerate(labels):
-        heading = read_heading(label) if position < 2 else caption_unit(label, *labels[:2], has_decimals=has_decimals)
+    column, row, *shared = *labels, *[""] * (2 - len(labels))
+    group, name = split_group(column)
+    own = read_heading(name)
+    # Under 前期（百万円）, a row may still be a rate or a headcount.
+    is_open = own.unit in CURRENCIES and names_no_measure(name)
+
+    def suited(label: str, *names: str) -> UnitHeading:
+        return caption_unit(label, *names, are_like_rates=is_like_a_rate)
+
+    of_row = suited(row, name)
+    near = [of_row, suited(name, row)] if is_open else [own, suited(group, name), of_row]
+    for position, heading in enumerate([*near, *(suited(label, name, row) for label in shared)]):
         # A weight or a length in a table's corner or caption is seldom that of every column.
-        if heading.scale != 1 or heading.unit in ("%", *CURRENCIES) or (heading.is_known and position < 2):
+        if heading.scale != 1 or heading.unit in ("%", *CURRENCIES) or (heading.is_known and position < len(near)):
             return heading
     return UnitHeading("")
 
@@ -126,7 +144,7 @@ class Grid:
             return None
         periods = [axis.periods.get(label) for axis, label in zip(self.axes.values(), labels, strict=True)]
         period = next(filter(None, [self.header.periods.get(header), *periods[::-1], self.period]), None)
-        is_a_change = cell.startswith("+")
+        way = 1 if cell.startswith("+") else trend(read[0].suffix) if read[0].value > 0 else 0
         return Fact(
             read[0],
             (*filter(None, labels), *self._subject, header),
@@ -134,8 +152,8 @@ class Grid:
             self.excerpt,
             period,
             read[1],
-            direction=1 if is_a_change else self._direction(row, column, read[0]),
-            role="change" if is_a_change else "",
+            direction=way or self._direction(row, column, read[0]),
+            role="change" if way else "",
             place=(row, column),
         )
 
@@ -144,8 +162,25 @@ class Grid:
         own = cells[0] if column and len(table.values) <= _MOST_ROWS_WITH_UNITS else ""
         if own and self._unit_column is not None:
             own = f"{own} ({cells[self._unit_column]})"
-        shared = () if column in self._bare else (table.caption, table.header[0])
-        return cell_figure(cells[column], table.header[column], own, *shared, mark=".")
+        if cells[column].startswith(("(", "（")) and (is_within(own) or _AN_ASIDE.fullmatch(own)):
+            return None  # These brackets may set the row apart, and need not be a minus.
+        lines = [self._samples[column]] if may_be_a_rate(table.header[column]) else []
+        lines += [list(cells[1:])] if may_be_a_rate(own) else []
+        numbers = [one.value for line in lines for cell in line if (one := read_quantity(cell, "."))]
+        # Under a caption's %, a 前年比 of 1.05 may be 105%.
+        are_factors = len(numbers) > 1 and all(0.5 < one < 2 for one in numbers)
+        is_bare = column in self._bare or are_factors or self._has_currencies
+        labels = table.header[column], own, *(() if is_bare else self._shared(row))
+        return cell_figure(cells[column], *labels, mark=".", is_like_a_rate=look_like_rates(numbers))
+
+    def _shared(self, row: int) -> tuple[str, ...]:
+        """A section's heading, such as 人員（人） or 【構成比】, comes before the caption."""
+        caption, section = self.table.caption, self._sections[row] if self._sections else ""
+        if read_heading(section).is_known:
+            return (section,)
+        if section and (own := caption_unit(caption, section)) != caption_unit(caption):
+            return (f"({own.typed_unit})",)
+        return caption, self.table.header[0]
 
     def sizes(self, column: int) -> Sizes:
         if column not in self._sizes:
@@ -212,10 +247,15 @@ class Grid:
         for column in columns[:-1]:
             if column + 1 in found and "" in found[column] and len(columns) < len(self._samples):
                 found[column] = list(_filled_down(found[column]))
-        sections = [row[0] if len(row) > 1 and not any(row[1:]) else "" for row in self.table.values]
-        if 0 in found and len(set(found[0])) < len(sections) and len(set(sections)) > 2:
-            return {-1: list(_filled_down(sections))} | found
+        if 0 in found and len(set(found[0])) < len(self._sections):
+            return {-1: self._sections} | found
         return found
+
+    @cached_property
+    def _sections(self) -> list[str]:
+        """For each row, the row that heads its section. Empty unless there are several."""
+        heads = [row[0] if len(row) > 1 and not any(row[1:]) else "" for row in self.table.values]
+        return list(_filled_down(heads)) if len(set(heads)) > 2 else []
 
     @cached_property
     def axes(self) -> dict[int, Axis]:
@@ -353,6 +393,11 @@ class Grid:
         """Under a header of mere periods, the corner or the caption says what is measured."""
         is_mute = any(not self.header.words(label) for label in self.header.labels) or self.query is not None
         return tuple(filter(None, [self.table.header[0], self.table.caption[:80]])) if is_mute else ()
+
+    @cached_property
+    def _has_currencies(self) -> bool:
+        """Whether a column gives the rows different currencies, so that a caption's cannot be that of all."""
+        return any(len(set(map(unit_named, cells)) & CURRENCIES) > 1 for cells in self._samples)
 
     @cached_property
     def _unit_column(self) -> int | None:

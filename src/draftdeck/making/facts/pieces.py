@@ -9,11 +9,13 @@ from draftdeck.making.facts.tables.sheet import MOST_ROWS_READ, Sheet
 from draftdeck.making.sources import Document, Part, Passage, SourceTable
 from draftdeck.messages import Notice
 from draftdeck.text import CURRENCIES, read_heading, read_quantity, sentences
+from draftdeck.text.caption_units import names_money, speaks_of_a_count
 from draftdeck.text.headings import scale_remark
 from draftdeck.text.measures import ems
 
 _PASSAGE_EMS = 400
 _TABLE_EMS = 1500
+_SAMPLE = 30
 _UNIT_NOTE_EMS = 30
 _MOST_WORDY_ROWS_READ = 5000
 _WORDY_CELL_EMS = 20
@@ -61,12 +63,19 @@ def with_unit(
     notes = [part.text for part in near if isinstance(part, Passage) and ems(part.text) <= _UNIT_NOTE_EMS]
     notes += map(scale_remark, [*reversed(table.place.headings), document.title])
     notes = [text for text in notes if not re.search("[1-9]", text)]
-    notes += [scale_remark(before.caption)] if before and before.place == table.place else []
+    notes += [scale_remark(before.caption)] if before and _is_of_a_kind(table, before) else []
     note = next((text for text in notes if read_heading(text).scale > 1), "")
     heading = read_heading("".join(table.place.headings[-1:]))
     if not note and heading.unit in CURRENCIES and heading.typed_unit and not read_heading(table.caption).unit:
         note = f"({heading.typed_unit})"
     return replace(table, caption=f"{table.caption} {note}".strip()) if note else table
+
+
+def _is_of_a_kind(table: SourceTable, before: SourceTable) -> bool:
+    """A table of staff under one of sales does not share its 百万円."""
+    labels = [*table.header, table.caption, *(row[0] for row in table.rows[:_SAMPLE])]
+    is_alike = bool({*table.header[1:]} & {*before.header[1:]}) or any(map(names_money, labels))
+    return before.place == table.place and is_alike and not speaks_of_a_count(table.caption)
 
 
 def _row_ranges(table: SourceTable) -> Iterator[SourceTable]:

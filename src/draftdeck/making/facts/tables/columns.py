@@ -11,7 +11,7 @@ from typing import Literal
 
 from draftdeck.making.sources import SourceTable
 from draftdeck.text import Period, Quantity, is_total, on_one_scale, read_heading, read_periods, read_quantity
-from draftdeck.text.caption_units import caption_unit
+from draftdeck.text.caption_units import caption_unit, look_like_rates
 
 type Form = Literal["period", "label", "identifier", "measure"]
 type Number = int | Decimal
@@ -172,7 +172,8 @@ def _measure(column: Column, distinct: list[str], caption: str, pause: Callable[
         spellings = {(one.prefix, one.suffix) for one in figures.values() if one and (one.value or one.suffix)}
     # A spreadsheet often has its currency sign on the first row alone.
     prefixes, units = {prefix for prefix, _ in spellings if prefix}, {suffix for _, suffix in spellings}
-    heading, around = read_heading(column.name), caption_unit(caption, column.name, has_decimals=bool(decimals))
+    are_like_rates = bool(decimals) or look_like_rates([float(one) for one in read.values()])
+    heading, around = read_heading(column.name), caption_unit(caption, column.name, are_like_rates=are_like_rates)
     is_scaled_alone = around.scale > 1 and (not around.unit or len(spellings) > 1)
     captioned = around.typed_unit if around.is_known and (not prefixes or is_scaled_alone) else ""
     is_mixed = len(prefixes) > 1 or len(units) > 1

@@ -9,6 +9,7 @@ from draftdeck.making.facts.tables.columns import GAP, Column
 from draftdeck.making.facts.tables.layout import usual_grain
 from draftdeck.making.facts.tables.nesting import Mark
 from draftdeck.text import folded, may_be_total, total_kind
+from draftdeck.text.totals import is_within
 
 _LONGEST_NAME, _RARE = 40, 50
 _MOST_LABELS_READ = 10_000
@@ -27,7 +28,7 @@ class Marks:
         self.keys, self.roles = keys, {folded(label): role for label, role in roles.items()}
         self.rows: dict[int, Mark] = {}
         """Those that are not plain."""
-        self.aside: dict[int, Literal["average", "ignored"]] = {}
+        self.aside: dict[int, Literal["average", "repeat", "ignored"]] = {}
         self.undated: set[int] = set()
         """Rows of a table by periods that name something else, such as a quarter among months."""
         self._measures, self._is_log = measures, is_log
@@ -42,6 +43,7 @@ class Marks:
             is_repeated = len({tuple(one.cells[row] for one in keys) for row in rows}) <= len(rows) / 3
             if not is_repeated and sum(self._is_amid(row, column) for row in rows) <= len(rows) / 2:
                 self.aside |= dict.fromkeys(rows, "average")
+        self.aside |= dict.fromkeys((row for one in keys if not is_log for row in self._within(one)), "repeat")
         named = [row for row, mark in self.rows.items() if mark == Mark.NAMED]
         # A table of "Total revenue", "Total cost" and the like has nothing else to show.
         if keys and len(keys[0].cells) - len(named) < min(2, len(named)):
@@ -114,6 +116,16 @@ class Marks:
             mark = Mark.HINTED
         known = self.rows.get(row, Mark.PLAIN)
         self.rows[row] = Mark.NEVER if Mark.NEVER in (known, mark) else max(known, mark)
+
+    def _within(self, column: Column) -> list[int]:
+        """うち東京 is counted already, in a row with the same other labels. A remark that opens so has no such row."""
+        cells = {one for one in list(column.distinct)[:_MOST_LABELS_READ] if is_within(one)}
+        cells = {one for one in cells if folded(one) not in self.roles}
+        if not cells:
+            return []
+        others = [tuple(one.cells[row] for one in self.keys if one is not column) for row in range(len(column.cells))]
+        wholes = {own for own, cell in zip(others, column.cells, strict=True) if cell not in cells}
+        return [row for row, cell in enumerate(column.cells) if cell in cells and others[row] in wholes]
 
     def _is_a_record(self, row: int, column: Column) -> bool:
         """A row with a day or an id of its own is no total on the strength of its words alone."""

@@ -200,7 +200,9 @@ class DrawnExhibit:
         facts = [placed.fact for placed in lone if placed]
         is_uniform = len({(fact.figure.unit, "" if fact.figure.unit else fact.counter) for fact in facts}) == 1
         has_words = any(cell.text.strip(" -–—") and not placed for cell, placed in zip(cells, lone, strict=True))
-        if has_words or not is_uniform:
+        # Beside sales in 万円, a price of 120円 would be 0.
+        lost = [not _number(style.cell(fact, is_signed=False)) for fact in facts if fact.signed]
+        if has_words or not is_uniform or (any(lost) and (all(lost) or not is_chart)):
             is_spelled = is_chart or all(placed.is_ours for cell in cells for placed in cell.figures)
             texts = [
                 style.text(placed.fact, is_signed=True) if placed and is_chart else cell.spelled(style)

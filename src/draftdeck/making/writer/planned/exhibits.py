@@ -13,9 +13,10 @@ from draftdeck.making.llm.questions import Answer
 from draftdeck.making.writer.phrases import Phrases
 from draftdeck.making.writer.planned.figures import Filled, Placed
 from draftdeck.making.writer.planned.sheets import Sheet, without_unit
-from draftdeck.text import read_period
+from draftdeck.text import is_total, read_period
 from draftdeck.text.headings import scale_remark
 from draftdeck.text.measures import ems
+from draftdeck.text.totals import is_within
 
 _LEAST_PERIODS_FOR_A_TREND = 3
 _MOST_STEPS = 8
@@ -66,17 +67,28 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
         columns = [column for column in columns if column in sheet.grid.figure_columns]
         rows = [row for row in rows if any(sheet.grid.fact(row, column) for column in columns)]
         # A total would dwarf its parts, and an incomplete period would look like a collapse.
-        rows = [row for row in rows if sheet.row_role(row) not in ("total", "part")] or rows
+        rows = [row for row in rows if sheet.row_role(row) not in ("total", "part", "within")] or rows
         columns = [column for column in columns if sheet.column_role(column) != "part"] or columns
+        if chart.is_stacked or chart.drawing in (Drawing.SLICES, Drawing.AREAS):
+            own = {column: sheet.column_name(column) for column in columns}
+            columns = [column for column, name in own.items() if not (is_total(name) or is_within(name))] or columns
+        if any(sheet.is_a_bound(row, column) for row in rows for column in columns):
+            return copied("table", sheet, answer, names, phrases)
     roles = {*map(sheet.row_role, rows), *map(sheet.column_role, columns)}
     is_over_time = any(read_period(label) for label in (*map(sheet.row_label, rows), *map(sheet.column_name, columns)))
     left_out = sheet.incomplete if is_over_time and "part" not in roles else ""
+
+    as_typed = {
+        column: sheet.typed_unit(column) for column in columns if not chart and sheet.stays_as_typed(column, rows)
+    }
 
     def named(label: str) -> str:
         return names.get(without_unit(label)) or without_unit(label)
 
     def cell(row: int, column: int) -> Filled:
         fact = sheet.grid.fact(row, column)
+        if column in as_typed:
+            return words(table.rows[row][column])
         return figure(fact) if fact else words("" if chart else named(table.rows[row][column]))
 
     labels = {str(row + 1): named(sheet.row_label(row)) for row in every}
@@ -86,7 +98,10 @@ def copied(visual: str, sheet: Sheet, answer: Answer, names: Mapping[str, str], 
         columns.sort(key=lambda column: sheet.column_role(column) != "reference")
     measures = {sheet.measure_of(column) for column in columns}
     is_captioned = not sheet.excerpt.result and ems(table.caption) <= _LONGEST_CAPTION_EMS
-    series = [named(titles[column]) for column in columns]
+    series = [
+        f"{named(titles[column])} ({unit})" if (unit := as_typed.get(column)) else named(titles[column])
+        for column in columns
+    ]
     if chart and len(columns) == 1 and (measure := sheet.measure_of(columns[0])) not in titles[columns[0]]:
         # By itself, "October" or "Gap to budget" does not say what is measured.
         series = [(phrases.gap_in if sheet.column_role(columns[0]) else phrases.led).format(named(measure), series[0])]
@@ -149,7 +164,7 @@ def _bridge(exhibit: Exhibit, sheet: Sheet, columns: Sequence[int], rows: Sequen
         is_a_bridge = len(steps) == len(rows) > 2 and math.isclose(sum(steps[:-1]), steps[-1], rel_tol=0.01)
         return exhibit if is_a_bridge else replace(exhibit, visual="column")
     pairs = {row: [fact for column in columns if (fact := sheet.grid.fact(row, column))] for row in (*every, *rows)}
-    parts = [row for row in every if sheet.row_role(row) != "total"]
+    parts = [row for row in every if sheet.row_role(row) not in ("total", "within")]
     with suppress(CalculationError):
         if len(columns) == 2 and total is not None and all(len(pairs[row]) == 2 for row in (*rows, total)):
             ends = pairs[total]
@@ -176,7 +191,7 @@ def _bridge(exhibit: Exhibit, sheet: Sheet, columns: Sequence[int], rows: Sequen
 
 def _subject(sheet: Sheet) -> str:
     """A caption that only dates its table does not name it, and a unit within one may not be the chart's."""
-    caption = without_unit(sheet.table.caption)
+    caption = without_unit(sheet.table.caption).strip("※* ")
     words, period = read_label(caption)
     is_a_stamp = period and period.grain == "day" and len(words) < 2
     return "" if is_a_stamp or scale_remark(caption) else caption

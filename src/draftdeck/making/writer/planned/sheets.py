@@ -7,14 +7,19 @@ from functools import cached_property
 from itertools import count, product
 
 from draftdeck.making.facts.fact import Fact
-from draftdeck.making.facts.grids import Grid
+from draftdeck.making.facts.grids import Grid, stated_unit
 from draftdeck.making.facts.index import Excerpt, listed
 from draftdeck.making.facts.labels import is_grand_total
 from draftdeck.making.facts.tables import Cell, spoken
 from draftdeck.making.sources import Document, SourceTable
+from draftdeck.making.sources.tables.cells import is_year
 from draftdeck.making.writer.planned.spelling import SlideStyle
-from draftdeck.text import is_total, normalise, read_heading
+from draftdeck.text import CURRENCIES, is_total, normalise, read_heading, read_quantity
+from draftdeck.text.caption_units import names_a_code
+from draftdeck.text.directions import hedge_of
+from draftdeck.text.headings import split_group
 from draftdeck.text.mentions import find_mentions
+from draftdeck.text.totals import adds_up, is_within, total_kind
 
 CELL = re.compile(r"([a-z]{1,3})(\d{1,4})", re.IGNORECASE)
 # The others open the ids of excerpts, or look like digits.
@@ -22,7 +27,13 @@ _LETTERS = "abcdfghjkmnrsuvwxyz"
 
 
 def without_unit(label: str) -> str:
+    group, label = split_group(label)
+    if group:
+        return f"{without_unit(group)} {without_unit(label)}"
     heading = read_heading(label)
+    if heading.unit in CURRENCIES and heading.name != label and "/" in heading.typed_unit:
+        # We spell only the currency of 円/kg.
+        return f"{heading.name}/{heading.typed_unit.partition('/')[2].strip()}"
     return heading.name if heading.is_known or heading.unit or heading.scale != 1 else label
 
 
@@ -56,16 +67,37 @@ class Sheet:
         return " ".join(filter(None, labels)) if len(labels) > 1 else self.table.rows[row][0]
 
     def row_role(self, row: int) -> str:
-        """`total`, `part` for an incomplete period, `rest`, or nothing."""
+        """`total`, `part` for an incomplete period, `rest`, `within` for a part of the row above, or nothing."""
         if result := self.excerpt.result:
             return result.rows[row].role
-        return "total" if is_total(self.table.rows[row][0]) else ""
+        labels = self.table.rows[row][: min(self.columns.values())]
+        if any(map(is_total, labels)) or (total_kind(labels[0]) == "whole" and self._is_the_sum(row)):
+            return "total"
+        return "within" if any(map(is_within, labels)) else ""
+
+    def _is_the_sum(self, row: int) -> bool:
+        figures = dict(self.grid.figures(min(self.columns.values())))
+        parts = [one for at, one in figures.items() if at != row and at not in self.grid.totals]
+        return row in figures and adds_up(figures[row], parts)
 
     @cached_property
     def own_rows(self) -> range:
         """Those down to its one grand total. What stands under that is there for reference, and is no part of it."""
         totals = [row for row, cells in enumerate(self.table.rows) if is_grand_total(cells[0])]
         return range(totals[0] + 1 if len(totals) == 1 and totals[0] > 1 else len(self.table.rows))
+
+    def is_a_bound(self, row: int, column: int) -> bool:
+        """30以上 is not 30."""
+        figure = read_quantity(self.table.values[row][column])
+        return bool(figure and hedge_of("", figure.suffix) in ("over", "under"))
+
+    def stays_as_typed(self, column: int, rows: Sequence[int]) -> bool:
+        """Years and telephone numbers are neither rounded nor parted by commas, and a bound keeps its words."""
+        has_codes = names_a_code(self.table.header[column]) or all(is_year(row[column]) for row in self.table.rows)
+        return has_codes or any(self.is_a_bound(row, column) for row in rows)
+
+    def typed_unit(self, column: int) -> str:
+        return stated_unit(self.table.header[column], "", self.table.caption, self.table.header[0]).typed_unit
 
     def column_role(self, column: int) -> str:
         return self.excerpt.result.columns[column - 1].role if self.excerpt.result else ""

@@ -13,6 +13,7 @@ from draftdeck.making.writer.phrases import has_own_phrases, phrases
 from draftdeck.making.writer.quick.tables import transposed, with_rows
 from draftdeck.text import is_total, may_be_total, read_heading, read_period, read_quantity, time_order
 from draftdeck.text.measures import ems
+from draftdeck.text.totals import is_within
 
 _REMARK_HEADER = re.compile(r"comment|note|remark|備考|摘要|コメント|メモ", re.IGNORECASE)
 _UNIT_OF_A_ROW = re.compile(r"[%％$¥€£円]")
@@ -39,6 +40,7 @@ def as_chart(table: SourceTable, language: str) -> TableChart | None:
     """Returns the chart that suits a table, without its totals and remarks, or None where a table reads better."""
     if len(table.rows) > _MOST_PERIODS + 1:
         return None
+    table = with_rows(table, [at for at, row in enumerate(table.rows) if not is_within(row[0])])
     table = _without_totals(table)
     heads = [name for name in table.header[1:] if not is_total(name)]
     if len(heads) > 1 and all(map(read_period, heads)) and len(table.rows) <= _MOST_SERIES:
