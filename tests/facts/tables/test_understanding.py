@@ -153,13 +153,17 @@ def test_amounts_in_two_currencies_are_not_added():
 
 
 def test_sums_that_miss_the_total_of_the_file_are_withheld_until_the_user_settles_it():
-    index = index_of("Site,Sales\nQuay,1103\nHill,2307\nof which web,705\nTotal,3410\n", T1="Sales: amount")
+    index = index_of("Site,Sales\nQuay,1103\nHill,2307\nWeb orders,705\nTotal,3410\n", T1="Sales: amount")
     with pytest.raises(QueryError, match=r"says 3,410 .* add up to 4,115"):
         ask(index, measure="Sales")
 
-    index.describe(described("T1: {rows: {of which web: ignore}}"))
+    index.describe(described("T1: {rows: {Web orders: ignore}}"))
 
     assert total(index, "Sales") == 3_410
+
+
+def test_a_row_that_says_it_is_part_of_another_needs_no_settling():
+    assert total(index_of("Site,Sales\nQuay,1103\nHill,2307\nof which web,705\nTotal,3410\n"), "Sales") == 3_410
 
 
 def test_where_rounded_parts_miss_their_total_the_figure_of_the_file_stands():
