@@ -205,9 +205,8 @@ def test_a_check_gives_each_claim_a_verdict_and_is_no_deck(chain):
 
 def test_of_very_many_claims_the_unsupported_are_listed_and_all_are_counted(chain):
     def table(last):
-        return (
-            "| Site | Pumps |\n|---|---|\n" + "".join(f"| S{site} | 5 |\n" for site in range(1100)) + f"| Z | {last} |"
-        )
+        rows = "".join(f"| S{site} | {3001 + 7 * site} |\n" for site in range(1100))
+        return f"| Site | Pumps |\n|---|---|\n{rows}| Z | {last} |"
 
     source = Upload("pumps.md", table(5).encode())
 
