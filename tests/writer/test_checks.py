@@ -214,3 +214,32 @@ def test_an_amount_gains_no_period_that_the_source_does_not_give_it(point, is_re
 )
 def test_a_figure_gets_back_what_qualified_it(point, restored):
     assert COSTS.restored(point) == (restored or point)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "quarters"),
+    [
+        ("Orders rose in the third quarter, and were flat in the second.", {2, 3}),
+        ("Orders rose in the third quarter, after our first shop and a second warehouse opened.", {3}),
+        ("Orders rose in the fourth quarter, and the 2nd shift was added.", {4}),
+        ("Orders rose in the first and second quarters, and again in Q4.", {1, 2, 4}),
+        ("第3四半期は受注が増え、2番目の倉庫を開いた。", {3}),
+    ],
+)
+def test_an_ordinal_that_counts_something_else_names_no_quarter(sentence, quarters):
+    evidence = Evidence([sentence], "", "en-US", translated=True)
+
+    assert {number for number in range(1, 5) if not list(evidence.faults(f"Orders in Q{number}"))} == quarters
+
+
+def test_the_number_of_a_period_is_no_rounding_of_an_amount():
+    evidence = Evidence(
+        [
+            "The plant shipped 9,400 pumps in the second quarter, up 7%.",
+            "The wait for parts fell from 2.2 to 1.6 days.",
+        ],
+        "",
+        "en-US",
+    )
+
+    assert list(evidence.faults("Pumps shipped rose 7% in Q2")) == []

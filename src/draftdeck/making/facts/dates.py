@@ -9,6 +9,7 @@ from draftdeck.making.facts.stated import Stated
 from draftdeck.text import Period, Quantity
 from draftdeck.text.dated import CLOCK, DATE, months_of, relation
 from draftdeck.text.mentions import Mention
+from draftdeck.text.terms import terms
 
 _SHORTEST_MONTH = 28
 _DEPTHS = {"year": 1, "month": 2}
@@ -39,15 +40,14 @@ class Dates:
 
     def is_counted_off(self, period: Period, counts: Collection[int]) -> bool:
         """Every plan has a first week, a list of years may number them, and "Month 6" is "after six months"."""
-        lengths = {
-            fact.figure.value
-            for one in self._stated
-            for fact in (*one.facts, *one.implied)
-            if fact.figure.unit == f"{period.grain}s" or fact.counter == "th"
-        }
-        is_a_length = any(0 <= period.ordinal - length < 1 for length in lengths)
-        if period.grain in ("quarter", "half") and not period.year:  # As in "the third quarter, up on the second".
+        facts = [fact for one in self._stated for fact in (*one.facts, *one.implied)]
+        lengths = {fact.figure.value for fact in facts if fact.figure.unit == f"{period.grain}s"}
+        ordinals = [fact for fact in facts if fact.counter == "th"]
+        if period.grain in ("quarter", "half") and not period.year:
+            lengths |= {fact.figure.value for fact in ordinals if _may_count(fact, period.grain)}
             return period.number in lengths and any(own.grain == period.grain for own in self._periods)
+        lengths |= {fact.figure.value for fact in ordinals}
+        is_a_length = any(0 <= period.ordinal - length < 1 for length in lengths)
         return period.is_counted and (period.ordinal <= max(counts, default=1) or is_a_length)
 
     def spans(self, length: Mention, text: str) -> bool:
@@ -105,6 +105,13 @@ class Dates:
             for time in {period.time[:5] for _, period in labels if period.time}:
                 hour, minute = map(int, time.split(":")[:2])
                 yield Fact(Quantity(60 * hour + minute, CLOCK, time), (time,), None, grid.excerpt)
+
+
+def _may_count(ordinal: Fact, grain: str) -> bool:
+    """The third quarter may be "up on the second". "The first reply" has a noun of its own, and is no quarter."""
+    text = ordinal.sentence or " ".join(ordinal.labels)
+    following = re.finditer(rf"\b{re.escape(ordinal.figure.text)}\b(?:[ -](\w+)(?: \w+)?)?", text)
+    return any(not terms(one[1] or "") or grain in one[0].lower().replace("halves", "half") for one in following)
 
 
 def _counted(periods: Iterable[Period], grain: str) -> int:

@@ -21,6 +21,7 @@ from draftdeck.making.writer.quick.qualifiers import (
 from draftdeck.making.writer.quick.words import as_line
 from draftdeck.messages import Notice
 from draftdeck.text import CURRENCIES, Quantity, detect_language, find_quantities, normalise
+from draftdeck.text.dated import dates_in
 from draftdeck.text.directions import trend
 from draftdeck.text.mentions import Mention
 from draftdeck.text.terms import terms
@@ -135,8 +136,12 @@ class Evidence:
             return
         closest = max(self._clauses, key=lambda other: len(clause.terms & other.terms))
         closeness = len(clause.terms & closest.terms)
+        dates = [one.figure for one in dates_in(clause.text, clause.figures) if one.period]
         for figure in clause.figures:
             homes = self._homes(figure)
+            if any(date.start <= figure.start < date.end for date in dates):
+                # The 3 of "Q3" is no rounding of "3.1 hours".
+                homes = [home for home in homes if any(own.value == figure.value for own in home.figures)]
             rivals = [other for other in closest.figures if _are_alike(other.unit, figure.unit)]
             # A point may join two clauses, so only a figure that displaces another one is suspect.
             displaces = closeness and rivals and not any(clause.states(rival) for rival in rivals)
