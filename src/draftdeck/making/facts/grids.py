@@ -164,9 +164,7 @@ class Grid:
             own = f"{own} ({cells[self._unit_column]})"
         if cells[column].startswith(("(", "（")) and (is_within(own) or _AN_ASIDE.fullmatch(own)):
             return None  # These brackets may set the row apart, and need not be a minus.
-        lines = [self._samples[column]] if may_be_a_rate(table.header[column]) else []
-        lines += [list(cells[1:])] if may_be_a_rate(own) else []
-        numbers = [one.value for line in lines for cell in line if (one := read_quantity(cell, "."))]
+        numbers = [*self._possible_rates[column], *(_numbers(cells[1:]) if may_be_a_rate(own) else ())]
         # Under a caption's %, a 前年比 of 1.05 may be 105%.
         are_factors = len(numbers) > 1 and all(0.5 < one < 2 for one in numbers)
         is_bare = column in self._bare or are_factors or self._has_currencies
@@ -395,6 +393,12 @@ class Grid:
         return tuple(filter(None, [self.table.header[0], self.table.caption[:80]])) if is_mute else ()
 
     @cached_property
+    def _possible_rates(self) -> list[list[float]]:
+        """For each column, a sample of its numbers if its header may be that of a rate."""
+        columns = zip(self.table.header, self._samples, strict=True)
+        return [_numbers(cells) if may_be_a_rate(header) else [] for header, cells in columns]
+
+    @cached_property
     def _has_currencies(self) -> bool:
         """Whether a column gives the rows different currencies, so that a caption's cannot be that of all."""
         return any(len(set(map(unit_named, cells)) & CURRENCIES) > 1 for cells in self._samples)
@@ -427,6 +431,10 @@ class Grid:
             for row, label in enumerate(cells):
                 found[column][label].append(row)
         return dict(found)
+
+
+def _numbers(cells: Iterable[str]) -> list[float]:
+    return [one.value for cell in cells if (one := read_quantity(cell, "."))]
 
 
 def _key(cells: Iterable[str]) -> str:
