@@ -124,3 +124,11 @@ def test_a_sum_counts_a_part_of_a_row_once(header, lines, total):
     rows = "".join(f"2030-{month:02},{label},{value}\n" for month in range(1, 8) for label, value in lines)
     shown = block_of("column", "b", f"年月,{header},売上（万円）\n{rows}", "a.csv", "T1a")
     assert shown.split(" / ")[1].split("|")[1] == total
+
+
+@pytest.mark.parametrize("code", ["EUR", "BRL", "KRW", "INR", "AUD"])
+def test_a_column_with_decimal_commas_is_read_so_in_any_currency(code):
+    def chart_of(first, second):
+        return block_of("column", "a", f"Site;Sales\nQuay;{code} {first}\nHill;{code} {second}\n", "a.csv")
+
+    assert chart_of("1.234,50", "5.200") == chart_of("1234.50", "5200")

@@ -99,8 +99,8 @@ _NOT_BEFORE = {
     "センチ": "メン",
     **dict.fromkeys("$¥€£₩₹", r"\d"),
 }
-_CODES = "USD|JPY|EUR|GBP|KRW|INR|CNY|RMB|CHF|AUD|HKD|NZD|SGD|TWD|BRL"
-_NOT_BEFORE |= dict.fromkeys(_CODES.split("|"), r" ?\d")
+CURRENCY_CODES = "USD|JPY|EUR|GBP|KRW|INR|CNY|RMB|CHF|AUD|HKD|NZD|SGD|TWD|BRL"
+_NOT_BEFORE |= dict.fromkeys(CURRENCY_CODES.split("|"), r" ?\d")
 _LONGEST_SYMBOL = 2
 
 WORD_END = r"(?![A-Za-zÀ-ÖØ-öø-ɏ\d])"
@@ -124,7 +124,7 @@ _UNITS = {_key(spelling): unit for unit, spellings in _SPELLINGS.items() for spe
 
 ANY_UNIT = _any_of("|".join(_SPELLINGS.values()).split("|"))
 ANY_CURRENCY = _any_of("|".join(_CURRENCY_NAMES.values()).split("|"))
-CURRENCY_BEFORE = rf"[$¥€£₩₹]|(?<![A-Za-z])(?:{_CODES}|(?:AU?|CA?|HK|N[TZ]|SG?|R)\$)"
+CURRENCY_BEFORE = rf"[$¥€£₩₹]|(?<![A-Za-z])(?:{CURRENCY_CODES}|(?:AU?|CA?|HK|N[TZ]|SG?|R)\$)"
 SCALE_IN_KANJI = "十[万億]|[百千][万億]?|[万億兆]"
 SCALE_IN_WORDS = f"(?i:(?:{'|'.join(word for word in POWERS if word.isascii() and word not in 'kmmbt')})s?){WORD_END}"
 

@@ -11,12 +11,13 @@ from draftdeck.making.sources.tables.cells import Exact, Grid, is_figure
 from draftdeck.making.sources.tables.dates import AmbiguousDateError, iso_dates
 from draftdeck.messages import Notice
 from draftdeck.text.numerals import EITHER_MARK, proven_mark
+from draftdeck.text.units import CURRENCY_CODES
 
 type _Rows = tuple[tuple[str, ...], ...]
 
 _NUMBER = re.compile(r"\d(?:\d|[.,'’ ](?=\d))*")
 # Most cells of a long export are one of these, and need no closer look.
-_WHOLE_OR_WORDS = re.compile(r"-[0-9]+|\D*|(?!USD|EUR|JPY|GBP|CNY|CHF|a|約|およそ)[^\W\d][^$¥€£₩₹￥＄]*")
+_WHOLE_OR_WORDS = re.compile(rf"-[0-9]+|\D*|(?!{CURRENCY_CODES}|a|約|およそ)[^\W\d][^$¥€£₩₹￥＄]*")
 _PLAIN_DECIMAL = re.compile(r"-?(?:[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})|0\.[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3}){2,})")
 _NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | {ord("￥"): ord("¥"), ord("−"): ord("-")}
 _TO_POINT = str.maketrans(".,'’ ", ",.,,,")
